@@ -1,0 +1,55 @@
+// Bundles into dist/. `node scripts/build.mjs [server|client] [--debug]`; both sides by default.
+import { build } from 'esbuild';
+import { mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const debug = process.argv.includes('--debug');
+const sides = process.argv.slice(2).filter((argument) => !argument.startsWith('--'));
+const wanted = (side) => sides.length === 0 || sides.includes(side);
+
+/** `NAME.entry.ts` and `NAME.webview.ts` under client/src each become `dist/NAME.js`. */
+function clientEntries(suffix) {
+  return Object.fromEntries(
+    readdirSync(join(root, 'client/src'), { recursive: true })
+      .filter((path) => path.endsWith(suffix))
+      .map((path) => [basename(path, suffix), join('client/src', path)]),
+  );
+}
+
+async function bundle(entryPoints, options) {
+  const { outputFiles, metafile } = await build({
+    absWorkingDir: root,
+    entryPoints,
+    outdir: 'dist',
+    bundle: true,
+    minify: !debug,
+    sourcemap: debug,
+    legalComments: 'none',
+    metafile: true,
+    write: false,
+    ...options,
+  });
+  // Renamed into place, so that a running test or editor never reads half a bundle.
+  for (const { path, contents } of outputFiles) {
+    writeFileSync(`${path}.${process.pid}`, contents, { mode: 0o755 });
+    renameSync(`${path}.${process.pid}`, path);
+  }
+  return Object.keys(metafile.inputs);
+}
+
+const node = { platform: 'node', format: 'cjs', target: 'node20', external: ['vscode'] };
+const builds = [];
+mkdirSync(join(root, 'dist'), { recursive: true });
+if (wanted('server')) {
+  const banner = { js: '#!/usr/bin/env node' };
+  builds.push(bundle({ 'helmfile-ls': 'server/src/cli/main.ts' }, { ...node, banner }));
+}
+if (wanted('client')) {
+  builds.push(
+    bundle({ extension: 'client/src/extension.ts', ...clientEntries('.entry.ts') }, node),
+    bundle(clientEntries('.webview.ts'), { platform: 'browser', target: 'es2022' }),
+  );
+}
+await Promise.all(builds);

@@ -1,0 +1,210 @@
+// The custom messages between the client and the server: all that the client imports from server/.
+// Paths here are absolute and native to the platform; positions are 0-based, as in LSP.
+
+export interface Position {
+  line: number;
+  character: number;
+}
+
+export interface Place {
+  file: string;
+  range: { start: Position; end: Position };
+}
+
+/** What the user sets for one entry file: the counterparts of `-n` and `--state-values-*`. */
+export interface EntryOptions {
+  namespace?: string;
+  /** Relative to the workspace folder in settings, absolute in a `Deployment`. */
+  stateValuesFiles?: string[];
+  /** Items as `--state-values-set` takes them: `a.b=1`. */
+  stateValuesSet?: string[];
+  stateValuesSetString?: string[];
+}
+
+export type RuleLevel = 'error' | 'warning' | 'information' | 'hint' | 'off';
+
+/** The part of the `helmfileWorkspace` settings that the server reads. All of it is optional. */
+export interface ServerSettings {
+  /** Globs, relative to a workspace folder. */
+  files?: { include?: string[]; exclude?: string[] };
+  /** By entry file, relative to its workspace folder. */
+  entries?: Record<string, EntryOptions>;
+  /** Variables that a run gets on top of the editor's own. */
+  env?: Record<string, string>;
+  rules?: Record<string, RuleLevel>;
+  inlayHints?: boolean;
+  dimInactiveBranches?: boolean;
+}
+
+/** What only the client can know. Sent as `initializationOptions`, and again when it changes. */
+export interface ClientState {
+  /** False in Restricted Mode. A client that does not say counts as trusted. */
+  trusted?: boolean;
+  /** Such as `1.5.2`. Without it, the newest is assumed. */
+  helmfileVersion?: string;
+  /** The environment that the user picked, by entry file. */
+  environments?: Record<string, string>;
+  /** Another extension already reports syntax errors in plain YAML files. */
+  otherYamlChecker?: boolean;
+  settings?: ServerSettings;
+}
+
+export interface EntrySummary {
+  /** A file, or a folder such as `helmfile.d`: what `-f` gets. */
+  file: string;
+  /** Where helmfile is run from. */
+  cwd: string;
+  environments: string[];
+  /** The one picked, else the one to start in. */
+  environment: string;
+}
+
+/** Why something cannot be told without running helmfile. */
+export interface UnknownReason {
+  reason: string;
+  place?: Place;
+}
+
+export type UnknownField =
+  | 'name'
+  | 'namespace'
+  | 'kubeContext'
+  | 'chart'
+  | 'version'
+  | 'labels'
+  | 'needs'
+  | 'enabled'
+  | 'installed'
+  /** The release is declared under an unknown condition: it "may be present". */
+  | 'presence';
+
+export interface Release {
+  /** Unique within its deployment, and unchanged by edits that keep its file and identity. */
+  key: string;
+  /** helmfile's own id, such as `namespace/name`. */
+  id: string;
+  name: string;
+  /** Empty where helmfile passes none and Helm picks. */
+  namespace: string;
+  /** What Helm is given, the environment's context included. Empty for Helm's current one. */
+  kubeContext: string;
+  chart: string;
+  /** Set for a chart on disk; `version` is that of its Chart.yaml. */
+  localChart?: { folder: string; version?: string };
+  version: string;
+  /** As selectors see them, built-in labels included. */
+  labels: [key: string, value: string][];
+  /** False where its `condition` is off. */
+  enabled: boolean;
+  installed: boolean;
+  /** Keys of the releases that it needs directly. */
+  needs: string[];
+  /** The events of its own helmfile hooks. */
+  hookEvents: string[];
+  /** In seconds, with `helmDefaults` applied. */
+  timeout?: number;
+  cascade?: string;
+  /** Key of its `StateFile`. */
+  state: string;
+  declaration: Place;
+  /** An unknown text field reads `<unknown>`. */
+  unknown: (UnknownReason & { field: UnknownField })[];
+}
+
+/** One load of a state file. A file that is included twice gives two. */
+export interface StateFile {
+  key: string;
+  file: string;
+  /** Key of the includer. */
+  parent?: string;
+  /** Set where a `helmfiles` entry on the way here replaces `-l`. Empty selects everything. */
+  selectors?: string[];
+  /** What its `helmfiles` entry hands it. May hold secrets: never show or store it. */
+  givenValues?: { json: string; hasUnknown: boolean };
+  /** The events of its top-level hooks. */
+  hookEvents: string[];
+  /** The state's own `helmBinary`, and its `helmDefaults.args`. */
+  helmBinary?: string;
+  helmArgs: string[];
+}
+
+/** What helmfile would load for one entry file in one environment. */
+export interface Deployment {
+  entry: string;
+  cwd: string;
+  environment: string;
+  options: EntryOptions;
+  /** In helmfile's order for a sync. */
+  states: StateFile[];
+  /** In file order within `states`, disabled ones included. */
+  releases: Release[];
+  /** Why helmfile would refuse to load or order it. `releases` may then be incomplete. */
+  failures: { message: string; place?: Place }[];
+  /** Unknowns that may hide whole releases, such as a remote base. */
+  gaps: UnknownReason[];
+  /** Every file that a run reads, as far as is known: states, values and local chart folders. */
+  inputs: string[];
+  /** Changes when the text of any input does. */
+  fingerprint: string;
+  /** Programs and Helm plugins that it needs: `exec` and hook commands, helm-secrets, kustomize. */
+  requires: { kind: 'program' | 'plugin'; name: string }[];
+}
+
+export interface DeploymentParams {
+  entry: string;
+  /** By default the entry's selected one. */
+  environment?: string;
+}
+
+export interface SelectParams extends DeploymentParams {
+  /** Alternatives, as with repeated `-l`. */
+  selectors: string[];
+}
+
+export interface Selection {
+  /** Set for a malformed selector; nothing is selected then. */
+  error?: string;
+  /** Keys of the enabled releases whose labels match. */
+  matched: string[];
+  /** Keys of those that helmfile would act on, which `helmfiles[].selectors` can change. */
+  reached: string[];
+  /** Keys of those for which an unknown leaves it open. */
+  undecided: string[];
+}
+
+export interface RenderedState {
+  text: string;
+  /** Pairs of offsets into `text` and the source that made them. */
+  mappings: { start: number; end: number; source: Place }[];
+}
+
+/** The output of the real binary, which fills the unknowns of a deployment until its files change. */
+export interface Resolution extends DeploymentParams {
+  fingerprint: string;
+  /** Of `helmfile build`. It holds secrets, and stays in memory. */
+  build: string;
+  /** Of `helmfile list --skip-charts --output json`. */
+  list: string;
+}
+
+/** Client to server: each method's parameters and result. */
+export interface Requests {
+  'helmfile/entries': [params: null, result: EntrySummary[]];
+  'helmfile/deployment': [params: DeploymentParams, result: Deployment];
+  'helmfile/select': [params: SelectParams, result: Selection];
+  'helmfile/resolve': [params: Resolution, result: Deployment];
+  'helmfile/renderedState': [params: { file: string }, result: RenderedState | null];
+  'helmfile/inactiveRanges': [params: { file: string }, result: Place['range'][]];
+  /** Plain text that says for every release why it matched or did not. */
+  'helmfile/explainSelector': [params: SelectParams, result: string];
+  /** YAML with the origin of each value as a comment; secrets are masked. */
+  'helmfile/effectiveValues': [params: DeploymentParams & { release: string }, result: string];
+}
+
+/** Each method's parameters. */
+export interface Notifications {
+  /** Client to server. Replaces the earlier state whole. */
+  'helmfile/clientState': ClientState;
+  /** Server to client: the list of entries, or the deployments of these, may have changed. */
+  'helmfile/changed': { entries: string[] };
+}

@@ -1,0 +1,25 @@
+import { defineConfig } from 'vitest/config';
+
+const project = (name: string, groupOrder: number, seconds: number, options = {}) => ({
+  test: {
+    name,
+    include: [`test/${name}/**/*.test.ts`],
+    testTimeout: seconds * 1000,
+    hookTimeout: seconds * 1000,
+    sequence: { groupOrder },
+    ...options,
+  },
+});
+
+export default defineConfig({
+  test: {
+    projects: [
+      project('unit', 0, 60, { maxWorkers: 2 }),
+      project('oracle', 1, 180, { maxWorkers: 2 }),
+      // These mostly wait on Helm and the API server.
+      project('cluster', 2, 240, { maxWorkers: 3 }),
+      // An editor and its browser take two cores.
+      project('editor', 3, 420, { maxWorkers: 1 }),
+    ],
+  },
+});
