@@ -1,0 +1,2 @@
+export * from './nodes';
+export { parseYaml } from './parse';

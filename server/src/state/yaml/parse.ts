@@ -1,0 +1,3 @@
+import type { Locate, ParsedYaml } from './nodes';
+
+export declare function parseYaml(text: string, locate: Locate): ParsedYaml;
