@@ -1,0 +1,33 @@
+export type ClusterErrorCode =
+  /** The kubeconfig or a `HELM_*` variable cannot be used. */
+  | 'configuration'
+  /** The context names another server than the caller saw. */
+  | 'moved'
+  | 'login'
+  | 'unreachable'
+  | 'forbidden'
+  | 'not-found'
+  | 'conflict'
+  /** A watch's resource version is no longer kept. */
+  | 'expired'
+  | 'damaged'
+  /** Any other refusal by the server. */
+  | 'refused';
+
+/** Its message is a sentence for the user, and holds no credential. */
+export class ClusterError extends Error {
+  constructor(
+    readonly code: ClusterErrorCode,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function hasCode(error: unknown, ...codes: ClusterErrorCode[]): boolean {
+  return error instanceof ClusterError && codes.includes(error.code);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

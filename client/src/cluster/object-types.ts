@@ -1,0 +1,56 @@
+export interface ObjectRef {
+  apiVersion: string;
+  kind: string;
+  /** Absent for a cluster-scoped object. */
+  namespace?: string;
+  name: string;
+  uid?: string;
+}
+
+export interface ObjectMeta {
+  name: string;
+  namespace?: string;
+  uid?: string;
+  resourceVersion?: string;
+  generation?: number;
+  creationTimestamp?: string;
+  deletionTimestamp?: string;
+  labels?: Record<string, string>;
+  annotations?: Record<string, string>;
+  finalizers?: string[];
+  ownerReferences?: { apiVersion: string; kind: string; name: string; uid: string }[];
+}
+
+/** Read the other fields with the helpers in fields.ts. */
+export interface KubeObject {
+  apiVersion: string;
+  kind: string;
+  metadata: ObjectMeta;
+  [field: string]: unknown;
+}
+
+export interface ObjectQuery {
+  apiVersion: string;
+  kind: string;
+  /** Ignored for a cluster-scoped kind. */
+  namespace?: string;
+  labelSelector?: string;
+  fieldSelector?: string;
+}
+
+export type Presence =
+  | { kind: 'present'; object: KubeObject }
+  /** A 404 for the object, or for its whole resource type. */
+  | { kind: 'gone' }
+  /** A 403, or no answer. */
+  | { kind: 'unchecked'; forbidden: boolean; reason: string };
+
+export interface ObjectEvent {
+  /** `Normal` or `Warning`. */
+  type: string;
+  reason: string;
+  message: string;
+  count: number;
+  /** In milliseconds since 1970. */
+  lastSeen: number;
+}
