@@ -1,0 +1,99 @@
+import type { EntryNode, GroupNode, ReleaseNode } from '../views/tree/nodes';
+
+/** What a key binding, a task or another extension passes to a command. */
+export interface CommandArgument {
+  /** Relative to the workspace folder. */
+  file?: string;
+  environment?: string;
+  selectors?: string[];
+}
+
+/** Releases by key, as a code lens or a button passes them. Without `keys`, the whole file. */
+export interface ReleaseChoice {
+  kind: 'choice';
+  entry: string;
+  environment: string;
+  keys?: string[];
+}
+
+export type Request =
+  | { kind: 'none' }
+  | { kind: 'rows'; choices: ReleaseChoice[] }
+  | { kind: 'argument'; argument: CommandArgument }
+  | { kind: 'invalid'; problem: string };
+
+type Row = EntryNode | GroupNode | ReleaseNode | ReleaseChoice;
+
+/** The editor passes the clicked row, and then all selected rows if it is one of several. */
+export function parseArguments([first, selected]: unknown[]): Request {
+  if (first === undefined || first === null) return { kind: 'none' };
+  if (!isObject(first)) return invalid('the argument must be an object.');
+  if ('kind' in first) {
+    const rows = chosenRows([first, selected]).filter(isRow);
+    if (rows.length === 0) return invalid('choose a release that a state file declares.');
+    return { kind: 'rows', choices: merge(rows.map(choiceOf)) };
+  }
+  // Menus of the editor and of a view's title pass a file or the view, which chooses nothing.
+  if ('scheme' in first || '$treeViewId' in first) return { kind: 'none' };
+  return parseArgument(first);
+}
+
+/** The rows that a command was run on, of any view. */
+export function chosenRows([first, selected]: unknown[]): unknown[] {
+  if (Array.isArray(selected) && selected.length > 0) return selected;
+  return first === undefined ? [] : [first];
+}
+
+/** Keys that runs read from the same argument. */
+const runKeys = ['concurrency', 'includeNeeds', 'wait', 'timeout', 'cascade', 'skipDeps'];
+const keys = ['file', 'environment', 'selectors', ...runKeys];
+
+function parseArgument(argument: Record<string, unknown>): Request {
+  // A misspelt "selectors" must not select everything.
+  const stray = Object.keys(argument).find((key) => !keys.includes(key));
+  if (stray !== undefined) {
+    return invalid(`the argument has no key "${stray}". It takes: ${keys.join(', ')}.`);
+  }
+  const { file, environment } = argument;
+  const selectors =
+    typeof argument.selectors === 'string' ? [argument.selectors] : argument.selectors;
+  if (file !== undefined && !isText(file)) return invalid('"file" must be a path.');
+  if (environment !== undefined && !isText(environment)) {
+    return invalid('"environment" must be a name.');
+  }
+  if (selectors !== undefined && !(Array.isArray(selectors) && selectors.every(isText))) {
+    return invalid('"selectors" must be a list such as ["tier=web"], with no empty item.');
+  }
+  return { kind: 'argument', argument: { file, environment, selectors } };
+}
+
+function choiceOf(row: Row): ReleaseChoice {
+  if (row.kind === 'choice') return row;
+  const { entry, environment } = row.deployment;
+  const releases = row.kind === 'release' ? [row.release] : row.releases;
+  const whole = row.kind === 'entry' && !row.filtered;
+  return { kind: 'choice', entry, environment, keys: whole ? undefined : releases.map(keyOf) };
+}
+
+function merge(choices: ReleaseChoice[]): ReleaseChoice[] {
+  const merged = new Map<string, ReleaseChoice>();
+  for (const choice of choices) {
+    const id = JSON.stringify([choice.entry, choice.environment]);
+    const earlier = merged.get(id) ?? choice;
+    const both = earlier.keys && choice.keys && [...new Set([...earlier.keys, ...choice.keys])];
+    merged.set(id, { ...choice, keys: both });
+  }
+  return [...merged.values()];
+}
+
+const keyOf = ({ key }: { key: string }) => key;
+const invalid = (problem: string): Request => ({ kind: 'invalid', problem });
+const isText = (value: unknown): value is string => typeof value === 'string' && !!value.trim();
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function isRow(value: unknown): value is Row {
+  return isObject(value) && ['entry', 'group', 'release', 'choice'].includes(String(value.kind));
+}
