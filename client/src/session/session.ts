@@ -1,5 +1,6 @@
 import type { Disposable, Event, ExtensionContext, LogOutputChannel } from 'vscode';
 import type { Deployment, EntrySummary, Requests } from '../../../server/src/protocol';
+import type { Clusters } from '../cluster/types';
 import type { Documents } from '../views/documents';
 import type { TreeExtensions } from '../views/tree/nodes';
 import type { StoredState } from './stored-state';
@@ -26,6 +27,8 @@ export interface Session {
   requireTrust(action: string): void;
   /** How to run helmfile and helm now. Throws a `Refusal` in Restricted Mode. */
   programs(): Programs;
+  /** The window's one cluster layer. Throws a `Refusal` in Restricted Mode. */
+  clusters(): Clusters;
   /** A short name for a file, relative to the workspace. */
   nameOf(file: string): string;
   /**
@@ -63,7 +66,6 @@ export interface Deployments {
 export interface Connection {
   /** Whether the user has allowed contact with clusters. Always false in Restricted Mode. */
   readonly connected: boolean;
-  /** Fires when that changes, and when the kubeconfig or its settings do. */
   readonly onDidChange: Event<void>;
   /**
    * For a command that needs a cluster: running it counts as asking, so this connects, with no

@@ -1,27 +1,21 @@
 import type { Deployment, Release } from '../../../../server/src/protocol';
-
-/** Where Helm keeps a release: the defaults of the kubeconfig are filled in. */
-export interface Installation {
-  context: string;
-  namespace: string;
-  name: string;
-}
+import type { ReleaseStatus } from '../../cluster/release-types';
+import type { Target } from '../../cluster/types';
 
 export interface ReleaseRow {
   deployment: Deployment;
   release: Release;
-  /** Unset until the user connects, and where an unknown hides the release's identity. */
-  installation?: Installation;
-  /** Its newest record, where the cluster has one. */
-  record?: { status: string; revision: number };
+  /** Unset until the user connects, and where the release's place in a cluster cannot be told. */
+  target?: Target;
+  status: ReleaseStatus;
 }
 
 /** A release in the cluster that no file declares. `deployment` is the one it is listed under. */
 export interface UndeclaredRow {
   deployment: Deployment;
   release?: undefined;
-  installation: Installation;
-  record: { status: string; revision: number };
+  target: Target;
+  status: ReleaseStatus;
 }
 
 /** Something that a row says beside Helm's status. */

@@ -1,6 +1,7 @@
 import type { Disposable, TreeItem } from 'vscode';
 import type { Deployment, Release } from '../../../../server/src/protocol';
-import type { Installation, ReleaseRow, RowFact, UndeclaredRow } from './model';
+import type { Target } from '../../cluster/types';
+import type { ReleaseRow, RowFact, UndeclaredRow } from './model';
 
 export const releasesViewId = 'helmfileWorkspace.releases';
 
@@ -28,7 +29,7 @@ export interface ReleaseNode extends ReleaseRow {
 export interface UndeclaredGroupNode {
   kind: 'undeclaredGroup';
   deployment: Deployment;
-  installations: Installation[];
+  targets: Target[];
 }
 
 export interface UndeclaredNode extends UndeclaredRow {
