@@ -1,0 +1,101 @@
+import type { Origin, Span } from '../source';
+
+/** Something on which helmfile would stop. A loop that repeats one gives it once. */
+export type Fault = FaultDetail & {
+  /** A sentence for people. It holds no value that came from an OS variable. */
+  readonly message: string;
+  readonly span: Origin;
+  /** False under an unknown condition, where helmfile may never come. */
+  readonly certain: boolean;
+};
+
+export type FaultDetail =
+  | { readonly kind: 'syntax' }
+  | { readonly kind: 'unknown-function'; readonly name: string; readonly helmOnly: boolean }
+  | { readonly kind: 'unknown-template'; readonly name: string; readonly known: readonly string[] }
+  | MissingKey
+  /** A field that a struct lacks, such as `.Release` in a state file, or any field of a scalar. */
+  | {
+      readonly kind: 'missing-field';
+      readonly name: string;
+      readonly type: string;
+      readonly siblings: readonly string[];
+      /** The whole chain, and the action around it. */
+      readonly expression: Span;
+      readonly action: Span;
+    }
+  /** `requiredEnv` of a variable that is unset or empty. */
+  | { readonly kind: 'missing-env'; readonly name: string }
+  /** `path` is as the template gave it. */
+  | { readonly kind: 'missing-file'; readonly path: string }
+  /** `fail` and `required`. */
+  | { readonly kind: 'refused' }
+  /** The wrong number or type of arguments. */
+  | { readonly kind: 'argument' }
+  /** Any other error of a function or an action. */
+  | { readonly kind: 'execution' }
+  | { readonly kind: 'limit'; readonly limit: LimitName };
+
+/** The fault's span is that of the key. */
+export interface MissingKey {
+  readonly kind: 'missing-key';
+  readonly key: string;
+  /** The way from the render's data to the key, such as `Values`, `a`, `b`, if there is one. */
+  readonly path?: readonly string[];
+  /** The keys that the map does have. */
+  readonly siblings: readonly string[];
+  /** The whole chain or call, and the action around it. */
+  readonly expression: Span;
+  readonly action: Span;
+}
+
+/** What one render may use, far above what real workspaces need. */
+export const LIMITS = {
+  /** Actions, function calls and turns of loops; a long string or list counts for more. */
+  steps: 3_000_000,
+  /** Calls of `template`, `include` and `tpl` inside each other. */
+  recursion: 100,
+  /** Blocks or parentheses inside each other, and the depth of a value. */
+  nesting: 200,
+  /** In characters. */
+  string: 16_000_000,
+  list: 1_000_000,
+  output: 16_000_000,
+} as const;
+
+export type LimitName = keyof typeof LIMITS;
+
+const LIMIT_SUBJECTS: Record<LimitName, string> = {
+  steps: 'steps in one template',
+  recursion: 'nested calls of `template`, `include` and `tpl`',
+  nesting: 'levels of nesting',
+  string: 'characters in a string',
+  list: 'items in a list',
+  output: 'characters of output',
+};
+
+export function limitMessage(limit: LimitName): string {
+  const amount = String(LIMITS[limit]).replace(/\B(?=(\d{3})+$)/g, ',');
+  return `This goes past the limit of ${amount} ${LIMIT_SUBJECTS[limit]}.`;
+}
+
+/** Thrown by a function that fails. The evaluator gives it a place and carries on. */
+export class TemplateError extends Error {
+  constructor(
+    message: string,
+    readonly detail: FaultDetail = { kind: 'execution' },
+  ) {
+    super(message);
+  }
+}
+
+/** Thrown past a limit. It ends the render. */
+export class LimitError extends Error {
+  constructor(readonly limit: LimitName) {
+    super(limitMessage(limit));
+  }
+}
+
+export function checkLimit(limit: LimitName, amount: number): void {
+  if (amount > LIMITS[limit]) throw new LimitError(limit);
+}

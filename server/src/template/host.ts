@@ -1,0 +1,33 @@
+import type { Origin } from '../source';
+import type { Template } from './syntax';
+import type { Unknown } from './unknown';
+import type { Value, ValueMap } from './values';
+
+/**
+ * All that a render learns from outside. Paths are as the template gave them: the host resolves
+ * them from the folder of the file being rendered. `undefined` means that there is no such thing;
+ * an unknown, that the host may not or cannot look. A caller that caches renders records these calls.
+ */
+export interface TemplateHost {
+  /** `file` is the path that spans in it should carry. */
+  readFile(path: string): { readonly file: string; readonly text: string } | Unknown | undefined;
+  readDir(path: string): readonly FolderEntry[] | Unknown | undefined;
+  stat(path: string): 'file' | 'folder' | Unknown | undefined;
+  env(name: string): string | Unknown | undefined;
+  /** The folder's `_*.tpl` files, parsed, in name order. Their faults are the host's to report. */
+  partials(): readonly Template[];
+  /** Where an entry of the data is written, so that the output of `toYaml` maps back to it. */
+  originOf?(container: ValueMap | Value[], key: string | number): EntryOrigin | undefined;
+  /** Whether an entry of the data came from an OS variable. What is made from it is then too. */
+  isSensitive?(container: ValueMap, key: string): boolean;
+}
+
+export interface FolderEntry {
+  readonly name: string;
+  readonly isFolder: boolean;
+}
+
+export interface EntryOrigin {
+  readonly key?: Origin;
+  readonly value?: Origin;
+}

@@ -1,0 +1,22 @@
+// Go templates as helmfile runs them. Other layers import from this file only.
+export { LIMITS, type Fault, type LimitName, type MissingKey } from './faults';
+export type { EntryOrigin, FolderEntry, TemplateHost } from './host';
+export type { Rendering, RenderOptions } from './rendering';
+export { SourceMap, type MaybeRegion, type Piece } from './source-map';
+export type * from './syntax';
+export { visit } from './syntax';
+export type * from './trace';
+export { replacePlaceholders, Unknown, unknownInText, unknownOfText } from './unknown';
+export {
+  compareText,
+  GoObject,
+  Int64,
+  OpenMap,
+  StringMap,
+  Struct,
+  typeName,
+  unknownOf,
+  unknownWithin,
+  type Value,
+  type ValueMap,
+} from './values';

@@ -1,0 +1,105 @@
+import type { Origin, Passage, Span } from '../source';
+import type { Unknown } from './unknown';
+
+/** A stretch of output and what made it. Pieces are in order, and cover the output. */
+export interface Piece {
+  readonly start: number;
+  readonly end: number;
+  readonly source: Span;
+  /** The output is the source's text, character for character. Otherwise an action computed it. */
+  readonly literal: boolean;
+  /** The loops and includes that it came through, innermost first. */
+  readonly via: readonly Passage[] | undefined;
+  /** It derives from an OS variable, and must never be shown. */
+  readonly sensitive: boolean;
+}
+
+/**
+ * Output under an unknown condition or loop, which helmfile may or may not produce. Both sides of
+ * an `if` are there, each as its own region. Regions nest, and are in order of their ends.
+ */
+export interface MaybeRegion {
+  readonly start: number;
+  readonly end: number;
+  readonly unknown: Unknown;
+}
+
+/** Translates between offsets in rendered text and spans of source, in both directions. */
+export class SourceMap {
+  constructor(
+    private readonly template: Span,
+    readonly pieces: readonly Piece[],
+    readonly maybes: readonly MaybeRegion[],
+  ) {}
+
+  /** The piece that holds the character at an offset; past the end, the last one. */
+  pieceAt(offset: number): Piece | undefined {
+    return this.pieces[this.indexAt(offset)];
+  }
+
+  /** What made a range of output. One that runs over several pieces spans them, where it can. */
+  toSource(start: number, end: number): Origin {
+    const first = this.pieceAt(start);
+    if (!first) return { ...spanOf(this.template), end: this.template.start };
+    const last = end > first.end ? (this.pieceAt(end - 1) ?? first) : first;
+    const from = first.literal ? sourceOffset(first, start) : first.source.start;
+    const joins = last.source.file === first.source.file && last.via === first.via;
+    const closing = joins && last.source.start >= first.source.start ? last : first;
+    const to = closing.literal ? sourceOffset(closing, end) : closing.source.end;
+    const span = { file: first.source.file, start: from, end: Math.max(from, to) };
+    return first.via ? { ...span, via: first.via } : span;
+  }
+
+  /** The output that a place in the source made: none in a branch not taken, several in a loop. */
+  toOutput(file: string, offset: number): { start: number; end: number }[] {
+    return this.pieces
+      .filter(({ source }) => source.file === file && source.start <= offset && offset < source.end)
+      .map(({ start, end, source, literal }) => {
+        const exact = start + offset - source.start;
+        return literal ? { start: exact, end: exact + 1 } : { start, end };
+      });
+  }
+
+  /** Whether a range of output stands in the source just as it reads, so that it can be edited. */
+  isLiteral(start: number, end: number): boolean {
+    const piece = this.pieceAt(start);
+    return piece !== undefined && piece.literal && end <= piece.end;
+  }
+
+  isSensitive(start: number, end: number): boolean {
+    for (let index = this.indexAt(start); ; index++) {
+      const piece = this.pieces[index];
+      if (!piece || piece.start >= end) return false;
+      if (piece.sensitive) return true;
+    }
+  }
+
+  /**
+   * Why the output at an offset may be absent. With `given`, only conditions count that the output
+   * at that offset is not under as well: a field is certain within a release that may be present.
+   */
+  maybeAt(offset: number, given = -1): Unknown | undefined {
+    const holds = (region: MaybeRegion, at: number) => region.start <= at && at < region.end;
+    return this.maybes.find((region) => holds(region, offset) && !holds(region, given))?.unknown;
+  }
+
+  private indexAt(offset: number): number {
+    let low = 0;
+    let high = this.pieces.length - 1;
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((this.pieces[middle]?.end ?? 0) <= offset) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+}
+
+function sourceOffset(piece: Piece, offset: number): number {
+  return Math.min(piece.source.start + offset - piece.start, piece.source.end);
+}
+
+/** A span alone, without the node that carries it. */
+export function spanOf({ file, start, end }: Span): Span {
+  return { file, start, end };
+}

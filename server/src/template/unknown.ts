@@ -1,0 +1,75 @@
+import type { Span } from '../source';
+
+/**
+ * A value that only running something could tell, or that a failed action would have given.
+ *
+ * In text it is a placeholder: one word of lower-case letters and digits, which is valid wherever
+ * a YAML scalar is. The word spells out the span, so it can be explained long after the render
+ * that made it, and nothing has to be kept for each unknown.
+ */
+export class Unknown {
+  constructor(
+    /** A clause for people, such as "`exec` runs git". */
+    readonly reason: string,
+    readonly span: Span,
+    /** It stands for an action that failed, whose fault is reported already. */
+    readonly failed = false,
+  ) {}
+
+  /** A different `serial` gives a different word for the same unknown. */
+  placeholder(serial = 0): string {
+    const { file, start, end } = this.span;
+    const numbers = [intern(this.reason), intern(file), start, end, Number(this.failed), serial];
+    return `${PREFIX}${numbers.join('x')}z`;
+  }
+}
+
+const PREFIX = 'unknown0x';
+const PLACEHOLDER = new RegExp(`${PREFIX}(\\d+)x(\\d+)x(\\d+)x(\\d+)x([01])x\\d+z`);
+const PLACEHOLDERS = new RegExp(PLACEHOLDER, 'g');
+
+/** The first unknown whose placeholder is in the text. Quick when there is none. */
+export function unknownInText(text: string): Unknown | undefined {
+  if (text.length <= PREFIX.length || !text.includes(PREFIX)) return undefined;
+  const match = PLACEHOLDER.exec(text);
+  return match ? decode(match) : undefined;
+}
+
+/** The unknown, if the text is one placeholder and nothing else. */
+export function unknownOfText(text: string): Unknown | undefined {
+  if (!text.startsWith(PREFIX)) return undefined;
+  const match = PLACEHOLDER.exec(text);
+  return match?.[0] === text ? decode(match) : undefined;
+}
+
+/** The text as people should see it. */
+export function replacePlaceholders(
+  text: string,
+  replacement: (unknown: Unknown, placeholder: string) => string = () => '<unknown>',
+): string {
+  if (!text.includes(PREFIX)) return text;
+  return text.replace(PLACEHOLDERS, (word) => {
+    const unknown = unknownOfText(word);
+    return unknown ? replacement(unknown, word) : word;
+  });
+}
+
+const interned: string[] = [];
+const indexes = new Map<string, number>();
+
+function intern(text: string): number {
+  let index = indexes.get(text);
+  if (index === undefined) {
+    index = interned.push(text) - 1;
+    indexes.set(text, index);
+  }
+  return index;
+}
+
+function decode(match: RegExpExecArray): Unknown | undefined {
+  const reason = interned[Number(match[1])];
+  const file = interned[Number(match[2])];
+  if (reason === undefined || file === undefined) return undefined;
+  const span = { file, start: Number(match[3]), end: Number(match[4]) };
+  return new Unknown(reason, span, match[5] === '1');
+}

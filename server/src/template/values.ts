@@ -1,0 +1,190 @@
+import { Unknown, unknownInText } from './unknown';
+
+/**
+ * A Go value. `bigint` is Go's `int` and `number` its `float64`. A string that holds a placeholder
+ * is partly unknown.
+ */
+export type Value =
+  null | boolean | string | bigint | number | Int64 | Value[] | ValueMap | GoObject | Unknown;
+
+export type ValueMap = Map<string, Value>;
+
+/** What Sprig's arithmetic returns. A function that wants an `int` refuses it. */
+export class Int64 {
+  constructor(readonly value: bigint) {}
+}
+
+/** Go's `map[string]string`, such as `.Release.Labels`. Sprig's dictionary functions refuse it. */
+export class StringMap extends Map<string, Value> {}
+
+/** A map with an unknown layer: a key that it lacks is unknown rather than missing. */
+export class OpenMap extends Map<string, Value> {
+  constructor(
+    readonly unknown: Unknown,
+    entries?: Iterable<readonly [string, Value]>,
+  ) {
+    super(entries);
+  }
+}
+
+/** A method of a `GoObject`. `parameters` is written as in the table of functions. */
+export interface Method {
+  readonly parameters: string;
+  readonly call: (...args: never[]) => Value;
+}
+
+/** A value of a named Go type: a struct, a time or a version. */
+export abstract class GoObject {
+  /** As Go prints it with `%T`. */
+  abstract readonly type: string;
+  readonly kind: 'struct' | 'ptr' = 'struct';
+  abstract readonly fields: ReadonlyMap<string, Value>;
+
+  methods(): ReadonlyMap<string, Method> {
+    return new Map();
+  }
+
+  /** What its `String` method gives, if it has one. */
+  text(): string | undefined {
+    return undefined;
+  }
+}
+
+/** A struct with fixed fields, such as `.Environment`, `.Release` and the data of a render. */
+export class Struct extends GoObject {
+  readonly fields: ReadonlyMap<string, Value>;
+
+  constructor(
+    readonly type: string,
+    fields: Readonly<Record<string, Value>>,
+  ) {
+    super();
+    this.fields = new Map(Object.entries(fields));
+  }
+}
+
+/** The slice types that are not `[]interface {}`. */
+type ListType = '[]string' | '[]int' | '[][]interface {}' | '[]fs.DirEntry';
+
+const listTypes = new WeakMap<Value[], ListType>();
+const nilLists = new WeakSet<Value[]>();
+
+export function typedList(type: ListType, items: Value[]): Value[] {
+  listTypes.set(items, type);
+  return items;
+}
+
+/** Go's nil slice, which is empty but encodes as `null`. */
+export function nilList(): Value[] {
+  const list: Value[] = [];
+  nilLists.add(list);
+  return list;
+}
+
+export const isNilList = (list: Value[]): boolean => nilLists.has(list);
+
+/** A list of the same Go type as another. */
+export function listLike(model: Value[], items: Value[]): Value[] {
+  const type = listTypes.get(model);
+  return type ? typedList(type, items) : items;
+}
+
+/** An empty map of the same Go type as another, and as open. */
+export function mapLike(model: ValueMap): ValueMap {
+  if (model instanceof OpenMap) return new OpenMap(model.unknown);
+  return model instanceof StringMap ? new StringMap() : new Map<string, Value>();
+}
+
+export const MAX_INT = 2n ** 63n - 1n;
+
+/** As Go prints it with `%T`. */
+export function typeName(value: Value): string {
+  if (value === null) return '<nil>';
+  if (Array.isArray(value)) return listTypes.get(value) ?? '[]interface {}';
+  if (value instanceof StringMap) return 'map[string]string';
+  if (value instanceof Map) return 'map[string]interface {}';
+  if (value instanceof GoObject) return value.type;
+  return kindName(value);
+}
+
+/** The name of its `reflect.Kind`. */
+export function kindName(value: Value): string {
+  switch (typeof value) {
+    case 'string':
+      return 'string';
+    case 'boolean':
+      return 'bool';
+    case 'bigint':
+      return value > MAX_INT ? 'uint64' : 'int';
+    case 'number':
+      return 'float64';
+    default:
+      if (value === null) return 'invalid';
+      if (Array.isArray(value)) return 'slice';
+      if (value instanceof Map) return 'map';
+      if (value instanceof Int64) return 'int64';
+      return value instanceof Unknown ? 'unknown' : value.kind;
+  }
+}
+
+/** The number of an integer of any Go type. */
+export function integerOf(value: Value): bigint | undefined {
+  if (typeof value === 'bigint') return value;
+  return value instanceof Int64 ? value.value : undefined;
+}
+
+/** The unknown that a value is, or that its text holds. */
+export function unknownOf(value: Value): Unknown | undefined {
+  if (typeof value === 'string') return unknownInText(value);
+  return value instanceof Unknown ? value : undefined;
+}
+
+/** The first unknown at any depth of a value. */
+export function unknownWithin(value: Value, seen?: Set<object>): Unknown | undefined {
+  if (value instanceof OpenMap) return value.unknown;
+  const items = value instanceof GoObject ? value.fields : value;
+  if (!Array.isArray(items) && !(items instanceof Map)) return unknownOf(value);
+  if (seen?.has(items)) return undefined;
+  seen = (seen ?? new Set<object>()).add(items);
+  for (const item of items.values() as Iterable<Value>) {
+    const unknown = unknownWithin(item, seen);
+    if (unknown) return unknown;
+  }
+  return undefined;
+}
+
+/** Whether `if` takes the value as true. */
+export function truth(value: Value): boolean | Unknown {
+  switch (typeof value) {
+    case 'boolean':
+      return value;
+    case 'string':
+      return unknownInText(value) ?? value !== '';
+    case 'bigint':
+      return value !== 0n;
+    case 'number':
+      return value !== 0;
+    default:
+      if (value === null) return false;
+      if (Array.isArray(value)) return value.length > 0;
+      if (value instanceof Map)
+        return value.size > 0 || (value instanceof OpenMap && value.unknown);
+      if (value instanceof Int64) return value.value !== 0n;
+      return value instanceof Unknown ? value : true;
+  }
+}
+
+/** Go's order of strings, by UTF-8 bytes, which is that of code points. */
+export function compareText(a: string, b: string): number {
+  const length = Math.min(a.length, b.length);
+  for (let index = 0; index < length; index++) {
+    if (a.charCodeAt(index) !== b.charCodeAt(index)) {
+      return (a.codePointAt(index) ?? 0) - (b.codePointAt(index) ?? 0);
+    }
+  }
+  return a.length - b.length;
+}
+
+export function sortedKeys(map: ReadonlyMap<string, Value>): string[] {
+  return [...map.keys()].sort(compareText);
+}
