@@ -1,3 +1,39 @@
-import type { Locate, ParsedYaml } from './nodes';
+import { parseInPieces } from './cut';
+import { Linker } from './link';
+import type { Locate, ParsedYaml, YamlFault } from './nodes';
+import { shiftFaults, syntaxFault, type SyntaxFault } from './syntax';
 
-export declare function parseYaml(text: string, locate: Locate): ParsedYaml;
+const mostFaults = 200;
+
+/** Reads YAML as go-yaml v3 does. Pieces of text that were seen before are not parsed again. */
+export function parseYaml(text: string, locate: Locate): ParsedYaml {
+  const skipped = text.startsWith('\uFEFF') ? 1 : 0;
+  const body = text.slice(skipped).replace(/\r(?!\n)/g, '\n');
+  const control = body.search(/[^\t\n\r -~\x85\xA0-\uFFFD]/);
+  // The lexer uses some control characters as marks of its own.
+  const printable = control < 0 ? body : body.replace(/[^\t\n\r -\uFFFF]/g, '?');
+  const parsed = parseInPieces(printable);
+
+  const linker = new Linker(locate);
+  const documents = parsed.roots.map(({ node, shift }) => linker.link(node, shift + skipped));
+  const found = control < 0 ? parsed.faults : [controlFault(body, control)];
+  const broken = shiftFaults(found.slice(0, mostFaults), skipped).map((fault): YamlFault => ({
+    ...fault,
+    origin: locate(fault.start, fault.end),
+  }));
+  // What was recovered from broken syntax may well look like a duplicate or lack an anchor.
+  const linked = linker.faults.filter(
+    (fault) => broken.length === 0 || fault.kind === 'limit' || isSoundDuplicate(fault, broken),
+  );
+  const faults = [...broken, ...linked.slice(0, mostFaults)].sort((a, b) => a.start - b.start);
+  return { documents, faults };
+}
+
+function isSoundDuplicate(fault: YamlFault, broken: readonly YamlFault[]): boolean {
+  return fault.kind === 'duplicate-key' && broken.every(({ start }) => fault.end < start);
+}
+
+function controlFault(text: string, offset: number): SyntaxFault {
+  const code = text.charCodeAt(offset).toString(16).toUpperCase().padStart(4, '0');
+  return syntaxFault(`YAML does not allow the control character U+${code}.`, offset);
+}

@@ -1,0 +1,170 @@
+// Cuts a text at its top-level keys and list items, and large entries again, so that an edit
+// parses only the piece that it touched. A cut can be wrong only inside quotes or brackets; the
+// piece before it is then open, and is joined with those that follow.
+import { parsePieceCached } from './cache';
+import { limitMessages, yamlLimits } from './limits';
+import { notAKey } from './messages';
+import { lineEnd, shiftFaults, syntaxFault } from './syntax';
+import type { JoinedSyntax, ParsedPiece, Shifted, Syntax, SyntaxFault } from './syntax';
+
+/** An entry shorter than this is not cut further. */
+const smallEntry = 400;
+const deepestCut = 8;
+
+const documentMarker = /^(?:---|\.\.\.)(?=\s|$)[ \t]*(#.*)?(.?)/gm;
+const firstContent = /^( *)(?:(-)(?=\s|$)|[^\s#])/m;
+/** A key with nothing after it on its line. */
+const bareKey = /^(?: *(?:#.*)?\r?\n)?( *)[\w.][\w./-]*:(?: +#.*| *)\r?\n/;
+
+export interface CutText {
+  roots: Shifted<Syntax>[];
+  faults: SyntaxFault[];
+}
+
+export function parseInPieces(text: string): CutText {
+  const result: CutText = { roots: [], faults: [] };
+  const budget = { values: yamlLimits.values };
+  for (const { start, end, marked } of documentsOf(text)) {
+    const body = text.slice(start, end);
+    const { roots, faults } = parseBlock(body, 0, budget) ?? parsePieceCached(body);
+    const present = roots.length === 0 && marked ? parsePieceCached('---').roots : roots;
+    const shift = present === roots ? start : start - '---'.length;
+    for (const node of present) result.roots.push({ node, shift });
+    for (const fault of shiftFaults(faults, start)) result.faults.push(fault);
+    if (budget.values < 0) break;
+  }
+  return result;
+}
+
+/** The text between document markers, or all of it where a marker does more than separate. */
+function documentsOf(text: string): { start: number; end: number; marked: boolean }[] {
+  const whole = [{ start: 0, end: text.length, marked: false }];
+  const documents: typeof whole = [];
+  let start = 0;
+  for (const marker of text.matchAll(documentMarker)) {
+    if (marker[2] || marker[0].startsWith('.') || /^%/m.test(text.slice(start, marker.index))) {
+      return whole;
+    }
+    documents.push({ start, end: marker.index, marked: start > 0 });
+    start = marker.index + marker[0].length;
+  }
+  return [...documents, { start, end: text.length, marked: start > 0 }];
+}
+
+interface Budget {
+  values: number;
+}
+
+/** Undefined where the text is not a block map or list. */
+function parseBlock(text: string, depth: number, budget: Budget): ParsedPiece | undefined {
+  const first = firstContent.exec(text);
+  if (!first) return undefined;
+  const kind = first[2] ? 'list' : 'map';
+  const cuts = cutsOf(text, first.index, first[1]?.length ?? 0, kind);
+  const pieces: JoinedSyntax['pieces'][number][] = [];
+  const faults: SyntaxFault[] = [];
+  let open = false;
+
+  for (let index = 0; index < cuts.length - 1;) {
+    const shift = cuts[index] ?? 0;
+    const entry = text.slice(shift, cuts[index + 1]);
+    let piece = parseEntry(entry, depth, budget);
+    let count = 1;
+    if (piece.open) ({ piece, count } = joinUntilClosed(text, cuts, index, piece));
+    index += count;
+    open ||= piece.open;
+
+    const [node] = piece.roots;
+    const fits = node?.kind === kind && !node.flow;
+    if (fits) pieces.push({ node, shift });
+    else if (shift === 0 && piece.faults[0]?.kind !== 'limit') return undefined;
+    const found = fits || piece.faults.length > 0 ? piece.faults : [strayLine(entry)];
+    for (const fault of shiftFaults(found, shift)) faults.push(fault);
+
+    budget.values -= piece.size;
+    if (budget.values < 0) {
+      if (!faults.some(({ kind }) => kind === 'limit')) {
+        const end = lineEnd(text, shift);
+        faults.push({ kind: 'limit', message: limitMessages.values, start: shift, end });
+      }
+      break;
+    }
+  }
+  return { roots: pieces.length > 0 ? [{ kind: 'joined', pieces }] : [], faults, open, size: 0 };
+}
+
+/** Where each entry starts, and where the last one ends. */
+function cutsOf(text: string, firstLine: number, indent: number, kind: 'map' | 'list'): number[] {
+  const opener = kind === 'list' ? '-(?:\\s|$)' : '(?!-(?:\\s|$))[^\\s#:\\]}]';
+  const entry = new RegExp(`\\n(?= {${indent}}${opener})`, 'g');
+  const cuts = [0];
+  entry.lastIndex = firstLine;
+  while (entry.test(text)) cuts.push(entry.lastIndex);
+  cuts.push(text.length);
+  return cuts;
+}
+
+function parseEntry(text: string, depth: number, budget: Budget): ParsedPiece {
+  if (text.length < smallEntry || depth >= deepestCut) return parsePieceCached(text);
+  const keyLine = Math.max(0, text.search(firstContent));
+  const key = bareKey.exec(text.slice(keyLine, keyLine + smallEntry));
+  if (!key) return parsePieceCached(text);
+
+  const shift = keyLine + key[0].length;
+  const head = parsePieceCached(text.slice(0, shift));
+  const body = text.slice(shift);
+  const [map] = head.roots;
+  const [pair] = map?.kind === 'map' ? map.pairs : [];
+  const isNested = (firstContent.exec(body)?.[1]?.length ?? -1) >= (key[1]?.length ?? 0);
+  const value = isNested && head.faults.length === 0 && parseBlock(body, depth + 1, budget);
+  const joined = value ? value.roots[0] : undefined;
+  if (!value || joined?.kind !== 'joined' || map?.kind !== 'map' || !pair) {
+    return value && value.faults[0]?.kind === 'limit'
+      ? { ...head, faults: shiftFaults(value.faults, shift) }
+      : parsePieceCached(text);
+  }
+  // Keys that follow the value at a lesser indentation are a fault, or belong to this very map.
+  if (value.faults.length > 0 && !value.open && body.length < 4 * smallEntry) {
+    return parsePieceCached(text);
+  }
+
+  const pieces = joined.pieces.map((piece) => ({ node: piece.node, shift: piece.shift + shift }));
+  const last = pieces.at(-1);
+  const end = last ? last.node.end + last.shift : map.end;
+  return {
+    roots: [{ ...map, end, pairs: [[pair[0], { kind: 'joined', pieces }]] }],
+    faults: shiftFaults(value.faults, shift),
+    open: value.open,
+    size: head.size,
+  };
+}
+
+/** Takes in more and more of the entries that follow. Keeps the piece alone if that does not help. */
+function joinUntilClosed(
+  text: string,
+  cuts: readonly number[],
+  index: number,
+  alone: ParsedPiece,
+): { piece: ParsedPiece; count: number } {
+  const start = cuts[index] ?? 0;
+  const left = cuts.length - 1 - index;
+  const opening = start + (alone.faults.at(-1)?.start ?? 0);
+  const closer = closers[text.charAt(opening)];
+  // Parsing more is wasted on a quote or bracket that nothing further down can close.
+  let count = closer && !text.includes(closer, cuts[index + 1]) ? left : 1;
+  let piece = alone;
+  while (count < left && piece.open) {
+    // One at a time at first: a later entry may have a fault of its own.
+    count = Math.min(left, count < 8 ? count + 1 : count * 2);
+    piece = parsePieceCached(text.slice(start, cuts[index + count]));
+    if (piece.faults.length === 0) return { piece, count };
+  }
+  return { piece: { ...alone, open: piece.open }, count: 1 };
+}
+
+const closers: Record<string, string> = { '"': '"', "'": "'", '[': ']', '{': '}' };
+
+function strayLine(entry: string): SyntaxFault {
+  const start = entry.search(/\S/);
+  return syntaxFault(notAKey, start, lineEnd(entry, start));
+}

@@ -1,0 +1,18 @@
+/** What one YAML text may hold. Past one of these, reading it stops with a `limit` fault. */
+export const yamlLimits = {
+  /** Maps and lists inside each other, counted through aliases. */
+  depth: 200,
+  /** Words, marks and gaps in one top-level entry or list item, which is parsed in one go. */
+  tokensInPiece: 400_000,
+  /** Values as they are written. */
+  values: 600_000,
+  /** Values that aliases stand for. */
+  aliasedValues: 1_000_000,
+} as const;
+
+export const limitMessages = {
+  depth: `Maps and lists are nested more than ${yamlLimits.depth} deep, which is the limit.`,
+  tokensInPiece: `This entry is too large: the limit is ${yamlLimits.tokensInPiece} YAML tokens.`,
+  values: `The file holds more than ${yamlLimits.values} values, which is the limit.`,
+  aliasedValues: `Aliases expand to more than ${yamlLimits.aliasedValues} values, which is the limit.`,
+} as const;

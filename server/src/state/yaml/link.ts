@@ -1,0 +1,173 @@
+import { limitMessages, yamlLimits } from './limits';
+import type { Locate, YamlEntry, YamlFault, YamlNode } from './nodes';
+import { ListNode, MapNode, ScalarNode, throughAlias } from './placed';
+import type { AliasSyntax, ListSyntax, MapSyntax, Shifted, Syntax } from './syntax';
+
+interface Anchored {
+  node: YamlNode;
+  /** Of the node with its own aliases expanded. */
+  size: number;
+  height: number;
+}
+
+type Pieces = readonly Shifted<MapSyntax | ListSyntax>[];
+type Extent = { start: number; end: number };
+
+/** Makes nodes of syntax: places it in its file, and resolves aliases and merge keys as go-yaml does. */
+export class Linker {
+  readonly faults: YamlFault[] = [];
+  /** They last from one document to the next. Null while the anchored node is being linked. */
+  private readonly anchors = new Map<string, Anchored | null>();
+  private values = 0;
+  private aliasedValues = 0;
+  private deepest = 0;
+  private isOverLimit = false;
+
+  constructor(private readonly locate: Locate) {}
+
+  link(syntax: Syntax, shift: number, depth = 0): YamlNode {
+    if (syntax.kind === 'alias') return this.linkAlias(syntax, shift, depth);
+    if (syntax.kind === 'joined' || syntax.anchor === undefined) {
+      return this.linkValue(syntax, shift, depth);
+    }
+    const { values, deepest } = this;
+    this.anchors.set(syntax.anchor, null);
+    this.deepest = depth;
+    const node = this.linkValue(syntax, shift, depth);
+    // An anchor of the same name further inside comes later in the text, and so wins.
+    if (this.anchors.get(syntax.anchor) === null) {
+      const anchored = { node, size: this.values - values, height: this.deepest - depth };
+      this.anchors.set(syntax.anchor, anchored);
+    }
+    this.deepest = Math.max(deepest, this.deepest);
+    return node;
+  }
+
+  private linkValue(syntax: Exclude<Syntax, AliasSyntax>, shift: number, depth: number): YamlNode {
+    this.values++;
+    if (depth > this.deepest) this.deepest = depth;
+    if (syntax.kind === 'scalar') return new ScalarNode(syntax, shift, this.locate);
+
+    const pieces: Pieces = syntax.kind === 'joined' ? syntax.pieces : [{ node: syntax, shift: 0 }];
+    const first = pieces[0];
+    const last = pieces.at(-1);
+    if (!first || !last) return this.nothing({ start: shift, end: shift });
+    const start = first.node.start + first.shift + shift;
+    const end = last.node.end + last.shift + shift;
+    const { flow } = first.node;
+    return first.node.kind === 'map'
+      ? new MapNode(this.linkEntries(pieces, shift, depth + 1), flow, start, end, this.locate)
+      : new ListNode(this.linkItems(pieces, shift, depth + 1), flow, start, end, this.locate);
+  }
+
+  private linkItems(pieces: Pieces, shift: number, depth: number): YamlNode[] {
+    const items: YamlNode[] = [];
+    for (const piece of pieces) {
+      if (piece.node.kind !== 'list') continue;
+      for (const item of piece.node.items) items.push(this.link(item, shift + piece.shift, depth));
+    }
+    return items;
+  }
+
+  private linkEntries(pieces: Pieces, shift: number, depth: number): YamlEntry[] {
+    const entries = new Map<string, YamlEntry>();
+    let merge: { entry: YamlEntry; syntax: Syntax } | undefined;
+    for (const piece of pieces) {
+      if (piece.node.kind !== 'map') continue;
+      for (const [keySyntax, valueSyntax] of piece.node.pairs) {
+        const key = this.link(keySyntax, shift + piece.shift, depth);
+        const value = this.link(valueSyntax, shift + piece.shift, depth);
+        if (key.kind !== 'scalar') {
+          this.report(key, 'A key cannot be a map or a list.');
+          continue;
+        }
+        const earlier = entries.get(key.text);
+        if (earlier) {
+          this.reportDuplicate(key, earlier);
+          continue;
+        }
+        const entry = { key, value };
+        entries.set(key.text, entry);
+        if (key.text === '<<' && key.style === 'plain') merge = { entry, syntax: valueSyntax };
+      }
+    }
+    if (merge) this.merge(entries, merge.entry, merge.syntax);
+    return [...entries.values()];
+  }
+
+  /** Own keys win, then those of the earlier source. */
+  private merge(entries: Map<string, YamlEntry>, { key, value }: YamlEntry, syntax: Syntax): void {
+    entries.delete(key.text);
+    const sources = value.kind === 'list' && syntax.kind !== 'alias' ? value.items : [value];
+    for (const source of sources) {
+      if (source.kind !== 'map') {
+        const isReported = this.isOverLimit || this.faults.at(-1)?.kind === 'unknown-anchor';
+        if (!isReported) this.report(key, '`<<` takes a map, or a list of maps.');
+        continue;
+      }
+      const alias = () => {
+        const [passage] = source.origin.via ?? [];
+        return passage?.kind === 'alias' ? passage.span : key.origin;
+      };
+      for (const entry of source.entries) {
+        if (entries.has(entry.key.text)) continue;
+        entries.set(entry.key.text, {
+          key: throughAlias(entry.key, alias),
+          value: throughAlias(entry.value, alias),
+          merged: true,
+        });
+      }
+    }
+  }
+
+  private linkAlias({ name, ...syntax }: AliasSyntax, shift: number, depth: number): YamlNode {
+    const extent = { start: syntax.start + shift, end: syntax.end + shift };
+    const anchored = this.anchors.get(name);
+    if (!anchored) {
+      const message =
+        anchored === null
+          ? `The anchor &${name} contains itself.`
+          : `No anchor &${name} is defined above this line in the same part.`;
+      this.faults.push({ kind: 'unknown-anchor', anchor: name, message, ...this.place(extent) });
+      return this.nothing(extent);
+    }
+
+    const limit =
+      depth + anchored.height > yamlLimits.depth
+        ? 'depth'
+        : this.aliasedValues + anchored.size > yamlLimits.aliasedValues && 'aliasedValues';
+    if (limit && !this.isOverLimit) {
+      this.isOverLimit = true;
+      this.faults.push({ kind: 'limit', message: limitMessages[limit], ...this.place(extent) });
+    }
+    if (this.isOverLimit) return this.nothing(extent);
+
+    this.values += anchored.size;
+    this.aliasedValues += anchored.size;
+    this.deepest = Math.max(this.deepest, depth + anchored.height);
+    return throughAlias(anchored.node, () => this.locate(extent.start, extent.end));
+  }
+
+  private nothing(extent: Extent): YamlNode {
+    const empty = { kind: 'scalar', text: '', style: 'plain', type: 'null', value: null } as const;
+    return new ScalarNode({ ...empty, ...extent }, 0, this.locate);
+  }
+
+  private reportDuplicate(key: YamlEntry['key'], earlier: YamlEntry): void {
+    this.faults.push({
+      kind: 'duplicate-key',
+      message: `The key "${key.text}" is already defined in this map.`,
+      key: key.text,
+      first: earlier.key.origin,
+      ...this.place(key),
+    });
+  }
+
+  private report(extent: Extent, message: string): void {
+    this.faults.push({ kind: 'syntax', message, ...this.place(extent) });
+  }
+
+  private place({ start, end }: Extent) {
+    return { start, end, origin: this.locate(start, end) };
+  }
+}

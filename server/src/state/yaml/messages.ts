@@ -1,0 +1,49 @@
+import type { ErrorCode, YAMLError } from 'yaml';
+import { lineEnd, syntaxFault, type SyntaxFault } from './syntax';
+
+export const notAKey = 'This line is not a `key: value` pair. Is a colon or indentation missing?';
+const misaligned = 'This line is not indented like the entries beside it.';
+
+// The library's own messages use the specification's terms, and some quote the user's values.
+const messages: Partial<Record<ErrorCode, string>> = {
+  ALIAS_PROPS: 'An alias cannot have an anchor or a tag.',
+  BAD_DQ_ESCAPE: 'This is no escape that YAML knows. Double the backslash, or use single quotes.',
+  BAD_INDENT: misaligned,
+  BAD_SCALAR_START: 'A value that starts with this character must be quoted.',
+  BLOCK_AS_IMPLICIT_KEY:
+    'A key cannot follow a value. Check the indentation, or quote a value that holds ": ".',
+  BLOCK_IN_FLOW: 'Inside [ ] or { }, entries are separated by commas, not by lines.',
+  KEY_OVER_1024_CHARS: 'A key cannot be longer than 1024 characters.',
+  MULTILINE_IMPLICIT_KEY: notAKey,
+  MULTIPLE_ANCHORS: 'A value can have only one anchor.',
+  MULTIPLE_TAGS: 'A value can have only one tag.',
+};
+
+/** An error of the `yaml` library in plain words, or undefined where go-yaml would not mind. */
+export function faultOf(error: YAMLError, text: string): SyntaxFault | undefined {
+  if (error.code === 'TAB_AS_INDENT' || error.message.startsWith('Comments must be separated')) {
+    return undefined;
+  }
+  const start = firstWord(text, error.pos[0]);
+  const end = Math.max(start + 1, Math.min(error.pos[1], lineEnd(text, start)));
+  const indentation = text.slice(text.lastIndexOf('\n', start - 1) + 1, start);
+  if (/^ *\t\s*$/.test(indentation)) {
+    return syntaxFault('YAML does not allow a tab here. Indent with spaces.', start - 1);
+  }
+  return syntaxFault(messages[error.code] ?? describe(error, indentation), start, end);
+}
+
+function describe({ message }: YAMLError, before: string): string {
+  if (message.startsWith('Implicit map keys')) return notAKey;
+  if (message.startsWith('Missing ,')) return 'A comma is missing before this entry.';
+  if (message.includes('on same line with key'))
+    return 'A list cannot start on the line of its key.';
+  if (message.includes('to end with a')) return 'This bracket does not match the one that is open.';
+  return before.trim() === '' ? misaligned : 'YAML does not expect this here.';
+}
+
+/** The library often points at the blanks before a token. */
+function firstWord(text: string, offset: number): number {
+  const blanks = text.slice(offset, offset + 200).search(/\S/);
+  return Math.max(0, Math.min(offset + Math.max(blanks, 0), text.trimEnd().length - 1));
+}

@@ -1,0 +1,124 @@
+import { Composer, isAlias, isMap, isPair, isScalar, Parser } from 'yaml';
+import type { CST, Document, ParsedNode, Pair as YamlPair, Scalar } from 'yaml';
+import { reviewTokens } from './dialect';
+import { limitMessages, yamlLimits } from './limits';
+import { faultOf } from './messages';
+import type { ScalarStyle } from './nodes';
+import { resolvePlain, resolveTagged } from './scalars';
+import { lineEnd, syntaxFault } from './syntax';
+import type { Pair, ParsedPiece, ScalarSyntax, Syntax, SyntaxFault } from './syntax';
+import { tokenize } from './tokens';
+
+const styles: Record<Scalar.Type, ScalarStyle> = {
+  PLAIN: 'plain',
+  QUOTE_SINGLE: 'single',
+  QUOTE_DOUBLE: 'double',
+  BLOCK_LITERAL: 'literal',
+  BLOCK_FOLDED: 'folded',
+};
+
+interface Conversion {
+  faults: SyntaxFault[];
+  size: number;
+}
+
+/** Parses a text in one go. Of its syntax faults only the first is kept, as the rest follow from it. */
+export function parsePiece(text: string): ParsedPiece {
+  const tokens = tokenize(text);
+  if (!tokens) return overLimit(text, 'tokensInPiece');
+  const documents = compose(tokens);
+  if (!documents) return overLimit(text, 'depth');
+
+  const conversion: Conversion = { faults: [], size: 0 };
+  const roots = documents.map(({ contents, range }) => convert(contents, range[0], conversion));
+  const { templates, fault, open } = reviewTokens(text, tokens);
+  if (templates.length > 0) return { roots, faults: templates, open: false, size: conversion.size };
+
+  let first = fault;
+  const errors = documents.flatMap((document) => document.errors).slice(0, 100);
+  for (const other of [...errors.map((error) => faultOf(error, text)), ...conversion.faults]) {
+    // On one line, the review names the cause better than the library does.
+    if (other && (!first || lineEnd(text, other.start) < first.start)) first = other;
+  }
+  return { roots, faults: first ? [first] : [], open, size: conversion.size };
+}
+
+/** Undefined where the nesting is too deep. */
+function compose(tokens: readonly string[]): Document.Parsed[] | undefined {
+  const parser = new Parser();
+  const trees: CST.Token[] = [];
+  for (const token of tokens) {
+    for (const tree of parser.next(token)) trees.push(tree);
+    if (parser.stack.length > yamlLimits.depth + 2) return undefined;
+  }
+  trees.push(...parser.end());
+  // Types, duplicates and merges follow go-yaml, so the library is asked for none of them.
+  const options = { schema: 'failsafe', uniqueKeys: false, resolveKnownTags: false };
+  return [...new Composer(options).compose(trees)];
+}
+
+function overLimit(text: string, limit: keyof typeof limitMessages): ParsedPiece {
+  const start = Math.max(0, text.search(/^[ \t]*[^\s#]/m));
+  const end = Math.min(lineEnd(text, start), start + 80);
+  const fault: SyntaxFault = { kind: 'limit', message: limitMessages[limit], start, end };
+  return { roots: [], faults: [fault], open: false, size: 0 };
+}
+
+/** An absent node becomes a null at offset `at`. */
+function convert(node: ParsedNode | null, at: number, conversion: Conversion): Syntax {
+  conversion.size++;
+  if (node === null) return scalar('', 'plain', resolvePlain(''), at, at, undefined);
+  const [start, end] = node.range;
+  if (isAlias(node)) return { kind: 'alias', name: node.source, start, end };
+  if (isScalar(node)) return convertScalar(node, conversion);
+
+  const { anchor } = node;
+  const flow = node.flow === true;
+  if (isMap(node)) {
+    const pairs = node.items.map((pair) => convertPair(pair, start, conversion));
+    const last = flow ? undefined : pairs.at(-1)?.[1];
+    return { kind: 'map', anchor, flow, pairs, start, end: endOf(last, end) };
+  }
+  const items = node.items.map((item) => convert(isPair(item) ? null : item, start, conversion));
+  const last = flow ? undefined : items.at(-1);
+  return { kind: 'list', anchor, flow, items, start, end: endOf(last, end) };
+}
+
+function convertPair(
+  { key, value }: YamlPair<ParsedNode, ParsedNode | null>,
+  at: number,
+  conversion: Conversion,
+): Pair {
+  const converted = convert(key, at, conversion);
+  return [converted, convert(value, endOf(converted, at), conversion)];
+}
+
+function convertScalar(node: Scalar.Parsed, conversion: Conversion): ScalarSyntax {
+  const { source: text, tag, anchor } = node;
+  const [start, end] = node.range;
+  const style = styles[node.type ?? 'PLAIN'];
+  let typed: ReturnType<typeof resolvePlain> | undefined;
+  if (tag !== undefined && tag !== '!') {
+    typed = resolveTagged(text, tag);
+    if (!typed) conversion.faults.push(syntaxFault('This value does not fit its tag.', start, end));
+  } else if (style === 'plain') {
+    typed = resolvePlain(text);
+  }
+  return scalar(text, style, typed ?? { type: 'str', value: text }, start, end, anchor);
+}
+
+function scalar(
+  text: string,
+  style: ScalarStyle,
+  { type, value }: Pick<ScalarSyntax, 'type' | 'value'>,
+  start: number,
+  end: number,
+  anchor: string | undefined,
+): ScalarSyntax {
+  return { kind: 'scalar', anchor, text, style, type, value, start, end };
+}
+
+/** A block collection ends with its last value, before the comments and line breaks that follow. */
+function endOf(last: Syntax | undefined, otherwise: number): number {
+  return last && last.kind !== 'joined' ? last.end : otherwise;
+}

@@ -1,0 +1,77 @@
+// The tree of a text as it is written. It knows no file and has its aliases unresolved, so it
+// depends on nothing but the text and can be cached by content.
+import type { YamlScalar } from './nodes';
+
+export type Syntax = ScalarSyntax | MapSyntax | ListSyntax | AliasSyntax | JoinedSyntax;
+
+interface Extent {
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface ScalarSyntax
+  extends Extent, Pick<YamlScalar, 'text' | 'style' | 'type' | 'value'> {
+  readonly kind: 'scalar';
+  readonly anchor: string | undefined;
+}
+
+export interface MapSyntax extends Extent {
+  readonly kind: 'map';
+  readonly anchor: string | undefined;
+  readonly flow: boolean;
+  readonly pairs: readonly Pair[];
+}
+
+export type Pair = readonly [key: Syntax, value: Syntax];
+
+export interface ListSyntax extends Extent {
+  readonly kind: 'list';
+  readonly anchor: string | undefined;
+  readonly flow: boolean;
+  readonly items: readonly Syntax[];
+}
+
+export interface AliasSyntax extends Extent {
+  readonly kind: 'alias';
+  readonly name: string;
+}
+
+/** A block map or list that was parsed in pieces, each with offsets of its own. */
+export interface JoinedSyntax {
+  readonly kind: 'joined';
+  readonly pieces: readonly Shifted<MapSyntax | ListSyntax>[];
+}
+
+export interface Shifted<T> {
+  readonly node: T;
+  readonly shift: number;
+}
+
+export interface SyntaxFault extends Extent {
+  readonly kind: 'syntax' | 'template-as-key' | 'limit';
+  readonly message: string;
+}
+
+export interface ParsedPiece {
+  readonly roots: readonly Syntax[];
+  readonly faults: readonly SyntaxFault[];
+  /** Its one fault is a quote or a bracket that the text after it might still close. */
+  readonly open: boolean;
+  /** How many values it holds. */
+  readonly size: number;
+}
+
+export function syntaxFault(message: string, start: number, end = start + 1): SyntaxFault {
+  return { kind: 'syntax', message, start, end };
+}
+
+export function shiftFaults(faults: readonly SyntaxFault[], shift: number): SyntaxFault[] {
+  return faults.map((fault) => ({ ...fault, start: fault.start + shift, end: fault.end + shift }));
+}
+
+/** Where the line that holds `offset` ends, before its line break. */
+export function lineEnd(text: string, offset: number): number {
+  const end = text.indexOf('\n', offset);
+  if (end < 0) return text.length;
+  return text[end - 1] === '\r' && end > offset ? end - 1 : end;
+}

@@ -1,0 +1,125 @@
+// `yaml` follows YAML 1.2, and go-yaml an older, looser grammar. This file turns the tokens of the
+// first into those that the second would see; dialect.ts finds what only go-yaml refuses.
+import { CST, Lexer } from 'yaml';
+import { yamlLimits } from './limits';
+
+/** These stand for no text. */
+export function isMarker(token: string): boolean {
+  return token === CST.SCALAR || token === CST.DOCUMENT || token === CST.FLOW_END;
+}
+
+export function isClosedQuote(token: string): boolean {
+  const quote = token.charAt(0);
+  if (token.length < 2 || !token.endsWith(quote)) return false;
+  const escape = quote === '"' ? '\\' : "'";
+  let escapes = 0;
+  while (escapes < token.length - 2 && token[token.length - 2 - escapes] === escape) escapes++;
+  return escapes % 2 === 0;
+}
+
+/** A stretch that the lexer gets wrong where it stands, and its right tokens. */
+interface Island {
+  start: number;
+  end: number;
+  tokens: string[];
+}
+
+interface Budget {
+  tokens: number;
+}
+
+/** The tokens of a text, or undefined where they are too many. */
+export function tokenize(text: string): string[] | undefined {
+  const budget = { tokens: yamlLimits.tokensInPiece };
+  const islands = new Map<number, Island>();
+  // Each island is hidden behind a quoted scalar of its length, and the text is lexed again.
+  for (let masked = text; budget.tokens > 0;) {
+    const result = lexUntilIsland(masked, islands, budget);
+    if (Array.isArray(result)) return budget.tokens > 0 ? result : undefined;
+    const { start, end } = result;
+    islands.set(start, result);
+    masked = `${masked.slice(0, start)}"${' '.repeat(end - start - 2)}"${masked.slice(end)}`;
+  }
+  return undefined;
+}
+
+function lexUntilIsland(
+  text: string,
+  islands: ReadonlyMap<number, Island>,
+  budget: Budget,
+): string[] | Island {
+  const tokens: string[] = [];
+  let offset = 0;
+  let depth = 0;
+  let flowStart = 0;
+  let previous = '';
+  for (const token of new Lexer().lex(text)) {
+    if (budget.tokens-- <= 0) break;
+    const isScalar = previous === CST.SCALAR;
+    const first = isScalar ? '' : token.charAt(0);
+    previous = isScalar ? '' : token;
+
+    const known = first === '"' ? islands.get(offset) : undefined;
+    if (known) {
+      for (const inner of known.tokens) tokens.push(inner);
+    } else if (first === '[' || first === '{') {
+      if (depth++ === 0) flowStart = offset;
+      tokens.push(token);
+    } else if ((first === ']' || first === '}') && depth > 0) {
+      depth--;
+      tokens.push(token);
+    } else if (first === CST.FLOW_END) {
+      // go-yaml ignores indentation inside brackets and quotes, as the lexer does at the top level.
+      const island = lexAlone(text, flowStart, budget);
+      if (island) return island;
+      depth = 0;
+      tokens.push(token);
+    } else if ((first === '"' || first === "'") && !isClosedQuote(token)) {
+      const island = lexAlone(text, depth > 0 ? flowStart : offset, budget);
+      if (island) return island;
+      tokens.push(token);
+    } else if (first === '*' && depth === 0 && /^\*[\w-]+:$/.test(token)) {
+      return { start: offset, end: offset + token.length - 1, tokens: [token.slice(0, -1)] };
+    } else {
+      append(tokens, token, first, depth > 0 ? text.charAt(offset + 1) : '');
+    }
+    if (isScalar || !isMarker(token)) offset += token.length;
+  }
+  return tokens;
+}
+
+/** The quoted scalar or flow collection at `start`, unless it never ends. */
+function lexAlone(text: string, start: number, budget: Budget): Island | undefined {
+  const tokens: string[] = [];
+  let end = start;
+  let depth = 0;
+  for (const token of new Lexer().lex(text.slice(start))) {
+    if (budget.tokens-- <= 0 || token === CST.FLOW_END) return undefined;
+    if (token === CST.DOCUMENT) continue;
+    const first = tokens.at(-1) === CST.SCALAR ? '' : token.charAt(0);
+    if ((first === '"' || first === "'") && !isClosedQuote(token)) return undefined;
+    if (first === '[' || first === '{') depth++;
+    if (first === ']' || first === '}') depth--;
+    append(tokens, token, first, text.charAt(end + 1));
+    if (token !== CST.SCALAR) end += token.length;
+    if (depth === 0) return { start, end, tokens };
+  }
+  return undefined;
+}
+
+/** `nextInFlow` is the character after the token's first, and empty outside brackets. */
+function append(tokens: string[], token: string, first: string, nextInFlow: string): void {
+  if ((first === '-' || first === ':') && token.length === 1 && /[,[\]{}]/.test(nextInFlow)) {
+    // Only a blank makes these two indicators: `[-]` and `[c:]` hold strings.
+    if (first === '-') tokens.push(CST.SCALAR, token);
+    else if (tokens.at(-2) === CST.SCALAR) tokens.push(`${tokens.pop()}:`);
+    else tokens.push(token);
+  } else if (first === '"' && token.includes("\\'")) {
+    // go-yaml knows the escape \'. Spaces after the scalar keep later offsets right.
+    const unescaped = token.replace(/\\[^]/g, (escape) => (escape === "\\'" ? "'" : escape));
+    tokens.push(unescaped);
+    if (unescaped !== token) tokens.push(' '.repeat(token.length - unescaped.length));
+  } else {
+    tokens.push(token);
+  }
+}
