@@ -45,6 +45,11 @@ export default defineConfig(
       ],
     },
   },
+  {
+    // Synchronous code loads these on first use, which keeps start-up short.
+    files: ['server/src/template/libraries.ts'],
+    rules: { '@typescript-eslint/no-require-imports': 'off' },
+  },
   server(''),
   server('template/', disk, lsp, above('state', 'workspace', 'rules', 'features', 'lsp', 'cli')),
   server('state/', disk, lsp, above('workspace', 'rules', 'features', 'lsp', 'cli')),

@@ -13,6 +13,7 @@ const project = (name: string, groupOrder: number, seconds: number, options = {}
 
 export default defineConfig({
   test: {
+    globalSetup: 'test/rig/global-setup.ts',
     projects: [
       project('unit', 0, 60, { maxWorkers: 2 }),
       project('oracle', 1, 180, { maxWorkers: 2 }),

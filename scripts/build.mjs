@@ -3,6 +3,7 @@ import { build } from 'esbuild';
 import { mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { notices } from './notices.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const debug = process.argv.includes('--debug');
@@ -39,7 +40,25 @@ async function bundle(entryPoints, options) {
   return Object.keys(metafile.inputs);
 }
 
-const node = { platform: 'node', format: 'cjs', target: 'node20', external: ['vscode'] };
+/** `import('./NAME.entry')` loads that bundle, so activation does not have to parse it. */
+const lazyEntries = {
+  name: 'lazy-entries',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /\.entry$/ }, ({ kind, path }) =>
+      kind === 'dynamic-import'
+        ? { path: `./${basename(path, '.entry')}.js`, external: true }
+        : undefined,
+    ),
+};
+
+const node = {
+  platform: 'node',
+  format: 'cjs',
+  target: 'node20',
+  external: ['vscode'],
+  supported: { 'dynamic-import': false },
+  plugins: [lazyEntries],
+};
 const builds = [];
 mkdirSync(join(root, 'dist'), { recursive: true });
 if (wanted('server')) {
@@ -52,4 +71,6 @@ if (wanted('client')) {
     bundle(clientEntries('.webview.ts'), { platform: 'browser', target: 'es2022' }),
   );
 }
-await Promise.all(builds);
+const inputs = (await Promise.all(builds)).flat();
+if (sides.length === 0)
+  writeFileSync(join(root, 'dist/THIRD-PARTY-NOTICES.txt'), notices(root, inputs));

@@ -1,0 +1,3 @@
+# The size of the data volume.
+storage: 1Gi
+password: example-only

@@ -1,0 +1,3 @@
+# The shop's public host name.
+domain: shop.example.com
+currency: EUR

@@ -1,0 +1,3 @@
+domain: dev.shop.example.com
+mailcatcher:
+  enabled: true

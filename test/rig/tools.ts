@@ -1,0 +1,152 @@
+import { execa } from 'execa';
+import { accessSync, constants, existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { root } from './files';
+
+interface Pin {
+  /** The conda-forge package and its version. */
+  from: [name: string, version: string];
+  program: string;
+  /** What a copy from PATH must print for these arguments, where any version will not do. */
+  accepts?: [args: string[], output: RegExp];
+}
+
+const helm = (version: string): Pin => ({
+  from: ['kubernetes-helm', version],
+  program: 'helm',
+  accepts: [['version', '--short'], new RegExp(`^v${version[0]}\\.`)],
+});
+const kubernetes = (program: string): Pin => ({ from: ['kubernetes-server', '1.34.3'], program });
+
+const pins = {
+  helmfile: { from: ['helmfile', '1.5.2'], program: 'helmfile' },
+  helm3: helm('3.19.0'),
+  helm4: helm('4.2.0'),
+  kubectl: { from: ['kubernetes-client', '1.34.3'], program: 'kubectl' },
+  kustomize: { from: ['kustomize', '5.8.1'], program: 'kustomize' },
+  etcd: { from: ['etcd', '3.4.16'], program: 'etcd' },
+  'kube-apiserver': kubernetes('kube-apiserver'),
+  'kube-controller-manager': kubernetes('kube-controller-manager'),
+  'code-server': { from: ['code-server', '4.114.0'], program: 'code-server' },
+  'code-server-oldest': {
+    from: ['code-server', '4.99.4'],
+    program: 'code-server',
+    accepts: [['--version'], /^4\.99\./m],
+  },
+} satisfies Record<string, Pin>;
+
+/** Programs that come from the system, by the Debian packages that hold them. */
+const systemTools = {
+  chromium: {
+    programs: ['chromium', 'chromium-browser', 'google-chrome'],
+    packages: ['chromium', 'fonts-dejavu-core'],
+  },
+  bwrap: { programs: ['bwrap'], packages: ['bubblewrap'] },
+};
+
+export type ToolName = keyof typeof pins | keyof typeof systemTools;
+type Found = { path: string } | { missing: string };
+
+export const programTools: ToolName[] = ['helmfile', 'helm4', 'kubectl', 'kustomize'];
+export const planeTools: ToolName[] = ['etcd', 'kube-apiserver', 'kube-controller-manager'];
+
+export class MissingTools extends Error {}
+
+/** The path of a tool, which is installed first if need be. */
+export async function tool(name: ToolName): Promise<string> {
+  const [path] = await tools([name]);
+  return path as string;
+}
+
+/** Gets several tools, and names all that cannot be had in one error. */
+export async function tools(names: ToolName[]): Promise<string[]> {
+  const results: Found[] = [];
+  for (const name of names) results.push(await find(name));
+  const missing = results.flatMap((result) => ('missing' in result ? [result.missing] : []));
+  if (missing.length > 0) {
+    throw new MissingTools(['These tools are needed, and missing:', ...missing].join('\n  - '));
+  }
+  return results.flatMap((result) => ('path' in result ? [result.path] : []));
+}
+
+export function onPath(...programs: string[]): string[] {
+  const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
+  return programs.flatMap((program) => folders.flatMap((folder) => programIn(folder, program)));
+}
+
+const searches = new Map<ToolName, Promise<Found>>();
+
+function find(name: ToolName): Promise<Found> {
+  const search =
+    searches.get(name) ??
+    (name === 'chromium' || name === 'bwrap' ? findSystemTool(name) : findPinned(name, pins[name]));
+  searches.set(name, search);
+  return search;
+}
+
+async function findPinned(name: string, { from, program, accepts }: Pin): Promise<Found> {
+  const prefix = join(root, '.tools', from.join('-'));
+  const problem = await install(from.join('='), prefix);
+  if (problem === undefined) {
+    const [path] = ['bin', 'Library/bin'].flatMap((bin) => programIn(join(prefix, bin), program));
+    if (path) return { path };
+  }
+  for (const path of onPath(name, program)) {
+    if (!accepts) return { path };
+    const { stdout } = await execa(path, accepts[0], { reject: false });
+    if (accepts[1].test(stdout)) return { path };
+  }
+  return {
+    missing:
+      `${program} ${from[1]}: ${problem ?? `${prefix} is damaged; delete it`}. ` +
+      `Or install it yourself (conda-forge: ${from.join('=')}) and put it on PATH as "${name}".`,
+  };
+}
+
+/** Returns what went wrong, if anything did. */
+async function install(spec: string, prefix: string): Promise<string | undefined> {
+  // A prefix cannot be moved into place, so a marker tells a whole one from an interrupted one.
+  const marker = join(prefix, '.complete');
+  if (existsSync(marker)) return undefined;
+  const [installer] = onPath('micromamba', 'mamba', 'conda');
+  if (!installer) return 'install micromamba, mamba or conda, and it is fetched for you';
+  console.error(`Installing ${spec} from conda-forge into .tools/`);
+  rmSync(prefix, { recursive: true, force: true });
+  const { failed, all } = await execa(
+    installer,
+    ['create', '-y', '-q', '-p', prefix, '--override-channels', '-c', 'conda-forge', spec],
+    { reject: false, all: true, stdin: 'ignore', timeout: 900_000 },
+  );
+  if (failed) return `${installer} could not install it (${all.trim().split('\n').at(-1)})`;
+  writeFileSync(marker, '');
+  return undefined;
+}
+
+async function findSystemTool(name: keyof typeof systemTools): Promise<Found> {
+  const { programs, packages } = systemTools[name];
+  if (onPath(...programs).length === 0 && process.getuid?.() === 0 && onPath('apt-get').length) {
+    console.error(`Installing Debian's ${packages.join(' and ')}`);
+    const apt = execa({ reject: false, env: { DEBIAN_FRONTEND: 'noninteractive' } });
+    await apt('apt-get', ['update']);
+    await apt('apt-get', ['install', '-y', '--no-install-recommends', ...packages]);
+  }
+  const [path] = onPath(...programs);
+  if (path) return { path };
+  return {
+    missing: `${name}: put it on PATH. On Debian: sudo apt-get install ${packages.join(' ')}`,
+  };
+}
+
+function programIn(folder: string, program: string): string[] {
+  const endings = process.platform === 'win32' ? ['.exe', '.cmd', '.bat'] : [''];
+  return endings.map((ending) => join(folder, program + ending)).filter(isProgram);
+}
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
