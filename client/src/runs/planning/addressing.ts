@@ -1,0 +1,182 @@
+// Finds the arguments that make helmfile act on given releases and on no others.
+import type { Deployment, Release, StateFile } from '../../../../server/src/protocol';
+import {
+  contradicts,
+  formatSelector,
+  isExpressible,
+  labelOf,
+  matches,
+  parseSelector,
+  passes,
+  type Filter,
+  type Term,
+} from './selectors';
+
+export interface Address {
+  /** Set where a file below the entry is run by itself, since the entry would reach too far. */
+  state?: StateFile;
+  selectors: string[];
+  /** What helmfile will act on. */
+  reached: Release[];
+}
+
+export interface Coverage {
+  /** To be run one after another, in this order for a sync. */
+  addresses: Address[];
+  /** Releases that were not asked for, and that the addresses reach all the same. */
+  extra: Release[];
+  /** Releases that were asked for, and that helmfile leaves out whatever it is given. */
+  missed: Release[];
+}
+
+/** The arguments for helmfile's work on a whole deployment. */
+export function wholeOf(deployment: Deployment): Address {
+  return new Addresser(deployment).whole();
+}
+
+/** As few addresses as reach exactly these releases, or else those that come closest. */
+export function addressesOf(deployment: Deployment, releases: Release[]): Coverage {
+  return new Addresser(deployment).cover(releases);
+}
+
+/** A run's starting point, with the releases that it loads and what replaces `-l` for each. */
+interface Scope {
+  state?: StateFile;
+  members: { release: Release; override?: Filter }[];
+}
+
+export class Addresser {
+  private readonly states: Map<string, StateFile>;
+  private readonly scopes = new Map<StateFile | undefined, Scope>();
+
+  constructor(private readonly deployment: Deployment) {
+    this.states = new Map(deployment.states.map((state) => [state.key, state]));
+  }
+
+  whole(): Address {
+    return { selectors: [], reached: reach(this.scope(undefined), []) };
+  }
+
+  cover(releases: Release[]): Coverage {
+    const wanted = new Set(releases);
+    const together = this.closest(releases);
+    const addresses = together.reached.every((release) => wanted.has(release))
+      ? [together]
+      : this.deployment.states
+          .map(({ key }) => releases.filter(({ state }) => state === key))
+          .filter((own) => own.length > 0)
+          .map((own) => this.closest(own));
+    const reached = addresses.flatMap((address) => address.reached);
+    const distinct = new Set(reached);
+    return {
+      // No release may be synced twice, so addresses that overlap give way to the single one.
+      addresses: distinct.size < reached.length ? [together] : addresses,
+      extra: [...(distinct.size < reached.length ? together.reached : distinct)].filter(
+        (release) => !wanted.has(release),
+      ),
+      missed: releases.filter((release) => !distinct.has(release)),
+    };
+  }
+
+  /** The one address that reaches the fewest other releases. The entry is preferred. */
+  closest(releases: Release[]): Address {
+    const wanted = new Set(releases);
+    const extraOf = ({ reached }: Address) => reached.filter((one) => !wanted.has(one)).length;
+    let best = this.within(this.scope(undefined), wanted);
+    const found = best.reached.length - extraOf(best);
+    for (const state of extraOf(best) > 0 ? this.commonStates(releases) : []) {
+      if (state.file === this.deployment.entry || state.givenValues?.hasUnknown) continue;
+      const address = this.within(this.scope(state), wanted);
+      const complete = address.reached.length - extraOf(address) === found;
+      if (complete && extraOf(address) < extraOf(best)) best = address;
+    }
+    return best;
+  }
+
+  private within(scope: Scope, wanted: Set<Release>): Address {
+    const { state, members } = scope;
+    const all = reach(scope, []);
+    const isAll = all.length === wanted.size && all.every((release) => wanted.has(release));
+    if (isAll && !this.hasDisabledTwin(all)) return { state, selectors: [], reached: all };
+
+    const others = members.filter(({ release }) => !wanted.has(release));
+    const rivals = others.filter(({ override }) => !override).map(({ release }) => release);
+    const overriddenKeys = new Set(
+      others.flatMap(({ override = [] }) => override.flat().map(({ key }) => key)),
+    );
+    const filter = [...wanted].map((release) => termsFor(release, rivals, overriddenKeys));
+    const selectors = [...new Set(filter.map(formatSelector))];
+    return { state, selectors, reached: reach(scope, filter) };
+  }
+
+  /** Without a selector, `list` fails on such a pair, and `destroy` deletes it several times. */
+  private hasDisabledTwin(releases: Release[]): boolean {
+    const disabled = this.deployment.releases.filter(({ enabled }) => !enabled);
+    const ids = new Set(disabled.map(({ id }) => id));
+    return releases.some(({ id }) => ids.has(id));
+  }
+
+  private scope(state: StateFile | undefined): Scope {
+    let scope = this.scopes.get(state);
+    if (!scope) {
+      const overrides = new Map(
+        this.deployment.states
+          .filter((other) => !state || this.ancestry(other.key).includes(state))
+          .map((other) => [other.key, overrideOf(other, state)]),
+      );
+      const members = this.deployment.releases
+        .filter((release) => release.enabled && overrides.has(release.state))
+        .map((release) => ({ release, override: overrides.get(release.state) }));
+      scope = { state, members };
+      this.scopes.set(state, scope);
+    }
+    return scope;
+  }
+
+  /** The files that lead to all of these releases, outermost first. */
+  private commonStates(releases: Release[]): StateFile[] {
+    const keys = new Set(releases.map(({ state }) => state));
+    const [first = [], ...rest] = [...keys].map((key) => this.ancestry(key));
+    return first.filter((state) => rest.every((chain) => chain.includes(state)));
+  }
+
+  private ancestry(key: string | undefined): StateFile[] {
+    const state = key === undefined ? undefined : this.states.get(key);
+    return state ? [...this.ancestry(state.parent), state] : [];
+  }
+}
+
+/** Selectors that the starting point was itself given no longer apply when it is run alone. */
+function overrideOf(state: StateFile, start: StateFile | undefined): Filter | undefined {
+  const inherited = JSON.stringify(state.selectors) === JSON.stringify(start?.selectors);
+  return inherited ? undefined : state.selectors?.map((text) => parseSelector(text) ?? []);
+}
+
+function reach({ members }: Scope, filter: Filter): Release[] {
+  return members
+    .filter(({ release, override }) =>
+      override
+        ? !contradicts(filter, override) && passes(override, release.labels)
+        : passes(filter, release.labels),
+    )
+    .map(({ release }) => release);
+}
+
+/** Name and namespace, then whatever tells it from a namesake or skips a sub-helmfile. */
+function termsFor({ labels }: Release, rivals: Release[], overriddenKeys: Set<string>): Term[] {
+  const own = labels.map(([key, value]) => ({ key, value, negated: false })).filter(isExpressible);
+  const keys = new Set(['name', 'namespace', ...overriddenKeys]);
+  const terms = [...keys].flatMap((key) => own.filter((term) => term.key === key));
+  // An empty selector is malformed, so a release with no usable label gets one that all match.
+  if (terms.length === 0) terms.push({ key: 'name', value: '-', negated: true });
+  for (const rival of rivals) {
+    if (!matches(terms, rival.labels)) continue;
+    const theirs = rival.labels
+      .filter(([key, value]) => labelOf(labels, key) !== value)
+      .map(([key, value]) => ({ key, value, negated: true }))
+      .filter(isExpressible);
+    const parting = [...own, ...theirs].find((term) => !matches([term], rival.labels));
+    if (parting) terms.push(parting);
+  }
+  return terms;
+}

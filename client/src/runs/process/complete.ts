@@ -1,0 +1,75 @@
+import { basename } from 'node:path';
+import { createMask } from '../mask';
+import type { Command } from '../programs';
+import { groupLeader, killGroup } from './group';
+
+export interface Bounds {
+  /** 120 by default. helmfile never returns on some states, such as two that include each other. */
+  seconds?: number;
+  signal?: AbortSignal;
+  /** Values to mask beside those that the command itself holds. */
+  secrets?: readonly string[];
+}
+
+export interface Completion {
+  /** Undefined if it did not start, or did not end by itself. */
+  exitCode: number | undefined;
+  /** Not masked: it may hold secrets. */
+  stdout: string;
+  /** Masked. Where there is no exit code, it says why. */
+  stderr: string;
+  /** The program was not found. */
+  missing: boolean;
+}
+
+const outputLimit = 64 * 1024 * 1024;
+
+/**
+ * Runs a command that changes nothing, such as `list` or `template`, and never rejects. Past a
+ * bound its whole group is killed, which would strand a release: changes go through a `Keeper`.
+ */
+export async function complete(command: Command, bounds: Bounds = {}): Promise<Completion> {
+  const { seconds = 120, signal, secrets } = bounds;
+  const { execa } = await import('execa');
+  const program = basename(command.file);
+  if (signal?.aborted) return unfinished(`${program} was cancelled.`);
+  const subprocess = execa(command.file, command.args, {
+    ...groupLeader,
+    cwd: command.cwd,
+    env: command.env,
+    reject: false,
+    maxBuffer: outputLimit,
+    stripFinalNewline: false,
+  });
+  let cutShort: string | undefined;
+  const end = (reason: string) => {
+    cutShort = reason;
+    if (subprocess.pid) void killGroup(subprocess.pid);
+  };
+  const cancel = () => end(`${program} was cancelled.`);
+  const timer = setTimeout(end, seconds * 1000, `${program} gave no answer in ${seconds} seconds.`);
+  signal?.addEventListener('abort', cancel);
+  const result = await subprocess;
+  clearTimeout(timer);
+  signal?.removeEventListener('abort', cancel);
+
+  if (cutShort) return unfinished(cutShort);
+  if (result.isMaxBuffer) return unfinished(`${program} printed more than 64 MB.`);
+  if (result.signal) return unfinished(`${program} was ended by ${result.signal}.`);
+  if (result.exitCode === undefined || result.code === 'ENOENT') {
+    return { ...unfinished(startFailure(command, result.code)), missing: result.code === 'ENOENT' };
+  }
+  const stderr = createMask(command, secrets)(result.stderr);
+  return { exitCode: result.exitCode, stdout: result.stdout, stderr, missing: false };
+}
+
+/** Never execa's own message, which repeats the arguments. */
+export function startFailure({ file }: Command, code: string | undefined): string {
+  return code === 'ENOENT'
+    ? `The program "${file}" was not found. Install it, or give its path in the settings.`
+    : `The program "${file}" could not be started (${code ?? 'no reason given'}).`;
+}
+
+function unfinished(stderr: string): Completion {
+  return { exitCode: undefined, stdout: '', stderr, missing: false };
+}

@@ -1,0 +1,58 @@
+import { dirname, resolve } from 'node:path';
+import type { StateFile } from '../../../server/src/protocol';
+
+export interface Programs {
+  /** A name to find on the PATH, or an absolute path. */
+  helmfile: string;
+  /** Set only where the user chose one. It then overrules a state's `helmBinary`. */
+  helm?: string;
+  /** Whole: the editor's variables, then the `env` setting, then the `kubeconfig` setting. */
+  env: Record<string, string>;
+}
+
+/** One process to start. No shell is involved. */
+export interface Command {
+  file: string;
+  args: string[];
+  cwd: string;
+  env: Record<string, string>;
+}
+
+/** Each of these would send a run somewhere that the plan does not show. */
+const redirecting = ['HELMFILE_NAMESPACE', 'HELMFILE_KUBE_CONTEXT', 'HELM_KUBEAPISERVER'];
+
+/** These prompt, print state values, or hide the lines that tell which release failed. */
+const disturbing = [
+  'HELMFILE_INTERACTIVE',
+  'HELMFILE_DEBUG',
+  'HELMFILE_QUIET',
+  'HELMFILE_LOG_LEVEL',
+  'HELM_DEBUG',
+];
+
+/**
+ * The variables that a process gets. `context` takes the place of the kubeconfig's current context,
+ * so that changing that moves nothing. Unlike `--kube-context`, it yields to a release's own.
+ */
+export function runEnvironment({ env }: Programs, context = ''): Record<string, string> {
+  const dropped = new Set([...redirecting, ...disturbing]);
+  return {
+    ...Object.fromEntries(Object.entries(env).filter(([name]) => !dropped.has(name.toUpperCase()))),
+    ...(context && { HELM_KUBECONTEXT: context }),
+    HELMFILE_UPGRADE_NOTICE_DISABLED: '1',
+  };
+}
+
+/** The names of the variables that would move a run in a terminal, and that ours do not get. */
+export function ignoredVariables({ env }: Programs): string[] {
+  return Object.keys(env).filter((name) => env[name] && redirecting.includes(name.toUpperCase()));
+}
+
+/** The helm that helmfile would use for this state. */
+export function helmProgram(programs: Programs, state?: StateFile): string {
+  const chosen = programs.helm ?? programs.env.HELMFILE_HELM_BINARY;
+  if (chosen) return chosen;
+  if (!state?.helmBinary) return 'helm';
+  const isPath = /[\\/]/.test(state.helmBinary);
+  return isPath ? resolve(dirname(state.file), state.helmBinary) : state.helmBinary;
+}

@@ -1,0 +1,51 @@
+import type { ObjectRef } from '../../cluster/object-types';
+
+/** Something of a release that is still in the cluster after its uninstall, or may be. */
+export interface Leftover {
+  ref: ObjectRef;
+  cause: Cause;
+  finalizers: string[];
+  /** For `unchecked`, why the cluster did not say. */
+  problem?: string;
+}
+
+export type Cause =
+  | 'finalizer'
+  | 'terminating'
+  /** Nothing has asked for its deletion. */
+  | 'undeleted'
+  | 'orphaned'
+  | 'kept'
+  | 'hook'
+  | 'claim'
+  | 'unchecked';
+
+export function reasonOf({ cause, finalizers, problem }: Leftover): string {
+  switch (cause) {
+    case 'finalizer':
+      return `held by the finalizer${finalizers.length > 1 ? 's' : ''} ${finalizers.join(', ')}`;
+    case 'terminating':
+      return 'still terminating';
+    case 'undeleted':
+      return 'not deleted';
+    case 'orphaned':
+      return 'orphaned: its owner was deleted without it';
+    case 'kept':
+      return 'kept by helm.sh/resource-policy';
+    case 'hook':
+      return 'made by a hook, which Helm does not delete';
+    case 'claim':
+      return 'claimed by a StatefulSet, which keeps its data';
+    case 'unchecked':
+      return `could not check: ${problem}`;
+  }
+}
+
+/** Whether it should go by itself, so that waiting can help and what it needs must stay. */
+export function isGoing({ cause }: Leftover): boolean {
+  return cause === 'finalizer' || cause === 'terminating' || cause === 'undeleted';
+}
+
+export function labelOf({ ref }: { ref: ObjectRef }): string {
+  return `${ref.kind} ${ref.name}`;
+}
