@@ -1,0 +1,27 @@
+import type { LoadCache } from './cache';
+import type { Files } from './files';
+
+/** The counterparts of helmfile's flags. One that is absent falls back on its `HELMFILE_*` variable. */
+export interface LoadOptions {
+  readonly files: Files;
+  /** Where helmfile is run from. */
+  readonly cwd: string;
+  /** `-f`: a file or a folder, absolute or relative to `cwd`. By default, helmfile's own names. */
+  readonly file?: string;
+  readonly environment?: string;
+  readonly namespace?: string;
+  readonly kubeContext?: string;
+  readonly stateValuesFiles?: readonly string[];
+  readonly stateValuesSet?: readonly string[];
+  readonly stateValuesSetString?: readonly string[];
+  /** The OS variables that a run would get. Without them, as in Restricted Mode, `env` is unknown. */
+  readonly variables?: Readonly<Record<string, string | undefined>>;
+  /** Such as `1.5.2`. A 0.x renders every state file, twice. Without it, the newest is assumed. */
+  readonly helmfileVersion?: string;
+  /** Where helmfile keeps the remote files that it has fetched. */
+  readonly cacheFolder?: string;
+  /** Keep one per entry file, for all its environments, and drop it with the entry. */
+  readonly cache?: LoadCache;
+  /** Called often. Whatever it throws ends the load, and leaves the cache sound. */
+  readonly checkCancelled?: () => void;
+}

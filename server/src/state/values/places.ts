@@ -1,0 +1,65 @@
+// State and chart values are the template engine's own maps and lists. Where each entry is written
+// is kept beside them, so that templates read them with no conversion.
+import type { Origin } from '../../source';
+import type { Value, ValueMap } from '../../template';
+import { isSensitive } from '../marks';
+import type { YamlNode } from '../yaml';
+
+/** Where an entry of a map, or an item of a list, is written. */
+export interface ValuePlace {
+  readonly origin: Origin;
+  readonly keyOrigin?: Origin | undefined;
+  /** The value derives from an OS variable, and must never be shown. False for a map. */
+  readonly sensitive: boolean;
+}
+
+/** The nodes that an entry was read from. A `YamlEntry` is one. */
+export interface Nodes {
+  readonly key?: YamlNode;
+  readonly value: YamlNode;
+}
+
+export type Container = ValueMap | Value[];
+export type NodeTable = Map<string | number, Nodes>;
+
+const tables = new WeakMap<Container, NodeTable>();
+
+/** Undefined for a value from the command line, and for one that a template made. */
+export function placeOf(container: Container, key: string | number): ValuePlace | undefined {
+  const nodes = nodesOf(container, key);
+  return nodes && new Place(nodes);
+}
+
+export function nodesOf(container: Container, key: string | number): Nodes | undefined {
+  return tables.get(container)?.get(key);
+}
+
+/** Gives a new container its table, which starts as a copy of the model's. */
+export function newTable(container: Container, model?: Container): NodeTable {
+  const table: NodeTable = new Map(model && tables.get(model));
+  tables.set(container, table);
+  return table;
+}
+
+/** Notes in `table` that the entry now comes from `container`. */
+export function takePlace(table: NodeTable, container: Container, key: string | number): void {
+  const nodes = nodesOf(container, key);
+  if (nodes) table.set(key, nodes);
+  else table.delete(key);
+}
+
+class Place implements ValuePlace {
+  constructor(private readonly nodes: Nodes) {}
+
+  get origin(): Origin {
+    return this.nodes.value.origin;
+  }
+
+  get keyOrigin(): Origin | undefined {
+    return this.nodes.key?.origin;
+  }
+
+  get sensitive(): boolean {
+    return isSensitive(this.nodes.value);
+  }
+}
