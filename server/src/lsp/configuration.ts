@@ -1,0 +1,101 @@
+// Our extension sends its whole state in `helmfile/clientState`. Other editors have only the
+// protocol's own ways: initialization options, and the `helmfileWorkspace` section of the settings.
+import { DidChangeConfigurationNotification } from 'vscode-languageserver/node';
+import type { ClientState, EntryOptions, RuleLevel, ServerSettings } from '../protocol';
+import { onNotification, refreshInlayHints } from './custom';
+import { logFault, type Session } from './session';
+
+const SECTION = 'helmfileWorkspace';
+const LEVELS: readonly RuleLevel[] = ['error', 'warning', 'information', 'hint', 'off'];
+
+export function followConfiguration(session: Session, initial: ClientState): void {
+  const { connection, capabilities, service } = session;
+  let sendsState = initial.settings !== undefined;
+  const apply = (state: ClientState) => {
+    service.setClientState(state);
+    refreshInlayHints(session);
+  };
+  const applySection = (section: unknown) => {
+    if (sendsState || !isRecord(section)) return;
+    const { helmfileVersion, environments, otherYamlChecker } = clientStateOf(section);
+    apply({
+      trusted: initial.trusted,
+      helmfileVersion: helmfileVersion ?? initial.helmfileVersion,
+      environments: environments ?? initial.environments,
+      otherYamlChecker: otherYamlChecker ?? initial.otherYamlChecker,
+      settings: settingsOf(section),
+    });
+  };
+  const pull = () => {
+    if (sendsState || !capabilities.workspace?.configuration) return;
+    connection.workspace
+      .getConfiguration(SECTION)
+      .then(applySection)
+      .catch((error) => logFault(connection, error));
+  };
+
+  onNotification(connection, 'helmfile/clientState', (state) => {
+    sendsState = true;
+    apply(clientStateOf(state));
+  });
+  connection.onDidChangeConfiguration(({ settings }) => {
+    if (isRecord(settings) && SECTION in settings) applySection(settings[SECTION]);
+    else pull();
+  });
+  if (!sendsState && capabilities.workspace?.didChangeConfiguration?.dynamicRegistration) {
+    void connection.client.register(DidChangeConfigurationNotification.type, { section: SECTION });
+  }
+  pull();
+}
+
+/** Settings are written by hand, so whatever has the wrong type is left out. */
+export function clientStateOf(input: unknown): ClientState {
+  const { trusted, helmfileVersion, environments, otherYamlChecker, settings } = fieldsOf(input);
+  return {
+    trusted: flag(trusted),
+    helmfileVersion: text(helmfileVersion),
+    environments: table(environments, text),
+    otherYamlChecker: flag(otherYamlChecker),
+    settings: isRecord(settings) ? settingsOf(settings) : undefined,
+  };
+}
+
+function settingsOf(input: Record<string, unknown>): ServerSettings {
+  const { include, exclude } = fieldsOf(input.files);
+  return {
+    files: { include: texts(include), exclude: texts(exclude) },
+    entries: table(input.entries, entryOptionsOf),
+    env: table(input.env, text),
+    rules: table(input.rules, (value) => LEVELS.find((level) => level === value)),
+    inlayHints: flag(input.inlayHints),
+    dimInactiveBranches: flag(input.dimInactiveBranches),
+  };
+}
+
+function entryOptionsOf(input: unknown): EntryOptions {
+  const { namespace, stateValuesFiles, stateValuesSet, stateValuesSetString } = fieldsOf(input);
+  return {
+    namespace: text(namespace),
+    stateValuesFiles: texts(stateValuesFiles),
+    stateValuesSet: texts(stateValuesSet),
+    stateValuesSetString: texts(stateValuesSetString),
+  };
+}
+
+const flag = (value: unknown) => (typeof value === 'boolean' ? value : undefined);
+const text = (value: unknown) => (typeof value === 'string' ? value : undefined);
+const texts = (value: unknown) =>
+  Array.isArray(value) ? value.flatMap((item) => text(item) ?? []) : undefined;
+const fieldsOf = (value: unknown) => (isRecord(value) ? value : {});
+
+function table<T>(input: unknown, read: (value: unknown) => T | undefined) {
+  if (!isRecord(input)) return undefined;
+  const entries = Object.entries(input).map(([key, value]) => [key, read(value)] as const);
+  return Object.fromEntries(
+    entries.filter((entry): entry is [string, T] => entry[1] !== undefined),
+  );
+}
+
+function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}

@@ -1,0 +1,55 @@
+// Between the protocol's URIs and positions, and our paths and offsets.
+import type { Location, Range, TextEdit } from 'vscode-languageserver/node';
+import { URI } from 'vscode-uri';
+import type { Span } from '../source';
+import { nativePath, normalizePath, type Snapshot } from '../workspace';
+
+/** Editors spell one file in several ways, such as `C:` and `c%3A`. Each gets its own spelling back. */
+export class Uris {
+  private readonly spellings = new Map<string, string>();
+
+  /** Undefined for anything but a file, such as an old revision in a diff. */
+  toFile(uri: string): string | undefined {
+    return /^file:/i.test(uri) ? normalizePath(URI.parse(uri).fsPath) : undefined;
+  }
+
+  fromFile(file: string): string {
+    return this.spellings.get(file) ?? URI.file(nativePath(file)).toString();
+  }
+
+  remember(file: string, uri: string): void {
+    this.spellings.set(file, uri);
+  }
+}
+
+/** Conversions for the answers of one snapshot. */
+export class Converter {
+  constructor(
+    readonly snapshot: Snapshot,
+    readonly uris: Uris,
+  ) {}
+
+  range({ file, start, end }: Span): Range {
+    const lines = this.snapshot.lines(file);
+    return { start: lines.positionAt(start), end: lines.positionAt(end) };
+  }
+
+  location(span: Span): Location {
+    return { uri: this.uris.fromFile(span.file), range: this.range(span) };
+  }
+
+  span(file: string, { start, end }: Range): Span {
+    const lines = this.snapshot.lines(file);
+    return { file, start: lines.offsetAt(start), end: lines.offsetAt(end) };
+  }
+
+  /** By URI. */
+  edits(edits: readonly { span: Span; text: string }[]): Record<string, TextEdit[]> {
+    const changes: Record<string, TextEdit[]> = {};
+    for (const { span, text } of edits) {
+      const { uri, range } = this.location(span);
+      (changes[uri] ??= []).push({ range, newText: text });
+    }
+    return changes;
+  }
+}

@@ -1,0 +1,51 @@
+// The messages of protocol.ts.
+import { LSPErrorCodes, ResponseError, type Connection } from 'vscode-languageserver/node';
+import type { Notifications, Requests } from '../protocol';
+import { throwIfCancelled } from './requests';
+import type { Session } from './session';
+
+export function serveCustomRequests(session: Session): void {
+  const { connection, service } = session;
+  onRequest(connection, 'helmfile/entries', () => service.entries());
+  onRequest(connection, 'helmfile/deployment', (params) => service.deployment(params));
+  onRequest(connection, 'helmfile/select', (params) => service.select(params));
+  onRequest(connection, 'helmfile/resolve', (params) => service.resolve(params));
+}
+
+export function notifyChanged(session: Session, entries: string[]): void {
+  const method: keyof Notifications = 'helmfile/changed';
+  const params: Notifications[typeof method] = { entries };
+  void session.connection.sendNotification(method, params);
+  refreshInlayHints(session);
+}
+
+/** A hint depends on other files and on the environment, which the client cannot know. */
+export function refreshInlayHints({ connection, capabilities }: Session): void {
+  if (!capabilities.workspace?.inlayHint?.refreshSupport) return;
+  void connection.languages.inlayHint.refresh();
+}
+
+export function onNotification<Method extends keyof Notifications>(
+  connection: Connection,
+  method: Method,
+  handle: (params: Notifications[Method]) => void,
+): void {
+  connection.onNotification(method, handle);
+}
+
+/** Someone asked for this by name, so a failure goes back to them as its message. */
+function onRequest<Method extends keyof Requests>(
+  connection: Connection,
+  method: Method,
+  answer: (params: Requests[Method][0]) => Requests[Method][1] | Promise<Requests[Method][1]>,
+): void {
+  connection.onRequest(method, async (params: Requests[Method][0], token) => {
+    throwIfCancelled(token);
+    try {
+      return await answer(params);
+    } catch (error) {
+      const message = error instanceof Error ? error.message : String(error);
+      throw new ResponseError(LSPErrorCodes.RequestFailed, message);
+    }
+  });
+}

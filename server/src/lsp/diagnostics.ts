@@ -1,0 +1,46 @@
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { DiagnosticSeverity, type Diagnostic as LspDiagnostic } from 'vscode-languageserver/node';
+import { URI } from 'vscode-uri';
+import { explanationLink, type Diagnostic } from '../rules';
+import type { Converter } from './convert';
+
+const severities = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  information: DiagnosticSeverity.Information,
+  hint: DiagnosticSeverity.Hint,
+};
+
+const links = new Map<string, string | undefined>();
+
+export function toDiagnostic(diagnostic: Diagnostic, convert: Converter): LspDiagnostic {
+  const { span, code, severity, message, related } = diagnostic;
+  if (!links.has(code)) links.set(code, linkTo(code));
+  const href = links.get(code);
+  return {
+    range: convert.range(span),
+    severity: severities[severity],
+    source: 'helmfile',
+    code,
+    codeDescription: href === undefined ? undefined : { href },
+    message,
+    relatedInformation:
+      related.length === 0
+        ? undefined
+        : related.map(({ span, message }) => ({ location: convert.location(span), message })),
+  };
+}
+
+/** The manual ships beside `dist/`, so the link works offline. A bare bundle has none. */
+function linkTo(code: string): string | undefined {
+  try {
+    const path = join(dirname(__filename), '..', 'docs', 'rules.md');
+    return explanationLink(code, {
+      url: URI.file(path).toString(),
+      text: readFileSync(path, 'utf8'),
+    });
+  } catch {
+    return undefined;
+  }
+}

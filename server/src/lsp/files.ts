@@ -1,0 +1,94 @@
+// Tells the service of the client's folders, its unsaved text, and changes on disk.
+import {
+  DidChangeWatchedFilesNotification,
+  DidChangeWorkspaceFoldersNotification,
+  TextDocuments,
+  type InitializeParams,
+} from 'vscode-languageserver/node';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { normalizePath } from '../workspace';
+import type { Uris } from './convert';
+import { logFault, type Session } from './session';
+
+const RECHECK_MILLISECONDS = 1000;
+/** A search of the folders costs far more than a look at the files already read. */
+const RECHECKS_PER_SEARCH = 10;
+
+export function initialFolders(params: InitializeParams, uris: Uris): string[] {
+  const { workspaceFolders, rootUri, rootPath } = params;
+  if (workspaceFolders?.length)
+    return workspaceFolders.flatMap(({ uri }) => uris.toFile(uri) ?? []);
+  const root = rootUri ? uris.toFile(rootUri) : rootPath && normalizePath(rootPath);
+  return root ? [root] : [];
+}
+
+export function followFolders({ connection, service, uris }: Session, initial: string[]): void {
+  const folders = new Set(initial);
+  const paths = (list: { uri: string }[]) => list.flatMap(({ uri }) => uris.toFile(uri) ?? []);
+  service.setFolders(initial);
+  connection.onNotification(DidChangeWorkspaceFoldersNotification.type, ({ event }) => {
+    for (const folder of paths(event.removed)) folders.delete(folder);
+    for (const folder of paths(event.added)) folders.add(folder);
+    service.setFolders([...folders]);
+  });
+}
+
+export function followDocuments(session: Session, recheckDisk: () => void): void {
+  const { connection, service, uris, versions } = session;
+  const documents = new TextDocuments(TextDocument);
+  documents.onDidChangeContent(({ document }) => {
+    const file = uris.toFile(document.uri);
+    if (file === undefined) return;
+    uris.remember(file, document.uri);
+    versions.set(file, document.version);
+    service.setText(file, document.getText());
+  });
+  documents.onDidClose(({ document }) => {
+    const file = uris.toFile(document.uri);
+    if (file === undefined) return;
+    versions.delete(file);
+    service.close(file);
+  });
+  documents.onDidOpen(recheckDisk);
+  documents.onDidSave(recheckDisk);
+  documents.listen(connection);
+}
+
+/** Has the client watch the disk, and polls it where the client cannot. */
+export function followDisk({ connection, capabilities, service, uris }: Session) {
+  let timer: NodeJS.Timeout | undefined;
+  connection.onDidChangeWatchedFiles(({ changes }) =>
+    service.filesChanged(changes.flatMap(({ uri }) => uris.toFile(uri) ?? [])),
+  );
+
+  async function clientWatches(): Promise<boolean> {
+    if (!capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration) return false;
+    // A template can read a file of any name.
+    const watchers = [{ globPattern: '**/*' }];
+    return connection.client.register(DidChangeWatchedFilesNotification.type, { watchers }).then(
+      () => true,
+      () => false,
+    );
+  }
+
+  function poll(): void {
+    let turn = 0;
+    timer = setInterval(() => {
+      try {
+        if (++turn % RECHECKS_PER_SEARCH === 0) service.rediscover();
+        else service.recheckDisk();
+      } catch (error) {
+        logFault(connection, error);
+      }
+    }, RECHECK_MILLISECONDS).unref();
+  }
+
+  return {
+    async watch(): Promise<void> {
+      if (!(await clientWatches())) poll();
+    },
+    /** Also for a client that watches: it does not see files outside its folders. */
+    recheck: () => service.recheckDisk(),
+    stop: () => clearInterval(timer),
+  };
+}
