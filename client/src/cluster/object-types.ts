@@ -36,6 +36,8 @@ export interface ObjectQuery {
   namespace?: string;
   labelSelector?: string;
   fieldSelector?: string;
+  /** Leaves out everything but `metadata`. */
+  metadataOnly?: boolean;
 }
 
 export type Presence =

@@ -1,0 +1,50 @@
+import type { Connections } from './connections';
+import { hasCode, messageOf } from './errors';
+import { fieldAt, textAt } from './fields';
+import { recordResource } from './releases/storage';
+import type { Connection } from './transport/connection';
+import type { ClusterCheck, ClusterRef } from './types';
+
+const recordVerbs = ['list', 'watch', 'get', 'create', 'update', 'delete'];
+
+export async function checkCluster(
+  connections: Connections,
+  cluster: ClusterRef,
+  namespaces: string[],
+): Promise<ClusterCheck> {
+  try {
+    const connection = connections.to(cluster);
+    const kubeVersion = await serverVersion(connection);
+    const rights = await Promise.all(
+      namespaces.map(async (namespace) => ({
+        namespace,
+        denied: await deniedVerbs(connection, namespace),
+      })),
+    );
+    return { reachable: true, kubeVersion, rights };
+  } catch (error) {
+    return { reachable: false, reason: messageOf(error), loginFailed: hasCode(error, 'login') };
+  }
+}
+
+export async function serverVersion(connection: Connection): Promise<string> {
+  return textAt(await connection.json({ path: '/version' }), 'gitVersion');
+}
+
+async function deniedVerbs(connection: Connection, namespace: string): Promise<string[]> {
+  const { resource } = recordResource(connection);
+  const reviews = await Promise.all(
+    recordVerbs.map((verb) =>
+      connection.json({
+        method: 'POST',
+        path: '/apis/authorization.k8s.io/v1/selfsubjectaccessreviews',
+        body: {
+          apiVersion: 'authorization.k8s.io/v1',
+          kind: 'SelfSubjectAccessReview',
+          spec: { resourceAttributes: { namespace, verb, resource } },
+        },
+      }),
+    ),
+  );
+  return recordVerbs.filter((_, index) => fieldAt(reviews[index], 'status', 'allowed') !== true);
+}

@@ -1,0 +1,77 @@
+// Merges kubeconfig files by kubectl's rules. client-node's own loader differs from them: it throws
+// on a missing file or a repeated name, and lets the last file's current context win.
+import { readFileSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, dirname, join, resolve } from 'node:path';
+import { parseDocument } from 'yaml';
+import { messageOf } from '../errors';
+import { listAt, mapAt, textAt } from '../fields';
+import type { ClusterSettings } from '../types';
+
+export interface Kubeconfig {
+  files: string[];
+  currentContext: string;
+  contexts: Map<string, Entry>;
+  clusters: Map<string, Entry>;
+  users: Map<string, Entry>;
+  problem?: string;
+}
+
+export interface Entry {
+  fields: Record<string, unknown>;
+  /** Of its file: what its relative paths start from. */
+  folder: string;
+}
+
+export function loadKubeconfig(settings: ClusterSettings): Kubeconfig {
+  const merged: Kubeconfig = {
+    files: kubeconfigFiles(settings),
+    currentContext: '',
+    contexts: new Map(),
+    clusters: new Map(),
+    users: new Map(),
+  };
+  for (const file of merged.files) {
+    try {
+      merge(merged, readContent(file), dirname(file));
+    } catch (error) {
+      merged.problem ??= `The kubeconfig ${file} cannot be read: ${messageOf(error)}.`;
+    }
+  }
+  return merged;
+}
+
+function kubeconfigFiles({ env, cwd }: ClusterSettings): string[] {
+  if (!env.KUBECONFIG) return [join(env.HOME || env.USERPROFILE || homedir(), '.kube', 'config')];
+  const listed = env.KUBECONFIG.split(delimiter).filter(Boolean);
+  return [...new Set(listed.map((file) => resolve(cwd, file)))];
+}
+
+function readContent(file: string): unknown {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (stats?.isDirectory()) throw new Error('it is a folder');
+  // Reading a pipe would block the editor.
+  if (!stats?.isFile()) return undefined;
+  const document = parseDocument(readFileSync(file, 'utf8'), { uniqueKeys: false, merge: true });
+  const [fault] = document.errors;
+  // The parser's own message quotes the line, which may hold a credential.
+  if (fault) throw new Error(`line ${fault.linePos?.[0].line ?? 1} is not valid YAML`);
+  return document.toJS();
+}
+
+function merge(merged: Kubeconfig, content: unknown, folder: string): void {
+  merged.currentContext ||= nameAt(content, 'current-context');
+  for (const kind of ['context', 'cluster', 'user'] as const) {
+    const entries = merged[`${kind}s`];
+    for (const item of listAt(content, `${kind}s`)) {
+      const name = nameAt(item, 'name');
+      if (!entries.has(name)) entries.set(name, { fields: mapAt(item, kind), folder });
+    }
+  }
+}
+
+/** A name such as `2024` is a number to YAML and text to kubectl. */
+export function nameAt(value: unknown, key: string): string {
+  const found = mapAt(value)[key];
+  return typeof found === 'number' ? String(found) : textAt(value, key);
+}

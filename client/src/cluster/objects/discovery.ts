@@ -1,0 +1,110 @@
+import { pathOf, type Collection } from '../collection';
+import { hasCode, orNothing } from '../errors';
+import { fieldAt, listAt, textAt } from '../fields';
+import { groupOf } from '../keys';
+import type { ObjectQuery } from '../object-types';
+import type { Connection } from '../transport/connection';
+
+export interface Resource {
+  apiVersion: string;
+  kind: string;
+  plural: string;
+  namespaced: boolean;
+}
+
+interface Known {
+  resources: Promise<Resource[]>;
+  settledAt?: number;
+}
+
+/** Definitions come and go, so what was learnt is asked again after this long. */
+const lifetime = 60_000;
+const caches = new WeakMap<Connection, Map<string, Known>>();
+
+/** Undefined if the cluster serves the kind in no version. */
+export async function findResource(
+  connection: Connection,
+  apiVersion: string,
+  kind: string,
+): Promise<Resource | undefined> {
+  const search = async (version: string, notBefore: number) =>
+    (await resourcesOf(connection, version, notBefore)).find((resource) => resource.kind === kind);
+  const asked = performance.now();
+  // A definition may be newer than the cache, so only a fresh answer can say that there is none.
+  const found = (await search(apiVersion, asked - lifetime)) ?? (await search(apiVersion, asked));
+  if (found || !groupOf(apiVersion)) return found;
+  // An object outlives the version that it was created in.
+  const group = await orNothing(connection.json({ path: pathOf('/apis', groupOf(apiVersion)) }));
+  for (const version of groupVersions(group).filter((version) => version !== apiVersion)) {
+    const moved = await search(version, asked);
+    if (moved) return moved;
+  }
+  return undefined;
+}
+
+export function collectionOf(
+  resource: Resource,
+  query: Omit<ObjectQuery, 'apiVersion' | 'kind'>,
+): Collection {
+  const { apiVersion, kind, plural, namespaced } = resource;
+  const scope = namespaced && query.namespace ? ['namespaces', query.namespace] : [];
+  const { labelSelector, fieldSelector, metadataOnly } = query;
+  const path = pathOf(rootOf(apiVersion), ...scope, plural);
+  return { path, apiVersion, kind, labelSelector, fieldSelector, metadataOnly };
+}
+
+/** As Helm lists them for a chart: each `group/version`, and each `group/version/Kind`. */
+export async function servedApis(connection: Connection): Promise<string[]> {
+  const groups = listAt(await connection.json({ path: '/apis' }), 'groups');
+  const versions = ['v1', ...groups.flatMap(groupVersions)];
+  const now = performance.now();
+  const resources = await Promise.all(
+    versions.map((version) =>
+      resourcesOf(connection, version, now).catch((error: unknown) => {
+        // Helm also goes on without an extension server that is down.
+        if (hasCode(error, 'refused', 'forbidden')) return [];
+        throw error;
+      }),
+    ),
+  );
+  const kinds = resources.flat().map(({ apiVersion, kind }) => `${apiVersion}/${kind}`);
+  return [...new Set([...versions, ...kinds])];
+}
+
+function resourcesOf(
+  connection: Connection,
+  apiVersion: string,
+  notBefore: number,
+): Promise<Resource[]> {
+  const cache = caches.get(connection) ?? new Map<string, Known>();
+  caches.set(connection, cache);
+  const known = cache.get(apiVersion);
+  if (known && (known.settledAt ?? Infinity) >= notBefore) return known.resources;
+  const entry: Known = { resources: discover(connection, apiVersion) };
+  cache.set(apiVersion, entry);
+  entry.resources.then(
+    () => (entry.settledAt = performance.now()),
+    () => cache.delete(apiVersion),
+  );
+  return entry.resources;
+}
+
+async function discover(connection: Connection, apiVersion: string): Promise<Resource[]> {
+  const list = await orNothing(connection.json({ path: rootOf(apiVersion) }));
+  return listAt(list, 'resources')
+    .map((resource) => ({
+      apiVersion,
+      kind: textAt(resource, 'kind'),
+      plural: textAt(resource, 'name'),
+      namespaced: fieldAt(resource, 'namespaced') === true,
+    }))
+    .filter(({ plural }) => !plural.includes('/'));
+}
+
+function groupVersions(group: unknown): string[] {
+  return listAt(group, 'versions').map((version) => textAt(version, 'groupVersion'));
+}
+
+function rootOf(apiVersion: string): string {
+  return pathOf(groupOf(apiVersion) ? '/apis' : '/api', ...apiVersion.split('/'));
+}

@@ -1,0 +1,197 @@
+import { listCollection, pathOf } from '../collection';
+import type { Connections } from '../connections';
+import { ClusterError, hasCode, messageOf, orNothing } from '../errors';
+import type { Subscription } from '../events';
+import { numberAt, textAt, timeAt } from '../fields';
+import { parseManifest } from '../manifest';
+import type { KubeObject, ObjectEvent, ObjectQuery, ObjectRef, Presence } from '../object-types';
+import type { ClusterRef, LogRequest, NamespaceRef, Objects, ObjectView } from '../types';
+import { Watch } from '../watch';
+import { collectionOf, findResource } from './discovery';
+import { findOwned } from './owned';
+
+type ExactRef = ObjectRef & { uid: string };
+
+export class ClusterObjects implements Objects {
+  constructor(private readonly connections: Connections) {}
+
+  async ofManifest(release: NamespaceRef, manifest: string) {
+    const connection = this.connections.to(release);
+    const named = parseManifest(manifest).filter(({ metadata }) => metadata.name);
+    return Promise.all(
+      named.map(async (declared) => {
+        const { apiVersion, kind, metadata } = declared;
+        // Where discovery fails for one group, `find` says so for its objects alone.
+        const resource = await findResource(connection, apiVersion, kind).catch(
+          (error: unknown) => {
+            if (hasCode(error, 'refused', 'forbidden')) return { namespaced: true };
+            throw error;
+          },
+        );
+        let namespace = textAt(metadata, 'namespace') || undefined;
+        if (resource)
+          namespace = resource.namespaced ? (namespace ?? release.namespace) : undefined;
+        return { ref: { apiVersion, kind, namespace, name: metadata.name }, declared };
+      }),
+    );
+  }
+
+  async find(cluster: ClusterRef, ref: ObjectRef): Promise<Presence> {
+    try {
+      const object = (await this.send(cluster, ref, 'GET')) as KubeObject | undefined;
+      const same = object && (!ref.uid || object.metadata.uid === ref.uid);
+      return same ? { kind: 'present', object } : { kind: 'gone' };
+    } catch (error) {
+      return {
+        kind: 'unchecked',
+        forbidden: hasCode(error, 'forbidden'),
+        reason: messageOf(error),
+      };
+    }
+  }
+
+  async list(cluster: ClusterRef, query: ObjectQuery): Promise<KubeObject[]> {
+    const connection = this.connections.to(cluster);
+    const resource = await findResource(connection, query.apiVersion, query.kind);
+    const list =
+      resource && (await orNothing(listCollection(connection, collectionOf(resource, query))));
+    return list?.items ?? [];
+  }
+
+  watch(
+    cluster: ClusterRef,
+    query: ObjectQuery,
+    listener: (view: ObjectView) => void,
+  ): Subscription {
+    let objects: Map<string | undefined, KubeObject> | undefined;
+    let problem: ObjectView['problem'];
+    const tell = () => listener({ objects: objects && [...objects.values()], problem });
+    return new Watch(this.connections, cluster, {
+      collection: async (connection) => {
+        const resource = await findResource(connection, query.apiVersion, query.kind);
+        if (!resource)
+          throw new ClusterError('not-found', `The cluster has no kind ${query.kind}.`);
+        return collectionOf(resource, query);
+      },
+      onList: (items) => {
+        objects = new Map(items.map((item) => [item.metadata.uid, item]));
+        tell();
+      },
+      onChange: (object, change) => {
+        if (change === 'put') objects?.set(object.metadata.uid, object);
+        else objects?.delete(object.metadata.uid);
+        tell();
+      },
+      onProblem: (error) => {
+        if (!error && !problem) return;
+        problem = error && { forbidden: error.code === 'forbidden', reason: error.message };
+        if (error?.code === 'not-found') [objects, problem] = [new Map(), undefined];
+        tell();
+      },
+    });
+  }
+
+  owned(cluster: ClusterRef, owners: KubeObject[]) {
+    return findOwned(this, cluster, owners);
+  }
+
+  async delete(cluster: ClusterRef, ref: ExactRef): Promise<'deleted' | 'gone'> {
+    // Without a policy, deleting a Job would orphan its Pods.
+    const body = { preconditions: { uid: ref.uid }, propagationPolicy: 'Background' };
+    return (await this.change(cluster, ref, 'DELETE', body)) ? 'deleted' : 'gone';
+  }
+
+  async patch(
+    cluster: ClusterRef,
+    ref: ExactRef,
+    patch: Partial<Record<string, object>>,
+  ): Promise<'patched' | 'gone'> {
+    // A UID cannot be changed, so the server refuses this patch on a namesake.
+    const body = { ...patch, metadata: { ...patch.metadata, uid: ref.uid } };
+    return (await this.change(cluster, ref, 'PATCH', body)) ? 'patched' : 'gone';
+  }
+
+  async events(cluster: ClusterRef, ref: ObjectRef): Promise<ObjectEvent[]> {
+    const events = await this.list(cluster, {
+      apiVersion: 'v1',
+      kind: 'Event',
+      // That is where the events of cluster-scoped objects are kept.
+      namespace: ref.namespace ?? 'default',
+      fieldSelector: `involvedObject.kind=${ref.kind},involvedObject.name=${escapeField(ref.name)}`,
+    });
+    return events
+      .filter((event) => !ref.uid || [ref.uid, ''].includes(textAt(event, 'involvedObject', 'uid')))
+      .map(eventOf)
+      .sort((a, b) => a.lastSeen - b.lastSeen);
+  }
+
+  async *logs(
+    cluster: ClusterRef,
+    request: LogRequest,
+    signal: AbortSignal,
+  ): AsyncIterable<string> {
+    const { namespace, pod, container, previous, tailLines } = request;
+    try {
+      yield* this.connections.to(cluster).stream({
+        path: pathOf('/api/v1', 'namespaces', namespace, 'pods', pod, 'log'),
+        query: { container, previous, tailLines, follow: !previous },
+        accept: '*/*',
+        signal,
+      });
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    }
+  }
+
+  /** False if the object with that UID is gone. */
+  private async change(
+    cluster: ClusterRef,
+    ref: ExactRef,
+    method: 'DELETE' | 'PATCH',
+    body: object,
+  ): Promise<boolean> {
+    try {
+      return (await this.send(cluster, ref, method, body)) !== undefined;
+    } catch (error) {
+      const refused = hasCode(error, 'conflict', 'refused');
+      if (refused && (await this.find(cluster, ref)).kind === 'gone') return false;
+      throw error;
+    }
+  }
+
+  /** Undefined after a 404, for the object or for its kind. */
+  private async send(
+    cluster: ClusterRef,
+    ref: ObjectRef,
+    method: 'GET' | 'DELETE' | 'PATCH',
+    body?: object,
+  ): Promise<unknown> {
+    // Such a name would address the whole collection, or the namespace above it.
+    if (/^\.{0,2}$/.test(ref.name))
+      throw new ClusterError('refused', `"${ref.name}" is no object's name.`);
+    const connection = this.connections.to(cluster);
+    const resource = await findResource(connection, ref.apiVersion, ref.kind);
+    if (!resource) return undefined;
+    const path = pathOf(collectionOf(resource, ref).path, ref.name);
+    return orNothing(connection.json({ method, path, body }));
+  }
+}
+
+export function escapeField(value: string): string {
+  return value.replace(/[\\,=]/g, '\\$&');
+}
+
+function eventOf(event: KubeObject): ObjectEvent {
+  return {
+    type: textAt(event, 'type'),
+    reason: textAt(event, 'reason'),
+    message: textAt(event, 'message'),
+    count: numberAt(event, 'series', 'count') ?? numberAt(event, 'count') ?? 1,
+    lastSeen:
+      timeAt(event, 'series', 'lastObservedTime') ??
+      timeAt(event, 'lastTimestamp') ??
+      timeAt(event, 'eventTime') ??
+      timeAt(event, 'metadata', 'creationTimestamp') ??
+      0,
+  };
+}

@@ -1,0 +1,60 @@
+import { messageOf } from '../errors';
+import type { KubeObject } from '../object-types';
+import type { ClusterRef, Objects } from '../types';
+
+const ownedKinds = [
+  ['apps/v1', 'Deployment'],
+  ['apps/v1', 'StatefulSet'],
+  ['apps/v1', 'DaemonSet'],
+  ['apps/v1', 'ReplicaSet'],
+  ['batch/v1', 'CronJob'],
+  ['batch/v1', 'Job'],
+  ['v1', 'Pod'],
+  ['v1', 'Service'],
+  ['v1', 'PersistentVolumeClaim'],
+  ['v1', 'ConfigMap'],
+] as const;
+
+/** Built-in kinds whose controllers make none of the kinds above. */
+const barren =
+  /^(v1\/(?!ReplicationController$)|(rbac\.authorization|networking)\.k8s\.io\/|(policy|autoscaling)\/)/;
+
+export async function findOwned(
+  objects: Objects,
+  cluster: ClusterRef,
+  owners: KubeObject[],
+): Promise<{ objects: KubeObject[]; unchecked: string[] }> {
+  const fertile = owners.filter(({ apiVersion, kind }) => !barren.test(`${apiVersion}/${kind}`));
+  const namespaces = new Set(fertile.flatMap(({ metadata }) => metadata.namespace ?? []));
+  const unchecked: string[] = [];
+  const lists = [...namespaces].flatMap((namespace) =>
+    ownedKinds.map(([apiVersion, kind]) =>
+      objects
+        .list(cluster, { apiVersion, kind, namespace, metadataOnly: kind === 'ConfigMap' })
+        .catch((error: unknown) => {
+          unchecked.push(`${kind} in ${namespace}: ${messageOf(error)}`);
+          return [];
+        }),
+    ),
+  );
+  return { objects: descendants(owners, (await Promise.all(lists)).flat()), unchecked };
+}
+
+/** The candidates that the owners own, directly or through other candidates. */
+export function descendants(owners: KubeObject[], candidates: KubeObject[]): KubeObject[] {
+  const children = new Map<string | undefined, KubeObject[]>();
+  for (const candidate of candidates) {
+    for (const { uid } of candidate.metadata.ownerReferences ?? []) {
+      const siblings = children.get(uid) ?? [];
+      siblings.push(candidate);
+      children.set(uid, siblings);
+    }
+  }
+  const found = new Map(owners.map((owner) => [owner.metadata.uid, owner]));
+  const given = found.size;
+  // A map's iterator also visits what is added on the way.
+  for (const uid of found.keys()) {
+    for (const child of children.get(uid) ?? []) found.set(child.metadata.uid, child);
+  }
+  return [...found.values()].slice(given);
+}

@@ -1,0 +1,58 @@
+import { targetKey } from '../keys';
+import type { RecordSummary } from '../release-types';
+import { Gate } from '../transport/gate';
+import type { InstalledChart, Records, Target } from '../types';
+
+/** Leaves room on the connection for what the user is waiting on. */
+const readsAtOnce = 4;
+const retryMilliseconds = 30_000;
+
+interface Entry {
+  /** Of the record: a revision's chart never changes, but a reinstall reuses its number. */
+  uid: string;
+  chart?: InstalledChart;
+  retryAt?: number;
+}
+
+/** The chart of each release's newest revision, which only the record's payload has. */
+export class InstalledCharts {
+  private readonly entries = new Map<string, Entry>();
+  private readonly gates = new Map<string, Gate>();
+
+  constructor(
+    private readonly records: Records,
+    private readonly onRead: (target: Target) => void,
+  ) {}
+
+  get(target: Target, record: RecordSummary): InstalledChart | undefined {
+    const known = this.entries.get(targetKey(target));
+    if (known?.uid === record.uid && Date.now() < (known.retryAt ?? Infinity)) return known.chart;
+    const entry = { uid: record.uid };
+    this.entries.set(targetKey(target), entry);
+    void this.read(target, record.revision, entry);
+    return undefined;
+  }
+
+  private async read(target: Target, revision: number, entry: Entry): Promise<void> {
+    // A gate for each context, so that a dead cluster holds up no other.
+    const gate = this.gates.get(target.context) ?? new Gate(readsAtOnce);
+    this.gates.set(target.context, gate);
+    await gate.enter();
+    try {
+      if (this.entries.get(targetKey(target)) !== entry) return;
+      const record = await this.records.read(target, revision);
+      if (!record) return;
+      entry.chart = record.payload ? record.payload.chart : { problem: record.problem };
+      this.onRead(target);
+    } catch {
+      // The row's status already says what is wrong with the connection.
+      entry.retryAt = Date.now() + retryMilliseconds;
+    } finally {
+      gate.leave();
+    }
+  }
+
+  clear(): void {
+    this.entries.clear();
+  }
+}

@@ -1,0 +1,72 @@
+import { promisify } from 'node:util';
+import { gunzip, gzip } from 'node:zlib';
+import { ClusterError } from '../errors';
+import { fieldAt, isMap, listAt, mapAt, textAt, textsAt, timeAt } from '../fields';
+import type { KubeObject } from '../object-types';
+import type { Hook, ReleasePayload } from '../release-types';
+
+/** A record holds 1 MB, which gzip can turn into a gigabyte. Real ones stay under 20 MB. */
+const largestMegabytes = 64;
+
+/** Helm's own JSON, whole. Throws a `damaged` error. */
+export async function unpack(record: KubeObject): Promise<Record<string, unknown>> {
+  const stored = textAt(record, 'data', 'release');
+  const encoded = record.kind === 'Secret' ? Buffer.from(stored, 'base64').toString() : stored;
+  const packed = Buffer.from(encoded, 'base64');
+  let problem = 'is damaged';
+  try {
+    // Helm reads records that were written before it compressed them.
+    const compressed = packed[0] === 0x1f && packed[1] === 0x8b;
+    const json = compressed
+      ? await promisify(gunzip)(packed, { maxOutputLength: largestMegabytes * 1024 * 1024 })
+      : packed;
+    const release: unknown = JSON.parse(json.toString());
+    if (isMap(release) && isMap(release.info)) return release;
+  } catch (error) {
+    if (error instanceof RangeError) problem = `unpacks to more than ${largestMegabytes} MB`;
+  }
+  throw new ClusterError('damaged', `Helm's record ${record.metadata.name} ${problem}.`);
+}
+
+/** The value for `data.release` in a record of this kind. */
+export async function pack(release: Record<string, unknown>, kind: string): Promise<string> {
+  const encoded = (await promisify(gzip)(JSON.stringify(release), { level: 9 })).toString('base64');
+  return kind === 'Secret' ? Buffer.from(encoded).toString('base64') : encoded;
+}
+
+export function payloadOf(release: Record<string, unknown>): ReleasePayload {
+  const { info } = release;
+  const chart = fieldAt(release, 'chart', 'metadata');
+  return {
+    info: {
+      description: textAt(info, 'description'),
+      notes: textAt(info, 'notes'),
+      firstDeployed: timeAt(info, 'first_deployed'),
+      lastDeployed: timeAt(info, 'last_deployed'),
+      deleted: timeAt(info, 'deleted'),
+    },
+    chart: {
+      name: textAt(chart, 'name'),
+      version: textAt(chart, 'version'),
+      appVersion: textAt(chart, 'appVersion'),
+    },
+    manifest: textAt(release, 'manifest'),
+    config: mapAt(release, 'config'),
+    hooks: listAt(release, 'hooks').map(hookOf),
+  };
+}
+
+function hookOf(hook: unknown): Hook {
+  return {
+    name: textAt(hook, 'name'),
+    kind: textAt(hook, 'kind'),
+    manifest: textAt(hook, 'manifest'),
+    events: textsAt(hook, 'events'),
+    deletePolicies: textsAt(hook, 'delete_policies'),
+    lastRun: {
+      phase: textAt(hook, 'last_run', 'phase'),
+      startedAt: timeAt(hook, 'last_run', 'started_at'),
+      completedAt: timeAt(hook, 'last_run', 'completed_at'),
+    },
+  };
+}

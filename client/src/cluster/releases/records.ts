@@ -1,0 +1,103 @@
+import { listCollection, pathOf } from '../collection';
+import type { Connections } from '../connections';
+import { ClusterError, hasCode, messageOf, orNothing } from '../errors';
+import { mapAt } from '../fields';
+import type { KubeObject } from '../object-types';
+import type { RecordSummary, ReleaseRecord } from '../release-types';
+import type { NamespaceRef, Records, Target } from '../types';
+import { pack, payloadOf, unpack } from './payload';
+import { recordCollection, recordName, summarize } from './storage';
+
+export class ReleaseRecords implements Records {
+  constructor(private readonly connections: Connections) {}
+
+  async revisions(target: Target): Promise<RecordSummary[]> {
+    // The server rejects a selector with any other name, and Helm installs none.
+    if (!/^[a-z\d]([\w.-]{0,61}[a-z\d])?$/i.test(target.name)) return [];
+    const found = await this.list(target, `owner=helm,name=${target.name}`);
+    return found.filter(({ release }) => release === target.name).map(({ summary }) => summary);
+  }
+
+  async newest(namespace: NamespaceRef): Promise<Map<string, RecordSummary>> {
+    const found = await this.list(namespace, 'owner=helm');
+    return new Map(found.map(({ release, summary }) => [release, summary]));
+  }
+
+  async read(target: Target, revision?: number): Promise<ReleaseRecord | undefined> {
+    const wanted = revision ?? (await this.revisions(target)).at(-1)?.revision;
+    const record = wanted === undefined ? undefined : await this.get(target, wanted);
+    const summary = record && summarize(record)?.summary;
+    if (!record || !summary) return undefined;
+    try {
+      return { ...summary, payload: payloadOf(await unpack(record)) };
+    } catch (error) {
+      return { ...summary, problem: messageOf(error) };
+    }
+  }
+
+  async history(target: Target): Promise<ReleaseRecord[]> {
+    const revisions = await this.revisions(target);
+    const records = await Promise.all(revisions.map(({ revision }) => this.read(target, revision)));
+    return records.filter((record) => record !== undefined);
+  }
+
+  async setStatus(
+    target: Target,
+    seen: RecordSummary,
+    status: 'failed',
+    description: string,
+  ): Promise<void> {
+    const record = await this.get(target, seen.revision);
+    if (record?.metadata.resourceVersion !== seen.resourceVersion) throw changed(target, seen);
+    const release = await unpack(record);
+    release.info = { ...mapAt(release, 'info'), status, description };
+    const modifiedAt = String(Math.floor(Date.now() / 1000));
+    const labels = { ...record.metadata.labels, status, modifiedAt };
+    const data = { ...mapAt(record, 'data'), release: await pack(release, record.kind) };
+    // The resource version in `metadata` makes the server refuse if Helm wrote in between.
+    const body = { ...record, metadata: { ...record.metadata, labels }, data };
+    try {
+      await this.connections
+        .to(target)
+        .json({ method: 'PUT', path: this.path(target, seen.revision), body });
+    } catch (error) {
+      throw hasCode(error, 'conflict', 'not-found') ? changed(target, seen) : error;
+    }
+  }
+
+  async delete(target: Target, seen: RecordSummary): Promise<void> {
+    const body = { preconditions: { uid: seen.uid, resourceVersion: seen.resourceVersion } };
+    try {
+      await this.connections
+        .to(target)
+        .json({ method: 'DELETE', path: this.path(target, seen.revision), body });
+    } catch (error) {
+      if (hasCode(error, 'not-found')) return;
+      throw hasCode(error, 'conflict') ? changed(target, seen) : error;
+    }
+  }
+
+  /** In order of revision. */
+  private async list(place: NamespaceRef, labelSelector: string) {
+    const connection = this.connections.to(place);
+    const collection = { ...recordCollection(connection, place.namespace), labelSelector };
+    const { items } = await listCollection(connection, collection);
+    return items
+      .flatMap((item) => summarize(item) ?? [])
+      .sort((a, b) => a.summary.revision - b.summary.revision);
+  }
+
+  private async get(target: Target, revision: number): Promise<KubeObject | undefined> {
+    const request = this.connections.to(target).json({ path: this.path(target, revision) });
+    return (await orNothing(request)) as KubeObject | undefined;
+  }
+
+  private path(target: Target, revision: number): string {
+    const { path } = recordCollection(this.connections.to(target), target.namespace);
+    return pathOf(path, recordName(target.name, revision));
+  }
+}
+
+function changed({ name }: Target, { revision }: RecordSummary): ClusterError {
+  return new ClusterError('conflict', `Revision ${revision} of ${name} changed after it was read.`);
+}

@@ -1,0 +1,148 @@
+import { setMaxListeners } from 'node:events';
+import { isDeepStrictEqual } from 'node:util';
+import type { Access } from '../config/access';
+import { ClusterError, hasCode } from '../errors';
+import type { Timings } from '../timings';
+import { readJson, refusal, textOf } from './body';
+import type { Channel, ChannelResponse } from './channel';
+import { Exchange } from './exchange';
+import { Gate } from './gate';
+import { http1Channel } from './http1';
+import { Http2Channel, Http2Refused } from './http2';
+import type { Credential } from './kubernetes.entry';
+import { Login } from './login';
+
+export interface ApiRequest {
+  method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  path: string;
+  query?: Record<string, string | number | boolean | undefined>;
+  accept?: string;
+  body?: unknown;
+  signal?: AbortSignal;
+}
+
+const requestsAtOnce = 16;
+
+/** Requests to one context. Each has a time bound, and fails with a `ClusterError`. */
+export class Connection {
+  readonly login: Login;
+  private readonly closed = new AbortController();
+  private readonly gate = new Gate(requestsAtOnce);
+  private route?: { tls: Credential['tls']; channel: Channel };
+  private multiplexed: boolean;
+
+  constructor(
+    readonly access: Access,
+    readonly timings: Timings,
+  ) {
+    setMaxListeners(0, this.closed.signal);
+    this.login = new Login(access, timings, this.closed.signal);
+    this.multiplexed = access.cluster.server.startsWith('https:') && !access.cluster.proxyUrl;
+  }
+
+  /** Whether a dead connection is noticed while nothing is sent on it. */
+  get hasPings(): boolean {
+    return this.multiplexed;
+  }
+
+  async json(request: ApiRequest): Promise<unknown> {
+    await this.gate.enter();
+    const exchange = this.startExchange(request);
+    try {
+      const answer = await readJson(await this.send(request, exchange), exchange.wait);
+      if (answer !== undefined) return answer;
+      throw new ClusterError(
+        'refused',
+        `${this.access.cluster.server} sent no complete JSON answer.`,
+      );
+    } catch (error) {
+      const failure = exchange.explain(error);
+      // Those in the queue would each wait out the same bound, one after another.
+      if (hasCode(failure, 'unreachable') && !request.signal?.aborted) this.gate.turnAway(failure);
+      throw failure;
+    } finally {
+      exchange.end();
+      this.gate.leave();
+    }
+  }
+
+  /** An answer without an end, which may be silent for long. */
+  async *stream(request: ApiRequest, onOpen?: () => void): AsyncIterable<string> {
+    const exchange = this.startExchange(request);
+    try {
+      const response = await this.send(request, exchange);
+      exchange.pause();
+      onOpen?.();
+      yield* textOf(response);
+    } catch (error) {
+      throw exchange.explain(error);
+    } finally {
+      exchange.end();
+    }
+  }
+
+  close(): void {
+    this.closed.abort();
+  }
+
+  private async send(request: ApiRequest, exchange: Exchange): Promise<ChannelResponse> {
+    for (let attempt = 1; ; attempt++) {
+      // A login has its own, longer bound.
+      exchange.pause();
+      const { credential, fresh } = await this.login.credential();
+      exchange.wait();
+      const response = await this.transmit(request, credential, exchange.signal);
+      if (response.status < 300) return response;
+      const body = await readJson(response, exchange.wait);
+      if (response.status !== 401) throw refusal(response.status, body);
+      if (fresh || attempt > 1) {
+        const { context } = this.access;
+        throw this.login.fail(
+          `The cluster of "${context}" refused your credentials. Log in again.`,
+        );
+      }
+      this.login.discard(credential);
+    }
+  }
+
+  private async transmit(
+    request: ApiRequest,
+    credential: Credential,
+    signal: AbortSignal,
+  ): Promise<ChannelResponse> {
+    const { method = 'GET', path, query = {}, accept = 'application/json', body } = request;
+    const url = new URL(this.access.cluster.server + path);
+    for (const [name, value] of Object.entries(query)) {
+      if (value !== undefined) url.searchParams.set(name, String(value));
+    }
+    const headers = {
+      ...credential.headers,
+      accept,
+      'accept-encoding': 'gzip',
+      'content-type': method === 'PATCH' ? 'application/merge-patch+json' : 'application/json',
+      'user-agent': 'helmfile-workspace',
+    };
+    const text = body === undefined ? undefined : JSON.stringify(body);
+    try {
+      return await this.channelFor(credential).send({ method, url, headers, body: text, signal });
+    } catch (error) {
+      if (!(error instanceof Http2Refused)) throw error;
+      this.multiplexed = false;
+      this.route = undefined;
+      return this.transmit(request, credential, signal);
+    }
+  }
+
+  private channelFor({ tls, agent }: Credential): Channel {
+    if (!this.route || !isDeepStrictEqual(this.route.tls, tls)) {
+      const channel = this.multiplexed ? new Http2Channel(tls, this.timings) : http1Channel(agent);
+      this.route = { tls, channel };
+    }
+    return this.route.channel;
+  }
+
+  private startExchange({ signal }: ApiRequest): Exchange {
+    const signals = signal ? [signal, this.closed.signal] : [this.closed.signal];
+    return new Exchange(this.access.cluster.server, this.timings.request, signals);
+  }
+}

@@ -1,0 +1,131 @@
+import { once } from 'node:events';
+import { connect, constants, type ClientHttp2Session } from 'node:http2';
+import { isIP } from 'node:net';
+import { connect as connectTls, type ConnectionOptions } from 'node:tls';
+import type { Timings } from '../timings';
+import {
+  idleMilliseconds,
+  type Channel,
+  type ChannelRequest,
+  type ChannelResponse,
+} from './channel';
+
+/** API servers allow 100 or more. A stream past the limit would wait behind endless watches. */
+const streamsPerSession = 90;
+const windowBytes = 4 * 1024 * 1024;
+
+export class Http2Refused extends Error {}
+
+interface Link {
+  session: Promise<ClientHttp2Session>;
+  streams: number;
+}
+
+/**
+ * As in kubectl, all watches share a connection, and pings find out when it has died silently. A
+ * quiet watch then costs no request.
+ */
+export class Http2Channel implements Channel {
+  private readonly links = new Set<Link>();
+
+  constructor(
+    private readonly tls: ConnectionOptions,
+    private readonly timings: Timings,
+  ) {}
+
+  async send(request: ChannelRequest): Promise<ChannelResponse> {
+    const link =
+      [...this.links].find(({ streams }) => streams < streamsPerSession) ?? this.open(request.url);
+    link.streams++;
+    try {
+      const response = await exchange(await link.session, request);
+      if (response.body.closed) link.streams--;
+      else response.body.once('close', () => link.streams--);
+      return response;
+    } catch (error) {
+      link.streams--;
+      throw error;
+    }
+  }
+
+  private open(url: URL): Link {
+    const link = { session: this.handshake(url), streams: 0 };
+    const retire = () => this.links.delete(link);
+    this.links.add(link);
+    link.session.then((session) => {
+      session.on('error', retire).on('goaway', retire).on('close', retire);
+      this.supervise(session, link);
+    }, retire);
+    return link;
+  }
+
+  private async handshake(url: URL): Promise<ClientHttp2Session> {
+    const host = url.hostname.replace(/^\[|\]$/g, '');
+    const socket = connectTls({
+      ...this.tls,
+      host,
+      port: Number(url.port || 443),
+      servername: this.tls.servername ?? (isIP(host) ? undefined : host),
+      ALPNProtocols: ['h2', 'http/1.1'],
+    });
+    const timer = setTimeout(() => socket.destroy(new Error('no answer')), this.timings.request);
+    await once(socket, 'secureConnect').finally(() => clearTimeout(timer));
+    if (socket.alpnProtocol !== 'h2') {
+      socket.destroy();
+      throw new Http2Refused();
+    }
+    const session = connect(url.origin, {
+      createConnection: () => socket,
+      settings: { initialWindowSize: windowBytes, enablePush: false },
+      maxSessionMemory: 256,
+    });
+    session.once('connect', () => session.destroyed || session.setLocalWindowSize(windowBytes * 4));
+    // A dead peer never answers the polite close.
+    session.once('error', () => socket.destroy());
+    session.unref();
+    return session;
+  }
+
+  private supervise(session: ClientHttp2Session, link: Link): void {
+    let deadline: NodeJS.Timeout | undefined;
+    let lastUsed = Date.now();
+    const drop = (error?: Error) => {
+      this.links.delete(link);
+      session.destroy(error);
+    };
+    const timer = setInterval(() => {
+      if (link.streams > 0) lastUsed = Date.now();
+      if (Date.now() - lastUsed > idleMilliseconds) return drop();
+      if (deadline || session.destroyed) return;
+      deadline = setTimeout(() => drop(new Error('no answer')), this.timings.pingTimeout).unref();
+      session.ping(() => {
+        clearTimeout(deadline);
+        deadline = undefined;
+      });
+    }, this.timings.pingInterval).unref();
+    session.once('close', () => clearInterval(timer));
+  }
+}
+
+function exchange(
+  session: ClientHttp2Session,
+  { method, url, headers, body, signal }: ChannelRequest,
+): Promise<ChannelResponse> {
+  return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
+    const stream = session.request(
+      { ...headers, ':method': method, ':path': url.pathname + url.search },
+      { signal, endStream: body === undefined },
+    );
+    stream.on('error', reject);
+    stream.on('close', () => reject(new Error('the connection was closed')));
+    stream.on('response', (response) =>
+      resolve({
+        status: Number(response[constants.HTTP2_HEADER_STATUS]),
+        headers: response,
+        body: stream,
+      }),
+    );
+    if (body !== undefined) stream.end(body);
+  });
+}
