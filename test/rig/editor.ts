@@ -16,10 +16,14 @@ export interface EditorOptions extends Pick<CodeServerOptions, 'env' | 'settings
 
 export type Editor = Awaited<ReturnType<typeof startEditor>>;
 
-const themes: Record<Theme, { name: string; selector: string }> = {
-  light: { name: 'Default Light Modern', selector: '.vs' },
-  dark: { name: 'Default Dark Modern', selector: '.vs-dark' },
-  'high-contrast': { name: 'Default High Contrast', selector: '.hc-black' },
+const themes: Record<Theme, { name: string; label: string; selector: string }> = {
+  light: { name: 'Default Light Modern', label: 'Light Modern', selector: '.vs' },
+  dark: { name: 'Default Dark Modern', label: 'Dark Modern', selector: '.vs-dark' },
+  'high-contrast': {
+    name: 'Default High Contrast',
+    label: 'Dark High Contrast',
+    selector: '.hc-black',
+  },
 };
 
 /** Opens a folder in a clean editor that has the packaged extension installed. */
@@ -47,6 +51,7 @@ export async function startEditor(options: EditorOptions) {
     await page.locator('.monaco-workbench .statusbar').waitFor();
   }
 
+  /** The editor reads user settings from disk at the next `openFolder`. */
   function changeSettings(settings: Record<string, unknown>): void {
     const file = 'User/settings.json';
     const old = JSON.parse(readFileSync(join(server.dataFolder, file), 'utf8')) as object;
@@ -74,7 +79,10 @@ export async function startEditor(options: EditorOptions) {
     },
     dialog: page.locator('.monaco-dialog-box'),
     async setTheme(theme: Theme): Promise<void> {
-      changeSettings({ 'workbench.colorTheme': themes[theme].name });
+      const { label } = themes[theme];
+      await pick(page, '>Preferences: Color Theme', 'Preferences: Color Theme');
+      await page.getByPlaceholder(/^Select Color Theme/).fill(label);
+      await page.locator('.quick-input-list .label-name', { hasText: label }).first().click();
       await page.locator(`.monaco-workbench${themes[theme].selector}`).waitFor();
     },
     /** Writes test-output/NAME.png, and returns its path. */

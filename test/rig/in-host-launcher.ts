@@ -22,9 +22,9 @@ const payload = JSON.stringify([
   ['extensionTestsPath', remote(flag('--extensionTestsPath='))],
   ['skipWelcome', 'true'],
 ]);
-await page.exposeFunction('codeAutomationLog', (_level: string, parts: unknown[]) =>
-  console.log(...parts),
-);
+await page.exposeFunction('codeAutomationLog', (_level: string, parts: unknown[]) => {
+  if (!/builtin extensions/.test(String(parts[0]))) console.log(...parts);
+});
 await page.exposeFunction('codeAutomationExit', (code: number) => {
   void browser.close().finally(() => process.exit(code));
 });
