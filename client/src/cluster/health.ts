@@ -53,7 +53,11 @@ function deploymentHealth(object: KubeObject): Health {
     count(object, 'updatedReplicas'),
   );
   const stalled = condition(object, 'Progressing', 'False');
-  return stalled && health.state !== 'unhealthy' ? failing(health.summary, stalled) : health;
+  if (stalled && health.state !== 'unhealthy') return failing(health.summary, stalled);
+  // The old Pods stay ready, and keep the count full, while their successors cannot start.
+  const oldPodsRemain = count(object, 'replicas') > count(object, 'updatedReplicas');
+  if (health.state !== 'healthy' || !oldPodsRemain) return health;
+  return { state: 'progressing', summary: `${health.summary}, rolling out` };
 }
 
 function statefulSetHealth(object: KubeObject): Health {

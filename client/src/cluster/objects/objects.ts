@@ -9,6 +9,7 @@ import type { ClusterRef, LogRequest, NamespaceRef, Objects, ObjectView } from '
 import { Watch } from '../watch';
 import { collectionOf, findResource } from './discovery';
 import { findOwned } from './owned';
+import { escapeField } from './selectors';
 
 type ExactRef = ObjectRef & { uid: string };
 
@@ -175,10 +176,6 @@ export class ClusterObjects implements Objects {
     const path = pathOf(collectionOf(resource, ref).path, ref.name);
     return orNothing(connection.json({ method, path, body }));
   }
-}
-
-export function escapeField(value: string): string {
-  return value.replace(/[\\,=]/g, '\\$&');
 }
 
 function eventOf(event: KubeObject): ObjectEvent {

@@ -41,7 +41,7 @@ export async function findOwned(
 }
 
 /** The candidates that the owners own, directly or through other candidates. */
-export function descendants(owners: KubeObject[], candidates: KubeObject[]): KubeObject[] {
+function descendants(owners: KubeObject[], candidates: KubeObject[]): KubeObject[] {
   const children = new Map<string | undefined, KubeObject[]>();
   for (const candidate of candidates) {
     for (const { uid } of candidate.metadata.ownerReferences ?? []) {

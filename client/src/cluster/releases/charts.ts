@@ -1,6 +1,6 @@
+import { Gate } from '../gate';
 import { targetKey } from '../keys';
 import type { RecordSummary } from '../release-types';
-import { Gate } from '../transport/gate';
 import type { InstalledChart, Records, Target } from '../types';
 
 /** Leaves room on the connection for what the user is waiting on. */
@@ -29,15 +29,14 @@ export class InstalledCharts {
     if (known?.uid === record.uid && Date.now() < (known.retryAt ?? Infinity)) return known.chart;
     const entry = { uid: record.uid };
     this.entries.set(targetKey(target), entry);
-    void this.read(target, record.revision, entry);
+    // A gate for each context, so that a dead cluster holds up no other.
+    const gate = this.gates.get(target.context) ?? new Gate(readsAtOnce);
+    this.gates.set(target.context, gate);
+    void gate.run(() => this.read(target, record.revision, entry));
     return undefined;
   }
 
   private async read(target: Target, revision: number, entry: Entry): Promise<void> {
-    // A gate for each context, so that a dead cluster holds up no other.
-    const gate = this.gates.get(target.context) ?? new Gate(readsAtOnce);
-    this.gates.set(target.context, gate);
-    await gate.enter();
     try {
       if (this.entries.get(targetKey(target)) !== entry) return;
       const record = await this.records.read(target, revision);
@@ -47,8 +46,6 @@ export class InstalledCharts {
     } catch {
       // The row's status already says what is wrong with the connection.
       entry.retryAt = Date.now() + retryMilliseconds;
-    } finally {
-      gate.leave();
     }
   }
 

@@ -2,11 +2,11 @@ import { setMaxListeners } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import type { Access } from '../config/access';
 import { ClusterError, hasCode } from '../errors';
+import { Gate } from '../gate';
 import type { Timings } from '../timings';
 import { readJson, refusal, textOf } from './body';
 import type { Channel, ChannelResponse } from './channel';
 import { Exchange } from './exchange';
-import { Gate } from './gate';
 import { http1Channel } from './http1';
 import { Http2Channel, Http2Refused } from './http2';
 import type { Credential } from './kubernetes.entry';
@@ -45,25 +45,8 @@ export class Connection {
     return this.multiplexed;
   }
 
-  async json(request: ApiRequest): Promise<unknown> {
-    await this.gate.enter();
-    const exchange = this.startExchange(request);
-    try {
-      const answer = await readJson(await this.send(request, exchange), exchange.wait);
-      if (answer !== undefined) return answer;
-      throw new ClusterError(
-        'refused',
-        `${this.access.cluster.server} sent no complete JSON answer.`,
-      );
-    } catch (error) {
-      const failure = exchange.explain(error);
-      // Those in the queue would each wait out the same bound, one after another.
-      if (hasCode(failure, 'unreachable') && !request.signal?.aborted) this.gate.turnAway(failure);
-      throw failure;
-    } finally {
-      exchange.end();
-      this.gate.leave();
-    }
+  json(request: ApiRequest): Promise<unknown> {
+    return this.gate.run(() => this.fetchJson(request));
   }
 
   /** An answer without an end, which may be silent for long. */
@@ -83,6 +66,25 @@ export class Connection {
 
   close(): void {
     this.closed.abort();
+  }
+
+  private async fetchJson(request: ApiRequest): Promise<unknown> {
+    const exchange = this.startExchange(request);
+    try {
+      const answer = await readJson(await this.send(request, exchange), exchange.wait);
+      if (answer !== undefined) return answer;
+      throw new ClusterError(
+        'refused',
+        `${this.access.cluster.server} sent no complete JSON answer.`,
+      );
+    } catch (error) {
+      const failure = exchange.explain(error);
+      // Those in the queue would each wait out the same bound, one after another.
+      if (hasCode(failure, 'unreachable') && !request.signal?.aborted) this.gate.turnAway(failure);
+      throw failure;
+    } finally {
+      exchange.end();
+    }
   }
 
   private async send(request: ApiRequest, exchange: Exchange): Promise<ChannelResponse> {

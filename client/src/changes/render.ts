@@ -1,0 +1,119 @@
+import type { Deployment, Release } from '../../../server/src/protocol';
+import { Gate } from '../cluster/gate';
+import { helmfileCommand } from '../runs/helmfile';
+import { Addresser } from '../runs/planning/addressing';
+import { complete, type Completion } from '../runs/process/complete';
+import type { Programs } from '../runs/programs';
+
+export interface Capabilities {
+  kubeVersion: string;
+  apiVersions: string[];
+}
+
+export interface RenderOptions {
+  context: string;
+  capabilities?: Capabilities;
+  /** Sets `.Release.IsUpgrade`. */
+  upgrade: boolean;
+}
+
+/** Charts may have to be downloaded first. */
+export const renderSeconds = 300;
+const processesAtOnce = 3;
+
+/** Windows allows a command line 32,767 characters, and Linux one argument 131,072. */
+const longestApiList = process.platform === 'win32' ? 24_000 : 120_000;
+
+/**
+ * Runs `helmfile template` for one release at a time, since its output does not say where one
+ * release ends and the next begins.
+ */
+export class Renderer {
+  private readonly addresser: Addresser;
+  /** Preparing a chart writes to its folder and to Helm's list of repositories. */
+  private readonly preparing = new Gate(1);
+  private readonly processes = new Gate(processesAtOnce);
+  private readonly prepared = new Set<string>();
+
+  constructor(
+    private readonly programs: Programs,
+    private readonly deployment: Deployment,
+    private readonly signal: AbortSignal,
+  ) {
+    this.addresser = new Addresser(deployment);
+  }
+
+  /** Throws with helmfile's own reason. The result holds secrets. */
+  async render(release: Release, options: RenderOptions): Promise<string> {
+    const address = this.addresser.closest([release]);
+    const others = address.reached.filter((other) => other !== release && other.installed);
+    if (!address.reached.includes(release)) {
+      throw new Error('The selectors of its helmfiles entry leave it out, so no sync reaches it.');
+    }
+    if (others.length > 0) {
+      const ids = others.map(({ id }) => id).join(', ');
+      throw new Error(`No selector tells it from ${ids}. Give it a label of its own.`);
+    }
+    const { programs, deployment, signal } = this;
+    const run = (...flags: string[]) => {
+      const args = ['template', ...capabilityFlags(options), ...flags];
+      const command = helmfileCommand(
+        { programs, deployment, address, context: options.context },
+        args,
+      );
+      return this.processes.run(() => complete(command, { seconds: renderSeconds, signal }));
+    };
+    const result = (await this.prepare(release, run)) ?? (await run('--skip-deps'));
+    if (result.exitCode !== 0) throw new Error(reasonOf(result));
+    return result.stdout;
+  }
+
+  /** Undefined where an earlier run has done all the preparing that this release needs. */
+  private prepare(
+    release: Release,
+    run: () => Promise<Completion>,
+  ): Promise<Completion | undefined> {
+    const key = `${release.state}\n${release.localChart?.folder ?? ''}`;
+    const state = this.deployment.states.find(({ key }) => key === release.state);
+    const hooks = [...release.hookEvents, ...(state?.hookEvents ?? [])];
+    const hasHooks = hooks.includes('prepare') || hooks.includes('cleanup');
+    return this.preparing.run(async () => {
+      if (this.prepared.has(key) && !hasHooks) return undefined;
+      const result = await run();
+      if (result.exitCode === 0) this.prepared.add(key);
+      return result;
+    });
+  }
+}
+
+export function capabilityFlags({
+  capabilities,
+  upgrade,
+}: Omit<RenderOptions, 'context'>): string[] {
+  const helmFlags = upgrade ? ['--is-upgrade'] : [];
+  // helmfile splits `--args` at spaces, so text from a cluster must hold none.
+  const apis = capabilities?.apiVersions.filter((api) => /^[\w./-]+$/.test(api)) ?? [];
+  if (apis.length > 0) {
+    helmFlags.push(
+      `--api-versions=${`${apis.join(',')},`.slice(0, longestApiList).replace(/,[^,]*$/, '')}`,
+    );
+  }
+  return [
+    ...(capabilities?.kubeVersion ? [`--kube-version=${capabilities.kubeVersion}`] : []),
+    ...(helmFlags.length > 0 ? [`--args=${helmFlags.join(' ')}`] : []),
+  ];
+}
+
+/** Helm's own error where there is one, and else the end of what helmfile said. */
+export function reasonOf({ stderr, exitCode }: Completion): string {
+  const helm = /^STDERR:\n([^]*?)\n+(?:\s*Use --debug flag|COMBINED OUTPUT:)/m.exec(stderr)?.[1];
+  const said =
+    helm?.slice(Math.max(0, helm.indexOf('Error: '))) ??
+    stderr.slice(Math.max(0, stderr.search(/^(in \S+:|err:)/m)));
+  return (
+    said
+      .trim()
+      .replace(/^Error: /, '')
+      .slice(0, 2000) || `helmfile ended with code ${exitCode}.`
+  );
+}

@@ -1,0 +1,57 @@
+import type { Deployment, Release } from '../../../server/src/protocol';
+import { targetKey } from '../cluster/keys';
+import type { RecordSummary } from '../cluster/release-types';
+import type { Target } from '../cluster/types';
+import { summarizeChanges } from './compare';
+import type { Preview } from './preview';
+
+/** What is kept of a preview: no object, and so no secret. */
+export interface Verdict {
+  action: Preview['action'];
+  /** `1 added, 2 changed`, or why it could not be checked. */
+  detail: string;
+}
+
+/** Each release's last verdict, for as long as its files, its target and its record stay the same. */
+export class Verdicts {
+  private readonly known = new Map<string, Verdict & { fingerprint: string; basis?: string }>();
+
+  remember(deployment: Deployment, preview: Preview): void {
+    const checked = preview.action !== 'unchecked';
+    this.known.set(keyOf(deployment, preview.release), {
+      action: preview.action,
+      detail: checked ? summarizeChanges(preview.changes) : preview.problem,
+      fingerprint: deployment.fingerprint,
+      basis: checked ? basisOf(preview.target, preview.record) : undefined,
+    });
+  }
+
+  of(
+    deployment: Deployment,
+    release: Release,
+    target: Target,
+    record: RecordSummary | undefined,
+  ): Verdict | undefined {
+    const verdict = this.known.get(keyOf(deployment, release));
+    if (verdict?.fingerprint !== deployment.fingerprint) return undefined;
+    return verdict.basis === undefined || verdict.basis === basisOf(target, record)
+      ? verdict
+      : undefined;
+  }
+}
+
+/** Whether "Sync Changed" takes it: it would change, is absent, or its last operation failed. */
+export function needsSync(preview: Preview): boolean {
+  if (preview.action === 'unchecked') return false;
+  return (
+    preview.action !== 'none' || (preview.release.installed && preview.record?.status === 'failed')
+  );
+}
+
+function keyOf({ entry, environment }: Deployment, release: Release): string {
+  return [entry, environment, release.key].join('\n');
+}
+
+function basisOf(target: Target, record: RecordSummary | undefined): string {
+  return `${targetKey(target)}\n${record?.uid}\n${record?.status}`;
+}

@@ -1,0 +1,167 @@
+import type { Subscription } from '../events';
+import { healthOf, kindKey, reportsHealth, type Health } from '../health';
+import { refOf } from '../keys';
+import type { KubeObject, ObjectQuery, ObjectRef } from '../object-types';
+import type { ClusterRef, Objects, ObjectView } from '../types';
+import { controls, podQuery, queryFor } from './selectors';
+
+export interface LiveObject {
+  ref: ObjectRef;
+  health: Health;
+  /** Unset while it is missing or cannot be read. Only metadata, where that is all that matters. */
+  object?: KubeObject;
+  pods: LiveObject[];
+}
+
+const workloads = [
+  'apps/Deployment',
+  'apps/StatefulSet',
+  'apps/DaemonSet',
+  'apps/ReplicaSet',
+  'batch/Job',
+];
+
+/** Past this many objects of a kind in a namespace, one watch of that kind replaces one for each. */
+const mostSingleWatches = 5;
+const batchMilliseconds = 50;
+
+/** The health of some objects and of their Pods, kept current by watches. */
+export class LiveObjects implements Subscription {
+  current: LiveObject[] = [];
+  private refs: ObjectRef[] = [];
+  private readonly watches = new Map<string, { subscription: Subscription; view?: ObjectView }>();
+  private timer?: NodeJS.Timeout;
+
+  constructor(
+    private readonly objects: Objects,
+    private readonly cluster: ClusterRef,
+    private readonly onChange: () => void,
+  ) {}
+
+  follow(refs: ObjectRef[]): void {
+    this.refs = refs;
+    this.update();
+  }
+
+  dispose(): void {
+    this.follow([]);
+  }
+
+  /** Judges every object, starting the watches that this needs and ending those that it does not. */
+  private update(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    const unused = new Set(this.watches.keys());
+    const viewOf = (query: ObjectQuery) => {
+      unused.delete(JSON.stringify(query));
+      return this.watch(query);
+    };
+    const kindOf = (ref: ObjectRef) => `${kindKey(ref)} ${ref.namespace}`;
+    const counts = new Map<string, number>();
+    for (const ref of this.refs) counts.set(kindOf(ref), (counts.get(kindOf(ref)) ?? 0) + 1);
+
+    this.current = this.refs.map((ref) => {
+      const query = { ...queryFor(ref), metadataOnly: !reportsHealth(ref) };
+      if ((counts.get(kindOf(ref)) ?? 0) > mostSingleWatches) query.fieldSelector = undefined;
+      const live = judge(ref, viewOf(query));
+      const { object } = live;
+      const hasPods = object && workloads.includes(kindKey(object));
+      return hasPods ? withPods(live, object, viewOf(podQuery(object))) : live;
+    });
+    for (const key of unused) {
+      this.watches.get(key)?.subscription.dispose();
+      this.watches.delete(key);
+    }
+  }
+
+  private watch(query: ObjectQuery): ObjectView | undefined {
+    const key = JSON.stringify(query);
+    const known = this.watches.get(key);
+    if (known) return known.view;
+    const subscription = this.objects.watch(this.cluster, query, (view) => {
+      this.watches.set(key, { subscription, view });
+      this.timer ??= setTimeout(() => {
+        this.update();
+        this.onChange();
+      }, batchMilliseconds);
+    });
+    this.watches.set(key, { subscription });
+    return undefined;
+  }
+}
+
+function judge(ref: ObjectRef, view: ObjectView | undefined): LiveObject {
+  const object = view?.objects?.find(({ metadata }) => metadata.name === ref.name);
+  const health: Health = object ? healthOf(object) : { state: 'missing', summary: 'missing' };
+  return {
+    ref: object ? refOf(object) : ref,
+    object,
+    health: doubtAbout(view) ?? health,
+    pods: [],
+  };
+}
+
+function doubtAbout(view: ObjectView | undefined): Health | undefined {
+  if (!view) return { state: 'unknown', summary: 'loading' };
+  if (!view.problem) return undefined;
+  const summary = view.problem.forbidden ? 'forbidden' : view.objects ? 'stale' : 'unknown';
+  return { state: 'unknown', summary, detail: view.problem.reason };
+}
+
+function withPods(
+  live: LiveObject,
+  workload: KubeObject,
+  view: ObjectView | undefined,
+): LiveObject {
+  const pods = (view?.objects ?? [])
+    .filter((pod) => controls(workload, pod))
+    .map((pod) => ({
+      ref: refOf(pod),
+      object: pod,
+      health: doubtAbout(view) ?? healthOf(pod),
+      pods: [],
+    }))
+    .sort((a, b) => a.ref.name.localeCompare(b.ref.name, 'en', { numeric: true }));
+  let { health } = live;
+  const cause = pods.find((pod) => pod.health.state === 'unhealthy')?.health;
+  // A workload that has all that it needs is not spoilt by a Pod that failed earlier.
+  if (cause && health.state === 'progressing') {
+    health = { ...cause, summary: `${health.summary}, ${cause.summary}` };
+  } else if (view?.problem && !health.detail) {
+    health = { ...health, detail: `Its Pods cannot be read. ${view.problem.reason}` };
+  }
+  return { ...live, health, pods };
+}
+
+/** The health of a release: that of its worst object. Undefined if none of them reports any. */
+export function overallHealth(objects: LiveObject[]): Health | undefined {
+  const inState = (state: Health['state']) =>
+    objects.filter(({ health }) => health.state === state);
+  const detailOf = (found: LiveObject[]) =>
+    found
+      .slice(0, 5)
+      .map(({ ref, health }) =>
+        `${ref.kind} ${ref.name}: ${health.summary}. ${health.detail ?? ''}`.trim(),
+      )
+      .join('\n');
+  const [unhealthy, missing] = [inState('unhealthy'), inState('missing')];
+  if (unhealthy[0]) {
+    const worst =
+      unhealthy[0].pods.find(({ health }) => health.state === 'unhealthy') ?? unhealthy[0];
+    return {
+      state: 'unhealthy',
+      summary: worst.health.summary,
+      detail: detailOf([...unhealthy, ...missing]),
+    };
+  }
+  if (missing.length > 0) {
+    return { state: 'missing', summary: `${missing.length} missing`, detail: detailOf(missing) };
+  }
+  for (const [state, summary] of [
+    ['unknown', 'health unknown'],
+    ['progressing', 'not ready'],
+  ] as const) {
+    if (inState(state).length > 0) return { state, summary, detail: detailOf(inState(state)) };
+  }
+  return inState('healthy').length > 0 ? { state: 'healthy', summary: 'healthy' } : undefined;
+}
