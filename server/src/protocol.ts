@@ -148,6 +148,8 @@ export interface Deployment {
   fingerprint: string;
   /** Programs and Helm plugins that it needs: `exec` and hook commands, helm-secrets, kustomize. */
   requires: { kind: 'program' | 'plugin'; name: string }[];
+  /** Repository passwords and secret-looking `set` values, to be masked in output. Never store them. */
+  secrets?: string[];
 }
 
 export interface DeploymentParams {

@@ -21,7 +21,7 @@ export interface Snapshot {
   /** Undefined for a file that is none of helmfile's. */
   roleOf(file: string): Role | undefined;
   entries(): readonly Entry[];
-  /** Throws where the path is no entry. */
+  /** Throws, with a message for the user, where nothing is at the path. */
   entry(path: string): Entry;
   /** The entries that read the file in some environment. */
   entriesOf(file: string): readonly Entry[];

@@ -1,0 +1,83 @@
+import { listReleases, load as loadEntry } from '../state';
+import type { Load } from '../state';
+import { Disk } from '../workspace/disk';
+import { Overlay } from '../workspace/overlay';
+import { normalizePath } from '../workspace/paths';
+import { cacheFolderOf } from '../workspace/variables';
+import { colorsFor, entryOptionsOf, readStandardInput, type ListFlags } from './flags';
+import { exitCodes, print } from './outcome';
+
+type Listing = ReturnType<typeof listReleases>;
+
+const columns = [
+  'name',
+  'namespace',
+  'enabled',
+  'installed',
+  'labels',
+  'chart',
+  'version',
+] as const;
+const noMatch = 3;
+
+export async function list(flags: ListFlags): Promise<number> {
+  const cwd = normalizePath('.');
+  const files = new Overlay(new Disk());
+  let file = flags.file ? normalizePath(flags.file) : undefined;
+  if (flags.file === '-') {
+    const [name, text] = await readStandardInput(cwd);
+    files.setText((file = name), text);
+  }
+  const { environment, kubeContext, helmfileVersion } = flags;
+  const load = loadEntry({
+    ...entryOptionsOf(flags),
+    ...{ files, cwd, file, environment, kubeContext, helmfileVersion },
+    variables: process.env,
+    cacheFolder: cacheFolderOf(process.env),
+  });
+
+  const listing = listReleases(load, flags.selector ?? []);
+  if (listing.message) console.error(listing.message);
+  if (listing.faults.length > 0 || listing.unknowns.length > 0) await explain(listing, load, flags);
+  if (listing.exitCode === noMatch && flags.allowNoMatchingRelease) return exitCodes.success;
+  if (listing.exitCode === exitCodes.success) {
+    const { rows } = listing;
+    print(flags.output === 'json' ? `${JSON.stringify(rows, [...columns])}\n` : table(rows));
+  }
+  return listing.exitCode;
+}
+
+/** helmfile's layout: cells padded with spaces, and joined by tabs. */
+function table(rows: Listing['rows']): string {
+  const lines = [
+    columns.map((column) => column.toUpperCase()),
+    ...rows.map((row) => columns.map((column) => String(row[column]))),
+  ];
+  const widths = columns.map((_, index) =>
+    lines.reduce((widest, cells) => Math.max(widest, cells[index]?.length ?? 0), 0),
+  );
+  const padded = (cells: string[]) => cells.map((cell, index) => cell.padEnd(widths[index] ?? 0));
+  return lines.map((cells) => `${padded(cells).join('\t').trimEnd()}\n`).join('');
+}
+
+/** Says on stderr why it fails, and what it cannot know. The rules are loaded only for this. */
+async function explain({ faults, unknowns }: Listing, load: Load, flags: ListFlags): Promise<void> {
+  const [{ diagnose }, { explainFaults }, { excerpt, placeOf }, { locator }] = await Promise.all([
+    import('../rules'),
+    import('../service/failures'),
+    import('./reports/human'),
+    import('./reports/problem'),
+  ]);
+  const locate = locator(load.options.files, load.options.cwd);
+  const colors = colorsFor(process.stderr, flags);
+  const diagnostics = faults.length > 0 ? diagnose(load, { onError: console.error }) : [];
+  for (const { span, code, message } of explainFaults(faults, diagnostics)) {
+    console.error(
+      excerpt({ ...locate(span), severity: 'error', code, message, related: [] }, colors),
+    );
+  }
+  if (faults.length > 0) return;
+  console.error('Some of this is <unknown>, and releases may be missing. Only helmfile can tell:');
+  const reasons = unknowns.map(({ span, reason }) => `  ${placeOf(locate(span))}: ${reason}`);
+  for (const reason of new Set(reasons)) console.error(reason);
+}

@@ -1,0 +1,97 @@
+// The `helmfile-ls` program. Each command is imported when it is run, so none pays for the others.
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { version } from '../../../package.json';
+import type { CheckFlags, ListFlags } from './flags';
+import { exitCodes, UsageError } from './outcome';
+
+const program = new Command('helmfile-ls')
+  .description('Loads helmfile state files as helmfile does, without running anything.')
+  .version(version, '-v, --version', 'print the version')
+  .option('--stdio', 'run the language server on standard input and output')
+  .addOption(new Option('--node-ipc').hideHelp())
+  .addOption(new Option('--clientProcessId <id>').hideHelp())
+  .helpOption('-h, --help', 'print this help')
+  .helpCommand('help [command]', 'print the help of a command')
+  .showHelpAfterError('Run with --help to see the usage.')
+  .allowExcessArguments()
+  .exitOverride()
+  .action(serve);
+
+withLoadingOptions(program.command('check'))
+  .summary('report every mistake, in every environment')
+  .description('Checks every entry file under the current folder in every environment.')
+  .argument('[paths...]', 'check only the entries that read these files or lie in these folders')
+  .addOption(outputOption('human', 'json', 'github', 'sarif'))
+  .option('--rule <code=level>', 'set a rule to error, warning, information, hint or off', collect)
+  .option('--include <glob>', 'take these files for entry files too', collect)
+  .option('--exclude <glob>', 'look for no entry files here', collect)
+  .action(async (paths: string[], flags: CheckFlags) => {
+    const { check } = await import('./check');
+    process.exitCode = await check(paths, flags);
+  });
+
+withLoadingOptions(program.command('list'))
+  .summary('print the releases')
+  .description('Prints the rows of `helmfile list --skip-charts`.')
+  .option('-l, --selector <selector>', 'list only matching releases; repeat for "or"', collect)
+  .option('--kube-context <context>', 'override the context of every release')
+  .addOption(outputOption('table', 'json'))
+  .option('--allow-no-matching-release', 'exit with 0 when no release matches')
+  .option('--skip-charts', 'accepted, and always in force')
+  .allowExcessArguments(false)
+  .action(async (flags: ListFlags) => {
+    const { list } = await import('./list');
+    process.exitCode = await list(flags);
+  });
+
+program.parseAsync().catch(fail);
+
+async function serve(flags: { stdio?: true; nodeIpc?: true }): Promise<void> {
+  const [command] = program.args;
+  if (command === 'help') {
+    (program.commands.find((each) => each.name() === program.args[1]) ?? program).help();
+  }
+  if (command !== undefined) program.error(`error: unknown command '${command}'`);
+  if (!flags.stdio && !flags.nodeIpc) program.help({ error: true });
+  (await import('../lsp/server')).serve();
+}
+
+function withLoadingOptions(command: Command): Command {
+  return command
+    .option('-f, --file <path>', 'the state file or folder; - for standard input')
+    .option('-e, --environment <name>', 'the environment')
+    .option('-n, --namespace <name>', 'override the namespace of every release')
+    .option('--state-values-file <file>', 'state values from a YAML file', collect)
+    .option('--state-values-set <key=value>', 'state values, joined by commas', collect)
+    .option('--state-values-set-string <key=value>', 'the same, always as strings', collect)
+    .option('--helmfile-version <version>', 'the helmfile to assume (default: newest)', versionOf)
+    .option('--color', 'use colour, also when not on a terminal')
+    .option('--no-color', 'use no colour');
+}
+
+function outputOption(...formats: string[]): Option {
+  return new Option('--output <format>', 'what to print').choices(formats).default(formats[0]);
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function versionOf(text: string): string {
+  const [, major, minor = '0', patch = '0'] =
+    /^v?(\d+)(?:\.(\d+))?(?:\.(\d+))?(?:[-+].*)?$/.exec(text) ?? [];
+  if (major === undefined) throw new InvalidArgumentError('Give a version such as 1.5.2.');
+  return `${major}.${minor}.${patch}`;
+}
+
+function fail(error: unknown): void {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? exitCodes.success : exitCodes.usage;
+  } else if (error instanceof UsageError) {
+    console.error(`error: ${error.message}`);
+    process.exitCode = exitCodes.usage;
+  } else {
+    console.error('helmfile-ls failed, through a fault of its own:', error);
+    process.exitCode = exitCodes.internal;
+  }
+}

@@ -1,0 +1,71 @@
+import { isSecretKey } from '../../rules';
+import type { Colors } from '../flags';
+import type { Location, Problem } from './problem';
+
+const tints = { error: 'red', warning: 'yellow', information: 'blue', hint: 'gray' } as const;
+/** Characters of a long line that are shown on each side of the place. */
+const reach = 100;
+
+export function humanReport(problems: readonly Problem[], entries: number, colors: Colors): string {
+  const count = (severity: string) => problems.filter((each) => each.severity === severity).length;
+  const [errors, warnings] = [count('error'), count('warning')];
+  const notes = problems.length - errors - warnings;
+  const totals = Object.entries({ error: errors, warning: warnings, note: notes })
+    .filter(([, total]) => total > 0)
+    .map(([noun, total]) => counted(total, noun));
+  const summary = `${totals.join(', ') || 'No problems'} in ${counted(entries, 'entry file')}.`;
+  return [...problems.map((problem) => excerpt(problem, colors)), `${summary}\n`].join('\n');
+}
+
+/** The place, the message, the source line and a caret. */
+export function excerpt(problem: Problem, colors: Colors): string {
+  const { line, column, endLine, endColumn, severity, code, message, related } = problem;
+  const tint = colors[tints[severity]];
+  const source = printable(withoutSecrets(problem.source));
+  const from = Math.max(0, column - 1 - reach);
+  const to = column - 1 + reach;
+  const marked = source.slice(column - 1, endLine === line ? Math.min(endColumn - 1, to) : to);
+  const shown = (from > 0 ? '…' : '') + source.slice(from, to) + (source.length > to ? '…' : '');
+  const indent = widthOf(source.slice(from, column - 1)) + (from > 0 ? 1 : 0);
+  const carets = ' '.repeat(indent) + tint('^'.repeat(Math.max(1, widthOf(marked))));
+  const margin = ' '.repeat(String(line).length);
+  return [
+    `${colors.bold(placeOf(problem))}: ${tint(severity)}: ${printable(message)} ${colors.dim(`[${code}]`)}`,
+    `  ${colors.dim(`${line} |`)} ${shown}`.trimEnd(),
+    `  ${colors.dim(`${margin} |`)} ${carets}`,
+    ...related.map((other) => `  ${margin} ${placeOf(other)}: ${printable(other.message)}`),
+    '',
+  ].join('\n');
+}
+
+export function placeOf({ file, line, column }: Location): string {
+  return `${printable(file)}:${line}:${column}`;
+}
+
+/** The output often ends in a CI log. A template is no secret, and may be what is at fault. */
+function withoutSecrets(line: string): string {
+  return line.replace(
+    /(?<![\w.-])([\w.-]+)(["']?:[ \t]+)([^\s{[].*)?/g,
+    (whole, key: string, colon: string, value = '') => {
+      const rest = value as string;
+      if (!isSecretKey(key))
+        return key + colon + (rest.length < 2000 ? withoutSecrets(rest) : rest);
+      return rest.includes('{{') ? whole : key + colon + '*'.repeat(rest.length);
+    },
+  );
+}
+
+/** A file must not be able to send commands to the terminal. Lengths stay as they are. */
+function printable(text: string): string {
+  return text.replace(/[\t\n]/g, ' ').replace(/\p{Cc}/gu, '\uFFFD');
+}
+
+/** In a terminal's cells. */
+function widthOf(text: string): number {
+  const wide = /[\p{Emoji_Presentation}\p{sc=Han}\p{sc=Hangul}\u3000-\u30FF\uFF01-\uFF60]/gu;
+  return [...text.replace(/[\p{M}\p{Cf}]/gu, '')].length + (text.match(wide)?.length ?? 0);
+}
+
+function counted(total: number, noun: string): string {
+  return `${total} ${noun}${total === 1 ? '' : 's'}`;
+}

@@ -1,0 +1,107 @@
+import type { Deployment, DeploymentParams } from '../protocol';
+import { nativePath, normalizePath } from '../workspace';
+import { Workspace } from '../workspace/workspace';
+import { Checker } from './checker';
+import { Deployments } from './deployments';
+import { Findings } from './findings';
+import { Publisher } from './publisher';
+import type { Service, ServiceOptions } from './service';
+
+/** In milliseconds. A checkout or a build reports thousands of paths in a burst. */
+const burst = 20;
+
+export function createService(options: ServiceOptions): Service {
+  const { variables, onError } = options;
+  const findings: Findings = new Findings(() => workspace, onError);
+  const check = findings.diagnose.bind(findings);
+  const workspace = new Workspace({ variables, check, onError });
+  const publisher = new Publisher(workspace, options.onDiagnostics);
+  const checker = new Checker(workspace, findings, publisher, options);
+  const deployments = new Deployments(workspace, findings);
+  let reported = new Set<string>();
+  let timer: NodeJS.Timeout | undefined;
+
+  function configure(folders: readonly string[], client = workspace.client): void {
+    workspace.configure(folders, client);
+    checker.request();
+  }
+
+  function setText(path: string, text?: string): void {
+    const file = normalizePath(path);
+    if (text !== undefined) publisher.noteEdit(file);
+    // A document is closed after it is saved or deleted, which no watcher may have told us yet.
+    else refresh([file]);
+    if (workspace.setText(file, text)) checker.request();
+  }
+
+  function refresh(more: readonly string[] = []): void {
+    clearTimeout(timer);
+    const paths = new Set([...reported, ...more]);
+    [reported, timer] = [new Set(), undefined];
+    if (workspace.refresh(paths)) checker.request();
+    else if (!workspace.discovery.isDone) checker.wake();
+  }
+
+  function snapshot(): Workspace {
+    if (timer) refresh();
+    return workspace;
+  }
+
+  /** A plan is made of this, so it never relies on a watcher. */
+  function deployment(params: DeploymentParams): Deployment {
+    refresh();
+    return deployments.get(params);
+  }
+
+  async function settled(): Promise<void> {
+    snapshot();
+    await checker.settled();
+  }
+
+  configure(options.folders, options.client);
+  return {
+    setFolders: (folders) => configure(folders),
+    setClientState: (client) => configure(workspace.folders, client),
+    setText,
+    close: (file) => setText(file),
+    filesChanged(paths) {
+      for (const path of paths) reported.add(normalizePath(path));
+      timer ??= setTimeout(refresh, burst);
+    },
+    recheckDisk: () => refresh(),
+    rediscover() {
+      workspace.discovery.restart();
+      refresh();
+    },
+    snapshot,
+    diagnosticsOf(file) {
+      checker.catchUp();
+      return publisher.of(normalizePath(file));
+    },
+    settled,
+    async entries() {
+      await settled();
+      return workspace.entries().map((entry) => ({
+        file: nativePath(entry.file),
+        cwd: nativePath(entry.cwd),
+        environments: entry.choices(),
+        environment: entry.environment(),
+      }));
+    },
+    deployment,
+    select(params) {
+      refresh();
+      return deployments.select(params);
+    },
+    resolve(resolution) {
+      refresh();
+      const resolved = deployments.resolve(resolution);
+      options.onChanged([resolved.entry]);
+      return resolved;
+    },
+    dispose() {
+      clearTimeout(timer);
+      checker.stop();
+    },
+  };
+}

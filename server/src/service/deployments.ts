@@ -1,0 +1,76 @@
+import type {
+  Deployment,
+  DeploymentParams,
+  Resolution,
+  Selection,
+  SelectParams,
+} from '../protocol';
+import { selectReleases, type Load } from '../state';
+import type { LoadedEntry } from '../workspace/entry';
+import type { Workspace } from '../workspace/workspace';
+import { describeLoad } from './deployment';
+import type { Findings } from './findings';
+import { inputsOf } from './inputs';
+import { fillUnknowns, selectResolved } from './resolution';
+
+/** Answers the client's questions about what helmfile would deploy. */
+export class Deployments {
+  private readonly described = new WeakMap<Load, Deployment>();
+  /** By entry and environment. Each holds for as long as its fingerprint does. */
+  private readonly resolved = new Map<string, Deployment>();
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly findings: Findings,
+  ) {}
+
+  get(params: DeploymentParams): Deployment {
+    const own = this.own(params);
+    return this.resolutionOf(own) ?? own;
+  }
+
+  select(params: SelectParams): Selection {
+    const load = this.workspace.entry(params.entry).load(params.environment);
+    const { error, matched, reached, undecided } = selectReleases(load, params.selectors);
+    if (error !== undefined) return { error, matched: [], reached: [], undecided: [] };
+    const resolved = this.resolved.size > 0 ? this.resolutionOf(this.own(params)) : undefined;
+    if (resolved) return selectResolved(resolved, params.selectors);
+    const keysOf = (releases: readonly { key: string }[]) => releases.map(({ key }) => key);
+    return { matched: keysOf(matched), reached: keysOf(reached), undecided: keysOf(undecided) };
+  }
+
+  resolve(resolution: Resolution): Deployment {
+    const own = this.own(resolution);
+    if (own.fingerprint !== resolution.fingerprint) {
+      throw new Error('The files changed while helmfile was running. Resolve again.');
+    }
+    const resolved = fillUnknowns(own, resolution);
+    this.resolved.set(keyOf(own), resolved);
+    return resolved;
+  }
+
+  private own(params: DeploymentParams): Deployment {
+    const entry = this.workspace.entry(params.entry);
+    const load = entry.load(params.environment);
+    let deployment = this.described.get(load);
+    if (!deployment) this.described.set(load, (deployment = this.describe(entry, load)));
+    return deployment;
+  }
+
+  private describe(entry: LoadedEntry, load: Load): Deployment {
+    const { diagnostics } = this.findings.diagnose(entry, load.environment);
+    const described = describeLoad(load, entry, diagnostics, this.workspace);
+    return { ...described, ...inputsOf(load, entry, this.workspace) };
+  }
+
+  private resolutionOf(own: Deployment): Deployment | undefined {
+    const resolved = this.resolved.get(keyOf(own));
+    if (resolved?.fingerprint === own.fingerprint) return resolved;
+    this.resolved.delete(keyOf(own));
+    return undefined;
+  }
+}
+
+function keyOf({ entry, environment }: Deployment): string {
+  return JSON.stringify([entry, environment]);
+}

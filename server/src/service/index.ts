@@ -1,0 +1,2 @@
+export { createService } from './create';
+export type { Service, ServiceOptions } from './service';

@@ -1,0 +1,58 @@
+import type { Diagnostic } from '../rules';
+import type { Workspace } from '../workspace/workspace';
+import type { ServiceOptions } from './service';
+
+interface Published {
+  readonly diagnostics: readonly Diagnostic[];
+  /** All that the client sees of them. */
+  readonly appearance: string;
+}
+
+/** Tells the shell of the files whose diagnostics changed. */
+export class Publisher {
+  private published = new Map<string, Published>();
+  private readonly edited = new Set<string>();
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly onDiagnostics: ServiceOptions['onDiagnostics'],
+  ) {}
+
+  /** A client that waits for the answer to an edit gets one, even if nothing changed. */
+  noteEdit(file: string): void {
+    this.edited.add(file);
+  }
+
+  of(file: string): readonly Diagnostic[] {
+    return this.published.get(file)?.diagnostics ?? [];
+  }
+
+  /** `isOurs` keeps edits of other YAML files from being answered. */
+  publish(diagnostics: readonly Diagnostic[], isOurs: (file: string) => boolean): void {
+    const byFile = new Map<string, Diagnostic[]>();
+    for (const diagnostic of diagnostics) {
+      const list = byFile.get(diagnostic.span.file) ?? [];
+      if (list.push(diagnostic) === 1) byFile.set(diagnostic.span.file, list);
+    }
+    const before = this.published;
+    this.published = new Map(
+      [...byFile].map(([file, list]) => [file, { diagnostics: list, appearance: this.look(list) }]),
+    );
+    for (const file of new Set([...this.edited, ...byFile.keys(), ...before.keys()])) {
+      const isAwaited = this.edited.has(file) && isOurs(file);
+      if (isAwaited) this.edited.delete(file);
+      if (isAwaited || before.get(file)?.appearance !== this.published.get(file)?.appearance) {
+        this.onDiagnostics(file, this.of(file), this.workspace);
+      }
+    }
+  }
+
+  private look(diagnostics: readonly Diagnostic[]): string {
+    return JSON.stringify(
+      diagnostics.map(({ span, code, severity, message, related }) => [
+        [this.workspace.place(span).range, code, severity, message],
+        related.map((other) => [this.workspace.place(other.span), other.message]),
+      ]),
+    );
+  }
+}

@@ -1,0 +1,122 @@
+// Replaces what could not be told without running something by the real helmfile's answer.
+import type { Deployment, Release, Resolution, Selection, StateFile } from '../protocol';
+import { contradict, matchSelectors, parseSelector } from '../state/selectors';
+import { nativePath, normalizePath } from '../workspace';
+import { readBuild, type BuiltRelease, type BuiltState } from './built-state';
+
+interface ListRow {
+  name: string;
+  namespace: string;
+  enabled: boolean;
+  labels: string;
+}
+
+export function fillUnknowns(own: Deployment, resolution: Resolution): Deployment {
+  const unmatched = readBuild(resolution.build, own.cwd, own.environment);
+  const isEnabled = enabledBy(resolution.list);
+  const builtFor = new Map<StateFile, BuiltState | undefined>();
+  for (const state of own.states) {
+    const index = unmatched.findIndex(({ file }) => file === normalizePath(state.file));
+    builtFor.set(state, index < 0 ? undefined : unmatched.splice(index, 1)[0]);
+  }
+  // Those that an unknown had hidden, such as a remote sub-helmfile. Sub-helmfiles run first.
+  const parent = own.states.findLast((state) => state.parent === undefined)?.key;
+  const hidden = unmatched.map((built, index): [StateFile, BuiltState] => {
+    const key = `${built.file}#resolved${index}`;
+    return [{ key, file: nativePath(built.file), parent, hookEvents: [], helmArgs: [] }, built];
+  });
+
+  const states: StateFile[] = [];
+  const releases: Release[] = [];
+  for (const [state, built] of [...hidden, ...builtFor]) {
+    const ours = own.releases.filter((release) => release.state === state.key);
+    states.push({ ...state, hookEvents: built?.hookEvents ?? state.hookEvents });
+    const fallback = own.gaps.find(({ place }) => place?.file === state.file)?.place;
+    releases.push(...resolveState(state, ours, built?.releases ?? [], isEnabled, fallback));
+  }
+  return { ...own, states, releases, gaps: [], failures: [] };
+}
+
+/** `selectors` must be well-formed. */
+export function selectResolved(deployment: Deployment, selectors: readonly string[]): Selection {
+  const parse = (texts: readonly string[]) => texts.map((text) => parseSelector(text).terms);
+  const given = parse(selectors);
+  const overrides = new Map(
+    deployment.states.map(({ key, selectors }) => [key, selectors && parse(selectors)]),
+  );
+  const selection: Selection = { matched: [], reached: [], undecided: [] };
+  for (const release of deployment.releases.filter(({ enabled }) => enabled)) {
+    const labels = new Map(release.labels.map(([key, value]) => [key, { value }]));
+    const override = overrides.get(release.state);
+    const pairings = given.flatMap((one) => override?.map((other) => contradict(one, other)) ?? []);
+    const isSkipped = pairings.length > 0 && pairings.every(Boolean);
+    if (matchSelectors(given, labels)) selection.matched.push(release.key);
+    if (!isSkipped && matchSelectors(override ?? given, labels))
+      selection.reached.push(release.key);
+  }
+  return selection;
+}
+
+function resolveState(
+  state: StateFile,
+  ours: readonly Release[],
+  built: readonly BuiltRelease[],
+  isEnabled: (release: BuiltRelease) => boolean,
+  fallback: Release['declaration'] | undefined,
+): Release[] {
+  const left = new Set(ours);
+  const take = (fits: (release: Release) => boolean) => {
+    for (const release of left) if (fits(release) && left.delete(release)) return release;
+    return undefined;
+  };
+  // Exact matches first, so that a release with an unknown name cannot take another's place.
+  const exact = built.map((real) =>
+    take(({ id, chart }) => id === real.id && chart === real.chart),
+  );
+  const start = { line: 0, character: 0 };
+  const resolved = built.map((real, index): Release => {
+    const ours = exact[index] ?? take((release) => mayBe(release, real));
+    return {
+      ...real,
+      key: ours?.key ?? `${state.key}#${real.id}#${index}`,
+      state: state.key,
+      enabled: ours?.unknown.length === 0 ? ours.enabled : isEnabled(real),
+      localChart: ours?.localChart,
+      declaration: ours?.declaration ??
+        fallback ?? { file: state.file, range: { start, end: start } },
+      unknown: [],
+    };
+  });
+  // helmfile prints none of those that an entry's `selectors` filter out.
+  const filtered = state.selectors ? [...left].filter(({ unknown }) => unknown.length === 0) : [];
+  const keysById = new Map<string, string[]>();
+  for (const { id, key } of [...resolved, ...filtered]) {
+    keysById.set(id, [...(keysById.get(id) ?? []), key]);
+  }
+  for (const release of resolved)
+    release.needs = release.needs.flatMap((id) => keysById.get(id) ?? []);
+  return [...resolved, ...filtered];
+}
+
+/** Whether all that we know of a release agrees with helmfile's. */
+function mayBe(release: Release, real: BuiltRelease): boolean {
+  return (['name', 'namespace'] as const).every((field) => {
+    const [before = '', ...after] = release[field].split('<unknown>');
+    const isOpen = after.length > 0;
+    return isOpen
+      ? real[field].startsWith(before) && real[field].endsWith(after.at(-1) ?? '')
+      : real[field] === before;
+  });
+}
+
+/** Only `list` tells whether a condition holds. It leaves out the disabled under a selector. */
+function enabledBy(list: string): (release: BuiltRelease) => boolean {
+  const rows = JSON.parse(list.trim() || '[]') as ListRow[] | null;
+  const identify = (name: string, namespace: string, labels: string) =>
+    JSON.stringify([name, namespace, labels.split(',').sort()]);
+  const enabled = new Set(
+    rows?.filter((row) => row.enabled).map((row) => identify(row.name, row.namespace, row.labels)),
+  );
+  return ({ name, namespace, labels }) =>
+    enabled.has(identify(name, namespace, labels.map((label) => label.join(':')).join(',')));
+}

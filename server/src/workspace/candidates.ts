@@ -1,0 +1,67 @@
+import type { Files } from '../state';
+import type { Discovery } from './discovery';
+import { folderOf, isInside, nameOf, resolvePath } from './paths';
+import { defaultNames, looksLikeState, mayBeState } from './recognize';
+
+/** What is an entry unless another one includes it. */
+export interface Candidate {
+  readonly file: string;
+  readonly orphan: boolean;
+}
+
+interface Sources {
+  readonly files: Files;
+  readonly folders: readonly string[];
+  readonly discovery: Discovery;
+  readonly openFiles: readonly string[];
+}
+
+/** Includers are likely to come first: those that a name proposes, from the top folder down. */
+export function findCandidates({ files, folders, discovery, openFiles }: Sources): Candidate[] {
+  const open = openFiles.filter((file) => isYamlLike(file) && !discovery.isExcluded(file));
+  // An open file does not wait for the search to reach the folders above it.
+  const nearby = open.flatMap((file) => [file, ...defaultsAbove(file, folders)]);
+  const proposed = new Set([
+    ...discovery.found,
+    ...nearby.filter((path) => discovery.isProposed(path)),
+  ]);
+  const named = [...proposed].filter((path) => isEntry(path, files));
+  const orphans = open.filter((file) => {
+    const content = proposed.has(file) ? undefined : files.read(file);
+    return content && 'text' in content && looksLikeState(file, content.text);
+  });
+  return [
+    ...named.sort(byDepth).map((file) => ({ file, orphan: false })),
+    ...orphans.sort(byDepth).map((file) => ({ file, orphan: true })),
+  ];
+}
+
+export function isYamlLike(file: string): boolean {
+  return /\.(?:ya?ml|gotmpl|tpl)$/.test(file);
+}
+
+function isEntry(path: string, files: Files): boolean {
+  const kind = files.stat(path);
+  if (kind === 'missing' || kind === 'hidden') return false;
+  if (kind === 'folder') {
+    const names = nameOf(path) === 'helmfile.d' ? files.list(path) : [];
+    return names?.some((name) => /\.y.*ml(?:\.gotmpl)?$/.test(name)) ?? false;
+  }
+  // One that cannot be read is an entry, so that the user is told why.
+  const content = files.read(path);
+  return 'problem' in content || mayBeState(content.text);
+}
+
+function defaultsAbove(file: string, folders: readonly string[]): string[] {
+  const paths: string[] = [];
+  for (let folder = folderOf(file); ; folder = folderOf(folder)) {
+    paths.push(...defaultNames.map((name) => resolvePath(folder, name)));
+    const parent = folderOf(folder);
+    const goesOn = nameOf(folder) === 'helmfile.d' || folders.some((top) => isInside(parent, top));
+    if (parent === folder || !goesOn) return paths;
+  }
+}
+
+function byDepth(a: string, b: string): number {
+  return a.split('/').length - b.split('/').length || (a < b ? -1 : 1);
+}

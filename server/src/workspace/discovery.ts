@@ -1,0 +1,105 @@
+import picomatch from 'picomatch';
+import type { ServerSettings } from '../protocol';
+import { isInside, nameOf } from './paths';
+import { defaultNames } from './recognize';
+import { readFolder, statusOf } from './system';
+
+const skippedFolders = new Set(['node_modules', '.git']);
+
+/** The search for entry files by name. It goes breadth first, a slice at a time. */
+export class Discovery {
+  /** What may be an entry, judging by its path alone. */
+  readonly found = new Set<string>();
+  private queue: string[];
+  private next = 0;
+  private readonly includes: (relative: string) => boolean;
+  private readonly excludes: (relative: string) => boolean;
+
+  constructor(
+    private readonly folders: readonly string[],
+    globs: ServerSettings['files'],
+  ) {
+    this.includes = matcherOf(globs?.include);
+    this.excludes = matcherOf(globs?.exclude);
+    this.queue = [...folders];
+  }
+
+  get isDone(): boolean {
+    return this.next === this.queue.length;
+  }
+
+  /** Searches on for about that long. Says whether it found anything new. */
+  search(milliseconds = Infinity): boolean {
+    const deadline = performance.now() + milliseconds;
+    const { size } = this.found;
+    for (let folder; (folder = this.queue[this.next]) !== undefined;) {
+      this.next++;
+      this.visit(folder);
+      if (performance.now() > deadline) break;
+    }
+    if (this.isDone) [this.queue, this.next] = [[], 0];
+    return this.found.size > size;
+  }
+
+  /** Takes in a path that changed on disk. Says whether it is a new find. */
+  notice(path: string): boolean {
+    if (this.isExcluded(path) || this.relativePaths(path).length === 0) return false;
+    // A folder that is moved in comes as one event.
+    if (statusOf(path).kind === 'folder') this.queue.push(path);
+    const { size } = this.found;
+    for (const each of [path, path.slice(0, path.lastIndexOf('/'))]) {
+      if (this.isProposed(each)) this.found.add(each);
+    }
+    return this.found.size > size;
+  }
+
+  restart(): void {
+    if (this.isDone) this.queue = [...this.folders];
+  }
+
+  /** Whether its name or a setting makes it an entry. */
+  isProposed(path: string): boolean {
+    const isNamed = defaultNames.includes(nameOf(path));
+    return (isNamed || this.relativePaths(path).some(this.includes)) && !this.isExcluded(path);
+  }
+
+  isExcluded(path: string): boolean {
+    return this.relativePaths(path).some((relative) => {
+      const names = relative.split('/');
+      return names.some(
+        (name, index) =>
+          skippedFolders.has(name) || this.excludes(names.slice(0, index + 1).join('/')),
+      );
+    });
+  }
+
+  private visit(folder: string): void {
+    const prefix = folder.endsWith('/') ? folder : `${folder}/`;
+    const relatives = this.relativePaths(prefix);
+    // Links to folders are not followed, so no loop of them can hold the search up.
+    for (const child of readFolder(folder) ?? []) {
+      const { name } = child;
+      const matches = (matcher: (relative: string) => boolean) =>
+        relatives.some((relative) => matcher(relative + name));
+      const isFolder = child.isDirectory();
+      const isProposed = defaultNames.includes(name) || (!isFolder && matches(this.includes));
+      if (!(isFolder || isProposed) || skippedFolders.has(name) || matches(this.excludes)) continue;
+      if (isProposed) this.found.add(prefix + name);
+      if (isFolder) this.queue.push(prefix + name);
+    }
+  }
+
+  /** From each workspace folder that holds it. */
+  private relativePaths(path: string): string[] {
+    return this.folders
+      .filter((folder) => isInside(path, folder))
+      .map((folder) => path.slice(folder.length).replace(/^\//, ''));
+  }
+}
+
+function matcherOf(globs: readonly string[] | undefined): (relative: string) => boolean {
+  const usable = (globs ?? []).map((glob) => glob.replace(/\/+$/, '')).filter(Boolean);
+  if (usable.length === 0) return () => false;
+  const matches = picomatch(usable, { dot: true });
+  return (relative) => matches(relative);
+}

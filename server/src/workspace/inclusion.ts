@@ -1,0 +1,35 @@
+import picomatch from 'picomatch';
+import type { Load } from '../state';
+import type { LoadedEntry } from './entry';
+import { folderOf, resolvePath } from './paths';
+import { mentionedPaths } from './recognize';
+
+/** Tells whether a path is part of what an entry loads, so that it is no entry of its own. */
+export class Inclusion {
+  private readonly paths = new Set<string>();
+  private readonly globs = new Set<string>();
+
+  constructor(private readonly entry: LoadedEntry) {}
+
+  has(path: string, realPath: string): boolean {
+    if (this.paths.has(path) || this.paths.has(realPath)) return true;
+    return [...this.globs].some((glob) => picomatch.isMatch(path, glob, { dot: true }));
+  }
+
+  add(load: Load): void {
+    const { files } = load.options;
+    for (const file of this.entry.textsIn(load.environment)) {
+      this.paths.add(file).add(files.realPath(file));
+    }
+    for (const { state, parent } of load.visits) {
+      if (parent && folderOf(state.file).endsWith('/helmfile.d'))
+        this.paths.add(folderOf(state.file));
+      if (!state.incomplete) continue;
+      // While an includer is half-typed, its children must not turn into entries that lack values.
+      const content = files.read(state.file);
+      for (const path of 'text' in content ? mentionedPaths(content.text) : []) {
+        (/[*?[]/.test(path) ? this.globs : this.paths).add(resolvePath(state.folder, path));
+      }
+    }
+  }
+}

@@ -1,0 +1,75 @@
+import type { FileProblem, Files, FileText, PathKind } from '../state/files';
+import { asSaved } from './encoding';
+import { folderOf, nameOf } from './paths';
+import { largestFile } from './system';
+
+interface Document {
+  readonly text: string;
+  /** What was last handed out for it, and the content on disk at that time. */
+  answer?: { content: FileText | FileProblem; saved: FileText | FileProblem };
+}
+
+/** Open documents laid over the disk. A document is seen through every link that leads to it. */
+export class Overlay implements Files {
+  /** By the path under which they were opened. */
+  private readonly documents = new Map<string, Document>();
+  private byRealPath = new Map<string, Document>();
+
+  constructor(private readonly disk: Files) {}
+
+  openFiles(): string[] {
+    return [...this.documents.keys()];
+  }
+
+  isOpen(path: string): boolean {
+    return this.documents.has(path);
+  }
+
+  /** Without a text, closes the document. */
+  setText(path: string, text: string | undefined): void {
+    if (text === undefined) this.documents.delete(path);
+    else this.documents.set(path, { text });
+    this.relink();
+  }
+
+  /** To be called when links on disk may have changed. */
+  relink(): void {
+    const pairs = [...this.documents].map(([path, open]) => [this.realPath(path), open] as const);
+    this.byRealPath = new Map(pairs);
+  }
+
+  read(path: string): FileText | FileProblem {
+    const saved = this.disk.read(path);
+    const document = this.documentAt(path);
+    if (!document) return saved;
+    if (document.text.length > largestFile) return { problem: 'too-large' };
+    if ('text' in saved && saved.text === document.text) return saved;
+    if (document.answer?.saved !== saved) {
+      const content = asSaved(document.text, 'text' in saved ? saved : undefined);
+      document.answer = { content, saved };
+    }
+    return document.answer.content;
+  }
+
+  stat(path: string): PathKind {
+    const kind = this.disk.stat(path);
+    return kind === 'missing' && this.documentAt(path) ? 'file' : kind;
+  }
+
+  list(path: string): readonly string[] | undefined {
+    const names = this.disk.list(path);
+    const unsaved = this.openFiles().filter(
+      (file) => this.disk.stat(file) === 'missing' && folderOf(file) === path,
+    );
+    return unsaved.length > 0 ? [...new Set([...(names ?? []), ...unsaved.map(nameOf)])] : names;
+  }
+
+  realPath(path: string): string {
+    return this.disk.realPath(path);
+  }
+
+  private documentAt(path: string): Document | undefined {
+    if (this.documents.size === 0) return undefined;
+    return this.documents.get(path) ?? this.byRealPath.get(this.realPath(path));
+  }
+}
