@@ -1,0 +1,189 @@
+// Preview Changes, Check for Changes and Sync Changed, and the marks that they leave on rows.
+import { commands } from 'vscode';
+import { summarizeChanges } from '../../changes/compare';
+import { previewLimits, previewReleases, type Compared, type Preview } from '../../changes/preview';
+import { needsSync, Verdicts, type Verdict } from '../../changes/verdicts';
+import { listed } from '../../runs/wording';
+import type { Session } from '../../session/session';
+import { comparedObjects } from '../../views/inspect/comparison';
+import type { Viewer } from '../../views/inspect/viewer';
+import { complain, inform, type Buttons } from '../../views/notify';
+import { counted } from '../../views/text';
+import type { RowFact } from '../../views/tree/model';
+import { parseArguments, type ReleaseChoice } from '../arguments';
+import { pickEntry } from '../pickers';
+import { syncReleases } from '../runs/deploy';
+import type { Targets } from '../targets';
+import { nameOfSelection, selectionOf, withProgress } from './selection';
+
+interface Checked extends Targets {
+  previews: Preview[];
+}
+
+export function registerChangeCommands(session: Session, viewer: Viewer): void {
+  const verdicts = new Verdicts();
+  session.tree.addFacts(({ deployment, release, target, status }) => {
+    if (!release || !target || !('stale' in status)) return undefined;
+    const verdict = verdicts.of(
+      deployment,
+      release,
+      target,
+      status.kind === 'recorded' ? status.record : undefined,
+    );
+    return verdict && factOf(verdict, release.installed);
+  });
+
+  const check = async (args: unknown[], title: string) =>
+    checkAll(session, verdicts, await selectionOf(session, args, title));
+
+  session.command('diff', async (...args) => {
+    const checked = await check(args, 'Preview Changes');
+    await showPreview(viewer, checked);
+    reportUnchecked(viewer, checked);
+  });
+
+  session.command('checkForChanges', async (...args) => {
+    const title = 'Check for Changes';
+    const checked = await check(await orWholeFile(session, args, title), title);
+    const changed = comparedIn(checked).filter(({ action }) => action !== 'none');
+    const names = listed(changed.map(({ release }) => release.name));
+    const buttons: Buttons = {};
+    if (changed.length > 0) buttons['Preview Changes'] = () => showPreview(viewer, checked);
+    if (comparedIn(checked).some(needsSync))
+      buttons['Sync Changed…'] = () => syncCommand(checked, needsSync);
+    const total = counted(comparedIn(checked).length, 'release');
+    if (changed.length > 0)
+      void inform(`A sync would change ${changed.length} of ${total}: ${names}.`, buttons);
+    else if (comparedIn(checked).length > 0) void inform(nothingChanges(checked), buttons);
+    reportUnchecked(viewer, checked);
+  });
+
+  session.command('syncChanged', async (...args) => {
+    const title = 'Sync Changed';
+    const checked = await check(await orWholeFile(session, args, title), title);
+    reportUnchecked(viewer, checked);
+    if (comparedIn(checked).length > 0 && !comparedIn(checked).some(needsSync))
+      void inform(nothingChanges(checked));
+    for (const { deployment, previews } of checked) {
+      const releases = previews.filter(needsSync).map(({ release }) => release);
+      if (releases.length > 0) await syncReleases(session, deployment, releases);
+    }
+  });
+}
+
+async function checkAll(
+  session: Session,
+  verdicts: Verdicts,
+  selection: Targets[],
+): Promise<Checked[]> {
+  await session.connection.connect();
+  const clusters = session.clusters();
+  clusters.reload();
+  clusters.retry();
+  const total = selection.flatMap(({ releases }) => releases).length;
+  let done = 0;
+  return withProgress(
+    `Comparing ${nameOfSelection(selection)} with the cluster`,
+    async (signal, report) => {
+      const checked: Checked[] = [];
+      for (const targets of selection) {
+        const onPreview = (preview: Preview) => {
+          if (signal.aborted) return;
+          verdicts.remember(targets.deployment, preview);
+          session.tree.refresh();
+          report(++done, total);
+        };
+        const previews = await previewReleases({
+          ...targets,
+          clusters,
+          programs: session.programs(),
+          signal,
+          onPreview,
+        });
+        checked.push({ ...targets, previews });
+      }
+      return checked;
+    },
+  );
+}
+
+async function showPreview(viewer: Viewer, checked: Checked[]): Promise<void> {
+  const compared = comparedIn(checked);
+  if (compared.length === 0) return;
+  const changed = compared.filter(({ changes }) => changes.length > 0);
+  if (changed.length === 0) return void inform(nothingChanges(checked));
+  const subject =
+    changed.length === 1 ? changed[0]?.release.name : counted(changed.length, 'release');
+  const files = changed.flatMap(({ target, changes }) => comparedObjects(target, changes));
+  await viewer.compare(`Sync preview: ${subject}`, files);
+  const summary = summarizeChanges(changed.flatMap(({ changes }) => changes));
+  const notes = compared.flatMap((preview) => preview.notes);
+  void inform([`Objects of ${subject}: ${summary}.`, ...notes, previewLimits].join(' '), {
+    'Sync…': () =>
+      syncCommand(checked, ({ action }) => action !== 'none' && action !== 'unchecked'),
+  });
+}
+
+function nothingChanges(checked: Checked[]): string {
+  const compared = comparedIn(checked);
+  const subject =
+    compared.length === 1 ? compared[0]?.release.name : `the ${compared.length} releases checked`;
+  const notes = compared.flatMap((preview) => preview.notes);
+  return [`A sync would change no object of ${subject}.`, ...notes, previewLimits].join(' ');
+}
+
+function reportUnchecked(viewer: Viewer, checked: Checked[]): void {
+  const failed = checked.flatMap(({ previews }) =>
+    previews.filter((preview) => preview.action === 'unchecked'),
+  );
+  if (!failed[0]) return;
+  const text = failed
+    .map(({ release, problem }) => `${release.id}\n${problem.replace(/^/gm, '    ')}\n`)
+    .join('\n');
+  const names = listed(failed.map(({ release }) => release.name));
+  void complain(`Could not check ${names}. ${failed[0].problem.split('\n')[0]}`, {
+    'Show Reasons': () => viewer.open(['Could not be checked.txt'], () => text),
+  });
+}
+
+/** Through the command, so that the releases are loaded afresh and a refusal is shown. */
+function syncCommand(checked: Checked[], wanted: (preview: Preview) => boolean): Thenable<unknown> {
+  const choices = checked
+    .map(({ deployment: { entry, environment }, previews }): ReleaseChoice => {
+      const keys = previews.filter(wanted).map(({ release }) => release.key);
+      return { kind: 'choice', entry, environment, keys };
+    })
+    .filter(({ keys }) => keys?.length);
+  return commands.executeCommand('helmfileWorkspace.sync', choices[0], choices);
+}
+
+/** From the palette, these commands are about a whole entry file. */
+async function orWholeFile(session: Session, args: unknown[], title: string): Promise<unknown[]> {
+  session.requireTrust('Running helmfile');
+  return parseArguments(args).kind === 'none' ? [{ file: await pickEntry(session, title) }] : args;
+}
+
+function comparedIn(checked: Checked[]): Compared[] {
+  return checked.flatMap(({ previews }) =>
+    previews.filter((preview) => preview.action !== 'unchecked'),
+  );
+}
+
+function factOf({ action, detail }: Verdict, wanted: boolean): RowFact | undefined {
+  switch (action) {
+    case 'none':
+      return wanted
+        ? {
+            kind: 'changes',
+            text: 'up to date',
+            detail: 'At the last check, a sync would have changed no object.',
+          }
+        : undefined;
+    case 'unchecked':
+      return { kind: 'changes', text: 'check failed', detail, attention: true };
+    default: {
+      const text = action === 'upgrade' ? 'would change' : `would ${action}`;
+      return { kind: 'changes', text, detail: detail && `Objects: ${detail}.`, attention: true };
+    }
+  }
+}

@@ -1,0 +1,79 @@
+import { liveText } from '../../changes/texts';
+import { queryFor } from '../../cluster/objects/selectors';
+import type { ObjectEvent, ObjectRef } from '../../cluster/object-types';
+import { createMask } from '../../runs/mask';
+import { duration } from '../../runs/wording';
+import type { Session } from '../../session/session';
+import { releasePath } from '../../views/inspect/comparison';
+import { isObjectNode, type ObjectNode } from '../../views/inspect/nodes';
+import type { Viewer } from '../../views/inspect/viewer';
+import { inform, Refusal } from '../../views/notify';
+import { followLogs } from './logs';
+
+export function registerObjectCommands(session: Session, viewer: Viewer): void {
+  for (const [name, run] of Object.entries({ openLiveYaml, showEvents, followLogs })) {
+    session.command(name, (node) => {
+      session.requireTrust('Reading from a cluster');
+      if (!isObjectNode(node)) throw new Refusal('Expand a release and choose one of its objects.');
+      return run(session, viewer, node);
+    });
+  }
+}
+
+async function openLiveYaml(
+  session: Session,
+  viewer: Viewer,
+  { target, live }: ObjectNode,
+): Promise<void> {
+  const { objects } = session.clusters();
+  const ref = { ...live.ref, uid: undefined };
+  const name = `${ref.kind} ${ref.name}`;
+  const found = await objects.find(target, ref);
+  if (found.kind === 'gone') throw new Refusal(`${name} is no longer in the cluster.`);
+  if (found.kind === 'unchecked') throw new Refusal(`${name} cannot be read. ${found.reason}`);
+  let { object } = found;
+  await viewer.open(
+    [...releasePath(target), 'live', `${name}.yaml`],
+    (revealed) => liveText(object, revealed),
+    (update) =>
+      objects.watch(target, queryFor(ref), (view) => {
+        object = view.objects?.[0] ?? object;
+        let remark =
+          view.objects?.length === 0 ? '# It has been deleted. This is its last state.\n' : '';
+        if (view.problem)
+          remark = `# No longer live. ${view.problem.reason.replace(/\s+/g, ' ')}\n`;
+        update((revealed) => remark + liveText(object, revealed));
+      }),
+  );
+}
+
+/** A workload's trouble is mostly told in the events of its Pods, so those are included. */
+async function showEvents(
+  session: Session,
+  viewer: Viewer,
+  { target, live }: ObjectNode,
+): Promise<void> {
+  const { objects } = session.clusters();
+  const name = `${live.ref.kind} ${live.ref.name}`;
+  const lists = [live, ...live.pods].map(async ({ ref }) =>
+    (await objects.events(target, ref)).map((event) => ({ ...event, ref })),
+  );
+  const events = (await Promise.all(lists)).flat().sort((a, b) => a.lastSeen - b.lastSeen);
+  if (events.length === 0) {
+    return void inform(`${name} has no events. A cluster usually keeps them for one hour.`);
+  }
+  const text = eventTable(events);
+  await viewer.open([...releasePath(target), `${name} events.log`], (revealed) =>
+    revealed ? text : createMask({ env: {}, args: [] })(text),
+  );
+}
+
+function eventTable(events: (ObjectEvent & { ref: ObjectRef })[]): string {
+  return events
+    .map(({ lastSeen, type, reason, count, ref, message }) => {
+      const times = count > 1 ? ` (${count} times)` : '';
+      const heading = `${duration(Date.now() - lastSeen)} ago  ${type}  ${reason}${times}  ${ref.kind} ${ref.name}`;
+      return `${heading}\n${message.trim().replace(/^/gm, '    ')}\n`;
+    })
+    .join('');
+}

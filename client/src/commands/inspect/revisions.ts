@@ -1,0 +1,205 @@
+// Opening and comparing what Helm stored for a revision, and rolling back to one.
+import { isDeepStrictEqual } from 'node:util';
+import { CancellationError, window } from 'vscode';
+import type { Deployment } from '../../../../server/src/protocol';
+import { compareManifests, summarizeChanges } from '../../changes/compare';
+import { maskNotes } from '../../changes/masking';
+import { manifestText, valuesSides, valuesText } from '../../changes/texts';
+import { isMap } from '../../cluster/fields';
+import { parseManifest } from '../../cluster/manifest';
+import type { ReleasePayload } from '../../cluster/release-types';
+import type { Target } from '../../cluster/types';
+import type { Session } from '../../session/session';
+import { comparedObjects, releasePath } from '../../views/inspect/comparison';
+import { readHistory, revisionFacts, type RevisionSummary } from '../../views/inspect/history';
+import { isRevisionNode } from '../../views/inspect/nodes';
+import type { Render, Viewer } from '../../views/inspect/viewer';
+import { inform, Refusal, warn } from '../../views/notify';
+import { plainLabel } from '../../views/text';
+import type { ReleaseNode, UndeclaredNode } from '../../views/tree/nodes';
+import { chosenRows } from '../arguments';
+import { pickEntry, pickRelease } from '../pickers';
+import { rollBack } from '../runs/deploy';
+
+interface Subject {
+  deployment: Deployment;
+  target: Target;
+  /** Set where the command was run on a revision's row. */
+  revision?: number;
+}
+
+interface Part {
+  title: string;
+  file: string;
+  /** Undefined where the revision has nothing of the kind. */
+  render(payload: ReleasePayload): Render<string> | undefined;
+}
+
+const parts: Record<string, Part> = {
+  openValues: {
+    title: 'Open Values',
+    file: 'values.yaml',
+    render:
+      ({ config }) =>
+      (revealed) =>
+        Object.keys(config).length > 0
+          ? valuesText(config, revealed)
+          : '# No values were given: the chart’s own apply.\n',
+  },
+  openManifest: {
+    title: 'Open Manifest',
+    file: 'manifest.yaml',
+    render({ manifest }) {
+      const objects = parseManifest(manifest);
+      return objects.length > 0 ? (revealed) => manifestText(objects, revealed) : undefined;
+    },
+  },
+  openNotes: {
+    title: 'Open Notes',
+    file: 'notes.txt',
+    render: ({ info: { notes }, config, manifest }) =>
+      notes
+        ? (revealed) => (revealed ? notes : maskNotes(notes, config, parseManifest(manifest)))
+        : undefined,
+  },
+};
+
+export function registerRevisionCommands(session: Session, viewer: Viewer): void {
+  for (const [name, part] of Object.entries(parts)) {
+    session.command(name, async (node) => {
+      const { target, revision } = await subjectOf(session, node, part.title);
+      const stored = await read(session, target, revision);
+      const render = part.render(stored);
+      const what = part.file.replace(/\..*/, '');
+      if (!render)
+        return void inform(`Revision ${stored.revision} of ${target.name} has no ${what}.`);
+      await viewer.open(
+        [...releasePath(target), `${target.name} r${stored.revision} ${part.file}`],
+        render,
+      );
+    });
+  }
+  session.command('compareRevisions', (...args) => compareRevisions(session, viewer, args));
+  session.command('rollBack', (node) => offerRollBack(session, viewer, node));
+}
+
+async function compareRevisions(session: Session, viewer: Viewer, args: unknown[]): Promise<void> {
+  const title = 'Compare Revisions';
+  const { target, revision } = await subjectOf(session, args[0], title);
+  const selected = chosenRows(args)
+    .filter(isRevisionNode)
+    .filter((node) => isDeepStrictEqual(node.target, target));
+  let pair = selected.map((node) => node.revision);
+  if (pair.length !== 2) {
+    const history = await readHistory(session.clusters(), target);
+    if (history.length < 2) throw new Refusal(`${target.name} has no two revisions to compare.`);
+    const first = revision ?? (await pickRevision(title, 'Choose the first revision', history));
+    const others = history.filter((other) => other.revision !== first);
+    pair = [first, await pickRevision(title, `Compare revision ${first} with…`, others)];
+  }
+  const [from, to] = [Math.min(...pair), Math.max(...pair)];
+  const difference = await showDifference(session, viewer, target, from, to);
+  if (!difference)
+    void inform(`Revisions ${from} and ${to} of ${target.name} have the same objects and values.`);
+}
+
+async function offerRollBack(session: Session, viewer: Viewer, node: unknown): Promise<void> {
+  const subject = await subjectOf(session, node, 'Roll Back');
+  const { deployment, target } = subject;
+  const [newest, ...earlier] = await readHistory(session.clusters(), target);
+  const good = earlier.filter(({ status }) => status === 'superseded' || status === 'deployed');
+  if (!newest || good.length === 0)
+    throw new Refusal(`${target.name} has no earlier revision that was deployed.`);
+  const revision =
+    subject.revision ?? (await pickRevision('Roll Back', `Roll ${target.name} back to…`, good));
+  const difference = await showDifference(session, viewer, target, newest.revision, revision);
+  // Not modal, so that the difference can be read and scrolled. The plan's confirmation follows.
+  let accepted = false;
+  await warn(
+    `Rolling ${target.name} back from revision ${newest.revision} to ${revision}: ` +
+      `${difference || 'no object or value differs'}. It does not undo migrations.`,
+    { 'Roll Back…': () => (accepted = true) },
+  );
+  if (!accepted) return;
+  if ((await session.clusters().records.revisions(target)).at(-1)?.uid !== newest.uid) {
+    throw new Refusal(`${target.name} has changed since that comparison. Choose Roll Back again.`);
+  }
+  await rollBack(
+    session,
+    await session.deployments.load(deployment.entry, deployment.environment),
+    target,
+    revision,
+  );
+}
+
+/** Returns a few words on what differs, or none if nothing does. */
+async function showDifference(
+  session: Session,
+  viewer: Viewer,
+  target: Target,
+  from: number,
+  to: number,
+): Promise<string> {
+  const [before, after] = await Promise.all([
+    read(session, target, from),
+    read(session, target, to),
+  ]);
+  const changes = compareManifests(before.manifest, after.manifest, target.namespace);
+  const files = comparedObjects(target, changes);
+  if (!isDeepStrictEqual(before.config, after.config)) {
+    files.unshift({
+      path: [...releasePath(target), 'values.yaml'],
+      sides: (revealed) => valuesSides(before.config, after.config, revealed),
+    });
+  }
+  if (files.length === 0) return '';
+  await viewer.compare(`${target.name}: revision ${from} → ${to}`, files);
+  return changes.length > 0 ? `of its objects, ${summarizeChanges(changes)}` : 'only values differ';
+}
+
+/** The release of a row or, from the palette, one that the user picks. */
+async function subjectOf(session: Session, node: unknown, title: string): Promise<Subject> {
+  await session.connection.connect();
+  let subject: Subject;
+  if (isRevisionNode(node)) subject = node;
+  else if (isReleaseRow(node) && node.target)
+    subject = { deployment: node.deployment, target: node.target };
+  else {
+    const deployment = await session.deployments.load(await pickEntry(session, title));
+    const { target, problem } = session
+      .clusters()
+      .resolve(await pickRelease(title, deployment.releases));
+    if (!target) throw new Refusal(problem);
+    subject = { deployment, target };
+  }
+  session.clusters().retry(subject.target.context);
+  return subject;
+}
+
+function isReleaseRow(node: unknown): node is ReleaseNode | UndeclaredNode {
+  return isMap(node) && (node.kind === 'release' || node.kind === 'undeclared');
+}
+
+async function read(session: Session, target: Target, revision: number | undefined) {
+  const record = await session.clusters().records.read(target, revision);
+  if (record?.payload) return { ...record.payload, revision: record.revision };
+  const absent =
+    revision === undefined ? 'is not installed' : `no longer has a revision ${revision}`;
+  throw new Refusal(record?.problem ?? `${target.name} ${absent}.`);
+}
+
+async function pickRevision(
+  title: string,
+  placeHolder: string,
+  revisions: RevisionSummary[],
+): Promise<number> {
+  const items = revisions.map((summary) => ({
+    label: `Revision ${summary.revision}`,
+    description: plainLabel(revisionFacts(summary).filter(Boolean).join(' · ')),
+    revision: summary.revision,
+  }));
+  const picked =
+    items.length === 1 ? items[0] : await window.showQuickPick(items, { title, placeHolder });
+  if (!picked) throw new CancellationError();
+  return picked.revision;
+}

@@ -1,0 +1,101 @@
+// What the commands that run `helmfile template` or `helmfile lint` have in common.
+import { CancellationError, ProgressLocation, window, workspace } from 'vscode';
+import type { Deployment } from '../../../../server/src/protocol';
+import { reads } from '../../session/loads';
+import type { Session } from '../../session/session';
+import { Refusal } from '../../views/notify';
+import { plainMessage } from '../../views/text';
+import { targetsOf, type Targets } from '../targets';
+
+const addressFields = ['name', 'namespace', 'kubeContext', 'presence', 'enabled', 'installed'];
+
+/** The enabled releases that a command was run on, as helmfile will find them on disk. */
+export async function selectionOf(
+  session: Session,
+  args: unknown[],
+  title: string,
+): Promise<Targets[]> {
+  session.requireTrust('Running helmfile');
+  const selection: Targets[] = [];
+  for (const chosen of await targetsOf(session, args, { title })) {
+    const deployment = await settle(session, chosen);
+    const keys = await keysIn(session, deployment, chosen);
+    const releases = deployment.releases.filter(
+      ({ key, enabled }) => enabled && (keys?.has(key) ?? true),
+    );
+    if (releases.length > 0) selection.push({ ...chosen, deployment, releases });
+  }
+  if (selection.length === 0) throw new Refusal(`${title}: no enabled release is chosen.`);
+  return selection;
+}
+
+/** Runs under a notification that can cancel it. */
+export async function withProgress<T>(
+  title: string,
+  work: (signal: AbortSignal, report: (done: number, total: number) => void) => Promise<T>,
+): Promise<T> {
+  const abort = new AbortController();
+  const cancelled = new Promise<never>((_resolve, reject) =>
+    abort.signal.addEventListener('abort', () => reject(new CancellationError())),
+  );
+  return window.withProgress(
+    { location: ProgressLocation.Notification, title: plainMessage(title), cancellable: true },
+    (progress, token) => {
+      token.onCancellationRequested(() => abort.abort());
+      const report = (done: number, total: number) =>
+        total > 1 && progress.report({ message: `${done} of ${total}`, increment: 100 / total });
+      return Promise.race([cancelled, work(abort.signal, report)]);
+    },
+  );
+}
+
+/** `api`, or `3 releases`. */
+export function nameOfSelection(selection: Targets[]): string {
+  const releases = selection.flatMap((targets) => targets.releases);
+  return releases.length === 1 && releases[0] ? releases[0].name : `${releases.length} releases`;
+}
+
+/** Saves what is unsaved, and asks helmfile where the files alone do not say which releases there are. */
+async function settle(
+  session: Session,
+  { deployment: chosen, releases, whole, selectors }: Targets,
+): Promise<Deployment> {
+  await saveInputs(session, chosen);
+  const deployment = await session.deployments.load(chosen.entry, chosen.environment);
+  const [failure] = deployment.failures;
+  if (failure)
+    throw new Refusal(`helmfile could not load this state. Fix it first: ${failure.message}`);
+  const open =
+    ((whole || selectors) && deployment.gaps.length > 0) ||
+    releases.some(({ unknown }) => unknown.some(({ field }) => addressFields.includes(field)));
+  const resolved = open ? await session.resolveUnknowns(deployment) : deployment;
+  if (!resolved) throw new CancellationError();
+  return resolved;
+}
+
+/** Undefined for all. */
+async function keysIn(
+  session: Session,
+  { entry, environment }: Deployment,
+  { whole, selectors, releases }: Targets,
+) {
+  if (whole) return undefined;
+  if (!selectors) return new Set(releases.map(({ key }) => key));
+  return new Set(
+    (await session.server.request('helmfile/select', { entry, environment, selectors })).matched,
+  );
+}
+
+async function saveInputs(session: Session, deployment: Deployment): Promise<void> {
+  const unsaved = workspace.textDocuments.filter(
+    ({ isDirty, uri }) => isDirty && reads(deployment, uri.fsPath),
+  );
+  if (unsaved.length === 0) return;
+  const detail = unsaved.map(({ uri }) => session.nameOf(uri.fsPath)).join('\n');
+  const question = 'helmfile reads only saved files. Save these first?';
+  if (!(await window.showWarningMessage(question, { modal: true, detail }, 'Save')))
+    throw new CancellationError();
+  for (const document of unsaved) {
+    if (!(await document.save())) throw new Refusal(`${document.fileName} could not be saved.`);
+  }
+}

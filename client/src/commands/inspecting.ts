@@ -1,0 +1,22 @@
+import type { Session } from '../session/session';
+import { addHistoryRows } from '../views/inspect/history';
+import { addObjectRows } from '../views/inspect/objects';
+import { Viewer } from '../views/inspect/viewer';
+import { registerChangeCommands } from './inspect/changes';
+import { registerObjectCommands } from './inspect/objects';
+import { registerRenderingCommands } from './inspect/rendering';
+import { registerRevisionCommands } from './inspect/revisions';
+
+/** What is running under a release, its history, and what a sync would change. */
+export function registerInspecting(session: Session): void {
+  const viewer = new Viewer(session.documents);
+  session.own(viewer);
+  session.command('revealSecrets', () => viewer.setRevealed(true));
+  session.command('hideSecrets', () => viewer.setRevealed(false));
+  addObjectRows(session);
+  addHistoryRows(session);
+  registerObjectCommands(session, viewer);
+  registerRevisionCommands(session, viewer);
+  registerChangeCommands(session, viewer);
+  registerRenderingCommands(session, viewer);
+}

@@ -1,0 +1,168 @@
+// The objects under a release, and the health that they give its row.
+import { messageOf } from '../../cluster/errors';
+import type { Subscription } from '../../cluster/events';
+import type { Health } from '../../cluster/health';
+import { objectKey, targetKey } from '../../cluster/keys';
+import { LiveObjects, overallHealth, type LiveObject } from '../../cluster/objects/live-objects';
+import type { Clusters, Target } from '../../cluster/types';
+import type { Session } from '../../session/session';
+import type { RowFact } from '../tree/model';
+import type { DetailNode, OpenDetails } from '../tree/nodes';
+import type { Tone } from '../tree/status';
+import { detailItem, onClick, type ObjectNode } from './nodes';
+
+export function addObjectRows(session: Session): void {
+  const open = new Set<ObjectRows>();
+  session.tree.addDetails({
+    order: 20,
+    applies: ({ status }) => status.kind === 'recorded' && status.record.status !== 'uninstalled',
+    open({ target }, redraw) {
+      if (!target) throw new Error('A release with a record has a target.');
+      const rows = new ObjectRows(session.clusters(), target, () => {
+        redraw();
+        session.tree.refresh();
+      });
+      open.add(rows);
+      return {
+        children: () => rows.children(),
+        dispose() {
+          rows.dispose();
+          open.delete(rows);
+          session.tree.refresh();
+        },
+      };
+    },
+  });
+  session.tree.addFacts(({ target }) => {
+    const key = target && open.size > 0 && targetKey(target);
+    return [...open].find((rows) => rows.key === key)?.fact();
+  });
+}
+
+/** Follows the objects of a release's newest revision. */
+class ObjectRows implements OpenDetails {
+  readonly key: string;
+  private readonly live: LiveObjects;
+  private readonly subscription: Subscription;
+  /** Names the record that was last read, or is being read. */
+  private version?: string;
+  private loaded = false;
+  private problem?: string;
+  private drawn = '';
+
+  constructor(
+    private readonly clusters: Clusters,
+    private readonly target: Target,
+    private readonly redraw: () => void,
+  ) {
+    this.key = targetKey(target);
+    this.live = new LiveObjects(clusters.objects, target, () => this.changed());
+    this.subscription = clusters.statuses.onDidChange(() => void this.load());
+    void this.load();
+  }
+
+  children(): DetailNode[] {
+    const group = { id: 'objects', label: 'Objects', icon: 'symbol-structure' };
+    if (this.problem !== undefined) {
+      const item = detailItem({
+        ...group,
+        facts: [this.problem],
+        icon: 'warning',
+        tone: 'warning',
+      });
+      return [{ kind: 'detail', item }];
+    }
+    const objects = this.live.current;
+    const item = detailItem({
+      ...group,
+      facts: [this.loaded ? String(objects.length || 'none') : 'loading'],
+      expansion: this.loaded && objects.length === 0 ? undefined : 'Expanded',
+    });
+    const children = () => inOrder(this.live.current).map((live) => objectNode(this.target, live));
+    return [{ kind: 'detail', item, children }];
+  }
+
+  fact(): RowFact | undefined {
+    const objects = this.live.current;
+    const health = overallHealth(objects);
+    const loading = objects.some((object) => object.health.summary === 'loading');
+    if (!health || (loading && health.state === 'unknown')) return undefined;
+    const attention = health.state === 'unhealthy' || health.state === 'missing';
+    return { kind: 'health', text: health.summary, detail: health.detail, attention };
+  }
+
+  dispose(): void {
+    this.version = undefined;
+    this.subscription.dispose();
+    this.live.dispose();
+  }
+
+  private async load(): Promise<void> {
+    const status = this.clusters.statuses.get(this.target);
+    if (status.kind !== 'recorded') return;
+    // A read that failed while the cluster was away is repeated when it is back.
+    const version = `${status.record.resourceVersion} ${status.stale === undefined}`;
+    if (version === this.version || (this.loaded && status.stale !== undefined)) return;
+    this.version = version;
+    try {
+      const record = await this.clusters.records.read(this.target, status.record.revision);
+      if (!record?.payload) throw new Error(record?.problem ?? 'Its record is gone.');
+      const objects = await this.clusters.objects.ofManifest(this.target, record.payload.manifest);
+      if (version !== this.version) return;
+      this.live.follow(objects.map(({ ref }) => ref));
+      this.loaded = true;
+      this.problem = undefined;
+    } catch (error) {
+      if (version !== this.version) return;
+      this.live.follow([]);
+      this.problem = messageOf(error);
+    }
+    this.changed();
+  }
+
+  /** Most changes of an object leave its row as it is. */
+  private changed(): void {
+    const drawn = JSON.stringify(
+      [this.loaded, this.problem, this.live.current],
+      (key, value: unknown) => (key === 'object' ? undefined : value),
+    );
+    if (drawn === this.drawn) return;
+    this.drawn = drawn;
+    this.redraw();
+  }
+}
+
+const healthLooks: Record<Health['state'], { icon: string; tone: Tone }> = {
+  healthy: { icon: 'check', tone: 'good' },
+  present: { icon: 'circle-small-filled', tone: 'quiet' },
+  progressing: { icon: 'watch', tone: 'busy' },
+  unknown: { icon: 'question', tone: 'quiet' },
+  unhealthy: { icon: 'error', tone: 'error' },
+  missing: { icon: 'circle-slash', tone: 'error' },
+};
+
+function objectNode(target: Target, live: LiveObject): ObjectNode {
+  const { ref, health, object, pods } = live;
+  const elsewhere =
+    ref.namespace && ref.namespace !== target.namespace ? `in ${ref.namespace}` : '';
+  const hasLogs = object && (ref.kind === 'Pod' || pods.length > 0);
+  const item = detailItem({
+    id: objectKey(ref),
+    label: ref.name,
+    facts: ref.kind === 'Pod' ? [health.summary, ref.kind] : [ref.kind, health.summary, elsewhere],
+    detail: health.detail,
+    ...healthLooks[health.state],
+    contextValue: ['object', object && 'live', hasLogs && 'logs'].filter(Boolean).join(' '),
+    expansion: pods.length > 0 ? 'Collapsed' : undefined,
+  });
+  const children = () => pods.map((pod) => objectNode(target, pod));
+  const node: ObjectNode = { kind: 'detail', item, target, live, children };
+  return object ? onClick(node, 'openLiveYaml') : node;
+}
+
+/** Workloads first. The order does not depend on health, so that rows do not jump. */
+function inOrder(objects: LiveObject[]): LiveObject[] {
+  const nameOf = ({ ref }: LiveObject) =>
+    `${/^(apps|batch)\//.test(ref.apiVersion) ? 0 : 1} ${ref.kind} ${ref.name}`;
+  return objects.toSorted((a, b) => nameOf(a).localeCompare(nameOf(b)));
+}

@@ -1,0 +1,126 @@
+import { commands, Disposable, TabInputText, window, type Tab, type Uri } from 'vscode';
+import type { Subscription } from '../../cluster/events';
+import type { Sides } from '../../changes/texts';
+import type { Documents } from '../documents';
+
+/** Makes a document's text. It is asked again when the user reveals or hides secrets. */
+export type Render<Text> = (revealed: boolean) => Text;
+
+export interface ComparedFile {
+  path: string[];
+  sides: Render<Sides>;
+}
+
+/** What one tab shows. */
+interface Shown {
+  isIn(tab: Tab): boolean;
+  revealed: boolean;
+  /** Whether revealing would show anything more. */
+  masks: boolean;
+  draw(): void;
+  subscription?: Subscription;
+}
+
+/** Shows documents that may hold secrets, masked, and forgets them when their tabs close. */
+export class Viewer implements Disposable {
+  private readonly shown = new Set<Shown>();
+  private comparisons = 0;
+  private readonly subscriptions = Disposable.from(
+    window.tabGroups.onDidChangeTabs(() => this.tabsChanged()),
+    window.tabGroups.onDidChangeTabGroups(() => this.tabsChanged()),
+  );
+
+  constructor(private readonly documents: Documents) {}
+
+  /** `follow` keeps the text current until the tab closes, by calling `update` with each new one. */
+  async open(
+    path: string[],
+    first: Render<string>,
+    follow?: (update: (render: Render<string>) => void, uri: Uri) => Subscription,
+  ): Promise<void> {
+    let render = first;
+    const masked = render(false);
+    const { uri } = (await this.documents.show(path, masked)).document;
+    const shown: Shown = {
+      isIn: ({ input }) => input instanceof TabInputText && input.uri.toString() === uri.toString(),
+      revealed: false,
+      masks: masked !== render(true),
+      draw: () => this.documents.set(path, render(shown.revealed)),
+    };
+    for (const earlier of this.inTabs(tabs().filter((tab) => shown.isIn(tab))))
+      this.forget(earlier);
+    shown.subscription = follow?.((next) => {
+      render = next;
+      shown.draw();
+    }, uri);
+    this.shown.add(shown);
+    this.updateContext();
+  }
+
+  /** One tab, with a comparison for each file. A side that is undefined makes it added or removed. */
+  async compare(title: string, files: ComparedFile[]): Promise<void> {
+    const isIn = ({ label }: Tab) => label === title || label.startsWith(`${title} (`);
+    await window.tabGroups.close(tabs().filter(isIn));
+    const id = ++this.comparisons;
+    const draw = (revealed: boolean) =>
+      files.map(({ path, sides }, index) => {
+        const { before, after } = sides(revealed);
+        const [left, right] = [before, after].map((text, side) =>
+          text === undefined ? undefined : this.documents.set(path, text, `${id}.${index}.${side}`),
+        );
+        return [right ?? left, left, right];
+      });
+    await commands.executeCommand('vscode.changes', title, draw(false));
+    const masks = files.some(
+      ({ sides }) => JSON.stringify(sides(false)) !== JSON.stringify(sides(true)),
+    );
+    const shown: Shown = { isIn, revealed: false, masks, draw: () => draw(shown.revealed) };
+    this.shown.add(shown);
+    this.updateContext();
+  }
+
+  /** For the active tab alone. */
+  setRevealed(revealed: boolean): void {
+    for (const shown of this.active()) {
+      shown.revealed = revealed;
+      shown.draw();
+    }
+    this.updateContext();
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+    for (const shown of this.shown) this.forget(shown);
+  }
+
+  private tabsChanged(): void {
+    if (this.shown.size === 0) return;
+    const open = this.inTabs(tabs());
+    for (const shown of this.shown) if (!open.includes(shown)) this.forget(shown);
+    this.updateContext();
+  }
+
+  private forget(shown: Shown): void {
+    shown.subscription?.dispose();
+    this.shown.delete(shown);
+  }
+
+  private updateContext(): void {
+    const [shown] = this.active();
+    const state = shown?.masks ? (shown.revealed ? 'revealed' : 'masked') : undefined;
+    void commands.executeCommand('setContext', 'helmfileWorkspace.secrets', state);
+  }
+
+  private active(): Shown[] {
+    const { activeTab } = window.tabGroups.activeTabGroup;
+    return this.inTabs(activeTab ? [activeTab] : []);
+  }
+
+  private inTabs(some: Tab[]): Shown[] {
+    return [...this.shown].filter((shown) => some.some((tab) => shown.isIn(tab)));
+  }
+}
+
+function tabs(): Tab[] {
+  return window.tabGroups.all.flatMap((group) => group.tabs);
+}
