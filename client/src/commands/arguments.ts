@@ -1,3 +1,4 @@
+import { isMap, textAt } from '../cluster/fields';
 import type { EntryNode, GroupNode, ReleaseNode } from '../views/tree/nodes';
 
 /** What a key binding, a task or another extension passes to a command. */
@@ -27,7 +28,7 @@ type Row = EntryNode | GroupNode | ReleaseNode | ReleaseChoice;
 /** The editor passes the clicked row, and then all selected rows if it is one of several. */
 export function parseArguments([first, selected]: unknown[]): Request {
   if (first === undefined || first === null) return { kind: 'none' };
-  if (!isObject(first)) return invalid('the argument must be an object.');
+  if (!isMap(first)) return invalid('the argument must be an object.');
   if ('kind' in first) {
     const rows = chosenRows([first, selected]).filter(isRow);
     if (rows.length === 0) return invalid('choose a release that a state file declares.');
@@ -40,8 +41,13 @@ export function parseArguments([first, selected]: unknown[]): Request {
 
 /** The rows that a command was run on, of any view. */
 export function chosenRows([first, selected]: unknown[]): unknown[] {
-  if (Array.isArray(selected) && selected.length > 0) return selected;
+  if (Array.isArray(selected) && selected.includes(first)) return selected;
   return first === undefined ? [] : [first];
+}
+
+/** The entry file that a row of the releases tree belongs to. */
+export function entryOfRow(row: unknown): string | undefined {
+  return textAt(row, 'deployment', 'entry') || textAt(row, 'entry') || undefined;
 }
 
 /** Keys that runs read from the same argument. */
@@ -90,10 +96,6 @@ const keyOf = ({ key }: { key: string }) => key;
 const invalid = (problem: string): Request => ({ kind: 'invalid', problem });
 const isText = (value: unknown): value is string => typeof value === 'string' && !!value.trim();
 
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 function isRow(value: unknown): value is Row {
-  return isObject(value) && ['entry', 'group', 'release', 'choice'].includes(String(value.kind));
+  return isMap(value) && ['entry', 'group', 'release', 'choice'].includes(String(value.kind));
 }

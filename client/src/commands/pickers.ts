@@ -6,6 +6,8 @@ import { counted, plainLabel } from '../views/text';
 import { askForSelectors } from './selector-box';
 import type { TargetOptions } from './targets';
 
+export const noStateFile = 'This workspace has no helmfile state file.';
+
 /** The only entry file, or the one that the user picks. */
 export async function pickEntry(session: Session, title: string): Promise<string> {
   await session.deployments.ready();
@@ -14,7 +16,7 @@ export async function pickEntry(session: Session, title: string): Promise<string
     description: plainLabel(summary.environment),
     file: summary.file,
   }));
-  if (!items[0]) throw new Refusal('This workspace has no helmfile state file.');
+  if (!items[0]) throw new Refusal(noStateFile);
   if (items.length === 1) return items[0].file;
   const picked = await window.showQuickPick(items, { title, placeHolder: 'Choose an entry file' });
   if (!picked) throw new CancellationError();

@@ -3,8 +3,8 @@ import { CancellationError, workspace } from 'vscode';
 import type { Deployment, Release } from '../../../server/src/protocol';
 import type { Session } from '../session/session';
 import { Refusal } from '../views/notify';
-import { parseArguments, type CommandArgument } from './arguments';
-import { pickEntry, pickReleases } from './pickers';
+import { entryOfRow, parseArguments, type CommandArgument } from './arguments';
+import { noStateFile, pickEntry, pickReleases } from './pickers';
 
 /** Releases of one entry file that the user chose, freshly loaded. */
 export interface Targets {
@@ -60,6 +60,16 @@ export async function targetsOf(
       ];
     }
   }
+}
+
+/** For a command that works on an entry file as a whole. */
+export async function deploymentOf(session: Session, args: unknown[], title: string) {
+  const entry = entryOfRow(args[0]);
+  if (entry === undefined && parseArguments(args).kind !== 'none') {
+    const [targets] = await targetsOf(session, args, { title });
+    if (targets) return targets.deployment;
+  }
+  return session.deployments.load(entry ?? (await pickEntry(session, title)));
 }
 
 function byKeys(deployment: Deployment, keys: string[] | undefined): Targets {
@@ -123,7 +133,7 @@ function entryNamed(session: Session, file: string | undefined) {
   );
   if (found[0] && found.length === 1) return found[0];
 
-  if (entries.length === 0) throw new Refusal('This workspace has no helmfile state file.');
+  if (entries.length === 0) throw new Refusal(noStateFile);
   const names = entries.map(({ summary }) => session.nameOf(summary.file)).join(', ');
   throw new Refusal(
     file !== undefined && found.length === 0

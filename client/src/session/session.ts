@@ -1,6 +1,8 @@
 import type { Disposable, Event, ExtensionContext, LogOutputChannel } from 'vscode';
 import type { Deployment, EntrySummary, Requests } from '../../../server/src/protocol';
 import type { Clusters } from '../cluster/types';
+import type { Programs } from '../runs/programs';
+import type { RunQueue } from '../runs/queue';
 import type { Documents } from '../views/documents';
 import type { TreeExtensions } from '../views/tree/nodes';
 import type { StoredState } from './stored-state';
@@ -12,6 +14,7 @@ export interface Session {
   readonly server: Server;
   readonly deployments: Deployments;
   readonly connection: Connection;
+  readonly runs: RunQueue;
   readonly stored: StoredState;
   readonly documents: Documents;
   readonly tree: TreeExtensions;
@@ -72,13 +75,4 @@ export interface Connection {
    * question, and remembers that. Throws a `Refusal` in Restricted Mode.
    */
   connect(): Promise<void>;
-}
-
-export interface Programs {
-  /** A name to find on the PATH, or an absolute path. */
-  helmfile: string;
-  /** Set only where the user chose one. It then overrules a state's `helmBinary`. */
-  helm?: string;
-  /** Whole: the editor's variables, then the `env` setting, then the `kubeconfig` setting. */
-  env: Record<string, string>;
 }

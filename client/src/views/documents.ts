@@ -27,11 +27,16 @@ export class Documents implements Disposable {
 
   /**
    * Creates or replaces a document. The last segment of `path` is the tab's title, and its
-   * extension picks the language: `['dev', 'web', 'web values.yaml']`.
+   * extension picks the language: `['dev', 'web', 'web values.yaml']`. The two sides of a
+   * comparison share a path and differ in `version`, or the editor would call it a rename.
    */
-  set(path: string[], text: string): Uri {
+  set(path: string[], text: string, version = ''): Uri {
     const segments = path.map((segment) => segment.replaceAll('/', '\u2215'));
-    const uri = Uri.from({ scheme: documentScheme, path: `/${segments.join('/')}` });
+    const uri = Uri.from({
+      scheme: documentScheme,
+      path: `/${segments.join('/')}`,
+      query: version,
+    });
     const earlier = this.texts.get(uri.toString());
     this.texts.set(uri.toString(), text);
     if (earlier !== text) this.changed.fire(uri);

@@ -1,0 +1,79 @@
+import { QuickPickItemKind, window, type QuickPickItem } from 'vscode';
+import type { EntrySummary } from '../../../server/src/protocol';
+import type { OwnedSession } from '../session/create';
+import { Refusal } from '../views/notify';
+import { counted, plainLabel } from '../views/text';
+import { entryOfRow, parseArguments } from './arguments';
+import { noStateFile } from './pickers';
+import { targetsOf } from './targets';
+
+interface EnvironmentItem extends QuickPickItem {
+  pick?: { environment: string; files: string[] };
+}
+
+export function registerEnvironmentPicker(session: OwnedSession): void {
+  session.command('selectEnvironment', async (...args) => {
+    const pick = await chosenEnvironment(session, args);
+    if (!pick) return;
+    const picks = pick.files.map((file) => [file, pick.environment] as const);
+    await session.environments.set({ ...session.environments.get(), ...Object.fromEntries(picks) });
+    await session.deployments.reload();
+  });
+}
+
+async function chosenEnvironment(session: OwnedSession, args: unknown[]) {
+  await session.deployments.ready();
+  const title = 'Select Environment';
+  const request = parseArguments(args);
+  if (request.kind === 'argument' && request.argument.environment !== undefined) {
+    const targets = await targetsOf(session, args, { title });
+    const files = targets.map(({ deployment }) => deployment.entry);
+    return { environment: request.argument.environment, files };
+  }
+
+  const row = entryOfRow(args[0]);
+  const summaries = session.deployments.entries
+    .map(({ summary }) => summary)
+    .filter(({ file }) => row === undefined || file === row);
+  if (!summaries[0]) throw new Refusal(noStateFile);
+  const items =
+    summaries.length === 1
+      ? itemsOf(summaries[0])
+      : [
+          ...sharedItems(summaries),
+          ...summaries.flatMap((summary) => {
+            const name = plainLabel(session.nameOf(summary.file));
+            const separator = { label: name, kind: QuickPickItemKind.Separator };
+            return [separator, ...itemsOf(summary, name)];
+          }),
+        ];
+  const picked = await window.showQuickPick<EnvironmentItem>(items, {
+    title,
+    placeHolder: 'The tree, the hints and runs follow this environment',
+    matchOnDescription: true,
+  });
+  return picked?.pick;
+}
+
+function itemsOf(summary: EntrySummary, name = ''): EnvironmentItem[] {
+  // helmfile always has a default environment, declared or not.
+  return [...new Set([...summary.environments, 'default'])].map((environment) => ({
+    label: plainLabel(environment),
+    description: [name, environment === summary.environment && 'current']
+      .filter(Boolean)
+      .join(' · '),
+    pick: { environment, files: [summary.file] },
+  }));
+}
+
+/** An environment that several entry files have can be picked for all of them at once. */
+function sharedItems(summaries: EntrySummary[]): EnvironmentItem[] {
+  const names = new Set(summaries.flatMap(({ environments }) => environments));
+  return [...names].flatMap((environment) => {
+    const files = summaries.filter((s) => s.environments.includes(environment)).map((s) => s.file);
+    const description = `for ${counted(files.length, 'entry file')}`;
+    return files.length > 1
+      ? [{ label: plainLabel(environment), description, pick: { environment, files } }]
+      : [];
+  });
+}

@@ -1,0 +1,110 @@
+// The commands that show what helmfile makes of the files.
+import { Uri, window } from 'vscode';
+import type { Deployment, DeploymentParams } from '../../../server/src/protocol';
+import { messageOf } from '../cluster/errors';
+import { hasUnknowns, isSameFile } from '../session/loads';
+import type { Session } from '../session/session';
+import { inform, Refusal } from '../views/notify';
+import { RenderedStates } from '../views/rendered-state';
+import { plainLabel } from '../views/text';
+import type { TreeFilters } from '../views/tree/filters';
+import { entryOfRow, parseArguments } from './arguments';
+import { pickRelease } from './pickers';
+import { askForSelectors } from './selector-box';
+import { deploymentOf, targetsOf } from './targets';
+
+export function registerExplaining(session: Session, filters: TreeFilters): void {
+  const rendered = new RenderedStates(session);
+  const values = new Map<Uri, () => Promise<unknown>>();
+
+  session.command('showRenderedState', async (row) => {
+    const file = await stateFileOf(session, row);
+    if (file !== undefined) await rendered.show(file);
+  });
+
+  session.command('explainSelector', async (...args) => {
+    const title = 'Explain Selector';
+    const request = parseArguments(args);
+    const given = request.kind === 'argument' ? request.argument : undefined;
+    const deployment = await deploymentOf(
+      session,
+      given ? [{ ...given, selectors: [] }] : args,
+      title,
+    );
+    const selectors =
+      given?.selectors ??
+      (await askForSelectors(session, [deployment], { title, initial: filters.choices.selectors }));
+    if (!selectors) return;
+    const params = { ...paramsOf(deployment), selectors };
+    const text = await session.server.request('helmfile/explainSelector', params);
+    await session.documents.show([`${selectors.join(' ')} (selector).txt`], text);
+  });
+
+  session.command('showEffectiveValues', async (...args) => {
+    const { deployment, release } = await releaseOf(session, args, 'Show Effective Values');
+    const params = { ...paramsOf(deployment), release: release.key };
+    const { entry, environment } = deployment;
+    const path = ['values', entry, release.key, `${release.name} values (${environment}).yaml`];
+    const load = () => session.server.request('helmfile/effectiveValues', params);
+    const { document } = await session.documents.show(path, await load());
+    values.set(document.uri, async () => {
+      const text = await load().catch((error) => `# ${messageOf(error)}\n`);
+      if (session.documents.has(document.uri)) session.documents.set(path, text);
+    });
+  });
+  session.own(
+    session.deployments.onDidChange(() => {
+      for (const [uri, update] of values) {
+        if (session.documents.has(uri)) void update();
+        else values.delete(uri);
+      }
+    }),
+  );
+
+  session.command('resolve', async (...args) => {
+    session.requireTrust('Resolving with helmfile');
+    const deployment = await deploymentOf(session, args, 'Resolve with helmfile');
+    const name = session.nameOf(deployment.entry);
+    if (!hasUnknowns(deployment))
+      throw new Refusal(`Nothing about the releases of ${name} is unknown.`);
+    const resolved = await session.resolveUnknowns(deployment);
+    if (resolved && hasUnknowns(resolved)) {
+      void inform(`helmfile did not settle everything in ${name}. The tree marks what is left.`);
+    }
+  });
+}
+
+async function releaseOf(session: Session, args: unknown[], title: string) {
+  const asked = parseArguments(args).kind !== 'none';
+  const [targets] = asked ? await targetsOf(session, args, { title }) : [];
+  const deployment = targets?.deployment ?? (await deploymentOf(session, [], title));
+  return { deployment, release: await pickRelease(title, (targets ?? deployment).releases) };
+}
+
+/** The file that was clicked, or else the state file in the editor, or else one that is picked. */
+async function stateFileOf(session: Session, row: unknown): Promise<string | undefined> {
+  if (row instanceof Uri) return row.fsPath;
+  await session.deployments.ready();
+  const entry = entryOfRow(row);
+  const loads = session.deployments.entries
+    .map(({ shown }) => shown)
+    .filter((load) => entry === undefined || load.entry === entry);
+  const files = [...new Set(loads.flatMap(({ states }) => states.map(({ file }) => file)))];
+
+  const active = entry === undefined ? window.activeTextEditor?.document.uri : undefined;
+  if (active?.scheme === 'file') {
+    const file = active.fsPath;
+    const listed = files.some((other) => isSameFile(other, file));
+    // A base is rendered too, though it is no state of its own.
+    if (listed || (await session.server.request('helmfile/renderedState', { file }))) return file;
+  }
+  if (files.length === 0) throw new Refusal('Open a state file first.');
+  if (files.length === 1) return files[0];
+  const picked = await window.showQuickPick(
+    files.map((file) => ({ label: plainLabel(session.nameOf(file)), file })),
+    { title: 'Show Rendered State', placeHolder: 'Choose a state file' },
+  );
+  return picked?.file;
+}
+
+const paramsOf = ({ entry, environment }: Deployment): DeploymentParams => ({ entry, environment });

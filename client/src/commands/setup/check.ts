@@ -1,0 +1,119 @@
+import { commands, ProgressLocation, window } from 'vscode';
+import type { Deployment } from '../../../../server/src/protocol';
+import type { Target } from '../../cluster/types';
+import { helmProgram, ignoredVariables, runEnvironment, type Programs } from '../../runs/programs';
+import type { OwnedSession } from '../../session/create';
+import { folders } from '../../session/settings';
+import { inform } from '../../views/notify';
+import {
+  contextFindings,
+  helmfileFinding,
+  helmFinding,
+  pluginFinding,
+  programFinding,
+  reportOf,
+  type Finding,
+} from './findings';
+import { ProgramFinder } from './programs';
+
+export function registerCheckSetup(session: OwnedSession): void {
+  session.command('checkSetup', async () => {
+    session.requireTrust('Checking the setup');
+    const report = await window.withProgress(
+      { location: ProgressLocation.Notification, title: 'Checking programs and contexts' },
+      () => check(session),
+    );
+    await session.documents.show(['Helmfile Setup.txt'], report, { preview: false });
+    if (session.connection.connected || session.deployments.entries.length === 0) return;
+    void inform('No cluster was contacted, since you have not connected yet.', {
+      'Connect and Check': async () => {
+        await session.connection.connect();
+        await commands.executeCommand('helmfileWorkspace.checkSetup');
+      },
+    });
+  });
+}
+
+async function check(session: OwnedSession): Promise<string> {
+  await Promise.all([session.deployments.ready(), session.helmfile.update()]);
+  const loads = session.deployments.entries.map(({ shown }) => shown);
+  const programs = session.programs();
+  const finder = new ProgramFinder(runEnvironment(programs), folders().workspace);
+  const [tools, needs, contexts] = await Promise.all([
+    toolFindings(programs, loads, finder),
+    neededFindings(programs, loads, finder),
+    clusterFindings(session, loads),
+  ]);
+  const sections = [
+    { title: 'Programs', findings: tools },
+    { title: 'Needed by this workspace', findings: needs },
+    { title: 'Contexts', findings: contexts },
+  ];
+  return reportOf(sections.filter(({ findings }) => findings.length > 0));
+}
+
+async function toolFindings(programs: Programs, loads: Deployment[], finder: ProgramFinder) {
+  const named = loads.flatMap(({ states }) => states.map((state) => helmProgram(programs, state)));
+  const helms = new Set(named.length > 0 ? named : [helmProgram(programs)]);
+  const ignored = ignoredVariables(programs).map((name): Finding => ({
+    level: 'warning',
+    text: `${name} is set`,
+    remedy: 'It moves a run in a terminal. Runs from the editor do not get it.',
+  }));
+  const found = await Promise.all([
+    finder.withVersion(programs.helmfile, ['--version']).then(helmfileFinding),
+    ...[...helms].map((helm) => finder.withVersion(helm, ['version', '--short']).then(helmFinding)),
+  ]);
+  return [...found, ...ignored];
+}
+
+async function neededFindings(programs: Programs, loads: Deployment[], finder: ProgramFinder) {
+  const needs = loads.flatMap(({ requires, cwd }) => requires.map((need) => ({ ...need, cwd })));
+  const unique = [...new Map(needs.map((need) => [`${need.kind} ${need.name}`, need])).values()];
+  const plugins = unique.some(({ kind }) => kind === 'plugin')
+    ? await finder.run(helmProgram(programs, loads[0]?.states[0]), ['plugin', 'list'])
+    : undefined;
+  const listing = plugins?.exitCode === 0 ? plugins.stdout : undefined;
+  const findings = await Promise.all(
+    unique.map(async ({ kind, name, cwd }) =>
+      kind === 'plugin'
+        ? pluginFinding(name, listing)
+        : programFinding(await finder.find(name, cwd)),
+    ),
+  );
+  const nothing: Finding = { level: 'ok', text: 'No plugin and no other program' };
+  return findings.length > 0 || loads.length === 0 ? findings : [nothing];
+}
+
+async function clusterFindings(session: OwnedSession, loads: Deployment[]): Promise<Finding[]> {
+  const clusters = session.clusters();
+  clusters.reload();
+  if (session.connection.connected) clusters.retry();
+  const places = loads
+    .flatMap(({ releases }) => releases)
+    .filter(
+      ({ enabled, unknown }) => enabled && !unknown.some((u) => placeFields.includes(u.field)),
+    )
+    .map((release) => clusters.resolve(release));
+  const targets = places.flatMap(({ target }) => target ?? []);
+  const contexts = new Map<string, Target>(targets.map((target) => [target.context, target]));
+
+  const checked = await Promise.all(
+    [...contexts.values()].map(async ({ context, server }) => {
+      const inContext = targets.filter((target) => target.context === context);
+      const namespaces = [...new Set(inContext.map(({ namespace }) => namespace))];
+      const check = session.connection.connected
+        ? await clusters.check({ context, server }, namespaces)
+        : undefined;
+      return contextFindings(`${context} (${server})`, check);
+    }),
+  );
+  const remedy = 'Add it to your kubeconfig, or name another file in helmfileWorkspace.kubeconfig.';
+  const problems = [...new Set(places.flatMap(({ problem }) => problem ?? []))];
+  return [
+    ...problems.map((text): Finding => ({ level: 'problem', text, remedy })),
+    ...checked.flat(),
+  ];
+}
+
+const placeFields = ['namespace', 'kubeContext'];

@@ -1,0 +1,157 @@
+// What Check Setup makes of what it found. Nothing here runs anything.
+import type { ClusterCheck } from '../../cluster/types';
+import { versionIn } from '../../session/version-text';
+import { counted } from '../../views/text';
+
+export interface Finding {
+  level: 'ok' | 'warning' | 'problem' | 'unchecked';
+  text: string;
+  /** What to do about it. */
+  remedy?: string;
+}
+
+export interface Section {
+  title: string;
+  findings: Finding[];
+}
+
+export interface ProgramFacts {
+  /** As it is run: a name or a path. */
+  name: string;
+  /** Where the editor finds it. */
+  path?: string;
+  /** Where the user's shell finds it, if the editor does not. */
+  shellPath?: string;
+  /** What it printed when asked for its version. */
+  output?: string;
+}
+
+export function helmfileFinding(facts: ProgramFacts): Finding {
+  const install = 'Install it: https://helmfile.readthedocs.io/en/latest/#installation';
+  if (!facts.path) return notFound(facts, 'helmfileWorkspace.helmfilePath', install);
+  const version = versionIn(facts.output);
+  if (!version) return noVersion(facts);
+  const text = `helmfile ${version} (${facts.path})`;
+  if (version.startsWith('1.2.')) {
+    const remedy =
+      'helmfile 1.2 runs the files of a folder side by side and lacks --sequential-helmfiles, ' +
+      'so a concurrency limit holds only for each file. Upgrade to 1.3 or later.';
+    return { level: 'warning', text, remedy };
+  }
+  if (!version.startsWith('0.')) return { level: 'ok', text };
+  return {
+    level: 'warning',
+    text,
+    remedy:
+      'A helmfile 0.x lacks the keys added in 1.x (such as takeOwnership and mergeStrategy) and ' +
+      'support for Helm 4, and it renders every state file as a template. Your files are read ' +
+      'that way, and what 1.x would refuse is a warning. Syncing with a 0.x is untested: upgrade to 1.x.',
+  };
+}
+
+export function helmFinding(facts: ProgramFacts): Finding {
+  const install = 'Install it: https://helm.sh/docs/intro/install/';
+  if (!facts.path) return notFound(facts, 'helmfileWorkspace.helmPath', install);
+  const version = versionIn(facts.output);
+  if (!version) return noVersion(facts);
+  const text = `Helm ${version} (${facts.path})`;
+  if (!version.startsWith('2.')) return { level: 'ok', text };
+  const remedy =
+    'Helm 2 keeps its releases with Tiller, where neither helmfile 1.x nor this extension can ' +
+    'see them. Migrate them with the helm-2to3 plugin, and use Helm 3 or 4.';
+  return { level: 'problem', text, remedy };
+}
+
+export function programFinding(facts: ProgramFacts): Finding {
+  return facts.path
+    ? { level: 'ok', text: `${facts.name} (${facts.path})` }
+    : notFound(
+        facts,
+        undefined,
+        'A hook, an exec call or a chart of this workspace runs it. Install it.',
+      );
+}
+
+/** `listing` is what `helm plugin list` printed, if it ran. */
+export function pluginFinding(name: string, listing: string | undefined): Finding {
+  const text = `Helm plugin ${name}`;
+  if (listing === undefined)
+    return { level: 'unchecked', text, remedy: 'Helm did not list its plugins.' };
+  const short = (plugin = '') => plugin.replace(/^helm-/, '');
+  const rows = listing.split('\n').slice(1);
+  const [, version] =
+    rows.map((row) => row.trim().split(/\s+/)).find(([plugin]) => short(plugin) === short(name)) ??
+    [];
+  if (version !== undefined) return { level: 'ok', text: `${text} ${version}` };
+  const remedy = 'This workspace needs it. Install it with "helm plugin install".';
+  return { level: 'problem', text: `${text} is not installed`, remedy };
+}
+
+/** `check` is undefined while the user has not connected. */
+export function contextFindings(name: string, check: ClusterCheck | undefined): Finding[] {
+  if (!check) {
+    const remedy = 'No cluster is contacted until you connect: run "Helmfile: Connect".';
+    return [{ level: 'unchecked', text: name, remedy }];
+  }
+  if (!check.reachable) {
+    const remedy = check.loginFailed
+      ? 'Log in as you do for kubectl, and check again.'
+      : 'Check the network or VPN, and the server address in your kubeconfig.';
+    return [{ level: 'problem', text: `${name}: ${check.reason}`, remedy }];
+  }
+  const lacking = check.rights.filter(({ denied }) => denied.length > 0);
+  const rights = lacking.length === 0 ? `, full rights to Helm's records` : '';
+  return [
+    { level: 'ok', text: `${name}: Kubernetes ${check.kubeVersion}${rights}` },
+    ...lacking.map(({ namespace, denied }): Finding => {
+      const blind = denied.includes('list') || denied.includes('watch');
+      return {
+        level: 'warning',
+        text: `In namespace ${namespace} you may not ${denied.join(', ')} Helm's records`,
+        remedy: `${blind ? 'Live status' : 'A sync or destroy'} needs these verbs. Ask the cluster's administrator for them.`,
+      };
+    }),
+  ];
+}
+
+export function reportOf(sections: Section[]): string {
+  const marks = { ok: '✓', warning: '!', problem: '✗', unchecked: '?' };
+  const blocks = sections.map(({ title, findings }) => {
+    const lines = findings.flatMap(({ level, text, remedy }) => [
+      `  ${marks[level]} ${text}`,
+      ...(remedy?.match(/\S.{0,78}(?=\s|$)|\S+/g) ?? []).map((line) => `      ${line}`),
+    ]);
+    return [title, ...lines].join('\n');
+  });
+  return `${[summaryOf(sections), ...blocks].join('\n\n')}\n`;
+}
+
+function summaryOf(sections: Section[]): string {
+  const levels = sections.flatMap(({ findings }) => findings.map(({ level }) => level));
+  const count = (level: Finding['level']) => levels.filter((other) => other === level).length;
+  const parts = [
+    count('problem') && counted(count('problem'), 'problem'),
+    count('warning') && counted(count('warning'), 'warning'),
+    count('unchecked') && `${count('unchecked')} not checked`,
+  ].filter(Boolean);
+  return `Helmfile setup: ${parts.join(', ') || 'all is well'}`;
+}
+
+function notFound(facts: ProgramFacts, setting: string | undefined, install: string): Finding {
+  const { name, shellPath } = facts;
+  if (!shellPath) {
+    const remedy = setting ? `${install} Or give its path in the setting ${setting}.` : install;
+    return { level: 'problem', text: `${name} was not found`, remedy };
+  }
+  const change = setting ? `Set ${setting} to that path` : 'Set PATH in helmfileWorkspace.env';
+  return {
+    level: 'problem',
+    text: `Your shell finds ${name} at ${shellPath}, but the editor does not`,
+    remedy: `The editor was started with another PATH. ${change}, or start the editor from a terminal.`,
+  };
+}
+
+function noVersion({ path, output }: ProgramFacts): Finding {
+  const remedy = output?.trim() || 'Run it in a terminal to see why.';
+  return { level: 'problem', text: `${path} did not give its version`, remedy };
+}

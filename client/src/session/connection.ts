@@ -1,0 +1,87 @@
+import { Disposable, EventEmitter, workspace } from 'vscode';
+import { createClusters } from '../cluster/clusters';
+import type { Clusters, ClusterSettings } from '../cluster/types';
+import { runEnvironment } from '../runs/programs';
+import type { Connection } from './session';
+import { folders, isOn, onDidChangeSettings, programSettings } from './settings';
+import type { Slot } from './stored-state';
+import { requireTrust } from './trust';
+
+/** Owns the window's cluster layer, and the user's leave to contact clusters. */
+export class ClusterConnection implements Connection, Disposable {
+  private readonly changed = new EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+  private readonly activity = new EventEmitter<'kubeconfig' | 'status'>();
+  /** Relays the layer's events, so that listening does not create it. */
+  readonly onDidChangeClusters = this.activity.event;
+
+  private layer: Clusters | undefined;
+  private layerSettings = '';
+  /** Disconnecting overrules `autoConnect` until the window is reloaded. */
+  private declined = false;
+  private wasConnected: boolean;
+  private readonly subscriptions = Disposable.from(
+    onDidChangeSettings(() => this.reconsider()),
+    workspace.onDidGrantWorkspaceTrust(() => this.reconsider()),
+  );
+
+  constructor(private readonly allowed: Slot<boolean>) {
+    this.wasConnected = this.connected;
+  }
+
+  get possible(): boolean {
+    return workspace.isTrusted;
+  }
+
+  get connected(): boolean {
+    if (!this.possible || this.declined) return false;
+    return this.allowed.get() || isOn('cluster.autoConnect');
+  }
+
+  async connect(): Promise<void> {
+    requireTrust('Connecting to a cluster');
+    this.declined = false;
+    if (!this.connected) await this.allowed.set(true);
+    this.reconsider();
+  }
+
+  async disconnect(): Promise<void> {
+    this.declined = true;
+    await this.allowed.set(false);
+    this.reconsider();
+  }
+
+  clusters(): Clusters {
+    requireTrust('Reading the kubeconfig');
+    if (!this.layer) {
+      const settings = clusterSettings();
+      this.layerSettings = JSON.stringify(settings);
+      this.layer = createClusters(settings);
+      this.layer.onDidChangeKubeconfig(() => this.activity.fire('kubeconfig'));
+      this.layer.statuses.onDidChange(() => this.activity.fire('status'));
+    }
+    return this.layer;
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+    this.layer?.dispose();
+  }
+
+  private reconsider(): void {
+    const settings = clusterSettings();
+    if (this.layer && JSON.stringify(settings) !== this.layerSettings) {
+      this.layerSettings = JSON.stringify(settings);
+      this.layer.configure(settings);
+      this.activity.fire('kubeconfig');
+    }
+    if (this.connected !== this.wasConnected) {
+      this.wasConnected = this.connected;
+      this.changed.fire();
+    }
+  }
+}
+
+function clusterSettings(): ClusterSettings {
+  return { env: runEnvironment(programSettings()), cwd: folders().workspace };
+}

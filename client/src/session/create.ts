@@ -1,0 +1,139 @@
+import { join } from 'node:path';
+import {
+  CancellationError,
+  commands,
+  extensions,
+  window,
+  workspace,
+  type ExtensionContext,
+} from 'vscode';
+import type { ClientState } from '../../../server/src/protocol';
+import { ClusterError, messageOf } from '../cluster/errors';
+import { RunQueue } from '../runs/queue';
+import { Documents } from '../views/documents';
+import { complain, Refusal, warn } from '../views/notify';
+import { ReleasesTree } from '../views/tree/provider';
+import { ClusterConnection } from './connection';
+import { DeploymentStore } from './deployments';
+import { HelmfileVersion } from './helmfile-version';
+import { LanguageServer } from './language-server';
+import { LiveRows } from './live-rows';
+import { resolveUnknowns } from './resolve';
+import type { Session } from './session';
+import { onDidChangeSettings, programSettings, serverSettings } from './settings';
+import { StoredState, type Slot } from './stored-state';
+import { requireTrust } from './trust';
+
+/** The session with its controls, for the views and commands that steer it. */
+export interface OwnedSession extends Session {
+  readonly server: LanguageServer;
+  readonly deployments: DeploymentStore;
+  readonly connection: ClusterConnection;
+  readonly tree: ReleasesTree;
+  readonly live: LiveRows;
+  readonly helmfile: HelmfileVersion;
+  /** The picked environment, by entry file. */
+  readonly environments: Slot<Record<string, string>>;
+}
+
+export function createSession(context: ExtensionContext): OwnedSession {
+  const log = window.createOutputChannel('Helmfile', { log: true });
+  const stored = new StoredState(context.workspaceState);
+  const module = context.asAbsolutePath(join('dist', 'helmfile-ls.js'));
+  const server = new LanguageServer(module, log, () => clientState(session));
+  const connection = new ClusterConnection(stored.slot('connected', 1, false));
+  const live = new LiveRows(() => (connection.connected ? connection.clusters() : undefined));
+
+  const session: OwnedSession = {
+    context,
+    log,
+    stored,
+    server,
+    connection,
+    live,
+    deployments: new DeploymentStore(server),
+    runs: new RunQueue(),
+    documents: new Documents(),
+    tree: new ReleasesTree(live, log),
+    helmfile: new HelmfileVersion(),
+    environments: stored.slot('environments', 1, {}),
+    own: (...disposables) => void context.subscriptions.push(...disposables),
+    command: (name, handler) =>
+      session.own(
+        commands.registerCommand(`helmfileWorkspace.${name}`, (...args: unknown[]) =>
+          reporting(session, () => handler(...args)),
+        ),
+      ),
+    requireTrust,
+    programs() {
+      requireTrust('Running helmfile or helm');
+      return programSettings();
+    },
+    clusters: () => connection.clusters(),
+    nameOf: (file) => workspace.asRelativePath(file),
+    async resolveUnknowns(deployment) {
+      const resolved = await resolveUnknowns(session, deployment);
+      session.deployments.invalidate([deployment.entry]);
+      return resolved;
+    },
+  };
+  session.own(connection, session.deployments, session.documents, session.tree);
+  connectParts(session);
+  return session;
+}
+
+function connectParts(session: OwnedSession): void {
+  const { server, deployments, connection, live, helmfile } = session;
+  const reconfigure = () => {
+    server.update();
+    void helmfile.update();
+  };
+  session.own(
+    server.onDidChange((entries) => deployments.invalidate(entries)),
+    deployments.onDidChange(() => live.refresh()),
+    connection.onDidChange(() => live.refresh()),
+    connection.onDidChangeClusters((change) => {
+      if (change === 'kubeconfig') live.forgetPlaces();
+      live.refresh();
+    }),
+    helmfile.onDidChange(server.update),
+    extensions.onDidChange(server.update),
+    onDidChangeSettings(reconfigure),
+    workspace.onDidGrantWorkspaceTrust(() => {
+      reconfigure();
+      live.refresh();
+    }),
+    // Someone who was told that helmfile is missing comes back after installing it.
+    window.onDidChangeWindowState(({ focused }) => {
+      if (focused && helmfile.missing) void helmfile.update();
+    }),
+  );
+}
+
+function clientState({ helmfile, environments }: OwnedSession): ClientState {
+  return {
+    trusted: workspace.isTrusted,
+    helmfileVersion: helmfile.version,
+    environments: environments.get(),
+    otherYamlChecker:
+      extensions.getExtension('redhat.vscode-yaml') !== undefined &&
+      workspace.getConfiguration('yaml').get('validate') !== false,
+    settings: serverSettings(),
+  };
+}
+
+async function reporting({ log }: Session, work: () => unknown): Promise<unknown> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof Refusal) {
+      void warn(error.message, error.buttons);
+    } else if (error instanceof ClusterError) {
+      void complain(error.message);
+    } else if (!(error instanceof CancellationError)) {
+      log.error(error instanceof Error ? error : String(error));
+      void complain(messageOf(error), { 'Show Log': () => log.show() });
+    }
+    return undefined;
+  }
+}

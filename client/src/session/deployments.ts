@@ -1,0 +1,98 @@
+import type { Deployment, EntrySummary } from '../../../server/src/protocol';
+import { messageOf } from '../cluster/errors';
+import { Emitter } from '../cluster/events';
+import { Batch } from './batch';
+import type { Deployments, LoadedEntry, Server } from './session';
+
+/** Long enough for typing not to send every release on every key. */
+const reloadDelay = 120;
+
+/** The client's copy of what the server has loaded, with the last good rows of a broken file. */
+export class DeploymentStore implements Deployments {
+  entries: readonly LoadedEntry[] = [];
+  /** Why `entries` could not be brought up to date. */
+  problem: string | undefined;
+  loaded = false;
+
+  private readonly changed = new Emitter<void>();
+  readonly onDidChange = this.changed.subscribe;
+  private readonly batch = new Batch(reloadDelay, () => void this.reload());
+  private outdated: Set<string> | 'all' = 'all';
+  private queue = Promise.resolve();
+  private waiting = false;
+
+  constructor(private readonly server: Server) {}
+
+  async ready(): Promise<void> {
+    if (!this.loaded || this.problem !== undefined) await this.reload();
+  }
+
+  load(entry: string, environment?: string): Promise<Deployment> {
+    return this.server.request('helmfile/deployment', { entry, environment });
+  }
+
+  /** Without `entries`, all are out of date. */
+  invalidate(entries?: string[]): void {
+    this.outdated =
+      entries && this.outdated !== 'all' ? new Set([...this.outdated, ...entries]) : 'all';
+    this.batch.request();
+  }
+
+  /** Reloads run one at a time, so that an older answer never replaces a newer one. */
+  reload(): Promise<void> {
+    if (!this.waiting) {
+      this.waiting = true;
+      this.queue = this.queue.then(() => this.fetch());
+    }
+    return this.queue;
+  }
+
+  dispose(): void {
+    this.batch.dispose();
+  }
+
+  private async fetch(): Promise<void> {
+    const outdated = this.outdated;
+    this.outdated = new Set();
+    this.waiting = false;
+    try {
+      const summaries = await this.server.request('helmfile/entries', null);
+      const earlier = new Map(this.entries.map((entry) => [entry.summary.file, entry]));
+      this.entries = await Promise.all(
+        summaries.map(async (summary) => {
+          const before = earlier.get(summary.file);
+          const current = outdated !== 'all' && !outdated.has(summary.file);
+          if (current && before?.latest.environment === summary.environment) {
+            return { ...before, summary };
+          }
+          return withLastGood(summary, await this.loadOrFail(summary), before?.shown);
+        }),
+      );
+      this.problem = undefined;
+    } catch (error) {
+      this.outdated = 'all';
+      this.problem = messageOf(error);
+    }
+    this.loaded = true;
+    this.changed.fire();
+  }
+
+  /** One entry that the server cannot answer for must not take the others with it. */
+  private async loadOrFail({ file, cwd, environment }: EntrySummary): Promise<Deployment> {
+    try {
+      return await this.load(file, environment);
+    } catch (error) {
+      const failures = [{ message: messageOf(error) }];
+      const nothing = { states: [], releases: [], gaps: [], inputs: [], requires: [] };
+      return { entry: file, cwd, environment, options: {}, fingerprint: '', failures, ...nothing };
+    }
+  }
+}
+
+function withLastGood(summary: EntrySummary, latest: Deployment, before?: Deployment): LoadedEntry {
+  const keep =
+    latest.failures.length > 0 &&
+    before?.failures.length === 0 &&
+    before.environment === latest.environment;
+  return { summary, latest, shown: keep ? before : latest };
+}

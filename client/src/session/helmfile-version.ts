@@ -1,0 +1,33 @@
+import { EventEmitter, workspace } from 'vscode';
+import { complete } from '../runs/process/complete';
+import { runEnvironment } from '../runs/programs';
+import { folders, programSettings } from './settings';
+import { versionIn } from './version-text';
+
+/** Which helmfile the user has, since the rules depend on its version. */
+export class HelmfileVersion {
+  version: string | undefined;
+  missing = false;
+  private readonly changed = new EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+  private asked = '';
+
+  /** Asks again only if the settings now name another program, or it was not found before. */
+  async update(): Promise<void> {
+    if (!workspace.isTrusted) return;
+    const programs = programSettings();
+    const question = JSON.stringify(programs);
+    if (question === this.asked && !this.missing) return;
+    this.asked = question;
+    // A version manager picks the version by the folder.
+    const command = { cwd: folders().workspace, env: runEnvironment(programs) };
+    const { stdout, missing } = await complete(
+      { ...command, file: programs.helmfile, args: ['--version'] },
+      { seconds: 20 },
+    );
+    if (question !== this.asked) return;
+    this.version = versionIn(stdout);
+    this.missing = missing;
+    this.changed.fire();
+  }
+}

@@ -1,0 +1,59 @@
+import { homedir } from 'node:os';
+import { workspace, type Disposable } from 'vscode';
+import type { ServerSettings } from '../../../server/src/protocol';
+import { isMap } from '../cluster/fields';
+import { ignoredVariables, type Programs } from '../runs/programs';
+import { addedVariables, mergeVariables, programPath, type Folders } from './setting-values';
+
+const section = 'helmfileWorkspace';
+
+export function programSettings(): Programs {
+  const helm = programPath(text('helmPath'), folders());
+  return {
+    helmfile: programPath(text('helmfilePath'), folders()) || 'helmfile',
+    helm: helm || undefined,
+    env: mergeVariables(process.env, variables(), process.platform),
+  };
+}
+
+export function serverSettings(): ServerSettings {
+  const settings = workspace.getConfiguration(section);
+  // The server must load what a run loads, and a run does not get these.
+  const ignored = ignoredVariables(programSettings()).map((name) => [name, ''] as const);
+  return {
+    files: { include: settings.get('files.include'), exclude: settings.get('files.exclude') },
+    entries: settings.get('entries'),
+    env: { ...variables(), ...Object.fromEntries(ignored) },
+    rules: settings.get('rules'),
+    inlayHints: isOn('inlayHints'),
+    dimInactiveBranches: isOn('dimInactiveBranches'),
+  };
+}
+
+type Switch = 'cluster.autoConnect' | 'codeLens' | 'inlayHints' | 'dimInactiveBranches';
+
+export function isOn(name: Switch): boolean {
+  return workspace.getConfiguration(section).get(name) === true;
+}
+
+export function onDidChangeSettings(listener: () => void): Disposable {
+  return workspace.onDidChangeConfiguration((event) => {
+    if (event.affectsConfiguration(section)) listener();
+  });
+}
+
+/** What relative paths in settings start from. */
+export function folders(): Folders {
+  const home = homedir();
+  return { home, workspace: workspace.workspaceFolders?.[0]?.uri.fsPath ?? home };
+}
+
+function variables(): Record<string, string> {
+  const env = workspace.getConfiguration(section).get('env');
+  return addedVariables({ env: isMap(env) ? env : {}, kubeconfig: text('kubeconfig') }, folders());
+}
+
+function text(name: string): string {
+  const value = workspace.getConfiguration(section).get(name);
+  return typeof value === 'string' ? value : '';
+}

@@ -1,0 +1,27 @@
+// What the graph's panel and its page say to each other.
+import type { Tone } from '../tree/status';
+
+export interface GraphRelease {
+  key: string;
+  name: string;
+  namespace: string;
+  needs: string[];
+}
+
+/** One state file. `needs` never reach from one to another. */
+export interface GraphSection {
+  title: string;
+  releases: GraphRelease[];
+}
+
+export interface GraphStatus {
+  key: string;
+  text: string;
+  tone: Tone;
+}
+
+export type ToPage =
+  | { kind: 'graph'; heading: string; note: string; sections: GraphSection[] }
+  | { kind: 'statuses'; statuses: GraphStatus[] };
+
+export type FromPage = { kind: 'ready' } | { kind: 'open'; key: string };

@@ -1,0 +1,131 @@
+import { basename } from 'node:path';
+import { Disposable, Uri, ViewColumn, window, type Webview, type WebviewPanel } from 'vscode';
+import { deploymentOf } from '../../commands/targets';
+import { Batch } from '../../session/batch';
+import type { OwnedSession } from '../../session/create';
+import { Interest } from '../../session/live-rows';
+import type { LoadedEntry } from '../../session/session';
+import { showPlace } from '../places';
+import type { ReleaseRow, RowFact } from '../tree/model';
+import { isStuck, shortStatus, statusLook } from '../tree/status';
+import type { FromPage, GraphStatus, ToPage } from './messages';
+import { sectionsOf } from './sections';
+
+export function registerGraph(session: OwnedSession): void {
+  const panels = new Map<string, WebviewPanel>();
+  session.command('showGraph', async (...args) => {
+    const { entry } = await deploymentOf(session, args, 'Show Dependency Graph');
+    const open = panels.get(entry);
+    if (open) return open.reveal();
+    const panel = createPanel(session, entry);
+    panels.set(entry, panel);
+    panel.onDidDispose(() => panels.delete(entry));
+  });
+}
+
+/** It follows the entry's picked environment, and watches only while it can be seen. */
+function createPanel(session: OwnedSession, file: string): WebviewPanel {
+  const { live, deployments, context } = session;
+  const panel = window.createWebviewPanel(
+    'helmfileWorkspace.graph',
+    `Graph: ${basename(file)}`,
+    ViewColumn.Active,
+    {
+      enableScripts: true,
+      enableFindWidget: true,
+      localResourceRoots: ['dist', 'media'].map((name) => Uri.joinPath(context.extensionUri, name)),
+    },
+  );
+  const current = () => deployments.entries.find(({ summary }) => summary.file === file);
+  const interest = new Interest(live);
+  const sent = new Map<ToPage['kind'], string>();
+
+  const send = (message: ToPage) => {
+    const text = JSON.stringify(message);
+    if (sent.get(message.kind) === text) return;
+    // A redrawn graph has no statuses yet.
+    if (message.kind === 'graph') sent.clear();
+    sent.set(message.kind, text);
+    void panel.webview.postMessage(message);
+  };
+  const batch = new Batch(50, () => {
+    if (!panel.visible) return interest.set([]);
+    const entry = current();
+    const rows = entry?.shown.releases.map((release) => live.rowOf(entry.shown, release)) ?? [];
+    interest.set(rows.map(({ target }) => target));
+    send(graphOf(session, file, entry));
+    send({ kind: 'statuses', statuses: rows.map((row) => statusOf(row, live.factsOf(row))) });
+  });
+  const receive = (message: FromPage) => {
+    if (message.kind === 'ready') {
+      sent.clear();
+      return batch.request();
+    }
+    const release = current()?.shown.releases.find(({ key }) => key === message.key);
+    if (release) void showPlace(release.declaration, { viewColumn: ViewColumn.Beside });
+  };
+
+  const subscriptions = Disposable.from(
+    live.onDidChange(batch.request),
+    panel.onDidChangeViewState(batch.request),
+    panel.webview.onDidReceiveMessage(receive),
+    batch,
+    interest,
+  );
+  panel.onDidDispose(() => void subscriptions.dispose());
+  panel.webview.html = page(panel.webview, context.extensionUri);
+  return panel;
+}
+
+function graphOf(session: OwnedSession, file: string, entry: LoadedEntry | undefined): ToPage {
+  const name = session.nameOf(file);
+  if (!entry) return { kind: 'graph', heading: name, note: 'This file is gone.', sections: [] };
+  const { shown, latest } = entry;
+  const sections = sectionsOf(shown, (state) => session.nameOf(state));
+  const [failure] = latest.failures;
+  const note = failure
+    ? `${shown === latest ? 'Incomplete' : 'Stale'}: ${failure.message}`
+    : sections.length === 0
+      ? 'No release is enabled in this environment.'
+      : 'A sync goes from left to right, a destroy from right to left. Arrow keys move; Enter opens the declaration.';
+  return { kind: 'graph', heading: `${name} · ${shown.environment}`, note, sections };
+}
+
+function statusOf(row: ReleaseRow, facts: RowFact[]): GraphStatus {
+  const { key, installed } = row.release;
+  const tone = facts.some(({ kind }) => kind === 'running')
+    ? 'busy'
+    : isStuck(row.status, facts)
+      ? 'error'
+      : facts.some(({ attention }) => attention)
+        ? 'warning'
+        : statusLook(row.status).tone;
+  return { key, tone, text: shortStatus(row, facts) + (installed ? '' : ' · installed: false') };
+}
+
+/** Holds no text of the user's. Only the extension's own script and style sheet may load. */
+function page(webview: Webview, root: Uri): string {
+  const address = (...path: string[]) =>
+    webview.asWebviewUri(Uri.joinPath(root, ...path)).toString();
+  const nonce = crypto.randomUUID();
+  const policy = `default-src 'none'; style-src ${webview.cspSource}; script-src 'nonce-${nonce}'`;
+  return `<!doctype html>
+<html lang="en">
+  <head>
+    <meta charset="utf-8">
+    <meta http-equiv="Content-Security-Policy" content="${policy}">
+    <link rel="stylesheet" href="${address('media', 'graph.css')}">
+    <title>Dependency graph</title>
+  </head>
+  <body>
+    <header>
+      <div><h1></h1><p id="note" role="status"></p></div>
+      <button data-zoom="-" aria-label="Zoom out" title="Zoom out (-)">−</button>
+      <button data-zoom="0" aria-label="Reset zoom" title="Reset zoom (0)">1:1</button>
+      <button data-zoom="+" aria-label="Zoom in" title="Zoom in (+)">+</button>
+    </header>
+    <div id="scroller"><main></main></div>
+    <script nonce="${nonce}" src="${address('dist', 'graph.js')}"></script>
+  </body>
+</html>`;
+}

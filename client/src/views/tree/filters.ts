@@ -1,0 +1,49 @@
+import type { Deployment } from '../../../../server/src/protocol';
+import type { Session } from '../../session/session';
+import type { Slot } from '../../session/stored-state';
+import type { Grouping } from './grouping';
+
+export interface TreeChoices {
+  selectors: string[];
+  onlyAttention: boolean;
+  grouping: Grouping;
+}
+
+const initial: TreeChoices = { selectors: [], onlyAttention: false, grouping: { by: 'file' } };
+
+/** How the user wants the tree filtered and grouped, remembered for the workspace. */
+export class TreeFilters {
+  private readonly slot: Slot<TreeChoices>;
+  private matches = new WeakMap<Deployment, Set<string>>();
+
+  constructor(private readonly session: Pick<Session, 'stored' | 'server' | 'tree'>) {
+    this.slot = session.stored.slot('tree', 1, initial);
+  }
+
+  get choices(): TreeChoices {
+    return this.slot.get();
+  }
+
+  async choose(change: Partial<TreeChoices>): Promise<void> {
+    await this.slot.set({ ...this.choices, ...change });
+    if (change.selectors) this.matches = new WeakMap();
+    this.session.tree.refresh();
+  }
+
+  /** The keys that the selector filter lets through, or undefined while there is none. */
+  async matching(deployment: Deployment): Promise<Set<string> | undefined> {
+    const { selectors } = this.choices;
+    if (selectors.length === 0) return undefined;
+    // The answer is kept, which also holds the filter steady over a broken file's last good rows.
+    const { matches } = this;
+    let keys = matches.get(deployment);
+    if (!keys) {
+      const { entry, environment } = deployment;
+      const params = { entry, environment, selectors };
+      const { matched, undecided } = await this.session.server.request('helmfile/select', params);
+      keys = new Set([...matched, ...undecided]);
+      matches.set(deployment, keys);
+    }
+    return keys;
+  }
+}

@@ -1,0 +1,69 @@
+import type { ReleaseRow } from './model';
+
+export type Grouping =
+  { by: 'file' | 'namespace' | 'context' | 'none' } | { by: 'label'; key: string };
+
+export interface Group {
+  key: string;
+  label: string;
+  icon: string;
+  rows: ReleaseRow[];
+}
+
+/** Undefined where the rows go directly under their entry file. */
+export function groupRows(
+  rows: ReleaseRow[],
+  grouping: Grouping,
+  nameOfState: (file: string) => string,
+): Group[] | undefined {
+  const deployment = rows[0]?.deployment;
+  if (!deployment) return undefined;
+  switch (grouping.by) {
+    case 'none':
+      return undefined;
+    case 'file': {
+      const files = new Map(deployment.states.map(({ key, file }) => [key, file]));
+      const fileOf = ({ release }: ReleaseRow) => files.get(release.state) ?? deployment.entry;
+      if (rows.every((row) => fileOf(row) === deployment.entry)) return undefined;
+      // Files keep the order in which helmfile syncs them.
+      return collect(rows, 'file-code', fileOf, nameOfState);
+    }
+    case 'namespace': {
+      const keyOf = ({ target, release }: ReleaseRow) => target?.namespace ?? release.namespace;
+      return sorted(collect(rows, 'symbol-namespace', keyOf, (key) => key || 'default namespace'));
+    }
+    case 'context': {
+      const keyOf = ({ target, release }: ReleaseRow) => target?.context ?? release.kubeContext;
+      return sorted(collect(rows, 'server-environment', keyOf, (key) => key || 'current context'));
+    }
+    case 'label': {
+      const keyOf = ({ release }: ReleaseRow) =>
+        release.labels.find(([key]) => key === grouping.key)?.join('=') ?? '';
+      return sorted(collect(rows, 'tag', keyOf, (key) => key || `no ${grouping.key} label`));
+    }
+  }
+}
+
+function collect(
+  rows: ReleaseRow[],
+  icon: string,
+  keyOf: (row: ReleaseRow) => string,
+  labelOf: (key: string) => string,
+): Group[] {
+  const groups = new Map<string, Group>();
+  for (const row of rows) {
+    const key = keyOf(row);
+    const group = groups.get(key) ?? { key, label: labelOf(key), icon, rows: [] };
+    group.rows.push(row);
+    groups.set(key, group);
+  }
+  return [...groups.values()];
+}
+
+/** By name, with the group of those that have none last. */
+function sorted(groups: Group[]): Group[] {
+  return groups.sort(
+    (a, b) =>
+      Number(!a.key) - Number(!b.key) || a.key.localeCompare(b.key, 'en', { numeric: true }),
+  );
+}

@@ -1,0 +1,143 @@
+import type { Release } from '../../../../server/src/protocol';
+import type { InstalledChart } from '../../cluster/types';
+import { declaredVersion, hasDrifted } from './drift';
+import type { Look } from './look';
+import type { ReleaseRow, RowFact, UndeclaredRow } from './model';
+import { isStuck, staleReason, statusLook } from './status';
+
+export interface RowContext {
+  facts: RowFact[];
+  chart: InstalledChart | undefined;
+  /** The row comes from the last good load of a file that is broken now. */
+  outdated: boolean;
+  expandable: boolean;
+}
+
+/** Something worth a few words on the row, and a sentence in its tooltip. */
+type Note = Omit<RowFact, 'kind'>;
+type AnyRow = ReleaseRow | UndeclaredRow;
+
+export function releaseLook(row: AnyRow, context: RowContext): Look {
+  const { release, status, target } = row;
+  const { word, icon, tone } = statusLook(status);
+  const name = release ? release.name : row.target.name;
+  const namespace = target?.namespace ?? release?.namespace;
+  const notes = notesOf(row, context);
+  const revision = status.kind === 'recorded' ? status.record.revision : undefined;
+  const version = hasVersionDrift(row, context)
+    ? undefined
+    : (context.chart?.version ?? (release && declaredVersion(release)));
+
+  const said = [word, ...notes.map((note) => note.text)];
+  const running = context.facts.some((fact) => fact.kind === 'running');
+  const idle = release && !isWanted(release) && status.kind !== 'recorded';
+  const troubled = notes.some((note) => note.attention);
+  const stuck = isStuck(status, context.facts);
+  return {
+    label: name,
+    description: joined([...said, namespace, version, revision && `rev ${revision}`], ' · '),
+    icon: running ? 'sync~spin' : idle ? 'circle-slash' : icon,
+    tone: running ? 'busy' : troubled && tone === 'good' ? 'warning' : tone,
+    mark: stuck ? 'error' : troubled ? 'warning' : idle || context.outdated ? 'dimmed' : undefined,
+    tooltip: tooltipOf(row, context, name, notes),
+    accessibleName: joined(
+      [
+        name,
+        ...said,
+        namespace && `namespace ${namespace}`,
+        version && `chart version ${version}`,
+        revision && `revision ${revision}`,
+      ],
+      ', ',
+    ),
+    contextValue: joined(
+      [
+        release ? `release ${release.enabled ? 'enabled' : 'disabled'}` : 'undeclared',
+        status.kind === 'not-installed' && 'absent',
+        status.kind === 'recorded' && 'recorded',
+        stuck && 'stuck',
+        release && release.unknown.length > 0 && 'unresolved',
+        ...context.facts.map((fact) => fact.kind),
+      ],
+      ' ',
+    ),
+    expansion: context.expandable ? 'collapsed' : undefined,
+    action: release && { command: 'openDeclaration' },
+  };
+}
+
+/** In trouble, or not as the files declare it. */
+export function needsAttention(row: ReleaseRow, context: RowContext): boolean {
+  return (
+    isStuck(row.status, context.facts) ||
+    (isWanted(row.release) && row.status.kind === 'not-installed') ||
+    context.facts.some((fact) => fact.kind === 'running') ||
+    notesOf(row, context).some((note) => note.attention)
+  );
+}
+
+function notesOf(row: AnyRow, context: RowContext): Note[] {
+  const notes: Note[] = [];
+  const stale = context.outdated
+    ? 'A state file is broken. This row is from its last good load.'
+    : staleReason(row.status);
+  if (stale !== undefined) notes.push({ text: 'stale', detail: stale });
+  notes.push(...context.facts);
+  if (context.chart?.problem !== undefined) {
+    notes.push({ text: 'unreadable record', detail: context.chart.problem, attention: true });
+  }
+  if (row.release) notes.push(...declarationNotes(row, context), ...unknownNotes(row.release));
+  return notes;
+}
+
+function declarationNotes(row: ReleaseRow, context: RowContext): Note[] {
+  const { release, status } = row;
+  if (!release.enabled) {
+    const detail = 'Its condition is off, so helmfile neither syncs nor destroys it.';
+    return [{ text: 'disabled', detail }];
+  }
+  if (!release.installed) {
+    if (status.kind !== 'recorded' || status.record.status === 'uninstalled') {
+      return [{ text: 'installed: false' }];
+    }
+    const detail = 'It is declared with installed: false, so the next sync uninstalls it.';
+    return [{ text: 'installed: false, still there', detail, attention: true }];
+  }
+  if (!hasVersionDrift(row, context)) return [];
+  const [installed, declared] = [context.chart?.version, declaredVersion(release)];
+  const detail = `Chart version ${installed} is installed, but ${declared} is declared.`;
+  return [{ text: `${installed} → ${declared}`, detail, attention: true }];
+}
+
+function unknownNotes({ unknown }: Release): Note[] {
+  return [...new Set(unknown.map(({ field }) => field))].map((field) => {
+    const text = field === 'presence' ? 'may be present' : `${field} unknown`;
+    const reasons = unknown.filter((item) => item.field === field).map(({ reason }) => reason);
+    return { text, detail: `${text}: ${[...new Set(reasons)].join('; ')}` };
+  });
+}
+
+function tooltipOf(row: AnyRow, { chart }: RowContext, name: string, notes: Note[]): string {
+  const { release, status, target } = row;
+  const namespace = target?.namespace ?? release?.namespace;
+  const revision = status.kind === 'recorded' ? `, revision ${status.record.revision}` : '';
+  const facts = [
+    `${name}: ${statusLook(status).word}${revision}`,
+    'reason' in status && status.reason,
+    namespace && `Namespace: ${namespace}`,
+    target && `Context: ${target.context} (${target.server})`,
+    !target && release?.kubeContext && `Context: ${release.kubeContext}`,
+    release && `Declared chart: ${release.chart} ${declaredVersion(release)}`.trim(),
+    chart?.name && `Installed chart: ${chart.name} ${chart.version}`,
+  ];
+  const details = notes.map((note) => note.detail);
+  return joined([joined(facts, '\n'), ...details], '\n\n');
+}
+
+function hasVersionDrift({ release }: AnyRow, { chart }: RowContext): boolean {
+  return !!release && isWanted(release) && !!chart?.version && hasDrifted(release, chart.version);
+}
+
+const isWanted = (release: Release) => release.enabled && release.installed;
+const joined = (parts: (string | false | 0 | undefined)[], separator: string) =>
+  parts.filter(Boolean).join(separator);

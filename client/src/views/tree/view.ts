@@ -1,0 +1,134 @@
+import { messageOf } from '../../cluster/errors';
+import { targetKey } from '../../cluster/keys';
+import type { Clusters } from '../../cluster/types';
+import { Batch } from '../../session/batch';
+import type { OwnedSession } from '../../session/create';
+import { Interest } from '../../session/live-rows';
+import type { LoadedEntry } from '../../session/session';
+import { setContextKey } from '../context-keys';
+import { counted, plainMessage } from '../text';
+import type { TreeChoices, TreeFilters } from './filters';
+import type { Row } from './look';
+import type { ReleaseRow } from './model';
+import { clusterNotice, connectNotice, contextNotices, serverNotice } from './notices';
+import { buildRows } from './rows';
+import { isStuck } from './status';
+import { UndeclaredFinder } from './undeclared';
+
+/** Gathers a burst of events into one redraw, and is too short to be seen. */
+const redrawDelay = 20;
+
+/** Keeps the releases tree, its badge and its watches in step with the files and the clusters. */
+export function registerReleasesView(session: OwnedSession, filters: TreeFilters): void {
+  session.own(session.live.onDidChange(new ReleasesView(session, filters).batch.request));
+}
+
+class ReleasesView {
+  readonly batch = new Batch(redrawDelay, () => void this.draw());
+  private readonly interest: Interest;
+  private readonly undeclared: UndeclaredFinder;
+  private drawings = 0;
+
+  constructor(
+    private readonly session: OwnedSession,
+    private readonly filters: TreeFilters,
+  ) {
+    this.interest = new Interest(session.live);
+    this.undeclared = new UndeclaredFinder(session, this.batch.request);
+    session.own(
+      this.batch,
+      this.interest,
+      session.connection.onDidChangeClusters((change) => {
+        if (change === 'kubeconfig') this.undeclared.forgetNamespaces();
+      }),
+    );
+  }
+
+  private async draw(): Promise<void> {
+    const drawing = ++this.drawings;
+    const { entries } = this.session.deployments;
+    try {
+      const matches = await Promise.all(entries.map(({ shown }) => this.filters.matching(shown)));
+      if (drawing === this.drawings) this.drawEntries(entries, matches);
+    } catch (error) {
+      this.session.log.error(`Could not draw the releases: ${messageOf(error)}`);
+      this.session.tree.show([serverNotice(messageOf(error))]);
+    }
+  }
+
+  private drawEntries(entries: readonly LoadedEntry[], matches: (Set<string> | undefined)[]): void {
+    const { live, tree } = this.session;
+    const { selectors, onlyAttention, grouping } = this.filters.choices;
+    const bySelector = selectors.length > 0;
+    const clusters = live.clusters();
+
+    const sources = entries.map((entry, index) => {
+      const rows = entry.shown.releases
+        .filter(({ key }) => matches[index]?.has(key) ?? true)
+        .map((release) => live.rowOf(entry.shown, release));
+      // No selector matches a release that is not declared.
+      const namespaces = bySelector ? [] : this.undeclared.namespacesOf(entry.shown, rows);
+      return { entry, rows, namespaces, name: this.session.nameOf(entry.summary.file) };
+    });
+    const rows = sources.flatMap((source) => source.rows);
+    // The badge shows these too, so they stay watched while the view is hidden.
+    this.interest.set([
+      ...rows.map(({ target }) => target),
+      ...sources.flatMap(({ namespaces }) => namespaces),
+    ]);
+
+    const found =
+      clusters && tree.view.visible ? this.undeclared.find(sources, clusters) : undefined;
+    const entryRows = buildRows({
+      entries: sources.map((source, index) => ({
+        ...source,
+        undeclared: found?.rows[index] ?? [],
+        doubts: found?.doubts ?? [],
+      })),
+      grouping,
+      bySelector,
+      onlyAttention,
+      factsOf: (row) => live.factsOf(row),
+      chartOf: (target) => clusters?.statuses.chart(target),
+      isOnDisplay: (id) => tree.isOnDisplay(id),
+      hasDetails: (node) => tree.hasDetails(node),
+    });
+    tree.show([...this.notices(rows, clusters), ...entryRows]);
+    this.decorate(rows, this.filters.choices);
+  }
+
+  private notices(rows: ReleaseRow[], clusters: Clusters | undefined): Row[] {
+    const { deployments, connection } = this.session;
+    if (deployments.problem !== undefined) return [serverNotice(deployments.problem)];
+    if (rows.length === 0) return [];
+    if (!clusters) return connection.possible ? [connectNotice()] : [];
+
+    const contexts = new Set(rows.flatMap(({ target }) => target?.context ?? []));
+    const unplaced = rows.flatMap(({ release, target, status }) =>
+      !target && release.unknown.length === 0 && 'reason' in status ? status.reason : [],
+    );
+    return [
+      ...[...new Set(unplaced)].map((why) => clusterNotice(`place\n${why}`, 'No cluster', why)),
+      ...[...contexts].flatMap((name) => contextNotices(name, clusters.statuses.connection(name))),
+    ];
+  }
+
+  private decorate(rows: ReleaseRow[], { selectors, onlyAttention }: TreeChoices): void {
+    const { live, tree } = this.session;
+    const stuck = new Set(
+      rows.flatMap((row) =>
+        row.target && isStuck(row.status, live.factsOf(row)) ? targetKey(row.target) : [],
+      ),
+    ).size;
+    tree.view.badge = stuck
+      ? { value: stuck, tooltip: counted(stuck, 'stuck release') }
+      : undefined;
+
+    const shown = [selectors.join(' or '), onlyAttention && 'what needs attention'].filter(Boolean);
+    const filtered = shown.length > 0 && this.session.deployments.entries.length > 0;
+    const message = filtered ? plainMessage(`Showing only ${shown.join(', and ')}`) : undefined;
+    if (tree.view.message !== message) tree.view.message = message;
+    setContextKey('filtered', filtered);
+    setContextKey('onlyAttention', onlyAttention);
+  }
+}

@@ -1,0 +1,265 @@
+import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { DeploymentStore } from '../../../client/src/session/deployments';
+import { LiveRows } from '../../../client/src/session/live-rows';
+import { StoredState } from '../../../client/src/session/stored-state';
+import { TreeFilters } from '../../../client/src/views/tree/filters';
+import { ReleasesTree } from '../../../client/src/views/tree/provider';
+import { registerReleasesView } from '../../../client/src/views/tree/view';
+import { deployment, recorded, release, resolve } from './model';
+
+vi.mock('vscode', () => import('./editor-stand-in'));
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+/** The real store, view and provider, between a scripted server and a scripted cluster. */
+async function open(environments, records = {}) {
+  const world = { environments, records, connected: true, watches: new Set(), charts: new Set() };
+  const statuses = {
+    get: ({ namespace, name }) =>
+      world.records[`${namespace}/${name}`] ?? { kind: 'not-installed' },
+    inNamespace: (place) =>
+      Object.keys(world.records)
+        .filter((id) => id.startsWith(`${place.namespace}/`))
+        .map((id) => ({ target: { ...place, name: id.split('/')[1] } })),
+    chart: ({ name }) => void world.charts.add(name),
+    connection: () => ({ kind: 'live' }),
+    watch(places) {
+      const names = [...places].map(({ namespace }) => namespace);
+      world.watches.add(names);
+      return { dispose: () => world.watches.delete(names) };
+    },
+  };
+  const server = {
+    async request(method, params) {
+      const names = Object.keys(world.environments);
+      const load = world.environments[params?.environment ?? names[0]];
+      if (method === 'helmfile/deployment') return { ...load, environment: params.environment };
+      if (method === 'helmfile/entries') {
+        return [{ file: load.entry, cwd: '/w', environments: names, environment: names[0] }];
+      }
+      return { matched: params.selectors.map((text) => text.split('=')[1]), undecided: [] };
+    },
+  };
+  const memory = new Map();
+  const log = { debug() {}, error: (message) => expect.fail(message) };
+  const live = new LiveRows(() => (world.connected ? { resolve, statuses } : undefined));
+  const tree = new ReleasesTree(live, log);
+  const deployments = new DeploymentStore(server);
+  const session = {
+    ...{ live, tree, deployments, server, log },
+    stored: new StoredState({ get: (key) => memory.get(key), update: (k, v) => memory.set(k, v) }),
+    connection: { possible: true, onDidChangeClusters() {} },
+    nameOf: (file) => file.slice('/w/'.length),
+    own() {},
+  };
+  const filters = new TreeFilters(session);
+  registerReleasesView(session, filters);
+
+  const settle = () => (live.refresh(), vi.advanceTimersByTimeAsync(500));
+  async function outline(parent = undefined, indent = '') {
+    const lines = [];
+    for (const node of await tree.getChildren(parent)) {
+      const { label, description, collapsibleState } = tree.getTreeItem(node);
+      lines.push(`${indent}${label}${description ? ` (${description.split(' · ')[0]})` : ''}`);
+      if (collapsibleState === 2) lines.push(...(await outline(node, `${indent}  `)));
+    }
+    return lines;
+  }
+  const edited = async () => (deployments.invalidate(), await deployments.reload(), settle());
+  await edited();
+  await outline();
+  await settle();
+  const watched = () => [...world.watches].flat().sort();
+  return { world, tree, live, filters, settle, edited, outline, watched };
+}
+
+describe('grouping', () => {
+  const states = [
+    { key: 'data', file: '/w/apps/data.yaml' },
+    { key: 'main', file: '/w/helmfile.yaml' },
+  ];
+  const dev = deployment(
+    [
+      release('db', { state: 'data', namespace: 'store', kubeContext: 'other' }),
+      release('web', { labels: [['tier', 'front']] }),
+    ],
+    { states },
+  );
+
+  test.each([
+    [{ by: 'file' }, 'apps/data.yaml: db; helmfile.yaml: web'],
+    [{ by: 'namespace' }, 'shop: web; store: db'],
+    [{ by: 'context' }, 'main: web; other: db'],
+    [{ by: 'label', key: 'tier' }, 'tier=front: web; no tier label: db'],
+  ])('%j', async (grouping, expected) => {
+    const { filters, settle, outline } = await open({ dev });
+    await filters.choose({ grouping });
+    await settle();
+    const lines = expected.split('; ').flatMap((group) => {
+      const [label, name] = group.split(': ');
+      return [`  ${label} (1)`, `    ${name} (not installed)`];
+    });
+    expect(await outline()).toEqual(['helmfile.yaml (dev)', ...lines]);
+  });
+});
+
+test('a burst of 1,000 events redraws only the rows that changed, in a few batches', async () => {
+  const releases = Array.from({ length: 1000 }, (_, index) => release(`r${index}`));
+  const { world, tree, live } = await open({ dev: deployment(releases) });
+  const batches = [];
+  tree.onDidChangeTreeData((nodes) => batches.push(nodes));
+
+  for (let event = 0; event < 1000; event++) {
+    world.records[`shop/r${event % 100}`] = recorded('deployed', event);
+    live.refresh();
+    if (event % 20 === 0) await vi.advanceTimersByTimeAsync(1);
+  }
+  await vi.advanceTimersByTimeAsync(500);
+
+  expect(batches.length).toBeLessThanOrEqual(4);
+  const redrawn = new Set(batches.flat().map((node) => node.release.name));
+  expect(redrawn).toEqual(new Set(releases.slice(0, 100).map(({ name }) => name)));
+});
+
+test('an edit that changes no row redraws nothing, and rows get the new declaration', async () => {
+  const { world, tree, edited } = await open({ dev: deployment([release('web')]) });
+  const [node] = await tree.getChildren((await tree.getChildren())[0]);
+  const redraw = vi.fn();
+  tree.onDidChangeTreeData(redraw);
+  const declaration = { file: '/w/helmfile.yaml', range: { start: { line: 9 } } };
+  world.environments.dev = deployment([release('web', { declaration })]);
+  await edited();
+  expect(redraw).not.toHaveBeenCalled();
+  expect(node.release.declaration).toBe(declaration);
+});
+
+test('a broken file keeps its last good rows, marked stale, until it is mended', async () => {
+  const { world, tree, edited, outline } = await open({ dev: deployment([release('web')]) });
+  world.environments.dev = deployment([], { failures: [{ message: 'Bad YAML.' }] });
+  await edited();
+  await edited();
+  expect(await outline()).toEqual(['helmfile.yaml (dev)', '  Bad YAML.', '  web (not installed)']);
+  const [, row] = await tree.getChildren((await tree.getChildren())[0]);
+  expect(tree.getTreeItem(row).accessibilityInformation.label).toContain('stale');
+
+  world.environments.dev = deployment([release('api')]);
+  await edited();
+  expect(await outline()).toEqual(['helmfile.yaml (dev)', '  api (not installed)']);
+});
+
+test('stuck releases count on the badge, and the attention filter keeps them', async () => {
+  const dev = deployment(['a', 'b', 'c'].map((name) => release(name)));
+  const { world, tree, filters, settle, outline } = await open(
+    { dev },
+    {
+      'shop/a': recorded('failed'),
+      'shop/b': recorded('deployed'),
+      'shop/c': recorded('uninstalling'),
+    },
+  );
+  expect(tree.view.badge).toEqual({ value: 2, tooltip: '2 stuck releases' });
+  await filters.choose({ onlyAttention: true });
+  await settle();
+  expect((await outline()).slice(1)).toEqual(['  a (failed)', '  c (uninstalling)']);
+  // A command on the entry's row must not reach the rows that the filter hides.
+  expect((await tree.getChildren())[0]).toMatchObject({ filtered: true, releases: { length: 2 } });
+
+  world.records['shop/a'] = world.records['shop/c'] = recorded('deployed');
+  await settle();
+  expect(tree.view.badge).toBeUndefined();
+  expect((await outline()).slice(1)).toEqual(['  Nothing needs attention']);
+});
+
+describe('no more is watched than is shown', () => {
+  const dev = deployment([release('web'), release('db', { namespace: 'store' })]);
+
+  test('namespaces follow the filter and the connection', async () => {
+    const { world, filters, settle, outline, watched } = await open({ dev });
+    expect(watched()).toEqual(['shop', 'store']);
+    await filters.choose({ selectors: ['name=db'] });
+    await settle();
+    expect(watched()).toEqual(['store']);
+    world.connected = false;
+    await settle();
+    expect(watched()).toEqual([]);
+    expect(await outline()).toEqual([
+      'Connect to see live status',
+      'helmfile.yaml (dev)',
+      '  db (unknown)',
+    ]);
+  });
+
+  test('details and payloads are read only while their row can be seen', async () => {
+    const { world, tree, settle } = await open({ dev }, { 'shop/web': recorded('deployed') });
+    let opened = 0;
+    tree.addDetails({
+      order: 1,
+      applies: ({ status }) => status.kind === 'recorded',
+      open: () => (
+        opened++,
+        { children: () => [{ kind: 'detail', item: {} }], dispose: () => opened-- }
+      ),
+    });
+    await settle();
+    expect(opened).toBe(0);
+    const [entry] = await tree.getChildren();
+    const [web] = await tree.getChildren(entry);
+    expect(await tree.getChildren(web)).toHaveLength(1);
+
+    const after = async (action) => (world.charts.clear(), action(), await settle(), opened);
+    expect(await after(() => tree.view.setVisible(false))).toBe(0);
+    expect([...world.charts]).toEqual([]);
+    expect(await after(() => tree.view.setVisible(true))).toBe(1);
+    expect([...world.charts]).toEqual(['web']);
+    expect(await after(() => tree.view.collapse(entry))).toBe(0);
+    expect([...world.charts]).toEqual([]);
+  });
+});
+
+describe('Not declared', () => {
+  const records = () => ({ 'shop/web': recorded('deployed'), 'shop/old': recorded('deployed') });
+  const listed = ['  Not declared (1)', '    old (deployed)'];
+  const dev = deployment([release('web')]);
+  const unknown = (field) => [{ field, reason: 'exec' }];
+
+  test.each([
+    ['nothing declares it', [], true],
+    ['another environment does', [release('old')], false],
+    ['a disabled release does', [release('old', { enabled: false })], false],
+    ['another name for the cluster does', [release('old', { kubeContext: 'alias' })], false],
+    ['a context that is not known here may', [release('old', { kubeContext: 'theirs' })], false],
+    [
+      'an unknown namespace may',
+      [release('old', { namespace: '?', unknown: unknown('namespace') })],
+      false,
+    ],
+    ['only a namesake in another namespace', [release('old', { namespace: 'x' })], true],
+    ['only a namesake in another cluster', [release('old', { kubeContext: 'other' })], true],
+  ])('when %s', async (_name, releases, shown) => {
+    const { outline } = await open({ dev, prod: deployment(releases) }, records());
+    expect((await outline()).slice(2)).toEqual(shown ? listed : []);
+  });
+
+  test('is left out while the state itself is not fully known', async () => {
+    const { outline } = await open({ dev: { ...dev, gaps: [{ reason: 'remote' }] } }, records());
+    expect(await outline()).not.toContain(listed[0]);
+  });
+
+  test('says that it is not certain while another environment is broken', async () => {
+    const prod = deployment([], { failures: [{ message: 'Bad.' }] });
+    const { tree } = await open({ dev, prod }, records());
+    const group = tree.getTreeItem((await tree.getChildren((await tree.getChildren())[0])).at(-1));
+    expect(group.description).toBe('1 · not certain');
+    expect(group.tooltip).toContain('helmfile.yaml in prod');
+  });
+
+  test('keeps a namespace whose last entry was deleted', async () => {
+    const { world, edited, outline } = await open(
+      { dev: deployment([release('web'), release('old', { namespace: 'store' })]) },
+      { 'store/old': recorded('deployed') },
+    );
+    world.environments.dev = dev;
+    await edited();
+    expect((await outline()).slice(2)).toEqual(listed);
+  });
+});
