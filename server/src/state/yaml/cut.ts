@@ -24,7 +24,12 @@ export interface CutText {
 export function parseInPieces(text: string): CutText {
   const result: CutText = { roots: [], faults: [] };
   const budget = { values: yamlLimits.values };
-  for (const { start, end, marked } of documentsOf(text)) {
+  const documents = documentsOf(text);
+  if (!documents) {
+    const { roots, faults } = parsePieceCached(text);
+    return { roots: roots.map((node) => ({ node, shift: 0 })), faults: [...faults] };
+  }
+  for (const { start, end, marked } of documents) {
     const body = text.slice(start, end);
     const { roots, faults } = parseBlock(body, 0, budget) ?? parsePieceCached(body);
     const present = roots.length === 0 && marked ? parsePieceCached('---').roots : roots;
@@ -36,14 +41,20 @@ export function parseInPieces(text: string): CutText {
   return result;
 }
 
-/** The text between document markers, or all of it where a marker does more than separate. */
-function documentsOf(text: string): { start: number; end: number; marked: boolean }[] {
-  const whole = [{ start: 0, end: text.length, marked: false }];
-  const documents: typeof whole = [];
+interface DocumentText {
+  start: number;
+  end: number;
+  /** A `---` opens it, so it is a document even if it is empty. */
+  marked: boolean;
+}
+
+/** The text between document markers, or undefined where a marker does more than separate. */
+function documentsOf(text: string): DocumentText[] | undefined {
+  const documents: DocumentText[] = [];
   let start = 0;
   for (const marker of text.matchAll(documentMarker)) {
     if (marker[2] || marker[0].startsWith('.') || /^%/m.test(text.slice(start, marker.index))) {
-      return whole;
+      return undefined;
     }
     documents.push({ start, end: marker.index, marked: start > 0 });
     start = marker.index + marker[0].length;
@@ -95,7 +106,7 @@ function parseBlock(text: string, depth: number, budget: Budget): ParsedPiece | 
 
 /** Where each entry starts, and where the last one ends. */
 function cutsOf(text: string, firstLine: number, indent: number, kind: 'map' | 'list'): number[] {
-  const opener = kind === 'list' ? '-(?:\\s|$)' : '(?!-(?:\\s|$))[^\\s#:\\]}]';
+  const opener = kind === 'list' ? '-(?:\\s|$)' : '(?![-:](?:\\s|$))[^\\s#\\]}|>]';
   const entry = new RegExp(`\\n(?= {${indent}}${opener})`, 'g');
   const cuts = [0];
   entry.lastIndex = firstLine;

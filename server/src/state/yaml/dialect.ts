@@ -1,5 +1,6 @@
 // What go-yaml refuses, judged from the tokens: where `yaml` accepts it or names another cause.
 import { CST } from 'yaml';
+import { complexKey, misplacedTab } from './messages';
 import { lineEnd, syntaxFault, type SyntaxFault } from './syntax';
 import { isClosedQuote, isMarker } from './tokens';
 
@@ -12,58 +13,47 @@ export interface TokenReview {
   open: boolean;
 }
 
-const tabMessage = 'YAML does not allow a tab here. Indent with spaces.';
+/** What lies behind the token at `offset`. */
+interface Scan {
+  readonly text: string;
+  offset: number;
+  /** The offsets of those still open. */
+  readonly brackets: number[];
+  /** The last token that is no blank and no comment. Empty for an unquoted or block scalar. */
+  previous: string;
+  /** Likewise, with a comment on a line of its own counted. */
+  last: 'plain' | 'comment' | 'other';
+  /** At the start of a line, or after `-` or `?`. */
+  keyMayStart: boolean;
+  hasExplicitKey: boolean;
+}
 
 export function reviewTokens(text: string, tokens: readonly string[]): TokenReview {
   const review: TokenReview = { templates: [], open: false };
-  const brackets: number[] = [];
-  let offset = 0;
+  const scan: Scan = {
+    ...{ text, offset: 0, brackets: [], previous: '', last: 'other' },
+    ...{ keyMayStart: true, hasExplicitKey: false },
+  };
   let isScalar = false;
-  // Where a key may start, go-yaml skips spaces but no tabs.
-  let keyMayStart = true;
-  let last: 'plain' | 'comment' | 'other' = 'other';
-
   for (const token of tokens) {
     if (!isScalar && isMarker(token)) {
       isScalar = token === CST.SCALAR;
       if (token === CST.FLOW_END) break;
       continue;
     }
-    const first = isScalar ? '' : token.charAt(0);
-    const inFlow = brackets.length > 0;
-    let fault: SyntaxFault | undefined;
-
-    if (first === ' ' || first === '\t') {
-      if (keyMayStart && !inFlow) fault = misplacedTab(text, offset, token, last);
-    } else if (first === '\n' || first === '\r') {
-      keyMayStart = true;
-    } else if (first === '#') {
-      last = keyMayStart ? 'comment' : 'other';
-    } else {
-      if (first === '[' || first === '{') {
-        if (text.startsWith('{{', offset) && offset >= (review.templates.at(-1)?.end ?? 0)) {
-          review.templates.push(templateAt(text, offset));
-        }
-        brackets.push(offset);
-      } else if (first === ']' || first === '}') {
-        brackets.pop();
-      } else if ((first === '"' || first === "'") && !isClosedQuote(token)) {
-        review.open = review.fault === undefined;
-        fault = syntaxFault(`This ${first} is never closed.`, offset, lineEnd(text, offset));
-      } else if (first === '&' || first === '*') {
-        fault = badAnchor(token, offset);
-      } else if (isScalar && inFlow) {
-        fault = badPlainInFlow(token, offset);
-      }
-      keyMayStart = token === '-' || token === '?' || (isScalar && token.endsWith('\n'));
-      last = isScalar && !token.endsWith('\n') ? 'plain' : 'other';
+    const isTemplate = token === '{' && text.startsWith('{{', scan.offset);
+    if (isTemplate && scan.offset >= (review.templates.at(-1)?.end ?? 0)) {
+      review.templates.push(templateAt(text, scan.offset));
     }
-    review.fault ??= fault;
-    offset += token.length;
+    if (!review.fault) {
+      review.fault = isScalar ? scalarFault(token, scan) : tokenFault(token, scan);
+      review.open = review.fault !== undefined && !isScalar && /^['"]/.test(token);
+    }
+    advance(scan, token, isScalar);
     isScalar = false;
   }
 
-  const unclosed = brackets.at(-1);
+  const unclosed = scan.brackets.at(-1);
   if (unclosed !== undefined && !review.fault) {
     review.fault = syntaxFault(`This ${text.charAt(unclosed)} is never closed.`, unclosed);
     // A list item cannot stand inside brackets, so no later text can mend that.
@@ -72,8 +62,87 @@ export function reviewTokens(text: string, tokens: readonly string[]): TokenRevi
   return review;
 }
 
+function advance(scan: Scan, token: string, isScalar: boolean): void {
+  const first = isScalar ? '' : token.charAt(0);
+  if (first === '\n' || first === '\r') {
+    scan.keyMayStart = true;
+  } else if (first === '#') {
+    scan.last = scan.keyMayStart ? 'comment' : 'other';
+  } else if (first !== ' ' && first !== '\t') {
+    const isBlockScalar = isScalar && isBlockHeader(scan.previous);
+    if (first === '[' || first === '{') scan.brackets.push(scan.offset);
+    if (first === ']' || first === '}') scan.brackets.pop();
+    scan.previous = isScalar ? '' : token;
+    scan.last = isScalar && !isBlockScalar ? 'plain' : 'other';
+    scan.keyMayStart = isBlockScalar || scan.previous === '-' || scan.previous === '?';
+    scan.hasExplicitKey ||= scan.previous === '?';
+  }
+  scan.offset += token.length;
+}
+
+function tokenFault(token: string, scan: Scan): SyntaxFault | undefined {
+  const { text, offset } = scan;
+  const first = token.charAt(0);
+  switch (first) {
+    case ' ':
+    case '\t':
+      return scan.keyMayStart && token.includes('\t') ? tabFault(token, scan) : undefined;
+    case '"':
+    case "'":
+      if (isClosedQuote(token)) return undefined;
+      return syntaxFault(`This ${first} is never closed.`, offset, lineEnd(text, offset));
+    case '&':
+    case '*':
+      return anchorFault(token, offset);
+    case ':':
+      if (scan.previous === ']' || scan.previous === '}') return syntaxFault(complexKey, offset);
+      if (scan.hasExplicitKey || !(scan.keyMayStart || /^[[{,]$/.test(scan.previous))) break;
+      return syntaxFault('This colon has no key before it on its line.', offset);
+  }
+  return undefined;
+}
+
+function scalarFault(token: string, { offset, brackets, previous }: Scan): SyntaxFault | undefined {
+  if (isBlockHeader(previous)) {
+    const indentation = /\d/.test(previous) ? undefined : /^[ \r\n]*\t/.exec(token)?.[0];
+    return indentation ? syntaxFault(misplacedTab, offset + indentation.length - 1) : undefined;
+  }
+  if (brackets.length === 0) return undefined;
+  const mark = token.startsWith(':') ? ':' : token.includes('?', 1) ? '?' : undefined;
+  if (mark === undefined) return undefined;
+  const message = `Inside [ ] or { }, this value must be quoted because of its ${mark}.`;
+  return syntaxFault(message, offset, offset + token.length);
+}
+
+/** Where a key may start, go-yaml skips spaces but no tabs. */
+function tabFault(blanks: string, { text, offset, brackets, last }: Scan): SyntaxFault | undefined {
+  const tab = offset + blanks.indexOf('\t');
+  const fault = syntaxFault(misplacedTab, tab);
+  const startsLine = tab === 0 || text[tab - 1] === '\n';
+  const [outermost] = brackets;
+  if (outermost !== undefined) {
+    const isNested = /[:-]\s/.test(text.slice(Math.max(0, outermost - 200), outermost));
+    return last === 'plain' && startsLine && isNested ? fault : undefined;
+  }
+  const rest = text.slice(tab, tab + 512);
+  // An unquoted value swallows the indented blanks after it, and a comment those before the next.
+  if (last === 'plain' && !startsLine && /^[ \t]*([#\r\n]|$)/.test(rest)) return undefined;
+  if (last === 'comment' && /^\s*#/.test(rest)) return undefined;
+  const followsIndicator = /[-?] *$/.test(text.slice(Math.max(0, offset - 80), tab));
+  return followsIndicator && /^[ \t]*#/.test(rest) ? undefined : fault;
+}
+
+function anchorFault(token: string, offset: number): SyntaxFault | undefined {
+  if (/^.[\w-]+$/.test(token)) return undefined;
+  const message =
+    token.startsWith('*') && !/^\*\w/.test(token)
+      ? 'A value that starts with * must be quoted, or YAML reads it as an alias.'
+      : 'The name of an anchor can hold only letters, digits, - and _.';
+  return syntaxFault(message, offset, offset + token.length);
+}
+
 function templateAt(text: string, start: number): SyntaxFault {
-  const line = text.slice(start, Math.min(lineEnd(text, start), start + 500));
+  const [line = ''] = text.slice(start, start + 500).split(/\r?\n/, 1);
   const close = line.indexOf('}}');
   return {
     kind: 'template-as-key',
@@ -83,37 +152,6 @@ function templateAt(text: string, start: number): SyntaxFault {
   };
 }
 
-function misplacedTab(
-  text: string,
-  offset: number,
-  blanks: string,
-  last: 'plain' | 'comment' | 'other',
-): SyntaxFault | undefined {
-  if (!blanks.includes('\t')) return undefined;
-  const tab = offset + blanks.indexOf('\t');
-  const rest = text.slice(tab, tab + 512);
-  const startsLine = tab === 0 || text[tab - 1] === '\n';
-  // An unquoted value swallows the indented blanks after it, and a comment those before the next.
-  if (last === 'plain' && !startsLine && /^[ \t]*([#\r\n]|$)/.test(rest)) return undefined;
-  if (last === 'comment' && /^\s*#/.test(rest)) return undefined;
-  if (/^[ \t]*#/.test(rest) && /[-?] *$/.test(text.slice(Math.max(0, offset - 80), tab))) {
-    return undefined;
-  }
-  return syntaxFault(tabMessage, tab);
-}
-
-function badAnchor(token: string, offset: number): SyntaxFault | undefined {
-  if (/^.[\w-]+$/.test(token)) return undefined;
-  const message =
-    token.startsWith('*') && !/^\*\w/.test(token)
-      ? 'A value that starts with * must be quoted, or YAML reads it as an alias.'
-      : 'The name of an anchor can hold only letters, digits, - and _.';
-  return syntaxFault(message, offset, offset + token.length);
-}
-
-function badPlainInFlow(token: string, offset: number): SyntaxFault | undefined {
-  const mark = token.startsWith(':') ? ':' : token.includes('?', 1) ? '?' : undefined;
-  if (mark === undefined) return undefined;
-  const message = `Inside [ ] or { }, this value must be quoted because of its ${mark}.`;
-  return syntaxFault(message, offset, offset + token.length);
+function isBlockHeader(token: string): boolean {
+  return token.startsWith('|') || token.startsWith('>');
 }

@@ -1,4 +1,5 @@
 import { limitMessages, yamlLimits } from './limits';
+import { complexKey } from './messages';
 import type { Locate, YamlEntry, YamlFault, YamlNode } from './nodes';
 import { ListNode, MapNode, ScalarNode, throughAlias } from './placed';
 import type { AliasSyntax, ListSyntax, MapSyntax, Shifted, Syntax } from './syntax';
@@ -78,7 +79,7 @@ export class Linker {
         const key = this.link(keySyntax, shift + piece.shift, depth);
         const value = this.link(valueSyntax, shift + piece.shift, depth);
         if (key.kind !== 'scalar') {
-          this.report(key, 'A key cannot be a map or a list.');
+          this.report(key, complexKey);
           continue;
         }
         const earlier = entries.get(key.text);

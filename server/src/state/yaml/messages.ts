@@ -2,6 +2,8 @@ import type { ErrorCode, YAMLError } from 'yaml';
 import { lineEnd, syntaxFault, type SyntaxFault } from './syntax';
 
 export const notAKey = 'This line is not a `key: value` pair. Is a colon or indentation missing?';
+export const complexKey = 'A key cannot be a map or a list.';
+export const misplacedTab = 'YAML does not allow a tab here. Indent with spaces.';
 const misaligned = 'This line is not indented like the entries beside it.';
 
 // The library's own messages use the specification's terms, and some quote the user's values.
@@ -28,7 +30,7 @@ export function faultOf(error: YAMLError, text: string): SyntaxFault | undefined
   const end = Math.max(start + 1, Math.min(error.pos[1], lineEnd(text, start)));
   const indentation = text.slice(text.lastIndexOf('\n', start - 1) + 1, start);
   if (/^ *\t\s*$/.test(indentation)) {
-    return syntaxFault('YAML does not allow a tab here. Indent with spaces.', start - 1);
+    return syntaxFault(misplacedTab, start - 1);
   }
   return syntaxFault(messages[error.code] ?? describe(error, indentation), start, end);
 }

@@ -18,6 +18,7 @@ const styles: Record<Scalar.Type, ScalarStyle> = {
 };
 
 interface Conversion {
+  readonly text: string;
   faults: SyntaxFault[];
   size: number;
 }
@@ -29,7 +30,7 @@ export function parsePiece(text: string): ParsedPiece {
   const documents = compose(tokens);
   if (!documents) return overLimit(text, 'depth');
 
-  const conversion: Conversion = { faults: [], size: 0 };
+  const conversion: Conversion = { text, faults: [], size: 0 };
   const roots = documents.map(({ contents, range }) => convert(contents, range[0], conversion));
   const { templates, fault, open } = reviewTokens(text, tokens);
   if (templates.length > 0) return { roots, faults: templates, open: false, size: conversion.size };
@@ -94,9 +95,12 @@ function convertPair(
 }
 
 function convertScalar(node: Scalar.Parsed, conversion: Conversion): ScalarSyntax {
-  const { source: text, tag, anchor } = node;
+  const { tag, anchor } = node;
   const [start, end] = node.range;
   const style = styles[node.type ?? 'PLAIN'];
+  const text = isCutShort(style, end, conversion.text)
+    ? node.source.replace(/\n$/, '')
+    : node.source;
   let typed: ReturnType<typeof resolvePlain> | undefined;
   if (tag !== undefined && tag !== '!') {
     typed = resolveTagged(text, tag);
@@ -105,6 +109,12 @@ function convertScalar(node: Scalar.Parsed, conversion: Conversion): ScalarSynta
     typed = resolvePlain(text);
   }
   return scalar(text, style, typed ?? { type: 'str', value: text }, start, end, anchor);
+}
+
+/** A block scalar that ends the text without a line break gets one from the library, but not from Go. */
+function isCutShort(style: ScalarStyle, end: number, text: string): boolean {
+  if ((style !== 'literal' && style !== 'folded') || end < text.length) return false;
+  return /\S/.test(text.slice(text.lastIndexOf('\n')));
 }
 
 function scalar(

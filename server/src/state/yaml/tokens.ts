@@ -81,7 +81,7 @@ function lexUntilIsland(
     } else if (first === '*' && depth === 0 && /^\*[\w-]+:$/.test(token)) {
       return { start: offset, end: offset + token.length - 1, tokens: [token.slice(0, -1)] };
     } else {
-      append(tokens, token, first, depth > 0 ? text.charAt(offset + 1) : '');
+      append(tokens, token, first, depth > 0 ? text.charAt(offset + 1) : undefined);
     }
     if (isScalar || !isMarker(token)) offset += token.length;
   }
@@ -107,13 +107,19 @@ function lexAlone(text: string, start: number, budget: Budget): Island | undefin
   return undefined;
 }
 
-/** `nextInFlow` is the character after the token's first, and empty outside brackets. */
-function append(tokens: string[], token: string, first: string, nextInFlow: string): void {
-  if ((first === '-' || first === ':') && token.length === 1 && /[,[\]{}]/.test(nextInFlow)) {
+/** `nextInFlow` is the character after the token's first, and absent outside brackets. */
+function append(tokens: string[], token: string, first: string, nextInFlow?: string): void {
+  if ((first === '-' || first === ':') && token.length === 1 && /[,[\]{}]/.test(nextInFlow ?? '')) {
     // Only a blank makes these two indicators: `[-]` and `[c:]` hold strings.
     if (first === '-') tokens.push(CST.SCALAR, token);
     else if (tokens.at(-2) === CST.SCALAR) tokens.push(`${tokens.pop()}:`);
     else tokens.push(token);
+  } else if (token === '' && nextInFlow !== undefined) {
+    // The lexer sees an empty scalar between such an indicator and a comma.
+    tokens.pop();
+  } else if (first === '|' || first === '>') {
+    joinWithKeyLine(tokens);
+    tokens.push(token);
   } else if (first === '"' && token.includes("\\'")) {
     // go-yaml knows the escape \'. Spaces after the scalar keep later offsets right.
     const unescaped = token.replace(/\\[^]/g, (escape) => (escape === "\\'" ? "'" : escape));
@@ -122,4 +128,12 @@ function append(tokens: string[], token: string, first: string, nextInFlow: stri
   } else {
     tokens.push(token);
   }
+}
+
+/** go-yaml lets a block scalar's `|` stand on the next line, even unindented. */
+function joinWithKeyLine(tokens: string[]): void {
+  const colon = tokens.findLastIndex((token) => !/^[ \r\n]+$/.test(token));
+  if (tokens[colon] !== ':' || tokens[colon - 1] === CST.SCALAR) return;
+  const blanks = tokens.splice(colon + 1).join('');
+  if (blanks !== '') tokens.push(' '.repeat(blanks.length));
 }
