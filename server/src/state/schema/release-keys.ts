@@ -72,14 +72,22 @@ export const release = record(
       strings,
       'Releases of this state file to sync first, each as `[[context/]namespace/]name`.',
     ),
+    continueOnError: key(bool, 'Goes on with independent releases when this one fails.', {
+      default: false,
+      since: '1.7.5',
+    }),
     installed: key(bool, 'With `false`, a sync uninstalls the release.', { default: true }),
     condition: key(
       string,
       'The path of a state value that ends in `.enabled`. Unless that is `true`, every command ignores the release.',
     ),
-    conditionTemplate: key(string, 'A template for `condition`, rendered for each release.', {
-      since: '1.7.0',
-    }),
+    conditionTemplate: key(
+      string,
+      'A template that gives true or false, in place of `condition`.',
+      {
+        since: '1.7.0',
+      },
+    ),
     inherit: key(
       either(listOf(inherit), inherit),
       'Templates to take fields from. `false`, `0` and `""` on the release cannot override them.',
@@ -133,6 +141,12 @@ export const release = record(
     trackLogs: key(bool, 'Prints the logs of Pods while tracking.', tracking),
     trackFailedLogs: key(bool, 'Prints the logs of failed Pods while tracking.', {
       since: '1.6.0',
+    }),
+    trackLogsInterval: key(string, 'How often tracked logs are printed, such as `5s`.', {
+      since: '1.7.5',
+    }),
+    trackLogsUntilReady: key(bool, "Stops printing a Pod's logs once it is ready.", {
+      since: '1.7.5',
     }),
     trackFailOnError: key(bool, 'Fails the release when tracking fails.', { since: '1.5.1' }),
     trackKinds: key(strings, 'The only kinds of object to track.', tracking),

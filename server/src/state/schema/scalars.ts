@@ -3,7 +3,7 @@
 import type { YamlNode } from '../yaml';
 
 /** The spellings of YAML 1.1, which a bool field takes even in quotes. */
-const boolWords = new Map([
+export const boolWords = new Map([
   ...['y', 'Y', 'yes', 'Yes', 'YES', 'on', 'On', 'ON'].map((word) => [word, true] as const),
   ...['n', 'N', 'no', 'No', 'NO', 'off', 'Off', 'OFF'].map((word) => [word, false] as const),
 ]);

@@ -45,7 +45,7 @@ export interface Key {
   /** One sentence of Markdown. */
   readonly description: string;
   readonly default?: string | number | boolean;
-  /** The helmfile version that added it. */
+  /** The oldest helmfile version that may have it. */
   readonly since?: string;
   /** The narrower shape that it had before a version. */
   readonly formerly?: { readonly until: string; readonly shape: Shape };

@@ -80,6 +80,11 @@ export const helmOptions = {
     since: '1.0.0',
   }),
   devel: key(bool, 'Allows pre-release chart versions when `version` is not set.', off),
+  resolveOCIVersions: key(
+    bool,
+    "Resolves an OCI chart's version range before looking in the cache.",
+    { default: true, since: '1.7.5' },
+  ),
   verify: key(bool, "Checks the chart's signature before using it.", off),
   keyring: key(string, 'The file of public keys that `verify` uses.'),
   enableDNS: key(bool, "Lets the chart's templates look up host names.", off),
@@ -115,7 +120,7 @@ export const helmOptions = {
     default: 'helm',
     since: '1.4.0',
   }),
-  helmStuckGrace: key(int, 'How long Helm may go on waiting once tracking has seen all ready.', {
+  helmStuckGrace: key(int, 'Seconds that Helm may go on once tracking has seen all ready.', {
     since: '1.6.0',
   }),
 };
