@@ -1,3 +1,83 @@
+import { ambiguousEntry } from './checks/ambiguous-entry';
+import { duplicateKey } from './checks/duplicate-key';
+import { duplicateRelease } from './checks/duplicate-release';
+import { environmentSkipped } from './checks/environment-skipped';
+import { hookEvent } from './checks/hook-event';
+import { inactiveNeed } from './checks/inactive-need';
+import { includeCycle } from './checks/include-cycle';
+import { ineffectiveOverride } from './checks/ineffective-override';
+import { ineffectiveSetting } from './checks/ineffective-setting';
+import { inheritCycle } from './checks/inherit-cycle';
+import { invalidCondition } from './checks/invalid-condition';
+import { invalidName } from './checks/invalid-name';
+import { invalidValue } from './checks/invalid-value';
+import { leakingArgs } from './checks/leaking-args';
+import { limitExceeded } from './checks/limit-exceeded';
+import { lockMismatch } from './checks/lock-mismatch';
+import { missingChart } from './checks/missing-chart';
+import { missingEnv } from './checks/missing-env';
+import { missingFile } from './checks/missing-file';
+import { needCycle } from './checks/need-cycle';
+import { partOrder } from './checks/part-order';
+import { removedKey } from './checks/removed-key';
+import { replacedList } from './checks/replaced-list';
+import { runsOnLoad } from './checks/runs-on-load';
+import { selectorNoMatch } from './checks/selector-no-match';
+import { selectorOverridden } from './checks/selector-overridden';
+import { selectorSyntax } from './checks/selector-syntax';
+import { selectorUnknownLabel } from './checks/selector-unknown-label';
+import { templateError } from './checks/template-error';
+import { templateInPlainYaml } from './checks/template-in-plain-yaml';
+import { templateSyntax } from './checks/template-syntax';
+import { tooManyFiles } from './checks/too-many-files';
+import { undefinedNeed } from './checks/undefined-need';
+import { unknownKey } from './checks/unknown-key';
+import { unknownRepository } from './checks/unknown-repository';
+import { unknownTemplate } from './checks/unknown-template';
+import { unorderedFolder } from './checks/unordered-folder';
+import { wrongType } from './checks/wrong-type';
+import { yamlSyntax } from './checks/yaml-syntax';
 import type { Rule } from './rule';
 
-export const rules: readonly Rule[] = [];
+/** In the order of the manual. */
+export const rules: readonly Rule[] = [
+  yamlSyntax,
+  templateSyntax,
+  templateError,
+  templateInPlainYaml,
+  partOrder,
+  unknownKey,
+  removedKey,
+  wrongType,
+  invalidValue,
+  duplicateKey,
+  missingFile,
+  missingChart,
+  invalidName,
+  invalidCondition,
+  duplicateRelease,
+  undefinedNeed,
+  needCycle,
+  unknownTemplate,
+  inheritCycle,
+  includeCycle,
+  selectorSyntax,
+  lockMismatch,
+  limitExceeded,
+  selectorNoMatch,
+  selectorUnknownLabel,
+  environmentSkipped,
+  ineffectiveOverride,
+  ineffectiveSetting,
+  replacedList,
+  unknownRepository,
+  hookEvent,
+  missingEnv,
+  leakingArgs,
+  ambiguousEntry,
+  tooManyFiles,
+  selectorOverridden,
+  inactiveNeed,
+  unorderedFolder,
+  runsOnLoad,
+];

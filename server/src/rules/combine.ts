@@ -1,5 +1,5 @@
 import type { RuleLevel } from '../protocol';
-import type { Diagnostic, Severity } from './diagnostic';
+import type { Diagnostic, Fix, Severity, TextEdit } from './diagnostic';
 import { isSilenced } from './silence';
 import { quoteAll } from './wording';
 
@@ -21,6 +21,9 @@ interface Sighting {
   readonly diagnostic: Diagnostic;
   readonly source: Diagnosis;
 }
+
+/** A template that a thousand releases share should not offer a thousand fixes. */
+const MOST_VARIANTS = 30;
 
 const SEVERITIES: readonly Severity[] = ['error', 'warning', 'information', 'hint'];
 
@@ -64,6 +67,8 @@ function otherSubjects(sightings: readonly Sighting[]): string {
 
 /** Names the environments, unless it holds in all that its entry files were checked in. */
 function scopeOf(sightings: readonly Sighting[], diagnoses: readonly Diagnosis[]): string {
+  if (sightings.every(({ diagnostic, source }) => diagnostic.subject === source.environment))
+    return '';
   const entries = new Set(sightings.map(({ source }) => source.entry));
   const names = new Set(sightings.map(({ source }) => source.environment));
   const spared = diagnoses.some((each) => entries.has(each.entry) && !names.has(each.environment));
@@ -71,13 +76,26 @@ function scopeOf(sightings: readonly Sighting[], diagnoses: readonly Diagnosis[]
   return ` (In ${names.size > 1 ? 'environments' : 'environment'} ${quoteAll(names)}.)`;
 }
 
-function fixesOf(sightings: readonly Sighting[]) {
-  const bySubject = new Map<string | undefined, Diagnostic>();
-  for (const { diagnostic } of sightings) {
-    if (!bySubject.has(diagnostic.subject)) bySubject.set(diagnostic.subject, diagnostic);
+/** Fixes of one title are joined, since a rename has to reach the includers of every entry. */
+function fixesOf(sightings: readonly Sighting[]): Fix[] {
+  const distinct = new Map<string, Diagnostic>();
+  for (const { diagnostic, source } of sightings) {
+    const variant = `${source.entry}\n${source.environment}\n${diagnostic.subject}`;
+    if (!distinct.has(variant) && distinct.size < MOST_VARIANTS) distinct.set(variant, diagnostic);
   }
-  const fixes = [...bySubject.values()].slice(0, 10).flatMap((diagnostic) => diagnostic.fixes());
-  return [...new Map(fixes.map((fix) => [fix.title, fix])).values()];
+  const fixes = new Map<string, Fix>();
+  for (const fix of [...distinct.values()].flatMap((diagnostic) => diagnostic.fixes())) {
+    const first = fixes.get(fix.title);
+    if (!first) fixes.set(fix.title, fix);
+    else if (first.rename) {
+      const isNew = ({ span }: TextEdit) =>
+        !first.edits.some(
+          (other) => other.span.file === span.file && other.span.start === span.start,
+        );
+      fixes.set(fix.title, { ...first, edits: [...first.edits, ...fix.edits.filter(isNew)] });
+    }
+  }
+  return [...fixes.values()];
 }
 
 function rankOf({ severity }: Diagnostic): number {

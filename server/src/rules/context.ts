@@ -1,14 +1,141 @@
-import type { Load } from '../state/model';
+import { posix } from 'node:path';
+import { releaseValues } from '../state';
+import type { Fault } from '../state/faults';
+import type { Load, PathReference, Release, ReleaseValues, Rendered, Visit } from '../state/model';
+import { matchSelectors, parseSelector } from '../state/selectors';
+import { hookFaults } from './hooks';
 
 export interface DiagnoseOptions {
   /** Nothing that we can see includes the entry, yet its name is not one of helmfile's defaults. */
-  readonly orphan?: boolean;
+  readonly orphan?: boolean | undefined;
   /** Another extension already reports syntax errors in plain YAML files. */
-  readonly otherYamlChecker?: boolean;
+  readonly otherYamlChecker?: boolean | undefined;
   /** Told of an exception in a rule. The other rules run all the same. */
   readonly onError: (error: unknown, code: string) => void;
 }
 
-export interface Context extends DiagnoseOptions {
-  readonly load: Load;
+export type FaultOf<Kind extends Fault['kind']> = Extract<Fault, { kind: Kind }>;
+
+/** A fault, with the state that it was met in and, for one in chart values, the release. */
+export type Sited<Kind extends Fault['kind']> = Site & { readonly fault: FaultOf<Kind> };
+
+export interface Site {
+  readonly visit?: Visit | undefined;
+  readonly release?: Release | undefined;
+}
+
+export interface Member {
+  readonly release: Release;
+  readonly visit: Visit;
+}
+
+/** One load, as the rules read it. */
+export class Context {
+  readonly orphan: boolean;
+  readonly otherYamlChecker: boolean;
+  /** Those that helmfile does not skip. */
+  readonly visits: readonly Visit[];
+  /** The releases that a run without `-l` acts on for certain. */
+  readonly selected: readonly Member[];
+  /** Those of them that a sync installs, and whose charts and values it therefore reads. */
+  readonly deployed: readonly Member[];
+
+  private readonly values: ReleaseValues[] = [];
+  private readonly faults = new Map<Fault['kind'], (Site & { fault: Fault })[]>();
+  private readonly texts = new Map<string, string>();
+
+  constructor(
+    readonly load: Load,
+    options: DiagnoseOptions,
+  ) {
+    this.orphan = options.orphan ?? false;
+    this.otherYamlChecker = options.otherYamlChecker ?? false;
+    this.visits = load.visits.filter(({ state }) => !state.skipped);
+    this.selected = this.visits.flatMap(selectedIn);
+    this.deployed = this.selected.filter(({ release }) => release.installed);
+
+    const homes = new Map(
+      load.visits.flatMap((visit) => visit.state.faults.map((fault) => [fault, visit])),
+    );
+    for (const fault of load.faults) this.add({ fault, visit: homes.get(fault) });
+  }
+
+  /** Adds the faults that a sync meets after loading: those of chart values and of hooks. */
+  addRunFaults(): void {
+    for (const { release, visit } of this.deployed) {
+      const values = releaseValues(this.load, visit.state, release);
+      this.values.push(values);
+      for (const fault of values.faults) this.add({ fault, visit, release });
+    }
+    for (const sited of hookFaults(this)) this.add(sited);
+  }
+
+  faultsOf<Kind extends Fault['kind']>(kind: Kind): readonly Sited<Kind>[] {
+    return (this.faults.get(kind) ?? []) as Sited<Kind>[];
+  }
+
+  /** Every path that was followed. */
+  references(): PathReference[] {
+    return [
+      ...this.load.visits.flatMap(({ state }) => [
+        ...state.bases,
+        ...state.valuesPaths,
+        ...state.includes.map(({ reference }) => reference),
+      ]),
+      ...this.values.flatMap(({ paths }) => paths),
+    ];
+  }
+
+  /** Every run of a template. */
+  renderings(): Rendered[] {
+    const states = this.load.visits.map(({ state }) => state);
+    const sources = [
+      ...states.flatMap(({ parts, valuesFiles }) => [...parts, ...valuesFiles]),
+      ...this.values.flatMap(({ files }) => files),
+    ];
+    return [
+      ...sources.flatMap(({ rendered }) => rendered ?? []),
+      ...states.flatMap(({ releases }) => releases.flatMap(({ renderedFields }) => renderedFields)),
+    ];
+  }
+
+  /** Empty for a file that cannot be read. */
+  textOf(file: string): string {
+    let text = this.texts.get(file);
+    if (text === undefined) {
+      const content = this.load.options.files.read(file);
+      this.texts.set(file, (text = 'text' in content ? content.text : ''));
+    }
+    return text;
+  }
+
+  /** A path as a message shows it: from where helmfile is run. */
+  nameOf(file: string): string {
+    return posix.relative(posix.join('/', this.load.options.cwd), posix.join('/', file)) || '.';
+  }
+
+  private add(sited: Site & { fault: Fault }): void {
+    const { fault } = sited;
+    if (fault.kind === 'template' && !fault.fault.certain && fault.fault.kind !== 'limit') return;
+    const others = this.faults.get(fault.kind);
+    if (others) others.push(sited);
+    else this.faults.set(fault.kind, [sited]);
+  }
+}
+
+function selectedIn(visit: Visit): Member[] {
+  if (visit.uncertain || visit.selectors?.some(({ unknown }) => unknown)) return [];
+  const selectors = visit.selectors?.map(({ value }) => parseSelector(value).terms) ?? [];
+  return visit.state.releases
+    .filter(
+      (release) =>
+        release.enabled && isCertain(release) && matchSelectors(selectors, release.labels),
+    )
+    .map((release) => ({ release, visit }));
+}
+
+function isCertain({ unknowns }: Release): boolean {
+  return !unknowns.some(
+    ({ field }) => field === 'presence' || field === 'enabled' || field === 'installed',
+  );
 }

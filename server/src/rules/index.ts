@@ -4,5 +4,5 @@ export type { DiagnoseOptions } from './context';
 export { diagnose } from './diagnose';
 export { explanationLink } from './diagnostic';
 export type { Diagnostic, Fix, Related, Severity, TextEdit } from './diagnostic';
-export { isSecretKey, isSecretPath, MASK } from './masking';
+export { isSecretKey, isSecretPath, MASK } from '../state/masking';
 export { silencingFix } from './silence';

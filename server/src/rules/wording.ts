@@ -18,6 +18,12 @@ export function quoteAll(texts: Iterable<string>, joiner: 'and' | 'or' = 'and', 
   return shown.length > 0 ? `${shown.join(', ')} ${joiner} ${last}` : last;
 }
 
+/** "`a` → `b` → `a`", with the middle of a long one left out. */
+export function quoteCycle(names: readonly string[]): string {
+  const quoted = names.map(quote);
+  return (quoted.length > 12 ? quoted.toSpliced(8, quoted.length - 11, '…') : quoted).join(' → ');
+}
+
 /** The candidate that `word` is most likely a misspelling of, if any is close enough. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {
   const lower = word.toLowerCase();

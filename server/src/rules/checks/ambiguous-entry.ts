@@ -1,0 +1,36 @@
+import { posix } from 'node:path';
+import { lineEnd } from '../lines';
+import type { Rule } from '../rule';
+import { quoteAll } from '../wording';
+
+const DEFAULT_NAMES = ['helmfile.yaml', 'helmfile.yaml.gotmpl', 'helmfile.d'];
+
+export const ambiguousEntry: Rule = {
+  code: 'ambiguous-entry',
+  severity: 'warning',
+  summary: "A folder holds more than one of helmfile's default names.",
+  explanation: `Without \`-f\`, helmfile refuses a folder that holds two of ${quoteAll(DEFAULT_NAMES)}.
+Delete or rename one, or always pass \`-f\`.`,
+  example: {
+    'helmfile.yaml': `releases:
+  - name: web
+    chart: ./chart
+`,
+    'helmfile.yaml.gotmpl': `releases: []
+`,
+  },
+  *check(context) {
+    for (const { state } of context.load.roots) {
+      const { file, folder } = state;
+      if (!DEFAULT_NAMES.includes(posix.basename(file))) continue;
+      const present = DEFAULT_NAMES.filter((name) =>
+        ['file', 'folder'].includes(context.load.options.files.stat(posix.join(folder, name))),
+      );
+      if (present.length < 2) continue;
+      yield {
+        span: { file, start: 0, end: lineEnd(context.textOf(file), 0) },
+        message: `This folder has ${quoteAll(present)}, so helmfile runs here only with \`-f\`. Delete or rename one.`,
+      };
+    }
+  },
+};

@@ -1,0 +1,35 @@
+import type { Rule } from '../rule';
+import { severityOf } from '../severity';
+import { quote } from '../wording';
+
+export const duplicateKey: Rule = {
+  code: 'duplicate-key',
+  severity: 'error',
+  summary: 'A map has the same key twice.',
+  explanation: `helmfile refuses a repeated key anywhere in a state file, also inside inline values.
+To merge several anchors, write one \`<<: [*a, *b]\` rather than two \`<<\` keys.`,
+  example: {
+    'helmfile.yaml': `releases:
+  - name: web
+    chart: ./chart
+    name: api
+`,
+  },
+  *check(context) {
+    for (const { fault } of context.faultsOf('yaml')) {
+      if (fault.fault.kind !== 'duplicate-key') continue;
+      if (context.otherYamlChecker && !fault.rendered) continue;
+      const { key, first } = fault.fault;
+      const isLoop = first.file === fault.origin.file && first.start === fault.origin.start;
+      let advice = 'Keep one of the two, or merge them.';
+      if (key === '<<') advice = 'Merge several anchors with one `<<: [*a, *b]`.';
+      else if (isLoop) advice = 'A loop or a template writes it more than once.';
+      yield {
+        span: fault.origin,
+        severity: severityOf(fault),
+        message: `The key ${quote(key)} is already in this map. ${advice}`,
+        related: isLoop ? [] : [{ span: first, message: 'It is first set here.' }],
+      };
+    }
+  },
+};

@@ -1,0 +1,55 @@
+import type { Hook } from '../../state/model';
+import { hookEvents } from '../../state/schema';
+import { entryOf } from '../../state/yaml';
+import { lacks } from '../absence';
+import type { Context } from '../context';
+import { correction } from '../fixes/tokens';
+import { TOP_LEVEL_EVENTS } from '../hooks';
+import type { Finding, Rule } from '../rule';
+import { didYouMean, nearest, quote, quoteAll } from '../wording';
+
+export const hookEvent: Rule = {
+  code: 'hook-event',
+  severity: 'warning',
+  summary: 'A hook waits for an event that never comes.',
+  explanation: `helmfile does not check \`events\`, so a misspelt one just never fires. A release has
+${quoteAll(hookEvents)}. The top level has only ${quoteAll(TOP_LEVEL_EVENTS)}.`,
+  example: {
+    'helmfile.yaml': `releases:
+  - name: web
+    chart: ./chart
+    hooks:
+      - events: [pre-sync]
+        command: echo
+`,
+  },
+  *check(context) {
+    for (const { state } of context.visits) {
+      for (const hook of state.hooks) yield* checkHook(context, hook, TOP_LEVEL_EVENTS);
+      for (const { hooks } of state.releases) {
+        for (const hook of hooks) yield* checkHook(context, hook, hookEvents);
+      }
+    }
+  },
+};
+
+function* checkHook(context: Context, hook: Hook, allowed: readonly string[]): Iterable<Finding> {
+  const command = entryOf(hook.node, 'command');
+  if (command && lacks(hook.node, 'events')) {
+    yield { span: command.key.origin, message: 'This hook has no `events`, so it never fires.' };
+  }
+  for (const { value, origin, unknown } of hook.events) {
+    if (unknown || allowed.includes(value)) continue;
+    if (hookEvents.includes(value)) {
+      const message = `${quote(value)} never fires at the top level, which has only ${quoteAll(allowed)}. Move the hook to a release.`;
+      yield { span: origin, message };
+      continue;
+    }
+    const suggestion = nearest(value, allowed);
+    yield {
+      span: origin,
+      message: `${quote(value)} is not an event, so it never fires.${didYouMean(suggestion) || ` Use ${quoteAll(allowed, 'or')}.`}`,
+      fixes: () => [correction(context, origin, value, suggestion)],
+    };
+  }
+}

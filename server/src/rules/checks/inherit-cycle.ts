@@ -1,0 +1,36 @@
+import type { Rule } from '../rule';
+import { severityOf } from '../severity';
+import { quote, quoteCycle } from '../wording';
+
+export const inheritCycle: Rule = {
+  code: 'inherit-cycle',
+  severity: 'error',
+  summary: 'Templates inherit from each other in a circle.',
+  explanation: `helmfile fails as soon as a release inherits one of them. Move what they share to a
+template of its own.`,
+  example: {
+    'helmfile.yaml': `templates:
+  service:
+    chart: ./chart
+    inherit:
+      - template: service
+releases:
+  - name: web
+    inherit:
+      - template: service
+`,
+  },
+  *check(context) {
+    for (const { fault, visit } of context.faultsOf('inherit-cycle')) {
+      yield {
+        span: fault.origin,
+        severity: severityOf(fault),
+        message: `These templates inherit in a cycle: ${quoteCycle(fault.names)}. Remove one \`inherit\`.`,
+        related: fault.names.slice(1).flatMap((name) => {
+          const span = visit?.state.templates.get(name)?.name.origin;
+          return span ? [{ span, message: `${quote(name)} is declared here.` }] : [];
+        }),
+      };
+    }
+  },
+};

@@ -1,0 +1,70 @@
+import type { Context, FaultOf } from '../context';
+import { correction } from '../fixes/tokens';
+import type { Finding, Rule } from '../rule';
+import { ORPHAN_NOTE, severityOf } from '../severity';
+import { valueAt } from '../values-elsewhere';
+import { didYouMean, nearest, quote } from '../wording';
+
+export const invalidCondition: Rule = {
+  code: 'invalid-condition',
+  severity: 'error',
+  summary: "A release's `condition` does not lead to an `enabled` value.",
+  explanation: `A \`condition\` is a dotted path into the state values that ends in \`.enabled\`. Every
+key before that must exist and hold a map. Where \`enabled\` is the string \`"true"\` rather than a
+boolean, helmfile silently ignores the release, which gets a warning.`,
+  example: {
+    'helmfile.yaml': `values:
+  - web:
+      enabled: true
+releases:
+  - name: web
+    chart: ./chart
+    condition: wbe.enabled
+`,
+  },
+  *check(context) {
+    for (const { fault } of context.faultsOf('invalid-condition')) yield describe(context, fault);
+    for (const { state } of context.visits) {
+      for (const { condition, enabled } of state.releases) {
+        if (enabled || !condition || condition.unknown) continue;
+        const value = valueAt(state.values, condition.value.split('.'))?.value;
+        if (typeof value !== 'string' || !/^(true|yes|on)$/i.test(value)) continue;
+        yield {
+          span: condition.origin,
+          severity: 'warning',
+          message: `${quote(condition.value)} is a string, and only the boolean \`true\` enables a release, so helmfile ignores this one. Write \`true\` there, without quotes.`,
+        };
+      }
+    }
+  },
+};
+
+function describe(context: Context, fault: FaultOf<'invalid-condition'>): Finding {
+  const { origin: span, condition, path } = fault;
+  const severity = severityOf(fault);
+  if (fault.problem === 'suffix') {
+    const advice = condition.includes('{{') ? ' It is not rendered as a template.' : '';
+    const message = `A condition is the path of a state value that ends in \`.enabled\`, such as \`web.enabled\`.${advice}`;
+    return { span, severity, message };
+  }
+  const subject = path.join('.');
+  if (fault.problem === 'not-a-map') {
+    const message = `The state value ${quote(subject)} must be a map, for the condition to look inside it.`;
+    return { span, severity, message, subject };
+  }
+  const key = nearest(path.at(-1) ?? '', fault.known);
+  const suggestion =
+    key &&
+    condition
+      .split('.')
+      .with(path.length - 1, key)
+      .join('.');
+  const advice = didYouMean(suggestion) || ' Set it under `values` or in the environment.';
+  return {
+    span,
+    subject,
+    severity: context.orphan ? 'warning' : severity,
+    message: `The state values have no ${quote(subject)}.${advice}${context.orphan ? ORPHAN_NOTE : ''}`,
+    fixes: () => [correction(context, span, condition, suggestion)],
+  };
+}

@@ -1,0 +1,165 @@
+import { hidingOf } from '../../state/marks';
+import type { Fields } from '../../state/model';
+import {
+  cascadeModes,
+  missingFileHandlers,
+  readBool,
+  readString,
+  trackModes,
+} from '../../state/schema';
+import { entryOf } from '../../state/yaml';
+import { unknownInText } from '../../template';
+import { lacks } from '../absence';
+import type { Context } from '../context';
+import { correction } from '../fixes/tokens';
+import { firingHooks } from '../hooks';
+import type { Finding, Rule } from '../rule';
+import { severityOf } from '../severity';
+import { didYouMean, nearest, quote, quoteAll } from '../wording';
+
+export const invalidValue: Rule = {
+  code: 'invalid-value',
+  severity: 'error',
+  summary: 'A value has the right type, but is not one that helmfile or Helm can use.',
+  explanation: `This covers a word that is not among a key's choices, keys that exclude each other, a
+hook without a command, a repository without an address, a base with \`bases\` of its own, and a glob
+in a release's \`values\` that matches several files. A wrong \`missingFileHandler\`, \`cascade\` or
+\`trackMode\` is a warning, since a sync gets past it.`,
+  example: {
+    'helmfile.yaml': `releases:
+  - name: web
+    chart: ./chart
+    updateStrategy: reinstall
+`,
+  },
+  *check(context) {
+    yield* refusedAtLoad(context);
+    yield* uncheckedChoices(context);
+    yield* conflictingForce(context);
+    yield* unusableHooks(context);
+    yield* unusableRepositories(context);
+  },
+};
+
+function* refusedAtLoad(context: Context): Iterable<Finding> {
+  for (const { fault } of context.faultsOf('invalid-choice')) {
+    yield { ...badChoice(context, fault.key, fault, fault.choices), severity: severityOf(fault) };
+  }
+  for (const { fault } of context.faultsOf('flag-conflict')) {
+    const flag =
+      fault.key === 'namespace'
+        ? '`-n` or `HELMFILE_NAMESPACE`'
+        : '`--kube-context` or `HELMFILE_KUBE_CONTEXT`';
+    const message = `helmfile refuses a top-level \`${fault.key}\` together with ${flag}, which is set here. Remove one of the two.`;
+    yield { span: fault.origin, severity: severityOf(fault), message };
+  }
+  for (const [kind, message] of REFUSALS) {
+    for (const { fault } of context.faultsOf(kind)) {
+      yield { span: fault.origin, severity: severityOf(fault), message };
+    }
+  }
+}
+
+const REFUSALS = [
+  ['nested-base', 'A base cannot have `bases` of its own. List them all in the state file.'],
+  ['bad-glob', 'This glob is malformed. Close each `[` with `]`.'],
+  [
+    'ambiguous-glob',
+    "A glob in a release's values must match one file, and this one matches several. List them one by one.",
+  ],
+  [
+    'remote-disabled',
+    '`HELMFILE_DISABLE_INSECURE_FEATURES` is set, so helmfile refuses remote files. Use a local copy, or unset it.',
+  ],
+] as const;
+
+const UNCHECKED = [
+  ['missingFileHandler', missingFileHandlers, 'helmfile will fail on the first missing file.'],
+  ['cascade', cascadeModes, 'Helm will refuse to uninstall with it.'],
+  ['trackMode', trackModes, 'It does not turn tracking on.'],
+] as const;
+
+function* uncheckedChoices(context: Context): Iterable<Finding> {
+  for (const { state } of context.visits) {
+    const holders: Fields[] = [
+      state.fields,
+      state.helmDefaults,
+      ...state.releases.map(({ fields }) => fields),
+    ];
+    for (const [key, choices, effect] of UNCHECKED) {
+      const nodes = holders.map((fields) => fields.get(key)?.value);
+      if (key === 'missingFileHandler')
+        nodes.push(state.environments.get(state.environment)?.missingFileHandler?.node);
+      for (const node of nodes) {
+        const value = readString(node);
+        if (!node || !value || choices.includes(value) || unknownInText(value)) continue;
+        const finding = badChoice(context, key, { origin: node.origin, value }, choices);
+        yield { ...finding, severity: 'warning', message: `${finding.message} ${effect}` };
+      }
+    }
+  }
+}
+
+function badChoice(
+  context: Context,
+  key: string,
+  { origin, value }: { origin: Finding['span']; value: string },
+  choices: readonly string[],
+): Finding {
+  const isPrefix = (a: string, b: string) =>
+    a.length > 2 && b.toLowerCase().startsWith(a.toLowerCase());
+  const suggestion =
+    nearest(value, choices) ??
+    choices.find((choice) => isPrefix(value, choice) || isPrefix(choice, value));
+  return {
+    span: origin,
+    message: `\`${key}\` takes ${quoteAll(choices, 'or')}, not ${quote(value)}.${choices.length > 1 ? didYouMean(suggestion) : ''}`,
+    fixes: () => [correction(context, origin, value, suggestion)],
+  };
+}
+
+function* conflictingForce(context: Context): Iterable<Finding> {
+  for (const { release, visit } of context.deployed) {
+    const setting = (key: string) => release.fields.get(key) ?? visit.state.helmDefaults.get(key);
+    const conflicts = setting('forceConflicts');
+    const force = conflicts && setting('force');
+    if (!force || !readBool(force.value) || !readBool(conflicts.value)) continue;
+    yield {
+      span: conflicts.key.origin,
+      message: '`forceConflicts` and `force` exclude each other. Turn one of them off.',
+      related: [{ span: force.key.origin, message: '`force` is set here.' }],
+    };
+  }
+}
+
+function* unusableHooks(context: Context): Iterable<Finding> {
+  for (const { hook, stopsRun } of firingHooks(context)) {
+    const severity = stopsRun ? 'error' : 'warning';
+    const apply = entryOf(hook.node, 'kubectlApply');
+    const events = entryOf(hook.node, 'events');
+    if (
+      apply?.value.kind === 'map' &&
+      !hidingOf(apply.value, 'filename') &&
+      !hidingOf(apply.value, 'kustomize')
+    ) {
+      if (!entryOf(apply.value, 'filename') !== !entryOf(apply.value, 'kustomize')) continue;
+      const message = '`kubectlApply` needs exactly one of `filename` and `kustomize`.';
+      yield { span: apply.key.origin, severity, message };
+    } else if (events && lacks(hook.node, 'kubectlApply') && lacks(hook.node, 'command')) {
+      const message = 'This hook has nothing to run. Add `command` or `kubectlApply`.';
+      yield { span: events.key.origin, severity, message };
+    }
+  }
+}
+
+function* unusableRepositories(context: Context): Iterable<Finding> {
+  for (const { state } of context.visits) {
+    for (const { node, name } of state.repositories) {
+      if (!name || !lacks(node, 'url') || !lacks(node, 'managed')) continue;
+      yield {
+        span: name.origin,
+        message: `The repository ${quote(name.value)} has no \`url\`, so Helm cannot add it.`,
+      };
+    }
+  }
+}

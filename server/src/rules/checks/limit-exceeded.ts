@@ -1,0 +1,37 @@
+import type { Rule } from '../rule';
+import { quote } from '../wording';
+
+export const limitExceeded: Rule = {
+  code: 'limit-exceeded',
+  severity: 'error',
+  summary: 'A file is too large, too deep or too costly to check.',
+  explanation: `The limits are far above what real workspaces need, so passing one nearly always
+means a runaway loop, recursion or alias. What lies beyond is not checked, and other files are
+unaffected. [Performance](performance.md) lists the limits.`,
+  example: {
+    'helmfile.yaml.gotmpl': `{{ define "again" }}{{ template "again" }}{{ end }}
+releases:
+  - name: web{{ template "again" }}
+    chart: ./chart
+`,
+  },
+  *check(context) {
+    for (const { fault } of [...context.faultsOf('template'), ...context.faultsOf('yaml')]) {
+      if (fault.fault.kind !== 'limit') continue;
+      yield { span: fault.origin, message: `${fault.fault.message} The rest is not checked.` };
+    }
+    for (const { fault } of context.faultsOf('limit')) {
+      const message = `This goes past the limit of ${fault.limit.toLocaleString('en-US')} ${fault.what}. The rest is not checked.`;
+      yield { span: fault.origin, message };
+    }
+    for (const { fault } of context.faultsOf('unreadable-file')) {
+      if (fault.problem !== 'too-large' && fault.problem !== 'special') continue;
+      const file = quote(context.nameOf(fault.file));
+      const message =
+        fault.problem === 'special'
+          ? `${file} is a device or a pipe, which may never end, so it is not read.`
+          : `${file} is past the limit on a file's size, so it is not checked.`;
+      yield { span: fault.origin, message };
+    }
+  },
+};

@@ -1,0 +1,34 @@
+import type { Rule } from '../rule';
+import { severityOf } from '../severity';
+import { quote } from '../wording';
+
+export const lockMismatch: Rule = {
+  code: 'lock-mismatch',
+  severity: 'error',
+  summary: 'The lock file has no version for a chart.',
+  explanation: `Once a state file has a lock file, every chart from a declared repository must be in
+it, at a version that fits the release's. \`helmfile deps\` brings it up to date.`,
+  example: {
+    'helmfile.yaml': `repositories:
+  - name: acme
+    url: https://charts.example.com
+releases:
+  - name: web
+    chart: acme/web
+`,
+    'helmfile.lock': `version: 1.0.0
+dependencies: []
+`,
+  },
+  *check(context) {
+    for (const { fault } of context.faultsOf('not-locked')) {
+      const version = fault.version ? ` that fits ${quote(fault.version)}` : '';
+      yield {
+        span: fault.origin,
+        severity: severityOf(fault),
+        subject: fault.chart,
+        message: `${quote(context.nameOf(fault.lockFile))} has no version of ${quote(fault.chart)}${version}. Run \`helmfile deps\`.`,
+      };
+    }
+  },
+};

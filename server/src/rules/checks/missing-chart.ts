@@ -1,0 +1,28 @@
+import type { Rule } from '../rule';
+import { severityOf } from '../severity';
+import { quote } from '../wording';
+
+export const missingChart: Rule = {
+  code: 'missing-chart',
+  severity: 'error',
+  summary: 'A release has no `chart`.',
+  explanation: `Every release needs a \`chart\`, of its own or from a template that it inherits. That
+holds for a disabled release too, and \`directory\` does not stand in for it.`,
+  example: {
+    'helmfile.yaml': `releases:
+  - name: web
+    namespace: shop
+`,
+  },
+  *check(context) {
+    for (const { fault } of context.faultsOf('missing-chart')) {
+      const subject = fault.release ? `The release ${quote(fault.release)}` : 'This release';
+      yield {
+        span: fault.origin,
+        severity: severityOf(fault),
+        message: `${subject} has no chart. Add \`chart\`, or inherit a template that has one.`,
+        subject: fault.release || undefined,
+      };
+    }
+  },
+};

@@ -1,0 +1,38 @@
+import { migrateKey } from '../fixes/migrate-key';
+import type { Rule } from '../rule';
+import { severityOf } from '../severity';
+import { quote } from '../wording';
+
+export const removedKey: Rule = {
+  code: 'removed-key',
+  severity: 'error',
+  summary: 'The key belongs to Helm 2 or to helmfile 0.x.',
+  explanation: `\`charts\` is now \`releases\`, and \`context\` is \`helmDefaults.kubeContext\`. The
+\`tiller*\` and \`tls*\` keys went with Helm 2, and can be deleted. While your helmfile still takes
+the key, this is a warning.`,
+  example: {
+    'helmfile.yaml': `helmDefaults:
+  tillerless: true
+  wait: true
+releases:
+  - name: web
+    chart: ./chart
+`,
+  },
+  *check(context) {
+    for (const { fault } of context.faultsOf('schema')) {
+      const detail = fault.fault;
+      if (detail.kind !== 'removed-key') continue;
+      const key = quote(detail.entry.key.text);
+      const verdict = detail.fatal
+        ? `helmfile no longer takes ${key}.`
+        : `helmfile 1 will refuse ${key}.`;
+      yield {
+        span: fault.origin,
+        severity: severityOf(fault),
+        message: `${verdict} ${detail.removed.advice}`,
+        fixes: () => [migrateKey(context, detail)],
+      };
+    }
+  },
+};

@@ -1,0 +1,128 @@
+import type { Fault as TemplateFault } from '../../template';
+import type { Context, FaultOf, Sited } from '../context';
+import { escapeScalar, LATE_FIELDS } from '../fixes/escape';
+import { correction } from '../fixes/tokens';
+import { useGet } from '../fixes/use-get';
+import { lineEnd, lineStart } from '../lines';
+import type { Finding, Rule } from '../rule';
+import { ORPHAN_NOTE, severityOf } from '../severity';
+import { commentNote } from '../template-notes';
+import { findElsewhere } from '../values-elsewhere';
+import { didYouMean, nearest, quote, quoteAll } from '../wording';
+
+export const templateError: Rule = {
+  code: 'template-error',
+  severity: 'error',
+  summary: 'A template fails when it runs, most often on a missing key.',
+  explanation: `A missing key is an error, and \`.Values.a | default 1\` fails before \`default\`
+runs: write \`.Values | get "a" 1\`. A part sees only the values of earlier parts, and a
+sub-helmfile only those that its entry hands it. \`.Release\` exists in a release's fields and values
+files; in a \`.gotmpl\` state file, escape it as \`\` {{\`{{ .Release.Name }}\`}} \`\`. In a file that
+nothing includes, a missing value is a warning, since its includer may be out of sight.`,
+  example: {
+    'helmfile.yaml.gotmpl': `releases:
+  - name: web
+    chart: ./chart
+    namespace: {{ .Values.namespace | default "shop" }}
+`,
+  },
+  *check(context) {
+    for (const sited of context.faultsOf('template')) {
+      const { fault } = sited;
+      const finding = describe(context, sited);
+      if (!finding) continue;
+      const mayBeGiven = context.orphan && ['missing-key', 'refused'].includes(fault.fault.kind);
+      yield {
+        ...finding,
+        severity: mayBeGiven ? 'warning' : severityOf(fault),
+        message: finding.message + commentNote(context, fault) + (mayBeGiven ? ORPHAN_NOTE : ''),
+      };
+    }
+    for (const { fault } of context.faultsOf('recursive-fields')) {
+      const message = `The templates in the fields of ${quote(fault.release)} refer to each other and never settle. Give one of them a fixed value.`;
+      yield { span: fault.origin, message };
+    }
+  },
+};
+
+type Detail<Kind> = Extract<TemplateFault, { kind: Kind }>;
+
+function describe(context: Context, sited: Sited<'template'>): Finding | undefined {
+  const { origin: span, fault: detail } = sited.fault;
+  switch (detail.kind) {
+    case 'missing-key':
+      return missingKey(context, sited, detail);
+    case 'missing-field':
+      return missingField(context, sited.fault, detail);
+    case 'unknown-template': {
+      const suggestion = nearest(detail.name, detail.known);
+      const advice = didYouMean(suggestion) || ' Define it in a `_*.tpl` file in the same folder.';
+      return {
+        span,
+        message: `No \`define\` is named ${quote(detail.name)}.${advice}`,
+        fixes: () => [correction(context, span, detail.name, suggestion)],
+      };
+    }
+    case 'refused':
+    case 'argument':
+    case 'execution':
+      return { span, message: detail.message };
+    default:
+      return undefined;
+  }
+}
+
+function missingKey(
+  context: Context,
+  sited: Sited<'template'>,
+  detail: Detail<'missing-key'>,
+): Finding {
+  const { origin: span, release } = sited.fault;
+  const { key, path, siblings } = detail;
+  const text = context.textOf(span.file);
+  const holder = path ? quote(`.${path.slice(0, -1).join('.')}`) : 'The map';
+  const whose = path?.[0] === 'Release' && release ? ` for the release ${quote(release)}` : '';
+  const elsewhere = path && findElsewhere(context, sited, path);
+  const suggestion = elsewhere ? undefined : nearest(key, siblings);
+  const hasDefault = /\|\s*default\b|\bdefault\s/.test(
+    text.slice(
+      Math.max(detail.action.start, lineStart(text, span.start)),
+      Math.min(detail.action.end, lineEnd(text, span.start)),
+    ),
+  );
+  let advice = elsewhere ? ` ${elsewhere.reason}` : didYouMean(suggestion);
+  if (hasDefault) advice += ' A missing key fails before `default` runs: use `get`.';
+  else if (!advice) advice = ' Set it, or read it with `get` and a default.';
+  return {
+    span,
+    message: `${holder} has no key ${quote(key)}${whose}.${advice}`,
+    related: elsewhere?.span && [{ span: elsewhere.span, message: `${quote(key)} is set here.` }],
+    fixes: () => [
+      correction(context, span, key, suggestion),
+      path?.[0] === 'Release' ? undefined : useGet(text, span),
+    ],
+  };
+}
+
+function missingField(
+  context: Context,
+  fault: FaultOf<'template'>,
+  detail: Detail<'missing-field'>,
+): Finding {
+  const { origin: span, use } = fault;
+  const { name, siblings } = detail;
+  if (use === 'state' && LATE_FIELDS.has(name) && siblings.includes('Environment')) {
+    return {
+      span,
+      message: `${quote(`.${name}`)} does not exist yet when the state file is rendered. Escape the action, so that it is rendered later, in a hook or a release's name, namespace, chart, version, labels, needs, values paths or \`valuesTemplate\`.`,
+      fixes: () => [escapeScalar(context.textOf(span.file), span)],
+    };
+  }
+  if (siblings.length === 0) return { span, message: detail.message };
+  const suggestion = nearest(name, siblings) ?? siblings.find((sibling) => sibling.endsWith(name));
+  return {
+    span,
+    message: `There is no field ${quote(name)} here.${didYouMean(suggestion) || ` There are ${quoteAll(siblings)}.`}`,
+    fixes: () => [correction(context, span, name, suggestion)],
+  };
+}

@@ -1,0 +1,115 @@
+import type { State } from '../../state/model';
+import { entryOf, type YamlNode, type YamlScalar } from '../../state/yaml';
+import type { Context } from '../context';
+import { renameToTemplate } from '../fixes/rename-to-template';
+import type { Finding, Rule } from '../rule';
+import { severityOf } from '../severity';
+
+export const templateInPlainYaml: Rule = {
+  code: 'template-in-plain-yaml',
+  severity: 'error',
+  summary: 'A file holds templates, but its name does not end in `.gotmpl`.',
+  explanation: `helmfile 1 renders a file only if its name ends in \`.gotmpl\`, or with
+\`HELMFILE_RENDER_YAML=true\`. In a plain file, an unquoted \`{{ }}\` is a YAML error. A quoted one is
+rendered in hooks and in a release's \`name\`, \`namespace\`, \`chart\`, \`version\`, \`labels\`,
+\`needs\`, values paths and \`*Template\` keys. Anywhere else it stays as it is written, which gets a
+warning. So does a template in a plain state file under helmfile 0.x, which still renders it.`,
+  example: {
+    'helmfile.yaml': `releases:
+  - name: web
+    chart: ./chart
+    namespace: {{ .Environment.Name }}
+`,
+  },
+  *check(context) {
+    for (const { fault } of context.faultsOf('template-in-plain-yaml')) {
+      const isState = fault.use === 'state';
+      yield {
+        span: fault.origin,
+        severity: severityOf(fault),
+        message:
+          fault.stops === 'nothing' && isState
+            ? 'Your helmfile 0.x renders this file, and helmfile 1 will not. Add `.gotmpl` to its name.'
+            : 'This is a template, but helmfile renders a file only if its name ends in `.gotmpl`. Rename the file.',
+        fixes: () => [renameToTemplate(context, fault.origin.file, isState)],
+      };
+    }
+    const refused = new Set(
+      context.faultsOf('template-in-plain-yaml').map(({ fault }) => fault.origin.file),
+    );
+    for (const { state } of context.visits) yield* leftLiteral(context, state, refused);
+  },
+};
+
+/** A chart may render `{{ }}` in its values itself, but it has none of these. */
+const HELMFILE_ONLY =
+  /\{\{[^}]*?(?<![\w.$)"])(\.Environment\.(Name|Values)|\.StateValues\b|(requiredEnv|env|exec|readFile|fetchSecretValue) ["'`])/;
+
+function* leftLiteral(
+  context: Context,
+  state: State,
+  refused: ReadonlySet<string>,
+): Iterable<Finding> {
+  for (const { span, rendered, text, documents } of state.parts) {
+    if (rendered || refused.has(span.file) || !text.includes('{{')) continue;
+    for (const node of documents.flatMap(unrenderedScalars)) {
+      yield {
+        span: node.origin,
+        severity: 'warning',
+        message:
+          'helmfile does not render this key in a plain YAML file, so `{{ }}` stays as it is written. Add `.gotmpl` to the name of the file.',
+        fixes: () => [renameToTemplate(context, span.file, true)],
+      };
+    }
+  }
+}
+
+function unrenderedScalars(document: YamlNode): YamlScalar[] {
+  const releases = [
+    ...childrenOf(child(document, 'releases')),
+    ...childrenOf(child(document, 'templates')),
+  ];
+  const environments = childrenOf(child(document, 'environments'));
+  const valuesItems = [
+    document,
+    ...environments,
+    ...childrenOf(child(document, 'helmfiles')),
+  ].flatMap((holder) => childrenOf(child(holder, 'values')));
+  const settings = [
+    ...['namespace', 'kubeContext', 'bases', 'repositories'].map((key) => child(document, key)),
+    ...[child(document, 'helmDefaults'), ...environments, ...releases].map((node) =>
+      child(node, 'kubeContext'),
+    ),
+    ...environments.map((environment) => child(environment, 'secrets')),
+    ...childrenOf(child(document, 'helmfiles')).map(
+      (item) => child(item, 'path') ?? asScalar(item),
+    ),
+    ...valuesItems.map(asScalar),
+  ];
+  const chartValues = releases.flatMap((release) => [
+    ...childrenOf(child(release, 'values')).filter((item) => item.kind === 'map'),
+    child(release, 'set'),
+    child(release, 'setString'),
+  ]);
+  return [
+    ...settings.flatMap(scalarsIn).filter(({ text }) => /\{\{.*\}\}/.test(text)),
+    ...chartValues.flatMap(scalarsIn).filter(({ text }) => HELMFILE_ONLY.test(text)),
+  ];
+}
+
+function child(node: YamlNode | undefined, key: string): YamlNode | undefined {
+  return entryOf(node, key)?.value;
+}
+
+function childrenOf(node: YamlNode | undefined): readonly YamlNode[] {
+  if (node?.kind === 'map') return node.entries.map(({ value }) => value);
+  return node?.kind === 'list' ? node.items : [];
+}
+
+function asScalar(node: YamlNode): YamlScalar | undefined {
+  return node.kind === 'scalar' ? node : undefined;
+}
+
+function scalarsIn(node: YamlNode | undefined): YamlScalar[] {
+  return node?.kind === 'scalar' ? [node] : childrenOf(node).flatMap(scalarsIn);
+}

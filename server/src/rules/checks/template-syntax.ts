@@ -1,0 +1,45 @@
+import { templateFunctions } from '../../template';
+import type { Context } from '../context';
+import { correction } from '../fixes/tokens';
+import { commentNote } from '../template-notes';
+import type { Rule } from '../rule';
+import { severityOf } from '../severity';
+import { didYouMean, nearest, quote } from '../wording';
+
+export const templateSyntax: Rule = {
+  code: 'template-syntax',
+  severity: 'error',
+  summary: 'A template cannot be parsed, or calls a function that helmfile lacks.',
+  explanation: `helmfile parses a whole template before it runs it, so a fault counts in a branch
+that is not taken, and in a YAML comment. A block cannot span a \`---\` line. Helm's own functions,
+such as \`lookup\` and \`toToml\`, exist only in charts.`,
+  example: {
+    'helmfile.yaml.gotmpl': `releases:
+  - name: {{ "Web" | lowr }}
+    chart: ./chart
+`,
+  },
+  *check(context: Context) {
+    for (const { fault } of context.faultsOf('template')) {
+      const { origin, fault: detail } = fault;
+      const place = { span: origin, severity: severityOf(fault) };
+      if (detail.kind === 'syntax') {
+        yield { ...place, message: detail.message + commentNote(context, fault) };
+      } else if (detail.kind === 'unknown-function' && detail.helmOnly) {
+        const message = `${quote(detail.name)} is a function of Helm, and exists only in a chart's templates. helmfile does not have it.`;
+        yield { ...place, message: message + commentNote(context, fault) };
+      } else if (detail.kind === 'unknown-function') {
+        const known = [...templateFunctions().values()].filter(({ source }) => source !== 'Helm');
+        const suggestion = nearest(
+          detail.name,
+          known.map(({ name }) => name),
+        );
+        yield {
+          ...place,
+          message: `helmfile has no function ${quote(detail.name)}.${didYouMean(suggestion)}${commentNote(context, fault)}`,
+          fixes: () => [correction(context, origin, detail.name, suggestion)],
+        };
+      }
+    }
+  },
+};

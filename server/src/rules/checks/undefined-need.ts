@@ -1,0 +1,124 @@
+import type { Release } from '../../state/model';
+import type { Context, Sited } from '../context';
+import { correction } from '../fixes/tokens';
+import type { Finding, Rule } from '../rule';
+import { severityOf } from '../severity';
+import { nearest, quote } from '../wording';
+
+export const undefinedNeed: Rule = {
+  code: 'undefined-need',
+  severity: 'error',
+  summary: 'An item of `needs` names no release of this state file.',
+  explanation: `A bare name means a release in the same namespace and context. Write
+\`namespace/name\` or \`context/namespace/name\` for any other. \`needs\` reaches only into the same
+state file and its bases: order other files with \`helmfiles\`. \`helmfile list\` does not notice this
+fault, and a sync fails on it whatever the selector.`,
+  example: {
+    'helmfile.yaml': `releases:
+  - name: db
+    namespace: data
+    chart: ./chart
+  - name: web
+    namespace: shop
+    chart: ./chart
+    needs: [db]
+`,
+  },
+  *check(context) {
+    for (const [index, sited] of context.faultsOf('undefined-need').entries()) {
+      const { origin, id } = sited.fault;
+      const help = index < MOST_SEARCHES ? searchFor(context, sited) : undefined;
+      yield {
+        ...help,
+        span: origin,
+        severity: severityOf(sited.fault),
+        subject: id,
+        message: `This state file has no release ${quote(id)}. ${help?.message ?? 'Declare it, or remove the need.'}`,
+      };
+    }
+  },
+};
+
+/** Each search reads every release, and a change of namespace can break a thousand needs at once. */
+const MOST_SEARCHES = 50;
+
+function searchFor(
+  context: Context,
+  { fault, visit }: Sited<'undefined-need'>,
+): Omit<Finding, 'span'> | undefined {
+  const { release, written, origin } = fault;
+  const name = written.slice(written.lastIndexOf('/') + 1);
+  const others = visit?.state.releases.filter((other) => other !== release) ?? [];
+  const named = (wanted: string | undefined) => {
+    const matches = others.filter((other) => other.name.value === wanted);
+    const closest = nearest(
+      fault.id,
+      matches.map(({ id }) => id),
+    );
+    return matches.find(({ id }) => id === closest) ?? matches[0];
+  };
+  const namesake = named(name);
+  const abroad = namesake ? undefined : findAbroad(context, name, visit);
+  if (abroad) {
+    return {
+      message: `${quote(abroad.id)} is in ${quote(context.nameOf(abroad.declaration.file))}, and \`needs\` cannot reach into another state file. Order the files under \`helmfiles\` instead.`,
+      related: [{ span: abroad.declaration, message: 'It is declared here.' }],
+    };
+  }
+  const target =
+    namesake ??
+    named(
+      nearest(
+        name,
+        others.map((other) => other.name.value),
+      ),
+    );
+  if (!target) return undefined;
+  const spelling = spell(target, release);
+  return {
+    message: `The nearest is ${quote(target.id)}.${explain(target, release, written, spelling)}`,
+    related: [{ span: target.declaration, message: `${quote(target.id)} is declared here.` }],
+    fixes: () => [
+      dependsOn(target, release) ? undefined : correction(context, origin, written, spelling),
+    ],
+  };
+}
+
+function findAbroad(context: Context, name: string, home: Sited<'undefined-need'>['visit']) {
+  const releases = context.visits.flatMap((visit) => (visit === home ? [] : visit.state.releases));
+  return releases.find((release) => release.name.value === name);
+}
+
+/** The shortest need by which `dependent` reaches `target`. */
+function spell(target: Release, dependent: Release): string {
+  const [context, namespace, name] = [
+    target.idContext.value,
+    target.namespace.value,
+    target.name.value,
+  ];
+  if (context !== dependent.idContext.value) return `${context}/${namespace}/${name}`;
+  return namespace === dependent.namespace.value ? name : `${namespace}/${name}`;
+}
+
+function explain(target: Release, dependent: Release, written: string, spelling: string): string {
+  if (
+    written.startsWith(`${target.kubeContext.value}/`) &&
+    target.kubeContext.value &&
+    !target.idContext.value
+  ) {
+    return ` A context that only the environment sets is no part of an id: write ${quote(spelling)}.`;
+  }
+  if (!written.includes('/') && target.namespace.value !== dependent.namespace.value) {
+    return ` A bare name means this release's own namespace: write ${quote(spelling)}.`;
+  }
+  return spelling === target.id ? '' : ` Write ${quote(spelling)}.`;
+}
+
+/** Whether needing `release` would close a cycle. */
+function dependsOn(release: Release, dependency: Release): boolean {
+  const reached = new Set([release]);
+  for (const { needs } of reached) {
+    for (const { targets } of needs) targets.forEach((target) => reached.add(target));
+  }
+  return reached.has(dependency);
+}

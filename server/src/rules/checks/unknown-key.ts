@@ -1,0 +1,74 @@
+import { isOlderThan, recordAt, type KeyPath, type SchemaFault } from '../../state/schema';
+import { entryOf } from '../../state/yaml';
+import type { Context } from '../context';
+import { correction } from '../fixes/tokens';
+import type { Finding, Rule } from '../rule';
+import { severityOf } from '../severity';
+import { didYouMean, nearest, quote } from '../wording';
+
+export const unknownKey: Rule = {
+  code: 'unknown-key',
+  severity: 'error',
+  summary: 'helmfile has no such key here, or not in your version.',
+  explanation: `helmfile refuses every key that it does not know, and case matters. A key such as
+\`x-defaults\` cannot hold anchors: put them under \`templates\`. A key that is newer than your
+helmfile names the version that it needs. Where the version is not known, the newest is assumed.`,
+  example: {
+    'helmfile.yaml': `releases:
+  - name: web
+    chart: ./chart
+    namespce: shop
+`,
+  },
+  *check(context) {
+    for (const { fault } of context.faultsOf('schema')) {
+      const detail = fault.fault;
+      if (detail.kind === 'unknown-key') {
+        yield { ...describe(context, detail), severity: severityOf(fault) };
+      } else if (detail.kind === 'newer-key') {
+        const own = context.load.options.helmfileVersion;
+        yield {
+          span: fault.origin,
+          severity: severityOf(fault),
+          message: `${quote(detail.entry.key.text)} needs helmfile ${detail.since} or later, and yours is ${own}. Upgrade helmfile, or remove the key.`,
+        };
+      }
+    }
+  },
+};
+
+/** Where a key that slipped to the wrong level most likely belongs. */
+const HOMES: readonly (readonly [KeyPath, string])[] = [
+  [['releases', 0], 'on a release'],
+  [['helmDefaults'], 'under `helmDefaults`'],
+  [[], 'at the top level'],
+  [['repositories', 0], 'on a repository'],
+  [['hooks', 0], 'on a hook'],
+  [['helmfiles', 0], 'on an item of `helmfiles`'],
+];
+
+function describe(context: Context, fault: Extract<SchemaFault, { kind: 'unknown-key' }>): Finding {
+  const { entry, parent, record, origin } = fault;
+  const name = entry.key.text;
+  const version = context.load.options.helmfileVersion;
+  const usable = [...record.keys].flatMap(([candidate, { hidden, since }]) =>
+    hidden || (since && isOlderThan(version, since)) ? [] : [candidate],
+  );
+  const home = HOMES.find(([path]) => recordAt(path)?.keys.has(name))?.[1];
+  const close = nearest(name, usable);
+  const suggestion = home && Math.abs(name.length - (close?.length ?? 0)) > 1 ? undefined : close;
+  let advice = didYouMean(suggestion);
+  if (/^(x-|[._])/.test(name) && record.name === 'state')
+    advice = ' Put anchors under `templates`.';
+  else if (!advice && home) advice = ` It belongs ${home}.`;
+  else if (!advice && ['release', 'environment'].includes(record.name)) {
+    advice = ' Values of your own go under `values`.';
+  }
+  const isFree = suggestion !== undefined && !entryOf(parent, suggestion);
+  return {
+    span: origin,
+    message: `${quote(name)} is not a key of ${record.label}.${advice}`,
+    subject: name,
+    fixes: () => [isFree ? correction(context, origin, name, suggestion) : undefined],
+  };
+}

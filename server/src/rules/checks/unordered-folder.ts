@@ -1,0 +1,59 @@
+import { posix } from 'node:path';
+import type { Visit } from '../../state/model';
+import { isOlderThan } from '../../state/schema';
+import { entryOf } from '../../state/yaml';
+import type { Context } from '../context';
+import type { Finding, Rule } from '../rule';
+import { quote } from '../wording';
+
+export const unorderedFolder: Rule = {
+  code: 'unordered-folder',
+  severity: 'hint',
+  summary: 'The files of a folder are numbered, but helmfile runs them all at once.',
+  explanation: `Since helmfile 1.2 the files of \`helmfile.d\`, or of a folder under \`helmfiles\`, run
+in parallel, and \`--concurrency\` limits each of them apart. For an order, pass
+\`--sequential-helmfiles\`, or list the files or a glob under \`helmfiles\`.`,
+  example: {
+    'helmfile.yaml': `helmfiles:
+  - stages
+`,
+    'stages/1-data.yaml': `releases:
+  - name: db
+    chart: ../chart
+`,
+    'stages/2-apps.yaml': `releases:
+  - name: web
+    chart: ../chart
+`,
+  },
+  *check(context) {
+    if (isOlderThan(context.load.options.helmfileVersion, '1.2.0')) return;
+    yield* checkFolder(context, context.load.roots);
+    for (const { state, children } of context.visits) {
+      for (const include of state.includes) {
+        const isFromFolder = (child: Visit) =>
+          child.include === include && !include.reference.files.includes(child.state.file);
+        yield* checkFolder(context, children.filter(isFromFolder));
+      }
+    }
+  },
+};
+
+function* checkFolder(context: Context, visits: readonly Visit[]): Iterable<Finding> {
+  const numberOf = ({ state }: Visit) => /^\d+/.exec(posix.basename(state.file))?.[0];
+  const [first, ...others] = visits.filter(
+    (visit) => numberOf(visit) && visit.state.releases.length > 0,
+  );
+  const second = first && others.find((visit) => numberOf(visit) !== numberOf(first));
+  if (!first || !second) return;
+  const documents = second.state.parts.flatMap((part) => (part.base ? [] : part.documents));
+  const span =
+    second.include?.reference.path.origin ??
+    documents.map((document) => entryOf(document, 'releases')).findLast(Boolean)?.key.origin;
+  if (!span) return;
+  const [earlier, later] = [first, second].map(({ state }) => quote(context.nameOf(state.file)));
+  yield {
+    span,
+    message: `helmfile runs the files of a folder all at once, so ${later} does not wait for ${earlier} unless you pass \`--sequential-helmfiles\`.`,
+  };
+}

@@ -1,0 +1,101 @@
+import type { Span } from '../../source';
+import { describeShape, type SchemaFault } from '../../state/schema';
+import type { YamlNode } from '../../state/yaml';
+import type { Context } from '../context';
+import { lineEnd } from '../lines';
+import { literalSpan, sourceOf } from '../fixes/tokens';
+import type { Finding, Rule } from '../rule';
+import { severityOf } from '../severity';
+import { quote } from '../wording';
+
+export const wrongType: Rule = {
+  code: 'wrong-type',
+  severity: 'error',
+  summary: 'A value is of a type that its key does not take.',
+  explanation: `A boolean takes \`true\`, \`false\`, \`yes\`, \`no\`, \`on\` and \`off\`, but not
+\`"true"\` or \`1\`. A number takes no quotes and no unit. A string takes any scalar, so
+\`version: 1.10\` is fine. A single value never stands for a list. Values, be they a file or inline,
+are a map.`,
+  example: {
+    'helmfile.yaml': `releases:
+  - name: web
+    chart: ./chart
+    timeout: 5m
+`,
+  },
+  *check(context) {
+    for (const { fault } of context.faultsOf('schema')) {
+      if (fault.fault.kind !== 'wrong-type') continue;
+      yield { ...describe(context, fault.fault), severity: severityOf(fault) };
+    }
+    for (const { fault } of context.faultsOf('values-not-a-map')) {
+      const found = fault.found === 'list' ? 'a list' : 'a single value';
+      const message = `Values are a map, or the path of a file that holds one, but this is ${found}.`;
+      yield { span: firstLine(context, fault.origin), severity: severityOf(fault), message };
+    }
+    for (const { fault } of context.faultsOf('values-key-not-a-string')) {
+      const message = `YAML does not read the key ${quote(fault.key)} as a string, which helmfile needs here. Put it in quotes.`;
+      yield { span: fault.origin, severity: severityOf(fault), message };
+    }
+    for (const { fault } of context.faultsOf('not-a-boolean')) {
+      const message = `${quote(fault.key)} must render to true or false.`;
+      yield { span: fault.origin, severity: severityOf(fault), message };
+    }
+  },
+};
+
+type Mismatch = Extract<SchemaFault, { kind: 'wrong-type' }>;
+
+function describe(context: Context, fault: Mismatch): Finding {
+  const { node, expected, owner, origin } = fault;
+  const key = owner && quote(owner.key.text);
+  const subject = owner?.value === node ? key : key && `An item of ${key}`;
+  const remedy = remedyOf(fault);
+  return {
+    span: firstLine(context, origin),
+    message: `${subject ?? 'A state file'} must be ${describeShape(expected)}, but this is ${describeNode(node)}.${remedy ? ` ${remedy.advice}` : ''}`,
+    fixes() {
+      if (!remedy || node.kind !== 'scalar' || !literalSpan(context, origin, node.text)) return [];
+      const text = remedy.rewrite(sourceOf(context, origin));
+      return [{ title: `Change to ${quote(text)}`, edits: [{ span: origin, text }] }];
+    },
+  };
+}
+
+const SECONDS = { h: 3600, m: 60, s: 1 };
+
+function remedyOf({ node, expected, owner }: Mismatch) {
+  if (node.kind !== 'scalar') return undefined;
+  const { text } = node;
+  if (expected.kind === 'list' && expected.item.kind !== 'record') {
+    const isPlain = node.style === 'plain' && !/[,[\]{}]/.test(text);
+    const rewrite = (source: string) => `[${isPlain ? source : JSON.stringify(text)}]`;
+    return { advice: 'Write it as a list of one item.', rewrite };
+  }
+  if (expected.kind === 'bool' && /^(true|false|[01])$/i.test(text)) {
+    const value = String(/^(true|1)$/i.test(text));
+    return { advice: 'Write `true` or `false`, without quotes.', rewrite: () => value };
+  }
+  if (expected.kind !== 'int' && expected.kind !== 'float') return undefined;
+  if (/^\d{1,15}$/.test(text))
+    return { advice: 'Remove the quotes.', rewrite: () => String(Number(text)) };
+  if (!/timeout$/i.test(owner?.key.text ?? '') || !/^(\d{1,9}[hms])+$/.test(text)) return undefined;
+  const seconds = Object.entries(SECONDS).reduce(
+    (sum, [unit, length]) =>
+      sum + length * Number(new RegExp(`(\\d+)${unit}`).exec(text)?.[1] ?? 0),
+    0,
+  );
+  return { advice: 'Give the seconds, without a unit.', rewrite: () => String(seconds) };
+}
+
+function describeNode(node: YamlNode): string {
+  if (node.kind !== 'scalar') return `a ${node.kind}`;
+  if (node.type === 'str') return 'a string';
+  if (node.type === 'timestamp') return 'a date';
+  return node.type === 'bool' ? 'a boolean' : 'a number';
+}
+
+/** A whole block underlined would hide every other diagnostic in it. */
+function firstLine(context: Context, { file, start, end }: Span): Span {
+  return { file, start, end: Math.max(start, Math.min(end, lineEnd(context.textOf(file), start))) };
+}

@@ -1,0 +1,30 @@
+import type { Rule } from '../rule';
+import { severityOf } from '../severity';
+
+export const yamlSyntax: Rule = {
+  code: 'yaml-syntax',
+  severity: 'error',
+  summary: 'A state file or a values file is not valid YAML.',
+  explanation: `A template is parsed after it is rendered, and the fault is shown at the text that
+produced it. Anchors reach no further than their part: an alias after \`---\` cannot use an anchor
+before it. Where another extension checks plain YAML files, their syntax errors are left to it.`,
+  example: {
+    'helmfile.yaml': `releases:
+  - name: web
+    chart: ./chart
+    namespace: shop: front
+`,
+  },
+  *check(context) {
+    for (const { fault } of context.faultsOf('yaml')) {
+      const { kind, message } = fault.fault;
+      if (kind === 'duplicate-key' || kind === 'limit') continue;
+      if (kind !== 'template-as-key' && context.otherYamlChecker && !fault.rendered) continue;
+      const explained =
+        kind === 'template-as-key' && fault.rendered
+          ? 'After rendering, this value starts with `{{`, which YAML reads as a map. Put it in quotes.'
+          : (fault.rendered ? 'After rendering: ' : '') + message;
+      yield { span: fault.origin, severity: severityOf(fault), message: explained };
+    }
+  },
+};

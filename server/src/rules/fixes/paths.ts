@@ -1,0 +1,44 @@
+import { posix } from 'node:path';
+import type { PathReference, Visit } from '../../state/model';
+import type { Context } from '../context';
+import type { Fix } from '../diagnostic';
+import { nearest, quote } from '../wording';
+
+/** The written path, changed to a file beside its missing target that has nearly that name. */
+export function similarPath(context: Context, written: string, target: string): string | undefined {
+  const name = posix.basename(target);
+  const names = context.load.options.files.list(posix.dirname(target));
+  if (!names || !written.endsWith(name)) return undefined;
+  const stemOf = (file: string) => file.replace(/(\.ya?ml)?(\.gotmpl)?$/, '');
+  const stems = new Map(names.map((file) => [stemOf(file), file]));
+  const stem = stemOf(name);
+  // `app-1` beside `app-2` is another file rather than a slip.
+  const isAlike = (other: string) => other.replace(/\d/g, '') !== stem.replace(/\d/g, '');
+  const match =
+    stems.get(stem) ?? stems.get(nearest(stem, [...stems.keys()].filter(isAlike)) ?? '');
+  return match === undefined || match === name ? undefined : written.slice(0, -name.length) + match;
+}
+
+/** Creates the least that helmfile accepts. A secrets file has to be encrypted, so gets no fix. */
+export function createFile(
+  context: Context,
+  { role, target }: PathReference,
+  visit?: Visit,
+): Fix | undefined {
+  if (role.endsWith('secrets') || !/\.(ya?ml|gotmpl)$/.test(target)) return undefined;
+  let text = '';
+  if (role === 'base') text = 'helmDefaults: {}\n';
+  if (role === 'helmfile') {
+    // Without its includer's environments, helmfile would skip the new file.
+    const names = [...(visit?.state.environments.keys() ?? [])];
+    const entries = names.map(
+      (name) => `  ${/^[a-z][\w-]*$/i.test(name) ? name : JSON.stringify(name)}: {}\n`,
+    );
+    text = `${names.length > 0 ? `environments:\n${entries.join('')}---\n` : ''}releases: []\n`;
+  }
+  return {
+    title: `Create ${quote(context.nameOf(target))}`,
+    edits: [],
+    create: { file: target, text },
+  };
+}

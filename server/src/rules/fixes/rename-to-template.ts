@@ -1,0 +1,43 @@
+import { posix } from 'node:path';
+import type { PathReference } from '../../state/model';
+import type { Context } from '../context';
+import type { Fix, TextEdit } from '../diagnostic';
+import { quote } from '../wording';
+import { escapeAll } from './escape';
+import { edit, sourceOf } from './tokens';
+
+/** Adds `.gotmpl` to a file's name, and to the paths that lead to it. */
+export function renameToTemplate(
+  context: Context,
+  file: string,
+  isState: boolean,
+): Fix | undefined {
+  const to = `${file}.gotmpl`;
+  if (context.load.options.files.stat(to) !== 'missing') return undefined;
+  const updates = context
+    .references()
+    .filter((reference) => reference.files.includes(file))
+    .map((reference) => updatePath(context, reference, file));
+  if (!updates.every((update) => update !== undefined)) return undefined;
+  return {
+    title: `Rename the file to ${quote(posix.basename(to))}`,
+    edits: [...updates, ...(isState ? escapeAll(context.textOf(file), file) : [])],
+    rename: { from: file, to },
+  };
+}
+
+/** Undefined where a template computes the name, which then stands for other files too. */
+function updatePath(context: Context, { path }: PathReference, file: string): TextEdit | undefined {
+  const written = posix.basename(path.value);
+  const source = sourceOf(context, path.origin).replace(/["']$/, '');
+  if (!source.endsWith(written)) return undefined;
+  const end = path.origin.start + source.length;
+  // A glob has to go on matching the files that keep their names.
+  const globSuffix = written.endsWith('*') ? '' : '*';
+  return edit(
+    path.origin.file,
+    end,
+    end,
+    written === posix.basename(file) ? '.gotmpl' : globSuffix,
+  );
+}

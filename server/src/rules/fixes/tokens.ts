@@ -1,0 +1,46 @@
+// A value's origin may be an action that computed it. These helpers act only on text that stands
+// in the file just as it reads.
+import type { Span } from '../../source';
+import type { Context } from '../context';
+import type { Fix, TextEdit } from '../diagnostic';
+import { quote } from '../wording';
+
+export function sourceOf(context: Context, { file, start, end }: Span): string {
+  return context.textOf(file).slice(start, end);
+}
+
+/** Where `text` stands at `origin`, without its quotes. */
+export function literalSpan(context: Context, origin: Span, text: string): Span | undefined {
+  const source = sourceOf(context, origin);
+  const margin = source === text ? 0 : 1;
+  if (margin && !(/^["'`]/.test(source) && source.slice(1, -1) === text)) return undefined;
+  return { file: origin.file, start: origin.start + margin, end: origin.end - margin };
+}
+
+/** The place of a slice of `text`, else all of `origin`. */
+export function sliceSpan(
+  context: Context,
+  { origin, value }: { origin: Span; value: string },
+  start: number,
+  end: number,
+): Span {
+  const whole = literalSpan(context, origin, value);
+  if (!whole || start === end) return origin;
+  return { file: whole.file, start: whole.start + start, end: whole.start + end };
+}
+
+/** Changes one word into another. */
+export function correction(
+  context: Context,
+  origin: Span,
+  from: string,
+  to: string | undefined,
+): Fix | undefined {
+  const span = literalSpan(context, origin, from);
+  if (!span || to === undefined) return undefined;
+  return { title: `Change to ${quote(to)}`, edits: [{ span, text: to }] };
+}
+
+export function edit(file: string, start: number, end: number, text: string): TextEdit {
+  return { span: { file, start, end }, text };
+}

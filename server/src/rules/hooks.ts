@@ -1,0 +1,90 @@
+// helmfile renders a hook's command and arguments only when the hook fires, so no load sees them.
+import type { Hook, Written } from '../state/model';
+import { hookEvents } from '../state/schema';
+import { parse, render, Struct, Unknown, type TemplateHost, type Value } from '../template';
+import type { Context, Site, Sited } from './context';
+import { sourceOf } from './fixes/tokens';
+
+export const TOP_LEVEL_EVENTS = ['prepare', 'cleanup'];
+
+export interface FiringHook extends Site {
+  readonly hook: Hook;
+  /** helmfile only logs the failure of a release's `cleanup` hook. */
+  readonly stopsRun: boolean;
+}
+
+/** The hooks that some run fires. One that several releases of a state share comes once. */
+export function firingHooks(context: Context): FiringHook[] {
+  const topLevel = context.visits.flatMap((visit) =>
+    visit.state.hooks
+      .filter((hook) => firesOn(hook, TOP_LEVEL_EVENTS))
+      .map((hook) => ({ hook, visit, stopsRun: true })),
+  );
+  const seen = new Set<string>();
+  const own = context.deployed.flatMap(({ release, visit }) =>
+    release.hooks.flatMap((hook) => {
+      const place = `${visit.state.key}\n${hook.node.origin.file}\n${hook.node.start}`;
+      if (!firesOn(hook, hookEvents) || seen.has(place)) return [];
+      seen.add(place);
+      return {
+        hook,
+        visit,
+        release,
+        stopsRun: hook.events.some(({ value }) => value !== 'cleanup'),
+      };
+    }),
+  );
+  return [...topLevel, ...own];
+}
+
+export function firesOn(hook: Hook, events: readonly string[]): boolean {
+  return hook.events.some(({ value }) => events.includes(value));
+}
+
+export function hookFaults(context: Context): Sited<'template'>[] {
+  return firingHooks(context).flatMap((firing) =>
+    [firing.hook.command, ...firing.hook.args].flatMap((word) =>
+      word?.value.includes('{{') && !word.unknown ? faultsOfWord(context, firing, word) : [],
+    ),
+  );
+}
+
+function faultsOfWord(
+  context: Context,
+  firing: FiringHook,
+  word: Written<string>,
+): Sited<'template'>[] {
+  const { visit, release, stopsRun } = firing;
+  const { origin, value } = word;
+  const values = visit?.state.values ?? new Map<string, Value>();
+  const later = new Unknown('it is known when the hook fires', origin);
+  const data = new Struct('hook data', {
+    Environment: later,
+    Namespace: later,
+    Event: later,
+    HelmfileCommand: later,
+    ...(release && { Release: later, Values: values }),
+  });
+  const index = sourceOf(context, origin).indexOf(value);
+  const template = parse(value, origin.file, origin.start + Math.max(index, 0));
+  return render(template, data, blindHost(later), { inline: true })
+    .faults.filter(({ kind }) => kind !== 'unknown-template')
+    .map((fault) => ({
+      visit,
+      release,
+      fault: {
+        kind: 'template',
+        fault,
+        origin: index < 0 ? origin : fault.span,
+        stops: stopsRun ? 'run' : 'nothing',
+        use: 'release-field',
+        values,
+      },
+    }));
+}
+
+/** An earlier hook may have made any file, so nothing outside the template is known. */
+function blindHost(unknown: Unknown): TemplateHost {
+  const answer = () => unknown;
+  return { readFile: answer, readDir: answer, stat: answer, env: answer, partials: () => [] };
+}
