@@ -115,14 +115,14 @@ export type FaultDetail =
     }
   /** At the need that closes it. Each release needs the next, and the last needs the first. */
   | { readonly kind: 'need-cycle'; readonly releases: readonly Release[] }
-  /** The lock file has no version of this chart that fits the release. */
+  /** The lock file has no version of this chart that fits. It counts where the release is selected. */
   | {
       readonly kind: 'not-locked';
+      readonly release: Release;
       readonly lockFile: string;
       readonly chart: string;
       readonly version: string;
     }
-  | { readonly kind: 'lock-too-new'; readonly version: string }
   /** `what` names the limit, as in "state files in one load". */
   | { readonly kind: 'limit'; readonly what: string; readonly limit: number };
 

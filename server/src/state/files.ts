@@ -21,10 +21,10 @@ export type PathKind = 'file' | 'folder' | 'special' | 'missing' | 'hidden';
 export interface FileText {
   /** As an editor shows it: decoded, line ends kept, without a byte-order mark. */
   readonly text: string;
-  /** Set where the bytes are not plain UTF-8, which helmfile's text checks notice. */
-  readonly encoding?: 'utf-8-bom' | 'utf-16';
+  /** Set where the bytes are not plain UTF-8. In `not-utf-8`, each bad byte reads U+FFFD. */
+  readonly encoding?: 'utf-8-bom' | 'utf-16' | 'not-utf-8';
 }
 
 export interface FileProblem {
-  readonly problem: Exclude<PathKind, 'file'> | 'unreadable' | 'too-large';
+  readonly problem: Exclude<PathKind, 'file'> | 'unreadable' | 'too-large' | 'link-loop';
 }

@@ -57,6 +57,7 @@ export interface State {
   readonly environment: string;
   /** The definitions in force after merging. */
   readonly environments: ReadonlyMap<string, Environment>;
+  readonly scope: Scope;
   /** What `.Values` holds after the last part. */
   readonly values: ValueMap;
   /** What its `helmfiles` entry or the command line handed it. */
@@ -68,6 +69,8 @@ export interface State {
   /** Top-level keys with a scalar value, such as `namespace` and `helmBinary`. */
   readonly fields: Fields;
   readonly helmDefaults: Fields;
+  /** `helmDefaults.args`. */
+  readonly helmArgs: readonly string[];
   /** `-n`, else the top-level `namespace`. Empty where neither is set. */
   readonly namespace: string;
   /** `--kube-context`, else the top-level `kubeContext`. */
@@ -85,6 +88,18 @@ export interface State {
   readonly lostOverrides: readonly LostOverride[];
   readonly faults: readonly Fault[];
   readonly gaps: readonly Gap[];
+}
+
+/** What templates see as `.Environment`. `.Values` is its three layers, merged. */
+export interface Scope {
+  readonly name: string;
+  readonly kubeContext: string;
+  /** From the top-level `values`. */
+  readonly defaults: ValueMap;
+  /** From the environment, and from the includer or the command line. */
+  readonly values: ValueMap;
+  /** From `--state-values-set` and `--state-values-set-string`. */
+  readonly overrides: ValueMap;
 }
 
 export interface Skip {
@@ -219,6 +234,8 @@ export interface Include {
   /** Undefined where the key is absent, which is not the same as empty. */
   readonly selectors?: readonly Written<string>[];
   readonly selectorsInherited: boolean;
+  /** The sections of the includer that its `inherits` hands on. */
+  readonly inherits: readonly string[];
   readonly values: readonly ValuesEntry[];
   /** Its `values`, merged. Absent where it has none. */
   readonly givenValues?: ValueMap;
@@ -272,7 +289,7 @@ export interface Release {
   readonly hooks: readonly Hook[];
   /** `setTemplate` after release templating, then `set`, then `setString`. */
   readonly set: readonly SetEntry[];
-  /** Its fields that went through release templating. */
+  /** Its fields that went through release templating, where they stand verbatim in their file. */
   readonly renderedFields: readonly Rendered[];
   readonly unknowns: readonly { readonly field: UnknownField; readonly unknown: Unknown }[];
 }

@@ -1,5 +1,6 @@
 import type { LoadCache } from './cache';
 import type { Files } from './files';
+import { isOlderThan } from './schema';
 
 /** The counterparts of helmfile's flags. One that is absent falls back on its `HELMFILE_*` variable. */
 export interface LoadOptions {
@@ -24,4 +25,32 @@ export interface LoadOptions {
   readonly cache?: LoadCache;
   /** Called often. Whatever it throws ends the load, and leaves the cache sound. */
   readonly checkCancelled?: () => void;
+}
+
+export const defaultEnvironment = 'default';
+
+export type Settings = ReturnType<typeof settingsOf>;
+
+/** The options in force, once the `HELMFILE_*` variables have had their say. All plain data. */
+export function settingsOf(options: LoadOptions) {
+  const variable = (name: string) => options.variables?.[`HELMFILE_${name}`] ?? '';
+  const isVersion0 = isOlderThan(options.helmfileVersion, '1.0.0');
+  return {
+    cwd: options.cwd,
+    file: options.file || variable('FILE_PATH'),
+    environment: options.environment || variable('ENVIRONMENT') || defaultEnvironment,
+    namespace: options.namespace || variable('NAMESPACE'),
+    kubeContext: options.kubeContext || variable('KUBE_CONTEXT'),
+    stateValuesFiles: options.stateValuesFiles ?? [],
+    stateValuesSet: options.stateValuesSet ?? [],
+    stateValuesSetString: options.stateValuesSetString ?? [],
+    version: options.helmfileVersion,
+    isVersion0,
+    cacheFolder: variable('CACHE_HOME') || options.cacheFolder,
+    hasVariables: options.variables !== undefined,
+    rendersYaml: variable('RENDER_YAML') === 'true',
+    usesYamlV2: isVersion0 || variable('GO_YAML_V3') === 'false',
+    insecureDisabled: /^(1|t|T|true|True|TRUE)$/.test(variable('DISABLE_INSECURE_FEATURES')),
+    inheritsSelectors: !/^true$|explicit-selector-inheritance/.test(variable('EXPERIMENTAL')),
+  };
 }

@@ -1,3 +1,5 @@
+import { unknownText } from './written';
+
 /** Terms that must all hold. Several selectors are alternatives. */
 export type Selector = readonly SelectorTerm[];
 
@@ -60,7 +62,7 @@ export function matchSelector(selector: Selector, labels: Labels): Verdict {
 
 export function matchTerm(term: SelectorTerm, labels: Labels): Verdict {
   const label = labels.get(term.key);
-  if (label?.unknown) return undefined;
+  if (label ? label.unknown : labels.has(unknownText)) return undefined;
   return (label?.value === term.value) !== term.negated;
 }
 

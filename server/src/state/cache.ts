@@ -1,0 +1,41 @@
+/**
+ * What earlier loads of one entry worked out. Each result replaces the one before it in its slot,
+ * so editing does not make the cache grow.
+ */
+export class LoadCache {
+  /** Results that depend on their inputs alone, and so serve every environment. */
+  readonly parses = new Map<string, Result>();
+  readonly environments = new Map<string, EnvironmentCache>();
+}
+
+export interface EnvironmentCache {
+  /** The options that all of it was worked out under. */
+  readonly signature: string;
+  /** The last finished load. */
+  load?: Work;
+  /** By the release's key. */
+  readonly releaseValues: Map<string, Work>;
+}
+
+export interface Result {
+  readonly inputs: readonly unknown[];
+  value: unknown;
+}
+
+/** A result, with all that it learnt from outside and the smaller results that it was made of. */
+export interface Work extends Result {
+  readonly answers: Map<string, Answered>;
+  readonly steps: Map<string, Work>;
+}
+
+export type Question = 'read' | 'stat' | 'list' | 'realPath' | 'variable';
+
+export interface Answered {
+  readonly question: Question;
+  readonly subject: string;
+  readonly answer: unknown;
+}
+
+export function sameInputs(first: readonly unknown[], second: readonly unknown[]): boolean {
+  return first.length === second.length && first.every((input, index) => input === second[index]);
+}

@@ -1,0 +1,99 @@
+import type { Origin } from '../source';
+import type { Unknown } from '../template';
+import type { Fault, FaultDetail, LostOverride } from './faults';
+import type { Gap, Part, PathReference, ValuesFile } from './model';
+import type { Reader } from './reader';
+import { reasons } from './unknowns';
+
+/** Collects what turns up while one state file, or one release's values, are loaded. */
+export class Findings {
+  readonly parts: Part[] = [];
+  readonly references: PathReference[] = [];
+  readonly valuesFiles: ValuesFile[] = [];
+  readonly lostOverrides: LostOverride[] = [];
+  readonly gaps: Gap[] = [];
+  incomplete = false;
+  isOverLimit = false;
+  private readonly found = new Map<string, Fault>();
+
+  /** `gravest` is the most that a fault here can stop. */
+  constructor(
+    readonly reader: Reader,
+    /** What relative paths start from. */
+    readonly folder: string,
+    private gravest: Fault['stops'] = 'list',
+  ) {}
+
+  get faults(): Fault[] {
+    return [...this.found.values()];
+  }
+
+  addAll(faults: readonly Fault[]): void {
+    for (const fault of faults) this.add(fault);
+  }
+
+  /** A base's values are loaded twice, and a template serves many releases, so repeats are dropped. */
+  private add(fault: Fault): void {
+    this.isOverLimit ||= isLimit(fault);
+    const { file, start, end } = fault.origin;
+    const key = `${fault.kind} ${file} ${start} ${end} ${subjectOf(fault)}`;
+    const stops = gravity[fault.stops] > gravity[this.gravest] ? this.gravest : fault.stops;
+    const earlier = this.found.get(key);
+    if (earlier && gravity[earlier.stops] >= gravity[stops]) return;
+    this.found.set(key, stops === fault.stops ? fault : { ...fault, stops });
+  }
+
+  report(origin: Origin, detail: FaultDetail, stops: Fault['stops'] = 'list'): void {
+    this.add({ origin, stops, ...detail });
+  }
+
+  /** Under an unknown condition, helmfile may never meet the faults that `work` finds. */
+  under<T>(condition: Unknown | undefined, work: () => T): T {
+    if (!condition) return work();
+    const { gravest } = this;
+    this.gravest = 'nothing';
+    const result = work();
+    this.gravest = gravest;
+    return result;
+  }
+
+  /** Notes that declarations may be hidden. A mistake that has been reported is no gap. */
+  gap(unknown: Unknown): void {
+    this.incomplete = true;
+    const { file, start } = unknown.span;
+    const isKnown = this.gaps.some(({ origin }) => origin.start === start && origin.file === file);
+    if (!isKnown && unknown.reason !== reasons.fault) {
+      this.gaps.push({ unknown, origin: unknown.span });
+    }
+  }
+}
+
+export function isLimit(fault: Fault): boolean {
+  return ('fault' in fault ? fault.fault : fault).kind === 'limit';
+}
+
+const gravity = { nothing: 0, run: 1, list: 2 };
+
+/** What tells two faults of one kind at one place apart, as in two turns of a loop. */
+function subjectOf(fault: Fault): string {
+  switch (fault.kind) {
+    case 'yaml':
+    case 'template':
+      return fault.fault.message;
+    case 'schema':
+      return fault.fault.kind === 'wrong-type' ? '' : fault.fault.entry.key.text;
+    case 'missing-file':
+      return fault.reference.target;
+    case 'undefined-need':
+      return fault.id;
+    case 'duplicate-release':
+    case 'not-locked':
+      return fault.release.key;
+    case 'invalid-condition':
+      return fault.condition;
+    case 'unknown-template':
+      return fault.name;
+    default:
+      return '';
+  }
+}

@@ -1,0 +1,104 @@
+// One part of a state file or base: rendered, parsed, and checked against the key table.
+import { closest, distance } from 'fastest-levenshtein';
+import { unknownInText, type Unknown } from '../template';
+import type { Fault } from './faults';
+import type { Findings } from './findings';
+import { anyKey, hide } from './marks';
+import type { Scope } from './model';
+import type { Settings } from './options';
+import { isTemplateName } from './paths';
+import { parseTemplate, Renderer, scopeInputs, stateData } from './rendering';
+import { checkSchema, type SchemaFault } from './schema';
+import { parsePlain, parseRendered, type Parsed } from './sources';
+import type { Slice } from './text-checks';
+import { unknownAt } from './unknowns';
+import { mergedValues } from './values/scope';
+import type { YamlNode } from './yaml';
+
+function isRendered(file: string, settings: Settings): boolean {
+  return isTemplateName(file) || settings.rendersYaml || settings.isVersion0;
+}
+
+export function readPart(findings: Findings, file: string, slice: Slice, scope: Scope): Parsed {
+  const { reader, folder } = findings;
+  const { settings } = reader;
+  const { index, start, text } = slice;
+  if (!isRendered(file, settings) || !text.includes('{{')) {
+    const span = { file, start, end: start + text.length };
+    const inputs = [text, start, settings.version, settings.usesYamlV2];
+    const plain = reader.parse(`part ${index} ${file}`, inputs, () =>
+      checked(parsePlain(text, span, 'state', settings), settings),
+    );
+    if (!isRendered(file, settings)) return plain;
+    const faults = new Renderer(reader, folder).partialFaults('state', mergedValues(scope));
+    return { ...plain, faults: [...faults, ...plain.faults] };
+  }
+
+  const template = parseTemplate(reader, text, file, index, start);
+  return reader.step(`part ${index} ${file}`, [template, ...scopeInputs(scope)], () => {
+    const values = mergedValues(scope);
+    const renderer = new Renderer(reader, folder);
+    const rendered = renderer.render(template, stateData(scope, values, settings.namespace));
+    const parsed = checked(parseRendered(rendered, 'state', settings), settings);
+    return { ...parsed, faults: [...renderer.faults(rendered, 'state', values), ...parsed.faults] };
+  });
+}
+
+/** Adds the schema's faults, and marks what each mistake hides, so that nothing follows from it. */
+function checked(parsed: Parsed, { version }: Settings): Parsed {
+  const { source, damage } = parsed;
+  const map = source.rendered?.rendering.map;
+  const isUnknown = (text: string) => unknownInText(text) !== undefined;
+  const faults: Fault[] = [...parsed.faults];
+  const wrongTypes = new Set<YamlNode>();
+
+  for (const document of source.documents) {
+    const soundUntil = damage ? markDamaged(document, damage.offset, damage.unknown) : Infinity;
+    for (const fault of checkSchema(document, { version, isUnknown })) {
+      const { start } = fault.kind === 'wrong-type' ? fault.node : fault.entry.key;
+      if (start >= soundUntil) continue;
+      const stops = fault.fatal && !map?.maybeAt(start) ? 'list' : 'nothing';
+      faults.push({ kind: 'schema', origin: fault.origin, stops, fault });
+      if (fault.kind === 'wrong-type') wrongTypes.add(fault.node);
+      else markMisspelt(fault);
+    }
+    if (wrongTypes.size > 0) markWrongTypes(document, wrongTypes);
+  }
+  return { ...parsed, faults };
+}
+
+/** Gives the offset up to which the document can be trusted: the start of the broken item. */
+function markDamaged(document: YamlNode, offset: number, unknown: Unknown): number {
+  if (document.kind !== 'map') return 0;
+  const entry = document.entries.findLast(({ key }) => key.start <= offset);
+  const items = entry?.value.kind === 'list' ? entry.value.items : [];
+  const start = (items.findLast((item) => item.start <= offset) ?? entry?.key)?.start ?? 0;
+  for (const { value } of document.entries) {
+    const inner = value.kind === 'map' ? value.entries.map((each) => each.value) : [];
+    for (const node of value.kind === 'list' ? value.items : inner) {
+      if (node.start >= start) hide(node, anyKey, unknown);
+    }
+  }
+  return start;
+}
+
+function markMisspelt(fault: Exclude<SchemaFault, { kind: 'wrong-type' }>): void {
+  if (fault.kind !== 'unknown-key') return;
+  const written = fault.entry.key.text.toLowerCase();
+  const meant = closest(written, [...fault.record.keys.keys()]);
+  const isPresent = fault.parent.entries.some(({ key }) => key.text === meant);
+  if (!isPresent && distance(written, meant.toLowerCase()) <= 2) {
+    hide(fault.parent, meant, unknownAt('fault', fault.origin));
+  }
+}
+
+function markWrongTypes(node: YamlNode, wrong: ReadonlySet<YamlNode>): void {
+  if (node.kind === 'list') for (const item of node.items) markWrongTypes(item, wrong);
+  if (node.kind !== 'map') return;
+  for (const { key, value } of node.entries) {
+    const isWrong =
+      wrong.has(value) || (value.kind === 'list' && value.items.some((item) => wrong.has(item)));
+    if (isWrong) hide(node, key.text, unknownAt('fault', value.origin));
+    markWrongTypes(value, wrong);
+  }
+}

@@ -1,0 +1,39 @@
+import type { Load, Release, State } from '../model';
+import { resolveFrom, resolvePath } from '../paths';
+import { Reader } from '../reader';
+import { parseRemote } from '../remote';
+import { readValuesFile } from '../values/files';
+import { fieldOf, writtenValue } from '../written';
+
+export interface LocalChart {
+  readonly folder: string;
+  /** Undefined where it may not be looked for, as outside the workspace in Restricted Mode. */
+  readonly exists: boolean | undefined;
+  /** That of its Chart.yaml. */
+  readonly version?: string;
+}
+
+/** Where a release's chart is on disk. Undefined for one from a repository, a registry or a URL. */
+export function localChart(load: Load, state: State, release: Release): LocalChart | undefined {
+  const override = writtenValue(state.fields.get('chart'));
+  const { value: chart, unknown } = override?.value ? override : release.chart;
+  if (unknown || chart === '' || chart.includes('://') || parseRemote(chart)) return undefined;
+
+  const reader = Reader.of(load);
+  const mayBeInRepository = splitChart(chart) !== undefined;
+  const folder = resolveFrom(reader, mayBeInRepository ? state.cwd : state.folder, chart);
+  const kind = reader.stat(folder);
+  if (mayBeInRepository && kind !== 'folder') return undefined;
+  const exists = kind === 'hidden' ? undefined : kind !== 'missing';
+  const manifest =
+    kind === 'folder' ? readValuesFile(load, resolvePath(folder, 'Chart.yaml')) : undefined;
+  const [document] = manifest?.documents ?? [];
+  return { folder, exists, version: document && fieldOf(document, 'version')?.value };
+}
+
+/** The two halves of `repository/chart`. Undefined for what helmfile takes for a path or a URL. */
+export function splitChart(chart: string): [repository: string, name: string] | undefined {
+  if (/^(\.\.?|[a-zA-Z]:)?[\\/]/.test(chart) || chart.includes('://')) return undefined;
+  const [repository = '', ...rest] = chart.split('/');
+  return rest.length === 1 || rest.length === 2 ? [repository, rest.join('/')] : undefined;
+}

@@ -1,0 +1,118 @@
+// Renders single fields of releases, each a YAML scalar that holds a template.
+import type { Origin } from '../../source';
+import { parse, type Template, type Value, type ValueMap } from '../../template';
+import type { Fault } from '../faults';
+import type { Findings } from '../findings';
+import { markSensitive } from '../marks';
+import type { Rendered, Scope } from '../model';
+import { releaseData, Renderer, type Overrides, type ReleaseData } from '../rendering';
+import { unknownAt } from '../unknowns';
+import { copyValues } from '../values/merge';
+import type { YamlNode } from '../yaml';
+
+interface Field {
+  readonly template: Template;
+  /** The template's offsets are those of its file, since it stands there just as it reads. */
+  readonly isVerbatim: boolean;
+  readonly text: string;
+  readonly origin: Origin;
+}
+
+/** One release, as its fields see it at one stage. */
+export interface View {
+  readonly release: ReleaseData;
+  readonly renders: Rendered[];
+  data?: Value;
+}
+
+export class FieldRenderer {
+  private readonly renderer: Renderer;
+  /** A template's fields serve many releases. */
+  private readonly fields = new Map<string, Field>();
+  private isCopy = false;
+
+  constructor(
+    private readonly findings: Findings,
+    private readonly scope: Scope,
+    /** `.Values`, which a field may change for all that follow. */
+    public values: ValueMap,
+    private readonly overrides: Overrides,
+  ) {
+    this.renderer = new Renderer(findings.reader, findings.folder);
+    findings.addAll(this.renderer.partialFaults('release-field', values));
+  }
+
+  /** Whether the text is a whole template, rather than a piece of one that spans several fields. */
+  isWhole(text: string, node: YamlNode): boolean {
+    return (
+      !text.includes('{{') ||
+      this.field(text, node).template.faults.every(({ kind }) => kind !== 'syntax')
+    );
+  }
+
+  /** The result may hold placeholders. */
+  render(text: string, node: YamlNode, view: View): string {
+    if (!text.includes('{{')) return text;
+    if (this.findings.isOverLimit) return unknownAt('fault', node.origin).placeholder();
+    const field = this.field(text, node);
+    let rendered = this.run(field, view);
+    if (rendered.rendering.mutated && !this.isCopy) {
+      this.isCopy = true;
+      this.values = copyValues(this.values);
+      view.data = undefined;
+      rendered = this.run(field, view);
+    }
+    if (rendered.rendering.map.pieces.some((piece) => piece.sensitive)) markSensitive(node);
+    if (field.isVerbatim) view.renders.push(rendered);
+    if (rendered.rendering.faults.length > 0) this.report(field, rendered, view);
+    return rendered.rendering.text;
+  }
+
+  private run({ template }: Field, view: View): Rendered {
+    view.data ??= releaseData(this.scope, this.values, this.overrides, view.release);
+    return this.renderer.render(template, view.data, { inline: true, keepMutations: this.isCopy });
+  }
+
+  private report(field: Field, rendered: Rendered, { release }: View): void {
+    const faults = this.renderer.faults(rendered, 'release-field', this.values, release.name);
+    this.findings.addAll(
+      field.isVerbatim ? faults : faults.map((fault) => this.relocate(fault, field)),
+    );
+  }
+
+  /** The field was escaped or computed, so the fault goes where its text is found, else on all of it. */
+  private relocate(fault: Fault, { template, text, origin }: Field): Fault {
+    if (fault.kind !== 'template' || fault.origin.file !== template.file) return fault;
+    const { start, end } = fault.origin;
+    const piece = text.slice(start - template.start, end - template.start);
+    const at = this.textAt(origin).indexOf(piece);
+    const span =
+      at < 0 || !piece
+        ? origin
+        : { ...origin, start: origin.start + at, end: origin.start + at + piece.length };
+    const moved = {
+      ...fault.fault,
+      span,
+      ...('action' in fault.fault && { action: span, expression: span }),
+    };
+    return { ...fault, origin: span, fault: moved };
+  }
+
+  private field(text: string, node: YamlNode): Field {
+    const { origin } = node;
+    const key = `${origin.start} ${origin.file} ${text}`;
+    let field = this.fields.get(key);
+    if (!field) {
+      const at = this.textAt(origin).indexOf(text);
+      const template = parse(text, origin.file, origin.start + Math.max(at, 0));
+      field = { template, isVerbatim: at >= 0, text, origin };
+      this.fields.set(key, field);
+    }
+    return field;
+  }
+
+  private textAt({ file, start, end }: Origin): string {
+    const content = this.findings.reader.read(file);
+    return 'text' in content ? content.text.slice(start, end) : '';
+  }
+}

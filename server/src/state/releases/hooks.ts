@@ -1,0 +1,14 @@
+import type { Hook } from '../model';
+import { fieldOf, itemsOf, writtenItems } from '../written';
+import type { YamlNode } from '../yaml';
+
+export function readHooks(items: readonly YamlNode[] = []): Hook[] {
+  return items
+    .filter((node) => node.kind === 'map')
+    .map((node) => ({
+      node,
+      events: writtenItems(itemsOf(node, 'events')),
+      command: fieldOf(node, 'command'),
+      args: writtenItems(itemsOf(node, 'args')),
+    }));
+}

@@ -1,0 +1,235 @@
+// A release's own item, merged over the templates that it inherits.
+import type { Unknown } from '../../template';
+import type { Findings } from '../findings';
+import { anyKey, hasHiding, hidingOf, presenceOf } from '../marks';
+import type { Template, Written } from '../model';
+import { inheritExceptions, recordAt } from '../schema';
+import { hiddenIn, isZero, listIn, type Spec } from '../spec';
+import { unknownAt } from '../unknowns';
+import { fieldOf, isNull, itemsOf, writtenItems, writtenKey, WrittenText } from '../written';
+import { entryOf, type YamlEntry, type YamlNode } from '../yaml';
+
+export interface Declared {
+  readonly fields: Map<string, YamlEntry>;
+  readonly lists: Map<string, readonly YamlNode[]>;
+  readonly labels: Map<string, YamlEntry>;
+  readonly templates: Template[];
+  /** The keys that may hold more than shows. `anyKey` stands for all. */
+  readonly hidden: Map<string, Unknown>;
+  /** For each field, the template that first set it. */
+  readonly owners: Map<string, Template>;
+}
+
+interface Reference {
+  readonly name: Written<string>;
+  readonly except: readonly Written<string>[];
+}
+
+/**
+ * helmfile holds these behind a pointer, and writes an override through it. That changes the
+ * template itself, for every later release.
+ */
+const sharedFields = new Set(
+  `installed wait waitForJobs verify devel force atomic cleanupOnFail createNamespace timeout
+   historyMax cascade deleteWait deleteTimeout missingFileHandler postRenderer installedTemplate
+   waitTemplate verifyTemplate conditionTemplate`.split(/\s+/),
+);
+
+/** Those whose absence something is concluded from. */
+const watchedKeys = [
+  anyKey,
+  'inherit',
+  'name',
+  'namespace',
+  'chart',
+  'version',
+  'kubeContext',
+  'labels',
+  'needs',
+  'condition',
+  'installed',
+  'values',
+];
+
+/** A template may name another twice, which doubles the work at each level. */
+const mostMerges = 500;
+
+const releaseRecord = recordAt(['releases', 0]);
+
+export class Inheritance {
+  readonly templates: ReadonlyMap<string, Template>;
+  readonly defaults: readonly Written<string>[];
+  private readonly overwritten = new Map<Template, Map<string, YamlEntry>>();
+  private merges = 0;
+  private isOverLimit = false;
+
+  constructor(
+    private readonly findings: Findings,
+    private readonly spec: Spec,
+  ) {
+    this.templates = new Map(
+      [...spec.templates].map(([name, entry]) => [name, readTemplate(entry)]),
+    );
+    this.defaults = writtenItems(listIn(spec, 'defaultInherit'));
+  }
+
+  resolve(node: YamlNode): Declared {
+    this.merges = 0;
+    const declared = this.merged(node, this.withDefaults(referencesOf(node)), []);
+    const hidden = this.spec.hidden.get('defaultInherit');
+    if (hidden) declared.hidden.set(anyKey, hidden);
+    return declared;
+  }
+
+  private withDefaults(own: Reference[]): Reference[] {
+    if (this.defaults.length === 0) return own;
+    const named = own.filter(({ name }) => name.value.trim() !== '');
+    const seen = new Set(['', ...named.map(({ name }) => name.value.trim())]);
+    const added = this.defaults.filter(
+      ({ value }) => !seen.has(value.trim()) && seen.add(value.trim()),
+    );
+    return [...added.map((name) => ({ name, except: [] })), ...named];
+  }
+
+  private merged(node: YamlNode, references: Reference[], path: Template[]): Declared {
+    const own = this.read(node, path.at(-1));
+    // An entry without a name makes helmfile drop all the others.
+    if (references.length === 0 || references.some(({ name }) => name.value === '')) return own;
+    let merged: Declared | undefined;
+    for (const reference of references) {
+      const layer = this.inherited(reference, path);
+      if (merged) this.merge(merged, layer);
+      merged ??= layer;
+    }
+    if (merged) this.merge(merged, own);
+    return merged ?? own;
+  }
+
+  private inherited({ name, except }: Reference, path: Template[]): Declared {
+    const template = this.templates.get(name.value);
+    const unknown = name.unknown ?? this.obstacle(name, template, path);
+    if (unknown || !template) {
+      const nothing = blank();
+      nothing.hidden.set(anyKey, unknown ?? unknownAt('fault', name.origin));
+      return nothing;
+    }
+
+    const declared = this.merged(template.node, referencesOf(template.node), [...path, template]);
+    declared.templates.push(template);
+    for (const { value, unknown, origin } of except) {
+      if (value === 'labels') declared.labels.clear();
+      else if (inheritExceptions.includes(value)) declared.lists.delete(value);
+      else if (!unknown) {
+        const choices = inheritExceptions;
+        this.findings.report(origin, { kind: 'invalid-choice', key: 'except', value, choices });
+      }
+    }
+    return declared;
+  }
+
+  /** Reports why a template cannot be inherited. */
+  private obstacle(name: Written<string>, template: Template | undefined, path: Template[]) {
+    if (!template) {
+      const hidden = hiddenIn(this.spec, 'templates');
+      if (hidden) return hidden;
+      const known = [...this.templates.keys()];
+      this.findings.report(name.origin, { kind: 'unknown-template', name: name.value, known });
+    } else if (path.includes(template)) {
+      const names = [...path.slice(path.indexOf(template)), template].map(
+        (each) => each.name.value,
+      );
+      this.findings.report(name.origin, { kind: 'inherit-cycle', names });
+    } else if (!this.isOverLimit && ++this.merges > mostMerges) {
+      this.isOverLimit = true;
+      const what = 'templates that one release inherits';
+      this.findings.report(name.origin, { kind: 'limit', what, limit: mostMerges });
+    } else if (!this.isOverLimit) return undefined;
+    return unknownAt('fault', name.origin);
+  }
+
+  private read(node: YamlNode, template: Template | undefined): Declared {
+    const declared = blank();
+    const { fields, lists, labels, hidden, owners } = declared;
+    for (const entry of node.kind === 'map' ? node.entries : []) {
+      const { value } = entry;
+      const key = entry.key.text;
+      if (value.kind === 'list') {
+        if (key !== 'inherit') lists.set(key, value.items);
+      } else if (value.kind === 'scalar') {
+        if (!isNull(value)) fields.set(key, entry);
+      } else if (key === 'labels') {
+        for (const label of value.entries) labels.set(label.key.text, label);
+      }
+    }
+    if (hasHiding(node)) {
+      for (const key of watchedKeys) {
+        const unknown = hidingOf(node, key);
+        if (unknown) hidden.set(key === 'inherit' ? anyKey : key, unknown);
+      }
+    }
+    if (template) {
+      for (const [key, entry] of this.overwritten.get(template) ?? []) fields.set(key, entry);
+      for (const key of fields.keys()) if (sharedFields.has(key)) owners.set(key, template);
+    }
+    return declared;
+  }
+
+  private merge(merged: Declared, later: Declared): void {
+    for (const [key, entry] of later.fields)
+      this.mergeField(merged, key, entry, later.owners.get(key));
+    for (const [key, items] of later.lists) {
+      merged.lists.set(key, [...(merged.lists.get(key) ?? []), ...items]);
+    }
+    for (const [key, label] of later.labels) merged.labels.set(key, label);
+    for (const [key, unknown] of later.hidden) merged.hidden.set(key, unknown);
+    merged.templates.push(...later.templates);
+  }
+
+  private mergeField(merged: Declared, key: string, entry: YamlEntry, owner: Template | undefined) {
+    const earlier = merged.fields.get(key);
+    if (!earlier) {
+      merged.fields.set(key, entry);
+      if (owner) merged.owners.set(key, owner);
+    } else if (!isZero(entry, releaseRecord)) {
+      merged.fields.set(key, entry);
+      const first = merged.owners.get(key);
+      if (!first) return;
+      const changes = this.overwritten.get(first) ?? new Map<string, YamlEntry>();
+      this.overwritten.set(first, changes.set(key, entry));
+    } else if (!isZero(earlier, releaseRecord)) {
+      const places = { origin: entry.value.origin, winner: earlier.value.origin };
+      this.findings.lostOverrides.push({ kind: 'zero-value', over: 'template', key, ...places });
+    }
+  }
+}
+
+/** The templates that a release or a template names itself. */
+export function inheritedNames(node: YamlNode): Written<string>[] {
+  return referencesOf(node).map(({ name }) => name);
+}
+
+function readTemplate(entry: YamlEntry): Template {
+  return { name: writtenKey(entry), node: entry.value, inherits: inheritedNames(entry.value) };
+}
+
+function referencesOf(node: YamlNode): Reference[] {
+  const value = entryOf(node, 'inherit')?.value;
+  if (!value || value.kind === 'scalar') return [];
+  return (value.kind === 'list' ? value.items : [value]).flatMap((item) => {
+    if (isNull(item)) return [];
+    const unknown = presenceOf(item) ?? hidingOf(item, 'template');
+    const written = fieldOf(item, 'template');
+    const name =
+      written && !unknown
+        ? written
+        : new WrittenText(unknown?.placeholder() ?? '', written?.node ?? item);
+    return item.kind === 'map' || unknown
+      ? [{ name, except: writtenItems(itemsOf(item, 'except')) }]
+      : [];
+  });
+}
+
+function blank(): Declared {
+  const [fields, labels] = [new Map<string, YamlEntry>(), new Map<string, YamlEntry>()];
+  return { fields, lists: new Map(), labels, templates: [], hidden: new Map(), owners: new Map() };
+}

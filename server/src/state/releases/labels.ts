@@ -1,0 +1,90 @@
+import type { Origin } from '../../source';
+import { unknownInText, type Unknown } from '../../template';
+import type { Findings } from '../findings';
+import type { Effective, Label } from '../model';
+import { textOf, unknownText, WrittenText } from '../written';
+import type { YamlEntry, YamlNode } from '../yaml';
+
+export interface LabelSources {
+  readonly own: ReadonlyMap<string, YamlEntry>;
+  readonly common: ReadonlyMap<string, YamlEntry>;
+  /** The values of both, after release templating. */
+  readonly rendered: ReadonlyMap<string, string>;
+  /** Why there may be more. */
+  readonly hidden: Unknown | undefined;
+  readonly name: Effective;
+  readonly namespace: Effective;
+  readonly chart: Effective;
+}
+
+/** Labels whose keys are unknown share the key `<unknown>`. */
+export function labelsOf(findings: Findings, sources: LabelSources): Map<string, Label> {
+  const { own, common, rendered, hidden, name, namespace, chart } = sources;
+  const labels = new Map<string, Label>();
+  let unknown = hidden;
+  for (const [key, text] of rendered) {
+    const shared = common.get(key);
+    const mine = own.get(key);
+    const entry = shared ?? mine;
+    const unknownKey = unknownInText(key);
+    unknown ??= unknownKey;
+    if (!entry || unknownKey) continue;
+    labels.set(key, new WrittenLabel(text, entry, shared ? 'common' : 'release'));
+    const lost = shared && mine && textOf(mine.value);
+    if (
+      mine &&
+      lost !== undefined &&
+      lost !== text &&
+      lost !== textOf(entry.value) &&
+      !unknownInText(lost + text)
+    ) {
+      const places = { origin: mine.value.origin, winner: entry.value.origin };
+      findings.lostOverrides.push({ kind: 'label', by: 'common', key, ...places });
+    }
+  }
+  if (unknown) labels.set(unknownText, { value: unknownText, unknown, from: 'release' });
+
+  const addBuiltIn = (key: string, field: Effective, value = field.value) => {
+    const lost = labels.get(key);
+    if (lost?.origin && lost.value !== value && !lost.unknown && !field.unknown) {
+      const places = { origin: lost.origin, winner: field.origin ?? lost.origin };
+      findings.lostOverrides.push({ kind: 'label', by: 'built-in', key, ...places });
+    }
+    labels.set(key, new BuiltInLabel(value, field));
+  };
+  addBuiltIn('name', name);
+  addBuiltIn('namespace', namespace);
+  addBuiltIn('chart', chart, chart.value.slice(chart.value.lastIndexOf('/') + 1));
+  return labels;
+}
+
+class WrittenLabel extends WrittenText implements Label {
+  constructor(
+    text: string,
+    entry: YamlEntry,
+    readonly from: 'release' | 'common',
+  ) {
+    super(text, entry.value, entry.key);
+  }
+}
+
+class BuiltInLabel implements Label {
+  readonly from = 'built-in';
+
+  constructor(
+    readonly value: string,
+    private readonly field: Effective,
+  ) {}
+
+  get origin(): Origin | undefined {
+    return this.field.origin;
+  }
+
+  get node(): YamlNode | undefined {
+    return this.field.node;
+  }
+
+  get unknown(): Unknown | undefined {
+    return this.field.unknown;
+  }
+}

@@ -1,0 +1,81 @@
+import { parse, Struct, type Unknown } from '../../template';
+import type { Findings } from '../findings';
+import type { Effective, Repository, Written } from '../model';
+import { nameOf, resolveFrom } from '../paths';
+import { Renderer } from '../rendering';
+import { parsePlain } from '../sources';
+import { unknownAt } from '../unknowns';
+import { fieldOf, itemsOf, unknownText } from '../written';
+import { splitChart } from './chart';
+
+/** The versions that `helmfile deps` pinned. The file is read only once a release needs it. */
+export class Lock {
+  /** Set once the file has been found. */
+  file: string | undefined;
+  private readonly repositories: ReadonlySet<string | undefined>;
+  private pins: Map<string, Written<string>[]> | Unknown | null | undefined;
+  private readonly verdicts = new Map<string, boolean>();
+
+  constructor(
+    private readonly findings: Findings,
+    private readonly stateFile: string,
+    private readonly path: Written<string> | undefined,
+    repositories: readonly Repository[],
+  ) {
+    this.repositories = new Set(repositories.map(({ name }) => name?.value));
+  }
+
+  /** The version to install. Undefined where the lock file has none that fits, which is a fault. */
+  pin(chart: Effective, version: Effective): Effective | undefined {
+    const [repository, name = ''] = splitChart(chart.value) ?? [];
+    if (!chart.unknown && (repository === undefined || !this.repositories.has(repository)))
+      return version;
+    if (this.pins === undefined) this.pins = this.read();
+    if (this.pins === null || version.unknown) return version;
+    if (!(this.pins instanceof Map)) return { value: unknownText, unknown: this.pins };
+    if (chart.unknown) return { value: unknownText, unknown: chart.unknown };
+    return this.pins.get(name)?.find((pinned) => this.fits(pinned.value, version.value || '*'));
+  }
+
+  private read(): Map<string, Written<string>[]> | Unknown | null {
+    const { reader, folder } = this.findings;
+    if (this.path?.unknown) return this.path.unknown;
+    const stem = nameOf(this.stateFile).replace(/(\.yml)?(\.yaml)?(\.gotmpl)?$/, '');
+    const file = resolveFrom(reader, folder, this.path?.value || `${stem}.lock`);
+    const content = reader.read(file);
+    if (!('text' in content)) {
+      return content.problem === 'hidden' && this.path
+        ? unknownAt('hidden', this.path.origin)
+        : null;
+    }
+
+    this.file = file;
+    const { text } = content;
+    const { source, faults, damage } = reader.parse(`lock ${file}`, [text], () =>
+      parsePlain(text, { file, start: 0, end: text.length }, 'lock', reader.settings),
+    );
+    this.findings.addAll(faults);
+    const pins = new Map<string, Written<string>[]>();
+    const [document] = source.documents;
+    for (const item of document ? itemsOf(document, 'dependencies') : []) {
+      const name = fieldOf(item, 'name')?.value ?? '';
+      const version = fieldOf(item, 'version');
+      if (version) pins.set(name, [...(pins.get(name) ?? []), version]);
+    }
+    return damage?.unknown ?? pins;
+  }
+
+  /** helmfile uses the library behind Sprig's `semverCompare`, whose ranges are not npm's. */
+  private fits(version: string, range: string): boolean {
+    if (version === range) return true;
+    const key = `${version} ${range}`;
+    if (!this.verdicts.has(key)) {
+      const { reader, folder } = this.findings;
+      const template = parse('{{ semverCompare .Range .Version }}', this.stateFile);
+      const data = new Struct('lock', { Range: range, Version: version });
+      const { rendering } = new Renderer(reader, folder).render(template, data);
+      this.verdicts.set(key, rendering.text === 'true');
+    }
+    return this.verdicts.get(key) ?? false;
+  }
+}

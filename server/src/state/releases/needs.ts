@@ -1,0 +1,131 @@
+import type { Findings } from '../findings';
+import { presenceOf } from '../marks';
+import type { Need, Release, Written } from '../model';
+import { unknownText } from '../written';
+
+type Identity = Pick<Release, 'name' | 'namespace' | 'idContext'>;
+
+export function releaseId(context: string, namespace: string, name: string): string {
+  if (context) return `${context}/${namespace}/${name}`;
+  return namespace ? `${namespace}/${name}` : name;
+}
+
+/** The id that a `needs` item stands for. What it leaves out is taken from the release that has it. */
+export function qualifyNeed(text: string, dependent: Identity): string {
+  return releaseId(...piecesOf(text, dependent));
+}
+
+/** The shortest `needs` item by which one release can name another. */
+export function shortestNeed(dependent: Identity, target: Identity): string {
+  const name = target.name.value;
+  const namespaced = `${target.namespace.value}/${name}`;
+  const full = `${target.idContext.value}/${namespaced}`;
+  const id = qualifyNeed(full, dependent);
+  return [name, namespaced].find((text) => qualifyNeed(text, dependent) === id) ?? full;
+}
+
+/** A release, and its `needs` as written. Resolving fills `needs`. */
+export interface Unresolved {
+  readonly release: Release;
+  readonly written: readonly Written<string>[];
+  readonly needs: Need[];
+}
+
+export function resolveNeeds(findings: Findings, all: readonly Unresolved[]): void {
+  const releases = all.map(({ release }) => release);
+  const vague = releases.filter((release) => release.id.includes(unknownText));
+  const byId = new Map<string, Release[]>();
+  for (const release of releases) {
+    if (release.id.includes(unknownText)) continue;
+    const twins = byId.get(release.id);
+    if (twins) twins.push(release);
+    else byId.set(release.id, [release]);
+  }
+  const vagueNames = new Set(vague.map(({ name }) => name.value));
+
+  for (const { release, written, needs } of all) {
+    for (const item of written) {
+      const id = qualifyNeed(item.value, release);
+      const name = piecesOf(item.value, release)[2];
+      const targets = byId.get(id) ?? [];
+      const mayExist =
+        id.includes(unknownText) || vagueNames.has(unknownText) || vagueNames.has(name);
+      const undecided = targets.length === 0 && (findings.incomplete || mayExist);
+      needs.push({ written: item, id, targets, undecided });
+      if (targets.length > 0 || undecided) continue;
+      const stops = isCertain(release) && !presenceOf(item.node) ? 'run' : 'nothing';
+      findings.report(
+        item.origin,
+        { kind: 'undefined-need', release, id, written: item.value },
+        stops,
+      );
+    }
+  }
+  for (const twins of byId.values()) if (twins.length > 1) reportTwins(findings, twins);
+  reportCycles(findings, releases);
+}
+
+function piecesOf(
+  text: string,
+  dependent: Identity,
+): [context: string, namespace: string, name: string] {
+  if (!text.includes('/')) return [dependent.idContext.value, dependent.namespace.value, text];
+  const pieces = text.split('/');
+  const [namespace = '', name = ''] = pieces.splice(-2);
+  return [pieces.length > 0 ? pieces.join('/') : dependent.idContext.value, namespace, name];
+}
+
+function isCertain({ unknowns }: Release): boolean {
+  return !unknowns.some(({ field }) => field === 'presence');
+}
+
+/** Twins that may be present are usually the two sides of one `if`. */
+function reportTwins(findings: Findings, twins: readonly Release[]): void {
+  const isOn = (release: Release) =>
+    release.enabled && !release.unknowns.some(({ field }) => field === 'enabled');
+  const certain = twins.filter(isCertain);
+  const firstOn = certain.find(isOn);
+  let first: Release | undefined;
+  for (const release of certain) {
+    const clashes = firstOn !== undefined && firstOn !== release && isOn(release);
+    const rival = clashes ? firstOn : first;
+    if (rival) {
+      const detail = { kind: 'duplicate-release', release, first: rival } as const;
+      findings.report(release.declaration, detail, clashes ? 'list' : 'nothing');
+    }
+    first ??= release;
+  }
+}
+
+/** A depth-first search without recursion, since a chain of needs may be thousands long. */
+function reportCycles(findings: Findings, releases: readonly Release[]): void {
+  const done = new Set<Release>();
+  const reported = new Set<Release>();
+  const depths = new Map<Release, number>();
+  const path: { release: Release; next: number }[] = [];
+  const enter = (release: Release) => {
+    depths.set(release, path.push({ release, next: 0 }) - 1);
+  };
+
+  for (const start of releases) {
+    if (start.needs.length > 0 && !done.has(start)) enter(start);
+    for (let step = path.at(-1); step; step = path.at(-1)) {
+      const need = step.release.needs[step.next++];
+      if (!need) {
+        path.pop();
+        depths.delete(step.release);
+        done.add(step.release);
+        continue;
+      }
+      const target = presenceOf(need.written.node) ? undefined : need.targets.find(isCertain);
+      if (!target || done.has(target)) continue;
+      const depth = depths.get(target);
+      if (depth === undefined) enter(target);
+      else if (!reported.has(target) && !reported.has(step.release)) {
+        const cycle = path.slice(depth).map(({ release }) => release);
+        for (const release of cycle) reported.add(release);
+        findings.report(need.written.origin, { kind: 'need-cycle', releases: cycle }, 'run');
+      }
+    }
+  }
+}

@@ -1,0 +1,225 @@
+// From an item of `releases` to the release that helmfile would act on.
+import type { Origin } from '../../source';
+import { Unknown, unknownInText } from '../../template';
+import type { Findings } from '../findings';
+import { anyKey, doubtOf, presenceOf } from '../marks';
+import type { Effective, Need, Release, UnknownField, Written } from '../model';
+import { readBool, updateStrategies } from '../schema';
+import { fieldOf, textOf, unknownText, WrittenText, writtenValue } from '../written';
+import { entryOf, type YamlEntry, type YamlNode } from '../yaml';
+import { isEnabled } from './condition';
+import type { FieldRenderer } from './field-renderer';
+import { readHooks } from './hooks';
+import { inheritedNames, type Declared, type Inheritance } from './inherit';
+import { labelsOf } from './labels';
+import type { Lock } from './lock';
+import { releaseId, type Unresolved } from './needs';
+import { SecondPass, settle } from './second-pass';
+
+/** What all releases of a state share. */
+export interface Surroundings {
+  readonly findings: Findings;
+  readonly inheritance: Inheritance;
+  readonly renderer: FieldRenderer;
+  readonly lock: Lock;
+  readonly commonLabels: ReadonlyMap<string, YamlEntry>;
+  /** Why there may be more common labels. */
+  readonly hiddenLabels: Unknown | undefined;
+  /** The overrides, from a flag or a top-level key. */
+  readonly namespace: Effective;
+  readonly kubeContext: Effective;
+  /** That of `helmDefaults`, and that of the environment. */
+  readonly defaultContext: Effective;
+  readonly environmentContext: Effective;
+  /** Why the whole state may be absent. */
+  readonly uncertain: Unknown | undefined;
+  /** Gives a release its key. */
+  readonly keyFor: (id: string) => string;
+}
+
+export const unset: Effective = { value: '' };
+
+export function buildRelease(surroundings: Surroundings, node: YamlNode): Unresolved {
+  const { findings, renderer, commonLabels } = surroundings;
+  const declared = surroundings.inheritance.resolve(node);
+  const { fields } = declared;
+  const hidden = (key: string) => declared.hidden.get(key) ?? declared.hidden.get(anyKey);
+
+  const written = effective(
+    textOf(fields.get('kubeContext')?.value) ?? hidden('kubeContext')?.placeholder(),
+    fields.get('kubeContext'),
+  );
+  const ownContext = firstSet(written, surroundings.defaultContext);
+  const labelEntries =
+    commonLabels.size > 0 ? new Map([...declared.labels, ...commonLabels]) : declared.labels;
+  const { view, isSettled } = settle(renderer, declared, labelEntries, rawText(ownContext));
+  const field = (key: 'name' | 'namespace' | 'chart' | 'version') =>
+    effective(view.release[key], fields.get(key));
+
+  const name = field('name');
+  const chart = field('chart');
+  const namespace = firstSet(surroundings.namespace, field('namespace'));
+  const idContext = firstSet(surroundings.kubeContext, ownContext);
+  const kubeContext = firstSet(idContext, surroundings.environmentContext);
+  const pinned = surroundings.lock.pin(chart, field('version'));
+  const version = pinned ?? field('version');
+  const labels = labelsOf(findings, {
+    own: declared.labels,
+    common: commonLabels,
+    rendered: view.release.labels,
+    hidden: hidden('labels') ?? surroundings.hiddenLabels,
+    name,
+    namespace,
+    chart,
+  });
+
+  const pass = new SecondPass(findings, renderer, declared, view);
+  const { enabled, installed, condition } = switchesOf(surroundings, declared, pass);
+  const writtenNeeds = pass.strings('needs');
+  // Nothing here depends on the result, but a fault in it fails the load.
+  pass.strings('postRendererArgs');
+
+  const unknowns: Release['unknowns'][number][] = [];
+  const note = (field: UnknownField, unknown: unknown) => {
+    if (unknown instanceof Unknown) unknowns.push({ field, unknown });
+  };
+  note('presence', presenceOf(node) ?? surroundings.uncertain);
+  note('name', name.unknown);
+  note('namespace', namespace.unknown);
+  note('kubeContext', kubeContext.unknown);
+  note('chart', chart.unknown);
+  note('version', version.unknown);
+  note(
+    'labels',
+    labels.get(unknownText)?.unknown ?? unknownInText([...view.release.labels.values()].join()),
+  );
+  note(
+    'needs',
+    hidden('needs') ??
+      writtenNeeds.map((need) => need.unknown ?? presenceOf(need.node)).find(Boolean),
+  );
+  note('enabled', enabled);
+  note('installed', installed);
+
+  const id = releaseId(idContext.value, namespace.value, name.value);
+  const needs: Need[] = [];
+  const release: Release = {
+    key: surroundings.keyFor(id),
+    id,
+    node,
+    declaration: declarationOf(node),
+    fields,
+    lists: declared.lists,
+    inherits: inheritedNames(node),
+    templates: declared.templates,
+    name,
+    namespace,
+    chart,
+    version,
+    idContext,
+    kubeContext,
+    labels,
+    condition,
+    enabled: enabled !== false,
+    installed: installed !== false,
+    needs,
+    values: [...pass.templatedValues(), ...pass.entries('values')],
+    secrets: pass.entries('secrets'),
+    set: pass.setEntries(),
+    hooks: readHooks(declared.lists.get('hooks')),
+    renderedFields: view.renders,
+    unknowns,
+  };
+  check(surroundings, release, { isSettled, isPinned: pinned !== undefined });
+  return { release, written: writtenNeeds, needs };
+}
+
+/** An effective value's text with its placeholder, for a template to see. */
+export function rawText({ value, unknown }: Effective): string {
+  return unknown?.placeholder() ?? value;
+}
+
+export function effective(text: string | undefined, entry?: YamlEntry): Effective {
+  if (entry) return new WrittenText(text ?? '', entry.value, entry.key);
+  if (!text) return unset;
+  const unknown = unknownInText(text);
+  return unknown ? { value: unknownText, unknown } : { value: text };
+}
+
+function firstSet(first: Effective, second: Effective): Effective {
+  return first.value === '' ? second : first;
+}
+
+interface Switches {
+  readonly condition: Written<string> | undefined;
+  readonly enabled: boolean | Unknown;
+  readonly installed: boolean | Unknown;
+}
+
+function switchesOf(
+  { findings, renderer }: Surroundings,
+  declared: Declared,
+  pass: SecondPass,
+): Switches {
+  const { fields, hidden } = declared;
+  const absent = (key: string) =>
+    fields.has(key) ? undefined : (hidden.get(key) ?? hidden.get(anyKey));
+  const condition = writtenValue(fields.get('condition'));
+  const installed = fields.get('installed')?.value;
+  pass.boolean('waitTemplate');
+  pass.boolean('verifyTemplate');
+  return {
+    condition,
+    enabled:
+      pass.boolean('conditionTemplate') ??
+      absent('condition') ??
+      isEnabled(findings, condition, renderer.values),
+    installed:
+      pass.boolean('installedTemplate') ??
+      (installed && (doubtOf(installed) ?? unknownInText(textOf(installed) ?? ''))) ??
+      absent('installed') ??
+      readBool(installed) ??
+      true,
+  };
+}
+
+function declarationOf(node: YamlNode): Origin {
+  const name = entryOf(node, 'name');
+  if (name && !name.merged && name.value.end > name.value.start) return name.value.origin;
+  const first = node.kind === 'map' ? node.entries.find((entry) => !entry.merged) : undefined;
+  return (first?.key ?? node).origin;
+}
+
+function check(
+  { findings, lock }: Surroundings,
+  release: Release,
+  { isSettled, isPinned }: { isSettled: boolean; isPinned: boolean },
+): void {
+  const { declaration, name, chart, version } = release;
+  if (!isSettled) findings.report(declaration, { kind: 'recursive-fields', release: name.value });
+  if (chart.value === '') {
+    findings.report(chart.origin ?? declaration, { kind: 'missing-chart', release: name.value });
+  }
+  if (!isPinned && lock.file) {
+    const detail = { release, lockFile: lock.file, chart: chart.value, version: version.value };
+    findings.report(version.origin ?? chart.origin ?? declaration, {
+      kind: 'not-locked',
+      ...detail,
+    });
+  }
+  // helmfile checks this while it parses, so a template's is not looked at.
+  const strategy = release.fields.has('updateStrategy') && fieldOf(release.node, 'updateStrategy');
+  if (
+    strategy &&
+    strategy.value &&
+    !strategy.unknown &&
+    !updateStrategies.includes(strategy.value)
+  ) {
+    const choice = {
+      key: 'updateStrategy',
+      value: strategy.value,
+      choices: updateStrategies,
+    } as const;
+    findings.report(strategy.origin, { kind: 'invalid-choice', ...choice });
+  }
+}

@@ -1,0 +1,189 @@
+// Runs templates as helmfile does: with the folder's files and partials, and the OS variables.
+import type { Span } from '../source';
+import { compareText, parse, render, StringMap, Struct } from '../template';
+import type {
+  Fault as TemplateFault,
+  RenderOptions,
+  Template,
+  TemplateHost,
+  Trace,
+  Value,
+  ValueMap,
+} from '../template';
+import type { Fault, Use } from './faults';
+import { isSecretKey } from './masking';
+import type { Load, Rendered, Scope } from './model';
+import { resolveFrom, resolvePath } from './paths';
+import { Reader } from './reader';
+import { unknownAt } from './unknowns';
+import { placeOf } from './values/places';
+
+/** What `.Release` holds. Texts may have placeholders. */
+export interface ReleaseData {
+  readonly name: string;
+  readonly namespace: string;
+  readonly chart: string;
+  readonly version: string;
+  readonly kubeContext: string;
+  readonly labels: ReadonlyMap<string, string>;
+}
+
+/** The overrides of a whole state file. */
+export interface Overrides {
+  readonly namespace: string;
+  readonly kubeContext: string;
+  readonly chart: string;
+}
+
+/** Renders any number of templates in one folder. */
+export class Renderer {
+  private parsedPartials: readonly Template[] | undefined;
+
+  constructor(
+    private readonly reader: Reader,
+    private readonly folder: string,
+  ) {}
+
+  render(template: Template, data: Value, options?: RenderOptions): Rendered {
+    const { insecureDisabled } = this.reader.settings;
+    const rendering = render(template, data, this.host(template), { insecureDisabled, ...options });
+    return { template, data, folder: this.folder, rendering };
+  }
+
+  /** The folder's `_*.tpl` files. helmfile parses them before every render, used or not. */
+  private partials(): readonly Template[] {
+    const { reader, folder } = this;
+    this.parsedPartials ??= (reader.list(folder) ?? [])
+      .filter((name) => name.startsWith('_') && name.endsWith('.tpl'))
+      .sort(compareText)
+      .flatMap((name) => {
+        const file = resolvePath(folder, name);
+        const content = reader.read(file);
+        return 'text' in content ? [parseTemplate(reader, content.text, file)] : [];
+      });
+    return this.parsedPartials;
+  }
+
+  /** Those of the partials included. */
+  faults({ rendering }: Rendered, use: Use, values: ValueMap, release?: string): Fault[] {
+    const own = rendering.faults.map((fault) => wrap(fault, use, values, release));
+    return [...this.partialFaults(use, values), ...own];
+  }
+
+  partialFaults(use: Use, values: ValueMap): Fault[] {
+    return this.partials().flatMap(({ faults }) => faults.map((fault) => wrap(fault, use, values)));
+  }
+
+  private host(place: Span): TemplateHost {
+    const { reader, folder } = this;
+    const absolute = (path: string) => resolveFrom(reader, folder, path);
+    const hidden = () => unknownAt('hidden', place);
+    return {
+      readFile(path) {
+        const file = absolute(path);
+        const content = reader.read(file);
+        if ('text' in content) return { file, text: content.text };
+        return content.problem === 'hidden' ? hidden() : undefined;
+      },
+      readDir(path) {
+        const listed = absolute(path);
+        if (reader.stat(listed) === 'hidden') return hidden();
+        const isFolder = (name: string) => reader.stat(resolvePath(listed, name)) === 'folder';
+        const names = reader.list(listed)?.toSorted(compareText);
+        return names?.map((name) => ({ name, isFolder: isFolder(name) }));
+      },
+      stat(path) {
+        const kind = reader.stat(absolute(path));
+        if (kind === 'hidden') return hidden();
+        return kind === 'missing' ? undefined : kind === 'folder' ? kind : 'file';
+      },
+      env: (name) =>
+        reader.settings.hasVariables ? reader.variable(name) : unknownAt('variable', place),
+      partials: () => this.partials(),
+      originOf(container, key) {
+        const found = placeOf(container, key);
+        return found && { key: found.keyOrigin, value: found.origin };
+      },
+      isSensitive: (container, key) =>
+        isSecretKey(key) || placeOf(container, key)?.sensitive === true,
+    };
+  }
+}
+
+function wrap(fault: TemplateFault, use: Use, values: ValueMap, release?: string): Fault {
+  const stops = fault.certain ? 'list' : 'nothing';
+  return { kind: 'template', origin: fault.span, stops, fault, use, values, release };
+}
+
+const traces = new WeakMap<Rendered, Trace | undefined>();
+
+/** What a render saw at each action. Only editor features need that, so it renders once more. */
+export function traceOf(load: Load, rendered: Rendered): Trace {
+  const { template, data, folder } = rendered;
+  if (!traces.has(rendered)) {
+    const again = new Renderer(Reader.of(load), folder).render(template, data, { trace: true });
+    traces.set(rendered, again.rendering.trace);
+  }
+  return traces.get(rendered) ?? { actions: [], expressions: [], reads: [], skipped: [] };
+}
+
+/** `index` counts the parts of the file, and `start` is where this one begins. */
+export function parseTemplate(reader: Reader, text: string, file: string, index = 0, start = 0) {
+  return reader.parse(`template ${index} ${file}`, [text, start], () => parse(text, file, start));
+}
+
+/** `.` in a state file, a base and a file of state values. */
+export function stateData(scope: Scope, values: ValueMap, namespace: string): Value {
+  return new Struct('state.EnvironmentTemplateData', {
+    Environment: environmentData(scope),
+    Namespace: namespace,
+    Values: values,
+    StateValues: values,
+  });
+}
+
+/** `.` in a release's fields and values files. */
+export function releaseData(
+  scope: Scope,
+  values: ValueMap,
+  overrides: Overrides,
+  release: ReleaseData,
+): Value {
+  return new Struct('state.releaseTemplateData', {
+    Environment: environmentData(scope),
+    Release: new Struct('state.releaseTemplateDataRelease', {
+      Name: release.name,
+      Namespace: release.namespace,
+      Labels: new StringMap(release.labels),
+      Chart: release.chart,
+      KubeContext: release.kubeContext,
+      ChartVersion: release.version,
+    }),
+    Values: values,
+    StateValues: values,
+    KubeContext: overrides.kubeContext,
+    Namespace: overrides.namespace,
+    Chart: overrides.chart,
+  });
+}
+
+/** What a render that was given this scope depends on. */
+export function scopeInputs(scope: Scope): unknown[] {
+  return [scope.kubeContext, scope.defaults, scope.values, scope.overrides];
+}
+
+const environments = new WeakMap<Scope, Value>();
+
+function environmentData(scope: Scope): Value {
+  const data =
+    environments.get(scope) ??
+    new Struct('environment.Environment', {
+      Name: scope.name,
+      KubeContext: scope.kubeContext,
+      Values: scope.values,
+      Defaults: scope.defaults,
+      CLIOverrides: scope.overrides,
+    });
+  environments.set(scope, data);
+  return data;
+}

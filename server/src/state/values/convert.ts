@@ -1,0 +1,104 @@
+// YAML nodes to values.
+import { OpenMap, resolveScalar, unknownInText, unknownOfText } from '../../template';
+import type { Value, ValueMap } from '../../template';
+import type { Fault, Use } from '../faults';
+import { doubtOf, presenceOf } from '../marks';
+import { unknownAt } from '../unknowns';
+import { isNull } from '../written';
+import type { YamlList, YamlMap, YamlNode, YamlScalar } from '../yaml';
+import { noValues } from './merge';
+import { newTable } from './places';
+
+export interface Converted {
+  readonly values: ValueMap;
+  readonly faults: readonly Fault[];
+}
+
+type ValuesUse = Extract<Use, 'state-values' | 'release-values'>;
+
+const inlineMaps = { 'state-values': newCache(), 'release-values': newCache() };
+
+/** An inline item of a `values` list. The same node always gives the same object. */
+export function inlineValues(node: YamlNode, use: ValuesUse): Converted {
+  const converted = inlineMaps[use].get(node) ?? new Converter(use).root(node);
+  inlineMaps[use].set(node, converted);
+  return converted;
+}
+
+/** A document of a values file, which may be empty, and whose own keys are taken as strings. */
+export function documentValues(node: YamlNode, use: ValuesUse): Converted {
+  return isNull(node) ? { values: noValues, faults: [] } : new Converter(use, node).root(node);
+}
+
+function newCache() {
+  return new WeakMap<YamlNode, Converted>();
+}
+
+class Converter {
+  private readonly faults: Fault[] = [];
+
+  constructor(
+    private readonly use: ValuesUse,
+    private readonly document?: YamlNode,
+  ) {}
+
+  root(node: YamlNode): Converted {
+    if (node.kind === 'map') return { values: this.map(node), faults: this.faults };
+    const { origin } = node;
+    const unknown = node.kind === 'scalar' ? unknownInText(node.text) : undefined;
+    return {
+      values: new OpenMap(unknown ?? unknownAt('fault', origin)),
+      faults: unknown
+        ? []
+        : [{ kind: 'values-not-a-map', found: node.kind, origin, stops: 'list' }],
+    };
+  }
+
+  private value(node: YamlNode): Value {
+    if (node.kind === 'scalar') return this.scalar(node);
+    return node.kind === 'map' ? this.map(node) : this.list(node);
+  }
+
+  private scalar(node: YamlScalar): Value {
+    if (node.type === 'timestamp') return resolveScalar(node.text);
+    if (typeof node.value !== 'string') return node.value;
+    // In state values such a reference stays as it is written.
+    if (this.use === 'release-values' && /(secret)?ref\+[a-z\d]+:\/\//.test(node.value)) {
+      return unknownAt('reference', node.origin);
+    }
+    return unknownOfText(node.value) ?? node.value;
+  }
+
+  private list(node: YamlList): Value {
+    const presence = node.items.map(presenceOf).find(Boolean);
+    if (presence) return presence;
+    const list = node.items.map((item) => this.value(item));
+    const table = newTable(list);
+    node.items.forEach((value, index) => table.set(index, { value }));
+    return list;
+  }
+
+  private map(node: YamlMap): ValueMap {
+    let unknown;
+    for (const { key } of node.entries) unknown ??= unknownInText(key.text);
+    const map: ValueMap = unknown ? new OpenMap(unknown) : new Map<string, Value>();
+    const table = newTable(map);
+    for (const entry of node.entries) {
+      const { key, value } = entry;
+      if (unknown && unknownInText(key.text)) continue;
+      const doubt = doubtOf(value);
+      if (key.type !== 'str' && this.use === 'state-values' && node !== this.document) {
+        const stops = doubt ? 'nothing' : 'list';
+        this.faults.push({
+          kind: 'values-key-not-a-string',
+          key: key.text,
+          origin: key.origin,
+          stops,
+        });
+      }
+      map.set(key.text, doubt ?? this.value(value));
+      table.set(key.text, entry);
+    }
+    return map;
+  }
+}

@@ -1,0 +1,142 @@
+// Reads one file of values: plain, a template, encrypted or HCL.
+import type { Origin } from '../../source';
+import { OpenMap, Unknown, type Value, type ValueMap } from '../../template';
+import type { Fault } from '../faults';
+import type { Findings } from '../findings';
+import type { Load, ValuesFile } from '../model';
+import { folderOf, isTemplateName } from '../paths';
+import { Reader } from '../reader';
+import { readText } from '../references';
+import { parseTemplate, Renderer } from '../rendering';
+import { parsePlain, parseRendered, type Parsed } from '../sources';
+import { encodingFaults } from '../text-checks';
+import { unknownAt } from '../unknowns';
+import { documentValues } from './convert';
+import { noValues, obscure, override } from './merge';
+import { newTable } from './places';
+
+type ValuesUse = 'state-values' | 'release-values';
+
+/** What a values template is rendered with. */
+export interface TemplateInput {
+  readonly use: ValuesUse;
+  /** Its `.Values`. */
+  readonly seen: ValueMap;
+  /** All else that `data` is made of, to be compared with `===`. */
+  readonly inputs: () => readonly unknown[];
+  readonly data: () => Value;
+  readonly release?: string;
+}
+
+interface Evaluated {
+  readonly file: ValuesFile;
+  readonly faults: readonly Fault[];
+}
+
+export function loadValuesFile(
+  findings: Findings,
+  file: string,
+  namedAt: () => Origin,
+  input: TemplateInput,
+): ValueMap {
+  const { reader } = findings;
+  const known = reader.read(file);
+  const content = 'text' in known ? known : readText(findings, file, namedAt());
+  if (content instanceof Unknown) return unknownLayer(reader, content);
+  const evaluated = isTemplateName(file)
+    ? evaluateTemplate(reader, file, content.text, input)
+    : evaluatePlain(reader, file, content.text, input.use);
+  findings.valuesFiles.push(evaluated.file);
+  findings.addAll([...evaluated.faults, ...encodingFaults(evaluated.file, content, input.use)]);
+  return evaluated.file.values;
+}
+
+/** A plain YAML file of values that helmfile does not name, such as a chart's own. */
+export function readValuesFile(load: Load, file: string): ValuesFile | undefined {
+  const reader = Reader.of(load);
+  const content = reader.read(file);
+  if (!('text' in content)) return undefined;
+  return evaluatePlain(reader, file, content.text, 'release-values').file;
+}
+
+/** sops leaves keys readable, which tells what the file can override, though not with what. */
+export function loadSecretsFile(findings: Findings, file: string, namedAt: Origin): ValueMap {
+  const { reader } = findings;
+  const content = readText(findings, file, namedAt);
+  if (content instanceof Unknown) return unknownLayer(reader, content);
+  const { values } = evaluatePlain(reader, file, content.text, 'release-values').file;
+  return reader.step(`secrets ${file}`, [values, namedAt.file, namedAt.start], () => {
+    const keys = new Map([...values].filter(([key]) => key !== 'sops'));
+    newTable(keys, values);
+    if (values instanceof OpenMap || keys.size === 0 || file.endsWith('.hcl')) {
+      return new OpenMap(unknownAt('sealed', namedAt));
+    }
+    return obscure(keys, unknownAt(values.has('sops') ? 'secret' : 'foreignSecret', namedAt));
+  });
+}
+
+/** HCL is not evaluated. The names that its `values` blocks assign tell what it can override. */
+export function loadHclFile(findings: Findings, file: string, namedAt: Origin): ValueMap {
+  const { reader } = findings;
+  const content = readText(findings, file, namedAt);
+  if (content instanceof Unknown) return unknownLayer(reader, content);
+  return reader.step(`hcl ${file}`, [content.text, namedAt.file, namedAt.start], () => {
+    const unknown = unknownAt('hcl', namedAt);
+    return new OpenMap(
+      unknown,
+      hclValueNames(content.text).map((name) => [name, unknown]),
+    );
+  });
+}
+
+/** A layer of which nothing is known. It is the same object in the next load. */
+export function unknownLayer(reader: Reader, unknown: Unknown): ValueMap {
+  return reader.step('unknown layer', [unknown.placeholder()], () => new OpenMap(unknown));
+}
+
+function evaluatePlain(reader: Reader, file: string, text: string, use: ValuesUse): Evaluated {
+  const { settings } = reader;
+  return reader.parse(`${use} ${file}`, [text, settings.usesYamlV2], () =>
+    evaluate(parsePlain(text, { file, start: 0, end: text.length }, use, settings), use),
+  );
+}
+
+function evaluateTemplate(reader: Reader, file: string, text: string, input: TemplateInput) {
+  const { use, seen, release } = input;
+  const template = parseTemplate(reader, text, file);
+  return reader.step(`values ${file}`, [template, seen, ...input.inputs()], (): Evaluated => {
+    const renderer = new Renderer(reader, folderOf(file));
+    const rendered = renderer.render(template, input.data());
+    const evaluated = evaluate(parseRendered(rendered, use, reader.settings), use);
+    return {
+      file: { ...evaluated.file, seen },
+      faults: [...renderer.faults(rendered, use, seen, release), ...evaluated.faults],
+    };
+  });
+}
+
+function evaluate({ source, faults, damage }: Parsed, use: ValuesUse): Evaluated {
+  // helmfile reads the first document of state values; Helm merges all of a release's.
+  const documents = use === 'state-values' ? source.documents.slice(0, 1) : source.documents;
+  const converted = documents.map((document) => documentValues(document, use));
+  const start = damage ? new OpenMap(damage.unknown) : noValues;
+  const values = converted.reduce((merged, each) => override(merged, each.values), start);
+  return {
+    file: { ...source, values },
+    faults: damage ? faults : [...faults, ...converted.flatMap((each) => each.faults)],
+  };
+}
+
+function hclValueNames(text: string): string[] {
+  const names: string[] = [];
+  const tokens = /"(?:\\.|[^"\\\n])*"|(?:#|\/\/).*|[{}]|([\w-]+)(?:[ \t]*(=)(?!=))?/g;
+  let depth = 0;
+  let block = '';
+  for (const [token, name, assigns] of text.matchAll(tokens)) {
+    if (token === '{') depth++;
+    else if (token === '}') depth--;
+    else if (name && depth === 0) block = name;
+    else if (name && assigns && depth === 1 && block === 'values') names.push(name);
+  }
+  return names;
+}

@@ -1,0 +1,128 @@
+// helmfile's ways of merging maps of values. None changes its arguments, and the same two maps
+// always give the same object, which is what lets renders be cached by the identity of their data.
+import { OpenMap, Unknown, type Value, type ValueMap } from '../../template';
+import { Reach, reachOf } from '../unknowns';
+import { newTable, takePlace } from './places';
+
+export const noValues: ValueMap = new Map();
+
+interface Rule {
+  /** Whether a null in the upper map replaces a lower value. */
+  readonly nullWins: boolean;
+  /** Whether an upper list is laid over a lower one item by item, rather than replacing it. */
+  readonly patches: (upper: Value[]) => boolean;
+}
+
+/** Within one `values` list, and as Helm merges a release's values. */
+export const override = merger({ nullWins: true, patches: () => false });
+
+/** Between layers: a null leaves the lower value, and so a list that holds one is a patch. */
+export const layer = merger({ nullWins: false, patches: (list) => list.includes(null) });
+
+/** For `--state-values-set`, whose lists are always patches. */
+export const patch = merger({ nullWins: false, patches: () => true });
+
+/** The same maps with every other value unknown. */
+export function obscure(map: ValueMap, unknown: Unknown): ValueMap {
+  return rebuild(map, unknown, (value) =>
+    value instanceof Map ? obscure(value, unknown) : unknown,
+  );
+}
+
+/** A layer that may be absent: it can change the keys that it has, and no others. */
+export function doubt(map: ValueMap, unknown: Unknown): ValueMap {
+  return rebuild(map, opennessOf(map), () => unknown);
+}
+
+/** A copy that a template may change. */
+export function copyValues(map: ValueMap): ValueMap {
+  const copy = (value: Value): Value => {
+    if (!Array.isArray(value)) return value instanceof Map ? copyValues(value) : value;
+    const list = value.map(copy);
+    newTable(list, value);
+    return list;
+  };
+  return rebuild(map, opennessOf(map), copy);
+}
+
+function merger(rule: Rule): (lower: ValueMap, upper: ValueMap) => ValueMap {
+  const results = new WeakMap<ValueMap, WeakMap<ValueMap, ValueMap>>();
+  return (lower, upper) => {
+    if (lower === noValues || lower === upper) return upper;
+    if (upper === noValues) return lower;
+    const byUpper = results.get(lower) ?? new WeakMap<ValueMap, ValueMap>();
+    const merged = byUpper.get(upper) ?? mergeMaps(lower, upper, rule);
+    results.set(lower, byUpper.set(upper, merged));
+    return merged;
+  };
+}
+
+function mergeMaps(lower: ValueMap, upper: ValueMap, rule: Rule): ValueMap {
+  const below = opennessOf(lower);
+  const above = opennessOf(upper);
+  const unknown = above && (!below || reachOf(above) >= reachOf(below)) ? above : below;
+  const merged = unknown ? new OpenMap(unknown, lower) : new Map(lower);
+  const table = newTable(merged, lower);
+
+  if (above) {
+    for (const [key, value] of lower) if (!upper.has(key)) merged.set(key, covered(value, above));
+  }
+  for (const [key, value] of upper) {
+    const earlier = lower.get(key);
+    if (earlier !== undefined && value === null && !rule.nullWins) continue;
+    merged.set(
+      key,
+      earlier === undefined ? opened(value, below) : mergeValues(earlier, value, rule),
+    );
+    takePlace(table, upper, key);
+  }
+  return merged;
+}
+
+function mergeValues(lower: Value, upper: Value, rule: Rule): Value {
+  if (lower === upper) return upper;
+  if (lower instanceof Map && upper instanceof Map) return mergeMaps(lower, upper, rule);
+  if (lower instanceof Unknown) return opened(upper, lower);
+  const isPatch = Array.isArray(lower) && Array.isArray(upper) && rule.patches(upper);
+  return isPatch ? patchList(lower, upper, rule) : upper;
+}
+
+function patchList(lower: Value[], upper: Value[], rule: Rule): Value[] {
+  const list = [...lower];
+  const table = newTable(list, lower);
+  upper.forEach((item, index) => {
+    const earlier = lower[index];
+    if (item === null && earlier !== undefined) return;
+    const bothMaps = earlier instanceof Map && item instanceof Map;
+    list[index] = bothMaps ? mergeMaps(earlier, item, rule) : item;
+    takePlace(table, upper, index);
+  });
+  return list;
+}
+
+/** A value beneath a map that has unknown keys, one of which may be its own. */
+function covered(value: Value, unknown: Unknown): Value {
+  if (reachOf(unknown) < Reach.anyValue) return opened(value, unknown);
+  return value instanceof Map ? obscure(value, unknown) : unknown;
+}
+
+/** A value that may have been merged with an unknown one, so that its maps may have more keys. */
+function opened(value: Value, unknown: Unknown | undefined): Value {
+  if (!unknown || !(value instanceof Map) || reachOf(unknown) === Reach.thisMap) return value;
+  return rebuild(value, unknown, (inner) => opened(inner, unknown));
+}
+
+function rebuild(
+  map: ValueMap,
+  unknown: Unknown | undefined,
+  change: (value: Value) => Value,
+): ValueMap {
+  const result = unknown ? new OpenMap(unknown) : new Map<string, Value>();
+  for (const [key, value] of map) result.set(key, change(value));
+  newTable(result, map);
+  return result;
+}
+
+function opennessOf(map: ValueMap): Unknown | undefined {
+  return map instanceof OpenMap ? map.unknown : undefined;
+}

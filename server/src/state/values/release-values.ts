@@ -1,0 +1,149 @@
+// The values that helmfile would hand Helm for one release. Loading a state never needs them.
+import type { Value, ValueMap } from '../../template';
+import { Findings } from '../findings';
+import { presenceOf } from '../marks';
+import type { Load, PathReference, Release, ReleaseValues, SetEntry, State } from '../model';
+import type { ValuesEntry, Written } from '../model';
+import { Reader } from '../reader';
+import { absenceOf, resolveReference } from '../references';
+import { rawText } from '../releases/release';
+import { releaseData, scopeInputs } from '../rendering';
+import { unknownAt } from '../unknowns';
+import { textOf, WrittenText, writtenValue } from '../written';
+import { assign, typed } from './assignments';
+import { inlineValues } from './convert';
+import { loadValuesFile, unknownLayer, type TemplateInput } from './files';
+import { doubt, noValues, override, patch } from './merge';
+import { loadSecrets } from './state-values';
+
+export function releaseValues(load: Load, state: State, release: Release): ReleaseValues {
+  const reader = Reader.of(load);
+  const cache = reader.cache.releaseValues;
+  const work = reader.perform(cache.get(release.key), [release], () =>
+    evaluate(reader, state, release),
+  );
+  cache.set(release.key, work);
+  return work.value as ReleaseValues;
+}
+
+/** The same paths as in `releaseValues`, found without reading or rendering a file. */
+export function releasePaths(load: Load, state: State, release: Release): readonly PathReference[] {
+  const findings = new Findings(Reader.of(load), state.folder);
+  const { values, secrets, files } = pathsOf(release);
+  for (const path of values) resolveReference(findings, 'release-values', path);
+  for (const path of secrets) resolveReference(findings, 'release-secrets', path);
+  for (const path of files) resolveReference(findings, 'set-file', path);
+  return findings.references;
+}
+
+function evaluate(reader: Reader, state: State, release: Release): ReleaseValues {
+  const isCertain = !release.unknowns.some(({ field }) => field === 'presence');
+  const findings = new Findings(reader, state.folder, isCertain ? 'run' : 'nothing');
+  const handler = writtenValue(
+    release.fields.get('missingFileHandler') ?? state.fields.get('missingFileHandler'),
+  );
+  const layers: ValueMap[] = [];
+
+  const addFile = (written: Written<string>): ValueMap[] => {
+    const path = withPrefix(release, written);
+    const reference = resolveReference(findings, 'release-values', path, handler);
+    const absence = absenceOf(reference, handler);
+    if (absence) return [unknownLayer(reader, absence)];
+    if (reference.files.length > 1)
+      findings.report(path.origin, { kind: 'ambiguous-glob', reference });
+    const input = templateInput(state, release);
+    return reference.files
+      .slice(0, 1)
+      .map((file) => loadValuesFile(findings, file, () => path.origin, input));
+  };
+  const addSecrets = (path: Written<string>) =>
+    loadSecrets(findings, 'release-secrets', withPrefix(release, path), handler);
+  const add = (entry: ValuesEntry, read: (path: Written<string>) => ValueMap[]) => {
+    const presence = presenceOf(entry.kind === 'path' ? entry.path.node : entry.node);
+    const found = findings.under(presence, () => {
+      if (entry.kind === 'path') return read(entry.path);
+      const { values, faults } = inlineValues(entry.node, 'release-values');
+      findings.addAll(faults);
+      return [values];
+    });
+    for (const layer of found) layers.push(presence ? doubt(layer, presence) : layer);
+  };
+  for (const entry of release.values) add(entry, addFile);
+  for (const entry of release.secrets) add(entry, addSecrets);
+  for (const path of pathsOf(release).files) {
+    findings.under(presenceOf(path.node), () => resolveReference(findings, 'set-file', path));
+  }
+  return new Evaluated(findings, layers, release.set);
+}
+
+class Evaluated implements ReleaseValues {
+  readonly paths;
+  readonly files;
+  readonly faults;
+  private merged: ValueMap | undefined;
+
+  constructor(
+    findings: Findings,
+    private readonly layers: readonly ValueMap[],
+    private readonly set: readonly SetEntry[],
+  ) {
+    this.paths = findings.references;
+    this.files = findings.valuesFiles;
+    this.faults = findings.faults;
+  }
+
+  /** Merged on first use: diagnostics need only the faults. */
+  get values(): ValueMap {
+    return (this.merged ??= this.set.reduce(applySet, this.layers.reduce(override, noValues)));
+  }
+}
+
+function applySet(values: ValueMap, entry: SetEntry): ValueMap {
+  const { name, value, file, asString, node } = entry;
+  const read = (text: Written<string>): Value =>
+    text.unknown ?? (asString ? text.value : typed(text.value));
+  const assigned: ValueMap = new Map();
+  if (value?.value) assign(assigned, name, read(value), { value: value.node });
+  else if (file?.value && !asString)
+    assign(assigned, name, unknownAt('setFile', file.origin), { value: file.node });
+  else if (entry.values.length > 0) assign(assigned, name, entry.values.map(read), { value: node });
+  return name.includes('[') ? patch(values, assigned) : override(values, assigned);
+}
+
+function pathsOf(release: Release) {
+  const paths = (entries: readonly ValuesEntry[]) =>
+    entries.flatMap((entry) => (entry.kind === 'path' ? [withPrefix(release, entry.path)] : []));
+  const files = release.set.flatMap(({ file, value, asString }) =>
+    file?.value && !value?.value && !asString ? [file] : [],
+  );
+  return { values: paths(release.values), secrets: paths(release.secrets), files };
+}
+
+function withPrefix(release: Release, path: Written<string>): Written<string> {
+  const prefix = textOf(release.fields.get('valuesPathPrefix')?.value);
+  return prefix ? new WrittenText(prefix + rawText(path), path.node) : path;
+}
+
+function templateInput(state: State, release: Release): TemplateInput {
+  const { scope, values } = state;
+  const overrides = {
+    namespace: state.namespace,
+    kubeContext: state.kubeContext,
+    chart: textOf(state.fields.get('chart')?.value) ?? '',
+  };
+  const fields = {
+    name: rawText(release.name),
+    namespace: rawText(release.namespace),
+    chart: rawText(release.chart),
+    version: rawText(release.version),
+    kubeContext: rawText(release.idContext),
+  };
+  const labels = () => [...release.labels].map(([key, label]) => [key, rawText(label)] as const);
+  return {
+    use: 'release-values',
+    seen: values,
+    release: release.name.value,
+    inputs: () => [...scopeInputs(scope), JSON.stringify([overrides, fields, labels()])],
+    data: () => releaseData(scope, values, overrides, { ...fields, labels: new Map(labels()) }),
+  };
+}

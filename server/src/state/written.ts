@@ -1,0 +1,70 @@
+import type { Origin } from '../source';
+import { unknownInText, type Unknown } from '../template';
+import { doubtOf } from './marks';
+import type { Written } from './model';
+import { readString } from './schema';
+import { entryOf, type YamlEntry, type YamlNode } from './yaml';
+
+/** What people see in place of text that only running helmfile could tell. */
+export const unknownText = '<unknown>';
+
+/** Origins are getters, since each is a search in a source map and few are ever asked for. */
+export class WrittenText implements Written<string> {
+  readonly value: string;
+  readonly unknown: Unknown | undefined;
+
+  /** `text` may hold placeholders. */
+  constructor(
+    text: string,
+    readonly node: YamlNode,
+    private readonly key?: YamlNode,
+  ) {
+    this.unknown = unknownInText(text);
+    this.value = this.unknown ? unknownText : text;
+  }
+
+  get origin(): Origin {
+    return this.node.origin;
+  }
+
+  get keyOrigin(): Origin | undefined {
+    return this.key?.origin;
+  }
+}
+
+/** A scalar's text, with a placeholder where it is in doubt. */
+export function textOf(node: YamlNode | undefined): string | undefined {
+  return (node && doubtOf(node)?.placeholder()) ?? readString(node);
+}
+
+export function writtenValue(entry: YamlEntry | undefined): Written<string> | undefined {
+  const text = textOf(entry?.value);
+  return entry && text !== undefined ? new WrittenText(text, entry.value, entry.key) : undefined;
+}
+
+export function writtenKey({ key }: YamlEntry): Written<string> {
+  return new WrittenText(key.text, key, key);
+}
+
+/** The items that are strings. */
+export function writtenItems(items: readonly YamlNode[] = []): Written<string>[] {
+  const written: Written<string>[] = [];
+  for (const item of items) {
+    const text = readString(item);
+    if (text !== undefined) written.push(new WrittenText(text, item));
+  }
+  return written;
+}
+
+export function fieldOf(node: YamlNode, key: string): Written<string> | undefined {
+  return writtenValue(entryOf(node, key));
+}
+
+export function itemsOf(node: YamlNode, key: string): readonly YamlNode[] {
+  const value = entryOf(node, key)?.value;
+  return value?.kind === 'list' ? value.items : [];
+}
+
+export function isNull(node: YamlNode): boolean {
+  return node.kind === 'scalar' && node.type === 'null';
+}
