@@ -52,9 +52,9 @@ export interface MissingKey {
 /** What one render may use, far above what real workspaces need. */
 export const LIMITS = {
   /** Actions, function calls and turns of loops; a long string or list counts for more. */
-  steps: 3_000_000,
+  steps: 5_000_000,
   /** Calls of `template`, `include` and `tpl` inside each other. */
-  recursion: 100,
+  recursion: 250,
   /** Blocks or parentheses inside each other, and the depth of a value. */
   nesting: 200,
   /** In characters. */

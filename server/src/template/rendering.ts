@@ -10,6 +10,8 @@ export interface RenderOptions {
   readonly keepMutations?: boolean;
   /** The output is one string, such as a release's name, so no placeholder stands for lines. */
   readonly inline?: boolean;
+  /** The first pass of helmfile 0.x: a missing key is nil, and files and commands give nothing. */
+  readonly lenient?: boolean;
   /** `HELMFILE_DISABLE_INSECURE_FEATURES` is set, so `exec` and the reading of files fail. */
   readonly insecureDisabled?: boolean;
 }

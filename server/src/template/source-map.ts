@@ -83,6 +83,11 @@ export class SourceMap {
     return this.maybes.find((region) => holds(region, offset) && !holds(region, given))?.unknown;
   }
 
+  /** Why a part of a range, such as some lines of a block scalar, may be absent. */
+  maybeWithin(start: number, end: number): Unknown | undefined {
+    return this.maybes.find((region) => start < region.start && region.start < end)?.unknown;
+  }
+
   private indexAt(offset: number): number {
     let low = 0;
     let high = this.pieces.length - 1;

@@ -15,7 +15,10 @@ export interface Trace {
 
 export interface Traced {
   readonly value: Value;
-  /** It derives from an OS variable, and must never be shown. */
+  /**
+   * It derives from an OS variable, and must never be shown. A map is not sensitive merely for
+   * entries that `TemplateHost.isSensitive` owns up to.
+   */
   readonly sensitive: boolean;
 }
 

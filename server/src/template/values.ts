@@ -1,4 +1,4 @@
-import { Unknown, unknownInText } from './unknown';
+import { replacePlaceholders, Unknown, unknownInText } from './unknown';
 
 /**
  * A Go value. `bigint` is Go's `int` and `number` its `float64`. A string that holds a placeholder
@@ -27,21 +27,39 @@ export class OpenMap extends Map<string, Value> {
   }
 }
 
-/** A method of a `GoObject`. `parameters` is written as in the table of functions. */
-export interface Method {
-  readonly parameters: string;
-  readonly call: (...args: never[]) => Value;
+/** An unknown whose truth is known, as that of `and UNKNOWN false` is. */
+export class DecidedUnknown extends Unknown {
+  constructor(
+    cause: Unknown,
+    readonly truth: boolean,
+  ) {
+    super(cause.reason, cause.span, cause.failed);
+  }
 }
+
+/** The value of a key that may be absent, having been set or unset under an unknown condition. */
+export class DoubtfulEntry extends Unknown {}
+
+const NO_FIELDS: ReadonlyMap<string, Value> = new Map();
 
 /** A value of a named Go type: a struct, a time or a version. */
 export abstract class GoObject {
   /** As Go prints it with `%T`. */
   abstract readonly type: string;
-  readonly kind: 'struct' | 'ptr' = 'struct';
-  abstract readonly fields: ReadonlyMap<string, Value>;
+  readonly fields: ReadonlyMap<string, Value> = NO_FIELDS;
 
-  methods(): ReadonlyMap<string, Method> {
-    return new Map();
+  /** The name of its `reflect.Kind`. */
+  get kind(): string {
+    return this.type.startsWith('*') ? 'ptr' : 'struct';
+  }
+
+  isTrue(): boolean {
+    return true;
+  }
+
+  /** The scalar that YAML and JSON make of it, if it is not encoded by its fields. */
+  encoded(): Value | undefined {
+    return undefined;
   }
 
   /** What its `String` method gives, if it has one. */
@@ -52,7 +70,7 @@ export abstract class GoObject {
 
 /** A struct with fixed fields, such as `.Environment`, `.Release` and the data of a render. */
 export class Struct extends GoObject {
-  readonly fields: ReadonlyMap<string, Value>;
+  override readonly fields: ReadonlyMap<string, Value>;
 
   constructor(
     readonly type: string,
@@ -159,7 +177,7 @@ export function truth(value: Value): boolean | Unknown {
     case 'boolean':
       return value;
     case 'string':
-      return unknownInText(value) ?? value !== '';
+      return replacePlaceholders(value, () => '') !== '' || (unknownInText(value) ?? false);
     case 'bigint':
       return value !== 0n;
     case 'number':
@@ -170,7 +188,8 @@ export function truth(value: Value): boolean | Unknown {
       if (value instanceof Map)
         return value.size > 0 || (value instanceof OpenMap && value.unknown);
       if (value instanceof Int64) return value.value !== 0n;
-      return value instanceof Unknown ? value : true;
+      if (value instanceof DecidedUnknown) return value.truth;
+      return value instanceof Unknown ? value : value.isTrue();
   }
 }
 

@@ -1,0 +1,130 @@
+// Hashes, and all that depends on chance.
+import { TemplateError } from '../faults';
+import { fromBytes, toBytes } from '../go/bytes';
+import { cryptoLibrary } from '../libraries';
+import type { Call } from '../run/call';
+import { Struct } from '../values';
+import { computes, type Functions, type TemplateFunction } from './definition';
+import { badBase64Offset } from './encodings';
+
+const digest = (algorithm: string) =>
+  computes('text:string -> string', `Gives the ${algorithm} hash, in hexadecimal.`, (text) => {
+    return cryptoLibrary().createHash(algorithm).update(toBytes(text)).digest('hex');
+  });
+
+function random(signature: string, description: string): TemplateFunction {
+  return computes(signature as '-> any', description, (...args) => {
+    const call = args.at(-1) as Call;
+    return call.unknown(`\`${call.name}\` gives another result on every run`);
+  });
+}
+
+const CERTIFICATE = 'name:string addresses:list hosts:list days:int';
+
+export const cryptoFunctions: Functions = {
+  sha1sum: digest('SHA1'),
+  sha256sum: digest('SHA256'),
+  sha512sum: digest('SHA512'),
+  adler32sum: computes(
+    'text:string -> string',
+    'Gives the Adler-32 checksum, in decimal.',
+    (text) => {
+      let [low, high] = [1, 0];
+      for (const byte of toBytes(text)) {
+        low = (low + byte) % 65521;
+        high = (high + low) % 65521;
+      }
+      return String(high * 65536 + low);
+    },
+  ),
+  decryptAES: computes(
+    'password:string text:string -> string',
+    'Decrypts what `encryptAES` made.',
+    decrypt,
+  ),
+  buildCustomCert: computes(
+    'certificate:string key:string -> certificate',
+    'Makes a certificate, with `.Cert` and `.Key`, from two PEM texts in Base64.',
+    (certificate, key) => {
+      const [Cert, Key] = [decodeBase64(certificate).toString(), decodeBase64(key).toString()];
+      const { createPrivateKey, X509Certificate } = cryptoLibrary();
+      try {
+        new X509Certificate(Cert);
+        createPrivateKey(Key);
+      } catch {
+        throw new TemplateError('it needs a certificate and a private key in PEM');
+      }
+      return new Struct('sprig.certificate', { Cert, Key });
+    },
+  ),
+  derivePassword: computes(
+    'counter:any type:string password:string user:string site:string -> string',
+    "Derives a site's password from a master password.",
+    (...args) => {
+      return args[5].unknown('`derivePassword` is slow and gives a secret');
+    },
+  ),
+  encryptAES: random(
+    'password:string text:string -> string',
+    'Encrypts with AES-256 in CBC mode, and encodes in Base64.',
+  ),
+  bcrypt: random('text:string -> string', 'Gives a salted bcrypt hash.'),
+  htpasswd: random(
+    'user:string password:string -> string',
+    'Gives a line for an htpasswd file, with a bcrypt hash.',
+  ),
+  genPrivateKey: random(
+    'type:string -> string',
+    'Makes a private key in PEM: `rsa`, `dsa`, `ecdsa` or `ed25519`.',
+  ),
+  genCA: random(
+    'name:string days:int -> certificate',
+    'Makes a certificate authority, with `.Cert` and `.Key`.',
+  ),
+  genCAWithKey: random(
+    'name:string days:int key:string -> certificate',
+    'Makes a certificate authority from a private key.',
+  ),
+  genSelfSignedCert: random(`${CERTIFICATE} -> certificate`, 'Makes a self-signed certificate.'),
+  genSelfSignedCertWithKey: random(
+    `${CERTIFICATE} key:string -> certificate`,
+    'Makes a self-signed certificate from a private key.',
+  ),
+  genSignedCert: random(
+    `${CERTIFICATE} authority:any -> certificate`,
+    'Makes a certificate that an authority signs.',
+  ),
+  genSignedCertWithKey: random(
+    `${CERTIFICATE} authority:any key:string -> certificate`,
+    'Makes a certificate that an authority signs, from a private key.',
+  ),
+  randAlpha: random('length:int -> string', 'Gives random letters.'),
+  randAlphaNum: random('length:int -> string', 'Gives random letters and digits.'),
+  randAscii: random('length:int -> string', 'Gives random printable ASCII characters.'),
+  randNumeric: random('length:int -> string', 'Gives random digits.'),
+  randBytes: random('length:int -> string', 'Gives random bytes in Base64.'),
+  randInt: random(
+    'least:int bound:int -> int',
+    'Gives a random integer from LEAST up to, but without, BOUND.',
+  ),
+  shuffle: random('text:string -> string', 'Puts the characters in a random order.'),
+  uuidv4: random('-> string', 'Gives a random UUID.'),
+};
+
+function decodeBase64(text: string): Buffer {
+  if (badBase64Offset(text) !== undefined) throw new TemplateError('the text is not Base64');
+  return Buffer.from(text, 'base64');
+}
+
+function decrypt(password: string, text: string): string {
+  if (text === '') return '';
+  const bytes = decodeBase64(text);
+  if (bytes.length < 32 || bytes.length % 16 !== 0)
+    throw new TemplateError('the text is not what `encryptAES` makes');
+  const key = Buffer.concat([toBytes(password)], 32);
+  const decipher = cryptoLibrary().createDecipheriv('aes-256-cbc', key, bytes.subarray(0, 16));
+  const plain = decipher.setAutoPadding(false).update(bytes.subarray(16));
+  const length = plain.length - (plain.at(-1) ?? 0);
+  if (length < 0) throw new TemplateError('the password is wrong');
+  return fromBytes(plain.subarray(0, length));
+}

@@ -1,0 +1,140 @@
+// helmfile's own functions over values and templates.
+import { TemplateError } from '../faults';
+import { decodeYaml } from '../go/yaml-decode';
+import { encodeYaml } from '../go/yaml-encode';
+import { describe, NilMap } from '../run/arguments';
+import type { Call } from '../run/call';
+import { Output, type Fragment } from '../run/output';
+import { spanOf } from '../source-map';
+import { Unknown } from '../unknown';
+import { GoObject, type Value, type ValueMap } from '../values';
+import { formats, inspects, known, type Functions } from './definition';
+import { deepCopy, write } from './dictionaries';
+
+export const helmfileFunctions: Functions = {
+  get: inspects(
+    'path:string arguments:any... -> any',
+    'Takes a dotted path, an optional default, and a map: gives the value at the path.',
+    (path, args, call) => {
+      if (args.length < 1 || args.length > 2)
+        throw new TemplateError('it needs a path, an optional default, and a map');
+      const found = follow(path, args.at(-1) ?? null, call);
+      if ('value' in found) return found.value;
+      const { container, key, offset } = found;
+      const isStruct = container instanceof GoObject && container.kind === 'struct';
+      if (args.length === 2 && (container instanceof Map || isStruct)) return args[0] ?? null;
+      if (container instanceof Map)
+        return call.run.missingKey(container, key, call.keySpan(0, offset, key), call.span);
+      throw new TemplateError(
+        `it cannot look for "${call.run.sensitivity.holds(path) ? '***' : key}" in ${describe(container)}`,
+      );
+    },
+  ),
+  getOrNil: inspects(
+    'path:string map:any -> any',
+    'Gives the value at a dotted path, or nil.',
+    (path, map, call) => {
+      const found = follow(path, map, call);
+      return 'value' in found ? found.value : null;
+    },
+  ),
+  sprigGet: inspects(
+    'map:map key:string -> any',
+    'Gives a key\'s value, or "". This is Sprig\'s `get`.',
+    (map, key, call) => {
+      const value = call.run.read(map, known(key), call.keySpan(1, 0, key));
+      return value === undefined ? '' : value;
+    },
+  ),
+  setValueAtPath: inspects(
+    'path:string value:any map:map -> map',
+    'Sets the value at a dotted path, whose parents must exist, and gives the map.',
+    setValueAtPath,
+  ),
+  required: inspects(
+    'message:string value:any -> any',
+    'Gives the value, or stops helmfile with the message if it is nil or "".',
+    (message, value) => {
+      if (value !== null && value !== '') return value;
+      throw new TemplateError(message || 'A required value is empty.', { kind: 'refused' });
+    },
+  ),
+  toYaml: formats(
+    'value:any -> string',
+    'Encodes a value as YAML, ending in a line break.',
+    (value, call) => call.run.remember(mappedYaml(value, call)),
+  ),
+  fromYaml: formats('text:string -> any', 'Decodes YAML.', (text, call) =>
+    deepCopy(decodeYaml(text), call),
+  ),
+  tpl: inspects(
+    'text:string data:any -> string',
+    'Renders a text as a template, with DATA as its dot.',
+    (text, data, call) => {
+      const result = call.run.remember(call.interpreter.expand(text, data, call.span));
+      if (call.run.sensitivity.holds(text)) call.run.sensitivity.mark(result);
+      return result;
+    },
+  ),
+  include: inspects(
+    'name:string data:any -> string',
+    'Renders a `define`, of this file or of a `_*.tpl` beside it, with DATA as its dot.',
+    (name, data, call) => {
+      const result = call.interpreter.include(known(name), data, call.argument(0), call.span);
+      return result instanceof Unknown ? result : call.run.remember(result);
+    },
+  ),
+};
+
+type Found = { value: Value } | { container: Value; key: string; offset: number };
+
+function follow(path: string, root: Value, call: Call): Found {
+  let [value, offset] = [root, 0];
+  for (const key of known(path).split('.')) {
+    if (offset >= path.length) break;
+    const container: Value = known(value);
+    const isStruct = container instanceof GoObject && container.kind === 'struct';
+    const next: Value | undefined =
+      container instanceof Map
+        ? call.run.read(container, key, call.keySpan(0, offset, key))
+        : isStruct
+          ? container.fields.get(key)
+          : undefined;
+    if (next === undefined) return { container, key, offset };
+    [value, offset] = [next, offset + key.length + 1];
+  }
+  return { value };
+}
+
+function setValueAtPath(path: string, value: Value, map: ValueMap, call: Call): Value {
+  const keys = path.split('.');
+  const last = keys.pop() ?? '';
+  let parent = map;
+  for (const key of keys) {
+    const next = call.run.read(parent, known(key), call.argument(0));
+    if (next instanceof Unknown) return map;
+    if (!(next instanceof Map))
+      throw new TemplateError(`"${key}" is ${next === undefined ? 'missing' : 'not a map'}`);
+    parent = next;
+  }
+  if (parent instanceof NilMap) throw new TemplateError('it cannot set a key in nil');
+  write(parent, last, value, call);
+  return map;
+}
+
+/** Each key and scalar maps to where the host says that it is written, else to the action. */
+function mappedYaml(root: Value, { run }: Call): Fragment {
+  const output = new Output();
+  const action = run.place(run.action);
+  const passages = [{ kind: 'include', span: spanOf(action) } as const, ...(run.via ?? [])];
+  run.sensitivity.survey(root);
+  encodeYaml(root, (text, entry, value) => {
+    const written = entry && run.host.originOf?.(entry.container, entry.key);
+    const origin =
+      value === undefined ? (written?.key ?? written?.value) : (written?.value ?? written?.key);
+    const sensitive = value !== undefined && run.sensitivity.holds(value);
+    const via = origin?.via ? [...origin.via, ...passages] : passages;
+    output.write(text, origin ?? action, false, origin ? via : run.via, sensitive);
+  });
+  return output;
+}

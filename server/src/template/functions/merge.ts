@@ -1,0 +1,69 @@
+// Sprig's merges, which change their first argument and share nested maps with the others.
+import { descend } from '../budget';
+import { NilMap } from '../run/arguments';
+import type { Call } from '../run/call';
+import { Unknown } from '../unknown';
+import { OpenMap, truth, type Value, type ValueMap } from '../values';
+import { rearranges, withMustForms, type Functions } from './definition';
+
+type Winner = 'target' | 'source';
+
+export const mergeFunctions: Functions = withMustForms({
+  merge: rearranges(
+    'target:map sources:map... -> map',
+    "Fills the target's missing and empty keys from the sources, deeply, and gives it.",
+    (target, sources, call) => mergeAll(target, sources, 'target', call),
+  ),
+  mergeOverwrite: rearranges(
+    'target:map sources:map... -> map',
+    'Lays the sources over the target, deeply, and gives it.',
+    (target, sources, call) => mergeAll(target, sources, 'source', call),
+  ),
+});
+
+function mergeAll(given: ValueMap, sources: ValueMap[], winner: Winner, call: Call): ValueMap {
+  const target = given instanceof NilMap ? call.made(new Map<string, Value>()) : given;
+  for (const source of sources) mergeMap(target, source, winner, call, 0);
+  return target;
+}
+
+function mergeMap(
+  target: ValueMap,
+  source: ValueMap,
+  winner: Winner,
+  call: Call,
+  depth: number,
+): void {
+  const { mutations } = call.run;
+  const entries = [...source];
+  if (source instanceof OpenMap) {
+    for (const key of target.keys()) if (!source.has(key)) entries.push([key, source.unknown]);
+  }
+  const absent = target instanceof OpenMap ? target.unknown : undefined;
+  for (const [key, value] of entries) {
+    descend(depth);
+    const own = target.has(key) ? target.get(key) : absent;
+    if (own instanceof Map && (value instanceof Map || value instanceof Unknown)) {
+      mergeMap(own, value instanceof Map ? value : new OpenMap(value), winner, call, depth + 1);
+      if (own.size > 0 || value instanceof Unknown) continue;
+    }
+    mutations.set(target, key, merged(own, value, winner, call));
+  }
+  if (source instanceof OpenMap) mutations.open(target, source.unknown);
+}
+
+function merged(
+  own: Value | undefined,
+  value: Value,
+  winner: Winner,
+  call: Call,
+): Value | undefined {
+  if (winner === 'source') {
+    return own instanceof Unknown && value instanceof Map
+      ? call.made(new OpenMap(own, value))
+      : value;
+  }
+  if (value === null) return own;
+  const isSet = truth(own ?? null);
+  return isSet === false ? value : own;
+}

@@ -1,0 +1,99 @@
+import { parameterLabel } from '../run/arguments';
+import { builtinFunctions } from './builtins';
+import { cryptoFunctions } from './crypto';
+import { dateFunctions } from './dates';
+import type { Functions, TemplateFunction } from './definition';
+import { dictionaryFunctions } from './dictionaries';
+import { encodingFunctions } from './encodings';
+import { helmfileFunctions } from './helmfile';
+import { listFunctions } from './lists';
+import { logicFunctions } from './logic';
+import { mergeFunctions } from './merge';
+import { numberFunctions } from './numbers';
+import { outsideFunctions, sprigOutsideFunctions } from './outside';
+import { pathFunctions } from './paths';
+import { regexFunctions } from './regex';
+import { stringFunctions } from './strings';
+import { urlFunctions } from './urls';
+import { versionFunctions } from './versions';
+import { wordFunctions } from './words';
+
+export interface FunctionDescription {
+  readonly name: string;
+  /** Such as `trunc LENGTH TEXT → string`. A piped value is the last argument. */
+  readonly signature: string;
+  /** As they stand in the signature. The last ends in `...` where it may repeat. */
+  readonly parameters: readonly string[];
+  readonly description: string;
+  /** `Helm` marks those that only chart templates have. */
+  readonly source: 'Go' | 'Sprig' | 'helmfile' | 'Helm';
+}
+
+/** A later source takes over the names of an earlier one, as Sprig does with `slice`. */
+const SOURCES: [FunctionDescription['source'], Functions[]][] = [
+  ['Go', [builtinFunctions]],
+  [
+    'Sprig',
+    [
+      cryptoFunctions,
+      dateFunctions,
+      dictionaryFunctions,
+      encodingFunctions,
+      listFunctions,
+      logicFunctions,
+      mergeFunctions,
+      numberFunctions,
+      pathFunctions,
+      regexFunctions,
+      sprigOutsideFunctions,
+      stringFunctions,
+      urlFunctions,
+      versionFunctions,
+      wordFunctions,
+    ],
+  ],
+  ['helmfile', [helmfileFunctions, outsideFunctions]],
+];
+
+const HELM_ONLY = new Map([
+  ['lookup', 'Reads an object from the cluster.'],
+  ['toToml', 'Encodes a value as TOML.'],
+  ['mustToToml', 'Encodes a value as TOML.'],
+  ['fromToml', 'Decodes TOML.'],
+  ['toYamlPretty', 'Encodes a value as YAML with indented lists, as `toYaml` does here.'],
+  ['mustToYaml', 'Encodes a value as YAML, as `toYaml` does here.'],
+  ['fromYamlArray', 'Decodes a YAML list, as `fromYaml` does here.'],
+  ['fromJsonArray', 'Decodes a JSON list, as `fromJson` does here.'],
+]);
+
+const FUNCTIONS = new Map(
+  SOURCES.flatMap(([, tables]) => tables.flatMap(Object.entries<TemplateFunction>)),
+);
+
+export const findFunction = (name: string): TemplateFunction | undefined => FUNCTIONS.get(name);
+export const isHelmOnly = (name: string): boolean => HELM_ONLY.has(name);
+
+let descriptions: Map<string, FunctionDescription> | undefined;
+
+export function templateFunctions(): ReadonlyMap<string, FunctionDescription> {
+  if (descriptions) return descriptions;
+  descriptions = new Map();
+  for (const [source, tables] of SOURCES) {
+    for (const [name, definition] of tables.flatMap(Object.entries<TemplateFunction>)) {
+      const parameters = definition.parameters.map(parameterLabel);
+      const signature = [name, ...parameters, '→', definition.result].join(' ');
+      descriptions.set(name, {
+        name,
+        signature,
+        parameters,
+        description: definition.description,
+        source,
+      });
+    }
+  }
+  for (const [name, what] of HELM_ONLY) {
+    const description = `${what} Only Helm's chart templates have it.`;
+    descriptions.set(name, { name, signature: name, parameters: [], description, source: 'Helm' });
+  }
+  return descriptions;
+}

@@ -1,0 +1,82 @@
+// Go's `net/url`, which differs from the URL class: it normalises little, and takes relative URLs.
+import { fromBytes, toBytes } from './bytes';
+import { hex } from './strconv';
+
+export interface Url {
+  scheme: string;
+  opaque: string;
+  /** Escaped. */
+  userinfo: string;
+  host: string;
+  path: string;
+  query: string;
+  fragment: string;
+}
+
+/** Percent-encodes all but letters, digits, `-_.~` and the characters in `kept`. */
+export function escapeUrl(text: string, kept: string): string {
+  return toBytes(text)
+    .toString('latin1')
+    .replace(/[^\w.~-]/g, (byte) => {
+      return kept.includes(byte) ? byte : `%${hex(byte.charCodeAt(0), 2).toUpperCase()}`;
+    });
+}
+
+function unescapeUrl(text: string): string {
+  const bytes = toBytes(text)
+    .toString('latin1')
+    .replace(/%(..)/g, (_, code: string) => String.fromCharCode(parseInt(code, 16)));
+  return fromBytes(Buffer.from(bytes, 'latin1'));
+}
+
+const PARTS = /^(?:([A-Za-z][A-Za-z\d+.-]*):)?([^?#]*)(?:\?([^#]*))?(?:#([^]*))?$/;
+const HOST =
+  /^(?:\[[\da-fA-F:.]+(?:%25[\w.~-]*)?\]|(?:[\w.~!$&'()*+,;=<>"\]-]|[^\0-\x7f]|%25|%[89a-fA-F][\da-fA-F])*)(?::\d*)?$/;
+
+export function parseUrl(text: string): Url | undefined {
+  const [, scheme = '', rest = '', query = '', fragment = ''] = PARTS.exec(text) ?? [];
+  const url = {
+    scheme: scheme.toLowerCase(),
+    opaque: '',
+    userinfo: '',
+    host: '',
+    path: '',
+    query,
+    fragment: unescapeUrl(fragment),
+  };
+  const isOpaque = scheme !== '' && !rest.startsWith('/');
+  if (
+    /[^ -~\x80-\uffff]/.test(rest + query) ||
+    /%(?![\da-f]{2})/i.test(`${isOpaque ? '' : rest} ${fragment}`)
+  )
+    return undefined;
+  if (isOpaque) return { ...url, opaque: rest };
+  if (/^[^/]*:/.test(rest)) return undefined;
+  const [, authority, path = rest] =
+    (scheme || !rest.startsWith('///') ? /^\/\/([^/]*)([^]*)$/.exec(rest) : null) ?? [];
+  const at = authority?.lastIndexOf('@') ?? -1;
+  const host = authority?.slice(at + 1) ?? '';
+  const userinfo = normalizeUserinfo(authority?.slice(0, Math.max(at, 0)) ?? '');
+  if (!HOST.test(host) || userinfo === undefined) return undefined;
+  return { ...url, userinfo, host: unescapeUrl(host), path: unescapeUrl(path) };
+}
+
+export function normalizeUserinfo(text: string): string | undefined {
+  if (/[^\w.:~!$&'()*+,;=%@-]|%(?![\da-f]{2})/i.test(text)) return undefined;
+  const colon = text.indexOf(':');
+  const parts = colon < 0 ? [text] : [text.slice(0, colon), text.slice(colon + 1)];
+  return parts.map((part) => escapeUrl(unescapeUrl(part), '$&+,;=')).join(':');
+}
+
+export function formatUrl({ scheme, opaque, userinfo, host, path, query, fragment }: Url): string {
+  let text = scheme && `${scheme}:`;
+  if (opaque) text += opaque;
+  else {
+    if (host || userinfo || (scheme && path)) text += '//';
+    text += (userinfo && `${userinfo}@`) + escapeUrl(host, '!$&\'()*+,;=:[]<>"');
+    if (host && path && !path.startsWith('/')) text += '/';
+    if (text === '' && /^[^/]*:/.test(path)) text = './';
+    text += path === '*' ? path : escapeUrl(path, '$&+,/:;=@');
+  }
+  return text + (query && `?${query}`) + (fragment && `#${escapeUrl(fragment, '$&+,/:;=?@!()*')}`);
+}

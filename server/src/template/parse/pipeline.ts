@@ -1,0 +1,225 @@
+import type { Span } from '../../source';
+import { limitMessage, LIMITS, type FaultDetail } from '../faults';
+import { findFunction, isHelmOnly } from '../functions/table';
+import type { Command, Field, Operand, Pipeline, Variable } from '../syntax';
+import type { Token } from './lexer';
+import { literalValue } from './literals';
+import { isKeyword } from './roles';
+
+export interface Range {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** What the parser of a pipeline needs from that of the template. */
+export interface Surroundings {
+  /** The variables in scope. A declaration adds to it. */
+  readonly variables: string[];
+  span(range: Range): Span;
+  report(range: Range, message: string, detail?: FaultDetail): void;
+}
+
+/** Reads one action's pipeline. It stops at the first syntax error, and keeps what it has read. */
+export class PipelineParser {
+  private index = 0;
+  private stopped = false;
+
+  constructor(
+    private readonly tokens: readonly Token[],
+    /** Where an error goes when there is no token to put it on. */
+    private readonly action: Range,
+    private readonly around: Surroundings,
+  ) {}
+
+  /** `subject` is the keyword before it. With `damaged`, its error has been reported already. */
+  parse(subject: string | undefined, damaged: boolean): Pipeline {
+    const [first] = this.tokens;
+    const range = first ? { start: first.start, end: this.tokens.at(-1)?.end ?? 0 } : this.action;
+    const pipeline = this.pipeline(subject, 0);
+    const extra = this.tokens[this.index];
+    if (extra) this.fail(extra, 'This `)` closes nothing.');
+    const broken = damaged || this.stopped;
+    const variables = broken ? this.declareAll() : pipeline.variables;
+    return { ...pipeline, ...this.around.span(range), variables, broken };
+  }
+
+  private pipeline(subject: string | undefined, depth: number): Omit<Pipeline, keyof Span> {
+    const { variables, assigns } = this.declarations(subject);
+    const commands: Command[] = [];
+    while (!this.stopped && !this.atEnd()) {
+      const command = this.command(depth);
+      if (!command) break;
+      const [head] = command.operands;
+      if (commands.length > 0 && (head.kind === 'literal' || head.kind === 'dot')) {
+        this.fail(this.tokens[this.index - 1], 'Only a function can follow `|`.');
+      }
+      commands.push(command);
+      if (this.at('|')) this.index++;
+    }
+    if (commands.length === 0) {
+      const needy =
+        subject ?? (variables.length > 0 ? this.tokens[this.index - 1]?.text : undefined);
+      const empty = depth > 0 ? 'These parentheses are empty.' : 'This action is empty.';
+      this.fail(this.tokens[this.index], needy ? `\`${needy}\` needs a value.` : empty);
+    }
+    return { kind: 'pipeline', variables, assigns, commands, broken: false };
+  }
+
+  private declarations(subject: string | undefined): Pick<Pipeline, 'variables' | 'assigns'> {
+    const variables: Variable[] = [];
+    for (;;) {
+      const [name, mark] = [this.tokens[this.index], this.tokens[this.index + 1]];
+      if (name?.kind !== 'variable' || !mark || ![':=', '=', ','].includes(mark.text)) break;
+      variables.push(this.declare(name));
+      this.index += 2;
+      if (mark.text !== ',') return { variables, assigns: mark.text === '=' };
+      if (subject !== 'range' || variables.length > 1) {
+        this.fail(mark, 'Only `range` can declare two variables, and nothing can declare more.');
+      } else if (this.tokens[this.index]?.kind !== 'variable') {
+        this.fail(mark, 'A variable must follow this comma.');
+      }
+    }
+    return { variables, assigns: false };
+  }
+
+  /** What a broken action may have meant to declare, so that later uses are no errors. */
+  private declareAll(): Variable[] {
+    const mark = this.tokens.findIndex(({ text }) => text === ':=' || text === '=');
+    const names = this.tokens.filter(({ kind, text }, index) => {
+      return kind === 'variable' && (index < mark || !this.around.variables.includes(text));
+    });
+    return names.map((name) => this.declare(name));
+  }
+
+  private declare(name: Token): Variable {
+    this.around.variables.push(name.text);
+    return { kind: 'variable', name: name.text, ...this.around.span(name) };
+  }
+
+  private command(depth: number): Command | undefined {
+    const head = this.operand(depth);
+    if (!head) return undefined;
+    const operands: [Operand, ...Operand[]] = [head];
+    while (!this.stopped && !this.atEnd() && !this.at('|')) {
+      const next = this.tokens[this.index];
+      if (this.touches() && next?.kind !== 'punctuation') {
+        const dangling = next?.kind === 'dot';
+        this.fail(
+          next,
+          dangling ? 'A name must follow this dot.' : 'A space must come before this.',
+        );
+      } else if (this.touches() && this.at('(')) {
+        this.fail(next, 'A space must come before `(`: a call is written `name a b`.');
+      }
+      const operand = this.operand(depth);
+      if (operand) operands.push(operand);
+    }
+    return { file: head.file, start: head.start, end: operands.at(-1)?.end ?? head.end, operands };
+  }
+
+  private operand(depth: number): Operand | undefined {
+    const first = this.tokens[this.index];
+    if (!first || this.stopped) return undefined;
+    const target: Operand | undefined =
+      first.kind === 'field'
+        ? { kind: 'dot', ...this.around.span({ start: first.start, end: first.start }) }
+        : this.term(first, depth);
+    const fields: Field[] = [];
+    for (let token; (token = this.tokens[this.index]); this.index++) {
+      if (token.kind !== 'field' || (token !== first && !this.touches())) break;
+      const span = this.around.span({ start: token.start + 1, end: token.end });
+      fields.push({ name: token.text.slice(1), ...span });
+    }
+    const last = fields.at(-1);
+    if (!target || !last) return target;
+    if (target.kind === 'literal' || first.kind === 'dot') {
+      this.fail(first, `A field cannot follow \`${first.text}\`.`);
+    }
+    return { kind: 'chain', file: target.file, start: target.start, end: last.end, target, fields };
+  }
+
+  private term(token: Token, depth: number): Operand | undefined {
+    const { kind, text } = token;
+    const span = this.around.span(token);
+    this.index++;
+    switch (kind) {
+      case 'dot':
+        return { kind: 'dot', ...span };
+      case 'word':
+        return this.word(token);
+      case 'variable':
+        if (!this.around.variables.includes(text)) {
+          this.fail(token, `The variable \`${text}\` is not declared here.`);
+        }
+        return { kind: 'variable', name: text, ...span };
+      case 'string':
+      case 'character':
+      case 'number': {
+        const value = literalValue(token);
+        if (value !== undefined) return { kind: 'literal', value, ...span };
+        return this.fail(token, malformed(token));
+      }
+      default:
+        if (text === '(') return this.parenthesized(token, depth + 1);
+        return this.fail(token, `\`${text}\` cannot stand here.`);
+    }
+  }
+
+  private word(token: Token): Operand | undefined {
+    const name = token.text;
+    const span = this.around.span(token);
+    if (name === 'nil') return { kind: 'literal', value: null, ...span };
+    if (name === 'true' || name === 'false')
+      return { kind: 'literal', value: name === 'true', ...span };
+    if (isKeyword(name)) return this.fail(token, `\`${name}\` can only start an action.`);
+    if (!findFunction(name)) {
+      const helmOnly = isHelmOnly(name);
+      const message = helmOnly
+        ? `\`${name}\` is a function of Helm's chart templates, which helmfile does not have.`
+        : `There is no function \`${name}\`.`;
+      this.around.report(token, message, { kind: 'unknown-function', name, helmOnly });
+    }
+    return { kind: 'function', name, ...span };
+  }
+
+  private parenthesized(open: Token, depth: number): Operand | undefined {
+    if (depth > LIMITS.nesting) {
+      return this.fail(open, limitMessage('nesting'), { kind: 'limit', limit: 'nesting' });
+    }
+    const pipeline = this.pipeline(undefined, depth);
+    if (this.at(')')) this.index++;
+    else this.fail(open, 'This `(` is never closed.');
+    const end = this.tokens[this.index - 1]?.end ?? open.end;
+    return { ...pipeline, ...this.around.span({ start: open.start, end }) };
+  }
+
+  private at(text: string): boolean {
+    return this.tokens[this.index]?.text === text;
+  }
+
+  private atEnd(): boolean {
+    return this.index >= this.tokens.length || this.at(')');
+  }
+
+  /** No space parts the next token from the one before. */
+  private touches(): boolean {
+    return this.tokens[this.index]?.start === this.tokens[this.index - 1]?.end;
+  }
+
+  private fail(range: Range | undefined, message: string, detail?: FaultDetail): undefined {
+    if (!this.stopped) this.around.report(range ?? this.action, message, detail);
+    this.stopped = true;
+    return undefined;
+  }
+}
+
+function malformed({ kind, text }: Token): string {
+  if (kind === 'string')
+    return 'This string has an escape that Go does not know. Write `\\\\` for a backslash.';
+  if (kind === 'character')
+    return 'Single quotes hold one character. A string takes double quotes.';
+  if (text.startsWith('-') && !/\d/.test(text[1] ?? '')) {
+    return 'A trim marker needs a space on its inner side: `{{- ` and ` -}}`.';
+  }
+  return `\`${text}\` is not a number that Go can hold.`;
+}

@@ -1,0 +1,55 @@
+// Says what each action does to the nesting of blocks. A half-typed keyword would upset that
+// nesting and give errors far from it, so where the blocks do not balance it is taken as meant.
+import { findFunction } from '../functions/table';
+import type { ActionChunk, Chunk } from './lexer';
+
+const OPENERS = ['if', 'with', 'range', 'define', 'block'] as const;
+const KEYWORDS = [...OPENERS, 'else', 'end', 'template', 'break', 'continue'] as const;
+
+export type Keyword = (typeof KEYWORDS)[number];
+
+export interface Roles {
+  /** The broken actions that stand for a keyword. */
+  readonly guesses: ReadonlyMap<ActionChunk, 'with' | 'else' | 'end'>;
+  /** How many blocks lack an `end` even so. */
+  readonly unclosed: number;
+}
+
+export function keywordOf({ tokens: [first] }: ActionChunk): Keyword | undefined {
+  return first?.kind === 'word' ? KEYWORDS.find((keyword) => keyword === first.text) : undefined;
+}
+
+export const isKeyword = (word: string): boolean => KEYWORDS.some((keyword) => keyword === word);
+
+export function guessRoles(chunks: readonly Chunk[]): Roles {
+  const guesses = new Map<ActionChunk, 'with' | 'else' | 'end'>();
+  const suspects: { chunk: ActionChunk; depth: number }[] = [];
+  let depth = 0;
+  for (const chunk of chunks) {
+    if (chunk.kind !== 'action') continue;
+    const keyword = keywordOf(chunk);
+    if (keyword === 'end') depth--;
+    else if (OPENERS.some((opener) => opener === keyword)) depth++;
+    else if (!keyword && isSuspect(chunk)) suspects.push({ chunk, depth });
+  }
+  for (const suspect of suspects) {
+    const word = suspect.chunk.tokens[0]?.text ?? '';
+    if (suspect.depth > 0 && /^e(?:ls?|sle|les|lse\w+|lif)?$/.test(word) && depth === 0) {
+      guesses.set(suspect.chunk, 'else');
+    } else if (depth < 0) {
+      // `with` leaves the dot unknown, which is right whichever keyword was meant.
+      guesses.set(suspect.chunk, 'with');
+      depth++;
+    } else if (depth > 0 && suspect.depth > 0 && suspect.chunk.tokens.length <= 1) {
+      guesses.set(suspect.chunk, 'end');
+      depth--;
+    }
+  }
+  return { guesses, unclosed: Math.max(depth, 0) };
+}
+
+function isSuspect({ tokens: [first], problem }: ActionChunk): boolean {
+  if (!first) return true;
+  if (first.kind !== 'word') return problem !== undefined && first.kind === 'number';
+  return !findFunction(first.text) && !['true', 'false', 'nil'].includes(first.text);
+}

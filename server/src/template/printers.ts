@@ -1,0 +1,23 @@
+// Go's text for a value, for use outside a render. A value past the limits gives a note instead.
+import { withBudget } from './budget';
+import { LimitError, TemplateError } from './faults';
+import { formatValue as format } from './go/format';
+import { encodeJson } from './go/json';
+import { encodeYaml } from './go/yaml-encode';
+import type { Value } from './values';
+
+/** As `%v` prints it. */
+export const formatValue = (value: Value): string => bounded(() => format(value));
+export const toYaml = (value: Value): string => bounded(() => encodeYaml(value));
+/** Without Go's escapes for HTML. */
+export const toJson = (value: Value): string => bounded(() => encodeJson(value, { raw: true }));
+
+function bounded(print: () => string): string {
+  try {
+    return withBudget(print);
+  } catch (error) {
+    if (error instanceof LimitError) return '"<too large to show>"';
+    if (error instanceof TemplateError) return `"<${error.message}>"`;
+    throw error;
+  }
+}
