@@ -23,8 +23,8 @@ const noMatch = 3;
 export async function list(flags: ListFlags): Promise<number> {
   const cwd = normalizePath('.');
   const files = new Overlay(new Disk());
-  let file = flags.file ? normalizePath(flags.file) : undefined;
-  if (flags.file === '-') {
+  let { file } = flags;
+  if (file === '-') {
     const [name, text] = await readStandardInput(cwd);
     files.setText((file = name), text);
   }

@@ -43,7 +43,6 @@ export function describeLoad(
 }
 
 function describeState({ state, parent, include, selectors }: Visit): protocol.StateFile {
-  const args = state.helmDefaults.get('args')?.value;
   return {
     key: state.key,
     file: nativePath(state.file),
@@ -52,9 +51,7 @@ function describeState({ state, parent, include, selectors }: Visit): protocol.S
     givenValues: include?.givenValues && givenValuesOf(include.givenValues),
     hookEvents: eventsOf(state.hooks),
     helmBinary: shown(readString(state.fields.get('helmBinary')?.value)),
-    helmArgs: (args?.kind === 'list' ? args.items : []).flatMap(
-      (item) => shown(readString(item)) ?? [],
-    ),
+    helmArgs: [...state.helmArgs],
   };
 }
 

@@ -1,9 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Deployment } from '../protocol';
-import { localChart, resolvePath } from '../state';
-import type { Files, Load, Release, State } from '../state';
-import { readString } from '../state/schema';
-import { entryOf } from '../state/yaml';
+import { localChart, releasePaths } from '../state';
+import type { Files, Load, PathReference } from '../state';
 import { nativePath } from '../workspace';
 import type { LoadedEntry } from '../workspace/entry';
 import type { Workspace } from '../workspace/workspace';
@@ -23,12 +21,15 @@ export function inputsOf(
   const { files } = load.options;
   const charts = new Set<string>();
   const paths = new Set(entry.textsIn(load.environment));
+  const add = (references: readonly PathReference[]) => {
+    for (const file of references.flatMap((reference) => reference.files)) paths.add(file);
+  };
   for (const { state } of load.visits) {
-    for (const reference of state.valuesPaths) for (const file of reference.files) paths.add(file);
+    add(state.valuesPaths);
     for (const release of state.releases) {
       const chart = localChart(load, state, release);
       if (chart?.exists) charts.add(chart.folder);
-      for (const path of pathsOf(release, state)) if (files.stat(path) === 'file') paths.add(path);
+      add(releasePaths(load, state, release));
     }
   }
 
@@ -46,22 +47,6 @@ export function inputsOf(
     ...charts,
   ];
   return { inputs: inputs.sort().map((path) => nativePath(path)), fingerprint: hash.digest('hex') };
-}
-
-/** Those that no rule has a reason to read, such as encrypted secrets, among them. */
-function pathsOf(release: Release, state: State): string[] {
-  const prefix = readString(release.fields.get('valuesPathPrefix')?.value) ?? '';
-  const listed = (...keys: string[]) => keys.flatMap((key) => release.lists.get(key) ?? []);
-  const paths = [
-    ...[...release.values, ...release.secrets].map((item) =>
-      item.kind === 'path' ? prefix + item.path.value : undefined,
-    ),
-    ...listed('set').map((item) => readString(entryOf(item, 'file')?.value)),
-    ...listed('jsonPatches', 'strategicMergePatches', 'transformers').map((item) =>
-      readString(item),
-    ),
-  ];
-  return paths.flatMap((path) => (path ? resolvePath(state.folder, path) : []));
 }
 
 function filesUnder(top: string, files: Files): string[] {

@@ -1,4 +1,4 @@
-import type { Files } from '../state';
+import { stateFilesIn, type Files } from '../state';
 import type { Discovery } from './discovery';
 import { folderOf, isInside, nameOf, resolvePath } from './paths';
 import { defaultNames, looksLikeState, mayBeState } from './recognize';
@@ -43,10 +43,8 @@ export function isYamlLike(file: string): boolean {
 function isEntry(path: string, files: Files): boolean {
   const kind = files.stat(path);
   if (kind === 'missing' || kind === 'hidden') return false;
-  if (kind === 'folder') {
-    const names = nameOf(path) === 'helmfile.d' ? files.list(path) : [];
-    return names?.some((name) => /\.y.*ml(?:\.gotmpl)?$/.test(name)) ?? false;
-  }
+  if (kind === 'folder')
+    return nameOf(path) === 'helmfile.d' && stateFilesIn(files, path).length > 0;
   // One that cannot be read is an entry, so that the user is told why.
   const content = files.read(path);
   return 'problem' in content || mayBeState(content.text);

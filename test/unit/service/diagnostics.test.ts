@@ -1,0 +1,170 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { Forecast } from '../../../server/src/service/forecast';
+import { normalizePath } from '../../../server/src/workspace';
+import { writeFiles } from '../../rig/files';
+import { serve, state } from './harness';
+
+const typo = '    wiat: true\n';
+const posix = test.runIf(process.platform !== 'win32');
+const environments = {
+  'helmfile.yaml.gotmpl': `environments:
+  dev: {values: [dev.yaml]}
+  prod: {values: [prod.yaml]}
+---
+${state('a', '    version: {{ .Values.version }}\n')}`,
+  'dev.yaml': 'version: 1.0.0\n',
+  'prod.yaml': 'other: 1\n',
+};
+
+test('unsaved text counts until the document is closed', async () => {
+  const { service, path, type, codes } = serve({ 'helmfile.yaml': state('a') });
+  type('helmfile.yaml', state('a', typo));
+  expect(await codes()).toEqual(['helmfile.yaml unknown-key']);
+  service.close(path('helmfile.yaml'));
+  expect(await codes()).toEqual([]);
+});
+
+test('a file that is open but not yet on disk is found by a glob', async () => {
+  const { type, codes, entries } = serve({
+    'helmfile.yaml': 'helmfiles: [a/*.yaml]\n',
+    'a/1.yaml': state('a'),
+  });
+  await codes();
+  type('a/2.yaml', state('b', typo));
+  expect(await codes()).toEqual(['a/2.yaml unknown-key']);
+  expect(await entries()).toEqual(['helmfile.yaml']);
+});
+
+test('a missing values file is noticed when it appears and when it goes', async () => {
+  const { save, codes } = serve({ 'helmfile.yaml': state('a', '    values: [v/a.yaml]\n') });
+  expect(await codes()).toEqual(['helmfile.yaml missing-file']);
+  save('v/a.yaml', 'a: 1\n');
+  expect(await codes()).toEqual([]);
+  save('v');
+  expect(await codes()).toEqual(['helmfile.yaml missing-file']);
+});
+
+test('every environment is checked, and an edit of its values mends it', async () => {
+  const { service, type, diagnostics } = serve(environments);
+  expect(await diagnostics()).toMatchObject([
+    { message: expect.stringMatching(/environment `prod`/) },
+  ]);
+  expect(await service.entries()).toMatchObject([{ environment: 'dev' }]);
+  type('prod.yaml', 'version: 2.0.0\n');
+  expect(await diagnostics()).toEqual([]);
+});
+
+test('picking an environment changes the deployment, and the client is told', async () => {
+  const { service, path, changes, deployment } = serve(environments);
+  await service.settled();
+  changes.length = 0;
+  service.setClientState({ environments: { [path('helmfile.yaml.gotmpl')]: 'prod' } });
+  await service.settled();
+  expect(changes).toEqual(['helmfile.yaml.gotmpl']);
+  expect(deployment('helmfile.yaml.gotmpl').environment).toBe('prod');
+});
+
+test('an edit repeats the loads that read the file, and no others', async () => {
+  const { service, path, type } = serve({ ...environments, 'b/helmfile.yaml': state('b') });
+  const loads = () => {
+    const entry = (name) => service.snapshot().entry(path(name));
+    const main = entry('helmfile.yaml.gotmpl');
+    return [main.load('dev'), main.load('prod'), entry('b/helmfile.yaml').load()];
+  };
+  await service.settled();
+  const before = loads();
+  type('prod.yaml', 'version: 2.0.0\n');
+  expect(loads().map((load, index) => load === before[index])).toEqual([true, false, true]);
+});
+
+test('text that a newer edit has replaced is never reported on', async () => {
+  const { type, history, codes } = serve({ 'helmfile.yaml': state('a') });
+  type('helmfile.yaml', state('a', typo));
+  type('helmfile.yaml', state('b'));
+  await codes();
+  expect(history).toEqual([[]]);
+});
+
+test('each file has a role', async () => {
+  const { service, path } = serve({
+    'helmfile.yaml.gotmpl': `bases: [base.yaml]\n${state('a', '    values: [a.yaml.gotmpl]\n')}`,
+    ...{ 'base.yaml': 'helmDefaults: {wait: true}\n', 'a.yaml.gotmpl': 'a: 1\n' },
+    ...{ '_helpers.tpl': '', 'other.yaml': 'a: 1\n' },
+  });
+  await service.settled();
+  const roles = ['base.yaml', 'a.yaml.gotmpl', '_helpers.tpl', 'other.yaml'].map((name) =>
+    service.snapshot().roleOf(normalizePath(path(name))),
+  );
+  expect(roles).toEqual(['state', 'values', 'partial', undefined]);
+});
+
+posix('unsaved text is seen through a link to its file', async () => {
+  const folder = writeFiles({
+    'helmfile.yaml': 'helmfiles: [link.yaml]\n',
+    'real.yaml': state('a'),
+  });
+  symlinkSync('real.yaml', join(folder, 'link.yaml'));
+  const { type, codes, entries } = serve(folder);
+  await codes();
+  type('real.yaml', state('a', typo));
+  expect(await codes()).toEqual(['link.yaml unknown-key']);
+  expect(await entries()).toEqual(['helmfile.yaml']);
+});
+
+test('a forecast keeps what only another environment had, and moves it with the text', () => {
+  const at = (start, code) => ({ span: { file: '/f', start, end: start + 2 }, code });
+  const of = (environment, ...diagnostics) => ({ entry: '/f', environment, diagnostics });
+  const before = [
+    of('dev', at(0, 'fixed'), at(5, 'dev')),
+    of('prod', at(0, 'fixed'), at(8, 'prod')),
+  ];
+  const forecast = new Forecast(before, () => '0123456789');
+  const [, guess] = forecast.complete(
+    [of('dev', at(3, 'new'), at(7, 'dev'))],
+    () => '012ab3456789',
+  );
+  expect(guess).toMatchObject(of('prod', at(3, 'new'), at(10, 'prod')));
+});
+
+describe('Restricted Mode', () => {
+  function versionIn(expression, trusted) {
+    const outer = writeFiles({ secret: 'outside', 'work/inside': 'inside' });
+    const folder = join(outer, 'work');
+    if (process.platform !== 'win32') {
+      symlinkSync('../secret', join(folder, 'link'));
+      symlinkSync('..', join(folder, 'up'));
+      symlinkSync('../absent', join(folder, 'dangling'));
+    }
+    writeFiles(
+      { 'helmfile.yaml.gotmpl': state('a', `    version: "{{ ${expression} }}"\n`) },
+      folder,
+    );
+    const { deployment } = serve(folder, { client: { trusted }, variables: { TOKEN: 'outside' } });
+    return deployment('helmfile.yaml.gotmpl').releases[0].version;
+  }
+  const hides = (expression, trusted) =>
+    expect([versionIn(expression, true), versionIn(expression, false)]).toEqual([
+      trusted,
+      '<unknown>',
+    ]);
+
+  test.each([
+    ['readFile "../secret"', 'outside'],
+    ['isFile "../absent"', 'false'],
+    ['env "TOKEN"', 'outside'],
+    ['expandenv "$TOKEN"', 'outside'],
+    ['readDir ".." | len', '1'],
+  ])('hides %s', hides);
+
+  posix.each([
+    ['readFile "link"', 'outside'],
+    ['readFile "up/secret"', 'outside'],
+    ['isFile "dangling"', 'false'],
+  ])('hides %s', hides);
+
+  test('still reads inside the workspace', () => {
+    expect(versionIn('readFile "../work/inside"', false)).toBe('inside');
+  });
+});
