@@ -1,5 +1,6 @@
 // Replaces what could not be told without running something by the real helmfile's answer.
 import type { Deployment, Release, Resolution, Selection, StateFile } from '../protocol';
+import { unknownText } from '../state';
 import { contradict, matchSelectors, parseSelector } from '../state/selectors';
 import { nativePath, normalizePath } from '../workspace';
 import { readBuild, type BuiltRelease, type BuiltState } from './built-state';
@@ -100,13 +101,9 @@ function resolveState(
 
 /** Whether all that we know of a release agrees with helmfile's. */
 function mayBe(release: Release, real: BuiltRelease): boolean {
-  return (['name', 'namespace'] as const).every((field) => {
-    const [before = '', ...after] = release[field].split('<unknown>');
-    const isOpen = after.length > 0;
-    return isOpen
-      ? real[field].startsWith(before) && real[field].endsWith(after.at(-1) ?? '')
-      : real[field] === before;
-  });
+  return (['name', 'namespace', 'chart'] as const).every(
+    (field) => release[field] === unknownText || release[field] === real[field],
+  );
 }
 
 /** Only `list` tells whether a condition holds. It leaves out the disabled under a selector. */

@@ -69,7 +69,7 @@ test.each([
   expect(selection).toEqual({ matched: [web.key], reached: [web.key], undecided: [] });
 
   served.type(Object.keys(files)[0], `${templated}# edited\n`);
-  expect(served.deployment(name).releases[0].name).toBe('web-<unknown>');
+  expect(served.deployment(name).releases[0].name).toBe('<unknown>');
   const late = { entry: served.path(name), fingerprint, build: '', list: '' };
   expect(() => served.service.resolve(late)).toThrow(/files changed/);
 });

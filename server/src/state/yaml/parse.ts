@@ -34,6 +34,9 @@ function isSoundDuplicate(fault: YamlFault, broken: readonly YamlFault[]): boole
 }
 
 function controlFault(text: string, offset: number): SyntaxFault {
+  if (/^[^]?\0[^]\0/.test(text)) {
+    return syntaxFault('This looks like UTF-16 with no byte-order mark. Save it as UTF-8.', offset);
+  }
   const code = text.charCodeAt(offset).toString(16).toUpperCase().padStart(4, '0');
   return syntaxFault(`YAML does not allow the control character U+${code}.`, offset);
 }

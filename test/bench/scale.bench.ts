@@ -1,0 +1,98 @@
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { builtServer } from '../rig/build';
+import { tempFolder } from '../rig/files';
+import { helmfileLs } from '../rig/helmfile';
+import { medianTime, megabytes, milliseconds, type Row } from './measure';
+import { startTypist, type Typist } from './typist';
+import { plainWorkspace, templatedWorkspace } from './workspaces';
+
+interface Memory {
+  rss: number;
+  peak: number;
+  /** In use after a garbage collection. */
+  heap: number;
+}
+
+const report = join(tempFolder(), 'memory.json');
+process.env.MEMORY_REPORT = report;
+
+export async function run(): Promise<Row[]> {
+  const [small, large] = [await measure(1000), await measure(10_000)];
+  const growth = (
+    work: string,
+    key: keyof typeof small,
+    unit: (figure: number) => string,
+  ): Row => ({
+    work: `${work}, at 10,000 releases`,
+    ours: unit(large[key]),
+    peer: `at 1,000: ${unit(small[key])}`,
+    result: `${(large[key] / small[key]).toFixed(1)}× as much`,
+    target: 'at most 12×',
+    met: large[key] <= 12 * small[key],
+  });
+  const ceiling = (work: string, peak: number): Row => ({
+    work: `Peak memory of the server, 1,000 releases, ${work}`,
+    ours: megabytes(peak),
+    target: 'under 150 MB',
+    met: peak < 150 * 2 ** 20,
+  });
+  const templated = await start(templatedWorkspace(), 'teams/team-25.yaml.gotmpl', 'app-25-9');
+  const { peak } = await memoryAfter(20, templated);
+  await templated.stop();
+  return [
+    growth('`helmfile-ls list`', 'list', milliseconds),
+    growth('Keystroke to diagnostics', 'keystroke', milliseconds),
+    growth('Peak memory of the server', 'peak', megabytes),
+    ceiling('plain', small.peak),
+    ceiling('templated', peak),
+    await growthOverEdits(),
+  ];
+}
+
+async function measure(releases: number) {
+  const cwd = plainWorkspace(releases);
+  const list = await medianTime(3, async () => {
+    const { stdout } = await helmfileLs(['list', '--output', 'json'], { cwd });
+    assert.equal((JSON.parse(stdout) as unknown[]).length, releases);
+  });
+  const typist = await start(cwd, 'helmfile.yaml', 'app-500');
+  const keystroke = await medianTime(14, () => typist.keystroke(), 6);
+  const { peak } = await memoryAfter(0, typist);
+  await typist.stop();
+  return { list, keystroke, peak };
+}
+
+async function growthOverEdits(): Promise<Row> {
+  const typist = await start(templatedWorkspace(), 'teams/team-25.yaml.gotmpl', 'app-25-9');
+  const before = await memoryAfter(500, typist);
+  const after = await memoryAfter(5000, typist);
+  await typist.stop();
+  return {
+    work: 'Live heap of the server after 5,000 more edits, templated',
+    ours: megabytes(after.heap),
+    peer: `before them: ${megabytes(before.heap)}`,
+    result: `${((after.heap / before.heap - 1) * 100).toFixed(0)}% more`,
+    target: 'under 10%',
+    met: after.heap < 1.1 * before.heap,
+  };
+}
+
+async function start(folder: string, file: string, marker: string): Promise<Typist> {
+  const probe = fileURLToPath(new URL('memory-probe.cjs', import.meta.url));
+  const command = ['--expose-gc', '--require', probe, await builtServer()];
+  return startTypist({ command, folder }, file, marker);
+}
+
+async function memoryAfter(keystrokes: number, typist: Typist): Promise<Memory> {
+  for (let count = 0; count < keystrokes; count++) await typist.keystroke();
+  // It is answered once every environment is checked.
+  await typist.request('helmfile/entries');
+  rmSync(report, { force: true });
+  process.kill(typist.pid, 'SIGUSR2');
+  while (!existsSync(report)) await setTimeout(20);
+  return JSON.parse(readFileSync(report, 'utf8')) as Memory;
+}
