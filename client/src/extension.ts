@@ -2,6 +2,7 @@ import type { ExtensionContext } from 'vscode';
 import { registerEnvironmentPicker } from './commands/environment';
 import { registerExplaining } from './commands/explaining';
 import { registerInspecting } from './commands/inspecting';
+import { registerRuns } from './commands/runs/register';
 import { registerCheckSetup } from './commands/setup/check';
 import { registerNewHelmfile } from './commands/setup/new-helmfile';
 import { registerTreeCommands } from './commands/tree';
@@ -30,6 +31,7 @@ export function activate(context: ExtensionContext): void {
   registerTreeCommands(session, filters);
   registerEnvironmentPicker(session);
   registerExplaining(session, filters);
+  registerRuns(session);
   registerInspecting(session);
   registerCheckSetup(session);
   registerNewHelmfile(session);

@@ -31,8 +31,9 @@ export function parseArguments([first, selected]: unknown[]): Request {
   if (!isMap(first)) return invalid('the argument must be an object.');
   if ('kind' in first) {
     const rows = chosenRows([first, selected]).filter(isRow);
-    if (rows.length === 0) return invalid('choose a release that a state file declares.');
-    return { kind: 'rows', choices: merge(rows.map(choiceOf)) };
+    const choices = merge(rows.map(choiceOf)).filter(({ keys }) => keys?.length !== 0);
+    if (choices.length === 0) return invalid('choose a release that a state file declares.');
+    return { kind: 'rows', choices };
   }
   // Menus of the editor and of a view's title pass a file or the view, which chooses nothing.
   if ('scheme' in first || '$treeViewId' in first) return { kind: 'none' };

@@ -1,7 +1,6 @@
 import { QuickPickItemKind, window, type QuickPickItem } from 'vscode';
 import type { EntrySummary } from '../../../server/src/protocol';
 import type { OwnedSession } from '../session/create';
-import { Refusal } from '../views/notify';
 import { counted, plainLabel } from '../views/text';
 import { entryOfRow, parseArguments } from './arguments';
 import { noStateFile } from './pickers';
@@ -35,7 +34,7 @@ async function chosenEnvironment(session: OwnedSession, args: unknown[]) {
   const summaries = session.deployments.entries
     .map(({ summary }) => summary)
     .filter(({ file }) => row === undefined || file === row);
-  if (!summaries[0]) throw new Refusal(noStateFile);
+  if (!summaries[0]) throw noStateFile();
   const items =
     summaries.length === 1
       ? itemsOf(summaries[0])

@@ -1,4 +1,4 @@
-import { CancellationError, QuickPickItemKind, window, type QuickPickItem } from 'vscode';
+import { CancellationError, commands, QuickPickItemKind, window, type QuickPickItem } from 'vscode';
 import type { Deployment, Release } from '../../../server/src/protocol';
 import type { Session } from '../session/session';
 import { Refusal } from '../views/notify';
@@ -6,7 +6,11 @@ import { counted, plainLabel } from '../views/text';
 import { askForSelectors } from './selector-box';
 import type { TargetOptions } from './targets';
 
-export const noStateFile = 'This workspace has no helmfile state file.';
+export function noStateFile(): Refusal {
+  return new Refusal('This workspace has no helmfile state file.', {
+    'New Helmfile': () => commands.executeCommand('helmfileWorkspace.newHelmfile'),
+  });
+}
 
 /** The only entry file, or the one that the user picks. */
 export async function pickEntry(session: Session, title: string): Promise<string> {
@@ -16,7 +20,7 @@ export async function pickEntry(session: Session, title: string): Promise<string
     description: plainLabel(summary.environment),
     file: summary.file,
   }));
-  if (!items[0]) throw new Refusal(noStateFile);
+  if (!items[0]) throw noStateFile();
   if (items.length === 1) return items[0].file;
   const picked = await window.showQuickPick(items, { title, placeHolder: 'Choose an entry file' });
   if (!picked) throw new CancellationError();

@@ -133,7 +133,7 @@ function entryNamed(session: Session, file: string | undefined) {
   );
   if (found[0] && found.length === 1) return found[0];
 
-  if (entries.length === 0) throw new Refusal(noStateFile);
+  if (entries.length === 0) throw noStateFile();
   const names = entries.map(({ summary }) => session.nameOf(summary.file)).join(', ');
   throw new Refusal(
     file !== undefined && found.length === 0

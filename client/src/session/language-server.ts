@@ -17,7 +17,7 @@ const changedMethod: keyof Notifications = 'helmfile/changed';
 /** The language server's process, and the custom messages to and from it. */
 export class LanguageServer implements Server {
   private readonly changed = new EventEmitter<string[] | undefined>();
-  /** The entries whose deployments may have changed. Undefined, for all, after a start. */
+  /** The entries whose deployments may have changed. Undefined, for all, after a start or a crash. */
   readonly onDidChange = this.changed.event;
   private client: Promise<LanguageClient> | undefined;
   private stateSent = '';
@@ -90,7 +90,8 @@ export class LanguageServer implements Server {
       this.changed.fire(entries),
     );
     client.onDidChangeState(({ newState }) => {
-      if (newState === State.Running) this.changed.fire(undefined);
+      // After a crash too: if the server stays down, the next request is what finds that out.
+      if (this.client && newState !== State.Starting) this.changed.fire(undefined);
     });
     await client.start();
     return client;

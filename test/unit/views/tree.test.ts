@@ -32,7 +32,8 @@ async function open(environments, records = {}) {
   const server = {
     async request(method, params) {
       const names = Object.keys(world.environments);
-      const load = world.environments[params?.environment ?? names[0]];
+      const load = world.environments[params?.environment ?? names[0]] ?? world.implicit;
+      if (!load) throw new Error('It does not load.');
       if (method === 'helmfile/deployment') return { ...load, environment: params.environment };
       if (method === 'helmfile/entries') {
         return [{ file: load.entry, cwd: '/w', environments: names, environment: names[0] }];
@@ -251,6 +252,13 @@ describe('Not declared', () => {
     const group = tree.getTreeItem((await tree.getChildren((await tree.getChildren())[0])).at(-1));
     expect(group.description).toBe('1 · not certain');
     expect(group.tooltip).toContain('helmfile.yaml in prod');
+  });
+
+  test('counts the default environment, which exists without being declared', async () => {
+    const { world, edited, outline } = await open({ dev }, records());
+    world.implicit = deployment([release('old')]);
+    await edited();
+    expect(await outline()).not.toContain(listed[0]);
   });
 
   test('keeps a namespace whose last entry was deleted', async () => {

@@ -90,6 +90,11 @@ export class UndeclaredFinder {
         const failed = { ...latest, environment, releases: [], failures };
         all.push(await deployments.load(summary.file, environment).catch(() => failed));
       }
+      if (!summary.environments.includes('default')) {
+        // It exists undeclared. Where it does not load, nobody can have deployed from it.
+        const implicit = await deployments.load(summary.file, 'default').catch(() => undefined);
+        if (implicit && !isIncomplete(implicit)) all.push(implicit);
+      }
     }
     this.everywhere = { of: entries, declarations: new Declarations(all) };
     this.loading = false;
