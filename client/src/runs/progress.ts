@@ -11,7 +11,10 @@ export interface Progress {
   endedAt?: number;
   /** Set where it ended in a status that blocks every sync. */
   stuck?: HelmStatus;
+  /** Set once an uninstall has been checked. */
   leftovers?: Leftover[];
+  /** Why the check for leftovers was not complete. */
+  unverified?: string;
 }
 
 export function hasEnded({ phase }: Progress): boolean {

@@ -10,6 +10,7 @@ export const groupLeader = { detached: hasSignals, extendEnv: false, stdin: 'ign
 
 export interface Member {
   pid: number;
+  parent?: number;
   name: string;
 }
 
@@ -18,9 +19,7 @@ export async function membersOf(group: number): Promise<Member[]> {
   if (!hasSignals) return signal(group, 0) ? [{ pid: group, name: 'helmfile' }] : [];
   if (!signal(-group, 0)) return [];
   const rows = process.platform === 'linux' ? rowsFromProc() : await rowsFromPs();
-  return rows
-    .filter((row) => row.group === group && !row.state.startsWith('Z'))
-    .map(({ pid, name }) => ({ pid, name }));
+  return rows.filter((row) => row.group === group && !row.state.startsWith('Z'));
 }
 
 export async function killGroup(group: number): Promise<void> {
@@ -50,8 +49,9 @@ function rowsFromProc(): Row[] {
   return readdirSync('/proc')
     .filter((entry) => /^\d+$/.test(entry))
     .flatMap((pid) => {
-      const [, name, state, group] = /^\d+ \((.*)\) (\S) \d+ (\d+)/s.exec(statOf(pid)) ?? [];
-      return name && state ? [{ pid: Number(pid), name, state, group: Number(group) }] : [];
+      const [, name, state, parent, group] = /\((.*)\) (\S) (\d+) (\d+)/s.exec(statOf(pid)) ?? [];
+      if (!name || !state) return [];
+      return [{ pid: Number(pid), parent: Number(parent), group: Number(group), state, name }];
     });
 }
 
@@ -66,11 +66,12 @@ function statOf(pid: string): string {
 
 async function rowsFromPs(): Promise<Row[]> {
   const { execa } = await import('execa');
-  const columns = ['pid=', 'pgid=', 'stat=', 'comm='].flatMap((column) => ['-o', column]);
+  const columns = ['pid=', 'ppid=', 'pgid=', 'stat=', 'comm='].flatMap((column) => ['-o', column]);
   const { stdout } = await execa('/bin/ps', ['-A', ...columns], { timeout: 5000 });
-  return [...stdout.matchAll(/^ *(\d+) +(\d+) +(\S+) +(.+)$/gm)].map(
-    ([, pid, group, state = '', path = '']) => ({
+  return [...stdout.matchAll(/^ *(\d+) +(\d+) +(\d+) +(\S+) +(.+)$/gm)].map(
+    ([, pid, parent, group, state = '', path = '']) => ({
       pid: Number(pid),
+      parent: Number(parent),
       group: Number(group),
       state,
       name: basename(path),

@@ -1,0 +1,144 @@
+import { commands, ProgressLocation, window } from 'vscode';
+import { confirmationOf } from '../../runs/confirmation';
+import type { Host } from '../../runs/host';
+import { serverWarnings, withServersOf, type KnownServers } from '../../runs/known-servers';
+import { PlanRefusal, type Intent, type Plan, type Subject } from '../../runs/plan';
+import { protectedNames } from '../../runs/planning/guards';
+import { prepare, type Prepared } from '../../runs/prepare';
+import { hazardsOf } from '../../runs/removal/hazards';
+import { titleOf, verbs } from '../../runs/summary';
+import type { Session } from '../../session/session';
+import { Refusal, type Buttons } from '../../views/notify';
+import { plainMessage } from '../../views/text';
+import type { ReleaseChoice } from '../arguments';
+import { editOptions } from './options';
+import { prompts } from './prompts';
+import { saveInputs } from './saving';
+import { settingButton } from './settings';
+
+export interface Occasion {
+  /** An earlier plan for the same request went out of date. */
+  again: boolean;
+  /** The user has just agreed to exactly this, and is asked only if the plan brings news. */
+  agreed: boolean;
+}
+
+/** An intent is a change of mind. */
+type Answer = 'accepted' | Intent | undefined;
+
+const changedWarning =
+  'The cluster, a file or a release has changed since you confirmed, so nothing was started. This is the new plan.';
+
+/** Shows the plan until the user accepts or leaves it. Each change of mind is planned afresh. */
+export async function confirm(
+  session: Session,
+  host: Host,
+  firstIntent: Intent,
+  { again, agreed }: Occasion,
+): Promise<Prepared | undefined> {
+  const servers = session.stored.slot<KnownServers>('runs.servers', 1, {});
+  for (let intent: Intent | undefined = firstIntent; intent;) {
+    await saveInputs(session, await host.load(intent.entry, intent.environment));
+    const { prepared, hazards } = await plan(host, intent);
+    const warnings = [
+      ...(again ? [changedWarning] : []),
+      ...serverWarnings(servers.get(), prepared.plan),
+      ...hazards,
+    ];
+    const isNews: boolean =
+      intent !== firstIntent || warnings.length + prepared.plan.dependents.length > 0;
+    const answer: Answer = agreed && !isNews ? 'accepted' : await ask(session, prepared, warnings);
+    if (answer !== 'accepted') {
+      intent = answer;
+      continue;
+    }
+    const targets = prepared.plan.subjects.map(({ target }) => target);
+    for (const name of protectedNames(intent.environment, targets, host.guards())) {
+      if (!(await prompts.typeName(titleOf(prepared.plan), name))) return undefined;
+    }
+    await servers.set(withServersOf(servers.get(), prepared.plan));
+    return prepared;
+  }
+  return undefined;
+}
+
+/** These releases, as the argument of a command. */
+export function choiceOf({ entry, environment }: Intent, keys: string[]): ReleaseChoice {
+  return { kind: 'choice', entry, environment, keys };
+}
+
+export function keysOf(subjects: Subject[]): string[] {
+  return subjects.flatMap(({ release }) => release?.key ?? []);
+}
+
+async function plan(host: Host, intent: Intent) {
+  const options = { location: ProgressLocation.Window, title: 'Asking the cluster for the plan' };
+  try {
+    return await window.withProgress(options, async () => {
+      const prepared = await prepare(host, intent);
+      return { prepared, hazards: await hazardsOf(host.clusters, prepared.plan) };
+    });
+  } catch (error) {
+    throw error instanceof PlanRefusal ? new Refusal(error.message, waysOn(error, intent)) : error;
+  }
+}
+
+async function ask(session: Session, prepared: Prepared, warnings: string[]): Promise<Answer> {
+  const { plan } = prepared;
+  const { intent } = plan;
+  const file = session.nameOf(intent.entry);
+  const { question, detail, accept, shortened } = confirmationOf(prepared, { file, warnings });
+  const answers = new Map<string, () => Promise<Intent | undefined> | Intent>();
+  const includable = keysOf(plan.dependents.filter(({ release }) => release?.enabled));
+  if (intent.operation === 'destroy' && includable.some((key) => !intent.keys.includes(key))) {
+    answers.set('Include Dependents', () => ({ ...intent, keys: [...intent.keys, ...includable] }));
+  }
+  if (intent.operation === 'sync') {
+    answers.set('Preview Changes', async () => {
+      await commands.executeCommand(
+        'helmfileWorkspace.diff',
+        choiceOf(intent, keysOf(plan.subjects)),
+      );
+      return afterLooking(plan);
+    });
+  }
+  if (shortened) {
+    answers.set('Show Plan', async () => {
+      const whole = confirmationOf(prepared, { file, warnings, whole: true });
+      await session.documents.show(['plan', `${titleOf(plan)}.txt`], `${whole.detail}\n`);
+      return afterLooking(plan);
+    });
+  }
+  answers.set('Options…', async () => ({ ...intent, options: await editOptions(prepared) }));
+  const chosen = await prompts.ask(question, detail, [accept, ...answers.keys()]);
+  return chosen === accept ? 'accepted' : answers.get(chosen ?? '')?.();
+}
+
+/** A modal would cover what the user wants to read, so a notification leads back to it. */
+async function afterLooking(plan: Plan): Promise<Intent | undefined> {
+  const message = plainMessage(`${titleOf(plan)} has not started.`);
+  const back = `Back to ${verbs[plan.intent.operation].title}…`;
+  return (await window.showInformationMessage(message, back)) ? { ...plan.intent } : undefined;
+}
+
+function waysOn({ way: { include, stuck, setting } }: PlanRefusal, intent: Intent): Buttons {
+  if (setting) return settingButton(setting);
+  if (!('keys' in intent)) return {};
+  const run = (command: string, keys: string[]) => () =>
+    commands.executeCommand(`helmfileWorkspace.${command}`, {
+      ...intent.options,
+      ...choiceOf(intent, keys),
+    });
+  if (include) {
+    return {
+      'Include Them…': run(intent.operation, [...intent.keys, ...include.map(({ key }) => key)]),
+    };
+  }
+  if (!stuck) return {};
+  const others = intent.keys.filter((key) => !keysOf(stuck).includes(key));
+  const canSkip = others.length > 0 && others.length < intent.keys.length;
+  return {
+    'Recover…': run('recover', keysOf(stuck)),
+    ...(canSkip && { 'Sync the Others…': run('sync', others) }),
+  };
+}

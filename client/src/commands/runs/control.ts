@@ -1,0 +1,115 @@
+// The commands that act on a run: from its row in the Runs view, or from the palette.
+import { CancellationError, window } from 'vscode';
+import { retryOf, unfinished } from '../../runs/deploy';
+import { nameOf } from '../../runs/plan';
+import { hasSignals } from '../../runs/process/group';
+import type { Run } from '../../runs/run';
+import { titleOf } from '../../runs/summary';
+import { listed } from '../../runs/wording';
+import type { Session } from '../../session/session';
+import { inform, Refusal } from '../../views/notify';
+import { canChangeLimit, describeRun, isRunsNode } from '../../views/runs/nodes';
+import { showOutput } from '../../views/runs/output';
+import { plainLabel } from '../../views/text';
+import { startRun } from './deploy';
+import { commandOn } from './notifications';
+import { askForLimit, copyCommand } from './options';
+import { prompts } from './prompts';
+import { recover } from './recover';
+
+export function registerRunControl(session: Session): void {
+  const onRun = (name: string, applies: Filter, handler: (run: Run) => unknown) =>
+    session.command(name, async (node) => handler(await runFrom(session, node, applies)));
+  const active: Filter = { test: (run) => !run.isOver, none: 'No run is under way.' };
+  const any: Filter = { test: () => true, none: 'Nothing has been run in this window yet.' };
+  const failed: Filter = {
+    test: (run) => run.isOver && unfinished(run).length > 0,
+    none: 'No run has a release that failed or did not start.',
+  };
+  const limited = { test: canChangeLimit, none: 'No destroy with several steps is under way.' };
+
+  onRun('stopRun', active, stop);
+  onRun('interruptRun', active, interrupt);
+  onRun('killRun', active, kill);
+  onRun('changeLimit', limited, async (run) =>
+    run.setLimit((await askForLimit(run.limit)) ?? run.limit),
+  );
+  onRun('retryFailed', failed, (run) => retry(session, run, run.limit));
+  onRun('retryFailedOneAtATime', failed, (run) => retry(session, run, 1));
+  onRun('copyCommand', any, (run) => copyCommand(run.prepared));
+  session.command('showOutput', async (node) => {
+    const subject = isRunsNode(node) && node.kind === 'runRelease' ? node.subject : undefined;
+    await showOutput(session, await runFrom(session, node, any), subject);
+  });
+  session.command('clearRuns', () => session.runs.clearEnded());
+}
+
+interface Filter {
+  test: (run: Run) => boolean;
+  none: string;
+}
+
+async function runFrom(session: Session, node: unknown, { test, none }: Filter): Promise<Run> {
+  if (isRunsNode(node)) return node.run;
+  const runs = session.runs.runs.filter(test).toReversed();
+  if (!runs[0]) throw new Refusal(none);
+  if (runs.length === 1) return runs[0];
+  const items = runs.map((run) => ({
+    label: plainLabel(titleOf(run.plan)),
+    description: plainLabel(describeRun(session.runs, run)),
+    run,
+  }));
+  const picked = await window.showQuickPick(items, { placeHolder: 'Choose a run' });
+  if (!picked) throw new CancellationError();
+  return picked.run;
+}
+
+function stop(run: Run): void {
+  run.end('wind-down');
+  if (run.isOver || run.processes.length === 0) return;
+  const shared = run.processes.some(({ subjects }) => subjects.length > 1);
+  const node = { kind: 'run', run } as const;
+  void inform(
+    shared && !hasSignals
+      ? 'No further step starts. On Windows, a running helmfile goes on through all its releases.'
+      : 'Stopping: nothing more starts, and what Helm has begun may finish.',
+    hasSignals
+      ? { 'Interrupt…': commandOn('interruptRun', node) }
+      : { 'Kill…': commandOn('killRun', node) },
+  );
+}
+
+async function interrupt(run: Run): Promise<void> {
+  if (!hasSignals)
+    throw new Refusal('Windows cannot interrupt a program. Stop the run, or kill it.');
+  const risk =
+    'An install or upgrade is then marked failed. An uninstall is left uninstalling, which blocks every sync until you recover it.';
+  if (await agrees(run, 'Interrupt', risk)) run.end('interrupt');
+}
+
+async function kill(run: Run): Promise<void> {
+  if (hasSignals && !run.isOver && run.ending !== 'interrupt' && run.ending !== 'kill') {
+    throw new Refusal('Interrupt the run first, which lets Helm record what happened.', {
+      'Interrupt…': commandOn('interruptRun', { kind: 'run', run }),
+    });
+  }
+  const risk =
+    'Helm gets no chance to record what happened. Its releases stay pending or uninstalling until you recover them.';
+  if (await agrees(run, 'Kill', risk)) run.end('kill');
+}
+
+/** With no process running there is nothing to strand, and so nothing to ask. */
+async function agrees(run: Run, verb: string, risk: string): Promise<boolean> {
+  if (run.processes.length === 0) return true;
+  const running = run.plan.subjects.filter(
+    (subject) => run.progressOf(subject).phase === 'running',
+  );
+  const busy = running.length > 0 ? `Helm is working on ${listed(running.map(nameOf))}. ` : '';
+  return (await prompts.ask(`${verb} "${titleOf(run.plan)}"?`, busy + risk, [verb])) === verb;
+}
+
+/** A remedy was chosen for a record that the failed attempt may have changed. */
+async function retry(session: Session, run: Run, concurrency: number): Promise<void> {
+  if (run.plan.intent.operation === 'recover') await recover(session, [{ kind: 'run', run }]);
+  else await startRun(session, retryOf(run, concurrency));
+}

@@ -1,0 +1,162 @@
+// The ways into a run. All of them lead through the same plan, guards and confirmation.
+import { CancellationError } from 'vscode';
+import type { Deployment, Release } from '../../../../server/src/protocol';
+import { isMap } from '../../cluster/fields';
+import { targetKey } from '../../cluster/keys';
+import type { Target } from '../../cluster/types';
+import { deploy } from '../../runs/deploy';
+import { readOptions, type Overrides } from '../../runs/options';
+import type { Intent, Order } from '../../runs/plan';
+import { Needs } from '../../runs/planning/needs';
+import { decisiveUnknown } from '../../runs/planning/world';
+import type { Run } from '../../runs/run';
+import { verbs } from '../../runs/summary';
+import type { Session } from '../../session/session';
+import { Refusal } from '../../views/notify';
+import type { TreeNode } from '../../views/tree/nodes';
+import { chosenRows } from '../arguments';
+import { targetsOf, type Targets } from '../targets';
+import { confirm } from './confirm';
+import { hostOf } from './host';
+import { announceResult, showProgress } from './notifications';
+import { saveInputs } from './saving';
+import { defaultOptions } from './settings';
+
+export type Verb = 'sync' | 'destroy';
+
+export interface RunHooks {
+  /** See `Occasion`. */
+  agreed?: boolean;
+  queued?: (run: Run) => void;
+}
+
+/** Resolves when the run is over, or with nothing if the user declined. */
+export async function startRun(session: Session, intent: Intent, hooks: RunHooks = {}) {
+  await allowRuns(session);
+  const host = hostOf(session);
+  const run = await deploy(host, session.runs, intent, {
+    confirm: (next, again) => confirm(session, host, next, { again, agreed: !!hooks.agreed }),
+    queued: (queued) => {
+      hooks.queued?.(queued);
+      showProgress(session, queued);
+    },
+  });
+  if (run) announceResult(run);
+  return run;
+}
+
+/** Checks trust, and takes the command as leave to contact clusters and to log in again. */
+export async function allowRuns(session: Session): Promise<void> {
+  session.requireTrust('Changing a cluster');
+  await session.connection.connect();
+  session.clusters().retry();
+}
+
+/** Entry files are confirmed and run one after another, so that the limit holds across them. */
+export async function runVerb(session: Session, verb: Verb, args: unknown[], hooks?: RunHooks) {
+  const { title } = verbs[verb];
+  session.requireTrust(verb === 'sync' ? 'Syncing' : 'Destroying');
+  const read = readOptions(isMap(args[0]) ? args[0] : {});
+  if (read.fault)
+    throw new Refusal(`${title}: "${read.fault.name}" must be ${read.fault.expected}.`);
+  let run: Run | undefined;
+  for (const targets of await targetsOf(session, args, { title })) {
+    run = await startRun(session, await intentFor(session, verb, targets, read.overrides), hooks);
+    if (!run || run.ending) break;
+  }
+  return run;
+}
+
+export async function syncReleases(session: Session, deployment: Deployment, releases: Release[]) {
+  await startRun(session, await intentFor(session, 'sync', { deployment, releases, whole: false }));
+}
+
+export async function rollBack(
+  session: Session,
+  deployment: Deployment,
+  target: Target,
+  revision: number,
+): Promise<void> {
+  const orders: Order[] = [{ target, moves: [{ kind: 'roll-back', revision }] }];
+  await startRun(session, ordersIntent('rollback', deployment, orders));
+}
+
+/** For rows of releases that no file declares. */
+export async function uninstall(session: Session, args: unknown[]): Promise<void> {
+  session.requireTrust('Uninstalling');
+  const groups = undeclaredIn(args);
+  if (groups.size === 0) throw new Refusal('Choose a release under "Not declared" to uninstall.');
+  for (const [deployment, targets] of groups) {
+    const orders = targets.map((target): Order => ({
+      target,
+      moves: [{ kind: 'uninstall', hooks: true }],
+    }));
+    if (!(await startRun(session, ordersIntent('uninstall', deployment, orders)))) return;
+  }
+}
+
+export function ordersIntent(
+  operation: 'uninstall' | 'rollback' | 'recover',
+  { entry, environment }: Deployment,
+  orders: Order[],
+): Intent {
+  return { operation, entry, environment, orders, options: defaultOptions(operation) };
+}
+
+export function undeclaredIn(args: unknown[]): Map<Deployment, Target[]> {
+  const groups = new Map<Deployment, Target[]>();
+  for (const row of chosenRows(args).filter(isMap) as unknown as TreeNode[]) {
+    if (row.kind !== 'undeclared' && row.kind !== 'undeclaredGroup') continue;
+    const targets = [
+      ...(groups.get(row.deployment) ?? []),
+      ...(row.kind === 'undeclared' ? [row.target] : row.targets),
+    ];
+    groups.set(row.deployment, [...new Map(targets.map((one) => [targetKey(one), one])).values()]);
+  }
+  return groups;
+}
+
+async function intentFor(session: Session, verb: Verb, targets: Targets, overrides?: Overrides) {
+  const options = { ...defaultOptions(verb), ...overrides };
+  const { entry, environment } = targets.deployment;
+  const unsure = hasUnknowns(verb, targets, options.includeNeeds);
+  const releases = unsure ? await resolved(session, verb, targets) : targets.releases;
+  // Nobody chose the disabled ones of a whole file, so the plan need not excuse itself for them.
+  const chosen = targets.whole ? releases.filter(({ enabled }) => enabled) : releases;
+  const keys = chosen.map(({ key }) => key);
+  return { operation: verb, entry, environment, options, keys } satisfies Intent;
+}
+
+function hasUnknowns(verb: Verb, { deployment, releases }: Targets, includeNeeds: boolean) {
+  if (deployment.failures.length > 0) return false;
+  const needed = verb === 'sync' && includeNeeds ? new Needs(deployment).of(releases) : [];
+  const hidesDependents = ({ unknown }: Release) => unknown.some(({ field }) => field === 'needs');
+  return (
+    deployment.gaps.length > 0 ||
+    [...releases, ...needed].some(decisiveUnknown) ||
+    (verb === 'destroy' && deployment.releases.some(hidesDependents))
+  );
+}
+
+/** The same choice, made again in what the real helmfile loads. */
+async function resolved(session: Session, verb: Verb, targets: Targets): Promise<Release[]> {
+  await saveInputs(session, targets.deployment);
+  const deployment = await session.resolveUnknowns(targets.deployment);
+  if (!deployment) throw new CancellationError();
+  const { entry: file, environment, releases } = deployment;
+  const { selectors, whole } = targets;
+  if (whole) return releases;
+  if (selectors) {
+    const again = await targetsOf(session, [{ file, environment, selectors }], verbs[verb]);
+    return again.flatMap((one) => one.releases);
+  }
+  return targets.releases.map((chosen) => {
+    const place = JSON.stringify(chosen.declaration);
+    const [sole, rival] = releases.filter(
+      ({ declaration }) => JSON.stringify(declaration) === place,
+    );
+    const found = releases.find(({ key }) => key === chosen.key) ?? (rival ? undefined : sole);
+    if (found) return found;
+    throw new Refusal(`helmfile gives other releases than ${chosen.id}. Choose again in the tree.`);
+  });
+}

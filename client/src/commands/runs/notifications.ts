@@ -1,0 +1,98 @@
+import { commands, ProgressLocation, window } from 'vscode';
+import { unfinished } from '../../runs/deploy';
+import { explain } from '../../runs/failures';
+import type { Subject } from '../../runs/plan';
+import { hasEnded } from '../../runs/progress';
+import type { Run } from '../../runs/run';
+import { describeProgress, summarize, titleOf } from '../../runs/summary';
+import type { Session } from '../../session/session';
+import { complain, inform, warn, type Buttons } from '../../views/notify';
+import { showPlace } from '../../views/places';
+import type { RunsNode } from '../../views/runs/nodes';
+import { plainMessage } from '../../views/text';
+
+/** A notification that follows the run. Its Cancel button is Stop. */
+export function showProgress(session: Session, run: Run): void {
+  const title = plainMessage(titleOf(run.plan));
+  const options = { location: ProgressLocation.Notification, title, cancellable: true };
+  void window.withProgress(options, (progress, token) => {
+    token.onCancellationRequested(() => commandOn('stopRun', { kind: 'run', run })());
+    return new Promise<void>((resolve) => {
+      const report = () => progress.report({ message: plainMessage(activityOf(session, run)) });
+      const timer = setInterval(report, 500);
+      const subscription = run.onDidChange(() => {
+        if (!run.isOver) return;
+        clearInterval(timer);
+        subscription.dispose();
+        resolve();
+      });
+    });
+  });
+}
+
+export function announceResult(run: Run): void {
+  const { tone, text } = summarize(run);
+  const node: RunsNode = { kind: 'run', run };
+  const headline = `${run.plan.intent.environment}: ${text}.`;
+  const output = { 'Show Output': commandOn('showOutput', node) };
+  if (tone === 'success') return void inform(headline);
+
+  const open = unfinished(run);
+  const stuck = open.filter((subject) => run.progressOf(subject).stuck);
+  const troubled = open.find((one) => run.progressOf(one).phase === 'failed') ?? open[0];
+  const reason =
+    troubled && !run.ending ? run.progressOf(troubled).detail : (run.problems[0] ?? '');
+  const left = run.plan.subjects.find((subject) => run.progressOf(subject).leftovers?.length);
+  const buttons: Buttons = {
+    ...(left && {
+      'Show Leftovers': commandOn('showRun', { kind: 'runRelease', run, subject: left }),
+    }),
+    ...(stuck.length > 0
+      ? { 'Recover…': commandOn('recover', node) }
+      : troubled && helpFor(run, troubled)),
+    ...output,
+  };
+  const sentence = explain(reason)?.sentence;
+  const cut = reason.length > 300 ? `${reason.slice(0, 300)}…` : reason;
+  const cause =
+    left && troubled && run.progressOf(troubled).phase !== 'failed' ? [] : [sentence, cut];
+  const message = [headline, ...cause].filter(Boolean).join(' ');
+  void (tone === 'error' ? complain : warn)(message, buttons);
+}
+
+function helpFor(run: Run, subject: Subject): Buttons {
+  const node: RunsNode = { kind: 'run', run };
+  const { declaration } = subject.release ?? {};
+  const retry = { 'Retry Failed': commandOn('retryFailed', node) };
+  switch (explain(run.progressOf(subject).detail)?.help) {
+    case 'recover':
+      return { 'Recover…': commandOn('recover', node) };
+    case 'retry-serially':
+      return { 'Retry Failed One at a Time': commandOn('retryFailedOneAtATime', node) };
+    case 'check-setup':
+      return { 'Check Setup': () => commands.executeCommand('helmfileWorkspace.checkSetup') };
+    case 'open-declaration':
+      return declaration ? { 'Open Declaration': () => showPlace(declaration), ...retry } : retry;
+    case 'retry':
+    case undefined:
+      return retry;
+  }
+}
+
+export function commandOn(name: string, node: RunsNode): () => unknown {
+  return () => commands.executeCommand(`helmfileWorkspace.${name}`, node);
+}
+
+function activityOf(session: Session, run: Run): string {
+  const blocker = run.state === 'queued' ? session.runs.blockerOf(run) : undefined;
+  if (blocker) return `queued behind "${titleOf(blocker.plan)}"`;
+  const { subjects } = run.plan;
+  const ended = subjects.filter((subject) => hasEnded(run.progressOf(subject))).length;
+  const slow = subjects.find((subject) => run.progressOf(subject).detail.startsWith('waiting for'));
+  return [
+    subjects.length > 1 && `${ended} of ${subjects.length}`,
+    slow && `${slow.target.name} is ${describeProgress(run.progressOf(slow))}`,
+  ]
+    .filter(Boolean)
+    .join('; ');
+}

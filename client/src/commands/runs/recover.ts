@@ -1,0 +1,140 @@
+import { CancellationError, ProgressLocation, window } from 'vscode';
+import type { Deployment, Release } from '../../../../server/src/protocol';
+import { targetKey } from '../../cluster/keys';
+import type { Target } from '../../cluster/types';
+import { diagnose, orderFor, type Diagnosis } from '../../recovery/diagnosis';
+import { groupAlike, offerOf } from '../../recovery/offer';
+import { unfinished } from '../../runs/deploy';
+import { createMask } from '../../runs/mask';
+import { describeRecord, observe } from '../../runs/observe';
+import { mapInParallel } from '../../runs/parallel';
+import { nameOf, type Order } from '../../runs/plan';
+import { titleOf } from '../../runs/summary';
+import type { Session } from '../../session/session';
+import { inform, Refusal } from '../../views/notify';
+import { isRunsNode } from '../../views/runs/nodes';
+import { plainLabel } from '../../views/text';
+import { chosenRows, parseArguments } from '../arguments';
+import { pickEntry } from '../pickers';
+import { targetsOf } from '../targets';
+import { allowRuns, ordersIntent, startRun, undeclaredIn } from './deploy';
+import { prompts } from './prompts';
+import { defaultOptions } from './settings';
+
+interface Patient {
+  target: Target;
+  release?: Release;
+}
+
+/** The dialog that explains the trouble is also the confirmation: choosing a remedy starts it. */
+export async function recover(session: Session, args: unknown[]): Promise<void> {
+  session.requireTrust('Recovering a release');
+  await allowRuns(session);
+  const isAsked = parseArguments(args).kind === 'none';
+  for (const [deployment, patients] of await patientsOf(session, args)) {
+    const troubled = await diagnoseAll(session, patients);
+    if (troubled.length === 0) {
+      void inform(`Nothing to recover in ${deployment.environment}: no chosen release is stuck.`);
+      continue;
+    }
+    const orders: Order[] = [];
+    for (const group of groupAlike(isAsked ? await pickSome(troubled) : troubled)) {
+      orders.push(...(await chooseRemedy(session, deployment, group)));
+    }
+    await startRun(session, ordersIntent('recover', deployment, orders), { agreed: true });
+  }
+}
+
+async function patientsOf(session: Session, args: unknown[]): Promise<[Deployment, Patient[]][]> {
+  const nodes = chosenRows(args).filter(isRunsNode);
+  if (nodes[0]) {
+    const { run } = nodes[0];
+    const subjects = nodes
+      .filter((node) => node.run === run)
+      .flatMap((node) => (node.kind === 'runRelease' ? node.subject : unfinished(run)));
+    return [[run.plan.deployment, subjects]];
+  }
+  const undeclared = [...undeclaredIn(args)];
+  if (undeclared.length > 0) {
+    return undeclared.map(([deployment, targets]) => [
+      deployment,
+      targets.map((target) => ({ target })),
+    ]);
+  }
+  const title = 'Recover';
+  const isAsked = parseArguments(args).kind === 'none';
+  const request = isAsked ? [{ file: await pickEntry(session, title) }] : args;
+  return (await targetsOf(session, request, { title })).map(({ deployment, releases }) => {
+    const placed = releases.map((release) => ({ release, ...session.clusters().resolve(release) }));
+    const problem = placed.every(({ target }) => !target) && placed[0]?.problem;
+    if (problem) throw new Refusal(problem);
+    return [
+      deployment,
+      placed.flatMap(({ release, target }) => (target ? { release, target } : [])),
+    ];
+  });
+}
+
+async function diagnoseAll(session: Session, patients: Patient[]): Promise<Diagnosis[]> {
+  const clusters = session.clusters();
+  const { timeout } = defaultOptions('recover');
+  const enabledLast = patients.toSorted(
+    (a, b) => Number(!!a.release?.enabled) - Number(!!b.release?.enabled),
+  );
+  const distinct = [...new Map(enabledLast.map((one) => [targetKey(one.target), one])).values()];
+  const options = { location: ProgressLocation.Window, title: 'Reading the history' };
+  return window.withProgress(options, async () => {
+    const seen = await observe(
+      clusters,
+      distinct.map(({ target }) => target),
+    );
+    const troubled = distinct.filter(
+      ({ target }) => (seen(target).record?.status ?? 'deployed') !== 'deployed',
+    );
+    const [problem] = distinct.flatMap(({ target }) => seen(target).problem ?? []);
+    if (problem && troubled.length === 0)
+      throw new Refusal(`The cluster could not be asked. ${problem}`);
+    for (const patient of troubled) {
+      const run = session.runs.runOf(patient.target);
+      if (run)
+        throw new Refusal(
+          `${nameOf(patient)} is in the hands of "${titleOf(run.plan)}". Let it end, or stop it.`,
+        );
+    }
+    const found = await mapInParallel(troubled, (one) =>
+      diagnose(clusters, one.target, one.release, timeout),
+    );
+    return found.filter((diagnosis) => diagnosis !== undefined);
+  });
+}
+
+async function pickSome(diagnoses: Diagnosis[]): Promise<Diagnosis[]> {
+  if (diagnoses.length === 1) return diagnoses;
+  const items = diagnoses.map((diagnosis) => ({
+    label: plainLabel(nameOf(diagnosis)),
+    description: describeRecord(diagnosis),
+    picked: true,
+    diagnosis,
+  }));
+  const options = {
+    title: 'Recover',
+    placeHolder: 'Tick the releases',
+    canPickMany: true,
+  } as const;
+  const picked = await window.showQuickPick(items, options);
+  if (!picked?.length) throw new CancellationError();
+  return picked.map(({ diagnosis }) => diagnosis);
+}
+
+async function chooseRemedy(session: Session, deployment: Deployment, group: Diagnosis[]) {
+  const mask = createMask({ env: session.programs().env, args: [] }, deployment.secrets);
+  const where = `${deployment.environment} (${session.nameOf(deployment.entry)})`;
+  const { question, detail, titles } = offerOf(group, where);
+  const chosen = await prompts.ask(question, mask(detail), titles);
+  if (chosen === undefined) throw new CancellationError();
+  return group.flatMap((diagnosis) =>
+    diagnosis.remedies
+      .filter(({ title }) => title === chosen)
+      .map((one) => orderFor(diagnosis, one)),
+  );
+}

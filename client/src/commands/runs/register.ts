@@ -1,0 +1,43 @@
+import { Leftovers, type LeftBehind } from '../../recovery/leftovers';
+import type { Run } from '../../runs/run';
+import type { Session } from '../../session/session';
+import { registerRowFacts } from '../../views/runs/facts';
+import { registerLeftoverRows } from '../../views/runs/leftover-rows';
+import { RunOutput } from '../../views/runs/output';
+import { registerRunsView } from '../../views/runs/view';
+import { registerRunControl } from './control';
+import { runVerb, uninstall } from './deploy';
+import { registerEarlierRuns } from './earlier-runs';
+import { registerLeftoverCommands } from './leftovers';
+import { recover } from './recover';
+import { showsOutput } from './settings';
+import { registerTasks } from './tasks';
+
+/** Everything that changes a cluster, and the views that follow it. */
+export function registerRuns(session: Session): void {
+  const storage = session.stored.slot<LeftBehind[]>('runs.leftovers', 1, []);
+  const leftovers = new Leftovers(() => session.clusters(), storage);
+  const output = new RunOutput(session.runs, showsOutput);
+  const recorded = new WeakSet<Run>();
+  session.own(
+    output,
+    session.runs.onDidChange(() => {
+      for (const run of session.runs.runs.filter((one) => one.isOver && !recorded.has(one))) {
+        recorded.add(run);
+        leftovers.record(run);
+      }
+    }),
+  );
+
+  session.command('sync', async (...args) => void (await runVerb(session, 'sync', args)));
+  session.command('destroy', async (...args) => void (await runVerb(session, 'destroy', args)));
+  session.command('uninstall', (...args) => uninstall(session, args));
+  session.command('recover', (...args) => recover(session, args));
+  registerRunControl(session);
+  registerLeftoverCommands(session, leftovers);
+  registerTasks(session, output);
+  registerEarlierRuns(session);
+  registerRunsView(session, leftovers);
+  registerRowFacts(session, leftovers);
+  registerLeftoverRows(session, leftovers);
+}

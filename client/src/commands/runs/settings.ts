@@ -1,0 +1,75 @@
+import { commands, workspace } from 'vscode';
+import { readOptions } from '../../runs/options';
+import type { Operation, RunOptions } from '../../runs/plan';
+import type { Guards } from '../../runs/planning/guards';
+import { Refusal, type Buttons } from '../../views/notify';
+
+const section = 'helmfileWorkspace';
+
+/** A guard that cannot be read stops the run. It never falls back to guarding nothing. */
+export function guardSettings(): Guards {
+  return {
+    readOnly: Boolean(setting('guards.readOnly')),
+    protectedEnvironments: texts('guards.protectedEnvironments'),
+    protectedContexts: texts('guards.protectedContexts'),
+    neverDestroy: texts('guards.neverDestroy'),
+  };
+}
+
+export function defaultOptions(operation: Operation): RunOptions {
+  const removes = operation === 'destroy' || operation === 'uninstall';
+  const names = {
+    concurrency: removes ? 'destroy.concurrency' : 'sync.concurrency',
+    includeNeeds: 'sync.includeNeeds',
+    wait: 'sync.wait',
+    timeout: 'sync.timeout',
+    skipDeps: 'sync.skipDeps',
+    cascade: 'destroy.cascade',
+  };
+  const entries = Object.entries(names);
+  const read = readOptions(Object.fromEntries(entries.map(([key, name]) => [key, setting(name)])));
+  if (read.fault) {
+    const { name, expected } = read.fault;
+    throw badSetting(new Map(entries).get(name) ?? name, expected);
+  }
+  return {
+    concurrency: 1,
+    includeNeeds: false,
+    wait: false,
+    timeout: 0,
+    skipDeps: false,
+    cascade: '',
+    ...read.overrides,
+    args: { sync: texts('sync.args'), destroy: texts('destroy.args') },
+  };
+}
+
+export function verifyTimeout(): number {
+  const seconds = setting('destroy.verifyTimeout');
+  return typeof seconds === 'number' && seconds >= 0 ? seconds : 60;
+}
+
+export function showsOutput(): boolean {
+  return setting('runs.showOutput') !== false;
+}
+
+export function settingButton(name: string): Buttons {
+  return {
+    'Open Setting': () =>
+      commands.executeCommand('workbench.action.openSettings', `${section}.${name}`),
+  };
+}
+
+function setting(name: string): unknown {
+  return workspace.getConfiguration(section).get(name);
+}
+
+function texts(name: string): string[] {
+  const value = setting(name) ?? [];
+  if (Array.isArray(value) && value.every((item) => typeof item === 'string')) return value;
+  throw badSetting(name, 'a list of strings');
+}
+
+function badSetting(name: string, expected: string): Refusal {
+  return new Refusal(`The setting ${section}.${name} must be ${expected}.`, settingButton(name));
+}

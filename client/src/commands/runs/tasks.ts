@@ -1,0 +1,105 @@
+import { resolve } from 'node:path';
+import {
+  CancellationError,
+  CustomExecution,
+  Task,
+  tasks,
+  TaskScope,
+  workspace,
+  Uri,
+  type Pseudoterminal,
+  type TaskDefinition,
+  type WorkspaceFolder,
+} from 'vscode';
+import { messageOf } from '../../cluster/errors';
+import type { Run } from '../../runs/run';
+import { summarize } from '../../runs/summary';
+import type { Session } from '../../session/session';
+import type { RunOutput } from '../../views/runs/output';
+import { OutputTerminal } from '../../views/runs/terminal';
+import { runVerb } from './deploy';
+
+const type = 'helmfile';
+const argumentKeys = [
+  'environment',
+  'selectors',
+  'concurrency',
+  'includeNeeds',
+  'wait',
+  'timeout',
+  'cascade',
+  'skipDeps',
+];
+
+/** A task is the command of the same name, confirmation and guards included. */
+export function registerTasks(session: Session, output: RunOutput): void {
+  const taskFor = (
+    definition: TaskDefinition,
+    scope: WorkspaceFolder | TaskScope,
+    name: string,
+  ) => {
+    const folder = typeof scope === 'object' ? scope : undefined;
+    const execution = new CustomExecution((resolved) =>
+      Promise.resolve(terminalFor(session, output, resolved, folder)),
+    );
+    return new Task(definition, scope, name, type, execution, []);
+  };
+  session.own(
+    tasks.registerTaskProvider(type, {
+      async provideTasks() {
+        if (!workspace.isTrusted) return [];
+        await session.deployments.ready();
+        return session.deployments.entries.flatMap(({ summary }) => {
+          const scope = workspace.getWorkspaceFolder(Uri.file(summary.file)) ?? TaskScope.Workspace;
+          const file = workspace.asRelativePath(summary.file, false);
+          return ['sync', 'destroy'].map((command) =>
+            taskFor({ type, command, file }, scope, `${command} ${file}`),
+          );
+        });
+      },
+      resolveTask: (task) => taskFor(task.definition, task.scope ?? TaskScope.Workspace, task.name),
+    }),
+  );
+}
+
+function terminalFor(
+  session: Session,
+  output: RunOutput,
+  definition: Record<string, unknown>,
+  folder: WorkspaceFolder | undefined,
+): Pseudoterminal {
+  let current: Run | undefined;
+  let closed = false;
+  const terminal = new OutputTerminal(() => {
+    closed = true;
+    current?.end('wind-down');
+  });
+  const queued = (run: Run) => {
+    current = run;
+    output.redirect(run, terminal);
+    // The queue takes the run in only after this.
+    if (closed) queueMicrotask(() => run.end('wind-down'));
+  };
+  const execute = async () => {
+    const { command, file } = definition;
+    if (command !== 'sync' && command !== 'destroy')
+      throw new Error('"command" must be sync or destroy.');
+    const argument = {
+      ...Object.fromEntries(argumentKeys.map((key) => [key, definition[key]])),
+      file: folder && typeof file === 'string' && file ? resolve(folder.uri.fsPath, file) : file,
+    };
+    const run = await runVerb(session, command, [argument], { queued });
+    if (!run) throw new CancellationError();
+    return summarize(run).tone === 'success' ? 0 : 1;
+  };
+  void execute().then(
+    (code) => terminal.finish(code),
+    (error: unknown) => {
+      terminal.write(
+        error instanceof CancellationError ? 'Cancelled: nothing was changed.' : messageOf(error),
+      );
+      terminal.finish(1);
+    },
+  );
+  return terminal;
+}

@@ -1,0 +1,125 @@
+import type { Release } from '../../../server/src/protocol';
+import type { HelmStatus, ReleaseRecord } from '../cluster/release-types';
+import type { Clusters, Target } from '../cluster/types';
+import { runningHook } from '../runs/execution/waiting';
+import { flat } from '../runs/output/transcript';
+import type { Order } from '../runs/plan';
+import { isStuck } from '../runs/progress';
+import { duration } from '../runs/wording';
+import { remediesFor, type Remedy } from './remedies';
+
+export interface Diagnosis {
+  target: Target;
+  record: ReleaseRecord;
+  /** What happened, in a sentence or three. It quotes Helm, and is not masked. */
+  story: string;
+  /** Set while someone may still be at work on it. */
+  warning?: string;
+  remedies: Remedy[];
+}
+
+/** Helm's own, in seconds. */
+const defaultTimeout = 300;
+
+/** Reads a release's history now. Undefined where it is deployed or absent, and needs nothing. */
+export async function diagnose(
+  clusters: Clusters,
+  target: Target,
+  release: Release | undefined,
+  runTimeout = 0,
+): Promise<Diagnosis | undefined> {
+  const history = await clusters.records.history(target);
+  const record = history.at(-1);
+  if (!record || record.status === 'deployed') return undefined;
+  const hook =
+    record.payload && isStuck(record.status)
+      ? await runningHook(clusters, target, record.payload).catch(() => undefined)
+      : undefined;
+  const timeout = Math.max(runTimeout, release?.timeout || defaultTimeout);
+  const goodRevision = goodRevisionOf(history);
+  const syncable = !!release?.enabled && release.installed;
+  return {
+    target,
+    record,
+    ...tell(record, { goodRevision, hook, timeout, now: Date.now() }),
+    remedies: remediesFor({ revisions: history, goodRevision, syncable }),
+  };
+}
+
+/** The order holds for the record that was diagnosed, so carrying it out twice does nothing. */
+export function orderFor({ target, record }: Diagnosis, { moves }: Remedy): Order {
+  const { revision, status, modifiedAt, uid, resourceVersion } = record;
+  return { target, moves, from: { revision, status, modifiedAt, uid, resourceVersion } };
+}
+
+/**
+ * An uninstall writes `uninstalling` over the status of the newest revision, and an upgrade writes
+ * `superseded` over a failed one too. Their descriptions still tell whether they had run well.
+ */
+export function goodRevisionOf(history: ReleaseRecord[]): number | undefined {
+  const ranWell = ({ status, payload }: ReleaseRecord, index: number) => {
+    if (!payload) return false;
+    if (status === 'deployed') return true;
+    if (status === 'superseded')
+      return !/failed|underway|^Preparing/i.test(payload.info.description);
+    if (status !== 'uninstalling' || index < history.length - 1) return false;
+    // Had it not been deployed, the revision that was would still say so.
+    const failedHook = payload.hooks.some(
+      ({ events, lastRun }) => lastRun.phase === 'Failed' && !events.join().includes('delete'),
+    );
+    return !failedHook && !history.some((other) => other.status === 'deployed');
+  };
+  return history.findLast(ranWell)?.revision;
+}
+
+export interface Circumstances {
+  goodRevision: number | undefined;
+  hook: string | undefined;
+  /** In seconds. */
+  timeout: number;
+  now: number;
+}
+
+export function tell(
+  { status, revision, modifiedAt, payload, problem }: ReleaseRecord,
+  { goodRevision, hook, timeout, now }: Circumstances,
+): Pick<Diagnosis, 'story' | 'warning'> {
+  const age = `${duration(now - modifiedAt)} ago`;
+  const earlier =
+    goodRevision === undefined
+      ? 'It has never been deployed.'
+      : goodRevision < revision && `Revision ${goodRevision} was the last good one.`;
+  const sentences = [
+    openings[status](revision, age),
+    status === 'failed' &&
+      payload &&
+      `Helm said: ${flat(payload.info.description).replace(/\.$/, '')}.`,
+    hook && `Still running: ${hook}.`,
+    status !== 'uninstalled' && !problem && earlier,
+    problem,
+  ];
+  const young = isStuck(status) && now - modifiedAt < timeout * 1000;
+  return {
+    story: sentences.filter(Boolean).join(' '),
+    warning: young
+      ? `Helm last wrote its record ${age}, within its timeout of ${duration(timeout * 1000)}. ` +
+        'A colleague or a pipeline may still be at work on it.'
+      : undefined,
+  };
+}
+
+const unfinished = (what: string) => (revision: number, age: string) =>
+  `${what} (revision ${revision}) was last heard of ${age}, and has not finished. Helm refuses every sync until it does.`;
+
+const openings: Record<HelmStatus, (revision: number, age: string) => string> = {
+  deployed: (revision) => `Revision ${revision} is deployed.`,
+  failed: (revision, age) => `Revision ${revision} failed ${age}.`,
+  'pending-install': unfinished('Its install'),
+  'pending-upgrade': unfinished('An upgrade'),
+  'pending-rollback': unfinished('A rollback'),
+  uninstalling: unfinished('An uninstall'),
+  uninstalled: (_, age) =>
+    `It was uninstalled ${age} and its history was kept, which helmfile's destroy overlooks.`,
+  superseded: (revision) => `Revision ${revision} is superseded, but no later record exists.`,
+  unknown: (revision) => `Helm does not know the state of revision ${revision}.`,
+};

@@ -1,0 +1,49 @@
+import { nameOf } from '../runs/plan';
+import { listed } from '../runs/wording';
+import type { Diagnosis } from './diagnosis';
+
+/** More stories than this would push a dialog's buttons off the screen. */
+const storiesShown = 4;
+
+/** Releases that have the same remedies are recovered by one choice. */
+export function groupAlike(diagnoses: Diagnosis[]): Diagnosis[][] {
+  const groups = new Map<string, Diagnosis[]>();
+  for (const diagnosis of diagnoses) {
+    const key = diagnosis.remedies.map(({ title }) => title).join();
+    groups.set(key, [...(groups.get(key) ?? []), diagnosis]);
+  }
+  return [...groups.values()];
+}
+
+/** The dialog for one such group, in plain text: where, what happened, and what each remedy does. */
+export function offerOf(group: Diagnosis[], environment: string) {
+  const [first, second] = group;
+  const remedies = first?.remedies ?? [];
+  const places = new Set(
+    group.map(({ target }) => `Context: ${target.context} (${target.server})`),
+  );
+  const stories = group.slice(0, storiesShown).map((one) => `${nameOf(one)}: ${one.story}`);
+  const untold = listed(group.slice(storiesShown).map(nameOf), 60);
+  const young = group.filter(({ warning }) => warning);
+  const warning =
+    young[0] && `⚠ ${second ? `${listed(young.map(nameOf))}: ` : ''}${young[0].warning}`;
+  const effects = remedies.map(({ title, effect }, index) => {
+    const alike = group.every((one) => one.remedies[index]?.effect === effect);
+    return `• ${title}: ${alike ? effect : effect.replace(/revision \d+/, 'the last good revision of each')}`;
+  });
+  const paragraphs = [
+    [`Environment: ${environment}`, ...places].join('\n'),
+    ...stories,
+    untold && `Likewise ${untold}.`,
+    warning,
+    effects.join('\n'),
+  ];
+  const what = second
+    ? `${group.length} releases`
+    : `${first?.target.name}, which is ${first?.record.status}`;
+  return {
+    question: `Recover ${what}?`,
+    detail: paragraphs.filter(Boolean).join('\n\n'),
+    titles: remedies.map(({ title }) => title),
+  };
+}

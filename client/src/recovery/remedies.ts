@@ -1,0 +1,139 @@
+import type { RecordSummary } from '../cluster/release-types';
+import type { Move } from '../runs/plan';
+
+export type RemedyId =
+  | 'sync'
+  | 'reinstall'
+  | 'mark-failed'
+  | 'roll-back'
+  | 'uninstall'
+  | 'finish-uninstall'
+  | 'finish-without-hooks'
+  | 'forget'
+  | 'purge';
+
+export interface Remedy {
+  id: RemedyId;
+  title: string;
+  /** What it will change. */
+  effect: string;
+  moves: Move[];
+}
+
+/** What a remedy depends on. */
+export interface Case {
+  /** Oldest first. */
+  revisions: Pick<RecordSummary, 'revision' | 'status'>[];
+  /** The revision that last ran well, if its record is still there. */
+  goodRevision: number | undefined;
+  /** An enabled declaration installs it. */
+  syncable: boolean;
+}
+
+/** Only what can work, safest first. A rollback is never first, since migrations may have run. */
+export function remediesFor({ revisions, goodRevision, syncable }: Case): Remedy[] {
+  const ifSyncable = (remedy: Remedy) => (syncable ? [remedy] : []);
+  const rollback = goodRevision === undefined ? [] : [rollBack(goodRevision)];
+  const status = revisions.at(-1)?.status;
+  switch (status) {
+    case 'failed':
+      if (!syncable) return [uninstall, ...rollback];
+      return [syncAgain, ...(goodRevision === undefined ? [reinstall] : rollback)];
+    case 'pending-install':
+    case 'pending-upgrade':
+    case 'pending-rollback':
+      return [syncable ? markFailedAndSync : markFailed, ...rollback, uninstall];
+    case 'uninstalling':
+      return [finishUninstall, finishWithoutHooks, ...rollback, forget];
+    case 'uninstalled':
+      return [purge, ...ifSyncable(install)];
+    case 'superseded':
+    case 'unknown':
+      return [syncable ? markFailedAndSync : markFailed, uninstall];
+    case 'deployed':
+    case undefined:
+      return [];
+  }
+}
+
+const sync: Move = { kind: 'sync' };
+
+const syncAgain: Remedy = {
+  id: 'sync',
+  title: 'Sync Again',
+  effect: 'Upgrades it from the files as they are now. Mend the cause first.',
+  moves: [sync],
+};
+
+const install: Remedy = {
+  id: 'sync',
+  title: 'Sync',
+  effect: 'Installs it again from the files, and continues its history.',
+  moves: [sync],
+};
+
+const reinstall: Remedy = {
+  id: 'reinstall',
+  title: 'Uninstall and Sync',
+  effect: 'Deletes what the failed install made, with its history, and installs it afresh.',
+  moves: [{ kind: 'uninstall', hooks: true }, sync],
+};
+
+const markFailed: Remedy = {
+  id: 'mark-failed',
+  title: 'Mark Failed',
+  effect: "Changes only Helm's record, so that Helm accepts commands again.",
+  moves: [{ kind: 'mark-failed' }],
+};
+
+const markFailedAndSync: Remedy = {
+  id: 'mark-failed',
+  title: 'Mark Failed and Sync',
+  effect: "Sets Helm's record to failed, which touches no workload, and upgrades from the files.",
+  moves: [{ kind: 'mark-failed' }, sync],
+};
+
+const uninstall: Remedy = {
+  id: 'uninstall',
+  title: 'Uninstall',
+  effect: 'Deletes its objects and its history.',
+  moves: [{ kind: 'uninstall', hooks: true }],
+};
+
+const finishUninstall: Remedy = {
+  id: 'finish-uninstall',
+  title: 'Finish Uninstall',
+  effect: 'Runs its delete hooks again, then deletes its objects. A hook that hung may hang again.',
+  moves: [{ kind: 'uninstall', hooks: true }],
+};
+
+const finishWithoutHooks: Remedy = {
+  id: 'finish-without-hooks',
+  title: 'Finish Without Hooks',
+  effect:
+    'Deletes its objects and its history. What its hooks would do, such as a backup, is skipped.',
+  moves: [{ kind: 'uninstall', hooks: false }],
+};
+
+const forget: Remedy = {
+  id: 'forget',
+  title: 'Forget Record',
+  effect: "Last resort: deletes only Helm's records. Its objects go on running, and are listed.",
+  moves: [{ kind: 'forget' }],
+};
+
+const purge: Remedy = {
+  id: 'purge',
+  title: 'Purge',
+  effect: 'Deletes its kept history. Its objects are gone already.',
+  moves: [{ kind: 'uninstall', hooks: false }],
+};
+
+function rollBack(revision: number): Remedy {
+  return {
+    id: 'roll-back',
+    title: 'Roll Back',
+    effect: `Puts back the objects of revision ${revision}. Migrations that have run are not undone.`,
+    moves: [{ kind: 'roll-back', revision }],
+  };
+}

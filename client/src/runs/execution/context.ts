@@ -1,0 +1,27 @@
+import type { Host } from '../host';
+import type { RunLog } from '../output/log';
+import type { Observation, Subject } from '../plan';
+import type { Prepared } from '../prepare';
+import type { Keeper } from '../process/keeper';
+import type { Progress } from '../progress';
+
+/** What the steps of one run share. */
+export interface RunContext {
+  host: Host;
+  prepared: Prepared;
+  log: RunLog;
+  keeper: Promise<Keeper>;
+  /** By subject: what the user saw, or what an earlier step of this run left. */
+  expected: Map<string, Observation>;
+  /** Aborts on Stop: nothing more may start. */
+  stopped: AbortSignal;
+  /** Aborts on Interrupt: nothing more is waited for. */
+  interrupted: AbortSignal;
+  progressOf(subject: Subject): Progress;
+  /** Masks the text, and keeps the times. */
+  report(subject: Subject, progress: Progress): void;
+  /** For trouble that belongs to no release. */
+  complain(problem: string): void;
+  /** Says that a process has started or ended. */
+  processesChanged(): void;
+}

@@ -1,0 +1,106 @@
+// The last checks before a step starts. Each gives the reason why it must not, if there is one.
+import { fieldAt, textAt } from '../../cluster/fields';
+import { targetKey } from '../../cluster/keys';
+import { listCommandOf, sequentialFlag, withoutFlag, type HelmfileAction } from '../commands';
+import type { Host } from '../host';
+import { Transcript } from '../output/transcript';
+import { nameOf, type Step } from '../plan';
+import type { Prepared } from '../prepare';
+import { complete } from '../process/complete';
+import { listed } from '../wording';
+
+export interface Listing {
+  objection?: string;
+  /** What helmfile printed, masked, where it failed. */
+  output?: string;
+  /** helmfile is older than the flag that runs a folder's files one by one. */
+  lacksSequential: boolean;
+}
+
+/** Selectors cannot always name a release, so helmfile's own `list` must agree with the plan. */
+export async function checkListing(
+  prepared: Prepared,
+  action: HelmfileAction,
+  concurrency: number,
+  signal: AbortSignal,
+): Promise<Listing> {
+  const command = listCommandOf(prepared, action, concurrency);
+  const bounds = { signal, secrets: prepared.plan.deployment.secrets };
+  let result = await complete(command, bounds);
+  const lacksSequential = result.stderr.includes(`unknown flag: ${sequentialFlag}`);
+  if (lacksSequential) result = await complete(withoutFlag(command, sequentialFlag), bounds);
+
+  const none = result.exitCode === 3 && result.stderr.includes('no releases found');
+  const rows = none ? [] : result.exitCode === 0 ? rowsOf(result.stdout) : undefined;
+  if (!rows) {
+    const transcript = new Transcript();
+    for (const line of result.stderr.split('\n')) transcript.read('stderr', line);
+    const reason = transcript.problem || 'Its output is not the list that was expected.';
+    const objection = `helmfile list, which checks the targets, failed. ${reason}`;
+    return { objection, output: result.stderr, lacksSequential };
+  }
+  const missing = action.address.reached.map(rowOf);
+  const extra = rows.filter((row) => {
+    const index = missing.indexOf(row);
+    return index < 0 || missing.splice(index, 1).length === 0;
+  });
+  const differences = [
+    ...(extra.length > 0 ? [`would act on ${listed(extra)}`] : []),
+    ...(missing.length > 0 ? [`does not find ${listed(missing)}`] : []),
+  ];
+  if (differences.length === 0) return { lacksSequential };
+  const objection = `helmfile does not agree with the plan: it ${differences.join(', and ')}.`;
+  return { objection, lacksSequential };
+}
+
+/** `list` knows no contexts, so a change to the files or the kubeconfig is looked for here. */
+export async function checkPlace(host: Host, { plan }: Prepared, step: Step) {
+  const { entry, environment, fingerprint } = plan.deployment;
+  const now = await host.load(entry, environment);
+  const declared = new Map(now.releases.map((release) => [release.key, release]));
+  host.clusters.reload();
+  for (const { subject } of step.changes) {
+    const { release, target } = subject;
+    if (release && now.fingerprint !== fingerprint) {
+      const { kubeContext, namespace, name } = declared.get(release.key) ?? {};
+      const same = kubeContext === release.kubeContext && namespace === release.namespace;
+      if (!same || name !== release.name) {
+        return `The files have changed since you confirmed, and no longer give ${nameOf(subject)}.`;
+      }
+    }
+    const namespace = release?.namespace ?? target.namespace;
+    const place = host.clusters.resolve({
+      kubeContext: target.context,
+      namespace,
+      name: target.name,
+    });
+    if (!place.target || targetKey(place.target) !== subject.id) {
+      return `The context ${target.context} has changed in the kubeconfig since you confirmed.`;
+    }
+  }
+  return undefined;
+}
+
+function rowsOf(stdout: string): string[] | undefined {
+  try {
+    // A template's `exec` or a plugin may print before the list.
+    const rows: unknown = JSON.parse(stdout.trimEnd().split('\n').at(-1) ?? '');
+    if (!Array.isArray(rows)) return undefined;
+    return rows
+      .filter((row) => fieldAt(row, 'enabled') !== false)
+      .map((row) =>
+        rowOf({
+          name: textAt(row, 'name'),
+          namespace: textAt(row, 'namespace'),
+          installed: fieldAt(row, 'installed') !== false,
+        }),
+      );
+  } catch {
+    return undefined;
+  }
+}
+
+function rowOf(row: { name: string; namespace: string; installed: boolean }): string {
+  const id = row.namespace ? `${row.namespace}/${row.name}` : row.name;
+  return row.installed ? id : `${id} (installed: false)`;
+}

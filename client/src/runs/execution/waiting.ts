@@ -1,0 +1,58 @@
+import { healthOf } from '../../cluster/health';
+import type { KubeObject } from '../../cluster/object-types';
+import type { ReleasePayload } from '../../cluster/release-types';
+import type { Clusters, Target } from '../../cluster/types';
+import { mapInParallel } from '../parallel';
+import { isStuck } from '../progress';
+import { listed } from '../wording';
+
+/** What Helm is waiting on in the cluster, such as a hook's Job. Undefined if nothing shows. */
+export async function waitingOn(clusters: Clusters, target: Target): Promise<string | undefined> {
+  const record = await clusters.records.read(target);
+  if (!record?.payload || !isStuck(record.status)) return undefined;
+  const hook = await runningHook(clusters, target, record.payload);
+  if (hook) return hook;
+
+  const live = await liveObjects(clusters, target, record.payload.manifest);
+  if (record.status === 'uninstalling') {
+    return live.length > 0 ? `${listed(live.map(nameOf), 3)} to be deleted` : undefined;
+  }
+  const [first, ...others] = live.filter(isUnready);
+  if (!first) return undefined;
+  const more = others.length > 0 ? `, and ${others.length} more` : '';
+  return `${await describe(clusters, target, first)}${more}`;
+}
+
+/** Helm records a hook as running before it starts it, and it stays so if Helm is killed. */
+export async function runningHook(clusters: Clusters, target: Target, { hooks }: ReleasePayload) {
+  const running = hooks.filter(({ lastRun }) => lastRun.phase === 'Running');
+  for (const hook of running) {
+    const [object] = await liveObjects(clusters, target, hook.manifest);
+    if (!object || healthOf(object).state !== 'progressing') continue;
+    return `the ${hook.events.join(', ')} hook ${await describe(clusters, target, object)}`;
+  }
+  return undefined;
+}
+
+async function liveObjects({ objects }: Clusters, target: Target, manifest: string) {
+  const declared = await objects.ofManifest(target, manifest);
+  const found = await mapInParallel(declared, ({ ref }) => objects.find(target, ref));
+  return found.flatMap((presence) => (presence.kind === 'present' ? presence.object : []));
+}
+
+/** A workload's own status rarely says why, so that of one of its Pods is given. */
+async function describe({ objects }: Clusters, target: Target, object: KubeObject) {
+  const owned = await objects.owned(target, [object]);
+  const pod = owned.objects.find((one) => one.kind === 'Pod' && isUnready(one));
+  const { summary, detail } = healthOf(pod ?? object);
+  const state = [pod && nameOf(pod), summary, detail].filter(Boolean).join(': ');
+  return `${nameOf(object)} (${state})`;
+}
+
+function isUnready(object: KubeObject): boolean {
+  return ['progressing', 'unhealthy'].includes(healthOf(object).state);
+}
+
+function nameOf({ kind, metadata }: KubeObject): string {
+  return `${kind} ${metadata.name}`;
+}

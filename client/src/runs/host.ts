@@ -1,0 +1,16 @@
+import type { Deployment } from '../../../server/src/protocol';
+import type { Clusters } from '../cluster/types';
+import type { Guards } from './planning/guards';
+import type { Programs } from './programs';
+
+/** What planning and running need from outside. Each function gives the answer of the moment. */
+export interface Host {
+  clusters: Clusters;
+  programs(): Programs;
+  guards(): Guards;
+  load(entry: string, environment: string): Promise<Deployment>;
+  /** How long to wait for a destroyed release's objects to go, in seconds. */
+  verifyTimeout(): number;
+  /** The path of the bundled process/keeper.entry.ts. */
+  keeperScript: string;
+}

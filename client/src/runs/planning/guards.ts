@@ -1,0 +1,86 @@
+import type { Deployment } from '../../../../server/src/protocol';
+import type { Target } from '../../cluster/types';
+import { nameOf, PlanRefusal, type Subject } from '../plan';
+import { matches, parseSelector, type Labels } from './selectors';
+
+/** The settings that hold a run back. */
+export interface Guards {
+  readOnly: boolean;
+  /** Words of a name. `*` stands for any text. */
+  protectedEnvironments: string[];
+  protectedContexts: string[];
+  /** Selectors. */
+  neverDestroy: string[];
+}
+
+type Guarded = Pick<Subject, 'target' | 'release'>;
+
+/** The names that the user must type before these releases are changed. */
+export function protectedNames(environment: string, targets: Target[], guards: Guards): string[] {
+  if (isProtected(environment, guards.protectedEnvironments)) return [environment];
+  const contexts = new Set(targets.map(({ context }) => context));
+  return [...contexts].filter((context) => isProtected(context, guards.protectedContexts));
+}
+
+export function refuseReadOnly({ readOnly }: Guards): void {
+  if (!readOnly) return;
+  throw new PlanRefusal('Read-only mode is on, so nothing is changed in any cluster.', {
+    setting: 'guards.readOnly',
+  });
+}
+
+/** Digits end a word as punctuation does, so `prod` covers `prod2` and `euProd`, not `product`. */
+function isProtected(name: string, patterns: string[]): boolean {
+  const spellings = [name, name.replace(/([a-z])([A-Z])/g, '$1-$2')];
+  return patterns.some((pattern) => {
+    const body = pattern.replace(/[\\^$.+?()[\]{}|]/g, '\\$&').replace(/\*+/g, '.*');
+    const word = new RegExp(`(?<![a-z])${body}(?![a-z])`, 'i');
+    return pattern !== '' && spellings.some((spelling) => word.test(spelling));
+  });
+}
+
+/** The selector that forbids uninstalling this release, if one does. */
+export function shieldOf({ target, release }: Guarded, guards: Guards): string | undefined {
+  const declared = (release?.labels ?? []).filter(([key]) => key !== 'namespace');
+  // A release that names no namespace is still guarded by the one that it is in.
+  const labels: Labels = [['name', target.name], ['namespace', target.namespace], ...declared];
+  return guards.neverDestroy.find((selector) => {
+    const terms = parseSelector(selector);
+    if (terms) return matches(terms, labels);
+    throw new PlanRefusal(
+      `The guard "${selector}" is no selector, so nothing is uninstalled until it is corrected. ` +
+        'Write key=value or key!=value, joined by commas, with no spaces.',
+      { setting: 'guards.neverDestroy' },
+    );
+  });
+}
+
+export function refuseShielded(subject: Guarded, guards: Guards): void {
+  const shield = shieldOf(subject, guards);
+  if (shield === undefined) return;
+  throw new PlanRefusal(
+    `${nameOf(subject)} is never destroyed: it matches the guard "${shield}".`,
+    { setting: 'guards.neverDestroy' },
+  );
+}
+
+/** `helmDefaults.args` come last on Helm's command line, so they beat what the state shows. */
+export function refuseRedirected({ release, target }: Subject, deployment: Deployment): void {
+  const state = deployment.states.find(({ key }) => key === release?.state);
+  const words = (state?.helmArgs ?? []).flatMap((argument) => argument.split(/[\s=]+/));
+  const shown: Record<string, string | undefined> = {
+    '--kube-context': target.context,
+    '--namespace': target.namespace,
+    '-n': target.namespace,
+    '--kube-apiserver': target.server,
+    '--kubeconfig': undefined,
+  };
+  const flag = words.find(
+    (word, index) => Object.hasOwn(shown, word) && words[index + 1] !== shown[word],
+  );
+  if (flag === undefined) return;
+  throw new PlanRefusal(
+    `helmDefaults.args has ${flag}, which would send ${target.name} elsewhere than the plan shows. ` +
+      'Use the keys kubeContext and namespace, or the kubeconfig setting, in its place.',
+  );
+}

@@ -1,0 +1,55 @@
+import type { Release } from '../../../../server/src/protocol';
+import { targetKey } from '../../cluster/keys';
+import { changesOf, PlanRefusal, type Intent, type Plan, type Step, type Subject } from '../plan';
+import { draftDestroy } from './destroy';
+import type { Draft } from './draft';
+import { refuseRedirected } from './guards';
+import { Needs } from './needs';
+import { draftOrders } from './orders';
+import { draftSync } from './sync';
+import { distinct, isInstalled, type World } from './world';
+
+/** Pure. Throws a `PlanRefusal` where no steps do exactly what was asked, within the guards. */
+export function makePlan(intent: Intent, world: World): Plan {
+  const { deployment, context } = world;
+  const { steps, notes } = draft(intent, world);
+  if (steps.length === 0) throw new PlanRefusal(['There is nothing to do.', ...notes].join(' '));
+  const subjects = distinct(changesOf({ steps }).map(({ subject }) => subject));
+  for (const subject of subjects) refuseRedirected(subject, deployment);
+  const dependents = dependentsLeft(world, steps);
+  return { intent, deployment, context, steps, subjects, dependents, notes };
+}
+
+function draft(intent: Intent, world: World): Draft {
+  if ('orders' in intent) return draftOrders(world, intent.orders, intent.options);
+  const { failures, gaps, releases } = world.deployment;
+  if (failures[0]) {
+    throw new PlanRefusal(
+      `helmfile could not load this state. Fix it first: ${failures[0].message}`,
+    );
+  }
+  if (gaps[0]) {
+    throw new PlanRefusal(`Not every release is known without running helmfile: ${gaps[0].reason}`);
+  }
+  const keys = new Set(intent.keys);
+  const chosen = releases.filter(({ key }) => keys.has(key));
+  if (chosen.length < keys.size) {
+    throw new PlanRefusal('A chosen release is no longer declared. Choose again.');
+  }
+  return (intent.operation === 'sync' ? draftSync : draftDestroy)(world, chosen, intent.options);
+}
+
+function dependentsLeft(world: World, steps: Step[]): Subject[] {
+  const lastChanges = new Map(changesOf({ steps }).map((change) => [change.subject.id, change]));
+  const removed = [...lastChanges.values()].filter(({ goal }) => goal === 'gone');
+  const removedIds = new Set(removed.map(({ subject }) => subject.id));
+  const mayBeInstalled = (subject: Subject) => isInstalled(subject) || !!subject.seen.problem;
+  const releases = removed.flatMap(({ subject }): Release[] =>
+    subject.release && mayBeInstalled(subject) ? [subject.release] : [],
+  );
+  const dependents = [...new Needs(world.deployment).dependents(releases)].flatMap((release) => {
+    const target = world.targets.get(release.key)?.target;
+    return target ? [{ id: targetKey(target), target, release, seen: world.observe(target) }] : [];
+  });
+  return distinct(dependents).filter((one) => mayBeInstalled(one) && !removedIds.has(one.id));
+}

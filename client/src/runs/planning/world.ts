@@ -1,0 +1,51 @@
+import type { Deployment, Release } from '../../../../server/src/protocol';
+import { targetKey } from '../../cluster/keys';
+import type { ResolvedTarget, Target } from '../../cluster/types';
+import { PlanRefusal, type Observation, type Subject } from '../plan';
+import type { Guards } from './guards';
+
+/** All that a plan depends on, read beforehand so that planning itself is pure. */
+export interface World {
+  deployment: Deployment;
+  /** The kubeconfig's current context. */
+  context: string;
+  guards: Guards;
+  /** By release key. */
+  targets: ReadonlyMap<string, ResolvedTarget>;
+  observe(target: Target): Observation;
+}
+
+export type Declared = Subject & { release: Release };
+
+/** The first unknown that leaves open whether, where or in which order a release is deployed. */
+export function decisiveUnknown({ unknown }: Release) {
+  return unknown.find(({ field }) => field !== 'chart' && field !== 'version');
+}
+
+export function subjectOf(world: World, release: Release): Declared {
+  const unknown = decisiveUnknown(release);
+  if (unknown) {
+    throw new PlanRefusal(
+      `The ${unknown.field} of ${release.id} is not known without running helmfile: ${unknown.reason}`,
+    );
+  }
+  const { target, problem } = world.targets.get(release.key) ?? {};
+  if (!target) throw new PlanRefusal(`There is no cluster for ${release.id}. ${problem}`);
+  return { id: targetKey(target), target, release, seen: world.observe(target) };
+}
+
+/** Undefined where the kubeconfig has no place for the release. */
+export function idOf(world: World, release: Release): string | undefined {
+  const target = world.targets.get(release.key)?.target;
+  return target && targetKey(target);
+}
+
+/** Two files can declare one release. It is still one subject. */
+export function distinct<S extends Subject>(subjects: S[]): S[] {
+  const ids = new Set<string>();
+  return subjects.filter(({ id }) => !ids.has(id) && ids.add(id));
+}
+
+export function isInstalled({ seen }: Subject): boolean {
+  return seen.record !== undefined && seen.record.status !== 'uninstalled';
+}

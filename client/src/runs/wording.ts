@@ -1,0 +1,17 @@
+/** `a`, `a and b`, `a, b and c`. Past `most`, the rest is counted. */
+export function listed(names: string[], most = 8): string {
+  const shown =
+    names.length > most ? [...names.slice(0, most - 1), `${names.length - most + 1} more`] : names;
+  return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}`;
+}
+
+/** `45s`, `2m 05s`, `3h 10m`, `2d 4h`. */
+export function duration(milliseconds: number): string {
+  const seconds = Math.max(0, Math.floor(milliseconds / 1000));
+  const minutes = Math.floor(seconds / 60);
+  const hours = Math.floor(minutes / 60);
+  const padded = (count: number) => String(count % 60).padStart(2, '0');
+  if (minutes === 0) return `${seconds}s`;
+  if (hours === 0) return `${minutes}m ${padded(seconds)}s`;
+  return hours < 24 ? `${hours}h ${padded(minutes)}m` : `${Math.floor(hours / 24)}d ${hours % 24}h`;
+}

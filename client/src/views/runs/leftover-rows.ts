@@ -1,0 +1,88 @@
+import { ThemeColor, ThemeIcon, TreeItemCollapsibleState } from 'vscode';
+import { isMap } from '../../cluster/fields';
+import { objectKey } from '../../cluster/keys';
+import type { Leftovers } from '../../recovery/leftovers';
+import type { Subject } from '../../runs/plan';
+import { labelOf, reasonOf, type Leftover } from '../../runs/removal/leftover';
+import type { Session } from '../../session/session';
+import { plainLabel } from '../text';
+import type { ReleaseRow, UndeclaredRow } from '../tree/model';
+import type { DetailNode } from '../tree/nodes';
+
+/** The release that left something behind, with what its guards depend on. */
+export type Owner = Pick<Subject, 'target' | 'release'> & { environment: string };
+
+export interface LeftoverNode extends DetailNode {
+  owner: Owner;
+  leftover: Leftover;
+}
+
+/** While a list is in view, it is checked this often, in milliseconds. */
+const recheckEvery = 5000;
+
+export function registerLeftoverRows(session: Session, leftovers: Leftovers): void {
+  session.tree.addDetails({
+    order: 10,
+    applies: (row) => leftoversAt(row, leftovers).length > 0,
+    open({ target, release, deployment: { environment } }, redraw) {
+      const recheck = () => {
+        if (target && session.connection.connected) void leftovers.refresh(target);
+      };
+      const subscription = leftovers.onDidChange(redraw);
+      const timer = setInterval(recheck, recheckEvery);
+      recheck();
+      return {
+        children: () =>
+          target ? listNodes({ target, release, environment }, leftovers.of(target)) : [],
+        dispose() {
+          clearInterval(timer);
+          subscription.dispose();
+        },
+      };
+    },
+  });
+}
+
+/** A release that someone has installed again has taken its objects back. */
+export function leftoversAt({ target, status }: ReleaseRow | UndeclaredRow, leftovers: Leftovers) {
+  const installed = status.kind === 'recorded' && status.record.status !== 'uninstalled';
+  return target && !installed ? leftovers.of(target) : [];
+}
+
+export function isLeftoverNode(value: unknown): value is LeftoverNode {
+  return isMap(value) && 'leftover' in value && 'owner' in value;
+}
+
+export function leftoverNodes(owner: Owner, leftovers: Leftover[]): LeftoverNode[] {
+  return leftovers.map((leftover) => {
+    const { ref, cause } = leftover;
+    const [label, reason] = [labelOf(leftover), reasonOf(leftover)];
+    const action =
+      cause === 'finalizer' ? 'finalized' : cause === 'unchecked' ? 'unread' : 'deletable';
+    const item = {
+      id: objectKey(ref),
+      label: plainLabel(label),
+      description: plainLabel(reason),
+      tooltip: `${label}${ref.namespace ? ` in ${ref.namespace}` : ''}\n${reason}`,
+      iconPath: new ThemeIcon(
+        cause === 'finalizer' ? 'lock' : cause === 'unchecked' ? 'question' : 'package',
+      ),
+      contextValue: `leftover ${action}`,
+      accessibilityInformation: { label: `${label}, ${reason}` },
+    };
+    return { kind: 'detail', item, owner, leftover };
+  });
+}
+
+function listNodes(owner: Owner, leftovers: Leftover[]): (DetailNode & { owner: Owner })[] {
+  if (leftovers.length === 0) return [];
+  const item = {
+    id: 'leftovers',
+    label: 'Left behind',
+    description: String(leftovers.length),
+    iconPath: new ThemeIcon('warning', new ThemeColor('list.warningForeground')),
+    contextValue: 'leftoverList',
+    collapsibleState: TreeItemCollapsibleState.Expanded,
+  };
+  return [{ kind: 'detail', item, owner, children: () => leftoverNodes(owner, leftovers) }];
+}

@@ -1,0 +1,135 @@
+// The rows of the Runs view.
+import { ThemeColor, ThemeIcon, TreeItemCollapsibleState, type TreeItem } from 'vscode';
+import { isMap } from '../../cluster/fields';
+import { describeLimit } from '../../runs/confirmation';
+import { unfinished } from '../../runs/deploy';
+import { explain } from '../../runs/failures';
+import { nameOf, type Subject } from '../../runs/plan';
+import { hasSignals } from '../../runs/process/group';
+import { hasEnded, type Progress } from '../../runs/progress';
+import type { RunQueue } from '../../runs/queue';
+import { Run } from '../../runs/run';
+import { describeProgress, summarize, titleOf, type Summary } from '../../runs/summary';
+import { duration } from '../../runs/wording';
+import { plainLabel } from '../text';
+
+export type RunsNode =
+  | { kind: 'run'; run: Run }
+  | { kind: 'runRelease'; run: Run; subject: Subject }
+  | { kind: 'runProblem'; run: Run; index: number };
+
+export function isRunsNode(value: unknown): value is RunsNode {
+  return isMap(value) && value.run instanceof Run;
+}
+
+/** One helmfile process keeps the limit that it was started with. */
+export function canChangeLimit(run: Run): boolean {
+  return (
+    !run.isOver && !run.ending && run.plan.intent.operation !== 'sync' && run.plan.steps.length > 1
+  );
+}
+
+export function describeRun(queue: RunQueue, run: Run): string {
+  if (run.isOver) return summarize(run).text;
+  const blocker = run.state === 'queued' ? queue.blockerOf(run) : undefined;
+  if (blocker) return `queued behind "${titleOf(blocker.plan)}"`;
+  const { subjects } = run.plan;
+  const ended = subjects.filter((subject) => hasEnded(run.progressOf(subject))).length;
+  const activity = run.ending ? endings[run.ending] : 'running';
+  return `${activity} ${elapsed(run)} · ${ended} of ${subjects.length}`;
+}
+
+export function runItem(queue: RunQueue, run: Run): TreeItem {
+  const title = titleOf(run.plan);
+  const state = describeRun(queue, run);
+  const places = new Set(
+    run.plan.subjects.map(({ target }) => `${target.context} (${target.server})`),
+  );
+  const words = [
+    'run',
+    !run.isOver && nextEnding(run),
+    canChangeLimit(run) && 'limited',
+    run.isOver && unfinished(run).length > 0 && 'retriable',
+  ];
+  return {
+    label: plainLabel(title),
+    description: plainLabel(state),
+    tooltip: [title, state, ...places, `Concurrency: ${describeLimit(run.limit)}`].join('\n'),
+    iconPath: run.isOver
+      ? icons[summarize(run).tone]
+      : icons[run.state === 'queued' ? 'waiting' : 'running'],
+    contextValue: words.filter(Boolean).join(' '),
+    collapsibleState: TreeItemCollapsibleState.Expanded,
+    accessibilityInformation: { label: `${title}, ${state}` },
+  };
+}
+
+export function releaseItem(run: Run, subject: Subject, hasLeftovers: boolean): TreeItem {
+  const progress = run.progressOf(subject);
+  const { phase, detail, stuck, unverified } = progress;
+  const text = describeProgress(progress);
+  const time = phase === 'running' ? ` ${elapsed(progress)}` : '';
+  const state = phase === 'running' ? `running${time}${detail && ` · ${detail}`}` : text;
+  const explanation = phase === 'failed' ? explain(detail) : undefined;
+  const took = progress.startedAt && progress.endedAt && `Took ${elapsed(progress)}.`;
+  const flawed = phase === 'done' && (hasLeftovers || unverified);
+  const recoverable = run.isOver && (stuck || explanation?.help === 'recover');
+  return {
+    label: plainLabel(subject.target.name),
+    description: plainLabel(state),
+    tooltip: [
+      `${nameOf(subject)} in ${subject.target.context}`,
+      explanation?.sentence,
+      text,
+      unverified,
+      took,
+    ]
+      .filter(Boolean)
+      .join('\n'),
+    iconPath: icons[flawed ? 'warning' : looks[phase]],
+    contextValue: recoverable ? 'runRelease recoverable' : 'runRelease',
+    collapsibleState: TreeItemCollapsibleState[hasLeftovers ? 'Expanded' : 'None'],
+    accessibilityInformation: { label: `${subject.target.name} in this run: ${state}` },
+  };
+}
+
+export function problemItem(problem: string): TreeItem {
+  return {
+    label: plainLabel(problem),
+    tooltip: problem,
+    iconPath: icons.warning,
+    contextValue: 'runProblem',
+  };
+}
+
+/** Each way to end a run is offered only after the milder one. */
+function nextEnding({ ending }: Run): string {
+  if (!ending) return 'stoppable';
+  return ending === 'wind-down' && hasSignals ? 'interruptible' : 'killable';
+}
+
+function elapsed({ startedAt, endedAt }: { startedAt?: number; endedAt?: number }): string {
+  return duration((endedAt ?? Date.now()) - (startedAt ?? Date.now()));
+}
+
+const endings = { 'wind-down': 'stopping', interrupt: 'interrupting', kill: 'killing' };
+
+type Look = Summary['tone'] | 'waiting' | 'running' | 'skipped';
+
+const looks: Record<Progress['phase'], Look> = {
+  waiting: 'waiting',
+  running: 'running',
+  done: 'success',
+  failed: 'error',
+  unchecked: 'warning',
+  'not-started': 'skipped',
+};
+
+const icons: Record<Look, ThemeIcon> = {
+  waiting: new ThemeIcon('watch'),
+  running: new ThemeIcon('loading~spin'),
+  success: new ThemeIcon('pass', new ThemeColor('testing.iconPassed')),
+  warning: new ThemeIcon('warning', new ThemeColor('list.warningForeground')),
+  error: new ThemeIcon('error', new ThemeColor('list.errorForeground')),
+  skipped: new ThemeIcon('circle-slash'),
+};

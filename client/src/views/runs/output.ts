@@ -1,0 +1,104 @@
+import { ThemeIcon, window, type Disposable, type Terminal } from 'vscode';
+import type { LogLine } from '../../runs/output/log';
+import { nameOf, type Subject } from '../../runs/plan';
+import type { RunQueue } from '../../runs/queue';
+import type { Run } from '../../runs/run';
+import { describeProgress, summarize, titleOf } from '../../runs/summary';
+import type { Session } from '../../session/session';
+import { OutputTerminal } from './terminal';
+
+/** Streams every run's output to one terminal, or to that of the task which started it. */
+export class RunOutput implements Disposable {
+  private shared: { terminal: Terminal; output: OutputTerminal } | undefined;
+  private readonly redirected = new WeakMap<Run, OutputTerminal>();
+  private readonly followed = new WeakSet<Run>();
+  private readonly subscription: Disposable;
+  private lastWriter: Run | undefined;
+
+  constructor(
+    queue: RunQueue,
+    private readonly reveals: () => boolean,
+  ) {
+    this.subscription = queue.onDidChange(() => {
+      for (const run of queue.runs) if (!this.followed.has(run)) this.follow(run);
+    });
+  }
+
+  redirect(run: Run, terminal: OutputTerminal): void {
+    this.redirected.set(run, terminal);
+  }
+
+  dispose(): void {
+    this.subscription.dispose();
+    this.shared?.terminal.dispose();
+  }
+
+  private follow(run: Run): void {
+    this.followed.add(run);
+    let output = this.redirected.get(run);
+    let begun = false;
+    const lines = run.log.onDidAdd((line) => {
+      if (!begun) output ??= this.open();
+      if (!begun || (this.lastWriter !== run && !this.redirected.has(run))) {
+        output?.write(`── ${titleOf(run.plan)} ──`, 'bold');
+      }
+      begun = true;
+      this.lastWriter = run;
+      output?.write(format(run, line));
+    });
+    const changes = run.onDidChange(() => {
+      if (!run.isOver) return;
+      if (run.state === 'ended') output?.write(`${summarize(run).text}.`, 'bold');
+      output?.write('');
+      lines.dispose();
+      changes.dispose();
+    });
+  }
+
+  private open(): OutputTerminal {
+    if (!this.shared) {
+      const output = new OutputTerminal(() => (this.shared = undefined));
+      const options = {
+        name: 'Helmfile',
+        pty: output,
+        iconPath: new ThemeIcon('output'),
+        isTransient: true,
+      };
+      this.shared = { output, terminal: window.createTerminal(options) };
+    }
+    if (this.reveals()) this.shared.terminal.show(true);
+    return this.shared.output;
+  }
+}
+
+/** Opens what is kept of a run's output, or of the steps of one of its releases. */
+export async function showOutput(session: Session, run: Run, subject?: Subject): Promise<void> {
+  const steps =
+    subject &&
+    run.plan.steps.filter(({ changes }) => changes.some((one) => one.subject.id === subject.id));
+  const path = [
+    'output',
+    String(run.id),
+    `${subject?.target.name ?? titleOf(run.plan)} output.log`,
+  ];
+  const text = () => {
+    const head = subject
+      ? [`${nameOf(subject)}: ${describeProgress(run.progressOf(subject))}`, '']
+      : [];
+    const lines = run.log.lines(steps).map((line) => (subject ? line.text : format(run, line)));
+    return `${[...head, ...lines].join('\n')}\n`;
+  };
+  const { document } = await session.documents.show(path, text(), { language: 'log' });
+  const timer = setInterval(() => {
+    if (run.isOver || document.isClosed) clearInterval(timer);
+    if (!document.isClosed) session.documents.set(path, text());
+  }, 1000);
+}
+
+/** Steps run side by side, so each line says whose it is. */
+function format(run: Run, { step, text }: LogLine): string {
+  const [change, another] = step?.changes ?? [];
+  return change && !another && run.plan.subjects.length > 1
+    ? `[${change.subject.target.name}] ${text}`
+    : text;
+}

@@ -1,0 +1,59 @@
+import { EventEmitter, type Pseudoterminal } from 'vscode';
+import { withoutControls } from '../../runs/output/lines';
+
+/** In characters, what is sent at each flush. Of a flood, only the newest lines are. */
+const batchSize = 64 * 1024;
+const flushEvery = 50;
+
+/** Shows lines as they come. An output channel would write them to a log file. */
+export class OutputTerminal implements Pseudoterminal {
+  private readonly written = new EventEmitter<string>();
+  private readonly closed = new EventEmitter<number>();
+  readonly onDidWrite = this.written.event;
+  readonly onDidClose = this.closed.event;
+
+  private pending: string[] = [];
+  private pendingSize = 0;
+  private skipped = 0;
+  private timer: NodeJS.Timeout | undefined;
+  private isOpen = false;
+  private exitCode: number | undefined;
+
+  /** `close` is called when the user closes the terminal. */
+  constructor(readonly close: () => void) {}
+
+  open(): void {
+    this.isOpen = true;
+    this.flush();
+  }
+
+  write(line: string, style: 'plain' | 'bold' = 'plain'): void {
+    if (this.pendingSize > batchSize) {
+      const dropped = this.pending.splice(0, Math.ceil(this.pending.length / 2));
+      this.skipped += dropped.length;
+      this.pendingSize -= dropped.reduce((sum, text) => sum + text.length, 0);
+    }
+    const text = withoutControls(line);
+    const styled = `${style === 'bold' ? `\x1b[1m${text}\x1b[0m` : text}\r\n`;
+    this.pending.push(styled);
+    this.pendingSize += styled.length;
+    this.timer ??= setTimeout(() => this.flush(), flushEvery);
+  }
+
+  /** Ends a task. */
+  finish(exitCode: number): void {
+    this.exitCode = exitCode;
+    this.flush();
+  }
+
+  private flush(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    if (!this.isOpen) return;
+    const gap = this.skipped > 0 ? `… ${this.skipped} lines skipped …\r\n` : '';
+    if (this.pending.length > 0) this.written.fire(gap + this.pending.join(''));
+    this.pending = [];
+    this.pendingSize = this.skipped = 0;
+    if (this.exitCode !== undefined) this.closed.fire(this.exitCode);
+  }
+}
