@@ -10,7 +10,8 @@ const maskText = createMask({ env: {}, args: [] });
 
 /** Keys that look secret and only point at a secret, or at a label. */
 const reference = /Refs?$|^(imagePullSecrets|serviceAccountToken|topologyKey|existingSecret)$/;
-const referenceLists = ['tolerations', 'matchExpressions', 'matchFields', 'volumes'];
+const referenceLists = ['tolerations', 'matchExpressions', 'matchFields'];
+const appliedCopy = 'kubectl.kubernetes.io/last-applied-configuration';
 
 type Treatment = 'hide' | 'inspect' | 'show';
 
@@ -30,7 +31,7 @@ export class Masker {
       this.revealed || object.kind === 'CustomResourceDefinition' ? 'show' : 'inspect';
     const isData = (key: string) =>
       object.kind === 'Secret' && ['data', 'stringData'].includes(key);
-    return mapEntries(object, (key, value) =>
+    return mapEntries(withoutAppliedCopy(object), (key, value) =>
       this.walk(value, key, isData(key) ? 'hide' : ordinary),
     );
   }
@@ -67,14 +68,26 @@ export class Masker {
   }
 }
 
+/** `kubectl apply` keeps the whole object in an annotation, secrets included. */
+function withoutAppliedCopy(object: KubeObject): KubeObject {
+  if (!textAt(object.metadata, 'annotations', appliedCopy)) return object;
+  const annotations = { ...object.metadata.annotations, [appliedCopy]: hidden };
+  return { ...object, metadata: { ...object.metadata, annotations } };
+}
+
 function treatmentOf(key: string, parent: Record<string, unknown>): Treatment {
   const value = parent[key];
   if (reference.test(key) && (typeof value === 'object' || !key.endsWith('Ref'))) return 'show';
   if (referenceLists.includes(key) && Array.isArray(value)) return 'show';
+  // A volume names its Secret, and the keys to mount.
+  if (key === 'secret' && textAt(value, 'secretName')) return 'show';
+  if (key === 'items' && Array.isArray(value) && value.every((item) => textAt(item, 'path')))
+    return 'show';
   // Charts take whole manifests as values, under names like `extraObjects`.
   if (parent.kind === 'Secret' && ['data', 'stringData'].includes(key)) return 'hide';
   // The items of `env` keep the telling name beside the value.
-  return looksSecret(key === 'value' ? textAt(parent, 'name') : key) ? 'hide' : 'inspect';
+  const name = key === 'value' ? textAt(parent, 'name') : key;
+  return looksSecret(name) || looksSecret(name.replace(/s$/, '')) ? 'hide' : 'inspect';
 }
 
 /** Hides, in free text such as a release's notes, every secret of its values and its Secrets. */

@@ -61,7 +61,9 @@ export class Renderer {
         { programs, deployment, address, context: options.context },
         args,
       );
-      return this.processes.run(() => complete(command, { seconds: renderSeconds, signal }));
+      return this.processes.run(() =>
+        complete(command, { seconds: renderSeconds, signal, secrets: deployment.secrets }),
+      );
     };
     const result = (await this.prepare(release, run)) ?? (await run('--skip-deps'));
     if (result.exitCode !== 0) throw new Error(reasonOf(result));

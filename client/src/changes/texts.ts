@@ -16,16 +16,12 @@ export function valuesText(values: Record<string, unknown>, revealed: boolean): 
   return toYaml(new Masker(revealed).values(values));
 }
 
-/** Without the bookkeeping, in which `kubectl apply` also keeps a copy of a Secret's data. */
+/** Without the list of field managers, which kubectl leaves out too. */
 export function liveText(
   { apiVersion, kind, metadata, ...rest }: KubeObject,
   revealed: boolean,
 ): string {
-  const annotations = metadata.annotations && {
-    ...metadata.annotations,
-    'kubectl.kubernetes.io/last-applied-configuration': undefined,
-  };
-  const tidy = Object.assign({}, metadata, { annotations, managedFields: undefined });
+  const tidy = Object.assign({}, metadata, { managedFields: undefined });
   return manifestText([{ apiVersion, kind, metadata: tidy, ...rest }], revealed);
 }
 

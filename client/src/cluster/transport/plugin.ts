@@ -2,7 +2,6 @@
 // variables that a run gets, and does not pass `KUBERNETES_EXEC_INFO`, which several plugins need.
 import { readFile } from 'node:fs/promises';
 import type { Cluster } from '@kubernetes/client-node';
-import { execa } from 'execa';
 import type { CredentialPlugin } from '../config/access';
 import { ClusterError } from '../errors';
 import { mapAt, textAt, timeAt } from '../fields';
@@ -26,6 +25,7 @@ export async function runPlugin(
     kind: 'ExecCredential',
     spec: { interactive: false, cluster: await clusterInfo(plugin, cluster) },
   };
+  const { execa } = await import('execa');
   const result = await execa(plugin.command, plugin.args, {
     cwd: plugin.cwd,
     env: { ...plugin.env, KUBERNETES_EXEC_INFO: JSON.stringify(request) },

@@ -46,7 +46,8 @@ async function lint(session: Session, viewer: Viewer, args: unknown[]): Promise<
   const results = await withProgress(`Linting ${name}`, (signal) =>
     runOn(session, selection, signal, () => ['lint']),
   );
-  const mask = createMask({ env: session.programs().env, args: [] });
+  const secrets = selection.flatMap(({ deployment }) => deployment.secrets ?? []);
+  const mask = createMask({ env: session.programs().env, args: [] }, secrets);
   const text = results
     .map(({ stdout, stderr, exitCode }) => mask(stdout) + (exitCode === 0 ? '' : stderr))
     .join('\n');
@@ -76,7 +77,9 @@ async function runOn(
     const args = await argumentsFor(targets);
     for (const address of addresses) {
       const command = helmfileCommand({ programs: session.programs(), deployment, address }, args);
-      results.push(await complete(command, { seconds: renderSeconds, signal }));
+      results.push(
+        await complete(command, { seconds: renderSeconds, signal, secrets: deployment.secrets }),
+      );
     }
   }
   return results;

@@ -1,13 +1,12 @@
 // What the commands that run `helmfile template` or `helmfile lint` have in common.
-import { CancellationError, ProgressLocation, window, workspace } from 'vscode';
+import { CancellationError, ProgressLocation, window } from 'vscode';
 import type { Deployment } from '../../../../server/src/protocol';
-import { reads } from '../../session/loads';
+import { decisiveUnknown } from '../../runs/planning/world';
 import type { Session } from '../../session/session';
 import { Refusal } from '../../views/notify';
 import { plainMessage } from '../../views/text';
+import { saveInputs } from '../runs/saving';
 import { targetsOf, type Targets } from '../targets';
-
-const addressFields = ['name', 'namespace', 'kubeContext', 'presence', 'enabled', 'installed'];
 
 /** The enabled releases that a command was run on, as helmfile will find them on disk. */
 export async function selectionOf(
@@ -66,8 +65,7 @@ async function settle(
   if (failure)
     throw new Refusal(`helmfile could not load this state. Fix it first: ${failure.message}`);
   const open =
-    ((whole || selectors) && deployment.gaps.length > 0) ||
-    releases.some(({ unknown }) => unknown.some(({ field }) => addressFields.includes(field)));
+    ((whole || selectors) && deployment.gaps.length > 0) || releases.some(decisiveUnknown);
   const resolved = open ? await session.resolveUnknowns(deployment) : deployment;
   if (!resolved) throw new CancellationError();
   return resolved;
@@ -84,18 +82,4 @@ async function keysIn(
   return new Set(
     (await session.server.request('helmfile/select', { entry, environment, selectors })).matched,
   );
-}
-
-async function saveInputs(session: Session, deployment: Deployment): Promise<void> {
-  const unsaved = workspace.textDocuments.filter(
-    ({ isDirty, uri }) => isDirty && reads(deployment, uri.fsPath),
-  );
-  if (unsaved.length === 0) return;
-  const detail = unsaved.map(({ uri }) => session.nameOf(uri.fsPath)).join('\n');
-  const question = 'helmfile reads only saved files. Save these first?';
-  if (!(await window.showWarningMessage(question, { modal: true, detail }, 'Save')))
-    throw new CancellationError();
-  for (const document of unsaved) {
-    if (!(await document.save())) throw new Refusal(`${document.fileName} could not be saved.`);
-  }
 }

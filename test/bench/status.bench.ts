@@ -1,0 +1,158 @@
+import { build } from 'esbuild';
+import { execa } from 'execa';
+import assert from 'node:assert/strict';
+import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { gzipSync } from 'node:zlib';
+import { createClusters } from '../../client/src/cluster/clusters';
+import { Http2Channel } from '../../client/src/cluster/transport/http2';
+import { mapInParallel } from '../../client/src/runs/parallel';
+import { startCluster, type Cluster } from '../rig/cluster';
+import { root, tempFolder } from '../rig/files';
+import { helm, isolatedEnv, type Env } from '../rig/helmfile';
+import { waitFor } from '../rig/processes';
+import { median, medianTime, megabytes, milliseconds, timed, versus, type Row } from './measure';
+
+const releases = 1000;
+const namespaces = 25;
+const quietSeconds = 12;
+
+export async function run(): Promise<Row[]> {
+  const plane = await startCluster({ exclusive: true, controllers: false });
+  try {
+    await seed(plane);
+    const env = await isolatedEnv({ kubeconfig: plane.kubeconfig });
+    return [...(await firstStatus(env)), ...(await changes(plane, env))];
+  } finally {
+    await plane.stop();
+  }
+}
+
+async function firstStatus(env: Env): Promise<Row[]> {
+  const probe = await bundleProbe();
+  const samples: { time: number; memory: number }[] = [];
+  for (let round = 0; round < 7; round++) {
+    const args = [probe, String(releases), String(namespaces)];
+    samples.push(
+      JSON.parse((await execa(process.execPath, args, { env, extendEnv: false })).stdout),
+    );
+  }
+  const peer = await medianTime(3, async () => {
+    const { stdout } = await helm(['list', '-A', '--max', '0', '--output', 'json'], { env });
+    assert.equal(JSON.parse(stdout).length, releases);
+  });
+  const memory = median(samples.map((sample) => sample.memory));
+  const time = median(samples.map((sample) => sample.time));
+  return [
+    versus(
+      'First status of 1,000 releases with 3 revisions each',
+      time,
+      ['`helm list -A --max 0`', peer],
+      10,
+    ),
+    {
+      work: 'Memory that this adds, at its peak',
+      ours: megabytes(memory),
+      target: 'under 50 MB',
+      met: memory < 50 * 2 ** 20,
+    },
+  ];
+}
+
+async function changes(plane: Cluster, env: Env): Promise<Row[]> {
+  let requests = 0;
+  const { send } = Http2Channel.prototype;
+  Http2Channel.prototype.send = function (request) {
+    requests++;
+    return send.call(this, request);
+  };
+  const clusters = createClusters({ env, cwd: root });
+  const target = clusters.resolve({ kubeContext: '', namespace: 'team-0', name: 'app-0' }).target;
+  assert(target);
+  const statusNow = () => {
+    const status = clusters.statuses.get(target);
+    return status.kind === 'recorded' && status.record.status;
+  };
+  clusters.statuses.watch(
+    Array.from({ length: namespaces }, (_, index) => ({ ...target, namespace: `team-${index}` })),
+  );
+  await waitFor('the first status', statusNow);
+
+  const times: number[] = [];
+  for (let round = 0; round < 10; round++) {
+    await sleep(150);
+    const status = round % 2 ? 'deployed' : 'failed';
+    const told = new Promise<void>((resolve) =>
+      clusters.statuses.onDidChange(() => statusNow() === status && resolve()),
+    );
+    const path = '/api/v1/namespaces/team-0/secrets/sh.helm.release.v1.app-0.v3';
+    times.push(
+      await timed(() =>
+        Promise.all([told, plane.request('PATCH', path, { metadata: { labels: { status } } })]),
+      ),
+    );
+  }
+  const before = requests;
+  assert(before > 0);
+  await sleep(quietSeconds * 1000);
+  const quiet = requests - before;
+  clusters.dispose();
+  return [
+    {
+      work: 'From writing a record to the event that redraws its row',
+      ours: milliseconds(median(times)),
+      target: 'under 200 ms',
+      met: median(times) < 200,
+    },
+    {
+      work: `Requests in ${quietSeconds} s while nothing changes`,
+      ours: String(quiet),
+      target: 'none',
+      met: quiet === 0,
+    },
+  ];
+}
+
+/** Records of about 37 kB, as a chart of middling size leaves them. */
+async function seed(plane: Cluster): Promise<void> {
+  const post = async (path: string, body: object) =>
+    assert.equal((await plane.request('POST', path, body)).status, 201);
+  for (let index = 0; index < namespaces; index++)
+    await post('/api/v1/namespaces', { metadata: { name: `team-${index}` } });
+  const templates = [{ name: 'templates/all.yaml', data: randomBytes(20_000).toString('base64') }];
+  const chart = { metadata: { apiVersion: 'v2', name: 'app', version: '1.0.0' }, templates };
+  await mapInParallel([...Array(releases * 3).keys()], (count) => {
+    const [index, version] = [count % releases, Math.floor(count / releases) + 1];
+    const [name, namespace] = [`app-${index}`, `team-${index % namespaces}`];
+    const status = version === 3 ? 'deployed' : 'superseded';
+    const record = { name, namespace, version, info: { status }, chart, manifest: '' };
+    return post(`/api/v1/namespaces/${namespace}/secrets`, {
+      metadata: {
+        name: `sh.helm.release.v1.${name}.v${version}`,
+        labels: { owner: 'helm', name, status, version: String(version), modifiedAt: '1700000000' },
+      },
+      type: 'helm.sh/release.v1',
+      stringData: { release: gzipSync(JSON.stringify(record)).toString('base64') },
+    });
+  });
+}
+
+/** The Kubernetes client stays a bundle of its own, so that loading it is part of the time. */
+async function bundleProbe(): Promise<string> {
+  const outdir = tempFolder();
+  await build({
+    absWorkingDir: root,
+    entryPoints: {
+      probe: 'test/bench/status-probe.ts',
+      'kubernetes.entry': 'client/src/cluster/transport/kubernetes.entry.ts',
+    },
+    external: ['./kubernetes.entry'],
+    supported: { 'dynamic-import': false },
+    outdir,
+    bundle: true,
+    minify: true,
+    platform: 'node',
+  });
+  return join(outdir, 'probe.js');
+}

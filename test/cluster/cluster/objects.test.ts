@@ -1,0 +1,250 @@
+import { createServer } from 'node:https';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { refOf } from '../../../client/src/cluster/keys';
+import { LiveObjects, overallHealth } from '../../../client/src/cluster/objects/live-objects';
+import { startCluster, type Cluster } from '../../rig/cluster';
+import {
+  create,
+  eventually,
+  kubeconfigFor,
+  layer,
+  newNamespace,
+  readerToken,
+  selfSigned,
+  serve,
+  targetOf,
+} from './support';
+
+let plane: Cluster;
+beforeAll(async () => void (plane = await startCluster()));
+afterAll(() => plane?.stop());
+
+async function setUp(manifest: (namespace: string) => string) {
+  const namespace = await newNamespace(plane);
+  const clusters = layer({ KUBECONFIG: plane.kubeconfig });
+  const place = targetOf(clusters, namespace, 'app');
+  await plane.kubectl(['apply', `--namespace=${namespace}`, '--filename=-'], manifest(namespace));
+  const refs = (await clusters.objects.ofManifest(place, manifest(namespace))).map(
+    ({ ref }) => ref,
+  );
+  return { objects: clusters.objects, place, namespace, refs };
+}
+
+const configMap = (name: string) =>
+  `---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: ${name}}}\n`;
+const deployment = (name: string) => `---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: ${name}}
+spec:
+  selector:
+    matchLabels: {app: shared}
+    matchExpressions: [{key: tier, operator: NotIn, values: [a, b]}]
+  template:
+    metadata: {labels: {app: shared, own: ${name}}}
+    spec: {containers: [{name: main, image: example}]}
+`;
+
+test('a release’s health follows its Pods, and an object that someone deletes', async () => {
+  const maps = ['a', 'b', 'c', 'd', 'e', 'f'];
+  const { objects, place, namespace, refs } = await setUp(
+    () => deployment('web') + deployment('neighbour') + maps.map(configMap).join(''),
+  );
+  const live = new LiveObjects(objects, place, () => {});
+  onTestFinished(() => live.dispose());
+  live.follow(refs.filter(({ name }) => name !== 'neighbour'));
+  const summaries = () => [
+    overallHealth(live.current)?.summary,
+    live.current[0].health.summary,
+    ...live.current[0].pods.map(({ health }) => health.summary),
+  ];
+  await eventually(summaries).toEqual(['not ready', '0/1 ready', 'Pending']);
+
+  const report = async (status: object) => {
+    const path = `/api/v1/namespaces/${namespace}/pods/${live.current[0].pods[0].ref.name}/status`;
+    expect((await plane.request('PATCH', path, { status })).status).toBe(200);
+  };
+  const container = (state: object) => [
+    { name: 'main', image: 'example', imageID: '', ready: false, restartCount: 0, state },
+  ];
+  await report({
+    phase: 'Running',
+    containerStatuses: container({ waiting: { reason: 'CrashLoopBackOff' } }),
+  });
+  await eventually(summaries).toEqual([
+    'CrashLoopBackOff',
+    '0/1 ready, CrashLoopBackOff',
+    'CrashLoopBackOff',
+  ]);
+  await report({
+    conditions: [{ type: 'Ready', status: 'True' }],
+    containerStatuses: container({ running: {} }),
+  });
+  await eventually(summaries).toEqual(['healthy', '1/1 ready', 'Running']);
+
+  await plane.request('DELETE', `/api/v1/namespaces/${namespace}/configmaps/c`);
+  await eventually(() => overallHealth(live.current)).toEqual({
+    state: 'missing',
+    summary: '1 missing',
+    detail: 'ConfigMap c: missing.',
+  });
+
+  const [neighbour] = await objects.list(place, {
+    apiVersion: 'apps/v1',
+    kind: 'Deployment',
+    namespace,
+    fieldSelector: 'metadata.name=neighbour',
+  });
+  await eventually(async () =>
+    (await objects.owned(place, [neighbour])).objects.map(
+      ({ kind, metadata }) => `${kind} ${metadata.labels?.own}`,
+    ),
+  ).toEqual(['ReplicaSet neighbour', 'Pod neighbour']);
+});
+
+test('a custom resource is judged by Ready, found under a later version, and gone with its definition', async () => {
+  const { objects, place, namespace, refs } = await setUp(
+    (name) => `
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: gadgets.${name}.example.com, namespace: ignored}
+spec:
+  group: ${name}.example.com
+  scope: Namespaced
+  names: {kind: Gadget, plural: gadgets}
+  versions:
+    - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}`,
+  );
+  expect(refs[0].namespace).toBeUndefined();
+  const ref = { apiVersion: `${namespace}.example.com/v1`, kind: 'Gadget', namespace, name: 'one' };
+  const status = { conditions: [{ type: 'Ready', status: 'False', reason: 'NoPower' }] };
+  const gadget = {
+    apiVersion: ref.apiVersion,
+    kind: ref.kind,
+    metadata: { name: ref.name },
+    status,
+  };
+  await eventually(
+    async () =>
+      (
+        await plane.request(
+          'POST',
+          `/apis/${ref.apiVersion}/namespaces/${namespace}/gadgets`,
+          gadget,
+        )
+      ).status,
+  ).toBe(201);
+  const live = new LiveObjects(objects, place, () => {});
+  onTestFinished(() => live.dispose());
+  live.follow([ref]);
+  await eventually(() => live.current[0].health.summary).toBe('Not ready, NoPower');
+  expect(await objects.find(place, { ...ref, apiVersion: `${ref.apiVersion}beta1` })).toMatchObject(
+    { kind: 'present' },
+  );
+
+  await plane.kubectl(['delete', 'customresourcedefinition', refs[0].name]);
+  await eventually(() => objects.find(place, ref)).toEqual({ kind: 'gone' });
+  await eventually(() => objects.list(place, ref)).toEqual([]);
+  await eventually(() => live.current[0].health.state).toBe('missing');
+});
+
+test('a change meant for one object never reaches its namesake', async () => {
+  const { objects, place, namespace } = await setUp(() => configMap('other'));
+  const path = `/api/v1/namespaces/${namespace}/configmaps`;
+  const made = async (finalizers: string[]) => ({
+    apiVersion: 'v1',
+    kind: 'ConfigMap',
+    namespace,
+    name: 'twin',
+    uid: (await create(plane, path, { metadata: { name: 'twin', finalizers } })).metadata.uid,
+  });
+  const release = { metadata: { finalizers: null } };
+  const old = await made([]);
+  expect(await objects.delete(place, old)).toBe('deleted');
+  expect(await objects.delete(place, old)).toBe('gone');
+  const namesake = await made(['example.com/hold']);
+
+  expect(await objects.find(place, old)).toEqual({ kind: 'gone' });
+  expect(await objects.delete(place, old)).toBe('gone');
+  expect(await objects.patch(place, old, release)).toBe('gone');
+  await expect(objects.delete(place, { ...old, name: '' })).rejects.toThrow("no object's name");
+  expect((await plane.request('GET', `${path}/twin`)).body).not.toHaveProperty(
+    'metadata.deletionTimestamp',
+  );
+
+  expect(await objects.delete(place, namesake)).toBe('deleted');
+  expect(await objects.find(place, namesake)).toMatchObject({ kind: 'present' });
+  expect(await objects.patch(place, namesake, release)).toBe('patched');
+  expect(await objects.find(place, namesake)).toEqual({ kind: 'gone' });
+});
+
+test('what may not be read is forbidden, never gone or missing', async () => {
+  const { objects: all, place: wide, namespace, refs } = await setUp(() => deployment('web'));
+  const clusters = layer(
+    kubeconfigFor(plane, { user: { token: await readerToken(plane, namespace) } }),
+  );
+  const place = targetOf(clusters, namespace, 'app');
+  expect(await clusters.objects.find(place, refs[0])).toMatchObject({
+    kind: 'unchecked',
+    forbidden: true,
+  });
+  const { unchecked } = await clusters.objects.owned(place, await all.list(wide, refs[0]));
+  expect(unchecked).toContainEqual(expect.stringMatching(/^Pod in .*forbidden/));
+  const live = new LiveObjects(clusters.objects, place, () => {});
+  onTestFinished(() => live.dispose());
+  live.follow(refs);
+  await eventually(() => live.current[0].health).toMatchObject({
+    state: 'unknown',
+    summary: 'forbidden',
+  });
+});
+
+test('events are those of this very object', async () => {
+  const { objects, place, refs } = await setUp(() => deployment('web') + deployment('other'));
+  const web = (await objects.list(place, refs[0])).find(({ metadata }) => metadata.name === 'web');
+  await eventually(() => objects.events(place, refOf(web!))).toMatchObject([
+    { type: 'Normal', reason: 'ScalingReplicaSet', message: expect.stringContaining('web-') },
+  ]);
+  expect(await objects.events(place, { ...refs[0], uid: 'an-earlier-one' })).toEqual([]);
+});
+
+test('logs stream from the node until the reader stops', async () => {
+  const { objects, place, namespace } = await setUp(() => configMap('other'));
+  let asked = '';
+  let closed = false;
+  const kubelet = createServer(selfSigned(), (request, response) => {
+    asked = String(request.url);
+    response.on('close', () => (closed = true)).write('première ligne\n');
+  });
+  const status = {
+    addresses: [{ type: 'InternalIP', address: '127.0.0.1' }],
+    daemonEndpoints: { kubeletEndpoint: { Port: await serve(kubelet) } },
+  };
+  await create(plane, '/api/v1/nodes', {
+    metadata: { name: namespace },
+    spec: { taints: [{ key: 'test', effect: 'NoSchedule' }] },
+    status,
+  });
+  onTestFinished(async () => void (await plane.request('DELETE', `/api/v1/nodes/${namespace}`)));
+  const pod = {
+    metadata: { name: 'talker' },
+    spec: { nodeName: namespace, containers: [{ name: 'main', image: 'example' }] },
+  };
+  await eventually(
+    async () => (await plane.request('POST', `/api/v1/namespaces/${namespace}/pods`, pod)).status,
+  ).toBe(201);
+
+  const abort = new AbortController();
+  let text = '';
+  for await (const piece of objects.logs(
+    place,
+    { namespace, pod: 'talker', container: 'main', previous: false, tailLines: 5 },
+    abort.signal,
+  )) {
+    text += piece;
+    if (text.endsWith('\n')) abort.abort();
+  }
+  expect(text).toBe('première ligne\n');
+  expect(asked).toMatch(/talker\/main\?follow=true.*tailLines=5/);
+  await eventually(() => closed).toBe(true);
+});
