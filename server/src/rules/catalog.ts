@@ -26,6 +26,7 @@ import { selectorNoMatch } from './checks/selector-no-match';
 import { selectorOverridden } from './checks/selector-overridden';
 import { selectorSyntax } from './checks/selector-syntax';
 import { selectorUnknownLabel } from './checks/selector-unknown-label';
+import { swallowedLine } from './checks/swallowed-line';
 import { templateError } from './checks/template-error';
 import { templateInPlainYaml } from './checks/template-in-plain-yaml';
 import { templateSyntax } from './checks/template-syntax';
@@ -70,6 +71,7 @@ export const rules: readonly Rule[] = [
   ineffectiveOverride,
   ineffectiveSetting,
   replacedList,
+  swallowedLine,
   unknownRepository,
   hookEvent,
   missingEnv,

@@ -111,7 +111,8 @@ export class Context {
 
   /** A path as a message shows it: from where helmfile is run. */
   nameOf(file: string): string {
-    return posix.relative(posix.join('/', this.load.options.cwd), posix.join('/', file)) || '.';
+    const relative = posix.relative(posix.join('/', this.load.options.cwd), posix.join('/', file));
+    return relative.startsWith('../../../../') ? file : relative || '.';
   }
 
   private add(sited: Site & { fault: Fault }): void {

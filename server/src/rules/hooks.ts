@@ -1,4 +1,5 @@
 // helmfile renders a hook's command and arguments only when the hook fires, so no load sees them.
+import { presenceOf } from '../state/marks';
 import type { Hook, Written } from '../state/model';
 import { hookEvents } from '../state/schema';
 import { parse, render, Struct, Unknown, type TemplateHost, type Value } from '../template';
@@ -9,7 +10,7 @@ export const TOP_LEVEL_EVENTS = ['prepare', 'cleanup'];
 
 export interface FiringHook extends Site {
   readonly hook: Hook;
-  /** helmfile only logs the failure of a release's `cleanup` hook. */
+  /** False under an unknown condition, and for a release's `cleanup`, whose failure is only logged. */
   readonly stopsRun: boolean;
 }
 
@@ -18,7 +19,7 @@ export function firingHooks(context: Context): FiringHook[] {
   const topLevel = context.visits.flatMap((visit) =>
     visit.state.hooks
       .filter((hook) => firesOn(hook, TOP_LEVEL_EVENTS))
-      .map((hook) => ({ hook, visit, stopsRun: true })),
+      .map((hook) => ({ hook, visit, stopsRun: !presenceOf(hook.node) })),
   );
   const seen = new Set<string>();
   const own = context.deployed.flatMap(({ release, visit }) =>
@@ -30,7 +31,7 @@ export function firingHooks(context: Context): FiringHook[] {
         hook,
         visit,
         release,
-        stopsRun: hook.events.some(({ value }) => value !== 'cleanup'),
+        stopsRun: !presenceOf(hook.node) && hook.events.some(({ value }) => value !== 'cleanup'),
       };
     }),
   );
@@ -44,7 +45,9 @@ export function firesOn(hook: Hook, events: readonly string[]): boolean {
 export function hookFaults(context: Context): Sited<'template'>[] {
   return firingHooks(context).flatMap((firing) =>
     [firing.hook.command, ...firing.hook.args].flatMap((word) =>
-      word?.value.includes('{{') && !word.unknown ? faultsOfWord(context, firing, word) : [],
+      word?.value.includes('{{') && !word.unknown && !presenceOf(word.node)
+        ? faultsOfWord(context, firing, word)
+        : [],
     ),
   );
 }

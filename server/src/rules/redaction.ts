@@ -23,7 +23,10 @@ export function redactorFor(context: Context): Redact {
 }
 
 function mask(text: string, secret: string): string {
-  if (secret.length >= DISTINCTIVE_LENGTH) return text.replaceAll(secret, MASK);
+  if (secret.length >= DISTINCTIVE_LENGTH) {
+    // A password such as `secret` is also part of ordinary words.
+    return text.replaceAll(/^[a-z]+$/.test(secret) ? wordPattern(secret) : secret, MASK);
+  }
   return text.replace(/`[^`]*`|"[^"]*"/g, (quoted) => quoted.replace(wordPattern(secret), MASK));
 }
 

@@ -25,11 +25,15 @@ export function quoteCycle(names: readonly string[]): string {
 }
 
 /** The candidate that `word` is most likely a misspelling of, if any is close enough. */
-export function nearest(word: string, candidates: Iterable<string>): string | undefined {
+export function nearest(
+  word: string,
+  candidates: Iterable<string>,
+  mostSlips = 3,
+): string | undefined {
   const lower = word.toLowerCase();
   const letters = sortLetters(lower);
   let best: string | undefined;
-  let bestDistance = Math.max(1, Math.round(word.length / 3)) + 1;
+  let bestDistance = Math.min(mostSlips, Math.max(1, Math.round(word.length / 3))) + 1;
   for (const candidate of candidates) {
     if (candidate === word || Math.abs(candidate.length - word.length) >= bestDistance) continue;
     const other = candidate.toLowerCase();

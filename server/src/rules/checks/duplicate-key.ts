@@ -23,6 +23,8 @@ To merge several anchors, write one \`<<: [*a, *b]\` rather than two \`<<\` keys
       const isLoop = first.file === fault.origin.file && first.start === fault.origin.start;
       let advice = 'Keep one of the two, or merge them.';
       if (key === '<<') advice = 'Merge several anchors with one `<<: [*a, *b]`.';
+      else if (fault.use === 'release-values' && fault.stops === 'nothing')
+        advice = 'The later one replaces the earlier.';
       else if (isLoop) advice = 'A loop or a template writes it more than once.';
       yield {
         span: fault.origin,

@@ -1,4 +1,6 @@
 import type { Release } from '../../state/model';
+import type { Context } from '../context';
+import { literalSpan } from '../fixes/tokens';
 import type { Finding, Rule } from '../rule';
 import { didYouMean, quote } from '../wording';
 
@@ -8,7 +10,8 @@ export const invalidName: Rule = {
   summary: "Helm would refuse a release's name, or Kubernetes its namespace.",
   explanation: `A release's name has at most 53 lower-case letters, digits, \`-\` and \`.\`, and starts
 and ends with a letter or digit. A namespace has at most 63, and no dots. helmfile loads any name,
-and the sync then fails.`,
+and the sync then fails. A name that repeats the chart's address is a warning: such files
+serve to fetch charts, which works.`,
   example: {
     'helmfile.yaml': `releases:
   - name: Web_Shop
@@ -20,7 +23,7 @@ and the sync then fails.`,
       const { name, namespace } = release;
       if (!name.unknown && (name.value.length > 53 || !RELEASE_NAME.test(name.value))) {
         // A fault elsewhere may have cost the release its name.
-        if (name.value || !visit.state.incomplete) yield describeName(release);
+        if (name.value || !visit.state.incomplete) yield describeName(context, release);
       }
       if (
         namespace.origin &&
@@ -41,18 +44,27 @@ and the sync then fails.`,
 const RELEASE_NAME = /^[a-z\d]([-a-z\d]*[a-z\d])?(\.[a-z\d]([-a-z\d]*[a-z\d])?)*$/;
 const NAMESPACE = /^[a-z\d]([-a-z\d]{0,61}[a-z\d])?$/;
 
-function describeName({ name: { value, origin }, declaration }: Release): Finding {
+function describeName(
+  context: Context,
+  { name: { value, origin }, chart, declaration }: Release,
+): Finding {
   const span = origin ?? declaration;
   if (value === '')
     return { span, message: 'This release has no name, which Helm needs. Add `name`.' };
+  if (value === chart.value) {
+    const message = `A release that is named after its chart's address serves \`helmfile fetch\`, but Helm refuses to install ${quote(value)}. To sync it, give it a plain name.`;
+    return { span, severity: 'warning', message, subject: value };
+  }
   const tidied = value
     .toLowerCase()
     .replace(/[^a-z\d]+/g, '-')
     .replace(/^-|-$/g, '');
+  // A computed name may be a secret, which would show through its tidied form.
+  const suggestion = tidied && literalSpan(context, span, value) ? tidied : undefined;
   const advice =
     value.length > 53
       ? `It has ${value.length} characters, and the most is 53.`
-      : `Use lower-case letters, digits, \`-\` and \`.\`, with a letter or digit at each end.${didYouMean(tidied || undefined)}`;
+      : `Use lower-case letters, digits, \`-\` and \`.\`, with a letter or digit at each end.${didYouMean(suggestion)}`;
   return {
     span,
     message: `Helm refuses the release name ${quote(value)}. ${advice}`,

@@ -1,4 +1,4 @@
-import { hidingOf } from '../../state/marks';
+import { doubtOf, hidingOf, presenceOf } from '../../state/marks';
 import type { Fields } from '../../state/model';
 import {
   cascadeModes,
@@ -123,7 +123,8 @@ function* conflictingForce(context: Context): Iterable<Finding> {
     const setting = (key: string) => release.fields.get(key) ?? visit.state.helmDefaults.get(key);
     const conflicts = setting('forceConflicts');
     const force = conflicts && setting('force');
-    if (!force || !readBool(force.value) || !readBool(conflicts.value)) continue;
+    if (!force || ![force, conflicts].every(({ value }) => readBool(value) && !doubtOf(value)))
+      continue;
     yield {
       span: conflicts.key.origin,
       message: '`forceConflicts` and `force` exclude each other. Turn one of them off.',
@@ -155,7 +156,7 @@ function* unusableHooks(context: Context): Iterable<Finding> {
 function* unusableRepositories(context: Context): Iterable<Finding> {
   for (const { state } of context.visits) {
     for (const { node, name } of state.repositories) {
-      if (!name || !lacks(node, 'url') || !lacks(node, 'managed')) continue;
+      if (!name || presenceOf(node) || !lacks(node, 'url') || !lacks(node, 'managed')) continue;
       yield {
         span: name.origin,
         message: `The repository ${quote(name.value)} has no \`url\`, so Helm cannot add it.`,

@@ -6,20 +6,28 @@ import { quote } from '../wording';
 export const leakingArgs: Rule = {
   code: 'leaking-args',
   severity: 'warning',
-  summary: '`helmDefaults.args` holds a flag that only an upgrade takes.',
-  explanation: `helmfile adds these arguments to every Helm call. A destroy starts with \`helm list\`,
-which refuses flags such as \`--wait\`, so nothing can be destroyed. Use the key of the same meaning,
-or \`helmDefaults.syncArgs\`.`,
+  summary: '`helmDefaults.args` holds a flag that breaks the destroy of another state file.',
+  explanation: `Once helmfile has used these arguments, it adds them to every later Helm call. In a
+destroy, the next state file starts with \`helm list\`, which refuses flags such as \`--wait\`, so the
+destroy stops half-way. Use the key of the same meaning, or \`helmDefaults.syncArgs\`.`,
   example: {
     'helmfile.yaml': `helmDefaults:
   args: [--wait]
+helmfiles:
+  - data.yaml
 releases:
   - name: web
     chart: ./chart
 `,
+    'data.yaml': `releases:
+  - name: db
+    chart: ./chart
+`,
   },
   *check(context) {
-    for (const { state } of context.visits) {
+    // A destroy goes through the files backwards, so nothing comes after the first.
+    const [, ...followed] = new Set(context.selected.map(({ visit }) => visit));
+    for (const { state } of followed) {
       for (const document of state.parts.flatMap(({ documents }) => documents)) {
         const args = entryOf(entryOf(document, 'helmDefaults')?.value, 'args')?.value;
         for (const item of args?.kind === 'list' ? args.items : []) {
@@ -27,7 +35,7 @@ releases:
           if (!flag) continue;
           yield {
             span: item.origin,
-            message: `${quote(flag)} goes to every Helm call, and \`helm list\` refuses it, so a destroy fails. Move it to \`syncArgs\`.`,
+            message: `${quote(flag)} also reaches the \`helm list\` of the next state file, which refuses it, so a destroy stops half-way. Move it to \`syncArgs\`.`,
           };
         }
       }
@@ -36,4 +44,4 @@ releases:
 };
 
 const UPGRADE_FLAG =
-  /(?:^|\s)(--(?:wait|wait-for-jobs|timeout|atomic|force|force-replace|force-conflicts|install|cleanup-on-fail|create-namespace|history-max|no-hooks|dry-run|recreate-pods|reset-values|reuse-values|rollback-on-failure|server-side|skip-crds|take-ownership|set|set-string|values|post-renderer))(?=[=\s]|$)/;
+  /(?:^|\s)(--(?:wait|wait-for-jobs|timeout|atomic|force|force-replace|force-conflicts|install|cleanup-on-fail|create-namespace|history-max|recreate-pods|reset-values|reuse-values|rollback-on-failure|server-side|take-ownership|set|set-string|values|post-renderer))(?=[=\s]|$)/;

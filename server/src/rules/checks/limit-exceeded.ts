@@ -1,3 +1,4 @@
+import type { FileProblem } from '../../state/files';
 import type { Rule } from '../rule';
 import { quote } from '../wording';
 
@@ -25,13 +26,15 @@ releases:
       yield { span: fault.origin, message };
     }
     for (const { fault } of context.faultsOf('unreadable-file')) {
-      if (fault.problem !== 'too-large' && fault.problem !== 'special') continue;
-      const file = quote(context.nameOf(fault.file));
-      const message =
-        fault.problem === 'special'
-          ? `${file} is a device or a pipe, which may never end, so it is not read.`
-          : `${file} is past the limit on a file's size, so it is not checked.`;
-      yield { span: fault.origin, message };
+      const problem = PROBLEMS[fault.problem];
+      if (problem)
+        yield { span: fault.origin, message: `${quote(context.nameOf(fault.file))} ${problem}` };
     }
   },
+};
+
+const PROBLEMS: Partial<Record<FileProblem['problem'], string>> = {
+  'too-large': "is past the limit on a file's size, so it is not checked.",
+  special: 'is a device or a pipe, which may never end, so it is not read.',
+  'link-loop': 'is behind a loop of symbolic links, so it cannot be read.',
 };

@@ -1,9 +1,14 @@
 import { posix } from 'node:path';
 import { localChart } from '../../state';
+import { resolveFrom } from '../../state/paths';
+import type { FileProblem } from '../../state/files';
 import type { PathRole, Release, Visit } from '../../state/model';
-import type { Context, Sited } from '../context';
+import { presenceOf } from '../../state/marks';
+import { readString } from '../../state/schema';
+import { unknownInText } from '../../template';
+import type { Context, FaultOf, Sited } from '../context';
 import { createFile, similarPath } from '../fixes/paths';
-import { correction } from '../fixes/tokens';
+import { correction, sourceOf } from '../fixes/tokens';
 import { firesOn } from '../hooks';
 import type { Finding, Rule } from '../rule';
 import { severityOf } from '../severity';
@@ -14,9 +19,10 @@ export const missingFile: Rule = {
   severity: 'error',
   summary: 'A values file, a secret, a base, a sub-helmfile or a local chart does not exist.',
   explanation: `Paths start from the state file's folder, also those written in a base. With
-\`missingFileHandler: Warn\` this is a warning, and with \`Info\` or \`Debug\` nothing; an environment's
-\`values\` heed only that environment's own handler. It is a warning too where a hook may create the
-file. A release that is disabled or has \`installed: false\` is not checked.`,
+\`missingFileHandler: Info\` or \`Debug\` nothing is reported; with \`Warn\`, a fixed path is a warning
+and a templated one is taken as optional. An environment's \`values\` heed only that environment's own
+handler. It is a warning too where a hook may create the file, and for a patch or the \`file\` of a
+\`set\` item, which only a sync reads and scripts often generate. A release that is disabled or has \`installed: false\` is not checked.`,
   example: {
     'helmfile.yaml': `releases:
   - name: web
@@ -27,12 +33,10 @@ file. A release that is disabled or has \`installed: false\` is not checked.`,
   },
   *check(context) {
     for (const sited of context.faultsOf('missing-file')) {
-      const handler = sited.fault.handler?.value;
-      if (sited.fault.stops !== 'nothing' || (handler !== 'Info' && handler !== 'Debug')) {
-        yield missingReference(context, sited);
-      }
+      if (!isOptional(context, sited.fault)) yield missingReference(context, sited);
     }
     yield* missingCharts(context);
+    yield* missingPatches(context);
     for (const { fault, visit, release } of context.faultsOf('template')) {
       if (fault.fault.kind !== 'missing-file') continue;
       const { path, message } = fault.fault;
@@ -40,31 +44,40 @@ file. A release that is disabled or has \`installed: false\` is not checked.`,
       yield allowForHooks(finding, path, visit, release);
     }
     for (const { fault } of context.faultsOf('unreadable-file')) {
-      if (
-        fault.problem === 'too-large' ||
-        fault.problem === 'special' ||
-        fault.problem === 'hidden'
-      )
-        continue;
+      const problem = PROBLEMS[fault.problem];
+      if (!problem) continue;
       const subject = context.nameOf(fault.file);
-      const message = `${quote(subject)} ${PROBLEMS[fault.problem]}`;
+      const message = `${quote(subject)} ${problem}`;
       yield { span: fault.origin, severity: severityOf(fault), subject, message };
     }
   },
 };
 
-const PROBLEMS = {
+const PROBLEMS: Partial<Record<FileProblem['problem'], string>> = {
   missing: 'does not exist.',
   folder: 'is a folder, where helmfile needs a file.',
-  unreadable: 'cannot be read. Check its permissions, and any symbolic link on the way to it.',
+  unreadable: 'cannot be read. Check its permissions.',
 };
+
+const UNLESS_GENERATED = ' A sync fails unless something makes it first.';
 
 const NOUNS: Partial<Record<PathRole, string>> = {
   base: 'base',
+  'set-file': 'file',
   helmfile: 'state file',
   'environment-secrets': 'secrets file',
   'release-secrets': 'secrets file',
 };
+
+/** Under `Warn`, a path made for each release or environment is a slot that only some of them fill. */
+function isOptional(
+  context: Context,
+  { stops, handler, reference }: FaultOf<'missing-file'>,
+): boolean {
+  if (stops !== 'nothing') return false;
+  if (handler?.value === 'Warn') return sourceOf(context, reference.path.origin).includes('{{');
+  return handler?.value === 'Info' || handler?.value === 'Debug';
+}
 
 function missingReference(
   context: Context,
@@ -82,7 +95,7 @@ function missingReference(
   if (isGlob && role === 'base')
     message = `The base ${quote(subject)} does not exist: \`bases\` takes no globs.`;
   else if (path.value.includes('**')) message += ' `**` does not reach into subfolders.';
-  else if (suggestion) message += didYouMean(suggestion);
+  else if (suggestion) message += adviceFor(path.value, suggestion);
   else if (visit && posix.dirname(origin.file) !== visit.state.folder) {
     message += ` Paths in a base start from the folder of ${quote(context.nameOf(visit.state.file))}.`;
   }
@@ -92,17 +105,25 @@ function missingReference(
         ? ' helmfile goes on without it.'
         : ` \`missingFileHandler\` ${quote(handler.value)} does not excuse it.`;
   }
+  if (role === 'set-file') message += UNLESS_GENERATED;
   const finding = {
     span: origin,
-    severity: severityOf(fault),
+    severity: role === 'set-file' ? 'warning' : severityOf(fault),
     subject,
     message,
     fixes: () => [
       correction(context, origin, path.value, suggestion),
-      isGlob ? undefined : createFile(context, reference, visit),
+      isGlob || path.value.includes('\\') ? undefined : createFile(context, reference, visit),
     ],
   };
   return allowForHooks(finding, target, visit, release);
+}
+
+function adviceFor(written: string, suggestion: string): string {
+  let cause = '';
+  if (written.includes('\\')) cause = ' A backslash separates folders only on Windows.';
+  else if (written.toLowerCase() === suggestion.toLowerCase()) cause = ' Letter case matters here.';
+  return cause + didYouMean(suggestion);
 }
 
 function* missingCharts(context: Context): Iterable<Finding> {
@@ -118,10 +139,29 @@ function* missingCharts(context: Context): Iterable<Finding> {
     const finding = {
       span: origin,
       subject,
-      message: `The local chart ${quote(subject)} does not exist.${didYouMean(suggestion) || hint}`,
+      message: `The local chart ${quote(subject)} does not exist.${suggestion ? adviceFor(value, suggestion) : hint}`,
       fixes: () => [correction(context, origin, value, suggestion)],
     };
     yield allowForHooks(finding, chart.folder, visit, release);
+  }
+}
+
+function* missingPatches(context: Context): Iterable<Finding> {
+  for (const { release, visit } of context.deployed) {
+    for (const key of ['jsonPatches', 'strategicMergePatches', 'transformers']) {
+      for (const item of release.lists.get(key) ?? []) {
+        const handler =
+          release.fields.get('missingFileHandler') ?? visit.state.fields.get('missingFileHandler');
+        const path = readString(item);
+        if (!path || /[*?[{:]/.test(path) || unknownInText(path) || presenceOf(item)) continue;
+        const target = resolveFrom(context.load.options.files, visit.state.folder, path);
+        const isRequired = !handler || readString(handler.value) === 'Error';
+        if (!isRequired || context.load.options.files.stat(target) !== 'missing') continue;
+        const subject = context.nameOf(target);
+        const message = `The patch file ${quote(subject)} does not exist.${UNLESS_GENERATED}`;
+        yield { span: item.origin, severity: 'warning', subject, message };
+      }
+    }
   }
 }
 

@@ -1,4 +1,5 @@
-import type { Fault } from '../../state/faults';
+import { isOlderThan } from '../../state/schema';
+import type { Context } from '../context';
 import { moveUp, separate } from '../fixes/parts';
 import type { Rule } from '../rule';
 import { severityOf } from '../severity';
@@ -22,7 +23,7 @@ releases:
   },
   *check(context) {
     for (const { fault } of context.faultsOf('no-top-level-key')) {
-      const message = NO_KEY[fault.cause] + migrationNote(fault);
+      const message = NO_KEY[fault.cause] + migrationNote(context);
       yield { span: fault.origin, severity: severityOf(fault), message };
     }
     for (const { fault } of context.faultsOf('key-after-releases')) {
@@ -30,7 +31,7 @@ releases:
       yield {
         span: origin,
         severity: severityOf(fault),
-        message: `\`${key}\` must come before the first \`releases\` of the file. Move it up.${migrationNote(fault)}`,
+        message: `\`${key}\` must come before the first \`releases\` of the file. Move it up.${migrationNote(context)}`,
         related: [{ span: releases, message: 'The first `releases` is here.' }],
         fixes: () => [moveUp(context.textOf(origin.file), origin, key, releases)],
       };
@@ -42,7 +43,7 @@ releases:
       yield {
         span: origin,
         severity: severityOf(fault),
-        message: `\`environments\` and \`releases\` cannot share a part. Put a line with nothing but \`---\` between them.${migrationNote(fault)}`,
+        message: `\`environments\` and \`releases\` cannot share a part. Put a line with nothing but \`---\` between them.${migrationNote(context)}`,
         related: [{ span: environments, message: '`environments` is here.' }],
         fixes: () => [
           separate(text, environments, releases) ??
@@ -64,6 +65,8 @@ const NO_KEY = {
     'helmfile needs a top-level key, such as `releases:`, at the start of a line. One that is indented, in JSON or written by a template does not count.',
 };
 
-function migrationNote({ stops }: Fault): string {
-  return stops === 'nothing' ? ' Your helmfile 0.x allows this, and helmfile 1 will not.' : '';
+function migrationNote({ load }: Context): string {
+  return isOlderThan(load.options.helmfileVersion, '1.0.0')
+    ? ' Your helmfile 0.x allows this, and helmfile 1 will not.'
+    : '';
 }

@@ -1,4 +1,5 @@
 import type { State } from '../../state/model';
+import { isOlderThan } from '../../state/schema';
 import { entryOf, type YamlNode, type YamlScalar } from '../../state/yaml';
 import type { Context } from '../context';
 import { renameToTemplate } from '../fixes/rename-to-template';
@@ -28,7 +29,7 @@ warning. So does a template in a plain state file under helmfile 0.x, which stil
         span: fault.origin,
         severity: severityOf(fault),
         message:
-          fault.stops === 'nothing' && isState
+          isState && isOlderThan(context.load.options.helmfileVersion, '1.0.0')
             ? 'Your helmfile 0.x renders this file, and helmfile 1 will not. Add `.gotmpl` to its name.'
             : 'This is a template, but helmfile renders a file only if its name ends in `.gotmpl`. Rename the file.',
         fixes: () => [renameToTemplate(context, fault.origin.file, isState)],

@@ -1,4 +1,4 @@
-import type { Release } from '../../state/model';
+import { shortestNeed, type Release } from '../../state';
 import type { Context, Sited } from '../context';
 import { correction } from '../fixes/tokens';
 import type { Finding, Rule } from '../rule';
@@ -12,7 +12,8 @@ export const undefinedNeed: Rule = {
   explanation: `A bare name means a release in the same namespace and context. Write
 \`namespace/name\` or \`context/namespace/name\` for any other. \`needs\` reaches only into the same
 state file and its bases: order other files with \`helmfiles\`. \`helmfile list\` does not notice this
-fault, and a sync fails on it whatever the selector.`,
+fault, and a sync fails on it whatever the selector. It is a warning in a file whose releases
+all have \`installed: false\`, where no deploy is at stake and a destroy works.`,
   example: {
     'helmfile.yaml': `releases:
   - name: db
@@ -27,11 +28,12 @@ fault, and a sync fails on it whatever the selector.`,
   *check(context) {
     for (const [index, sited] of context.faultsOf('undefined-need').entries()) {
       const { origin, id } = sited.fault;
+      const isIdle = sited.visit?.state.releases.every(({ installed }) => !installed);
       const help = index < MOST_SEARCHES ? searchFor(context, sited) : undefined;
       yield {
         ...help,
         span: origin,
-        severity: severityOf(sited.fault),
+        severity: isIdle ? 'warning' : severityOf(sited.fault),
         subject: id,
         message: `This state file has no release ${quote(id)}. ${help?.message ?? 'Declare it, or remove the need.'}`,
       };
@@ -74,7 +76,7 @@ function searchFor(
       ),
     );
   if (!target) return undefined;
-  const spelling = spell(target, release);
+  const spelling = shortestNeed(release, target);
   return {
     message: `The nearest is ${quote(target.id)}.${explain(target, release, written, spelling)}`,
     related: [{ span: target.declaration, message: `${quote(target.id)} is declared here.` }],
@@ -87,17 +89,6 @@ function searchFor(
 function findAbroad(context: Context, name: string, home: Sited<'undefined-need'>['visit']) {
   const releases = context.visits.flatMap((visit) => (visit === home ? [] : visit.state.releases));
   return releases.find((release) => release.name.value === name);
-}
-
-/** The shortest need by which `dependent` reaches `target`. */
-function spell(target: Release, dependent: Release): string {
-  const [context, namespace, name] = [
-    target.idContext.value,
-    target.namespace.value,
-    target.name.value,
-  ];
-  if (context !== dependent.idContext.value) return `${context}/${namespace}/${name}`;
-  return namespace === dependent.namespace.value ? name : `${namespace}/${name}`;
 }
 
 function explain(target: Release, dependent: Release, written: string, spelling: string): string {

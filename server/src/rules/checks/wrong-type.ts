@@ -37,6 +37,16 @@ are a map.`,
       const message = `YAML does not read the key ${quote(fault.key)} as a string, which helmfile needs here. Put it in quotes.`;
       yield { span: fault.origin, severity: severityOf(fault), message };
     }
+    for (const { fault } of context.faultsOf('bases-clash')) {
+      yield {
+        span: fault.origin,
+        severity: severityOf(fault),
+        message: `The state value ${quote(fault.key)} is a list here, but not in an earlier base, and helmfile cannot merge the two. Give it one type, or name the bases in separate parts.`,
+        related: fault.earlier && [
+          { span: fault.earlier, message: 'The earlier base sets it here.' },
+        ],
+      };
+    }
     for (const { fault } of context.faultsOf('not-a-boolean')) {
       const message = `${quote(fault.key)} must render to true or false.`;
       yield { span: fault.origin, severity: severityOf(fault), message };

@@ -6,6 +6,7 @@ import { nearest, quote } from '../wording';
 
 /** The written path, changed to a file beside its missing target that has nearly that name. */
 export function similarPath(context: Context, written: string, target: string): string | undefined {
+  if (written.includes('\\')) return written.replaceAll('\\', '/');
   const name = posix.basename(target);
   const names = context.load.options.files.list(posix.dirname(target));
   if (!names || !written.endsWith(name)) return undefined;
@@ -15,7 +16,7 @@ export function similarPath(context: Context, written: string, target: string): 
   // `app-1` beside `app-2` is another file rather than a slip.
   const isAlike = (other: string) => other.replace(/\d/g, '') !== stem.replace(/\d/g, '');
   const match =
-    stems.get(stem) ?? stems.get(nearest(stem, [...stems.keys()].filter(isAlike)) ?? '');
+    stems.get(stem) ?? stems.get(nearest(stem, [...stems.keys()].filter(isAlike), 1) ?? '');
   return match === undefined || match === name ? undefined : written.slice(0, -name.length) + match;
 }
 

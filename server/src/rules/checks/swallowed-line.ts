@@ -1,0 +1,66 @@
+import type { Span } from '../../source';
+import type { Rendering } from '../../template';
+import type { Context } from '../context';
+import { lineEnd, lineStart } from '../lines';
+import type { Rule } from '../rule';
+
+export const swallowedLine: Rule = {
+  code: 'swallowed-line',
+  severity: 'warning',
+  summary: 'Trim markers pull a line up into the comment above it.',
+  explanation: `\`{{-\` and \`-}}\` remove line breaks, also the one that ends a YAML comment. The next
+line then becomes part of the comment, and helmfile never sees it. This is an error where it breaks
+the file.`,
+  example: {
+    'helmfile.yaml.gotmpl': `releases:
+  - name: web
+    chart: ./chart
+    # Only the shop waits.
+    {{- $wait := true -}}
+    wait: {{ $wait }}
+`,
+  },
+  *check(context) {
+    const broken = new Set(
+      [...context.faultsOf('yaml'), ...context.faultsOf('schema')]
+        .filter(({ fault }) => fault.stops !== 'nothing')
+        .map(({ fault }) => fault.origin.file),
+    );
+    for (const { rendering } of context.renderings()) {
+      for (const span of swallowedIn(context, rendering)) {
+        yield {
+          span,
+          severity: broken.has(span.file) ? 'error' : 'warning',
+          message:
+            'After rendering, this line is part of the comment above it, because trim markers remove the line break between them. Write `}}` for the `-}}` before it.',
+          fixes: () => [keepLineBreak(context.textOf(span.file), span)],
+        };
+      }
+    }
+  },
+};
+
+function swallowedIn(context: Context, { text, map }: Rendering): Span[] {
+  const spans: Span[] = [];
+  if (!text.includes('#')) return spans;
+  for (const { start, literal, source } of map.pieces) {
+    if (!literal || start === 0 || /\s|#/.test(text[start] ?? ' ')) continue;
+    if (!text.slice(lineStart(text, start), start).trimStart().startsWith('#')) continue;
+    const written = context.textOf(source.file);
+    const end = Math.min(source.end, lineEnd(written, source.start));
+    const line = written.slice(lineStart(written, source.start), end);
+    if (/^\s*(- |[\w.-]+:(\s|$))/.test(line) && line.trimStart().length === end - source.start) {
+      spans.push({ file: source.file, start: source.start, end });
+    }
+  }
+  return spans;
+}
+
+function keepLineBreak(text: string, { file, start }: Span) {
+  const before = text.slice(0, start).trimEnd();
+  if (!before.endsWith(' -}}')) return undefined;
+  // A template comment has to end right at its braces.
+  const marker = before.endsWith('*/ -}}') ? ' -}}' : '-}}';
+  const span = { file, start: before.length - marker.length, end: before.length };
+  return { title: 'Keep the line break', edits: [{ span, text: '}}' }] };
+}

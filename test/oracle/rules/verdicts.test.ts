@@ -1,0 +1,45 @@
+// An error must mean that the real helmfile or Helm fails, and anything less that they do not.
+import { describe, test } from 'vitest';
+import { rules } from '../../../server/src/rules';
+import { writeFiles } from '../../rig/files';
+import { helmfile } from '../../rig/helmfile';
+import { cases } from '../../unit/rules/cases';
+import { CHART, parseFixture, type Case, type Texts } from '../../unit/rules/fixture';
+
+const TEMPLATE = ['template', '--skip-deps'];
+
+describe.concurrent.each(Object.entries(cases))('%s', (_, group) => {
+  test.for(group.filter(({ real }) => real !== false))('$name', async (each, { expect }) => {
+    const { texts, expected } = parseFixture(each.fixture);
+    const { exitCode, stderr } = await run(texts, each);
+    expect(exitCode, stderr).toBe(expected.some((label) => / error /.test(label)) ? 1 : 0);
+  });
+});
+
+/** The examples that `template` cannot judge as they stand. */
+const SPECIAL: Record<string, Partial<Case>> = {
+  'missing-env': { variables: { WEB_VERSION: '1.0.0' } },
+  'unknown-repository': { real: ['list'] },
+  'lock-mismatch': { real: ['list'] },
+  'too-many-files': { real: ['-l', 'name=tenant-1', 'list'] },
+  'selector-no-match': { real: ['--allow-no-matching-release', 'list'] },
+};
+
+test.concurrent.for(rules)(
+  'the example of $code',
+  async ({ code, severity, example }, { expect }) => {
+    const { exitCode, stderr } = await run({ ...example, ...CHART }, SPECIAL[code] ?? {});
+    expect(exitCode, stderr).toBe(severity === 'error' ? 1 : 0);
+  },
+);
+
+function run(texts: Texts, { real, variables, encoding }: Partial<Case>) {
+  const [first] = Object.keys(texts);
+  const marked = `\uFEFF${texts[first]}`;
+  const encoded = encoding
+    ? Buffer.from(marked, encoding === 'utf-16' ? 'utf16le' : 'utf8')
+    : texts[first];
+  const cwd = writeFiles({ ...texts, [first]: encoded });
+  const entry = first.replace(/^(helmfile\.d)\/.*/, '$1');
+  return helmfile(['-f', entry, ...(real || TEMPLATE)], { cwd, env: variables });
+}
