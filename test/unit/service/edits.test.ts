@@ -93,5 +93,5 @@ test('after any sequence of edits, the result is that of a fresh start', async (
       expect(await outcomeOf(edited)).toEqual(await outcomeOf(fresh));
     },
   );
-  await fc.assert(property, { seed: 11, numRuns: Number(process.env.EDIT_RUNS ?? 40) });
+  await fc.assert(property, { seed: 11, numRuns: Number(process.env.RUNS ?? 40) });
 });

@@ -1,4 +1,5 @@
 import { parsePiece } from './piece';
+import { parseSimple } from './simple';
 import type { ParsedPiece } from './syntax';
 
 interface Cached {
@@ -16,7 +17,7 @@ let reused = 0;
 const leastParsedInTurn = 64_000;
 const mostParsedInTurn = 4_000_000;
 
-/** `parsePiece`, remembered by content. */
+/** Parses a piece, unless one of the same content is remembered. */
 export function parsePieceCached(slice: string): ParsedPiece {
   let cached = young.get(slice);
   if (cached) {
@@ -29,7 +30,7 @@ export function parsePieceCached(slice: string): ParsedPiece {
   } else {
     // A slice keeps the whole text alive, which would hold on to one version of the file per edit.
     const text = structuredClone(slice);
-    cached = { text, piece: parsePiece(text) };
+    cached = { text, piece: parseSimple(text) ?? parsePiece(text) };
     parsed += text.length;
   }
   young.set(cached.text, cached);

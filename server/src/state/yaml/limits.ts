@@ -7,12 +7,14 @@ export const yamlLimits = {
   /** Values as they are written. */
   values: 600_000,
   /** Values that aliases stand for. */
-  aliasedValues: 1_000_000,
+  aliasedValues: 500_000,
+  /** The same for each value written before them. go-yaml itself gives up at about 100. */
+  aliasedPerValue: 200,
 } as const;
 
 export const limitMessages = {
   depth: `Maps and lists are nested more than ${yamlLimits.depth} deep, which is the limit.`,
   tokensInPiece: `This entry is too large: the limit is ${yamlLimits.tokensInPiece} YAML tokens.`,
   values: `The file holds more than ${yamlLimits.values} values, which is the limit.`,
-  aliasedValues: `Aliases expand to more than ${yamlLimits.aliasedValues} values, which is the limit.`,
+  aliasedValues: `Aliases expand too far: the limit is ${yamlLimits.aliasedValues} values, and ${yamlLimits.aliasedPerValue} for each one written.`,
 } as const;

@@ -133,10 +133,12 @@ export class Linker {
       return this.nothing(extent);
     }
 
+    const written = Math.max(100, this.values - this.aliasedValues);
+    const most = Math.min(yamlLimits.aliasedValues, written * yamlLimits.aliasedPerValue);
     const limit =
       depth + anchored.height > yamlLimits.depth
         ? 'depth'
-        : this.aliasedValues + anchored.size > yamlLimits.aliasedValues && 'aliasedValues';
+        : this.aliasedValues + anchored.size > most && 'aliasedValues';
     if (limit && !this.isOverLimit) {
       this.isOverLimit = true;
       this.faults.push({ kind: 'limit', message: limitMessages[limit], ...this.place(extent) });
