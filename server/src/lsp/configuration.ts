@@ -10,7 +10,7 @@ const LEVELS: readonly RuleLevel[] = ['error', 'warning', 'information', 'hint',
 
 export function followConfiguration(session: Session, initial: ClientState): void {
   const { connection, capabilities, service } = session;
-  let sendsState = initial.settings !== undefined;
+  let sendsState = session.isOurExtension;
   const apply = (state: ClientState) => {
     service.setClientState(state);
     refreshInlayHints(session);

@@ -34,6 +34,10 @@ export class Converter {
     return { start: lines.positionAt(start), end: lines.positionAt(end) };
   }
 
+  rangeIn({ file }: { file: string }, { start, end }: Omit<Span, 'file'>): Range {
+    return this.range({ file, start, end });
+  }
+
   location(span: Span): Location {
     return { uri: this.uris.fromFile(span.file), range: this.range(span) };
   }

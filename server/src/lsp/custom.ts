@@ -1,6 +1,19 @@
 // The messages of protocol.ts.
-import { LSPErrorCodes, ResponseError, type Connection } from 'vscode-languageserver/node';
+import {
+  LSPErrorCodes,
+  ResponseError,
+  type CancellationToken,
+  type Connection,
+} from 'vscode-languageserver/node';
+import {
+  documentOf,
+  effectiveValues,
+  explainSelector,
+  inactiveBranches,
+  renderedState,
+} from '../features';
 import type { Notifications, Requests } from '../protocol';
+import { normalizePath } from '../workspace';
 import { throwIfCancelled } from './requests';
 import type { Session } from './session';
 
@@ -10,6 +23,23 @@ export function serveCustomRequests(session: Session): void {
   onRequest(connection, 'helmfile/deployment', (params) => service.deployment(params));
   onRequest(connection, 'helmfile/select', (params) => service.select(params));
   onRequest(connection, 'helmfile/resolve', (params) => service.resolve(params));
+  onRequest(connection, 'helmfile/explainSelector', (params) =>
+    explainSelector(service.snapshot(), params),
+  );
+  onRequest(connection, 'helmfile/effectiveValues', (params) =>
+    effectiveValues(service.snapshot(), params),
+  );
+  const documentAt = (file: string) => documentOf(service.snapshot(), normalizePath(file));
+  onRequest(connection, 'helmfile/renderedState', ({ file }) => {
+    const document = documentAt(file);
+    return (document && renderedState(document)) ?? null;
+  });
+  onRequest(connection, 'helmfile/inactiveRanges', ({ file }) => {
+    const document = documentAt(file);
+    return document
+      ? inactiveBranches(document).map((span) => document.snapshot.place(span).range)
+      : [];
+  });
 }
 
 export function notifyChanged(session: Session, entries: string[]): void {
@@ -39,13 +69,16 @@ function onRequest<Method extends keyof Requests>(
   method: Method,
   answer: (params: Requests[Method][0]) => Requests[Method][1] | Promise<Requests[Method][1]>,
 ): void {
-  connection.onRequest(method, async (params: Requests[Method][0], token) => {
-    throwIfCancelled(token);
-    try {
-      return await answer(params);
-    } catch (error) {
-      const message = error instanceof Error ? error.message : String(error);
-      throw new ResponseError(LSPErrorCodes.RequestFailed, message);
-    }
-  });
+  connection.onRequest<unknown, void>(
+    method,
+    async (params: Requests[Method][0], token: CancellationToken): Promise<unknown> => {
+      throwIfCancelled(token);
+      try {
+        return await answer(params);
+      } catch (error) {
+        const message = error instanceof Error ? error.message : String(error);
+        throw new ResponseError(LSPErrorCodes.RequestFailed, message);
+      }
+    },
+  );
 }

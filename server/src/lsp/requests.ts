@@ -1,4 +1,10 @@
-import { LSPErrorCodes, ResponseError, type CancellationToken } from 'vscode-languageserver/node';
+import {
+  LSPErrorCodes,
+  ResponseError,
+  type CancellationToken,
+  type TextDocumentPositionParams,
+} from 'vscode-languageserver/node';
+import { documentOf, type Document } from '../features';
 import type { Converter } from './convert';
 import { converterOf, logFault, type Session } from './session';
 
@@ -27,4 +33,31 @@ export function throwIfCancelled(token: CancellationToken): void {
   if (token.isCancellationRequested) {
     throw new ResponseError(LSPErrorCodes.RequestCancelled, 'The request was cancelled.');
   }
+}
+
+/** A handler for one of helmfile's files. Any other document gets no answer. */
+export function inDocument<Params extends { textDocument: { uri: string } }, Result>(
+  session: Session,
+  answer: (document: Document, params: Params, convert: Converter) => Result | undefined,
+) {
+  return guarded(session, (params: Params, convert) => {
+    const file = convert.uris.toFile(params.textDocument.uri);
+    const document = file === undefined ? undefined : documentOf(convert.snapshot, file);
+    return document && answer(document, params, convert);
+  });
+}
+
+export function atPosition<Params extends TextDocumentPositionParams, Result>(
+  session: Session,
+  answer: (
+    document: Document,
+    offset: number,
+    convert: Converter,
+    params: Params,
+  ) => Result | undefined,
+) {
+  return inDocument(session, (document, params: Params, convert) => {
+    const offset = convert.snapshot.lines(document.file).offsetAt(params.position);
+    return answer(document, offset, convert, params);
+  });
 }

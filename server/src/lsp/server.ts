@@ -8,12 +8,14 @@ import {
 import { version } from '../../../package.json';
 import { createService } from '../service';
 import { serveCodeActions } from './code-actions';
+import { serveCompletion } from './completion';
 import { clientStateOf, followConfiguration } from './configuration';
 import { Converter, Uris } from './convert';
 import { notifyChanged, serveCustomRequests } from './custom';
 import { toDiagnostic } from './diagnostics';
 import { followDisk, followDocuments, followFolders, initialFolders } from './files';
-import { serveEditing } from './editing';
+import { serveNavigation } from './navigation';
+import { serveReading } from './reading';
 import { logFault, type Session } from './session';
 
 /** Speaks LSP over standard input and output, until the client leaves. */
@@ -47,7 +49,8 @@ function initialize(connection: Connection, params: InitializeParams): Initializ
     onError: (error) => logFault(connection, error),
   });
   const capabilities = params.capabilities ?? {};
-  const session: Session = { connection, capabilities, service, uris, versions };
+  const isOurExtension = client.settings !== undefined;
+  const session: Session = { connection, capabilities, isOurExtension, service, uris, versions };
 
   const disk = followDisk(session);
   followDocuments(session, disk.recheck);
@@ -67,7 +70,9 @@ function initialize(connection: Connection, params: InitializeParams): Initializ
       textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
       workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
       ...serveCodeActions(session),
-      ...serveEditing(session),
+      ...serveCompletion(session),
+      ...serveNavigation(session),
+      ...serveReading(session),
     },
   };
 }

@@ -6,6 +6,8 @@ import { Converter, type Uris } from './convert';
 export interface Session {
   readonly connection: Connection;
   readonly capabilities: ClientCapabilities;
+  /** The client is this package's own extension, which sends its settings as a `ClientState`. */
+  readonly isOurExtension: boolean;
   readonly service: Service;
   readonly uris: Uris;
   /** The version of each open file. */

@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { PassThrough } from 'node:stream';
 import { createMessageConnection } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
@@ -24,7 +25,9 @@ export async function startClient(
     stdio: ['pipe', 'pipe', 'inherit'],
   });
   const exited = once(server, 'exit');
-  const connection = createMessageConnection(server.stdout, server.stdin);
+  const input = new PassThrough();
+  input.pipe(server.stdin).on('error', () => input.destroy());
+  const connection = createMessageConnection(server.stdout, input);
   const documents = new Map<string, TextDocument>();
   const published = new Map();
   const received = [];
@@ -44,8 +47,7 @@ export async function startClient(
   connection.listen();
 
   const uri = (name: string) => URI.file(resolve(folder, name)).toString();
-  const request = (method: string, params = {}, ...token) =>
-    connection.sendRequest(method, params, ...token);
+  const request = (method: string, params = {}) => connection.sendRequest(method, params);
   const notify = (method: string, params = {}) => connection.sendNotification(method, params);
 
   /** Resolves with the first truthy result of `find`, which runs after each message. */
@@ -91,6 +93,13 @@ export async function startClient(
     request,
     notify,
     until,
+    /** Holds back what `send` sends, and delivers it in one piece, as a busy server would find it. */
+    async together(send: () => Promise<unknown>) {
+      server.stdin.cork();
+      await send();
+      await new Promise(setImmediate);
+      server.stdin.uncork();
+    },
     document: (name: string) => documents.get(uri(name)),
     open(name: string, text = readFileSync(resolve(folder, name), 'utf8')) {
       const textDocument = { uri: uri(name), languageId: 'yaml', version: 1, text };

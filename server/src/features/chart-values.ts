@@ -1,0 +1,109 @@
+// What a local chart says of its values, in `values.yaml` and `values.schema.json`.
+import { isSecretPath } from '../rules';
+import { localChart, resolvePath, type Release } from '../state';
+import type { KeyPath } from '../state/schema';
+import type { Snapshot } from '../workspace';
+import { distinct, syntaxIn, type Document } from './document';
+import { code, escape, paragraphs } from './markdown';
+import { childOf, enclosing, isAt, pathOf, type SketchNode } from './syntax';
+import { releasesWithin, statesOf, usesOf, type LoadedState } from './uses';
+import { schemaProperties } from './values-schema';
+
+export interface ChartKey {
+  readonly name: string;
+  /** Plain text. */
+  readonly description?: string | undefined;
+  readonly type?: string | undefined;
+  readonly default?: string | undefined;
+  readonly choices?: readonly string[] | undefined;
+  /** Its value goes on the lines below. */
+  readonly holds?: 'map' | 'list' | undefined;
+}
+
+/** The keys that the chart knows in the map at `path`, if that is among a release's values. */
+export function chartKeysAt(document: Document, node: SketchNode, path: KeyPath): ChartKey[] {
+  if (document.role === 'values') return chartKeys(document, node, path);
+  const isInline = isAt(path.slice(0, 4), 'releases|templates.*.values|valuesTemplate.*');
+  return isInline ? chartKeys(document, node, path.slice(4)) : [];
+}
+
+/** The same, for a path within the values of the release that `node` belongs to. */
+export function chartKeys(document: Document, node: SketchNode, path: KeyPath): ChartKey[] {
+  const { snapshot } = document;
+  const keys = new Map<string, ChartKey>();
+  for (const key of distinct(chartsOf(document, node), String).flatMap((folder) => [
+    ...schemaProperties(snapshot.text(`${folder}/values.schema.json`), path),
+    ...defaultKeys(snapshot, `${folder}/values.yaml`, path),
+  ])) {
+    const known = keys.get(key.name);
+    const isSecret = isSecretPath([...path, key.name]);
+    keys.set(key.name, {
+      name: key.name,
+      description: known?.description ?? key.description,
+      type: known?.type ?? key.type,
+      // Helm takes defaults from `values.yaml` alone.
+      default: isSecret ? undefined : (key.default ?? known?.default),
+      choices: isSecret ? undefined : (known?.choices ?? key.choices),
+      holds: known?.holds ?? key.holds,
+    });
+  }
+  return [...keys.values()];
+}
+
+export function describeChartKey(key: ChartKey): string {
+  return paragraphs(
+    key.description && escape(key.description),
+    key.choices && `One of ${key.choices.map(code).join(', ')}.`,
+    key.default !== undefined && `The chart's default: ${code(key.default)}`,
+  );
+}
+
+function chartsOf(document: Document, node: SketchNode): string[] {
+  const folderOf = ({ load, state }: LoadedState, release?: Release) =>
+    (release && localChart(load, state, release)?.folder) ?? [];
+  if (document.role === 'values') {
+    const selected = usesOf(document, 'selected');
+    const uses = selected.length > 0 ? selected : usesOf(document, 'all');
+    return uses.flatMap((use) => folderOf(use, use.release));
+  }
+  const item = enclosing(node, (candidate) => pathOf(candidate).length === 2);
+  if (!item) return [];
+  const written = childOf(item, 'chart')?.value;
+  return statesOf(document, 'selected').flatMap((loaded) => {
+    const { state } = loaded;
+    // The release may be in a branch not taken, or too broken to load.
+    if (written && !written.templated) return resolvePath(state.folder, written.text);
+    const inheriting = state.releases.filter(({ templates }) =>
+      templates.some(({ name }) => name.value === item.step),
+    );
+    const releases = [...releasesWithin(state, document.file, item), ...inheriting];
+    return releases.flatMap((release) => folderOf(loaded, release));
+  });
+}
+
+function defaultKeys(snapshot: Snapshot, file: string, path: KeyPath): ChartKey[] {
+  const { parts, text } = syntaxIn(snapshot, file);
+  const below = (nodes: readonly SketchNode[]) => nodes.flatMap((node) => node.children);
+  const owners = path.reduce(
+    (nodes, step) =>
+      below(nodes).filter((node) => (node.key ? node.step === step : typeof step === 'number')),
+    parts,
+  );
+  return below(owners).flatMap(({ key, value, style, children: [first], start }) => {
+    if (!key) return [];
+    const isList = style === '[' || (first !== undefined && !first.key);
+    const holds = isList ? 'list' : style === '{' || first ? 'map' : undefined;
+    return { name: key.text, description: commentAbove(text, start), default: value?.text, holds };
+  });
+}
+
+/** Without the markers of the tools that turn such comments into a README. */
+function commentAbove(text: string, offset: number): string | undefined {
+  const lines = text
+    .slice(Math.max(0, offset - 2000), offset)
+    .split('\n')
+    .slice(0, -1);
+  const comment = lines.slice(lines.findLastIndex((line) => !/^\s*#/.test(line)) + 1);
+  const words = comment.map((line) => line.replace(/^\s*#+\s*(--\s|@param \S+)?/, '').trim());
+  return words.join(' ').trim() || undefined;
+}

@@ -1,0 +1,152 @@
+import { placeOf } from '../../state';
+import { templateFunctions, unknownInText, type Traced } from '../../template';
+import { folderOf } from '../../workspace/paths';
+import type { Document } from '../document';
+import { codeBlock, linkTo, paragraphs } from '../markdown';
+import { defineNames } from '../navigation/names';
+import { excerpt, fieldsOf, summary } from '../printing';
+import { isOpenString, type Range, type Typing } from '../syntax';
+import { isRendered } from '../uses';
+import { pathSuggestions } from './paths';
+import { fieldOf, lookUp, scopesAt, type Scope } from './scope';
+import type { Suggestion } from './suggestion';
+
+const KEYWORDS = [
+  'if',
+  'else',
+  'end',
+  'range',
+  'with',
+  'define',
+  'template',
+  'block',
+  'break',
+  'continue',
+];
+const IDENTIFIER = /^[\p{L}_][\p{L}\p{N}_]*$/u;
+
+export function actionSuggestions(
+  document: Document,
+  typing: Typing,
+  offset: number,
+): Suggestion[] {
+  const scopes = scopesAt(document, typing, offset);
+  if (scopes.length === 0 && !isRendered(document)) return [];
+  const { word, commands } = typing;
+  if (isOpenString(word)) return stringSuggestions(document, typing, scopes, offset);
+
+  const end = offset + document.text.slice(offset, offset + 200).search(/[^\p{L}\p{N}_]|$/u);
+  const dot = word.lastIndexOf('.');
+  if (dot >= 0) {
+    const range = { start: offset - word.length + dot + 1, end };
+    const isOnGroup = document.text[offset - word.length - 1] === ')';
+    return (isOnGroup ? [] : scopes)
+      .flatMap((scope) => entriesOf(document, lookUp(scope, word.slice(0, dot)), range))
+      .filter(({ label }) => IDENTIFIER.test(label));
+  }
+  if (!/^\$?\w*$/.test(word) || /^\d/.test(word)) return [];
+  const range = { start: offset - word.length, end };
+  const variables = scopes.flatMap((scope) =>
+    [...scope.variables].map(([label, value]): Suggestion => {
+      return { label, kind: 'variable', range, detail: value && summary(value) };
+    }),
+  );
+  if (word.startsWith('$')) return variables;
+  const fields = scopes
+    .flatMap((scope) => entriesOf(document, scope.dot, range))
+    .filter(({ label }) => IDENTIFIER.test(label))
+    .map((field) => ({ ...field, label: `.${field.label}` }));
+  if (commands.at(-1)?.length !== 0) return [...fields, ...variables];
+  if (typing.piped !== undefined) return functions(range);
+  const isFirst = /\{\{-?\s*(else\s+)?$/.test(
+    document.text.slice(typing.action.start, range.start),
+  );
+  const keywords = (isFirst ? KEYWORDS : []).map((label): Suggestion => ({
+    label,
+    kind: 'keyword',
+    range,
+  }));
+  return [...fields, ...variables, ...keywords, ...functions(range)];
+}
+
+function functions(range: Range): Suggestion[] {
+  return [...templateFunctions().values()]
+    .filter(({ source }) => source !== 'Helm')
+    .map(({ name, signature, description }) => ({
+      label: name,
+      kind: 'function',
+      range,
+      detail: signature,
+      documentation: description,
+    }));
+}
+
+function entriesOf({ snapshot }: Document, owner: Traced | undefined, range: Range): Suggestion[] {
+  const fields = fieldsOf(owner?.value);
+  // The keys of a map that is parsed from a variable are that variable's text.
+  if (!fields || (owner?.sensitive && !placeOf(fields, [...fields.keys()][0] ?? ''))) return [];
+  return [...fields.keys()].flatMap((label) => {
+    const field = fieldOf(owner, label);
+    if (!field || unknownInText(label)) return [];
+    const origin = placeOf(fields, label)?.keyOrigin;
+    const lines = excerpt(field, 8);
+    const documentation = paragraphs(
+      lines.length > 1 && codeBlock('yaml', lines),
+      origin && `Set in ${linkTo(snapshot, origin)}`,
+    );
+    return { label, kind: 'field', range, detail: summary(field), documentation };
+  });
+}
+
+/** Strings that name something: a `define`, a file, an environment, or a key of a map. */
+function stringSuggestions(
+  document: Document,
+  typing: Typing,
+  scopes: Scope[],
+  offset: number,
+): Suggestion[] {
+  const { snapshot, file, text } = document;
+  const [callee = '', ...before] = typing.commands.at(-1) ?? [];
+  const rest = /^[^"`\s}]*(?=["`])/.exec(text.slice(offset, offset + 200))?.[0] ?? '';
+  const range = { start: offset - typing.word.length + 1, end: offset + rest.length };
+  if (typing.word.includes('\n')) return [];
+  const named = (labels: readonly string[], kind: Suggestion['kind']) =>
+    labels.map((label) => ({ label, kind, range }));
+
+  if (/^(include|template)$/.test(callee) && before.length === 0) {
+    return named(
+      defineNames(snapshot, file).map((name) => name.text),
+      'template',
+    );
+  }
+  if (/^(readFile|readDir|readDirEntries|isFile|isDir)$/.test(callee)) {
+    return pathSuggestions(
+      document,
+      folderOf(file),
+      range,
+      offset,
+      callee.includes('Dir') ? 'folders' : 'all',
+    );
+  }
+  if (/^(eq|ne)$/.test(callee) && before[0]?.endsWith('.Environment.Name')) {
+    return named(
+      snapshot.entriesOf(file).flatMap((entry) => entry.environments()),
+      'value',
+    );
+  }
+  const keysOf = (chain: string, steps: readonly string[], within: Range) =>
+    scopes.flatMap((scope) =>
+      entriesOf(document, steps.reduce(fieldOf, lookUp(scope, chain)), within),
+    );
+  const contents = (words: readonly string[]) => words.map((word) => word.slice(1, -1));
+  if (/^(get|getOrNil)$/.test(callee) && before.length === 0) {
+    const steps = typing.word.slice(1).split('.');
+    const start = offset - (steps.pop()?.length ?? 0);
+    return keysOf(typing.piped ?? '.Values', steps, { ...range, start });
+  }
+  if (callee === 'dig') return keysOf(typing.piped ?? '.Values', contents(before), range);
+  const [subject, ...steps] = before;
+  return subject && /^(index|hasKey|sprigGet)$/.test(callee)
+    ? keysOf(subject, contents(steps), range)
+    : [];
+}

@@ -1,0 +1,97 @@
+import {
+  describeShape,
+  isOlderThan,
+  optionsOf,
+  recordAt,
+  shapeAt,
+  type KeyPath,
+  type Shape,
+} from '../../state/schema';
+import { chartKeysAt, describeChartKey } from '../chart-values';
+import type { Document } from '../document';
+import { describeKey } from '../hover/key';
+import { isAt, type Cursor } from '../syntax';
+import { isRendered, statesOf } from '../uses';
+import { blockSnippets, itemSnippets } from './snippets';
+import { literally, type Suggestion } from './suggestion';
+
+/** A key that may stand at the cursor. */
+interface Candidate extends Pick<Suggestion, 'detail' | 'documentation' | 'continues'> {
+  readonly name: string;
+  readonly holds?: 'map' | 'list' | undefined;
+}
+
+/** Keys, and the snippets that start where a key can. */
+export function keySuggestions(document: Document, cursor: Cursor): Suggestion[] {
+  const { owner, entry, word } = cursor;
+  // What follows a dash is read as a scalar until its colon is typed.
+  const isItem = cursor.in === 'value' && !owner.key && owner.indent < Infinity && !owner.style;
+  if (cursor.in === 'value' && (!isItem || owner.value?.quoted)) return [];
+  const hasColon = entry !== undefined && !entry.lacksColon;
+  const present = new Set(owner.children.flatMap((child) => (child === entry ? [] : child.step)));
+  const before = document.text.slice(
+    document.text.lastIndexOf('\n', word.start - 1) + 1,
+    word.start,
+  );
+  // The editor indents further lines as the first one is, which leaves out the width of a dash.
+  const indent = ' '.repeat(before.trimStart().length + 2);
+
+  const keys = candidatesAt(document, cursor, cursor.path)
+    .filter(({ name }) => !present.has(name))
+    .map(({ name, holds, continues, ...about }): Suggestion => {
+      const suggestion = { ...about, label: name, kind: 'key' as const, range: word };
+      if (hasColon) return suggestion;
+      if (!holds || owner.style) return { ...suggestion, text: `${name}: `, continues };
+      const snippet = `${literally(name)}:\n${indent}${holds === 'list' ? '- ' : ''}`;
+      return { ...suggestion, text: `${name}:`, snippet };
+    });
+  return hasColon || owner.style ? keys : [...keys, ...snippetsAt(document, cursor, isItem)];
+}
+
+function candidatesAt(document: Document, { owner }: Cursor, path: KeyPath): Candidate[] {
+  const chartKeys = chartKeysAt(document, owner, path).map((key) => ({
+    name: key.name,
+    holds: key.holds,
+    detail: key.type,
+    documentation: describeChartKey(key),
+    continues: key.choices !== undefined,
+  }));
+  if (document.role !== 'state') return chartKeys;
+  if (isAt(path, 'releases|templates.*.labels', 'commonLabels')) return labelKeys(document);
+  const version = document.snapshot.client.helmfileVersion;
+  const tableKeys = [...(recordAt(path)?.keys ?? [])]
+    .filter(([, { hidden, since }]) => !hidden && !(since && isOlderThan(version, since)))
+    .map(([name, key]) => ({
+      name,
+      holds: holdingOf(key.shape),
+      detail: describeShape(key.shape),
+      documentation: describeKey(key),
+      continues: key.shape.kind === 'bool' || 'values' in key.shape || name === 'template',
+    }));
+  return [...tableKeys, ...chartKeys];
+}
+
+function labelKeys(document: Document): Candidate[] {
+  return statesOf(document, 'selected')
+    .flatMap(({ state }) => state.releases.flatMap((release) => [...release.labels]))
+    .filter(([, { from }]) => from === 'release')
+    .map(([name]) => ({ name, detail: 'a label of other releases', continues: true }));
+}
+
+function holdingOf(shape: Shape): Candidate['holds'] {
+  const kind = optionsOf(shape)[0]?.kind;
+  if (kind === 'list') return 'list';
+  return kind === 'map' || kind === 'record' ? 'map' : undefined;
+}
+
+function snippetsAt(document: Document, { path, word }: Cursor, afterDash: boolean): Suggestion[] {
+  const list = afterDash ? path.slice(0, -1) : path;
+  const isInTable = document.role === 'state' && (shapeAt(list)?.kind ?? 'any') !== 'any';
+  const item = isInTable ? itemSnippets.get(String(list.at(-1))) : undefined;
+  const blocks = !afterDash && isRendered(document) ? blockSnippets : [];
+  return [...(item ? [item] : []), ...blocks].map(({ label, description, body }) => {
+    const snippet = afterDash ? body.replace(/^- /, '') : body;
+    const text = snippet.replace(/\$\{\d:([^}]*)\}|\$\d|\\(\$)/g, '$1$2');
+    return { label, kind: 'snippet', range: word, text, snippet, detail: description };
+  });
+}

@@ -1,0 +1,81 @@
+import { shortestNeed, type Release, type State } from '../../state';
+import { syntaxIn, unquoted, type Document } from '../document';
+import { isSecretField, shownField } from '../secrecy';
+import { childOf, enclosing, nodesAt, pathOf, type Cursor, type SketchNode } from '../syntax';
+import { isRendered, releasesWithin, statesOf } from '../uses';
+import type { Suggestion } from './suggestion';
+
+/** The other releases of the state, each in the shortest form that finds it from here. */
+export function needSuggestions(document: Document, { owner, word }: Cursor): Suggestion[] {
+  const item = enclosing(owner, (node) => pathOf(node).length === 2);
+  if (!item) return [];
+  const listed = new Set(
+    childOf(item, 'needs')?.children.map(({ value }) => value?.start !== word.start && value?.text),
+  );
+  const rendered = isRendered(document);
+  const suggestions = statesOf(document, 'selected').flatMap(({ state }) => {
+    const own = releasesWithin(state, document.file, item);
+    const inherits = ({ templates }: Release) =>
+      templates.some(({ name }) => name.value === item.step);
+    const from = own[0] ?? state.releases.find(inherits);
+    // An item that this load lacks, as in a branch not taken, still has its text.
+    if (!from) return writtenNeeds(document, item);
+    const needed = new Set(
+      from.needs
+        .filter(({ written }) => listed.has(written.value))
+        .flatMap(({ targets }) => targets),
+    );
+    return state.releases.flatMap((to) => {
+      if (own.includes(to) || needed.has(to) || !to.name.value || to.name.unknown) return [];
+      const label = spelling(document, identityOf(state, from), identityOf(state, to), rendered);
+      return label === undefined ? [] : { label, detail: shownField(to.chart) };
+    });
+  });
+  return suggestions
+    .filter(({ label }) => !listed.has(label))
+    .map((suggestion) => ({ ...suggestion, kind: 'release', range: word }));
+}
+
+type Identity = Pick<Release, 'name' | 'namespace' | 'idContext'>;
+
+/** In half-typed YAML a field that is not written is unknown. Most likely it is not set. */
+function identityOf(state: State, { name, namespace, idContext }: Release): Identity {
+  const inherited = state.helmDefaults.get('kubeContext')?.value;
+  const context = inherited?.kind === 'scalar' ? inherited.text : '';
+  return {
+    name,
+    namespace: namespace.unknown?.failed ? { value: '' } : namespace,
+    idContext: idContext.unknown?.failed ? { value: context } : idContext,
+  };
+}
+
+/** A namespace that a template computes is copied as written, so the need holds in every environment. */
+function spelling(document: Document, from: Identity, to: Identity, rendered: boolean) {
+  const pieces = shortestNeed(from, to).split('/');
+  if (isSecretField(to.name) || (pieces.length > 2 && isSecretField(to.idContext)))
+    return undefined;
+  if (pieces.length === 1) return pieces[0];
+  const { origin, unknown } = to.namespace;
+  const span = origin && unquoted(document.snapshot, origin);
+  const source = span
+    ? syntaxIn(document.snapshot, span.file).text.slice(span.start, span.end)
+    : '';
+  const dependsOnPlace = /\.Release|\$\w|(?:^|[\s({])\.(?!(?:Environment|Values|StateValues)\b)/;
+  if (rendered && source.includes('{{') && !dependsOnPlace.test(source) && !source.includes('\n')) {
+    return pieces.with(-2, source).join('/');
+  }
+  return unknown || isSecretField(to.namespace) ? undefined : pieces.join('/');
+}
+
+function writtenNeeds(
+  { syntax }: Document,
+  item: SketchNode,
+): { label: string; detail?: string }[] {
+  const field = (node: SketchNode, key: string) => childOf(node, key)?.value?.text;
+  return nodesAt(syntax.parts, 'releases.*').flatMap((other) => {
+    const [name, namespace] = [field(other, 'name'), field(other, 'namespace')];
+    if (other === item || !name || name.includes('{{')) return [];
+    const isNear = !namespace || namespace === field(item, 'namespace');
+    return { label: isNear ? name : `${namespace}/${name}`, detail: field(other, 'chart') };
+  });
+}

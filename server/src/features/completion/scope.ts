@@ -1,0 +1,102 @@
+// What `.` and the variables are at a place in a template.
+import { dataOfRelease, type Rendered } from '../../state';
+import { visit, type ActionTrace, type ControlNode, type Traced } from '../../template';
+import type { Document } from '../document';
+import { fieldsOf } from '../printing';
+import { runsOver, traceOfRun, type Run } from '../runs';
+import { isSecretEntry } from '../secrecy';
+import { enclosing, isAt, lastNodeBefore, pathOf, touches, type Typing } from '../syntax';
+import { isRendered, releasesWithin, statesOf } from '../uses';
+
+export interface Scope {
+  readonly dot?: Traced | undefined;
+  /** By name, with the `$`. One whose value cannot be told has none. */
+  readonly variables: ReadonlyMap<string, Traced | undefined>;
+}
+
+/** One for each time that the action ran. None where it is plain text to helmfile. */
+export function scopesAt(document: Document, { action, escaped }: Typing, offset: number): Scope[] {
+  const here = { start: offset, end: offset };
+  const runs = runsOver(document, here, 'selected');
+  if (escaped || (runs.length === 0 && document.role === 'state' && !isRendered(document))) {
+    return secondPassScopes(document, offset);
+  }
+  const ran = (candidates: Run[]) =>
+    candidates.flatMap((run) =>
+      traceOfRun(run).actions.filter(
+        ({ span }) => span.file === document.file && touches(span, action.start + 2),
+      ),
+    );
+  const selected = ran(runs);
+  if (selected.length > 0) return selected;
+  const all = runs.length > 0 ? runs : runsOver(document, here, 'all');
+  return all.map((run) => inferredScope(document, run, offset));
+}
+
+/** Reads a path of fields, such as `.a.b` or `$x.a`. */
+export function lookUp({ dot, variables }: Scope, chain: string): Traced | undefined {
+  const [root = '', ...fields] = chain.split('.');
+  return fields.filter(Boolean).reduce(fieldOf, root === '' ? dot : variables.get(root));
+}
+
+export function fieldOf(owner: Traced | undefined, key: string): Traced | undefined {
+  const fields = fieldsOf(owner?.value);
+  const value = fields?.get(key);
+  if (!owner || !fields || value === undefined) return undefined;
+  return { value, sensitive: owner.sensitive || isSecretEntry(fields, key) };
+}
+
+/** For an action that did not run: follows the blocks around it as far as they are plain paths. */
+function inferredScope({ syntax, text, file }: Document, run: Run, offset: number): Scope {
+  const around: ControlNode[] = [];
+  const declared: { name: string; source: string }[] = [];
+  const sourceOf = ({ commands }: ControlNode['pipeline']) =>
+    text.slice(commands[0]?.start ?? 0, commands.at(-1)?.end ?? 0);
+  visit(syntax.template, (node) => {
+    if ('body' in node && touches(node.body, offset)) around.push(node);
+    if (node.kind !== 'action' || node.end > offset) return;
+    for (const { name } of node.pipeline.variables)
+      declared.push({ name, source: sourceOf(node.pipeline) });
+  });
+  const root = rootScope(run.rendered);
+  const variables = new Map(root.variables);
+  for (const { name, source } of declared)
+    variables.set(name, lookUp({ ...root, variables }, source));
+  const heads = traceOfRun(run).actions.filter(({ span }) => span.file === file);
+  let { dot } = root;
+  for (const { kind, head, pipeline } of around) {
+    const reached: ActionTrace | undefined = heads.find(({ span }) => span.start === head.start);
+    for (const [name, value] of reached?.variables ?? []) variables.set(name, value);
+    dot = reached?.dot ?? dot;
+    const subject = lookUp({ dot, variables }, sourceOf(pipeline));
+    const value = kind === 'range' ? firstItem(subject) : subject;
+    if (kind !== 'if') dot = value;
+    pipeline.variables.forEach(({ name }, index, all) =>
+      variables.set(name, index === all.length - 1 ? value : undefined),
+    );
+  }
+  return { dot, variables };
+}
+
+function firstItem(collection: Traced | undefined): Traced | undefined {
+  const value = collection?.value;
+  if (value instanceof Map) return fieldOf(collection, [...value.keys()][0] ?? '');
+  const first = Array.isArray(value) ? value[0] : undefined;
+  return collection && first !== undefined ? { ...collection, value: first } : undefined;
+}
+
+/** What a release's own fields see. A half-typed one may have left the release out of the load. */
+function secondPassScopes(document: Document, offset: number): Scope[] {
+  const node = lastNodeBefore(document.syntax.parts, offset);
+  const item = enclosing(node, (candidate) => isAt(pathOf(candidate), 'releases|templates.*'));
+  if (!item || document.role !== 'state') return [];
+  return statesOf(document, 'selected').map(({ state }) => {
+    const release = releasesWithin(state, document.file, item)[0];
+    return rootScope({ data: dataOfRelease(state, release) });
+  });
+}
+
+function rootScope({ data }: Pick<Rendered, 'data'>): Scope {
+  const dot = { value: data, sensitive: false };
+  return { dot, variables: new Map([['$', dot]]) };
+}

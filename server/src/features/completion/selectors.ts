@@ -1,0 +1,39 @@
+import type { Document } from '../document';
+import { isSecretField } from '../secrecy';
+import { enclosing, pathOf, type Cursor } from '../syntax';
+import { includedBy, releasesBelow, statesOf } from '../uses';
+import type { Suggestion } from './suggestion';
+
+/** The label keys of the included releases or, after `=`, the values of one key. */
+export function selectorSuggestions(
+  document: Document,
+  cursor: Cursor,
+  offset: number,
+): Suggestion[] {
+  const { text, file } = document;
+  const item = enclosing(cursor.owner, (node) => pathOf(node).length === 2);
+  const releases = statesOf(document, 'selected').flatMap((loaded) =>
+    item ? releasesBelow(includedBy(loaded, file, item)) : [],
+  );
+  const term = text.slice(cursor.word.start, offset).split(',').at(-1) ?? '';
+  const [key = '', value] = term.split(/!?=/);
+  const rest = text.slice(offset, cursor.word.end);
+  const range = { start: offset - (value ?? key).length, end: offset + rest.search(/[,!=]|$/) };
+
+  const counts = new Map<string, number>();
+  for (const [name, label] of releases.flatMap(({ labels }) => [...labels])) {
+    const isOffered =
+      value === undefined || (name === key && !label.unknown && !isSecretField(label, key));
+    const word = value === undefined ? name : label.value;
+    if (isOffered && /^[\w./+-]+$/.test(word)) counts.set(word, (counts.get(word) ?? 0) + 1);
+  }
+  const continues = value === undefined && !/^[^,]*=/.test(rest);
+  return [...counts].map(([label, count]) => ({
+    label,
+    kind: value === undefined ? 'key' : 'value',
+    range,
+    text: continues ? `${label}=` : label,
+    continues,
+    detail: count === 1 ? '1 release' : `${count} releases`,
+  }));
+}

@@ -1,0 +1,118 @@
+import { optionsOf, shapeAt } from '../../state/schema';
+import type { ValueMap } from '../../template';
+import { chartKeys, chartKeysAt, describeChartKey } from '../chart-values';
+import type { Document } from '../document';
+import { namesAt, templateNames } from '../navigation/names';
+import { places } from '../places';
+import { isSecretField } from '../secrecy';
+import { isAt, type Cursor } from '../syntax';
+import { statesOf } from '../uses';
+import { needSuggestions } from './needs';
+import { pathSuggestions } from './paths';
+import { selectorSuggestions } from './selectors';
+import type { Suggestion } from './suggestion';
+
+export function valueSuggestions(document: Document, cursor: Cursor, offset: number): Suggestion[] {
+  if (cursor.in === 'value') return valuesAt(document, cursor, offset);
+  // On an empty line under a list, the items are offered with their dash.
+  const isList = document.role === 'state' && shapeAt(cursor.path)?.kind === 'list';
+  if (!isList || cursor.owner.style || (cursor.entry && !cursor.entry.lacksColon)) return [];
+  return valuesAt(document, { ...cursor, path: [...cursor.path, 0] }, offset)
+    .filter(({ range }) => range.start === cursor.word.start)
+    .map((item) => ({ ...item, text: `- ${item.text ?? item.label}` }));
+}
+
+function valuesAt(document: Document, cursor: Cursor, offset: number): Suggestion[] {
+  const { snapshot } = document;
+  const { path, word } = cursor;
+  const plain = (labels: readonly string[], kind: Suggestion['kind'] = 'value') =>
+    labels.map((label) => ({ label, kind, range: word }));
+  const chartChoices = () =>
+    chartKeysAt(document, cursor.owner, path.slice(0, -1)).find(({ name }) => name === path.at(-1))
+      ?.choices;
+  if (document.role !== 'state') return plain(chartChoices() ?? []);
+
+  const states = statesOf(document, 'selected').map(({ state }) => state);
+  const paths = (wanted: 'folders' | 'all') =>
+    states.flatMap(({ folder }) => pathSuggestions(document, folder, word, offset, wanted));
+  if (isAt(path, ...places.need)) return needSuggestions(document, cursor);
+  if (isAt(path, ...places.selector)) return selectorSuggestions(document, cursor, offset);
+  if (isAt(path, ...places.setName)) return setNames(document, cursor, offset);
+  if (isAt(path, ...places.path)) return paths('all');
+  if (isAt(path, ...places.condition))
+    return plain(states.flatMap(({ values }) => conditionsIn(values)));
+  if (isAt(path, ...places.templateUse)) {
+    const names = states.flatMap((state) => templateNames(snapshot, state)).map(({ text }) => text);
+    return plain(
+      names.filter((name) => path[0] !== 'templates' || name !== path[1]),
+      'template',
+    );
+  }
+  if (isAt(path, ...places.chart)) {
+    if (document.text.slice(word.start, offset).includes('/')) return paths('folders');
+    const names = states.flatMap((state) => [
+      ...state.repositories.flatMap(({ name }) =>
+        name && !name.unknown && !isSecretField(name) ? name.value : [],
+      ),
+      ...namesAt(snapshot, state, places.repositoryName).flatMap(({ text }) =>
+        text.includes('{{') ? [] : text,
+      ),
+    ]);
+    // Without `./`, helmfile takes `charts/app` for a repository's chart in a `helmfile.d`.
+    const local = paths('folders').map((item) => ({ ...item, label: `./${item.label}` }));
+    return [
+      ...plain(
+        names.map((name) => `${name}/`),
+        'repository',
+      ),
+      ...local,
+    ];
+  }
+  const label = isAt(path, 'releases|templates.*.labels.*', 'commonLabels.*');
+  if (label || isAt(path, 'releases|templates.*.namespace')) {
+    const key = String(path.at(-1));
+    const fields = states.flatMap(({ releases }) =>
+      releases.flatMap(({ labels }) => labels.get(key) ?? []),
+    );
+    const typed = document.text.slice(word.start, word.end);
+    return plain(
+      fields.flatMap((field) =>
+        field.value && field.value !== typed && !field.unknown && !isSecretField(field, key)
+          ? field.value
+          : [],
+      ),
+    );
+  }
+  return plain(chartChoices() ?? choicesAt(cursor));
+}
+
+function choicesAt({ path }: Cursor): string[] {
+  const shape = shapeAt(path);
+  return (shape ? optionsOf(shape) : []).flatMap((option) => {
+    if (option.kind === 'bool') return ['true', 'false'];
+    return ('values' in option && option.values) || [];
+  });
+}
+
+/** The paths of the state values that end in `.enabled`. */
+function conditionsIn(values: ValueMap, prefix = '', depth = 0): string[] {
+  return [...values].flatMap(([key, value]) => {
+    if (key === 'enabled' && prefix) return prefix + key;
+    return value instanceof Map && depth < 8
+      ? conditionsIn(value, `${prefix}${key}.`, depth + 1)
+      : [];
+  });
+}
+
+function setNames(document: Document, { owner, word }: Cursor, offset: number): Suggestion[] {
+  const steps = document.text.slice(word.start, offset).split('.');
+  const range = { start: offset - (steps.pop()?.length ?? 0), end: word.end };
+  return chartKeys(document, owner, steps).map((key) => ({
+    label: key.name,
+    kind: 'key',
+    range,
+    text: key.holds === 'map' ? `${key.name}.` : key.name,
+    continues: key.holds === 'map',
+    documentation: describeChartKey(key),
+  }));
+}

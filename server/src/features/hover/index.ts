@@ -1,0 +1,21 @@
+import type { Document } from '../document';
+import type { Hover } from '../markdown';
+import { places } from '../places';
+import { actionAt, cursorAt, isAt } from '../syntax';
+import { expressionHover } from './expression';
+import { keyHover } from './key';
+import { needHover, releaseHover } from './release';
+import { selectorHover } from './selector';
+
+export function hoverAt(document: Document, offset: number): Hover | undefined {
+  const { actions, parts, masked } = document.syntax;
+  const inAction = actionAt(actions, offset) && expressionHover(document, offset);
+  if (inAction) return inAction;
+  const cursor = cursorAt(parts, masked, offset);
+  if (!cursor || cursor.word.start === cursor.word.end) return undefined;
+  if (cursor.in === 'key') return keyHover(document, cursor);
+  if (document.role !== 'state') return undefined;
+  if (isAt(cursor.path, ...places.releaseName)) return releaseHover(document, cursor);
+  if (isAt(cursor.path, ...places.need)) return needHover(document, cursor);
+  return isAt(cursor.path, ...places.selector) ? selectorHover(document, cursor) : undefined;
+}

@@ -1,0 +1,19 @@
+import type { Span } from '../source';
+import { distinct, keyOf, type Document } from './document';
+import { pathReferences } from './navigation/paths';
+import { statesOf } from './uses';
+
+export interface Link {
+  readonly span: Span;
+  readonly file: string;
+}
+
+/** Paths that lead to one file. Go to Definition lists the files of any other. */
+export function links(document: Document): Link[] {
+  const found = statesOf(document, 'selected')
+    .flatMap((loaded) => pathReferences(document.snapshot, loaded, document.file))
+    .flatMap(({ span, targets: [target, another] }) =>
+      target && !another ? { span, file: target.file } : [],
+    );
+  return distinct(found, ({ span }) => keyOf(span)).sort((a, b) => a.span.start - b.span.start);
+}

@@ -1,0 +1,70 @@
+// Text from the user's files goes into Markdown only through these, so it stays text.
+import { pathToFileURL } from 'node:url';
+import type { Span } from '../source';
+import { nativePath, relativePath, type Snapshot } from '../workspace';
+import { isInside } from '../workspace/paths';
+import { shorten } from './printing';
+
+/** Markdown, and the stretch of the file that it is about. */
+export interface Hover {
+  readonly span: Span;
+  readonly markdown: string;
+}
+
+export function escape(text: string): string {
+  return text.replace(/\s+/g, ' ').replace(/[\\`*_{}[\]()<>#|~&$!:@]/g, '\\$&');
+}
+
+export function code(text: string): string {
+  const line = shorten(text.replace(/\s+/g, ' '), 120) || '""';
+  const fence = '`'.repeat(longestBackticks(line) + 1);
+  return fence.length > 1 ? `${fence} ${line} ${fence}` : fence + line + fence;
+}
+
+export function codeBlock(language: string, lines: readonly string[]): string {
+  const text = lines.join('\n');
+  const fence = '`'.repeat(Math.max(3, longestBackticks(text) + 1));
+  return `${fence}${language}\n${text}\n${fence}`;
+}
+
+/** A bar would end its cell even inside a code span. */
+export function table(head: readonly string[], rows: readonly (readonly string[])[]): string {
+  const line = (cells: readonly string[]) =>
+    `| ${cells.map((cell) => cell.replace(/\\*\|/g, '\\|')).join(' | ')} |`;
+  return [head, head.map(() => ':--'), ...rows].map(line).join('\n');
+}
+
+export function paragraphs(...texts: (string | false | undefined)[]): string {
+  return texts.filter(Boolean).join('\n\n');
+}
+
+/** The first few items, and a count of the rest. */
+export function bullets(items: readonly string[], most = 15): string {
+  const rest = items.length > most ? [`and ${items.length - most} more`] : [];
+  return [...items.slice(0, most), ...rest].map((item) => `- ${item}`).join('\n');
+}
+
+export function linkTo(snapshot: Snapshot, span: Span): string {
+  const url = pathToFileURL(nativePath(span.file)).href.replace(/[()|]/g, (sign) => {
+    return `%${sign.charCodeAt(0).toString(16)}`;
+  });
+  return `[${escape(placeName(snapshot, span))}](${url}#L${lineOf(snapshot, span)})`;
+}
+
+/** `path:line`, from the workspace folder. */
+export function placeName(snapshot: Snapshot, span: Span): string {
+  return `${fileName(snapshot, span.file)}:${lineOf(snapshot, span)}`;
+}
+
+export function fileName({ folders }: Snapshot, file: string): string {
+  const folder = folders.find((candidate) => isInside(file, candidate));
+  return (folder && relativePath(folder, file)) || file;
+}
+
+function lineOf(snapshot: Snapshot, { file, start }: Span): number {
+  return snapshot.lines(file).positionAt(start).line + 1;
+}
+
+function longestBackticks(text: string): number {
+  return (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+}

@@ -1,0 +1,80 @@
+import type { Span } from '../../source';
+import { localChart, releasePaths, resolvePath, stateFilesIn } from '../../state';
+import type { Snapshot } from '../../workspace';
+import { folderOf } from '../../workspace/paths';
+import { keyOf, syntaxIn, unquoted } from '../document';
+import { places } from '../places';
+import { filesOf, type LoadedState } from '../uses';
+import { firstArguments, namesAt } from './names';
+import type { Finder, Reference } from './reference';
+
+/** Paths of files and local charts. A target is the very start of a file. */
+export const pathReferences: Finder = (snapshot, loaded, file) => {
+  const { state } = loaded;
+  const repositories = new Set(state.repositories.map(({ name }) => name?.value));
+  const written = [
+    ...namesAt(snapshot, state, places.path),
+    ...namesAt(snapshot, state, places.chart).filter(
+      ({ text }) => !repositories.has(text.split('/')[0]),
+    ),
+  ].filter(({ text, span }) => text !== '' && span.file === (file ?? span.file));
+
+  // The loader knows what a glob or a template leads to, but only for what this load has read.
+  let resolved: Map<string, string[]> | undefined;
+  const references = written.map(({ text, span }) => {
+    const plain = filesAt(snapshot, resolvePath(state.folder, text));
+    if (plain.length > 0) return referenceTo(span, plain);
+    resolved ??= resolvedPaths(snapshot, loaded);
+    return referenceTo(span, resolved.get(keyOf(span)) ?? []);
+  });
+  const readers = file === undefined ? filesOf(state) : [file];
+  return [...references, ...readers.flatMap((reader) => filesRead(snapshot, reader))];
+};
+
+function resolvedPaths(snapshot: Snapshot, { load, state }: LoadedState): Map<string, string[]> {
+  const byPlace = new Map<string, string[]>();
+  const add = (origin: Span | undefined, paths: readonly string[]) => {
+    if (!origin) return;
+    const key = keyOf(unquoted(snapshot, origin));
+    const files = byPlace.get(key) ?? [];
+    files.push(...paths.flatMap((path) => filesAt(snapshot, path)));
+    byPlace.set(key, files);
+  };
+  for (const { path, files } of [
+    ...state.bases,
+    ...state.valuesPaths,
+    ...state.includes.map(({ reference }) => reference),
+    ...state.releases.flatMap((release) => releasePaths(load, state, release)),
+  ]) {
+    add(path.origin, files);
+  }
+  for (const release of state.releases) {
+    const chart = localChart(load, state, release);
+    if (chart) add(release.chart.origin, [chart.folder]);
+  }
+  return byPlace;
+}
+
+function filesRead(snapshot: Snapshot, reader: string): Reference[] {
+  const { actions, template } = syntaxIn(snapshot, reader);
+  return (actions.length > 0 ? firstArguments(template, ['readFile', 'isFile']) : []).map((path) =>
+    referenceTo(
+      unquoted(snapshot, path),
+      filesAt(snapshot, resolvePath(folderOf(reader), path.value)),
+    ),
+  );
+}
+
+/** An editor cannot open a folder, so a folder leads to what helmfile reads in it. */
+function filesAt({ files }: Snapshot, path: string): readonly string[] {
+  const kind = files.stat(path);
+  if (kind !== 'folder') return kind === 'file' ? [path] : [];
+  const main = ['Chart.yaml', 'kustomization.yaml'].map((name) => `${path}/${name}`);
+  const found = main.find((file) => files.stat(file) === 'file');
+  return found ? [found] : stateFilesIn(files, path);
+}
+
+function referenceTo(span: Span, files: readonly string[]): Reference {
+  const targets = [...new Set(files)].map((file) => ({ file, start: 0, end: 0 }));
+  return { span, targets, ambiguous: targets.length > 1 };
+}

@@ -1,0 +1,97 @@
+import type { Span } from '../../source';
+import { parseSelector, type Release, type State } from '../../state';
+import type { Snapshot } from '../../workspace';
+import { keyOf, spanIn, syntaxIn, unquoted } from '../document';
+import { places } from '../places';
+import { childOf, nodesAt, type SketchNode } from '../syntax';
+import { filesOf, includedBy, releasesBelow, type LoadedState } from '../uses';
+import type { Finder, Reference } from './reference';
+
+/** `needs`, and the `name` terms of selectors. */
+export const releaseReferences: Finder = (snapshot, loaded) => {
+  const evaluated = evaluatedNeeds(snapshot, loaded.state);
+  const seen = new Set(evaluated.map(({ whole }) => keyOf(whole)));
+  return [
+    ...evaluated,
+    ...writtenNeeds(snapshot, loaded.state, seen),
+    ...selectorTerms(snapshot, loaded),
+  ];
+};
+
+/** A need in a template or a loop is read once for each release, and may find another each time. */
+function evaluatedNeeds(snapshot: Snapshot, state: State) {
+  const byPlace = new Map<string, { whole: Span; releases: Release[] }>();
+  for (const { written, targets } of state.releases.flatMap((release) => release.needs)) {
+    const whole = unquoted(snapshot, written.origin);
+    const found = byPlace.get(keyOf(whole)) ?? { whole, releases: [] };
+    found.releases.push(...targets);
+    byPlace.set(keyOf(whole), found);
+  }
+  return [...byPlace.values()].map(({ whole, releases }) => ({
+    span: lastSegment(snapshot, whole),
+    whole,
+    ...meaning(snapshot, releases),
+  }));
+}
+
+/** Those that no release of this load has, as in a branch not taken, are matched as written. */
+function writtenNeeds(snapshot: Snapshot, state: State, seen: ReadonlySet<string>): Reference[] {
+  const nodesOf = (patterns: string[]) =>
+    filesOf(state).flatMap((file) =>
+      nodesAt(syntaxIn(snapshot, file).parts, ...patterns).flatMap((node) =>
+        node.value ? [{ node, text: node.value.text, span: spanIn({ file }, node.value) }] : [],
+      ),
+    );
+  const namespaceOf = (release?: SketchNode) => childOf(release, 'namespace')?.value?.text;
+  const names = nodesOf(places.releaseName);
+  return nodesOf(places.need)
+    .filter(({ span }) => !seen.has(keyOf(span)))
+    .map(({ node, text, span: whole }) => {
+      const [name, namespace = namespaceOf(node.parent?.parent)] = text.split('/').reverse();
+      const named = names.filter((candidate) => candidate.text === name);
+      const near = named.filter((candidate) => namespaceOf(candidate.node.parent) === namespace);
+      const found = near.length > 0 ? near : named;
+      const ambiguous = new Set(found.map((one) => namespaceOf(one.node.parent))).size > 1;
+      const targets = found.map(({ span }) => span);
+      return { span: lastSegment(snapshot, whole), whole, targets, ambiguous };
+    });
+}
+
+function selectorTerms(snapshot: Snapshot, loaded: LoadedState): Reference[] {
+  return filesOf(loaded.state).flatMap((file) =>
+    nodesAt(syntaxIn(snapshot, file).parts, ...places.selector).flatMap(({ value, parent }) => {
+      if (!value || !parent?.parent) return [];
+      const candidates = releasesBelow(includedBy(loaded, file, parent.parent));
+      const { terms } = parseSelector(value.text);
+      const namespace = terms.find(({ key, negated }) => key === 'namespace' && !negated)?.value;
+      return terms
+        .filter(({ key }) => key === 'name')
+        .map((term) => {
+          const end = value.start + term.end;
+          const releases = candidates.filter(
+            (release) =>
+              release.name.value === term.value &&
+              (namespace ?? release.namespace.value) === release.namespace.value,
+          );
+          const span = { file, start: end - term.value.length, end };
+          return {
+            span,
+            whole: { ...span, start: value.start + term.start },
+            ...meaning(snapshot, releases),
+          };
+        });
+    }),
+  );
+}
+
+function meaning(snapshot: Snapshot, releases: readonly Release[]) {
+  return {
+    targets: [...new Set(releases)].map(({ declaration }) => unquoted(snapshot, declaration)),
+    ambiguous: new Set(releases.map(({ id }) => id)).size > 1,
+  };
+}
+
+function lastSegment(snapshot: Snapshot, whole: Span): Span {
+  const masked = syntaxIn(snapshot, whole.file).masked.slice(whole.start, whole.end);
+  return { ...whole, start: whole.start + masked.lastIndexOf('/') + 1 };
+}

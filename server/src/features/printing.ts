@@ -1,0 +1,98 @@
+// Values as people read them, with secrets masked.
+import { MASK } from '../rules';
+import {
+  formatValue,
+  GoObject,
+  replacePlaceholders,
+  toYaml,
+  Unknown,
+  type Traced,
+  type Value,
+  type ValueMap,
+} from '../template';
+import { isSecretEntry } from './secrecy';
+
+/** A line of YAML, with the entry that it holds unless that goes on below. */
+export interface ValueLine {
+  readonly text: string;
+  readonly entry?: readonly [container: ValueMap | Value[], key: string | number];
+}
+
+/** A template can make a map hold itself. */
+const DEPTH_LIMIT = 30;
+
+/** Lines are made as they are taken, so a reader can stop early in a huge value. */
+export function* yamlLines(value: Value, masked = false, depth = 0): Generator<ValueLine> {
+  const container = containerOf(value);
+  if (!container || depth > DEPTH_LIMIT) {
+    yield { text: container ? '…' : leafText(value, masked) };
+    return;
+  }
+  for (const [key, item] of container.entries()) {
+    const secret = masked || isSecretEntry(container, key);
+    const head = typeof key === 'number' ? '-' : `${leafText(key, false)}:`;
+    if (!containerOf(item)) {
+      yield { text: `${head} ${leafText(item, secret)}`, entry: [container, key] };
+      continue;
+    }
+    let margin = typeof key === 'number' ? '- ' : '  ';
+    if (typeof key === 'string') yield { text: head };
+    for (const line of yamlLines(item, secret, depth + 1)) {
+      yield { ...line, text: margin + line.text };
+      margin = '  ';
+    }
+  }
+}
+
+/** The start of a value as YAML. */
+export function excerpt({ value, sensitive }: Traced, mostLines = 15): string[] {
+  if (sensitive) return [MASK];
+  if (typeof value === 'string' && value.trim().includes('\n')) {
+    return cut(replacePlaceholders(value).replace(/^\n+/, '').trimEnd().split('\n'), mostLines);
+  }
+  const lines: string[] = [];
+  for (const { text } of yamlLines(value)) if (lines.push(text) > mostLines) break;
+  return cut(lines, mostLines);
+}
+
+/** A value in a few words. A map or a list is only counted. */
+export function summary({ value, sensitive }: Traced): string {
+  if (sensitive) return MASK;
+  const container = containerOf(value);
+  if (Array.isArray(container)) return `list of ${container.length}`;
+  return container ? `map of ${container.size}` : shorten(leafText(value, false), 40);
+}
+
+export function shorten(text: string, most: number): string {
+  if (text.length <= most) return text;
+  return `${text.slice(0, most - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
+}
+
+/** What a field can be read from. */
+export function fieldsOf(value: Value | undefined): ValueMap | undefined {
+  if (value instanceof Map) return value;
+  return value instanceof GoObject ? new Map(value.fields) : undefined;
+}
+
+/** Undefined for an empty one, which is printed as a scalar is. */
+function containerOf(value: Value): ValueMap | Value[] | undefined {
+  if (Array.isArray(value)) return value.length > 0 ? value : undefined;
+  if (value instanceof GoObject && value.text() !== undefined) return undefined;
+  const fields = fieldsOf(value);
+  return fields?.size ? fields : undefined;
+}
+
+function leafText(value: Value, masked: boolean): string {
+  if (value instanceof Map) return '{}';
+  if (Array.isArray(value)) return '[]';
+  if (masked) return MASK;
+  if (value instanceof Unknown) return '<unknown>';
+  if (value instanceof GoObject) return formatValue(value);
+  const yaml = toYaml(value).trimEnd();
+  const isFolded = typeof value === 'string' && yaml.includes('\n');
+  return replacePlaceholders(isFolded ? JSON.stringify(value) : yaml);
+}
+
+function cut(lines: string[], most: number): string[] {
+  return (lines.length > most ? [...lines.slice(0, most), '…'] : lines).map((l) => shorten(l, 200));
+}

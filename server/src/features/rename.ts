@@ -1,0 +1,130 @@
+import type { TextEdit } from '../rules';
+import type { Span } from '../source';
+import { releaseId } from '../state';
+import type { Snapshot } from '../workspace';
+import { distinct, keyOf, unquoted, type Document } from './document';
+import { placeName } from './markdown';
+import { defineNames, namesAt, templateNames } from './navigation/names';
+import { mentionAt, occurrencesOf, type Mention } from './navigation/symbols';
+import { places } from './places';
+import { statesIn, statesOf } from './uses';
+
+/** Why a name cannot be changed, as a message for the user. */
+export interface Refusal {
+  readonly refusal: string;
+}
+
+export interface Renaming {
+  readonly edits: readonly TextEdit[];
+  readonly warnings: readonly string[];
+}
+
+const WORD = { pattern: /^\w[\w.-]*$/, rule: 'letters, digits, "_", "." and "-"' };
+const validNames = new Map<Mention['kind'], typeof WORD>([
+  [
+    'release',
+    {
+      pattern: /^(?=.{1,53}$)[a-z\d]([a-z\d-]*[a-z\d])?(\.[a-z\d]([a-z\d-]*[a-z\d])?)*$/,
+      rule: 'up to 53 lower-case letters, digits, "-" and ".", with a letter or digit at each end',
+    },
+  ],
+  ['template', WORD],
+  ['repository', WORD],
+  ['define', WORD],
+]);
+
+/** The name that a rename at this offset would change. */
+export function renameTarget(document: Document, offset: number): Span | Refusal | undefined {
+  const mention = renamable(document, offset);
+  return mention && 'reference' in mention ? mention.reference.span : mention;
+}
+
+export function rename(
+  document: Document,
+  offset: number,
+  name: string,
+): Renaming | Refusal | undefined {
+  const mention = renamable(document, offset);
+  if (!mention || 'refusal' in mention) return mention;
+  const { snapshot } = document;
+  const { kind } = mention;
+  const old = textOf(snapshot, mention.reference.span);
+  if (name === old) return { edits: [], warnings: [] };
+  const { pattern, rule } = validNames.get(kind) ?? WORD;
+  if (!pattern.test(name)) return { refusal: `The name of a ${kind} takes only ${rule}.` };
+
+  const { declarations, references } = occurrencesOf(document, mention);
+  const renamed = new Set(declarations.map(keyOf));
+  const clash = clashOf(document, kind, renamed, name);
+  if (clash) return { refusal: `"${name}" is taken, at ${placeName(snapshot, clash)}.` };
+  const shared = references.find(({ targets }) => targets.some((t) => !renamed.has(keyOf(t))));
+  if (shared) {
+    const place = placeName(snapshot, shared.span);
+    return {
+      refusal: `"${old}" at ${place} also means another ${kind}. Add the namespace there first.`,
+    };
+  }
+
+  const spans = distinct([...declarations, ...references.map(({ span }) => span)], keyOf);
+  const computed = spans.filter((span) => textOf(snapshot, span) !== old);
+  const warnings = [];
+  if (kind === 'release') {
+    warnings.push(
+      `Helm will see "${name}" as a new release, and "${old}" stays installed. Destroy "${old}" before you rename it, or uninstall it afterwards.`,
+    );
+  }
+  if (computed.length > 0) {
+    const where = computed.map((span) => placeName(snapshot, span)).join(', ');
+    warnings.push(`A template computes the old name at ${where}. Change it there by hand.`);
+  }
+  const edits = spans
+    .filter((span) => !computed.includes(span))
+    .map((span) => ({ span, text: name }));
+  return { edits, warnings };
+}
+
+function renamable(document: Document, offset: number): Mention | Refusal | undefined {
+  const mention = mentionAt(document, offset);
+  if (!mention || !validNames.has(mention.kind)) return undefined;
+  const { snapshot } = document;
+  const { span, targets } = mention.reference;
+  const name = textOf(snapshot, span);
+  const computed = [span, ...targets].find(
+    (place) => name.includes('{{') || textOf(snapshot, place) !== name,
+  );
+  if (computed) {
+    return {
+      refusal: `This name is computed at ${placeName(snapshot, computed)}. Change it there.`,
+    };
+  }
+  if (!mention.reference.ambiguous) return mention;
+  return { refusal: `"${name}" means several releases here. Rename one at its own "name".` };
+}
+
+/** Where the new name is declared already, so that two things would become one. */
+function clashOf(document: Document, kind: Mention['kind'], renamed: Set<string>, name: string) {
+  const { snapshot, file } = document;
+  const states = statesOf(document, 'all');
+  if (kind === 'release') {
+    return statesIn([...new Set(states.map(({ load }) => load))]).flatMap(
+      ({ state: { releases } }) =>
+        releases
+          .filter(({ declaration }) => renamed.has(keyOf(unquoted(snapshot, declaration))))
+          .map((release) => releaseId(release.idContext.value, release.namespace.value, name))
+          .flatMap((id) => releases.find((other) => other.id === id)?.declaration ?? []),
+    )[0];
+  }
+  const declared =
+    kind === 'define'
+      ? defineNames(snapshot, file)
+      : states.flatMap(({ state }) =>
+          kind === 'template'
+            ? templateNames(snapshot, state)
+            : namesAt(snapshot, state, places.repositoryName),
+        );
+  return declared.find(({ text }) => text === name)?.span;
+}
+
+function textOf(snapshot: Snapshot, { file, start, end }: Span): string {
+  return snapshot.text(file)?.slice(start, end) ?? '';
+}

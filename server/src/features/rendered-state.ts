@@ -1,0 +1,83 @@
+import type { RenderedState } from '../protocol';
+import { MASK } from '../rules';
+import type { Span } from '../source';
+import type { Source } from '../state';
+import { replacePlaceholders } from '../template';
+import { distinct, syntaxIn, type Document } from './document';
+import { isSecretPlace, shownName } from './secrecy';
+import { usesOf } from './uses';
+
+/** A stretch of the output, and the source that made it. */
+interface Stretch {
+  readonly text: string;
+  readonly source?: Span;
+}
+
+/**
+ * The file as helmfile reads it in the selected environment. One that is read several times, as a
+ * values template is for each release, shows each different result under a comment.
+ */
+export function renderedState(document: Document): RenderedState | undefined {
+  if (document.role === 'partial') return undefined;
+  const readings = new Map<object, { title: string; stretches: Stretch[] }>();
+  for (const { source, state, release } of usesOf(document, 'selected')) {
+    const reading = readings.get(release ?? state);
+    const stretches = stretchesOf(document, source);
+    const title = release ? `For the release ${shownName(release)}` : 'Included again';
+    if (reading) reading.stretches.push(...separated(reading.stretches, ''), ...stretches);
+    else readings.set(release ?? state, { title, stretches });
+  }
+  const textOf = (stretches: Stretch[]) => stretches.map(({ text }) => text).join('');
+  const different = distinct(readings.values(), ({ stretches }) => textOf(stretches));
+  if (different.length === 0) return undefined;
+
+  const all: Stretch[] = [];
+  for (const [index, { title, stretches }] of different.entries()) {
+    const comment = `# ${title.replace(/\s+/g, ' ')}\n`;
+    if (index > 0) all.push(...separated(all, comment));
+    else if (different.length > 1 && document.role === 'values') all.push({ text: comment });
+    for (const stretch of stretches) all.push(stretch);
+  }
+  let end = 0;
+  const mappings = all.flatMap(({ text, source }) => {
+    const start = end;
+    end += text.length;
+    return source && text ? [{ start, end, source: document.snapshot.place(source) }] : [];
+  });
+  return { text: textOf(all), mappings };
+}
+
+function separated(before: readonly Stretch[], comment: string): Stretch[] {
+  const last = before.findLast(({ text }) => text !== '')?.text ?? '\n';
+  return [{ text: `${last.endsWith('\n') ? '' : '\n'}---\n${comment}` }];
+}
+
+function stretchesOf({ snapshot }: Document, { span, text, rendered }: Source): Stretch[] {
+  if (!rendered) return byLine(text, span);
+  const { text: output, map } = rendered.rendering;
+  return map.pieces.flatMap(({ start, end, source, literal, sensitive }) => {
+    const piece = output.slice(start, end);
+    const secret =
+      sensitive || (!literal && isSecretPlace(syntaxIn(snapshot, source.file), source.start));
+    if (secret) return { text: masked(piece), source };
+    return literal ? byLine(piece, source) : { text: replacePlaceholders(piece), source };
+  });
+}
+
+/** A mapping a line lets a client match places without knowing which text is literal. */
+function byLine(text: string, { file, start }: Span): Stretch[] {
+  return [...text.matchAll(/[^\n]*\n|[^\n]+/g)].map(({ 0: line, index }) => ({
+    text: line,
+    source: { file, start: start + index, end: start + index + line.length },
+  }));
+}
+
+/** Several lines keep their indentation and keys, so that the YAML keeps its shape. */
+function masked(text: string): string {
+  const shape = text.trim().includes('\n')
+    ? /^(\s*(?:- )*(?:[\w./-]+:(?: |$))?)(.*)$/
+    : /^(\s*)(.*)$/;
+  return text.replace(/[^\r\n]+/g, (line) =>
+    line.replace(shape, (_, kept: string, rest: string) => kept + (rest && MASK)),
+  );
+}

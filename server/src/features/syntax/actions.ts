@@ -1,0 +1,44 @@
+// Where the template actions of a text are. The template parser's tree does not say where an
+// `{{ end }}` or a half-typed action stands, and those must be blanked out too.
+import { PRINTED, SILENT, type Range } from './scanner';
+
+export interface Action extends Range {
+  readonly closed: boolean;
+}
+
+const LANDMARK = /\/\*[^]*?\*\/|"(?:[^"\\\n]|\\.)*"|`[^`]*`|'(?:[^'\\\n]|\\.)'|\}\}|\{\{/g;
+const PRINTS_NOTHING =
+  /^\{\{-?\s*(?:\/\*|(?:if|else|end|range|with|define|break|continue)\b|\$\w*\s*:?=)/;
+
+/** An action that is not closed before the next one opens ends with its line. */
+export function actionsIn(text: string): Action[] {
+  const actions: Action[] = [];
+  for (let start = text.indexOf('{{'); start >= 0;) {
+    LANDMARK.lastIndex = start + 2;
+    let found = LANDMARK.exec(text);
+    while (found && found[0] !== '}}' && found[0] !== '{{') found = LANDMARK.exec(text);
+    const closed = found?.[0] === '}}';
+    const rest = text.slice(start, found?.index);
+    const end = closed ? LANDMARK.lastIndex : start + rest.search(/[\r\n]|$/);
+    actions.push({ start, end, closed });
+    start = text.indexOf('{{', end);
+  }
+  return actions;
+}
+
+/** The text at the same length, with filler in place of each action. */
+export function maskActions(text: string, actions: readonly Action[]): string {
+  let masked = '';
+  for (const { start, end } of actions) {
+    const filler = PRINTS_NOTHING.test(text.slice(start, end)) ? SILENT : PRINTED;
+    masked += text.slice(masked.length, start) + filler.repeat(end - start);
+  }
+  return masked + text.slice(masked.length);
+}
+
+/** The action whose braces the offset is between. */
+export function actionAt(actions: readonly Action[], offset: number): Action | undefined {
+  return actions.find(
+    ({ start, end, closed }) => start + 2 <= offset && offset <= (closed ? end - 2 : end),
+  );
+}

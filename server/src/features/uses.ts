@@ -1,0 +1,105 @@
+// One file can be read many times: by several includers, in each environment, for each release.
+import {
+  releaseValues,
+  type Load,
+  type Release,
+  type Source,
+  type State,
+  type Visit,
+} from '../state';
+import type { Entry } from '../workspace';
+import { folderOf } from '../workspace/paths';
+import type { Document } from './document';
+import type { Range } from './syntax';
+
+/** One state as one load has it. */
+export interface LoadedState {
+  readonly load: Load;
+  readonly visit: Visit;
+  readonly state: State;
+}
+
+/** One reading of a text. For a partial, it is that of a template which can call on it. */
+export interface Use extends LoadedState {
+  readonly source: Source;
+  /** Set for a release's values file. */
+  readonly release?: Release;
+}
+
+/** The selected environment is loaded already. Others may take time, so features ask sparingly. */
+export type Reach = 'selected' | 'all';
+
+/** The loads of the selected environments come first. */
+export function loadsOf(entries: readonly Entry[], reach: Reach): Load[] {
+  const others = (entry: Entry) =>
+    reach === 'all' ? entry.environments().filter((name) => name !== entry.environment()) : [];
+  return [
+    ...entries.map((entry) => entry.load()),
+    ...entries.flatMap((entry) => others(entry).map((name) => entry.load(name))),
+  ];
+}
+
+export function statesIn(loads: readonly Load[]): LoadedState[] {
+  return loads.flatMap((load) => load.visits.map((visit) => ({ load, visit, state: visit.state })));
+}
+
+export function usesOf({ snapshot, file, role }: Document, reach: Reach): Use[] {
+  return statesIn(loadsOf(snapshot.entriesOf(file), reach)).flatMap((loaded) => {
+    const uses = role === 'state' ? partsOf(loaded) : usesIn(loaded);
+    return uses.filter(({ source }) =>
+      role === 'partial' ? source.rendered?.folder === folderOf(file) : source.span.file === file,
+    );
+  });
+}
+
+/** The states that read a file, each once. */
+export function statesOf(document: Document, reach: Reach): LoadedState[] {
+  return [...new Map(usesOf(document, reach).map((use) => [use.visit, use])).values()];
+}
+
+/** Every text that a state reads. */
+export function usesIn(loaded: LoadedState): Use[] {
+  const { load, state } = loaded;
+  return [
+    ...partsOf(loaded),
+    ...state.valuesFiles.map((source) => ({ ...loaded, source })),
+    ...state.releases.flatMap((release) =>
+      releaseValues(load, state, release).files.map((source) => ({ ...loaded, source, release })),
+    ),
+  ];
+}
+
+function partsOf(loaded: LoadedState): Use[] {
+  return loaded.state.parts.map((source) => ({ ...loaded, source }));
+}
+
+/** A state's own file and its bases. */
+export function filesOf(state: State): string[] {
+  return [...new Set([state.file, ...state.parts.map(({ span }) => span.file)])];
+}
+
+/** The releases that a stretch of a file declares: none in a branch not taken, many in a loop. */
+export function releasesWithin(state: State, file: string, { start, end }: Range): Release[] {
+  return state.releases.filter(({ node: { origin } }) => {
+    return origin.file === file && start <= origin.start && origin.start <= end;
+  });
+}
+
+/** The releases of some states, and of all that those include. */
+export function releasesBelow(visits: readonly Visit[]): Release[] {
+  return visits.flatMap((visit) => [...releasesBelow(visit.children), ...visit.state.releases]);
+}
+
+/** The sub-helmfiles that an item of `helmfiles` leads to. */
+export function includedBy({ visit }: LoadedState, file: string, { start, end }: Range): Visit[] {
+  return visit.children.filter(({ include }) => {
+    const origin = include?.node.origin;
+    return origin?.file === file && start <= origin.start && origin.start <= end;
+  });
+}
+
+/** Whether helmfile runs the whole file as a template. */
+export function isRendered(document: Document): boolean {
+  if (/\.(gotmpl|tpl)$/.test(document.file)) return true;
+  return usesOf(document, 'selected').some(({ source }) => source.rendered);
+}

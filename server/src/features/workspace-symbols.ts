@@ -1,0 +1,51 @@
+import type { Span } from '../source';
+import type { Snapshot } from '../workspace';
+import { distinct, documentOf, keyOf, spanIn, unquoted } from './document';
+import { declarationsIn, type OutlineKind } from './outline';
+import { isSecretField, shownField } from './secrecy';
+import { loadsOf, statesIn } from './uses';
+
+export interface WorkspaceSymbol {
+  readonly name: string;
+  readonly kind: OutlineKind;
+  readonly container?: string;
+  readonly span: Span;
+}
+
+const WRITTEN_KINDS: OutlineKind[] = ['release', 'template', 'environment', 'repository', 'define'];
+
+/** Releases under the names that they get, and all else that is declared, as it is written. */
+export function workspaceSymbols(snapshot: Snapshot, query: string): WorkspaceSymbol[] {
+  const loads = loadsOf(snapshot.entries(), 'selected');
+  const releases = statesIn(loads)
+    .flatMap(({ state }) => state.releases)
+    .filter(({ name }) => name.value !== '' && !name.unknown && !isSecretField(name))
+    .map((release) => ({
+      name: release.name.value,
+      kind: 'release' as const,
+      container: shownField(release.namespace),
+      span: unquoted(snapshot, release.declaration),
+    }));
+  const evaluated = new Set(releases.map(({ span }) => keyOf(span)));
+  const written = [...new Set(loads.flatMap((load) => [...load.files]))]
+    .filter((file) => snapshot.roleOf(file) !== 'values')
+    .flatMap((file) => documentOf(snapshot, file) ?? [])
+    .flatMap((document) =>
+      declarationsIn(document)
+        .flatMap((item) => [item, ...item.children])
+        .filter(({ kind }) => WRITTEN_KINDS.includes(kind))
+        .map(({ name, kind, nameRange }) => ({ name, kind, span: spanIn(document, nameRange) })),
+    )
+    .filter(({ span }) => !evaluated.has(keyOf(span)));
+  return distinct<WorkspaceSymbol>(
+    [...releases, ...written].filter(({ name }) => hasLettersOf(name, query)),
+    ({ name, container = '', span }) => `${name} ${container} ${keyOf(span)}`,
+  );
+}
+
+/** The editor ranks the matches itself, so this only has to let through all that it would. */
+function hasLettersOf(name: string, query: string): boolean {
+  const lower = name.toLowerCase();
+  let next = 0;
+  return [...query.toLowerCase()].every((letter) => (next = lower.indexOf(letter, next) + 1) > 0);
+}
