@@ -1,7 +1,8 @@
-import type { ExtensionContext } from 'vscode';
+import { ExtensionMode, type ExtensionContext } from 'vscode';
 import { registerEnvironmentPicker } from './commands/environment';
 import { registerExplaining } from './commands/explaining';
 import { registerInspecting } from './commands/inspecting';
+import { prompts, type Prompts } from './commands/runs/prompts';
 import { registerRuns } from './commands/runs/register';
 import { registerCheckSetup } from './commands/setup/check';
 import { registerNewHelmfile } from './commands/setup/new-helmfile';
@@ -18,7 +19,7 @@ import { registerReleasesView } from './views/tree/view';
 let active: OwnedSession | undefined;
 
 /** Only registers things. Processes start, and large libraries load, once it has returned. */
-export function activate(context: ExtensionContext): void {
+export function activate(context: ExtensionContext): { prompts: Prompts } | undefined {
   const session = (active = createSession(context));
   const filters = new TreeFilters(session);
 
@@ -40,6 +41,8 @@ export function activate(context: ExtensionContext): void {
     void session.deployments.reload();
     void session.helmfile.update();
   });
+  // Only a test may answer a confirmation in the user's place.
+  return context.extensionMode === ExtensionMode.Test ? { prompts } : undefined;
 }
 
 export async function deactivate(): Promise<void> {

@@ -15,7 +15,7 @@ export function drawSection({ title, releases }: GraphSection, titled: boolean):
   if (alone.length > 0) {
     const grid = element('div', 'grid');
     grid.append(...alone.map((release) => drawRelease({ release, step: 0 }, names)));
-    section.append(element('h3', '', 'Step 1, with no needs either way'), grid);
+    section.append(element('h3', '', 'Independent of the others'), grid);
   }
   return section;
 }
@@ -50,9 +50,9 @@ function drawRelease({ release, step }: Pick<Box, 'release' | 'step'>, names: Ma
   button.dataset.key = release.key;
   button.dataset.name = release.name;
   button.dataset.about = [...place, needs && `needs ${needs}`].filter(Boolean).join(', ');
-  const name = element('span', 'name', release.name);
-  name.append(element('span', 'namespace', release.namespace));
-  button.append(name, element('span', 'status'));
+  const line = element('span', 'line');
+  line.append(element('span', 'status'), release.namespace && ` · ${release.namespace}`);
+  button.append(element('span', 'name', release.name), line);
   return button;
 }
 

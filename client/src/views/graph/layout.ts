@@ -20,7 +20,7 @@ export interface Layout {
   arrows: { from: string; to: string; points: Point[] }[];
 }
 
-export const boxSize = { width: 168, height: 46 };
+export const boxSize = { width: 184, height: 46 };
 export const columnGap = 56;
 const rowGap = 10;
 

@@ -52,8 +52,8 @@ const marks: Record<NonNullable<Look['mark']>, FileDecoration> = {
 
 export const toneColors: Record<Tone, string> = {
   good: 'testing.iconPassed',
-  warning: 'list.warningForeground',
-  error: 'list.errorForeground',
+  warning: 'problemsWarningIcon.foreground',
+  error: 'problemsErrorIcon.foreground',
   busy: 'textLink.foreground',
   quiet: 'descriptionForeground',
 };

@@ -85,15 +85,13 @@ export class UndeclaredFinder {
     const all: Deployment[] = [];
     for (const { summary, latest } of entries) {
       all.push(latest);
-      for (const environment of summary.environments.filter((e) => e !== latest.environment)) {
+      for (const environment of new Set([...summary.environments, 'default'])) {
+        if (environment === latest.environment) continue;
         const failures = [{ message: 'The language server did not answer.' }];
         const failed = { ...latest, environment, releases: [], failures };
-        all.push(await deployments.load(summary.file, environment).catch(() => failed));
-      }
-      if (!summary.environments.includes('default')) {
-        // It exists undeclared. Where it does not load, nobody can have deployed from it.
-        const implicit = await deployments.load(summary.file, 'default').catch(() => undefined);
-        if (implicit && !isIncomplete(implicit)) all.push(implicit);
+        const load = await deployments.load(summary.file, environment).catch(() => failed);
+        // `default` always exists, and fails in the many workspaces that never use it.
+        all.push(environment === 'default' ? { ...load, failures: [] } : load);
       }
     }
     this.everywhere = { of: entries, declarations: new Declarations(all) };
