@@ -42,7 +42,7 @@ export async function diagnose(
     target,
     record,
     ...tell(record, { goodRevision, hook, timeout, now: Date.now() }),
-    remedies: remediesFor({ revisions: history, goodRevision, syncable }),
+    remedies: remediesFor({ status: record.status, goodRevision, syncable }),
   };
 }
 

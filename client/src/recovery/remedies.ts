@@ -1,4 +1,4 @@
-import type { RecordSummary } from '../cluster/release-types';
+import type { HelmStatus } from '../cluster/release-types';
 import type { Move } from '../runs/plan';
 
 export type RemedyId =
@@ -22,8 +22,8 @@ export interface Remedy {
 
 /** What a remedy depends on. */
 export interface Case {
-  /** Oldest first. */
-  revisions: Pick<RecordSummary, 'revision' | 'status'>[];
+  /** Of the newest revision. */
+  status: HelmStatus;
   /** The revision that last ran well, if its record is still there. */
   goodRevision: number | undefined;
   /** An enabled declaration installs it. */
@@ -31,10 +31,9 @@ export interface Case {
 }
 
 /** Only what can work, safest first. A rollback is never first, since migrations may have run. */
-export function remediesFor({ revisions, goodRevision, syncable }: Case): Remedy[] {
+export function remediesFor({ status, goodRevision, syncable }: Case): Remedy[] {
   const ifSyncable = (remedy: Remedy) => (syncable ? [remedy] : []);
   const rollback = goodRevision === undefined ? [] : [rollBack(goodRevision)];
-  const status = revisions.at(-1)?.status;
   switch (status) {
     case 'failed':
       if (!syncable) return [uninstall, ...rollback];
@@ -51,7 +50,6 @@ export function remediesFor({ revisions, goodRevision, syncable }: Case): Remedy
     case 'unknown':
       return [syncable ? markFailedAndSync : markFailed, uninstall];
     case 'deployed':
-    case undefined:
       return [];
   }
 }

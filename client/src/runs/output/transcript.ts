@@ -58,8 +58,8 @@ export class Transcript {
    */
   reasons(failures: Subject[], known: Map<Subject, string>, serial: boolean): Map<Subject, string> {
     const reasons = new Map(known);
-    const recorded = [...known.values()].map((text) => flat(text).slice(-60));
-    let errors = this.errors.filter((error) => !recorded.some((end) => flat(error).includes(end)));
+    const recorded = [...known.values()].map(flat);
+    let errors = this.errors.filter((error) => !recorded.some((one) => endAlike(one, flat(error))));
     const open = () => failures.filter((subject) => !reasons.has(subject));
     const blamed = open().find(({ target }) => target.name === blamedIn(this.summary));
     if (blamed && !isHelmExit(this.summary)) reasons.set(blamed, cause(this.summary));
@@ -82,6 +82,7 @@ export class Transcript {
 
   /** An error runs from `Error:` through the indented lines that follow it. */
   private readError(stream: Stream, line: string): boolean {
+    if (this.summary.includes('hook[')) return false;
     const text = this.section === 'stderr' ? line.trim() : line;
     if (text.startsWith('Error: ') && this.errors.length < most) {
       this.errors.push(text.slice('Error: '.length, longestError));
@@ -101,6 +102,7 @@ export class Transcript {
     if (/^FAILED( TO DELETE)? RELEASES:/.test(line)) this.section = 'failed';
     else if (line === 'STDERR:') this.section = 'stderr';
     else if (line === '') this.section = undefined;
+    else if (this.section === 'stderr' && this.summary.includes('hook[')) this.quoteHook(line);
     else if (this.section === 'failed' && !line.startsWith('NAME ')) {
       this.noteFailure(line.split(' ')[0]);
     } else if (!this.summary && /^(in \S.*?: |err: |unexpected error: )/.test(line)) {
@@ -112,6 +114,12 @@ export class Transcript {
     }
   }
 
+  /** What the hook printed takes the place of helmfile's remark that it failed. */
+  private quoteHook(line: string): void {
+    const start = this.summary.replace(/ command "[^"]*" exited with non-zero status$/, '');
+    this.summary = `${start} ${line.trim()}`.slice(0, longestError);
+  }
+
   private noteFailure(name: string | undefined): void {
     const started = this.started.some((mention) => mention.name === name);
     if (name && !started && this.failed.length < most) this.failed.push({ name });
@@ -120,6 +128,11 @@ export class Transcript {
 
 export function names({ name, namespace }: Mention, { target, release }: Subject): boolean {
   return name === target.name && (namespace === undefined || namespace === release?.namespace);
+}
+
+/** Helm starts a record's description and its own message differently. */
+function endAlike(a: string, b: string): boolean {
+  return a.includes(b.slice(-60)) || b.includes(a.slice(-60));
 }
 
 function speaksOf(error: string, { target, release }: Subject): boolean {

@@ -1,0 +1,184 @@
+import { describe, expect, test } from 'vitest';
+import { confirmationOf } from '../../../client/src/runs/confirmation';
+import { deploy } from '../../../client/src/runs/deploy';
+import { prepare } from '../../../client/src/runs/prepare';
+import { hazardsOf } from '../../../client/src/runs/removal/hazards';
+import { shellLine } from '../../../client/src/runs/shell-line';
+import { execa } from 'execa';
+import { useCluster } from './fixture';
+import { helmVersions, outcomes, outputOf, release, type Stage } from './stage';
+
+const plane = useCluster();
+
+/** A second context on the same server, whose default namespace tells where a release went. */
+function addContext(stage: Stage, name: string, namespace: string) {
+  stage.editKubeconfig(({ contexts }) => {
+    contexts.push({ name, context: { ...contexts[0]!.context, namespace } });
+  });
+}
+
+describe.each(helmVersions)('under Helm %i', (version) => {
+  test('a sub-helmfile with its own selectors is not dragged along', async () => {
+    const stage = await plane.stage(version, {
+      'helmfile.yaml': {
+        helmfiles: [
+          {
+            path: 'data.yaml.gotmpl',
+            selectors: [],
+            values: [{ suffix: 'x', password: 'open-sesame' }],
+          },
+        ],
+        releases: [release('web')],
+      },
+      'data.yaml.gotmpl': { releases: [release('db-{{ .Values.suffix }}'), release('cache')] },
+    });
+    await stage.sync();
+    await stage.helmfile('destroy', '--skip-charts', '-l', 'name=web');
+    expect(await stage.statuses()).toEqual({});
+
+    await expect(stage.sync(['web'])).rejects.toThrow(/would also act on .*db-x and .*cache/);
+    const alone = await stage.sync(['db-x']);
+    expect(await stage.statuses()).toEqual({ 'db-x': 'deployed' });
+    expect(outputOf(alone)).not.toContain('open-sesame');
+
+    await stage.sync();
+    expect(outcomes(await stage.destroy(['web']))).toEqual({ web: 'destroyed' });
+    expect(outcomes(await stage.destroy(['cache']))).toEqual({ cache: 'destroyed' });
+    expect(await stage.statuses()).toEqual({ 'db-x': 'deployed' });
+  });
+
+  test('of one name in two namespaces or two contexts, only the chosen one goes', async () => {
+    const homeless = { namespace: undefined };
+    const stage = await plane.stage(version, {
+      'helmfile.yaml': {
+        releases: [
+          release('web'),
+          release('web', {}, { ...homeless, kubeContext: 'east' }),
+          release('web', {}, { ...homeless, kubeContext: 'west' }),
+        ],
+      },
+    });
+    const [east, west] = [`${stage.namespace}-east`, `${stage.namespace}-west`];
+    addContext(stage, 'east', east);
+    addContext(stage, 'west', west);
+    const installed = () =>
+      Promise.all([undefined, east, west].map(async (one) => !!(await stage.statuses(one)).web));
+    await stage.sync();
+    await stage.helmfile('destroy', '--skip-charts', '-l', 'name=web');
+    expect(await installed()).toEqual([false, false, false]);
+
+    await expect(stage.sync(['east//web'])).rejects.toThrow(/would also act on west\/\/web/);
+    await stage.sync(['east//web', 'west//web']);
+    expect(await installed()).toEqual([false, true, true]);
+    await stage.sync([`${stage.namespace}/web`]);
+    await stage.destroy(['east//web']);
+    expect(await installed()).toEqual([true, false, true]);
+    await stage.destroy([`${stage.namespace}/web`]);
+    expect(await installed()).toEqual([false, false, true]);
+  });
+
+  test('neither use-context nor an inherited variable redirects a run', async () => {
+    const homeless = (name: string) => release(name, {}, { namespace: undefined });
+    const stage = await plane.stage(version, {
+      'helmfile.yaml': { releases: ['a', 'b'].map(homeless) },
+    });
+    const elsewhere = `${stage.namespace}-elsewhere`;
+    const use = (context: string) =>
+      stage.editKubeconfig((config) => (config['current-context'] = context));
+    addContext(stage, 'mine', stage.namespace);
+    addContext(stage, 'elsewhere', elsewhere);
+    use('mine');
+    stage.env.HELMFILE_KUBE_CONTEXT = 'elsewhere';
+    await stage.helmfile('sync', '--skip-deps');
+    expect(await stage.statuses(elsewhere)).toEqual({ a: 'deployed', b: 'deployed' });
+
+    const synced = await stage.sync();
+    expect(await stage.statuses()).toEqual({ a: 'deployed', b: 'deployed' });
+    const { detail } = confirmationOf(synced.prepared, { file: 'helmfile.yaml', warnings: [] });
+    expect(detail).toContain('HELMFILE_KUBE_CONTEXT is set');
+    expect(outputOf(synced)).not.toContain('--kube-context');
+
+    stage.spy.reset();
+    stage.spy.hold('b');
+    const { ended } = await stage.start(stage.intent('destroy', undefined, { concurrency: 1 }));
+    await stage.spy.awaitStarts(1);
+    use('elsewhere');
+    stage.spy.letGo('b');
+    expect(outcomes(await ended)).toEqual({ a: 'destroyed', b: 'destroyed' });
+    expect(await stage.statuses(elsewhere)).toEqual({ a: 'deployed', b: 'deployed' });
+  });
+});
+
+test('a step does not start where helmfile list disagrees with the plan', async () => {
+  const stage = await plane.stage(4, { 'helmfile.yaml': { releases: [release('a')] } });
+  // The server's view lags behind the disk, as it does for a moment after a checkout.
+  const stale = stage.deployment();
+  const intent = stage.intent('sync');
+  stage.host.load = async () => stale;
+  stage.write({ 'helmfile.yaml': { releases: [release('a'), release('surprise')] } });
+  expect(outcomes(await stage.execute(intent)).a).toMatch(
+    /^not started: .*would act on \S+\/surprise/,
+  );
+  expect(await stage.statuses()).toEqual({});
+});
+
+test('a change to a file, a revision or the context while the dialog is open asks again', async () => {
+  const stage = await plane.stage(4, { 'helmfile.yaml': { releases: [release('a')] } });
+  addContext(stage, 'other', 'default');
+  const meanwhile = [
+    () => stage.write({ 'helmfile.yaml': { releases: [release('a', { value: 'two' })] } }),
+    () => stage.helm('install', 'a', './chart'),
+    () => stage.editKubeconfig((config) => (config['current-context'] = 'other')),
+  ];
+  const asked: boolean[] = [];
+  const run = await deploy(stage.host, stage.queue, stage.intent('sync'), {
+    async confirm(intent, again) {
+      const prepared = await prepare(stage.host, intent);
+      asked.push(again);
+      await meanwhile.shift()?.();
+      return prepared;
+    },
+  });
+  expect(asked).toEqual([false, true, true, true]);
+  expect(outcomes(run!)).toEqual({ a: 'deployed at revision 2' });
+});
+
+test('a release that a colleague upgrades during a destroy is spared', async () => {
+  const stage = await plane.stage(4, {
+    'helmfile.yaml': { releases: [release('a'), release('b')] },
+  });
+  await stage.sync();
+  stage.spy.reset();
+  stage.spy.hold('b');
+  const { ended } = await stage.start(stage.intent('destroy', undefined, { concurrency: 1 }));
+  await stage.spy.awaitStarts(1);
+  await stage.helm('upgrade', 'a', './chart');
+  stage.spy.letGo('b');
+  expect(outcomes(await ended).a).toMatch(
+    /^not started: .*changed since you confirmed.*revision 2/,
+  );
+  expect(await stage.statuses()).toEqual({ a: 'deployed' });
+});
+
+test('a destroy names its dependents and what else it takes, and its copied command works', async () => {
+  const stage = await plane.stage(4, {
+    'helmfile.yaml': {
+      releases: [
+        release('db', { claim: true, group: 'NS.example.test' }),
+        release('api', {}, { needs: ['db'] }),
+        release('absent', {}, { needs: ['db'] }),
+      ],
+    },
+  });
+  await stage.sync(['api'], { includeNeeds: true });
+  const prepared = await prepare(stage.host, stage.intent('destroy', ['db']));
+  expect(prepared.plan.dependents.map(({ target }) => target.name)).toEqual(['api']);
+  expect(await hazardsOf(stage.clusters, prepared.plan)).toEqual([
+    expect.stringMatching(/deletes the CustomResourceDefinition widgets\./),
+    expect.stringMatching(/deletes the PersistentVolumeClaim db-files/),
+  ]);
+
+  const line = shellLine(prepared, { dialect: 'posix', env: stage.env });
+  await execa('sh', ['-c', line], { env: stage.env, extendEnv: false });
+  expect(await stage.statuses()).toEqual({ api: 'deployed' });
+});

@@ -1,0 +1,81 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { complete } from '../../../client/src/runs/process/complete';
+import { hasSignals, membersOf } from '../../../client/src/runs/process/group';
+import { Keeper } from '../../../client/src/runs/process/keeper';
+import { tempFolder } from '../../rig/files';
+import { waitFor } from '../../rig/processes';
+import { keeperScript } from './keeper-script';
+
+const node = (script: string, env = {}) => ({
+  file: process.execPath,
+  args: ['-e', script],
+  cwd: tempFolder(),
+  env: { SystemRoot: process.env.SystemRoot ?? '', ...env },
+});
+const forever = 'setInterval(() => {}, 1000)';
+
+let keeper: Keeper;
+beforeAll(async () => void (keeper = await Keeper.start(await keeperScript())));
+afterAll(() => keeper.release());
+
+function keep(command: ReturnType<typeof node>) {
+  const seen = { text: '' };
+  const kept = keeper.run(command, { started() {}, output: (_, text) => (seen.text += text) });
+  return { kept, seen, printed: (text: string) => waitFor(text, () => seen.text.includes(text)) };
+}
+
+test('a command that completes gives its output, with only stderr masked', async () => {
+  const script =
+    'console.log(process.env.MY_TOKEN); console.error(process.env.MY_TOKEN); process.exit(3)';
+  expect(await complete(node(script, { MY_TOKEN: 'open-sesame' }))).toEqual({
+    ...{ exitCode: 3, missing: false },
+    ...{ stdout: 'open-sesame\n', stderr: '***\n' },
+  });
+});
+
+test('a command that never ends meets its bound', async () => {
+  expect((await complete(node(forever), { seconds: 0.2 })).stderr).toMatch(
+    /no answer in 0.2 seconds/,
+  );
+});
+
+test('a missing program is named', async () => {
+  const command = { ...node(''), file: 'no-such-helmfile' };
+  expect(await complete(command)).toMatchObject({ missing: true, exitCode: undefined });
+  expect((await keep(command).kept.exit).code).not.toBe(0);
+});
+
+test('the keeper relays all output before it reports the end', async () => {
+  const { kept, seen } = keep(node(`process.stdout.write('é'.repeat(1e6)); process.exitCode = 2`));
+  expect(await kept.exit).toEqual({ code: 2, survivors: [] });
+  expect(seen.text === 'é'.repeat(1e6)).toBe(true);
+});
+
+test.runIf(hasSignals)(
+  'a helm that outlives a crashed helmfile is waited for, and can be killed',
+  async () => {
+    const helm = `process.title = 'helm'; process.on('SIGINT', () => console.log('ignored')); console.log('ready'); ${forever}`;
+    const start = `child_process.spawn(process.execPath, ['-e', ${JSON.stringify(helm)}], { stdio: 'inherit' })`;
+    const { kept, printed } = keep(node(`process.on('SIGINT', () => process.exit(2)); ${start}`));
+    let ended = false;
+    void kept.exit.then(() => (ended = true));
+    await printed('ready');
+    kept.end('interrupt');
+    await printed('ignored');
+    await waitFor('the leader to end', async () => (await membersOf(kept.group!)).length === 1);
+    expect(ended).toBe(false);
+    kept.end('kill');
+    expect(await kept.exit).toEqual({ code: 2, survivors: [] });
+  },
+);
+
+test.runIf(hasSignals)(
+  'what a hook leaves in the background is named, and holds nothing up',
+  async () => {
+    const start = `child_process.spawn(process.execPath, ['-e', '${forever}'], { stdio: 'inherit' }).unref()`;
+    const { kept } = keep(node(start));
+    const exit = await kept.exit;
+    process.kill(-kept.group!, 'SIGKILL');
+    expect(exit).toEqual({ code: 0, survivors: [expect.stringMatching(/\(\d+\)$/)] });
+  },
+);
