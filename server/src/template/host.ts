@@ -16,6 +16,8 @@ export interface TemplateHost {
   env(name: string): string | Unknown | undefined;
   /** The folder's `_*.tpl` files, parsed, in name order. Their faults are the host's to report. */
   partials(): readonly Template[];
+  /** Without it, `fromYaml` gives an unknown. */
+  readonly parseYaml?: (text: string) => YamlText;
   /** Where an entry of the data is written, so that the output of `toYaml` maps back to it. */
   originOf?(container: ValueMap | Value[], key: string | number): EntryOrigin | undefined;
   /** Whether an entry of the data came from an OS variable. What is made from it is then too. */
@@ -30,4 +32,25 @@ export interface FolderEntry {
 export interface EntryOrigin {
   readonly key?: Origin;
   readonly value?: Origin;
+}
+
+/** A text as Go's YAML library reads it, with aliases and merge keys resolved. */
+export interface YamlText {
+  readonly documents: readonly (YamlTree & { readonly start: number })[];
+  readonly faults: readonly { readonly kind: string; readonly start: number }[];
+}
+
+export type YamlTree =
+  | YamlLeaf
+  | { readonly kind: 'list'; readonly items: readonly YamlTree[] }
+  | {
+      readonly kind: 'map';
+      readonly entries: readonly { readonly key: YamlLeaf; readonly value: YamlTree }[];
+    };
+
+interface YamlLeaf {
+  readonly kind: 'scalar';
+  readonly type: string;
+  /** That of a `timestamp` is its spelling. */
+  readonly value: null | boolean | bigint | number | string;
 }

@@ -128,7 +128,13 @@ function zoneOf(name: string, call: Call): Zone {
   spend(500);
   const setting = name === 'Local' ? call.run.host.env('TZ') : name;
   const chosen = typeof setting === 'string' ? setting.replace(/^:/, '') : undefined;
-  return zones.get(chosen ?? 'Local', () => namedZone(chosen) ?? UTC);
+  const zone = zones.get(chosen ?? 'Local', () => namedZone(chosen) ?? UTC);
+  // Node knows every zone's offset, but only some of the abbreviations that Go has.
+  const unnamed = call.unknown("the time zone's abbreviation is not known").placeholder();
+  return (unix) => {
+    const { offset, name: abbreviation } = zone(unix);
+    return { offset, name: abbreviation || unnamed };
+  };
 }
 
 /** Sprig takes the current time for anything that is neither a time nor an integer. */

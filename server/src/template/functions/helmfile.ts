@@ -64,16 +64,20 @@ export const helmfileFunctions: Functions = {
     'Encodes a value as YAML, ending in a line break.',
     (value, call) => call.run.remember(mappedYaml(value, call)),
   ),
-  fromYaml: formats('text:string -> any', 'Decodes YAML.', (text, call) =>
-    deepCopy(decodeYaml(text), call),
-  ),
+  fromYaml: formats('text:string -> any', 'Decodes YAML.', (text, call) => {
+    const { parseYaml } = call.run.host;
+    return parseYaml
+      ? deepCopy(decodeYaml(text, parseYaml), call)
+      : call.unknown('`fromYaml` is not evaluated here');
+  }),
   tpl: inspects(
     'text:string data:any -> string',
     'Renders a text as a template, with DATA as its dot.',
     (text, data, call) => {
-      const result = call.run.remember(call.interpreter.expand(text, data, call.span));
-      if (call.run.sensitivity.holds(text)) call.run.sensitivity.mark(result);
-      return result;
+      const fragment = call.interpreter.expand(text, data, call.span);
+      if (!call.run.sensitivity.holds(text)) return call.run.remember(fragment);
+      const pieces = fragment.pieces.map((piece) => ({ ...piece, sensitive: true }));
+      return call.run.remember({ text: fragment.text, maybes: fragment.maybes, pieces });
     },
   ),
   include: inspects(

@@ -23,14 +23,19 @@ export const sprigOutsideFunctions: Functions = {
     'text:string -> string',
     'Replaces `$NAME` and `${NAME}` with OS variables.',
     (text, call) => {
-      return text.replace(
+      let isSensitive = false;
+      const expanded = text.replace(
         /\$(?:\{([^}]{0,500})\}|([*#$@!?\d-]|\w+)|\{)/g,
         (_, braced?: string, bare?: string) => {
           const name = braced ?? bare;
           const value = name ? variable(name, call) : '';
-          return value instanceof Unknown ? value.placeholder() : value;
+          if (value instanceof Unknown) return value.placeholder();
+          isSensitive ||= value !== '';
+          return value;
         },
       );
+      if (isSensitive) call.run.sensitivity.mark(expanded);
+      return expanded;
     },
   ),
   getHostByName: computes('host:string -> string', 'Looks up an address in the DNS.', (_, call) =>

@@ -151,7 +151,7 @@ const SMALL = `(?:(?!\\p{Lu})${LETTER})`;
 const CONNECTOR = `(?:[-_]|${SPACE.source})`;
 const WORD_KINDS = {
   connector: `${CONNECTOR}+`,
-  punctuation: '\\p{P}(?:(?![-_])\\p{P})*',
+  punctuation: '\\p{P}+',
   // In a run of capitals, the last belongs to the word that follows: `HTTP`, `Server`.
   capital: `\\p{Lu}+(?=\\p{Lu}${LETTER})(?!\\p{Lu}\\p{Lu})|\\p{Lu}{2,}|\\p{Lu}${SMALL}*`,
   small: `${SMALL}+`,

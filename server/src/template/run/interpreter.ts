@@ -36,7 +36,7 @@ export class Interpreter {
 
   render(data: Value): Fragment {
     this.scope = new Scope(data);
-    this.walk(this.template.nodes, data);
+    this.walk(this.mainNodes(), data);
     return this.output;
   }
 
@@ -79,9 +79,17 @@ export class Interpreter {
         return hidden ? { kind: 'syntax' } : fault;
       });
     }
-    const fragment = this.nested(this.template.nodes, data, call);
+    const fragment = this.nested(this.mainNodes(), data, call);
     [this.template, this.definitions, run.standIn] = [template, definitions, standIn];
     return fragment;
+  }
+
+  /** helmfile parses partials and file under one name, so a blank file gives way to a partial's text. */
+  private mainNodes(): readonly TemplateNode[] {
+    if (!isBlank(this.template)) return this.template.nodes;
+    const partials = this.run.host.partials();
+    return (partials.findLast((partial) => !isBlank(partial)) ?? partials[0] ?? this.template)
+      .nodes;
   }
 
   private definition(name: string): Body | undefined {
@@ -174,13 +182,10 @@ export class Interpreter {
     const value = this.evaluate(node, pipeline, dot, prints);
     if (!prints) return;
     const fragment = typeof value === 'string' ? this.run.fragmentOf(value) : undefined;
-    if (fragment) this.output.append(fragment);
-    else
-      this.write(
-        value === null ? '<no value>' : formatValue(value),
-        node,
-        this.run.sensitivity.holds(value),
-      );
+    const sensitive = this.run.sensitivity.holds(value);
+    if (fragment && (!sensitive || fragment.pieces.some((piece) => piece.sensitive)))
+      this.output.append(fragment);
+    else this.write(value === null ? '<no value>' : formatValue(value), node, sensitive);
   }
 
   private write(text: string, node: Span, sensitive = false): void {

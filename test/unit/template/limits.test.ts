@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest';
+import { run } from './host';
+
+const double = (step: string) => `{{ $a := list "x" }}{{ range 100 }}{{ $a = ${step} }}{{ end }}`;
+
+test.each([
+  ['steps', 'an endless loop', '{{ range 9999999999999 }}{{ end }}'],
+  ['steps', 'a list that holds another twice, a hundred deep', `${double('list $a $a')}{{ $a }}`],
+  ['steps', 'a huge pattern on a huge text', '{{ regexMatch "(a*){900}b" (repeat 1000000 "a") }}'],
+  [
+    'recursion',
+    'a definition that includes itself',
+    '{{ define "a" }}{{ include "a" . }}{{ end }}{{ template "a" }}',
+  ],
+  ['recursion', 'a text that renders itself', '{{ $t := "{{ tpl . . }}" }}{{ tpl $t $t }}'],
+  ['nesting', 'nested parentheses', `{{ ${'('.repeat(50_000)}1${')'.repeat(50_000)} }}`],
+  ['nesting', 'nested blocks', '{{ if 1 }}'.repeat(5000) + '{{ end }}'.repeat(5000)],
+  ['nesting', 'a map that holds itself', '{{ $a := dict }}{{ set $a "a" $a | toYaml }}'],
+  ['nesting', 'nested JSON', '{{ print (repeat 50000 "[") (repeat 50000 "]") | fromJson }}'],
+  ['nesting', 'nested YAML', '{{ repeat 50000 "[" | fromYaml }}'],
+  ['string', 'a huge repeat', '{{ repeat 9999999999 "a" }}'],
+  ['string', 'a huge indent', '{{ indent 9999999999 "a" }}'],
+  ['string', 'a string that doubles', double('print $a $a')],
+  ['list', 'a huge until', '{{ until 9999999999 }}'],
+  ['list', 'a list that doubles', double('concat $a $a')],
+  ['output', 'endless output', '{{ $a := repeat 1000000 "a" }}{{ range 100 }}{{ $a }}{{ end }}'],
+])('the limit on %s stops %s', (limit, _, text) => {
+  expect(run(text)).toMatchObject({
+    aborted: true,
+    shown: '?',
+    faults: [{ kind: 'limit', limit }],
+  });
+});
+
+test('a pattern that makes other engines backtrack is answered', () => {
+  expect(run('{{ regexMatch "^(a+)+$" (print (repeat 5000 "a") "b") }}').text).toBe('false');
+});
+
+test('ten thousand releases are within the limits', () => {
+  const release =
+    '- name: {{ printf "app-%d" . | quote }}\n  labels: {{ dict "a" . "b" "c" | toYaml | nindent 4 }}\n';
+  expect(run(`{{ range 10000 }}${release}{{ end }}`).faults).toEqual([]);
+});
+
+test("the names of JavaScript's own properties are ordinary data", () => {
+  const text =
+    '{{ $a := fromJson `{"__proto__": {"x": 1}}` | merge (dict "constructor" "toString") }}{{ toYaml $a }}{{ hasKey (dict) "__proto__" }}';
+  expect(run(text).text).toBe('__proto__:\n  x: 1\nconstructor: toString\nfalse');
+  expect(
+    run('{{ .Values.constructor }}{{ constructor }}{{ (semver "1").toString }}').faults,
+  ).toHaveLength(3);
+});
