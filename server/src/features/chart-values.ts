@@ -5,8 +5,8 @@ import type { KeyPath } from '../state/schema';
 import type { Snapshot } from '../workspace';
 import { distinct, syntaxIn, type Document } from './document';
 import { code, escape, paragraphs } from './markdown';
-import { childOf, enclosing, isAt, pathOf, type SketchNode } from './syntax';
-import { releasesWithin, statesOf, usesOf, type LoadedState } from './uses';
+import { childOf, isAt, type SketchNode } from './syntax';
+import { itemAround, releasesOfItem, nearestStates, usesOf, type LoadedState } from './uses';
 import { schemaProperties } from './values-schema';
 
 export interface ChartKey {
@@ -66,18 +66,16 @@ function chartsOf(document: Document, node: SketchNode): string[] {
     const uses = selected.length > 0 ? selected : usesOf(document, 'all');
     return uses.flatMap((use) => folderOf(use, use.release));
   }
-  const item = enclosing(node, (candidate) => pathOf(candidate).length === 2);
+  const item = itemAround(node);
   if (!item) return [];
   const written = childOf(item, 'chart')?.value;
-  return statesOf(document, 'selected').flatMap((loaded) => {
+  return nearestStates(document).flatMap((loaded) => {
     const { state } = loaded;
     // The release may be in a branch not taken, or too broken to load.
     if (written && !written.templated) return resolvePath(state.folder, written.text);
-    const inheriting = state.releases.filter(({ templates }) =>
-      templates.some(({ name }) => name.value === item.step),
+    return releasesOfItem(state, document.file, item).flatMap((release) =>
+      folderOf(loaded, release),
     );
-    const releases = [...releasesWithin(state, document.file, item), ...inheriting];
-    return releases.flatMap((release) => folderOf(loaded, release));
   });
 }
 

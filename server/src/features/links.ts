@@ -1,7 +1,7 @@
 import type { Span } from '../source';
 import { distinct, keyOf, type Document } from './document';
 import { pathReferences } from './navigation/paths';
-import { statesOf } from './uses';
+import { nearestStates } from './uses';
 
 export interface Link {
   readonly span: Span;
@@ -10,7 +10,7 @@ export interface Link {
 
 /** Paths that lead to one file. Go to Definition lists the files of any other. */
 export function links(document: Document): Link[] {
-  const found = statesOf(document, 'selected')
+  const found = nearestStates(document)
     .flatMap((loaded) => pathReferences(document.snapshot, loaded, document.file))
     .flatMap(({ span, targets: [target, another] }) =>
       target && !another ? { span, file: target.file } : [],

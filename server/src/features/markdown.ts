@@ -15,6 +15,14 @@ export function escape(text: string): string {
   return text.replace(/\s+/g, ' ').replace(/[\\`*_{}[\]()<>#|~&$!:@]/g, '\\$&');
 }
 
+/** Plain text in which backticks mark code, as the reasons for unknowns have it. */
+export function prose(text: string): string {
+  return text
+    .split('`')
+    .map((piece, index) => (index % 2 === 1 ? code(piece) : escape(piece)))
+    .join('');
+}
+
 export function code(text: string): string {
   const line = shorten(text.replace(/\s+/g, ' '), 120) || '""';
   const fence = '`'.repeat(longestBackticks(line) + 1);
@@ -48,7 +56,8 @@ export function linkTo(snapshot: Snapshot, span: Span): string {
   const url = pathToFileURL(nativePath(span.file)).href.replace(/[()|]/g, (sign) => {
     return `%${sign.charCodeAt(0).toString(16)}`;
   });
-  return `[${escape(placeName(snapshot, span))}](${url}#L${lineOf(snapshot, span)})`;
+  const line = lineOf(snapshot, span);
+  return `[${escape(fileName(snapshot, span.file))}:${line}](${url}#L${line})`;
 }
 
 /** `path:line`, from the workspace folder. */

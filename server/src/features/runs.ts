@@ -1,40 +1,38 @@
-import { traceOf, type Release, type Rendered } from '../state';
+import { traceOf, type Load, type Rendered } from '../state';
 import type { Trace } from '../template';
 import type { Document } from './document';
 import { touches, type Range } from './syntax';
-import { statesOf, usesOf, type LoadedState, type Reach } from './uses';
+import { statesOf, usesIn, usesOf, type LoadedState, type Reach, type Use } from './uses';
 
 /** One run of a template. */
-export interface Run extends LoadedState {
+export interface Run {
+  readonly load: Load;
   readonly rendered: Rendered;
-  /** The release that it was run for, in a values file or in the second pass. */
-  readonly release?: Release | undefined;
 }
 
 /** A values template can run for a thousand releases. The first few tell enough. */
-const RUNS_PER_ENVIRONMENT = 20;
+export const MOST_RUNS = 20;
 
 /** The runs that went over a stretch of a file, or may have, where it is a partial. */
 export function runsOver(document: Document, range: Range, reach: Reach): Run[] {
+  return firstRuns(allRunsOver(document, range, reach));
+}
+
+/** The first few of each template in each environment. */
+export function firstRuns(runs: readonly Run[]): Run[] {
   const counts = new Map<string, number>();
-  return allRunsOver(document, range, reach).filter(({ load, rendered }) => {
+  return runs.filter(({ load, rendered }) => {
     const key = `${load.environment} ${rendered.template.start} ${rendered.template.file}`;
     const count = counts.get(key) ?? 0;
     counts.set(key, count + 1);
-    return count < RUNS_PER_ENVIRONMENT;
+    return count < MOST_RUNS;
   });
 }
 
 export function allRunsOver(document: Document, range: Range, reach: Reach): Run[] {
-  const firstPass = usesOf(document, reach).flatMap((use) =>
-    use.source.rendered ? [{ ...use, rendered: use.source.rendered }] : [],
-  );
+  const firstPass = usesOf(document, reach).flatMap(runOf);
   if (document.role === 'partial') return firstPass;
-  const secondPass = statesOf(document, reach).flatMap((loaded) =>
-    loaded.state.releases.flatMap((release) =>
-      release.renderedFields.map((rendered) => ({ ...loaded, release, rendered })),
-    ),
-  );
+  const secondPass = document.role === 'state' ? statesOf(document, reach).flatMap(fieldRuns) : [];
   return [...firstPass, ...secondPass].filter(
     ({ rendered: { template } }) =>
       template.file === document.file &&
@@ -42,6 +40,21 @@ export function allRunsOver(document: Document, range: Range, reach: Reach): Run
   );
 }
 
-export function traceOfRun({ load, rendered }: Pick<Run, 'load' | 'rendered'>): Trace {
+/** Every run that loading a state and its releases' values takes. */
+export function runsIn(loaded: LoadedState): Run[] {
+  return [...usesIn(loaded).flatMap(runOf), ...fieldRuns(loaded)];
+}
+
+export function traceOfRun({ load, rendered }: Run): Trace {
   return traceOf(load, rendered);
+}
+
+function runOf({ load, source: { rendered } }: Use): Run[] {
+  return rendered ? [{ load, rendered }] : [];
+}
+
+function fieldRuns({ load, state }: LoadedState): Run[] {
+  return state.releases.flatMap(({ renderedFields }) =>
+    renderedFields.map((rendered) => ({ load, rendered })),
+  );
 }

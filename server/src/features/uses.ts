@@ -7,10 +7,11 @@ import {
   type State,
   type Visit,
 } from '../state';
+import type { YamlNode } from '../state/yaml';
 import type { Entry } from '../workspace';
 import { folderOf } from '../workspace/paths';
-import type { Document } from './document';
-import type { Range } from './syntax';
+import { distinct, type Document } from './document';
+import { enclosing, isAt, pathOf, touches, type Range, type SketchNode } from './syntax';
 
 /** One state as one load has it. */
 export interface LoadedState {
@@ -54,7 +55,19 @@ export function usesOf({ snapshot, file, role }: Document, reach: Reach): Use[] 
 
 /** The states that read a file, each once. */
 export function statesOf(document: Document, reach: Reach): LoadedState[] {
-  return [...new Map(usesOf(document, reach).map((use) => [use.visit, use])).values()];
+  const { snapshot, file, role } = document;
+  if (role !== 'state') return distinct(usesOf(document, reach), ({ visit }) => visit);
+  const states = statesIn(loadsOf(snapshot.entriesOf(file), reach));
+  return states.filter(({ state }) => filesOf(state).includes(file));
+}
+
+/** Those of the selected environment or, if that leaves the file out, of the first that does not. */
+export function nearestStates(document: Document): LoadedState[] {
+  const selected = statesOf(document, 'selected');
+  if (selected.some(({ state }) => !state.skipped)) return selected;
+  const loaded = statesOf(document, 'all').filter(({ state }) => !state.skipped);
+  const first = loaded.filter(({ load }) => load === loaded[0]?.load);
+  return first.length > 0 ? first : selected;
 }
 
 /** Every text that a state reads. */
@@ -79,10 +92,24 @@ export function filesOf(state: State): string[] {
 }
 
 /** The releases that a stretch of a file declares: none in a branch not taken, many in a loop. */
-export function releasesWithin(state: State, file: string, { start, end }: Range): Release[] {
-  return state.releases.filter(({ node: { origin } }) => {
-    return origin.file === file && start <= origin.start && origin.start <= end;
-  });
+export function releasesWithin(state: State, file: string, range: Range): Release[] {
+  return state.releases.filter(({ node }) => startsWithin(node, file, range));
+}
+
+/** The item of `releases`, or the entry of `templates`, that a node lies in. */
+export function itemAround(node: SketchNode | undefined): SketchNode | undefined {
+  return enclosing(node, (candidate) => isAt(pathOf(candidate), 'releases|templates.*'));
+}
+
+/** The releases that such an item declares, or that take a field from it. */
+export function releasesOfItem(state: State, file: string, item: SketchNode): Release[] {
+  if (!item.key) return releasesWithin(state, file, item);
+  const isFromItem = (node: YamlNode) => startsWithin(node, file, item);
+  return state.releases.filter(({ fields, lists }) =>
+    [...[...fields.values()].map(({ value }) => value), ...[...lists.values()].flat()].some(
+      isFromItem,
+    ),
+  );
 }
 
 /** The releases of some states, and of all that those include. */
@@ -91,11 +118,12 @@ export function releasesBelow(visits: readonly Visit[]): Release[] {
 }
 
 /** The sub-helmfiles that an item of `helmfiles` leads to. */
-export function includedBy({ visit }: LoadedState, file: string, { start, end }: Range): Visit[] {
-  return visit.children.filter(({ include }) => {
-    const origin = include?.node.origin;
-    return origin?.file === file && start <= origin.start && origin.start <= end;
-  });
+export function includedBy({ visit }: LoadedState, file: string, range: Range): Visit[] {
+  return visit.children.filter(({ include }) => include && startsWithin(include.node, file, range));
+}
+
+function startsWithin({ origin }: YamlNode, file: string, range: Range): boolean {
+  return origin.file === file && touches(range, origin.start);
 }
 
 /** Whether helmfile runs the whole file as a template. */

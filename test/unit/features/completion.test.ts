@@ -253,6 +253,27 @@ describe('in an action', () => {
     });
   });
 
+  test('a variable that reads like a state value hides no key', async () => {
+    const files = {
+      ...withValues('- a: {{ env "FROM_OS" }}{{ .$0 }}'),
+      'dev.yaml': `same: ${FROM_OS}`,
+    };
+    expect(await labels(files)).toContain('Values');
+  });
+
+  test('a file that the selected environment does not read gets the values of another', async () => {
+    const state = withEnvironments(
+      '{{ if eq .Environment.Name "prod" }}',
+      'bases: [base.gotmpl]',
+      '{{ end }}',
+    );
+    const workspace = await open({ ...state, 'base.gotmpl': 'namespace: {{ .Values.db.$0 }}' });
+    expect((await workspace.ask('completion')).map(({ label }) => label)).toEqual([
+      'host',
+      'password',
+    ]);
+  });
+
   test('a part does not see its own values', async () => {
     expect(await labels('values:\n  - a: 1\nnamespace: {{ .Values.$0 }}')).toEqual([]);
   });

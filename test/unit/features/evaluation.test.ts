@@ -61,6 +61,18 @@ describe('hover', () => {
     expect(await hover({ 'helmfile.yaml': text })).toContain('| `default` | `app` |');
   });
 
+  test('in an action that a template saves for the second pass', async () => {
+    const text = lines(
+      'templates:',
+      '  t: &t',
+      '    chart: r/{{`{{ .Release.Na$0me }}`}}',
+      'releases:',
+      '  - { name: a, <<: *t }',
+      '  - { name: b, inherit: [{ template: t }] }',
+    );
+    expect(await hover(text)).toContain('| `default` | `a`, `b` |');
+  });
+
   test('on a release gives its context, namespace and labels, each with its origin', async () => {
     const text = await hover({
       'helmfile.yaml': lines(

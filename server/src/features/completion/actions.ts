@@ -8,7 +8,7 @@ import { excerpt, fieldsOf, summary } from '../printing';
 import { isOpenString, type Range, type Typing } from '../syntax';
 import { isRendered } from '../uses';
 import { pathSuggestions } from './paths';
-import { fieldOf, lookUp, scopesAt, type Scope } from './scope';
+import { fieldOf, lookUp, scopesAt, type Scope } from '../scope';
 import type { Suggestion } from './suggestion';
 
 const KEYWORDS = [
@@ -84,11 +84,12 @@ function functions(range: Range): Suggestion[] {
 function entriesOf({ snapshot }: Document, owner: Traced | undefined, range: Range): Suggestion[] {
   const fields = fieldsOf(owner?.value);
   // The keys of a map that is parsed from a variable are that variable's text.
-  if (!fields || (owner?.sensitive && !placeOf(fields, [...fields.keys()][0] ?? ''))) return [];
+  const hidesKeys = owner?.sensitive && owner.value instanceof Map;
+  if (!fields) return [];
   return [...fields.keys()].flatMap((label) => {
     const field = fieldOf(owner, label);
-    if (!field || unknownInText(label)) return [];
     const origin = placeOf(fields, label)?.keyOrigin;
+    if (!field || unknownInText(label) || (hidesKeys && !origin)) return [];
     const lines = excerpt(field, 8);
     const documentation = paragraphs(
       lines.length > 1 && codeBlock('yaml', lines),

@@ -11,7 +11,7 @@ import { chartKeysAt, describeChartKey } from '../chart-values';
 import type { Document } from '../document';
 import { describeKey } from '../hover/key';
 import { isAt, type Cursor } from '../syntax';
-import { isRendered, statesOf } from '../uses';
+import { isRendered, nearestStates } from '../uses';
 import { blockSnippets, itemSnippets } from './snippets';
 import { literally, type Suggestion } from './suggestion';
 
@@ -34,7 +34,8 @@ export function keySuggestions(document: Document, cursor: Cursor): Suggestion[]
     word.start,
   );
   // The editor indents further lines as the first one is, which leaves out the width of a dash.
-  const indent = ' '.repeat(before.trimStart().length + 2);
+  const margin = before.slice(0, before.search(/\S|$/));
+  const indent = ' '.repeat(before.length - margin.length + 2);
 
   const keys = candidatesAt(document, cursor, cursor.path)
     .filter(({ name }) => !present.has(name))
@@ -45,7 +46,9 @@ export function keySuggestions(document: Document, cursor: Cursor): Suggestion[]
       const snippet = `${literally(name)}:\n${indent}${holds === 'list' ? '- ' : ''}`;
       return { ...suggestion, text: `${name}:`, snippet };
     });
-  return hasColon || owner.style ? keys : [...keys, ...snippetsAt(document, cursor, isItem)];
+  return hasColon || owner.style
+    ? keys
+    : [...keys, ...snippetsAt(document, cursor, isItem, margin)];
 }
 
 function candidatesAt(document: Document, { owner }: Cursor, path: KeyPath): Candidate[] {
@@ -72,7 +75,7 @@ function candidatesAt(document: Document, { owner }: Cursor, path: KeyPath): Can
 }
 
 function labelKeys(document: Document): Candidate[] {
-  return statesOf(document, 'selected')
+  return nearestStates(document)
     .flatMap(({ state }) => state.releases.flatMap((release) => [...release.labels]))
     .filter(([, { from }]) => from === 'release')
     .map(([name]) => ({ name, detail: 'a label of other releases', continues: true }));
@@ -84,14 +87,21 @@ function holdingOf(shape: Shape): Candidate['holds'] {
   return kind === 'map' || kind === 'record' ? 'map' : undefined;
 }
 
-function snippetsAt(document: Document, { path, word }: Cursor, afterDash: boolean): Suggestion[] {
+function snippetsAt(
+  document: Document,
+  { path, word }: Cursor,
+  afterDash: boolean,
+  margin: string,
+): Suggestion[] {
   const list = afterDash ? path.slice(0, -1) : path;
   const isInTable = document.role === 'state' && (shapeAt(list)?.kind ?? 'any') !== 'any';
   const item = isInTable ? itemSnippets.get(String(list.at(-1))) : undefined;
   const blocks = !afterDash && isRendered(document) ? blockSnippets : [];
   return [...(item ? [item] : []), ...blocks].map(({ label, description, body }) => {
     const snippet = afterDash ? body.replace(/^- /, '') : body;
-    const text = snippet.replace(/\$\{\d:([^}]*)\}|\$\d|\\(\$)/g, '$1$2');
+    const text = snippet
+      .replace(/\$\{\d:([^}]*)\}|\$\d|\\(\$)/g, '$1$2')
+      .replaceAll('\n', `\n${margin}`);
     return { label, kind: 'snippet', range: word, text, snippet, detail: description };
   });
 }

@@ -1,23 +1,21 @@
 import { shortestNeed, type Release, type State } from '../../state';
 import { syntaxIn, unquoted, type Document } from '../document';
 import { isSecretField, shownField } from '../secrecy';
-import { childOf, enclosing, nodesAt, pathOf, type Cursor, type SketchNode } from '../syntax';
-import { isRendered, releasesWithin, statesOf } from '../uses';
+import { childOf, nodesAt, type Cursor, type SketchNode } from '../syntax';
+import { isRendered, itemAround, releasesOfItem, nearestStates } from '../uses';
 import type { Suggestion } from './suggestion';
 
 /** The other releases of the state, each in the shortest form that finds it from here. */
 export function needSuggestions(document: Document, { owner, word }: Cursor): Suggestion[] {
-  const item = enclosing(owner, (node) => pathOf(node).length === 2);
+  const item = itemAround(owner);
   if (!item) return [];
   const listed = new Set(
     childOf(item, 'needs')?.children.map(({ value }) => value?.start !== word.start && value?.text),
   );
   const rendered = isRendered(document);
-  const suggestions = statesOf(document, 'selected').flatMap(({ state }) => {
-    const own = releasesWithin(state, document.file, item);
-    const inherits = ({ templates }: Release) =>
-      templates.some(({ name }) => name.value === item.step);
-    const from = own[0] ?? state.releases.find(inherits);
+  const suggestions = nearestStates(document).flatMap(({ state }) => {
+    const own = releasesOfItem(state, document.file, item);
+    const [from] = own;
     // An item that this load lacks, as in a branch not taken, still has its text.
     if (!from) return writtenNeeds(document, item);
     const needed = new Set(

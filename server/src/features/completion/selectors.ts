@@ -1,7 +1,7 @@
 import type { Document } from '../document';
 import { isSecretField } from '../secrecy';
 import { enclosing, pathOf, type Cursor } from '../syntax';
-import { includedBy, releasesBelow, statesOf } from '../uses';
+import { includedBy, releasesBelow, nearestStates } from '../uses';
 import type { Suggestion } from './suggestion';
 
 /** The label keys of the included releases or, after `=`, the values of one key. */
@@ -12,7 +12,7 @@ export function selectorSuggestions(
 ): Suggestion[] {
   const { text, file } = document;
   const item = enclosing(cursor.owner, (node) => pathOf(node).length === 2);
-  const releases = statesOf(document, 'selected').flatMap((loaded) =>
+  const releases = nearestStates(document).flatMap((loaded) =>
     item ? releasesBelow(includedBy(loaded, file, item)) : [],
   );
   const term = text.slice(cursor.word.start, offset).split(',').at(-1) ?? '';

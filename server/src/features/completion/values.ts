@@ -6,7 +6,7 @@ import { namesAt, templateNames } from '../navigation/names';
 import { places } from '../places';
 import { isSecretField } from '../secrecy';
 import { isAt, type Cursor } from '../syntax';
-import { statesOf } from '../uses';
+import { nearestStates } from '../uses';
 import { needSuggestions } from './needs';
 import { pathSuggestions } from './paths';
 import { selectorSuggestions } from './selectors';
@@ -32,7 +32,7 @@ function valuesAt(document: Document, cursor: Cursor, offset: number): Suggestio
       ?.choices;
   if (document.role !== 'state') return plain(chartChoices() ?? []);
 
-  const states = statesOf(document, 'selected').map(({ state }) => state);
+  const states = nearestStates(document).map(({ state }) => state);
   const paths = (wanted: 'folders' | 'all') =>
     states.flatMap(({ folder }) => pathSuggestions(document, folder, word, offset, wanted));
   if (isAt(path, ...places.need)) return needSuggestions(document, cursor);

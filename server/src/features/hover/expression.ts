@@ -2,11 +2,13 @@ import type { Span } from '../../source';
 import { placeOf } from '../../state';
 import { templateFunctions, unknownOf, visit, type Trace, type Traced } from '../../template';
 import { distinct, keyOf, spanIn, type Document } from '../document';
-import { code, codeBlock, escape, linkTo, paragraphs, table, type Hover } from '../markdown';
+import { code, codeBlock, linkTo, paragraphs, prose, table, type Hover } from '../markdown';
 import { excerpt } from '../printing';
 import { runsOver, traceOfRun } from '../runs';
+import { lookUp, secondPassScopes } from '../scope';
 import { isSecretPlace } from '../secrecy';
-import { actionAt, touches, type Range } from '../syntax';
+import { actionAt, touches, typingAt, type Range } from '../syntax';
+import { statesOf } from '../uses';
 
 /** What an expression gave in one environment. */
 interface Outcome {
@@ -19,6 +21,8 @@ const MOST_VALUES = 5;
 
 /** A function's documentation, and the value of the expression in each environment. */
 export function expressionHover(document: Document, offset: number): Hover | undefined {
+  const saved = savedPathHover(document, offset);
+  if (saved) return saved;
   const action = actionAt(document.syntax.actions, offset);
   const runs = runsOver(document, { start: offset, end: offset }, 'all');
   if (!action || runs.length === 0) return undefined;
@@ -38,7 +42,27 @@ export function expressionHover(document: Document, offset: number): Hover | und
   return markdown ? { span: spanIn(document, callee ?? range ?? action), markdown } : undefined;
 }
 
-export function describeFunction(name: string): string | undefined {
+/** A path in an action that is saved in a string for the second pass, which leaves no trace here. */
+function savedPathHover(document: Document, offset: number): Hover | undefined {
+  const end = offset + document.text.slice(offset, offset + 200).search(/\W|$/);
+  const typing = typingAt(document.text, document.syntax.actions, end);
+  if (!typing?.escaped || !typing.word.startsWith('.')) return undefined;
+  const isSecret = isSecretPlace(document.syntax, offset);
+  const outcomes = distinct(statesOf(document, 'all'), ({ load }) => load.environment).map(
+    ({ load, state }) => ({
+      environment: load.environment,
+      values: secondPassScopes(document, state, offset)
+        .flatMap((scope) => lookUp(scope, typing.word) ?? [])
+        .map(({ value, sensitive }) => ({ value, sensitive: sensitive || isSecret })),
+      origins: [],
+    }),
+  );
+  if (outcomes.every(({ values }) => values.length === 0)) return undefined;
+  const span = spanIn(document, { start: end - typing.word.length, end });
+  return { span, markdown: describeOutcomes(document, outcomes) };
+}
+
+function describeFunction(name: string): string | undefined {
   const found = templateFunctions().get(name);
   if (!found) return undefined;
   const source =
@@ -101,7 +125,7 @@ function describeOutcomes({ snapshot }: Document, outcomes: Outcome[]): string {
       environment: code(environment),
       texts: distinct(texts, String),
       absence: values.length > 0 ? 'fails' : 'not evaluated',
-      note: [...links, ...(unknown ? [`unknown, since ${escape(unknown.reason)}`] : [])].join(', '),
+      note: [...links, ...(unknown ? [`unknown, since ${prose(unknown.reason)}`] : [])].join(', '),
     };
   });
   if (rows.some(({ texts }) => texts.some((lines) => lines.length > 1))) {

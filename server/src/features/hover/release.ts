@@ -1,7 +1,7 @@
 import type { Effective, Release } from '../../state';
 import type { Snapshot } from '../../workspace';
 import { distinct, spanIn, unquoted, type Document } from '../document';
-import { code, escape, linkTo, paragraphs, table, type Hover } from '../markdown';
+import { code, escape, linkTo, paragraphs, prose, table, type Hover } from '../markdown';
 import { shownField } from '../secrecy';
 import type { Cursor } from '../syntax';
 import { releasesWithin, statesOf, type LoadedState } from '../uses';
@@ -61,7 +61,7 @@ function describe(snapshot: Snapshot, release: Release, environment: string): st
     field.value === '' ? unset : code(shownField(field, label)),
     [
       field.origin ? linkTo(snapshot, field.origin) : field.value && 'settings or a variable',
-      field.unknown && escape(field.unknown.reason),
+      field.unknown && prose(field.unknown.reason),
     ]
       .filter(Boolean)
       .join(': '),
@@ -77,7 +77,7 @@ function describe(snapshot: Snapshot, release: Release, environment: string): st
   const presence = release.unknowns.find(({ field }) => field === 'presence')?.unknown;
   return paragraphs(
     `Release **${escape(shownField(release.name))}** in the environment ${code(environment)}`,
-    presence && `It may be present: ${escape(presence.reason)}.`,
+    presence && `It may be present: ${prose(presence.reason)}.`,
     !release.enabled && 'Disabled by its `condition`: no command touches it.',
     !release.installed && 'With `installed: false`, a sync uninstalls it.',
     table(['', 'Value', 'Set in'], rows),

@@ -3,12 +3,12 @@ import { spanIn, unquoted, type Document } from '../document';
 import { bullets, code, paragraphs, type Hover } from '../markdown';
 import { shownName } from '../secrecy';
 import type { Cursor } from '../syntax';
-import { includedBy, releasesBelow, statesOf } from '../uses';
+import { includedBy, releasesBelow, nearestStates } from '../uses';
 
 /** What one item of `selectors` matches among the releases that its entry includes. */
 export function selectorHover(document: Document, { owner, word }: Cursor): Hover | undefined {
   const { snapshot, file } = document;
-  for (const loaded of statesOf(document, 'selected')) {
+  for (const loaded of nearestStates(document)) {
     const visits = includedBy(loaded, file, owner.parent?.parent ?? owner);
     const written = visits[0]?.include?.selectors?.find(
       ({ origin }) => unquoted(snapshot, origin).start === word.start,

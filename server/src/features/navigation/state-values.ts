@@ -1,28 +1,29 @@
 import type { Span } from '../../source';
-import { placeOf, type Rendered } from '../../state';
+import { placeOf } from '../../state';
 import { visit, type Template, type Value, type ValueMap } from '../../template';
 import type { Snapshot } from '../../workspace';
-import { keyOf, syntaxIn, unquoted } from '../document';
+import { syntaxIn, unquoted } from '../document';
 import { places } from '../places';
-import { traceOfRun } from '../runs';
-import { filesOf, usesIn, type LoadedState } from '../uses';
+import { firstRuns, runsIn, traceOfRun } from '../runs';
+import { filesOf } from '../uses';
 import { namesAt } from './names';
 import type { Finder, Reference } from './reference';
 
 /** A step of a path into the state values, as it is written. */
 type Step = Span & { readonly name: string };
 
-const RUNS_PER_TEMPLATE = 20;
-
 /** The keys that templates read, and the steps of `condition`s. */
 export const stateValueReferences: Finder = (snapshot, loaded, file) => {
-  const { load, state } = loaded;
-  const runs = templateRuns(loaded, file?.endsWith('.tpl') ? undefined : file);
+  const { state } = loaded;
+  const runs = firstRuns(runsIn(loaded)).filter(
+    ({ rendered }) =>
+      file === undefined || file.endsWith('.tpl') || rendered.template.file === file,
+  );
   const read = runs
-    .flatMap((rendered) => traceOfRun({ load, rendered }).reads)
+    .flatMap((run) => traceOfRun(run).reads)
     .map(({ span, map, key }) => referenceTo(snapshot, unquoted(snapshot, span), map, key));
   // The trace knows nothing of a branch not taken, but a path from `.Values` speaks for itself.
-  const files = new Set([...filesOf(state), ...runs.map(({ template }) => template.file)]);
+  const files = new Set([...filesOf(state), ...runs.map(({ rendered }) => rendered.template.file)]);
   const paths = [
     ...[...files].flatMap((owner) => valuesChains(syntaxIn(snapshot, owner).template)),
     ...namesAt(snapshot, state, places.condition).map(({ text, span }) => stepsOf(text, span)),
@@ -32,18 +33,6 @@ export const stateValueReferences: Finder = (snapshot, loaded, file) => {
   const written = paths.flatMap((steps) => follow(snapshot, state.values, steps));
   return [...read, ...written.filter((reference) => !traced.has(key(reference)))];
 };
-
-function templateRuns(loaded: LoadedState, file: string | undefined): Rendered[] {
-  const counts = new Map<string, number>();
-  return [
-    ...usesIn(loaded).flatMap(({ source }) => source.rendered ?? []),
-    ...loaded.state.releases.flatMap((release) => release.renderedFields),
-  ].filter(({ template }) => {
-    const count = counts.get(keyOf(template)) ?? 0;
-    counts.set(keyOf(template), count + 1);
-    return count < RUNS_PER_TEMPLATE && template.file === (file ?? template.file);
-  });
-}
 
 function valuesChains(template: Template): Step[][] {
   const chains: Step[][] = [];

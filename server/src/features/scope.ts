@@ -1,12 +1,12 @@
 // What `.` and the variables are at a place in a template.
-import { dataOfRelease, type Rendered } from '../../state';
-import { visit, type ActionTrace, type ControlNode, type Traced } from '../../template';
-import type { Document } from '../document';
-import { fieldsOf } from '../printing';
-import { runsOver, traceOfRun, type Run } from '../runs';
-import { isSecretEntry } from '../secrecy';
-import { enclosing, isAt, lastNodeBefore, pathOf, touches, type Typing } from '../syntax';
-import { isRendered, releasesWithin, statesOf } from '../uses';
+import { dataOfRelease, type Rendered, type State } from '../state';
+import { GoObject, visit, type ActionTrace, type ControlNode, type Traced } from '../template';
+import type { Document } from './document';
+import { fieldsOf } from './printing';
+import { MOST_RUNS, runsOver, traceOfRun, type Run } from './runs';
+import { isSecretEntry } from './secrecy';
+import { lastNodeBefore, touches, type Typing } from './syntax';
+import { isRendered, itemAround, releasesOfItem, nearestStates } from './uses';
 
 export interface Scope {
   readonly dot?: Traced | undefined;
@@ -19,7 +19,9 @@ export function scopesAt(document: Document, { action, escaped }: Typing, offset
   const here = { start: offset, end: offset };
   const runs = runsOver(document, here, 'selected');
   if (escaped || (runs.length === 0 && document.role === 'state' && !isRendered(document))) {
-    return secondPassScopes(document, offset);
+    return nearestStates(document).flatMap(({ state }) =>
+      secondPassScopes(document, state, offset),
+    );
   }
   const ran = (candidates: Run[]) =>
     candidates.flatMap((run) =>
@@ -43,7 +45,9 @@ export function fieldOf(owner: Traced | undefined, key: string): Traced | undefi
   const fields = fieldsOf(owner?.value);
   const value = fields?.get(key);
   if (!owner || !fields || value === undefined) return undefined;
-  return { value, sensitive: owner.sensitive || isSecretEntry(fields, key) };
+  // The data of a render counts as sensitive once it holds anything that reads like a secret.
+  const isRoot = owner.value instanceof GoObject && fields.has('Environment');
+  return { value, sensitive: (owner.sensitive && !isRoot) || isSecretEntry(fields, key) };
 }
 
 /** For an action that did not run: follows the blocks around it as far as they are plain paths. */
@@ -86,14 +90,13 @@ function firstItem(collection: Traced | undefined): Traced | undefined {
 }
 
 /** What a release's own fields see. A half-typed one may have left the release out of the load. */
-function secondPassScopes(document: Document, offset: number): Scope[] {
-  const node = lastNodeBefore(document.syntax.parts, offset);
-  const item = enclosing(node, (candidate) => isAt(pathOf(candidate), 'releases|templates.*'));
+export function secondPassScopes(document: Document, state: State, offset: number): Scope[] {
+  const item = itemAround(lastNodeBefore(document.syntax.parts, offset));
   if (!item || document.role !== 'state') return [];
-  return statesOf(document, 'selected').map(({ state }) => {
-    const release = releasesWithin(state, document.file, item)[0];
-    return rootScope({ data: dataOfRelease(state, release) });
-  });
+  const releases = releasesOfItem(state, document.file, item).slice(0, MOST_RUNS);
+  return (releases.length > 0 ? releases : [undefined]).map((release) =>
+    rootScope({ data: dataOfRelease(state, release) }),
+  );
 }
 
 function rootScope({ data }: Pick<Rendered, 'data'>): Scope {
