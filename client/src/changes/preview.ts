@@ -81,7 +81,7 @@ async function compare(
       upgrade,
     };
     rendered = await renderer.render(release, options).catch(async (error: unknown) => {
-      if (!upgrade) throw error;
+      if (!upgrade || !messageOf(error).includes('execution error')) throw error;
       // Many charts refuse an upgrade unless `lookup` finds their passwords, which it cannot here.
       const asInstall = await renderer.render(release, { ...options, upgrade: false });
       notes.push(

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer as createHttpServer } from 'node:http';
+import { constants, createSecureServer } from 'node:http2';
 import { createServer as createHttpsServer, request as httpsRequest } from 'node:https';
 import { connect } from 'node:net';
 import { delimiter, join } from 'node:path';
@@ -90,6 +91,10 @@ describe('a credential plugin', () => {
         fs.appendFileSync(__dirname + '/calls', process.env.TEAM + ' ' + process.env.KUBERNETES_EXEC_INFO + '\\n');
         const status = JSON.parse(fs.readFileSync(__dirname + '/status', 'utf8'));
         if (!status) { console.error('Your session has ended.'); process.exit(1); }
+        if (status.browser) {
+          const wait = 'setInterval(() => fs.existsSync(process.argv[1]) || process.exit(), 100)';
+          require('node:child_process').spawn(process.execPath, ['-e', wait, __filename], { stdio: 'inherit' }).unref();
+        }
         if (status.hang) setInterval(() => {}, 1000);
         else console.log(JSON.stringify({ kind: 'ExecCredential', status }));`,
     });
@@ -165,8 +170,12 @@ describe('a credential plugin', () => {
     expect(calls()).toHaveLength(2);
   });
 
+  test('may leave a browser running that holds its output open', async () => {
+    await expectStatus(plugin({ token: plane.token, browser: true }).env);
+  });
+
   test('is given up when it hangs, and named when it is missing', async () => {
-    const hanging = layer(plugin({ hang: true }).env, { login: 1000 });
+    const hanging = layer(plugin({ hang: true, browser: true }).env, { login: 1000 });
     await expect(hanging.records.history(targetOf(hanging, namespace, 'web'))).rejects.toThrow(
       'did not finish in 1 second',
     );
@@ -334,4 +343,23 @@ describe('clusters that go away', () => {
     await eventually(() => statusOf(clusters, target)).toBe('pending-upgrade 2');
     expect(clusters.statuses.connection('one')).toEqual({ kind: 'live' });
   });
+});
+
+test('a request that a parting connection refuses is sent again', async () => {
+  let refused = false;
+  const gateway = createSecureServer(identity).on('stream', (stream) => {
+    if (refused) {
+      stream.respond({ ':status': 200 });
+      return void stream.end('{"items": []}');
+    }
+    refused = true;
+    stream.on('error', () => {}).close(constants.NGHTTP2_REFUSED_STREAM);
+  });
+  const cluster = {
+    server: `https://127.0.0.1:${await serve(gateway)}`,
+    'insecure-skip-tls-verify': true,
+  };
+  const clusters = layer(kubeconfigFor(plane, { cluster }));
+  expect(await clusters.records.revisions(targetOf(clusters, namespace, 'web'))).toEqual([]);
+  expect(refused).toBe(true);
 });

@@ -49,6 +49,10 @@ export class InstalledCharts {
     }
   }
 
+  forgetFailures(): void {
+    for (const [key, { retryAt }] of this.entries) if (retryAt) this.entries.delete(key);
+  }
+
   clear(): void {
     this.entries.clear();
   }

@@ -137,6 +137,8 @@ export class Statuses implements StatusStore {
     const timer = setTimeout(() => {
       this.batch = undefined;
       this.lastBatchAt = performance.now();
+      // A cluster may be back.
+      if (change.namespaces.size > 0) this.charts.forgetFailures();
       this.changed.fire(change);
     }, delay);
     this.batch = { ...change, timer };

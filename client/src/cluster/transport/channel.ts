@@ -3,7 +3,7 @@ import type { Readable } from 'node:stream';
 
 /** Carries requests to one server, with one client certificate. */
 export interface Channel {
-  /** Resolves with the headers. The body fails, rather than ends, if it is cut short. */
+  /** Resolves as soon as the headers have come. */
   send(request: ChannelRequest): Promise<ChannelResponse>;
 }
 

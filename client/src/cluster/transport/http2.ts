@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { connect, constants, type ClientHttp2Session } from 'node:http2';
 import { isIP } from 'node:net';
 import { connect as connectTls, type ConnectionOptions } from 'node:tls';
+import { messageOf } from '../errors';
 import type { Timings } from '../timings';
 import {
   idleMilliseconds,
@@ -34,6 +35,16 @@ export class Http2Channel implements Channel {
   ) {}
 
   async send(request: ChannelRequest): Promise<ChannelResponse> {
+    try {
+      return await this.sendOnce(request);
+    } catch (error) {
+      // A server that sheds a connection promises that it has not started on what it refuses.
+      if (!/REFUSED_STREAM|GOAWAY/.test(messageOf(error))) throw error;
+      return this.sendOnce(request);
+    }
+  }
+
+  private async sendOnce(request: ChannelRequest): Promise<ChannelResponse> {
     const link =
       [...this.links].find(({ streams }) => streams < streamsPerSession) ?? this.open(request.url);
     link.streams++;
@@ -98,7 +109,9 @@ export class Http2Channel implements Channel {
       if (Date.now() - lastUsed > idleMilliseconds) return drop();
       if (deadline || session.destroyed) return;
       deadline = setTimeout(() => drop(new Error('no answer')), this.timings.pingTimeout).unref();
-      session.ping(() => {
+      session.ping((error) => {
+        // A session that the server has asked to leave takes no more pings, and so cannot be trusted.
+        if (error) return;
         clearTimeout(deadline);
         deadline = undefined;
       });

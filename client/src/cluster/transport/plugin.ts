@@ -26,7 +26,7 @@ export async function runPlugin(
     spec: { interactive: false, cluster: await clusterInfo(plugin, cluster) },
   };
   const { execa } = await import('execa');
-  const result = await execa(plugin.command, plugin.args, {
+  const subprocess = execa(plugin.command, plugin.args, {
     cwd: plugin.cwd,
     env: { ...plugin.env, KUBERNETES_EXEC_INFO: JSON.stringify(request) },
     extendEnv: false,
@@ -35,6 +35,12 @@ export async function runPlugin(
     cancelSignal,
     reject: false,
   });
+  // A browser that the plugin opened may hold its output open long after it has ended.
+  subprocess.once('exit', () => {
+    const release = () => [subprocess.stdout, subprocess.stderr].forEach((pipe) => pipe.destroy());
+    setTimeout(() => setImmediate(release), 1000).unref();
+  });
+  const result = await subprocess;
   const failure = (what: string) =>
     new ClusterError('login', `The credential plugin ${plugin.command} ${what}`.trim());
   if (result.code === 'ENOENT') throw failure(`was not found. ${plugin.installHint}`);

@@ -3,6 +3,7 @@ import { commands } from 'vscode';
 import { summarizeChanges } from '../../changes/compare';
 import { previewLimits, previewReleases, type Compared, type Preview } from '../../changes/preview';
 import { needsSync, Verdicts, type Verdict } from '../../changes/verdicts';
+import { textAt } from '../../cluster/fields';
 import { listed } from '../../runs/wording';
 import type { Session } from '../../session/session';
 import { comparedObjects } from '../../views/inspect/comparison';
@@ -38,7 +39,12 @@ export function registerChangeCommands(session: Session, viewer: Viewer): void {
 
   session.command('diff', async (...args) => {
     const checked = await check(args, 'Preview Changes');
-    await showPreview(viewer, checked);
+    // A sync's confirmation passes a choice, and offers its own way back with the user's options.
+    await showPreview(
+      viewer,
+      checked,
+      textAt(args[0], 'kind') === 'choice' ? {} : syncButton(checked),
+    );
     reportUnchecked(viewer, checked);
   });
 
@@ -47,14 +53,12 @@ export function registerChangeCommands(session: Session, viewer: Viewer): void {
     const checked = await check(await orWholeFile(session, args, title), title);
     const changed = comparedIn(checked).filter(({ action }) => action !== 'none');
     const names = listed(changed.map(({ release }) => release.name));
-    const buttons: Buttons = {};
-    if (changed.length > 0) buttons['Preview Changes'] = () => showPreview(viewer, checked);
-    if (comparedIn(checked).some(needsSync))
-      buttons['Sync Changed…'] = () => syncCommand(checked, needsSync);
+    const sync = syncButton(checked);
+    const buttons = { 'Preview Changes': () => showPreview(viewer, checked, sync), ...sync };
     const total = counted(comparedIn(checked).length, 'release');
     if (changed.length > 0)
       void inform(`A sync would change ${changed.length} of ${total}: ${names}.`, buttons);
-    else if (comparedIn(checked).length > 0) void inform(nothingChanges(checked), buttons);
+    else if (comparedIn(checked).length > 0) void inform(nothingChanges(checked), sync);
     reportUnchecked(viewer, checked);
   });
 
@@ -107,7 +111,7 @@ async function checkAll(
   );
 }
 
-async function showPreview(viewer: Viewer, checked: Checked[]): Promise<void> {
+async function showPreview(viewer: Viewer, checked: Checked[], buttons: Buttons): Promise<void> {
   const compared = comparedIn(checked);
   if (compared.length === 0) return;
   const changed = compared.filter(({ changes }) => changes.length > 0);
@@ -118,10 +122,7 @@ async function showPreview(viewer: Viewer, checked: Checked[]): Promise<void> {
   await viewer.compare(`Sync preview: ${subject}`, files);
   const summary = summarizeChanges(changed.flatMap(({ changes }) => changes));
   const notes = compared.flatMap((preview) => preview.notes);
-  void inform([`Objects of ${subject}: ${summary}.`, ...notes, previewLimits].join(' '), {
-    'Sync…': () =>
-      syncCommand(checked, ({ action }) => action !== 'none' && action !== 'unchecked'),
-  });
+  void inform([`Objects of ${subject}: ${summary}.`, ...notes, previewLimits].join(' '), buttons);
 }
 
 function nothingChanges(checked: Checked[]): string {
@@ -146,15 +147,16 @@ function reportUnchecked(viewer: Viewer, checked: Checked[]): void {
   });
 }
 
-/** Through the command, so that the releases are loaded afresh and a refusal is shown. */
-function syncCommand(checked: Checked[], wanted: (preview: Preview) => boolean): Thenable<unknown> {
-  const choices = checked
-    .map(({ deployment: { entry, environment }, previews }): ReleaseChoice => {
-      const keys = previews.filter(wanted).map(({ release }) => release.key);
-      return { kind: 'choice', entry, environment, keys };
-    })
-    .filter(({ keys }) => keys?.length);
-  return commands.executeCommand('helmfileWorkspace.sync', choices[0], choices);
+/** Goes through the command, so that the releases are loaded afresh and a refusal is shown. */
+function syncButton(checked: Checked[]): Buttons {
+  const choices = checked.flatMap(
+    ({ deployment: { entry, environment }, previews }): ReleaseChoice[] => {
+      const keys = previews.filter(needsSync).map(({ release }) => release.key);
+      return keys.length > 0 ? [{ kind: 'choice', entry, environment, keys }] : [];
+    },
+  );
+  const sync = () => commands.executeCommand('helmfileWorkspace.sync', choices[0], choices);
+  return choices.length > 0 ? { 'Sync Changed…': sync } : {};
 }
 
 /** From the palette, these commands are about a whole entry file. */

@@ -116,8 +116,8 @@ async function offerRollBack(session: Session, viewer: Viewer, node: unknown): P
   // Not modal, so that the difference can be read and scrolled. The plan's confirmation follows.
   let accepted = false;
   await warn(
-    `Rolling ${target.name} back from revision ${newest.revision} to ${revision}: ` +
-      `${difference || 'no object or value differs'}. It does not undo migrations.`,
+    `Roll ${target.name} back from revision ${newest.revision} to ${revision}? ` +
+      `${difference || 'No object or value differs.'} A rollback does not undo migrations.`,
     { 'Roll Back…': () => (accepted = true) },
   );
   if (!accepted) return;
@@ -132,7 +132,7 @@ async function offerRollBack(session: Session, viewer: Viewer, node: unknown): P
   );
 }
 
-/** Returns a few words on what differs, or none if nothing does. */
+/** Returns a sentence on what differs, or an empty one if nothing does. */
 async function showDifference(
   session: Session,
   viewer: Viewer,
@@ -154,7 +154,7 @@ async function showDifference(
   }
   if (files.length === 0) return '';
   await viewer.compare(`${target.name}: revision ${from} → ${to}`, files);
-  return changes.length > 0 ? `of its objects, ${summarizeChanges(changes)}` : 'only values differ';
+  return changes.length > 0 ? `Objects: ${summarizeChanges(changes)}.` : 'Only values differ.';
 }
 
 /** The release of a row or, from the palette, one that the user picks. */

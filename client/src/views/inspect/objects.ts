@@ -135,7 +135,7 @@ class ObjectRows implements OpenDetails {
 const healthLooks: Record<Health['state'], { icon: string; tone: Tone }> = {
   healthy: { icon: 'check', tone: 'good' },
   present: { icon: 'circle-small-filled', tone: 'quiet' },
-  progressing: { icon: 'watch', tone: 'busy' },
+  progressing: { icon: 'sync', tone: 'busy' },
   unknown: { icon: 'question', tone: 'quiet' },
   unhealthy: { icon: 'error', tone: 'error' },
   missing: { icon: 'circle-slash', tone: 'error' },

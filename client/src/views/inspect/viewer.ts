@@ -40,7 +40,10 @@ export class Viewer implements Disposable {
   ): Promise<void> {
     let render = first;
     const masked = render(false);
-    const { uri } = (await this.documents.show(path, masked)).document;
+    // A log gets a tab of its own, so that the next click in the tree does not end it.
+    const { uri } = (
+      await this.documents.show(path, masked, { preview: !path.at(-1)?.endsWith('.log') })
+    ).document;
     const shown: Shown = {
       isIn: ({ input }) => input instanceof TabInputText && input.uri.toString() === uri.toString(),
       revealed: false,
