@@ -7,7 +7,7 @@ import { resolvePath } from './paths';
 import type { Reader } from './reader';
 import { parseRemote } from './remote';
 import { commandLineValues } from './values/assignments';
-import { noValues, override } from './values/merge';
+import { noValues } from './values/merge';
 import { emptyScope } from './values/scope';
 import { loadValuesList } from './values/state-values';
 import { WrittenText } from './written';
@@ -70,5 +70,5 @@ export function commandLineScope(findings: Findings, file: string): Scope | unde
   const entries = paths.map((path) => ({ kind: 'path', path }) as const);
   const scope = emptyScope(environment);
   const values = loadValuesList(findings, entries, { role: 'state-values', scope });
-  return { ...scope, values: override(values, overrides), overrides };
+  return { ...scope, values, overrides };
 }

@@ -75,6 +75,8 @@ export type FaultDetail =
   /** A key in state values that YAML reads as a number, a boolean or null. */
   | { readonly kind: 'values-key-not-a-string'; readonly key: string }
   | { readonly kind: 'nested-base' }
+  /** At a list in a base's state values, whose dotted `key` an earlier base gives something else. */
+  | { readonly kind: 'bases-clash'; readonly key: string; readonly earlier?: Origin }
   /** `files` starts and ends with the same one. */
   | { readonly kind: 'include-cycle'; readonly files: readonly string[] }
   | { readonly kind: 'selector-syntax'; readonly selector: string; readonly error: SelectorError }

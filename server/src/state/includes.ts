@@ -70,6 +70,9 @@ function readInclude(findings: Findings, node: YamlNode, reference: PathReferenc
   for (const selector of selectors ?? []) checkSelector(findings, selector);
 
   const values = itemsOf(node, 'values').map(valuesEntry);
+  const count = findings.faults.length;
+  const givenValues =
+    reference.files.length > 0 ? loadGivenValues(findings, node, values) : undefined;
   return {
     node,
     reference,
@@ -77,7 +80,8 @@ function readInclude(findings: Findings, node: YamlNode, reference: PathReferenc
     selectorsInherited,
     inherits: writtenItems(itemsOf(node, 'inherits')).map(({ value }) => value),
     values,
-    givenValues: reference.files.length > 0 ? loadGivenValues(findings, node, values) : undefined,
+    givenValues,
+    faults: findings.faults.slice(count),
     uncertain: presenceOf(node),
   };
 }

@@ -6,6 +6,7 @@ export type * from './faults';
 export type * from './files';
 export { listReleases, type Listing, type ListRow } from './list';
 export { load } from './load';
+export { isSensitive } from './marks';
 export type * from './model';
 export type { LoadOptions } from './options';
 export { resolvePath } from './paths';
@@ -17,5 +18,5 @@ export { matchSelector, matchSelectors, matchTerm, parseSelector } from './selec
 export type { ParsedSelector, Selector, SelectorError, SelectorTerm, Verdict } from './selectors';
 export { readValuesFile } from './values/files';
 export { placeOf, type ValuePlace } from './values/places';
-export { releasePaths, releaseValues } from './values/release-values';
+export { dataOfRelease, releasePaths, releaseValues } from './values/release-values';
 export { unknownText } from './written';

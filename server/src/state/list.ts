@@ -4,6 +4,7 @@ import type { Fault } from './faults';
 import type { Load, Release, UnknownField } from './model';
 import { statesReached, verdictOn, type Reached } from './selection';
 import { parseSelector } from './selectors';
+import { isUnknown } from './unknowns';
 import { unknownText } from './written';
 
 export interface ListRow {
@@ -78,34 +79,49 @@ function stoppingFaults(
   reached: readonly Reached[],
   selected: readonly (readonly Release[])[],
 ): Fault[] {
-  const ofStates = new Set(load.visits.flatMap(({ state }) => state.faults));
-  const ofTree = load.faults.filter((fault) => !ofStates.has(fault) && fault.stops === 'list');
-  const found = reached.flatMap(({ visit }, index) => {
+  const visits = reached.map(({ visit }) => visit);
+  const entered = new Set(visits.map(({ include }) => include));
+  const parsed = new Set(
+    visits.flatMap(({ state, selectors = [] }) =>
+      state.skipped ? [] : selectors.map(({ value }) => value),
+    ),
+  );
+  const found = visits.flatMap(({ state }, index) => {
     const listed = new Set(selected[index]);
-    const twins = new Map<string, number>();
-    for (const { id, unknowns } of listed) {
-      if (!unknowns.some(({ field }) => field === 'presence'))
-        twins.set(id, (twins.get(id) ?? 0) + 1);
-    }
-    return visit.state.faults.filter((fault) => {
+    const twins = countIds(listed);
+    const unmet = state.includes.flatMap((include) => (entered.has(include) ? [] : include.faults));
+    return state.faults.filter((fault) => {
       if (fault.kind === 'duplicate-release') {
         return listed.has(fault.release) && (twins.get(fault.release.id) ?? 0) > 1;
       }
-      return fault.stops === 'list' && (fault.kind !== 'not-locked' || listed.has(fault.release));
+      if (fault.stops !== 'list' || unmet.includes(fault)) return false;
+      if (fault.kind === 'selector-syntax') return parsed.has(fault.selector);
+      return fault.kind !== 'not-locked' || listed.has(fault.release);
     });
   });
-  return [...found, ...ofTree];
+  const ofStates = new Set(load.visits.flatMap(({ state }) => state.faults));
+  return [
+    ...found,
+    ...load.faults.filter((fault) => fault.stops === 'list' && !ofStates.has(fault)),
+  ];
+}
+
+function countIds(releases: Iterable<Release>): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const release of releases) {
+    if (!isUnknown(release, 'presence')) counts.set(release.id, (counts.get(release.id) ?? 0) + 1);
+  }
+  return counts;
 }
 
 function rowOf(release: Release): ListRow {
-  const isUnknown = (...fields: UnknownField[]) =>
-    release.unknowns.some(({ field }) => fields.includes(field));
   const labels = [...release.labels].sort(([a], [b]) => compareText(a, b));
   return {
     name: release.name.value,
     namespace: release.namespace.value,
-    enabled: release.enabled && isUnknown('enabled', 'presence') ? unknownText : release.enabled,
-    installed: isUnknown('installed') ? unknownText : release.installed,
+    enabled:
+      release.enabled && isUnknown(release, 'enabled', 'presence') ? unknownText : release.enabled,
+    installed: isUnknown(release, 'installed') ? unknownText : release.installed,
     labels: labels
       .map(([key, { value }]) => `${key}:${value}`)
       .join()

@@ -68,7 +68,10 @@ export function markRendered(document: YamlNode, text: string, map: SourceMap): 
       }
     } else if (node.kind === 'map') {
       for (const { key, value } of node.entries) {
-        const own = doubt ?? map.maybeAt(key.start, given) ?? doubtOfText(value, key.start, map);
+        const own =
+          doubt ??
+          map.maybeAt(key.start, given) ??
+          (value.kind === 'scalar' ? doubtOfText(key, value, map) : undefined);
         if (own) doubts.set(value, own);
         const unknownKey = unknownInText(key.text);
         const hidden = own ?? (value.kind === 'scalar' ? unknownOfText(value.text) : undefined);
@@ -81,9 +84,7 @@ export function markRendered(document: YamlNode, text: string, map: SourceMap): 
   visit(document, -1, undefined);
 }
 
-/** A scalar of several lines may have some of them under an unknown condition. */
-function doubtOfText(value: YamlNode, key: number, map: SourceMap): Unknown | undefined {
-  if (value.kind !== 'scalar') return undefined;
-  const overlaps = (start: number, end: number) => start < value.end && value.start < end;
-  return map.maybes.find(({ start, end }) => start > key && overlaps(start, end))?.unknown;
+/** A scalar may stand under an unknown condition that its key does not, wholly or in some lines. */
+function doubtOfText(key: YamlNode, value: YamlNode, map: SourceMap): Unknown | undefined {
+  return value.start > key.start ? map.maybeWithin(key.start, value.end) : undefined;
 }

@@ -96,7 +96,7 @@ export interface Scope {
   readonly kubeContext: string;
   /** From the top-level `values`. */
   readonly defaults: ValueMap;
-  /** From the environment, and from the includer or the command line. */
+  /** From the environment, and from the includer or `--state-values-file`. */
   readonly values: ValueMap;
   /** From `--state-values-set` and `--state-values-set-string`. */
   readonly overrides: ValueMap;
@@ -239,6 +239,8 @@ export interface Include {
   readonly values: readonly ValuesEntry[];
   /** Its `values`, merged. Absent where it has none. */
   readonly givenValues?: ValueMap;
+  /** Those of its state's faults that come from its `values`. */
+  readonly faults: readonly Fault[];
   readonly uncertain?: Unknown;
 }
 

@@ -1,6 +1,6 @@
 // One part of a state file or base: rendered, parsed, and checked against the key table.
 import { closest, distance } from 'fastest-levenshtein';
-import { unknownInText, type Unknown } from '../template';
+import { unknownInText, type RenderOptions, type Unknown } from '../template';
 import type { Fault } from './faults';
 import type { Findings } from './findings';
 import { anyKey, hide } from './marks';
@@ -19,7 +19,13 @@ function isRendered(file: string, settings: Settings): boolean {
   return isTemplateName(file) || settings.rendersYaml || settings.isVersion0;
 }
 
-export function readPart(findings: Findings, file: string, slice: Slice, scope: Scope): Parsed {
+export function readPart(
+  findings: Findings,
+  file: string,
+  slice: Slice,
+  scope: Scope,
+  options?: RenderOptions,
+): Parsed {
   const { reader, folder } = findings;
   const { settings } = reader;
   const { index, start, text } = slice;
@@ -35,13 +41,24 @@ export function readPart(findings: Findings, file: string, slice: Slice, scope: 
   }
 
   const template = parseTemplate(reader, text, file, index, start);
-  return reader.step(`part ${index} ${file}`, [template, ...scopeInputs(scope)], () => {
-    const values = mergedValues(scope);
-    const renderer = new Renderer(reader, folder);
-    const rendered = renderer.render(template, stateData(scope, values, settings.namespace));
-    const parsed = checked(parseRendered(rendered, 'state', settings), settings);
-    return { ...parsed, faults: [...renderer.faults(rendered, 'state', values), ...parsed.faults] };
-  });
+  return reader.step(
+    `part ${index} ${file}`,
+    [template, options?.lenient, ...scopeInputs(scope)],
+    () => {
+      const values = mergedValues(scope);
+      const renderer = new Renderer(reader, folder);
+      const rendered = renderer.render(
+        template,
+        stateData(scope, values, settings.namespace),
+        options,
+      );
+      const parsed = checked(parseRendered(rendered, 'state', settings), settings);
+      return {
+        ...parsed,
+        faults: [...renderer.faults(rendered, 'state', values), ...parsed.faults],
+      };
+    },
+  );
 }
 
 /** Adds the schema's faults, and marks what each mistake hides, so that nothing follows from it. */

@@ -16,7 +16,9 @@ import type { Load, Rendered, Scope } from './model';
 import { resolveFrom, resolvePath } from './paths';
 import { Reader } from './reader';
 import { unknownAt } from './unknowns';
-import { placeOf } from './values/places';
+import { patch } from './values/merge';
+import { noteSensitive, placeOf } from './values/places';
+import { locateIn, parseYaml, type YamlNode } from './yaml';
 
 /** What `.Release` holds. Texts may have placeholders. */
 export interface ReleaseData {
@@ -26,7 +28,20 @@ export interface ReleaseData {
   readonly version: string;
   readonly kubeContext: string;
   readonly labels: ReadonlyMap<string, string>;
+  /** Where a field, or a label, is written. That tells whether it may be shown. */
+  readonly nodeOf: (field: ReleaseField) => YamlNode | undefined;
+  readonly nodeOfLabel: (key: string) => YamlNode | undefined;
 }
+
+export type ReleaseField = keyof typeof releaseFields;
+
+const releaseFields = {
+  name: 'Name',
+  namespace: 'Namespace',
+  chart: 'Chart',
+  kubeContext: 'KubeContext',
+  version: 'ChartVersion',
+};
 
 /** The overrides of a whole state file. */
 export interface Overrides {
@@ -66,12 +81,22 @@ export class Renderer {
 
   /** Those of the partials included. */
   faults({ rendering }: Rendered, use: Use, values: ValueMap, release?: string): Fault[] {
-    const own = rendering.faults.map((fault) => wrap(fault, use, values, release));
+    const own = rendering.faults.map((fault) => this.explained(wrap(fault, use, values, release)));
     return [...this.partialFaults(use, values), ...own];
   }
 
   partialFaults(use: Use, values: ValueMap): Fault[] {
     return this.partials().flatMap(({ faults }) => faults.map((fault) => wrap(fault, use, values)));
+  }
+
+  /** To a template, a device or a loop of links is just another file that is not there. */
+  private explained(fault: Fault): Fault {
+    if (fault.kind !== 'template' || fault.fault.kind !== 'missing-file') return fault;
+    const file = resolveFrom(this.reader, this.folder, fault.fault.path);
+    const content = this.reader.read(file);
+    if ('text' in content || content.problem === 'missing') return fault;
+    const { origin, stops } = fault;
+    return { kind: 'unreadable-file', origin, stops, file, problem: content.problem };
   }
 
   private host(place: Span): TemplateHost {
@@ -100,6 +125,7 @@ export class Renderer {
       env: (name) =>
         reader.settings.hasVariables ? reader.variable(name) : unknownAt('variable', place),
       partials: () => this.partials(),
+      parseYaml: (text) => parseYaml(text, locateIn('')),
       originOf(container, key) {
         const found = placeOf(container, key);
         return found && { key: found.keyOrigin, value: found.origin };
@@ -134,7 +160,7 @@ export function parseTemplate(reader: Reader, text: string, file: string, index 
 
 /** `.` in a state file, a base and a file of state values. */
 export function stateData(scope: Scope, values: ValueMap, namespace: string): Value {
-  return new Struct('state.EnvironmentTemplateData', {
+  return new Struct('*state.EnvironmentTemplateData', {
     Environment: environmentData(scope),
     Namespace: namespace,
     Values: values,
@@ -151,14 +177,7 @@ export function releaseData(
 ): Value {
   return new Struct('state.releaseTemplateData', {
     Environment: environmentData(scope),
-    Release: new Struct('state.releaseTemplateDataRelease', {
-      Name: release.name,
-      Namespace: release.namespace,
-      Labels: new StringMap(release.labels),
-      Chart: release.chart,
-      KubeContext: release.kubeContext,
-      ChartVersion: release.version,
-    }),
+    Release: releaseStruct(release),
     Values: values,
     StateValues: values,
     KubeContext: overrides.kubeContext,
@@ -172,6 +191,23 @@ export function scopeInputs(scope: Scope): unknown[] {
   return [scope.kubeContext, scope.defaults, scope.values, scope.overrides];
 }
 
+function releaseStruct(release: ReleaseData): Value {
+  const labels = new StringMap(release.labels);
+  const struct = new Struct('state.releaseTemplateDataRelease', {
+    Name: release.name,
+    Namespace: release.namespace,
+    Labels: labels,
+    Chart: release.chart,
+    ChartVersion: release.version,
+    KubeContext: release.kubeContext,
+  });
+  for (const [field, name] of Object.entries(releaseFields)) {
+    noteSensitive(struct.fields as ValueMap, name, release.nodeOf(field as ReleaseField));
+  }
+  for (const key of labels.keys()) noteSensitive(labels, key, release.nodeOfLabel(key));
+  return struct;
+}
+
 const environments = new WeakMap<Scope, Value>();
 
 function environmentData(scope: Scope): Value {
@@ -180,7 +216,7 @@ function environmentData(scope: Scope): Value {
     new Struct('environment.Environment', {
       Name: scope.name,
       KubeContext: scope.kubeContext,
-      Values: scope.values,
+      Values: patch(scope.values, scope.overrides),
       Defaults: scope.defaults,
       CLIOverrides: scope.overrides,
     });

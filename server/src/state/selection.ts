@@ -7,6 +7,7 @@ import {
   type Selector,
   type Verdict,
 } from './selectors';
+import { isUnknown } from './unknowns';
 
 export interface Selection {
   /** Set for a malformed selector. Nothing is selected then. */
@@ -67,8 +68,7 @@ export function statesReached(load: Load, command: readonly Selector[]): Reached
 export function verdictOn(release: Release, selectors: readonly Selector[] | undefined): Verdict {
   if (!release.enabled) return false;
   const verdict = selectors && matchSelectors(selectors, release.labels);
-  const isOpen = release.unknowns.some(({ field }) => field === 'enabled' || field === 'presence');
-  return verdict && isOpen ? undefined : verdict;
+  return verdict && isUnknown(release, 'enabled', 'presence') ? undefined : verdict;
 }
 
 /** helmfile does not even load a sub-helmfile whose selectors rule out all of the command's. */

@@ -47,9 +47,10 @@ export function parseRendered(rendered: Rendered, use: Use, settings: Settings):
 
 function withFaults(source: Source, found: readonly YamlFault[], use: Use): Parsed {
   const rendered = source.rendered !== undefined;
+  // Helm lets the later of two keys win. helmfile parses a release's values only to resolve `ref+`.
+  const isLeftToHelm = use === 'release-values' && !source.text.includes('ref+');
   const faults = found.map((fault): Fault => {
-    // Helm, which reads a release's values, lets the later of two keys win.
-    const stops = use === 'release-values' && fault.kind === 'duplicate-key' ? 'nothing' : 'list';
+    const stops = isLeftToHelm && fault.kind === 'duplicate-key' ? 'nothing' : 'list';
     return { kind: 'yaml', origin: fault.origin, stops, fault, use, rendered };
   });
   const first = found.find(isDamaging);

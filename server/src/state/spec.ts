@@ -215,13 +215,16 @@ function mergeSection(
 }
 
 function joinEnvironments(earlier: EnvironmentSpec, later: EnvironmentSpec): EnvironmentSpec {
+  const mergeStrategy = later.mergeStrategy?.value ? later.mergeStrategy : earlier.mergeStrategy;
+  // The later definition wins either way, so under `fallback` its values go first.
+  const order = mergeStrategy?.value === 'fallback' ? [later, earlier] : [earlier, later];
   return {
     name: later.name,
-    values: [...earlier.values, ...later.values],
+    values: order.flatMap(({ values }) => values),
     secrets: [...earlier.secrets, ...later.secrets],
     kubeContext: later.kubeContext?.value ? later.kubeContext : earlier.kubeContext,
     missingFileHandler: later.missingFileHandler ?? earlier.missingFileHandler,
-    mergeStrategy: later.mergeStrategy?.value ? later.mergeStrategy : earlier.mergeStrategy,
+    mergeStrategy,
     hidden: later.hidden ?? earlier.hidden,
   };
 }

@@ -22,7 +22,8 @@ import {
 import type { Spec } from './spec';
 import { checkText, encodingFaults, firstLine, splitParts, type Slice } from './text-checks';
 import { unknownAt } from './unknowns';
-import { emptyScope, layerScopes, mergedValues, overrideScope } from './values/scope';
+import { findClash } from './values/clash';
+import { emptyScope, layerScopes, mergedValues, overrideScope, reparsed } from './values/scope';
 import { loadScope } from './values/state-values';
 import { writtenItems } from './written';
 import { entryOf } from './yaml';
@@ -43,10 +44,11 @@ export interface Context {
   readonly expansions: Expansions;
   /** From the includer or the command line. It beats all that the file declares. */
   readonly given?: Scope;
-  /** What the file starts with: a base gets that of the part that names it. */
+  /** What the file starts with, and may override: a base gets that of the part that names it. */
   readonly inherited?: Scope;
   /** Set for a base: the item that names it. */
   readonly base?: Origin;
+  readonly isFirstPass?: boolean;
 }
 
 export function loadStateFile(context: Context, file: string, content: FileText): Loaded {
@@ -74,7 +76,7 @@ export function loadStateFile(context: Context, file: string, content: FileText)
       spec.hidden.set(anyKey, unknownAt('fault', origin));
       break;
     }
-    const part = loadPart(context, file, slice, layerScopes(scope, given));
+    const part = loadPart(context, file, slice, reparsed(layerScopes(scope, given)));
     findings.addAll(encodingFaults(part.source, content, 'state'));
     mergePart(spec, part.spec, findings.lostOverrides);
     lastScope = part.scope;
@@ -111,18 +113,25 @@ function loadPart(context: Context, file: string, slice: Slice, before: Scope) {
   return evaluatePart(context, file, slice, seen, before);
 }
 
-/** helmfile 0.x renders a part twice, so that it sees its own values. Faults of the first pass pass. */
+/** helmfile 0.x renders a part twice, so that it sees its own values. The first pass forgives all. */
 function scopeOfFirstPass(context: Context, file: string, slice: Slice, before: Scope): Scope {
   if (!/^(environments|values|bases):/m.test(slice.text)) return before;
   const { reader, folder } = context.findings;
-  const scratch = { ...context, findings: new Findings(reader, folder), expansions: new Map() };
+  const scratch = {
+    ...context,
+    findings: new Findings(reader, folder),
+    expansions: new Map(),
+    isFirstPass: true,
+  };
   return evaluatePart(scratch, file, slice, before, before).scope;
 }
 
 /** `seen` is what its template is given, and `before` what its own values are added to. */
 function evaluatePart(context: Context, file: string, slice: Slice, seen: Scope, before: Scope) {
   const { findings, given, base } = context;
-  const { source, faults, damage } = readPart(findings, file, slice, seen);
+  const { source, faults, damage } = readPart(findings, file, slice, seen, {
+    lenient: context.isFirstPass,
+  });
   findings.parts.push({ ...source, index: slice.index, base, values: mergedValues(seen) });
   findings.addAll(faults);
 
@@ -153,10 +162,21 @@ function withBases(context: Context, own: Spec, scope: Scope): Spec {
   }
 
   const spec = emptySpec();
+  let merged: Scope | undefined;
   for (const path of paths) {
     const presence = presenceOf(path.node);
     const layer = findings.under(presence, () => loadBase(context, path, scope));
-    if (!(layer instanceof Unknown)) mergeLayer(spec, layer, findings.lostOverrides);
+    if (!(layer instanceof Unknown)) {
+      mergeLayer(spec, layer.spec, findings.lostOverrides);
+      const clash = merged && !presence ? findClash(merged, layer.scope) : undefined;
+      if (clash)
+        findings.report(clash.origin ?? path.origin, {
+          kind: 'bases-clash',
+          key: clash.key,
+          earlier: clash.earlier,
+        });
+      merged = merged ? overrideScope(merged, layer.scope) : layer.scope;
+    }
     const unknown = layer instanceof Unknown ? layer : presence;
     if (unknown) spec.hidden.set(anyKey, unknown).set('bases', unknown);
   }
@@ -164,12 +184,16 @@ function withBases(context: Context, own: Spec, scope: Scope): Spec {
   return spec;
 }
 
-function loadBase(context: Context, path: Written<string>, inherited: Scope): Spec | Unknown {
+function loadBase(context: Context, path: Written<string>, inherited: Scope): Loaded | Unknown {
   const { findings } = context;
   const reference = resolveReference(findings, 'base', path);
   const [file] = reference.files;
   if (file === undefined) return absenceOf(reference) ?? unknownAt('fault', path.origin);
   const content = readText(findings, file, path.origin);
   if (content instanceof Unknown) return content;
-  return loadStateFile({ ...context, inherited, base: path.origin }, file, content).spec;
+  return loadStateFile(
+    { ...context, given: undefined, inherited, base: path.origin },
+    file,
+    content,
+  );
 }

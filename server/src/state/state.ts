@@ -13,12 +13,21 @@ import { readHooks } from './releases/hooks';
 import { Inheritance } from './releases/inherit';
 import { Lock } from './releases/lock';
 import { resolveNeeds, type Unresolved } from './releases/needs';
-import { buildRelease, effective, rawText, unset, type Surroundings } from './releases/release';
+import { buildRelease, type Surroundings } from './releases/release';
 import { readBool } from './schema';
 import { emptySpec, hiddenIn, listIn, takeOver, type Spec } from './spec';
 import { loadStateFile, type Loaded } from './state-file';
 import { emptyScope, mergedValues } from './values/scope';
-import { fieldOf, textOf, writtenItems, WrittenText, writtenValue } from './written';
+import {
+  effective,
+  fieldOf,
+  rawText,
+  textOf,
+  unset,
+  writtenItems,
+  WrittenText,
+  writtenValue,
+} from './written';
 import { entryOf, type YamlNode } from './yaml';
 
 export interface StateRequest {

@@ -1,6 +1,7 @@
 // The unknowns that come from loading, as opposed to those of template functions.
 import type { Span } from '../source';
 import { Unknown } from '../template';
+import type { Release, UnknownField } from './model';
 
 export const reasons = {
   remote: 'the file is remote, and helmfile has not fetched it yet',
@@ -31,4 +32,8 @@ export function reachOf({ reason, failed }: Unknown): number {
   return failed || reason === reasons.hcl || reason === reasons.foreignSecret
     ? Reach.anyMap
     : Reach.anyValue;
+}
+
+export function isUnknown({ unknowns }: Release, ...fields: UnknownField[]): boolean {
+  return unknowns.some(({ field }) => fields.includes(field));
 }

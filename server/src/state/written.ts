@@ -1,7 +1,7 @@
 import type { Origin } from '../source';
 import { unknownInText, type Unknown } from '../template';
 import { doubtOf } from './marks';
-import type { Written } from './model';
+import type { Effective, Written } from './model';
 import { readString } from './schema';
 import { entryOf, type YamlEntry, type YamlNode } from './yaml';
 
@@ -67,4 +67,19 @@ export function itemsOf(node: YamlNode, key: string): readonly YamlNode[] {
 
 export function isNull(node: YamlNode): boolean {
   return node.kind === 'scalar' && node.type === 'null';
+}
+
+export const unset: Effective = { value: '' };
+
+/** `text` may hold placeholders. Without an entry, it came from a flag or is unknown. */
+export function effective(text: string | undefined, entry?: YamlEntry): Effective {
+  if (entry) return new WrittenText(text ?? '', entry.value, entry.key);
+  if (!text) return unset;
+  const unknown = unknownInText(text);
+  return unknown ? { value: unknownText, unknown } : { value: text };
+}
+
+/** A value as a template sees it: with a placeholder where it is unknown. */
+export function rawText({ value, unknown }: Effective): string {
+  return unknown?.placeholder() ?? value;
 }

@@ -2,12 +2,10 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { listReleases, load } from '../../../server/src/state';
-import { disk } from './disk';
+import { listReleases } from '../../../server/src/state';
+import { ours, sortedRows } from './compare';
 
 const corpus = process.env.HELMFILE_CORPUS;
-const sorted = (rows: readonly object[]) =>
-  rows.map((row) => JSON.stringify(row, Object.keys(row).sort())).sort();
 
 if (!corpus) {
   test('the corpus agrees with helmfile', ({ skip }) => {
@@ -19,18 +17,12 @@ if (!corpus) {
     const cases = JSON.parse(readFileSync(join(corpus, 'cases.json'), 'utf8'));
     for (const { id, dir, cwd, file, environment, env, exit, releases } of cases) {
       test(id, () => {
-        const loaded = load({
-          files: disk,
-          cwd: resolve(corpus, dir, cwd),
-          file,
-          environment,
-          variables: { PATH: '/bin', HOME: '/tmp', ...env },
-          helmfileVersion: '1.5.2',
-        });
+        const variables = { PATH: '/bin', HOME: '/tmp', ...env };
+        const loaded = ours(resolve(corpus, dir, cwd), { file, environment, variables });
         const { exitCode, rows, faults } = listReleases(loaded, []);
         const places = faults.map(({ kind, origin }) => `${kind} ${origin.file}:${origin.start}`);
         expect(exitCode, places.join('\n')).toBe(exit);
-        expect(sorted(rows)).toEqual(sorted(releases ?? []));
+        expect(sortedRows(rows)).toEqual(sortedRows(releases ?? []));
       });
     }
   });

@@ -1,8 +1,7 @@
-import { parse, Struct, type Unknown } from '../../template';
+import { satisfiesConstraint, type Unknown } from '../../template';
 import type { Findings } from '../findings';
 import type { Effective, Repository, Written } from '../model';
 import { nameOf, resolveFrom } from '../paths';
-import { Renderer } from '../rendering';
 import { parsePlain } from '../sources';
 import { unknownAt } from '../unknowns';
 import { fieldOf, itemsOf, unknownText } from '../written';
@@ -14,7 +13,6 @@ export class Lock {
   file: string | undefined;
   private readonly repositories: ReadonlySet<string | undefined>;
   private pins: Map<string, Written<string>[]> | Unknown | null | undefined;
-  private readonly verdicts = new Map<string, boolean>();
 
   constructor(
     private readonly findings: Findings,
@@ -34,7 +32,11 @@ export class Lock {
     if (this.pins === null || version.unknown) return version;
     if (!(this.pins instanceof Map)) return { value: unknownText, unknown: this.pins };
     if (chart.unknown) return { value: unknownText, unknown: chart.unknown };
-    return this.pins.get(name)?.find((pinned) => this.fits(pinned.value, version.value || '*'));
+    return this.pins
+      .get(name)
+      ?.find(
+        ({ value }) => value === version.value || satisfiesConstraint(version.value || '*', value),
+      );
   }
 
   private read(): Map<string, Written<string>[]> | Unknown | null {
@@ -63,19 +65,5 @@ export class Lock {
       if (version) pins.set(name, [...(pins.get(name) ?? []), version]);
     }
     return damage?.unknown ?? pins;
-  }
-
-  /** helmfile uses the library behind Sprig's `semverCompare`, whose ranges are not npm's. */
-  private fits(version: string, range: string): boolean {
-    if (version === range) return true;
-    const key = `${version} ${range}`;
-    if (!this.verdicts.has(key)) {
-      const { reader, folder } = this.findings;
-      const template = parse('{{ semverCompare .Range .Version }}', this.stateFile);
-      const data = new Struct('lock', { Range: range, Version: version });
-      const { rendering } = new Renderer(reader, folder).render(template, data);
-      this.verdicts.set(key, rendering.text === 'true');
-    }
-    return this.verdicts.get(key) ?? false;
   }
 }

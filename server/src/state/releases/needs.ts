@@ -1,6 +1,7 @@
 import type { Findings } from '../findings';
 import { presenceOf } from '../marks';
 import type { Need, Release, Written } from '../model';
+import { isUnknown } from '../unknowns';
 import { unknownText } from '../written';
 
 type Identity = Pick<Release, 'name' | 'namespace' | 'idContext'>;
@@ -75,14 +76,13 @@ function piecesOf(
   return [pieces.length > 0 ? pieces.join('/') : dependent.idContext.value, namespace, name];
 }
 
-function isCertain({ unknowns }: Release): boolean {
-  return !unknowns.some(({ field }) => field === 'presence');
+function isCertain(release: Release): boolean {
+  return !isUnknown(release, 'presence');
 }
 
 /** Twins that may be present are usually the two sides of one `if`. */
 function reportTwins(findings: Findings, twins: readonly Release[]): void {
-  const isOn = (release: Release) =>
-    release.enabled && !release.unknowns.some(({ field }) => field === 'enabled');
+  const isOn = (release: Release) => release.enabled && !isUnknown(release, 'enabled');
   const certain = twins.filter(isCertain);
   const firstOn = certain.find(isOn);
   let first: Release | undefined;

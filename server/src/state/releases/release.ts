@@ -5,7 +5,7 @@ import type { Findings } from '../findings';
 import { anyKey, doubtOf, presenceOf } from '../marks';
 import type { Effective, Need, Release, UnknownField, Written } from '../model';
 import { readBool, updateStrategies } from '../schema';
-import { fieldOf, textOf, unknownText, WrittenText, writtenValue } from '../written';
+import { effective, fieldOf, textOf, unknownText, writtenValue } from '../written';
 import { entryOf, type YamlEntry, type YamlNode } from '../yaml';
 import { isEnabled } from './condition';
 import type { FieldRenderer } from './field-renderer';
@@ -37,8 +37,6 @@ export interface Surroundings {
   readonly keyFor: (id: string) => string;
 }
 
-export const unset: Effective = { value: '' };
-
 export function buildRelease(surroundings: Surroundings, node: YamlNode): Unresolved {
   const { findings, renderer, commonLabels } = surroundings;
   const declared = surroundings.inheritance.resolve(node);
@@ -52,7 +50,7 @@ export function buildRelease(surroundings: Surroundings, node: YamlNode): Unreso
   const ownContext = firstSet(written, surroundings.defaultContext);
   const labelEntries =
     commonLabels.size > 0 ? new Map([...declared.labels, ...commonLabels]) : declared.labels;
-  const { view, isSettled } = settle(renderer, declared, labelEntries, rawText(ownContext));
+  const { view, isSettled } = settle(renderer, declared, labelEntries, ownContext);
   const field = (key: 'name' | 'namespace' | 'chart' | 'version') =>
     effective(view.release[key], fields.get(key));
 
@@ -134,18 +132,6 @@ export function buildRelease(surroundings: Surroundings, node: YamlNode): Unreso
   return { release, written: writtenNeeds, needs };
 }
 
-/** An effective value's text with its placeholder, for a template to see. */
-export function rawText({ value, unknown }: Effective): string {
-  return unknown?.placeholder() ?? value;
-}
-
-export function effective(text: string | undefined, entry?: YamlEntry): Effective {
-  if (entry) return new WrittenText(text ?? '', entry.value, entry.key);
-  if (!text) return unset;
-  const unknown = unknownInText(text);
-  return unknown ? { value: unknownText, unknown } : { value: text };
-}
-
 function firstSet(first: Effective, second: Effective): Effective {
   return first.value === '' ? second : first;
 }
@@ -185,7 +171,17 @@ function switchesOf(
 
 function declarationOf(node: YamlNode): Origin {
   const name = entryOf(node, 'name');
-  if (name && !name.merged && name.value.end > name.value.start) return name.value.origin;
+  if (name && !name.merged && name.value.end > name.value.start) {
+    const { origin } = name.value;
+    // A name that a partial or a values file supplies is written far from the item.
+    if (
+      origin.file === name.key.origin.file &&
+      origin.start >= name.key.origin.end &&
+      origin.via?.length === name.key.origin.via?.length
+    )
+      return origin;
+    return name.key.origin;
+  }
   const first = node.kind === 'map' ? node.entries.find((entry) => !entry.merged) : undefined;
   return (first?.key ?? node).origin;
 }

@@ -2,12 +2,12 @@
 import { toYaml, type Unknown } from '../../template';
 import type { Findings } from '../findings';
 import { anyKey, isSensitive, markSensitive, presenceOf } from '../marks';
-import type { SetEntry, ValuesEntry, Written } from '../model';
+import type { Effective, SetEntry, ValuesEntry, Written } from '../model';
 import type { ReleaseData } from '../rendering';
 import { readBool } from '../schema';
 import { valuesEntry } from '../spec';
-import { inlineValues } from '../values/convert';
-import { isNull, itemsOf, textOf, WrittenText } from '../written';
+import { documentValues, inlineValues } from '../values/convert';
+import { isNull, itemsOf, rawText, textOf, WrittenText } from '../written';
 import { entryOf, parseYaml, type YamlEntry, type YamlNode, type YamlScalar } from '../yaml';
 import type { FieldRenderer, View } from './field-renderer';
 import type { Declared } from './inherit';
@@ -26,7 +26,7 @@ export function settle(
   renderer: FieldRenderer,
   declared: Declared,
   labels: ReadonlyMap<string, YamlEntry>,
-  kubeContext: string,
+  context: Effective,
 ): { view: View; isSettled: boolean } {
   const { fields, hidden } = declared;
   const [name = '', namespace = '', chart = '', version = ''] = identityKeys.map(
@@ -35,7 +35,16 @@ export function settle(
   );
   const texts = new Map<string, string>();
   for (const [key, { value }] of labels) texts.set(key, textOf(value) ?? '');
-  const written: ReleaseData = { name, namespace, chart, version, kubeContext, labels: texts };
+  const written: ReleaseData = {
+    name,
+    namespace,
+    chart,
+    version,
+    kubeContext: rawText(context),
+    labels: texts,
+    nodeOf: (key) => (key === 'kubeContext' ? context.node : fields.get(key)?.value),
+    nodeOfLabel: (key) => labels.get(key)?.value,
+  };
   const templates = [name, namespace, chart, version, ...texts.values()].filter((text) =>
     text.includes('{{'),
   );
@@ -49,11 +58,11 @@ export function settle(
     const field = (key: (typeof identityKeys)[number]) =>
       render(written[key], fields.get(key)).trim();
     const release: ReleaseData = {
+      ...written,
       name: field('name'),
       chart: field('chart'),
       namespace: field('namespace'),
       version: field('version'),
-      kubeContext,
       labels:
         templates.length === 0
           ? texts
@@ -81,7 +90,10 @@ export class SecondPass {
 
   /** Paths are rendered, and inline maps are not. */
   entries(key: 'values' | 'secrets'): ValuesEntry[] {
-    return this.list(key).map((item) => this.entry(item));
+    return this.list(key).map((item) => {
+      if (key === 'values') this.checkKeys(item);
+      return this.entry(item);
+    });
   }
 
   templatedValues(): ValuesEntry[] {
@@ -119,6 +131,13 @@ export class SecondPass {
     return value ?? true;
   }
 
+  /** helmfile looks no deeper into an inline map, unless the map has such a key itself. */
+  private checkKeys(item: YamlNode): void {
+    const key =
+      item.kind === 'map' ? item.entries.find(({ key }) => key.type !== 'str')?.key : undefined;
+    if (key) this.findings.report(key.origin, { kind: 'values-key-not-a-string', key: key.text });
+  }
+
   private list(key: string): readonly YamlNode[] {
     return this.declared.lists.get(key) ?? [];
   }
@@ -144,6 +163,7 @@ export class SecondPass {
    * the same and keeps positions, unless a block or a variable spans several of them.
    */
   private inlineMap(node: YamlNode): YamlNode {
+    this.findings.addAll(documentValues(node, 'state-values').faults);
     if (this.isScalarwise(node)) return this.renderScalars(node);
     const printed = toYaml(inlineValues(node, 'release-values').values);
     if (!this.renderer.isWhole(printed, node)) return this.renderScalars(node);

@@ -6,6 +6,8 @@ import { newTable, takePlace } from './places';
 
 export const noValues: ValueMap = new Map();
 
+type Change = (value: Value, key: string) => Value | undefined;
+
 interface Rule {
   /** Whether a null in the upper map replaces a lower value. */
   readonly nullWins: boolean;
@@ -31,18 +33,24 @@ export function obscure(map: ValueMap, unknown: Unknown): ValueMap {
 
 /** A layer that may be absent: it can change the keys that it has, and no others. */
 export function doubt(map: ValueMap, unknown: Unknown): ValueMap {
-  return rebuild(map, opennessOf(map), () => unknown);
+  return copyEntries(map, () => unknown);
 }
 
-/** A copy that a template may change. */
-export function copyValues(map: ValueMap): ValueMap {
+/** A copy with each value changed, or left out where `change` gives undefined. */
+export function copyEntries(map: ValueMap, change: Change): ValueMap {
+  return rebuild(map, opennessOf(map), change);
+}
+
+/** A deep copy, with `change` applied to all but maps and lists. */
+export function copyValues(map: ValueMap, change = (value: Value) => value): ValueMap {
   const copy = (value: Value): Value => {
-    if (!Array.isArray(value)) return value instanceof Map ? copyValues(value) : value;
+    if (!Array.isArray(value))
+      return value instanceof Map ? copyValues(value, change) : change(value);
     const list = value.map(copy);
     newTable(list, value);
     return list;
   };
-  return rebuild(map, opennessOf(map), copy);
+  return copyEntries(map, copy);
 }
 
 function merger(rule: Rule): (lower: ValueMap, upper: ValueMap) => ValueMap {
@@ -112,13 +120,12 @@ function opened(value: Value, unknown: Unknown | undefined): Value {
   return rebuild(value, unknown, (inner) => opened(inner, unknown));
 }
 
-function rebuild(
-  map: ValueMap,
-  unknown: Unknown | undefined,
-  change: (value: Value) => Value,
-): ValueMap {
+function rebuild(map: ValueMap, unknown: Unknown | undefined, change: Change): ValueMap {
   const result = unknown ? new OpenMap(unknown) : new Map<string, Value>();
-  for (const [key, value] of map) result.set(key, change(value));
+  for (const [key, value] of map) {
+    const changed = change(value, key);
+    if (changed !== undefined) result.set(key, changed);
+  }
   newTable(result, map);
   return result;
 }

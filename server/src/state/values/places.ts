@@ -48,6 +48,11 @@ export function takePlace(table: NodeTable, container: Container, key: string | 
   else table.delete(key);
 }
 
+/** Gives an entry of a template's data its place, but only where that makes it sensitive. */
+export function noteSensitive(map: ValueMap, key: string, value: YamlNode | undefined): void {
+  if (value && isSensitive(value)) newTable(map, map).set(key, { value });
+}
+
 class Place implements ValuePlace {
   constructor(private readonly nodes: Nodes) {}
 

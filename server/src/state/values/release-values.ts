@@ -6,14 +6,13 @@ import type { Load, PathReference, Release, ReleaseValues, SetEntry, State } fro
 import type { ValuesEntry, Written } from '../model';
 import { Reader } from '../reader';
 import { absenceOf, resolveReference } from '../references';
-import { rawText } from '../releases/release';
-import { releaseData, scopeInputs } from '../rendering';
-import { unknownAt } from '../unknowns';
-import { textOf, WrittenText, writtenValue } from '../written';
+import { releaseData, scopeInputs, type Overrides } from '../rendering';
+import { isUnknown, unknownAt } from '../unknowns';
+import { rawText, textOf, unknownText, unset, WrittenText, writtenValue } from '../written';
 import { assign, typed } from './assignments';
 import { inlineValues } from './convert';
 import { loadValuesFile, unknownLayer, type TemplateInput } from './files';
-import { doubt, noValues, override, patch } from './merge';
+import { doubt, noValues, obscure, override, patch } from './merge';
 import { loadSecrets } from './state-values';
 
 export function releaseValues(load: Load, state: State, release: Release): ReleaseValues {
@@ -37,8 +36,10 @@ export function releasePaths(load: Load, state: State, release: Release): readon
 }
 
 function evaluate(reader: Reader, state: State, release: Release): ReleaseValues {
-  const isCertain = !release.unknowns.some(({ field }) => field === 'presence');
-  const findings = new Findings(reader, state.folder, isCertain ? 'run' : 'nothing');
+  // A sync does not read the values of a release that it leaves out or uninstalls.
+  const isSynced =
+    release.enabled && release.installed && !isUnknown(release, 'presence', 'enabled', 'installed');
+  const findings = new Findings(reader, state.folder, isSynced ? 'run' : 'nothing');
   const handler = writtenValue(
     release.fields.get('missingFileHandler') ?? state.fields.get('missingFileHandler'),
   );
@@ -64,7 +65,9 @@ function evaluate(reader: Reader, state: State, release: Release): ReleaseValues
       if (entry.kind === 'path') return read(entry.path);
       const { values, faults } = inlineValues(entry.node, 'release-values');
       findings.addAll(faults);
-      return [values];
+      return [
+        read === addSecrets ? obscure(values, unknownAt('secret', entry.node.origin)) : values,
+      ];
     });
     for (const layer of found) layers.push(presence ? doubt(layer, presence) : layer);
   };
@@ -124,26 +127,46 @@ function withPrefix(release: Release, path: Written<string>): Written<string> {
   return prefix ? new WrittenText(prefix + rawText(path), path.node) : path;
 }
 
+/** What `.` is in a release's values templates. Without a release, the fields of `.Release` are empty. */
+export function dataOfRelease(state: State, release: Release | undefined): Value {
+  const { labels, ...fields } = fieldsOf(release);
+  return releaseData(state.scope, state.values, overridesOf(state), {
+    ...fields,
+    labels: new Map(labels),
+    nodeOf: (key) => release?.[key === 'kubeContext' ? 'idContext' : key].node,
+    nodeOfLabel: (key) => release?.labels.get(key)?.node,
+  });
+}
+
 function templateInput(state: State, release: Release): TemplateInput {
-  const { scope, values } = state;
-  const overrides = {
-    namespace: state.namespace,
-    kubeContext: state.kubeContext,
-    chart: textOf(state.fields.get('chart')?.value) ?? '',
-  };
-  const fields = {
-    name: rawText(release.name),
-    namespace: rawText(release.namespace),
-    chart: rawText(release.chart),
-    version: rawText(release.version),
-    kubeContext: rawText(release.idContext),
-  };
-  const labels = () => [...release.labels].map(([key, label]) => [key, rawText(label)] as const);
   return {
     use: 'release-values',
-    seen: values,
+    seen: state.values,
     release: release.name.value,
-    inputs: () => [...scopeInputs(scope), JSON.stringify([overrides, fields, labels()])],
-    data: () => releaseData(scope, values, overrides, { ...fields, labels: new Map(labels()) }),
+    inputs: () => [
+      ...scopeInputs(state.scope),
+      JSON.stringify([overridesOf(state), fieldsOf(release)]),
+    ],
+    data: () => dataOfRelease(state, release),
+  };
+}
+
+function overridesOf({ namespace, kubeContext, fields }: State): Overrides {
+  const own = (key: string) => textOf(fields.get(key)?.value) ?? '';
+  return {
+    namespace: namespace === unknownText ? own('namespace') : namespace,
+    kubeContext: kubeContext === unknownText ? own('kubeContext') : kubeContext,
+    chart: own('chart'),
+  };
+}
+
+function fieldsOf(release: Release | undefined) {
+  return {
+    name: rawText(release?.name ?? unset),
+    namespace: rawText(release?.namespace ?? unset),
+    chart: rawText(release?.chart ?? unset),
+    version: rawText(release?.version ?? unset),
+    kubeContext: rawText(release?.idContext ?? unset),
+    labels: [...(release?.labels ?? [])].map(([key, label]) => [key, rawText(label)] as const),
   };
 }

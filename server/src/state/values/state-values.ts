@@ -10,7 +10,7 @@ import { hiddenIn, listIn, valuesEntry, type EnvironmentSpec, type Spec } from '
 import { writtenValue } from '../written';
 import { inlineValues } from './convert';
 import { loadHclFile, loadSecretsFile, loadValuesFile, unknownLayer } from './files';
-import { doubt, noValues, override } from './merge';
+import { copyEntries, doubt, layer, noValues, override } from './merge';
 import { emptyScope, layerScopes, mergedValues } from './scope';
 
 interface ListOptions {
@@ -47,8 +47,8 @@ export function loadValuesList(
 ): ValueMap {
   let result = noValues;
   const add = (values: ValueMap, presence?: Unknown) => {
-    const layer = presence ? doubt(values, presence) : values;
-    result = isFallback ? override(layer, result) : override(result, layer);
+    const next = presence ? doubt(values, presence) : values;
+    result = isFallback ? layer(next, result) : override(result, next);
   };
   const hclLayers: ValueMap[] = [];
 
@@ -61,7 +61,8 @@ export function loadValuesList(
         hclLayers.push(loadHclFile(findings, file, path.origin));
         continue;
       }
-      const seen = isFallback ? override(result, mergedValues(scope)) : mergedValues(scope);
+      let seen = mergedValues(scope);
+      if (isFallback) ({ seen, result } = withEarlierItems(findings, seen, result));
       const data = () => stateData(scope, seen, '');
       const input = { use: 'state-values', seen, inputs: () => scopeInputs(scope), data } as const;
       add(
@@ -80,8 +81,24 @@ export function loadValuesList(
       add(values, presence);
     });
   }
-  for (const layer of hclLayers) add(layer);
+  for (const values of hclLayers) add(values);
   return result;
+}
+
+/**
+ * Under `fallback` a file also sees the items before it, beneath the values of the scope. helmfile
+ * merges the two in place, so the scope's values seep into the maps of those items.
+ */
+function withEarlierItems(findings: Findings, values: ValueMap, items: ValueMap) {
+  return findings.reader.step('fallback', [values, items], () => {
+    const present = copyEntries(items, (value) => (value === null ? undefined : value));
+    const seen = override(present, values);
+    const result = copyEntries(items, (value, key) => {
+      const merged = seen.get(key);
+      return value instanceof Map && merged instanceof Map ? merged : value;
+    });
+    return { seen, result };
+  });
 }
 
 function loadEnvironment(
