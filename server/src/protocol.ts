@@ -42,7 +42,7 @@ export interface ClientState {
   trusted?: boolean;
   /** Such as `1.5.2`. Without it, the newest is assumed. */
   helmfileVersion?: string;
-  /** The environment that the user picked, by entry file. */
+  /** The environment that the user picked, by entry file: absolute, or relative to its folder. */
   environments?: Record<string, string>;
   /** Another extension already reports syntax errors in plain YAML files. */
   otherYamlChecker?: boolean;

@@ -53,6 +53,8 @@ async function serve(flags: { stdio?: true; nodeIpc?: true }): Promise<void> {
   }
   if (command !== undefined) program.error(`error: unknown command '${command}'`);
   if (!flags.stdio && !flags.nodeIpc) program.help({ error: true });
+  // Each keystroke leaves a whole load behind, and V8 would let the heap grow to four times its use.
+  (await import('node:v8')).setFlagsFromString('--heap-growing-percent=20');
   (await import('../lsp/server')).serve();
 }
 

@@ -58,7 +58,7 @@ export class Checker {
 
   /** Publishes the selected environments now, if a change has not been checked yet. */
   catchUp(): void {
-    if (!this.running) return;
+    if (!this.running || this.workspace.knownEntries.length === 0) return;
     this.checkSelected();
     this.publishSoFar(this.workspace.knownEntries);
   }
@@ -90,7 +90,9 @@ export class Checker {
     const start = performance.now();
     let yielded = start;
     let published = start;
+    let hasLoaded = false;
     for (const entries of this.workspace.resolve()) {
+      hasLoaded = true;
       if (performance.now() - published > progressInterval) {
         this.publishSoFar([...new Set([...entries, ...this.workspace.knownEntries])]);
         published = performance.now();
@@ -100,7 +102,7 @@ export class Checker {
       if (isAbandoned()) return;
       yielded = performance.now();
     }
-    this.restDuration = performance.now() - start;
+    if (hasLoaded) this.restDuration = performance.now() - start;
     this.publishAll();
     this.announce();
   }

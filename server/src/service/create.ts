@@ -1,5 +1,6 @@
-import type { Deployment, DeploymentParams } from '../protocol';
+import type { Deployment, DeploymentParams, EntrySummary } from '../protocol';
 import { nativePath, normalizePath } from '../workspace';
+import type { LoadedEntry } from '../workspace/entry';
 import { Workspace } from '../workspace/workspace';
 import { Checker } from './checker';
 import { Deployments } from './deployments';
@@ -53,6 +54,17 @@ export function createService(options: ServiceOptions): Service {
     return deployments.get(params);
   }
 
+  /** An entry that our own fault keeps from loading must not take the others with it. */
+  function summarize(entry: LoadedEntry): EntrySummary[] {
+    try {
+      const [file, cwd] = [nativePath(entry.file), nativePath(entry.cwd)];
+      return [{ file, cwd, environments: entry.choices(), environment: entry.environment() }];
+    } catch (error) {
+      onError(error);
+      return [];
+    }
+  }
+
   async function settled(): Promise<void> {
     snapshot();
     await checker.settled();
@@ -81,12 +93,7 @@ export function createService(options: ServiceOptions): Service {
     settled,
     async entries() {
       await settled();
-      return workspace.entries().map((entry) => ({
-        file: nativePath(entry.file),
-        cwd: nativePath(entry.cwd),
-        environments: entry.choices(),
-        environment: entry.environment(),
-      }));
+      return workspace.entries().flatMap(summarize);
     },
     deployment,
     select(params) {

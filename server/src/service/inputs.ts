@@ -8,6 +8,8 @@ import type { Workspace } from '../workspace/workspace';
 
 /** A chart at the top of a large repository must not make every plan slow. */
 const mostFilesInChart = 2000;
+/** In bytes. A larger file is told by its size and times, since what is read stays in memory. */
+const largestReadInChart = 64 * 1024;
 /** `helm dependency build` writes these during a run, which must not look like an edit. */
 const notPartOfChart =
   /^(?:\.git|node_modules|tmpcharts.*|Chart\.lock|requirements\.lock|.*\.tgz)$/;
@@ -38,8 +40,9 @@ export function inputsOf(
   hash.update(JSON.stringify([load.environment, entry.options, helmfileVersion, settings?.env]));
   const chartFiles = [...charts].flatMap((folder) => filesUnder(folder, files));
   for (const file of [...new Set([...paths, ...chartFiles])].sort()) {
-    const content = files.read(file);
-    hash.update(`\0${file}\0${'text' in content ? content.text : workspace.disk.stampOf(file)}`);
+    const { stamp, size = 0 } = workspace.disk.statusOf(file);
+    const content = paths.has(file) || size <= largestReadInChart ? files.read(file) : undefined;
+    hash.update(`\0${file}\0${content && 'text' in content ? content.text : stamp}`);
   }
   const isInChart = new Set(chartFiles);
   const inputs = [

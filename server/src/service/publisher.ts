@@ -30,7 +30,7 @@ export class Publisher {
   /** `isOurs` keeps edits of other YAML files from being answered. */
   publish(diagnostics: readonly Diagnostic[], isOurs: (file: string) => boolean): void {
     const byFile = new Map<string, Diagnostic[]>();
-    for (const diagnostic of diagnostics) {
+    for (const diagnostic of diagnostics.map((each) => this.whereOpen(each))) {
       const list = byFile.get(diagnostic.span.file) ?? [];
       if (list.push(diagnostic) === 1) byFile.set(diagnostic.span.file, list);
     }
@@ -45,6 +45,16 @@ export class Publisher {
         this.onDiagnostics(file, this.of(file), this.workspace);
       }
     }
+  }
+
+  /** Moves a diagnostic from a link to the document that the user has open. */
+  private whereOpen(diagnostic: Diagnostic): Diagnostic {
+    const { span } = diagnostic;
+    const file = this.workspace.overlay.openedAs(span.file) ?? span.file;
+    // Its fixes would edit the link, whose text in the editor may be another.
+    return file === span.file
+      ? diagnostic
+      : { ...diagnostic, span: { ...span, file }, fixes: () => [] };
   }
 
   private look(diagnostics: readonly Diagnostic[]): string {

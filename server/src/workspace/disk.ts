@@ -33,9 +33,8 @@ export class Disk implements Files {
     return (this.about(path).realPath ??= followLinks(path));
   }
 
-  /** Differs whenever the file does, without its being read. */
-  stampOf(path: string): string {
-    return this.about(path).status.stamp;
+  statusOf(path: string): Status {
+    return this.about(path).status;
   }
 
   /**

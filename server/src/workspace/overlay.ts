@@ -4,6 +4,7 @@ import { folderOf, nameOf } from './paths';
 import { largestFile } from './system';
 
 interface Document {
+  readonly path: string;
   readonly text: string;
   /** What was last handed out for it, and the content on disk at that time. */
   answer?: { content: FileText | FileProblem; saved: FileText | FileProblem };
@@ -21,14 +22,15 @@ export class Overlay implements Files {
     return [...this.documents.keys()];
   }
 
-  isOpen(path: string): boolean {
-    return this.documents.has(path);
+  /** The path under which the user has this file open, which may be another link to it. */
+  openedAs(path: string): string | undefined {
+    return this.documentAt(path)?.path;
   }
 
   /** Without a text, closes the document. */
   setText(path: string, text: string | undefined): void {
     if (text === undefined) this.documents.delete(path);
-    else this.documents.set(path, { text });
+    else this.documents.set(path, { path, text });
     this.relink();
   }
 

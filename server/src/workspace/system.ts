@@ -10,6 +10,8 @@ export interface Status {
   readonly kind: PathKind;
   /** Differs after any change to the file, or to the names in the folder. */
   readonly stamp: string;
+  /** In bytes. */
+  readonly size?: number;
 }
 
 export function statusOf(path: string): Status {
@@ -18,7 +20,7 @@ export function statusOf(path: string): Status {
     if (!stats) return { kind: 'missing', stamp: '' };
     const kind = stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : 'special';
     const stamp = `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
-    return { kind, stamp: kind === 'special' ? kind : stamp };
+    return { kind, stamp: kind === 'special' ? kind : stamp, size: stats.size };
   } catch (error) {
     // Something is there, and reading it will say what is wrong with it.
     const code = codeOf(error);

@@ -216,7 +216,9 @@ export class Workspace implements Snapshot {
 
   private pickedFor(file: string): string | undefined {
     const picks = Object.entries(this.client.environments ?? {});
-    return picks.find(([path]) => normalizePath(path) === file)?.[1] || undefined;
+    const isFile = (path: string) =>
+      normalizePath(path) === file || this.folders.some((top) => resolvePath(top, path) === file);
+    return picks.find(([path]) => isFile(path))?.[1] || undefined;
   }
 
   private optionsOf(file: string): EntryOptions {

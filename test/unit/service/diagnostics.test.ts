@@ -109,8 +109,21 @@ posix('unsaved text is seen through a link to its file', async () => {
   const { type, codes, entries } = serve(folder);
   await codes();
   type('real.yaml', state('a', typo));
-  expect(await codes()).toEqual(['link.yaml unknown-key']);
+  expect(await codes()).toEqual(['real.yaml unknown-key']);
   expect(await entries()).toEqual(['helmfile.yaml']);
+});
+
+posix('a workspace that is opened through a link keeps that spelling', async () => {
+  const outer = writeFiles({
+    'real/helmfile.yaml': 'helmfiles: [app/a.yaml]\n',
+    'real/app/a.yaml': `bases: [../base.yaml]\n${state('a', '    values: [../v.yaml]\n')}`,
+    ...{ 'real/base.yaml': 'wiat: 1\n', 'real/v.yaml': 'a: [\n' },
+  });
+  symlinkSync('real', join(outer, 'link'));
+  for (const trusted of [true, false]) {
+    const { codes } = serve(join(outer, 'link'), { client: { trusted } });
+    expect(await codes()).toEqual(['base.yaml unknown-key', 'v.yaml yaml-syntax']);
+  }
 });
 
 test('a forecast keeps what only another environment had, and moves it with the text', () => {

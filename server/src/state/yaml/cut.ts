@@ -4,9 +4,12 @@
 import { parsePieceCached } from './cache';
 import { limitMessages, yamlLimits } from './limits';
 import { notAKey } from './messages';
+import { parseSimple } from './simple';
 import { lineEnd, shiftFaults, syntaxFault } from './syntax';
 import type { JoinedSyntax, ParsedPiece, Shifted, Syntax, SyntaxFault } from './syntax';
 
+/** A simple text shorter than this is parsed in a millisecond, which is not worth a cache's memory. */
+const smallText = 16_000;
 /** An entry shorter than this is not cut further. */
 const smallEntry = 400;
 const deepestCut = 8;
@@ -22,13 +25,12 @@ export interface CutText {
 }
 
 export function parseInPieces(text: string): CutText {
+  const simple = text.length < smallText ? parseSimple(text) : undefined;
+  if (simple) return inOnePiece(simple);
   const result: CutText = { roots: [], faults: [] };
   const budget = { values: yamlLimits.values };
   const documents = documentsOf(text);
-  if (!documents) {
-    const { roots, faults } = parsePieceCached(text);
-    return { roots: roots.map((node) => ({ node, shift: 0 })), faults: [...faults] };
-  }
+  if (!documents) return inOnePiece(parsePieceCached(text));
   for (const { start, end, marked } of documents) {
     const body = text.slice(start, end);
     const { roots, faults } = parseBlock(body, 0, budget) ?? parsePieceCached(body);
@@ -39,6 +41,10 @@ export function parseInPieces(text: string): CutText {
     if (budget.values < 0) break;
   }
   return result;
+}
+
+function inOnePiece({ roots, faults }: ParsedPiece): CutText {
+  return { roots: roots.map((node) => ({ node, shift: 0 })), faults: [...faults] };
 }
 
 interface DocumentText {
