@@ -44,6 +44,7 @@ export const refused: [name: string, text: string, kind: string, at: string, say
   ['an unquoted wildcard', 'a: *.example.com', 'syntax', '*.example.com', /quoted/],
   ['a colon without a key', 'a: 1\n: 2', 'syntax', ':', /no key/],
   ['a line without a colon', 'a: 1\nbcd\ne: 2', 'syntax', 'bcd', /colon/],
+  ['a no-break space after a colon', 'a: 1\nb:\xA0c\nd: 2', 'syntax', 'b:\xA0c', /no-break/],
   ['a quote that is never closed', 'a: "b\nc: d', 'syntax', '"b', /never closed/],
   ['a bracket that is never closed', 'a: [b\nc:\n  - d', 'syntax', '[', /never closed/],
   ['an unknown escape', 'a: "\\d"', 'syntax', '\\', /backslash/],

@@ -40,6 +40,12 @@ test.each([
   expect(parse(text).documents.map(plain)).toEqual(expected);
 });
 
+test('a line that is indented less than the first ends the document', () => {
+  const { documents, faults } = parse(' a: 1\n b: 2\nc: 3\n');
+  expect(documents.map(plain)).toEqual([{ a: 1, b: 2 }]);
+  expect(faults).toMatchObject([{ kind: 'syntax', afterDocument: true, start: 12, end: 16 }]);
+});
+
 test('a merged value is placed at its anchor, and names the alias that it came through', () => {
   const text = 'a: &x\n  b: 1\nc:\n  <<: *x';
   const [root] = parseYaml(text, locateIn('/f', 100)).documents;

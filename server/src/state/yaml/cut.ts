@@ -3,7 +3,7 @@
 // piece before it is then open, and is joined with those that follow.
 import { parsePieceCached } from './cache';
 import { limitMessages, yamlLimits } from './limits';
-import { notAKey } from './messages';
+import { dedented, notAKey } from './messages';
 import { parseSimple } from './simple';
 import { lineEnd, shiftFaults, syntaxFault } from './syntax';
 import type { JoinedSyntax, ParsedPiece, Shifted, Syntax, SyntaxFault } from './syntax';
@@ -33,7 +33,7 @@ export function parseInPieces(text: string): CutText {
   if (!documents) return inOnePiece(parsePieceCached(text));
   for (const { start, end, marked } of documents) {
     const body = text.slice(start, end);
-    const { roots, faults } = parseBlock(body, 0, budget) ?? parsePieceCached(body);
+    const { roots, faults } = parseDocument(body, budget);
     const present = roots.length === 0 && marked ? parsePieceCached('---').roots : roots;
     const shift = present === roots ? start : start - '---'.length;
     for (const node of present) result.roots.push({ node, shift });
@@ -70,6 +70,20 @@ function documentsOf(text: string): DocumentText[] | undefined {
 
 interface Budget {
   values: number;
+}
+
+function parseDocument(text: string, budget: Budget): ParsedPiece {
+  const whole = parseBlock(text, 0, budget) ?? parsePieceCached(text);
+  const indent = firstContent.exec(text)?.[1]?.length ?? 0;
+  if (whole.faults.length === 0 || indent === 0) return whole;
+
+  // go-yaml ends a document at the first line that is indented less than its first one.
+  const end = text.search(new RegExp(`^ {0,${indent - 1}}[^\\s#]`, 'm'));
+  const before = end < 0 ? undefined : parseBlock(text.slice(0, end), 0, budget);
+  if (!before || before.faults.length > 0) return whole;
+  const start = end + text.slice(end).search(/\S/);
+  const fault = syntaxFault(dedented, start, lineEnd(text, start));
+  return { ...before, faults: [{ ...fault, afterDocument: true }] };
 }
 
 /** Undefined where the text is not a block map or list. */

@@ -4,6 +4,8 @@ import { lineEnd, syntaxFault, type SyntaxFault } from './syntax';
 export const notAKey = 'This line is not a `key: value` pair. Is a colon or indentation missing?';
 export const complexKey = 'A key cannot be a map or a list.';
 export const misplacedTab = 'YAML does not allow a tab here. Indent with spaces.';
+export const dedented =
+  'Nothing from here on is read, because this line is indented less than the first one.';
 const misaligned = 'This line is not indented like the entries beside it.';
 
 // The library's own messages use the specification's terms, and some quote the user's values.

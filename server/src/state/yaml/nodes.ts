@@ -61,7 +61,11 @@ export type YamlFault = {
   readonly end: number;
   readonly origin: Origin;
 } & (
-  | { readonly kind: 'syntax' }
+  | {
+      readonly kind: 'syntax';
+      /** The document before it is sound, and a reader of that one alone never gets this far. */
+      readonly afterDocument?: true;
+    }
   | { readonly kind: 'duplicate-key'; readonly key: string; readonly first: Origin }
   | { readonly kind: 'unknown-anchor'; readonly anchor: string }
   /** An unquoted `{{ }}`, which YAML reads as a map whose key is a map. */

@@ -1,7 +1,7 @@
 import { parseInPieces } from './cut';
 import { Linker } from './link';
 import type { Locate, ParsedYaml, YamlFault } from './nodes';
-import { shiftFaults, syntaxFault, type SyntaxFault } from './syntax';
+import { lineEnd, shiftFaults, syntaxFault, type SyntaxFault } from './syntax';
 
 const mostFaults = 200;
 
@@ -19,6 +19,7 @@ export function parseYaml(text: string, locate: Locate): ParsedYaml {
   const found = control < 0 ? parsed.faults : [controlFault(body, control)];
   const broken = shiftFaults(found.slice(0, mostFaults), skipped).map((fault): YamlFault => ({
     ...fault,
+    message: fault.message + hintAt(text, fault.start),
     origin: locate(fault.start, fault.end),
   }));
   // What was recovered from broken syntax may well look like a duplicate or lack an anchor.
@@ -27,6 +28,15 @@ export function parseYaml(text: string, locate: Locate): ParsedYaml {
   );
   const faults = [...broken, ...linked.slice(0, mostFaults)].sort((a, b) => a.start - b.start);
   return { documents, faults };
+}
+
+/** Text pasted from a web page or a chat has blanks that only look like spaces. */
+function hintAt(text: string, offset: number): string {
+  const line = text.slice(text.lastIndexOf('\n', offset) + 1, lineEnd(text, offset));
+  const hasLookalike = /(?:^ *|[:-])[\xA0\u2000-\u200B\u202F\u3000]/.test(line);
+  return hasLookalike
+    ? ' The line has a no-break or other special space, which YAML takes for a letter.'
+    : '';
 }
 
 function isSoundDuplicate(fault: YamlFault, broken: readonly YamlFault[]): boolean {

@@ -50,6 +50,7 @@ export interface Shifted<T> {
 export interface SyntaxFault extends Extent {
   readonly kind: 'syntax' | 'template-as-key' | 'limit';
   readonly message: string;
+  readonly afterDocument?: true;
 }
 
 export interface ParsedPiece {
