@@ -19,8 +19,14 @@ export default defineConfig({
       project('oracle', 1, 180, { maxWorkers: 2 }),
       // These mostly wait on Helm and the API server.
       project('cluster', 2, 240, { maxWorkers: 3 }),
+      project('install', 3, 420, { maxWorkers: 1 }),
       // An editor and its browser take two cores.
-      project('editor', 3, 420, { maxWorkers: 1 }),
+      project('editor', 4, 420, { maxWorkers: 1 }),
+      project('editor-oldest', 5, 420, {
+        maxWorkers: 1,
+        include: ['test/editor/**/*.test.ts'],
+        env: { HELMFILE_TEST_EDITOR: 'oldest' },
+      }),
     ],
   },
 });
