@@ -13,8 +13,9 @@ export interface EnvironmentCache {
   readonly signature: string;
   /** The last finished load. */
   load?: Work;
-  /** By the release's key. */
+  /** Both by the release's key. */
   readonly releaseValues: Map<string, Work>;
+  readonly releaseFindings: Map<string, Work>;
 }
 
 export interface Result {
@@ -24,13 +25,16 @@ export interface Result {
 
 /** A result, with all that it learnt from outside and the smaller results that it was made of. */
 export interface Work extends Result {
-  readonly answers: Map<string, Answered>;
-  readonly steps: Map<string, Work>;
+  /** Absent while empty: there is one piece of work for each release and values file. */
+  answers?: Set<Answered>;
+  steps?: Map<string, Work>;
 }
 
 export type Question = 'read' | 'stat' | 'list' | 'realPath' | 'variable';
 
 export interface Answered {
+  /** The question and its subject in one. */
+  readonly key: string;
   readonly question: Question;
   readonly subject: string;
   readonly answer: unknown;

@@ -14,6 +14,7 @@ export class Findings {
   readonly gaps: Gap[] = [];
   incomplete = false;
   isOverLimit = false;
+  private isIgnoring = false;
   private readonly found = new Map<string, Fault>();
 
   /** `gravest` is the most that a fault here can stop. */
@@ -35,6 +36,7 @@ export class Findings {
   /** A base's values are loaded twice, and a template serves many releases, so repeats are dropped. */
   private add(fault: Fault): void {
     this.isOverLimit ||= isLimit(fault);
+    if (this.isIgnoring) return;
     const { file, start, end } = fault.origin;
     const key = `${fault.kind} ${file} ${start} ${end} ${subjectOf(fault)}`;
     const stops = gravity[fault.stops] > gravity[this.gravest] ? this.gravest : fault.stops;
@@ -54,6 +56,14 @@ export class Findings {
     this.gravest = 'nothing';
     const result = work();
     this.gravest = gravest;
+    return result;
+  }
+
+  /** For work on text that is known to be broken, whose faults would only follow from that. */
+  ignoring<T>(work: () => T): T {
+    this.isIgnoring = true;
+    const result = work();
+    this.isIgnoring = false;
     return result;
   }
 

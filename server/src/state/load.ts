@@ -180,7 +180,9 @@ class Walk {
 
 function forgetGoneReleases({ cache }: Reader, { visits }: Tree): void {
   const count = visits.reduce((sum, { state }) => sum + state.releases.length, 0);
-  if (cache.releaseValues.size <= count) return;
-  const live = new Set(visits.flatMap(({ state }) => state.releases.map(({ key }) => key)));
-  for (const key of cache.releaseValues.keys()) if (!live.has(key)) cache.releaseValues.delete(key);
+  for (const table of [cache.releaseValues, cache.releaseFindings]) {
+    if (table.size <= count) continue;
+    const live = new Set(visits.flatMap(({ state }) => state.releases.map(({ key }) => key)));
+    for (const key of table.keys()) if (!live.has(key)) table.delete(key);
+  }
 }

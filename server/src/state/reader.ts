@@ -25,7 +25,10 @@ export class Reader implements Files {
     const { parses, environments } = options.cache ?? new LoadCache();
     const signature = JSON.stringify(this.settings);
     const known = environments.get(this.settings.environment);
-    this.cache = known?.signature === signature ? known : { signature, releaseValues: new Map() };
+    this.cache =
+      known?.signature === signature
+        ? known
+        : { signature, releaseValues: new Map(), releaseFindings: new Map() };
     environments.set(this.settings.environment, this.cache);
     this.parses = parses;
   }
@@ -73,9 +76,10 @@ export class Reader implements Files {
   step<T>(name: string, inputs: readonly unknown[], compute: () => T): T {
     const { work } = this;
     if (!work) return compute();
-    const slot = work.steps.has(name) ? `${name}#${work.steps.size}` : name;
-    const step = this.perform(this.earlier?.steps.get(slot), inputs, compute);
-    work.steps.set(slot, step);
+    const steps = (work.steps ??= new Map<string, Work>());
+    const slot = steps.has(name) ? `${name}#${steps.size}` : name;
+    const step = this.perform(this.earlier?.steps?.get(slot), inputs, compute);
+    steps.set(slot, step);
     return step.value as T;
   }
 
@@ -84,7 +88,7 @@ export class Reader implements Files {
     this.options.checkCancelled?.();
     if (earlier && sameInputs(earlier.inputs, inputs) && this.holds(earlier)) return earlier;
     const outer = { work: this.work, earlier: this.earlier };
-    const work: Work = { inputs, value: undefined, answers: new Map(), steps: new Map() };
+    const work: Work = { inputs, value: undefined, answers: undefined, steps: undefined };
     this.work = work;
     this.earlier = earlier;
     try {
@@ -97,18 +101,18 @@ export class Reader implements Files {
   }
 
   private holds(work: Work): boolean {
-    for (const [key, { question, subject, answer }] of work.answers) {
+    for (const { key, question, subject, answer } of work.answers ?? []) {
       const now = this.lookUp(key, question, subject).answer;
       if (now !== answer && !isDeepStrictEqual(now, answer)) return false;
     }
-    for (const step of work.steps.values()) if (!this.holds(step)) return false;
+    for (const step of work.steps?.values() ?? []) if (!this.holds(step)) return false;
     return true;
   }
 
   private ask(question: Question, subject: string): unknown {
     const key = `${question} ${subject}`;
     const answered = this.lookUp(key, question, subject);
-    this.work?.answers.set(key, answered);
+    if (this.work) (this.work.answers ??= new Set()).add(answered);
     return answered.answer;
   }
 
@@ -119,7 +123,7 @@ export class Reader implements Files {
         question === 'variable'
           ? variableOf(this.options, subject)
           : this.options.files[question](subject);
-      answered = { question, subject, answer };
+      answered = { key, question, subject, answer };
       this.answers.set(key, answered);
     }
     return answered;
@@ -128,8 +132,8 @@ export class Reader implements Files {
 
 /** Everything that a piece of work and its steps asked. */
 export function* answersOf(work: Work): Generator<Answered> {
-  yield* work.answers.values();
-  for (const step of work.steps.values()) yield* answersOf(step);
+  yield* work.answers ?? [];
+  for (const step of work.steps?.values() ?? []) yield* answersOf(step);
 }
 
 function variableOf({ variables }: LoadOptions, name: string): string | undefined {

@@ -17,6 +17,7 @@ import { buildRelease, type Surroundings } from './releases/release';
 import { readBool } from './schema';
 import { emptySpec, hiddenIn, listIn, takeOver, type Spec } from './spec';
 import { loadStateFile, type Loaded } from './state-file';
+import { reasons } from './unknowns';
 import { emptyScope, mergedValues } from './values/scope';
 import {
   effective,
@@ -164,16 +165,18 @@ function buildReleases(
   };
 
   const unresolved: Unresolved[] = [];
+  let isComplete = !hiddenIn(spec, 'releases');
   for (const node of items) {
     if (unresolved.length % 256 === 0) findings.reader.options.checkCancelled?.();
-    if (node.kind === 'map') {
-      unresolved.push(findings.under(presenceOf(node), () => buildRelease(surroundings, node)));
-    } else {
-      const hidden = hidingOf(node, anyKey);
+    const hidden = hidingOf(node, anyKey);
+    const build = () => buildRelease(surroundings, node);
+    if (node.kind !== 'map') {
       if (hidden) findings.gap(hidden);
-    }
+      isComplete &&= !hidden;
+    } else if (hidden?.reason === reasons.fault) unresolved.push(findings.ignoring(build));
+    else unresolved.push(findings.under(presenceOf(node), build));
   }
-  resolveNeeds(findings, unresolved);
+  resolveNeeds(findings, unresolved, isComplete);
   return unresolved.map(({ release }) => release);
 }
 

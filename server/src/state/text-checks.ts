@@ -31,9 +31,10 @@ export function checkText(file: string, content: FileText): [Origin, FaultDetail
   let environments: Origin | undefined;
   let isSeparated = false;
 
-  const lines =
-    encoding === 'utf-16' ? [] : text.matchAll(/(?<=^|\n)(?:([a-zA-Z]+):|---[^\S\n]*(?=\n|$))/g);
+  const lines = encoding === 'utf-16' ? [] : text.matchAll(/^(?:([a-zA-Z]+):|---[^\S\n]*$)/gm);
   for (const { 1: key, index } of lines) {
+    // To JavaScript a lone carriage return ends a line too.
+    if (index > 0 && text[index - 1] !== '\n') continue;
     // The byte-order mark stands before whatever the first line holds.
     if (index === 0 && encoding === 'utf-8-bom') continue;
     if (key === undefined) {

@@ -25,6 +25,7 @@ export class Lock {
 
   /** The version to install. Undefined where the lock file has none that fits, which is a fault. */
   pin(chart: Effective, version: Effective): Effective | undefined {
+    if (this.pins === null) return version;
     const [repository, name = ''] = splitChart(chart.value) ?? [];
     if (!chart.unknown && (repository === undefined || !this.repositories.has(repository)))
       return version;

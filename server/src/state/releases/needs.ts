@@ -1,3 +1,4 @@
+import { compact } from '../compact';
 import type { Findings } from '../findings';
 import { presenceOf } from '../marks';
 import type { Need, Release, Written } from '../model';
@@ -25,14 +26,18 @@ export function shortestNeed(dependent: Identity, target: Identity): string {
   return [name, namespaced].find((text) => qualifyNeed(text, dependent) === id) ?? full;
 }
 
-/** A release, and its `needs` as written. Resolving fills `needs`. */
+/** A release whose `needs` are yet to be filled in, and those as written. */
 export interface Unresolved {
-  readonly release: Release;
+  readonly release: Omit<Release, 'needs'> & { needs: readonly Need[] };
   readonly written: readonly Written<string>[];
-  readonly needs: Need[];
 }
 
-export function resolveNeeds(findings: Findings, all: readonly Unresolved[]): void {
+/** `isComplete` says that no release of the state is hidden by a fault or an unknown. */
+export function resolveNeeds(
+  findings: Findings,
+  all: readonly Unresolved[],
+  isComplete: boolean,
+): void {
   const releases = all.map(({ release }) => release);
   const vague = releases.filter((release) => release.id.includes(unknownText));
   const byId = new Map<string, Release[]>();
@@ -44,14 +49,15 @@ export function resolveNeeds(findings: Findings, all: readonly Unresolved[]): vo
   }
   const vagueNames = new Set(vague.map(({ name }) => name.value));
 
-  for (const { release, written, needs } of all) {
+  for (const { release, written } of all) {
+    const needs: Need[] = [];
     for (const item of written) {
       const id = qualifyNeed(item.value, release);
       const name = piecesOf(item.value, release)[2];
       const targets = byId.get(id) ?? [];
       const mayExist =
         id.includes(unknownText) || vagueNames.has(unknownText) || vagueNames.has(name);
-      const undecided = targets.length === 0 && (findings.incomplete || mayExist);
+      const undecided = targets.length === 0 && (!isComplete || mayExist);
       needs.push({ written: item, id, targets, undecided });
       if (targets.length > 0 || undecided) continue;
       const stops = isCertain(release) && !presenceOf(item.node) ? 'run' : 'nothing';
@@ -61,6 +67,7 @@ export function resolveNeeds(findings: Findings, all: readonly Unresolved[]): vo
         stops,
       );
     }
+    release.needs = compact(needs);
   }
   for (const twins of byId.values()) if (twins.length > 1) reportTwins(findings, twins);
   reportCycles(findings, releases);

@@ -1,9 +1,10 @@
 // From an item of `releases` to the release that helmfile would act on.
 import type { Origin } from '../../source';
 import { Unknown, unknownInText } from '../../template';
+import { compact } from '../compact';
 import type { Findings } from '../findings';
 import { anyKey, doubtOf, presenceOf } from '../marks';
-import type { Effective, Need, Release, UnknownField, Written } from '../model';
+import type { Effective, Release, UnknownField, Written } from '../model';
 import { readBool, updateStrategies } from '../schema';
 import { effective, fieldOf, textOf, unknownText, writtenValue } from '../written';
 import { entryOf, type YamlEntry, type YamlNode } from '../yaml';
@@ -100,16 +101,15 @@ export function buildRelease(surroundings: Surroundings, node: YamlNode): Unreso
   note('installed', installed);
 
   const id = releaseId(idContext.value, namespace.value, name.value);
-  const needs: Need[] = [];
-  const release: Release = {
+  const release: Unresolved['release'] = {
     key: surroundings.keyFor(id),
     id,
     node,
     declaration: declarationOf(node),
     fields,
     lists: declared.lists,
-    inherits: inheritedNames(node),
-    templates: declared.templates,
+    inherits: compact(inheritedNames(node)),
+    templates: compact(declared.templates),
     name,
     namespace,
     chart,
@@ -120,16 +120,16 @@ export function buildRelease(surroundings: Surroundings, node: YamlNode): Unreso
     condition,
     enabled: enabled !== false,
     installed: installed !== false,
-    needs,
-    values: [...pass.templatedValues(), ...pass.entries('values')],
-    secrets: pass.entries('secrets'),
-    set: pass.setEntries(),
-    hooks: readHooks(declared.lists.get('hooks')),
-    renderedFields: view.renders,
-    unknowns,
+    needs: [],
+    values: compact([...pass.templatedValues(), ...pass.entries('values')]),
+    secrets: compact(pass.entries('secrets')),
+    set: compact(pass.setEntries()),
+    hooks: compact(readHooks(declared.lists.get('hooks'))),
+    renderedFields: compact(view.renders),
+    unknowns: compact(unknowns),
   };
   check(surroundings, release, { isSettled, isPinned: pinned !== undefined });
-  return { release, written: writtenNeeds, needs };
+  return { release, written: writtenNeeds };
 }
 
 function firstSet(first: Effective, second: Effective): Effective {

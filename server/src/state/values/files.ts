@@ -2,8 +2,9 @@
 import type { Origin } from '../../source';
 import { OpenMap, Unknown, type Value, type ValueMap } from '../../template';
 import type { Fault } from '../faults';
+import type { FileText } from '../files';
 import type { Findings } from '../findings';
-import type { Load, ValuesFile } from '../model';
+import type { Load, Rendered, ValuesFile } from '../model';
 import { folderOf, isTemplateName } from '../paths';
 import { Reader } from '../reader';
 import { readText } from '../references';
@@ -26,6 +27,8 @@ export interface TemplateInput {
   readonly inputs: () => readonly unknown[];
   readonly data: () => Value;
   readonly release?: string;
+  /** Set where only faults are wanted. A render that it turns down is not kept, nor its values. */
+  readonly keeps?: (rendered: Rendered) => boolean;
 }
 
 interface Evaluated {
@@ -43,12 +46,12 @@ export function loadValuesFile(
   const known = reader.read(file);
   const content = 'text' in known ? known : readText(findings, file, namedAt());
   if (content instanceof Unknown) return unknownLayer(reader, content);
-  const evaluated = isTemplateName(file)
-    ? evaluateTemplate(reader, file, content.text, input)
-    : evaluatePlain(reader, file, content.text, input.use);
-  findings.valuesFiles.push(evaluated.file);
-  findings.addAll([...evaluated.faults, ...encodingFaults(evaluated.file, content, input.use)]);
-  return evaluated.file.values;
+  const { file: kept, faults } = isTemplateName(file)
+    ? evaluateTemplate(reader, file, content, input)
+    : evaluatePlain(reader, file, content, input.use);
+  if (kept) findings.valuesFiles.push(kept);
+  findings.addAll(faults);
+  return kept?.values ?? noValues;
 }
 
 /** A plain YAML file of values that helmfile does not name, such as a chart's own. */
@@ -56,7 +59,7 @@ export function readValuesFile(load: Load, file: string): ValuesFile | undefined
   const reader = Reader.of(load);
   const content = reader.read(file);
   if (!('text' in content)) return undefined;
-  return evaluatePlain(reader, file, content.text, 'release-values').file;
+  return evaluatePlain(reader, file, content, 'release-values').file;
 }
 
 /** sops leaves keys readable, which tells what the file can override, though not with what. */
@@ -64,7 +67,7 @@ export function loadSecretsFile(findings: Findings, file: string, namedAt: Origi
   const { reader } = findings;
   const content = readText(findings, file, namedAt);
   if (content instanceof Unknown) return unknownLayer(reader, content);
-  const { values } = evaluatePlain(reader, file, content.text, 'release-values').file;
+  const { values } = evaluatePlain(reader, file, content, 'release-values').file;
   return reader.step(`secrets ${file}`, [values, namedAt.file, namedAt.start], () => {
     const keys = new Map([...values].filter(([key]) => key !== 'sops'));
     newTable(keys, values);
@@ -94,36 +97,43 @@ export function unknownLayer(reader: Reader, unknown: Unknown): ValueMap {
   return reader.step('unknown layer', [unknown.placeholder()], () => new OpenMap(unknown));
 }
 
-function evaluatePlain(reader: Reader, file: string, text: string, use: ValuesUse): Evaluated {
+function evaluatePlain(reader: Reader, file: string, content: FileText, use: ValuesUse): Evaluated {
   const { settings } = reader;
-  return reader.parse(`${use} ${file}`, [text, settings.usesYamlV2], () =>
-    evaluate(parsePlain(text, { file, start: 0, end: text.length }, use, settings), use),
+  const { text, encoding } = content;
+  return reader.parse(`${use} ${file}`, [text, encoding, settings.usesYamlV2], () =>
+    evaluate(parsePlain(text, { file, start: 0, end: text.length }, use, settings), content, use),
   );
 }
 
-function evaluateTemplate(reader: Reader, file: string, text: string, input: TemplateInput) {
-  const { use, seen, release } = input;
-  const template = parseTemplate(reader, text, file);
-  return reader.step(`values ${file}`, [template, seen, ...input.inputs()], (): Evaluated => {
+function evaluateTemplate(reader: Reader, file: string, content: FileText, input: TemplateInput) {
+  const { use, seen, release, keeps } = input;
+  const template = parseTemplate(reader, content.text, file);
+  const inputs = [template, content.encoding, seen, ...input.inputs()];
+  return reader.step(`values ${file}`, inputs, () => {
     const renderer = new Renderer(reader, folderOf(file));
     const rendered = renderer.render(template, input.data());
-    const evaluated = evaluate(parseRendered(rendered, use, reader.settings), use);
+    const evaluated = evaluate(parseRendered(rendered, use, reader.settings), content, use);
     return {
-      file: { ...evaluated.file, seen },
+      file: keeps?.(rendered) === false ? undefined : { ...evaluated.file, seen },
       faults: [...renderer.faults(rendered, use, seen, release), ...evaluated.faults],
     };
   });
 }
 
-function evaluate({ source, faults, damage }: Parsed, use: ValuesUse): Evaluated {
+function evaluate(
+  { source, faults, damage }: Parsed,
+  content: FileText,
+  use: ValuesUse,
+): Evaluated {
   // helmfile reads the first document of state values; Helm merges all of a release's.
   const documents = use === 'state-values' ? source.documents.slice(0, 1) : source.documents;
   const converted = documents.map((document) => documentValues(document, use));
   const start = damage ? new OpenMap(damage.unknown) : noValues;
   const values = converted.reduce((merged, each) => override(merged, each.values), start);
+  const following = damage ? [] : converted.flatMap((each) => each.faults);
   return {
     file: { ...source, values },
-    faults: damage ? faults : [...faults, ...converted.flatMap((each) => each.faults)],
+    faults: [...faults, ...encodingFaults(source, content, use), ...following],
   };
 }
 

@@ -1,9 +1,11 @@
 // The values that helmfile would hand Helm for one release. Loading a state never needs them.
 import type { Value, ValueMap } from '../../template';
+import type { Work } from '../cache';
+import { compact } from '../compact';
 import { Findings } from '../findings';
 import { presenceOf } from '../marks';
 import type { Load, PathReference, Release, ReleaseValues, SetEntry, State } from '../model';
-import type { ValuesEntry, Written } from '../model';
+import type { Rendered, ValuesEntry, Written } from '../model';
 import { Reader } from '../reader';
 import { absenceOf, resolveReference } from '../references';
 import { releaseData, scopeInputs, type Overrides } from '../rendering';
@@ -17,12 +19,33 @@ import { loadSecrets } from './state-values';
 
 export function releaseValues(load: Load, state: State, release: Release): ReleaseValues {
   const reader = Reader.of(load);
-  const cache = reader.cache.releaseValues;
-  const work = reader.perform(cache.get(release.key), [release], () =>
-    evaluate(reader, state, release),
-  );
-  cache.set(release.key, work);
-  return work.value as ReleaseValues;
+  return cached(reader, reader.cache.releaseValues, release, () => {
+    const { findings, layers } = evaluate(reader, state, release);
+    const values = release.set.reduce(applySet, layers.reduce(override, noValues));
+    return {
+      values,
+      paths: findings.references,
+      files: findings.valuesFiles,
+      faults: findings.faults,
+    };
+  });
+}
+
+/**
+ * The same without the values, which is small enough to keep for every release and environment.
+ * Of the templates, `files` holds only those that `keeps` asks for. It must always answer alike.
+ */
+export function releaseFindings(
+  load: Load,
+  state: State,
+  release: Release,
+  keeps: (rendered: Rendered) => boolean,
+): Omit<ReleaseValues, 'values'> {
+  const reader = Reader.of(load);
+  return cached(reader, reader.cache.releaseFindings, release, () => {
+    const { references, valuesFiles, faults } = evaluate(reader, state, release, keeps).findings;
+    return { paths: compact(references), files: compact(valuesFiles), faults: compact(faults) };
+  });
 }
 
 /** The same paths as in `releaseValues`, found without reading or rendering a file. */
@@ -35,7 +58,18 @@ export function releasePaths(load: Load, state: State, release: Release): readon
   return findings.references;
 }
 
-function evaluate(reader: Reader, state: State, release: Release): ReleaseValues {
+function cached<T>(
+  reader: Reader,
+  table: Map<string, Work>,
+  release: Release,
+  compute: () => T,
+): T {
+  const work = reader.perform(table.get(release.key), [release], compute);
+  table.set(release.key, work);
+  return work.value as T;
+}
+
+function evaluate(reader: Reader, state: State, release: Release, keeps?: TemplateInput['keeps']) {
   // A sync does not read the values of a release that it leaves out or uninstalls.
   const isSynced =
     release.enabled && release.installed && !isUnknown(release, 'presence', 'enabled', 'installed');
@@ -52,7 +86,7 @@ function evaluate(reader: Reader, state: State, release: Release): ReleaseValues
     if (absence) return [unknownLayer(reader, absence)];
     if (reference.files.length > 1)
       findings.report(path.origin, { kind: 'ambiguous-glob', reference });
-    const input = templateInput(state, release);
+    const input = { ...templateInput(state, release), keeps };
     return reference.files
       .slice(0, 1)
       .map((file) => loadValuesFile(findings, file, () => path.origin, input));
@@ -63,6 +97,7 @@ function evaluate(reader: Reader, state: State, release: Release): ReleaseValues
     const presence = presenceOf(entry.kind === 'path' ? entry.path.node : entry.node);
     const found = findings.under(presence, () => {
       if (entry.kind === 'path') return read(entry.path);
+      if (keeps && entry.node.kind === 'map') return [];
       const { values, faults } = inlineValues(entry.node, 'release-values');
       findings.addAll(faults);
       return [
@@ -76,29 +111,7 @@ function evaluate(reader: Reader, state: State, release: Release): ReleaseValues
   for (const path of pathsOf(release).files) {
     findings.under(presenceOf(path.node), () => resolveReference(findings, 'set-file', path));
   }
-  return new Evaluated(findings, layers, release.set);
-}
-
-class Evaluated implements ReleaseValues {
-  readonly paths;
-  readonly files;
-  readonly faults;
-  private merged: ValueMap | undefined;
-
-  constructor(
-    findings: Findings,
-    private readonly layers: readonly ValueMap[],
-    private readonly set: readonly SetEntry[],
-  ) {
-    this.paths = findings.references;
-    this.files = findings.valuesFiles;
-    this.faults = findings.faults;
-  }
-
-  /** Merged on first use: diagnostics need only the faults. */
-  get values(): ValueMap {
-    return (this.merged ??= this.set.reduce(applySet, this.layers.reduce(override, noValues)));
-  }
+  return { findings, layers };
 }
 
 function applySet(values: ValueMap, entry: SetEntry): ValueMap {
