@@ -1,5 +1,6 @@
 import { ambiguousEntry } from './checks/ambiguous-entry';
 import { duplicateKey } from './checks/duplicate-key';
+import { duplicateNeed } from './checks/duplicate-need';
 import { duplicateRelease } from './checks/duplicate-release';
 import { environmentSkipped } from './checks/environment-skipped';
 import { hookEvent } from './checks/hook-event';
@@ -59,6 +60,7 @@ export const rules: readonly Rule[] = [
   duplicateRelease,
   undefinedNeed,
   needCycle,
+  duplicateNeed,
   unknownTemplate,
   inheritCycle,
   includeCycle,

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
-import { releaseValues } from '../state';
+import { localChart, releaseFindings, type LocalChart } from '../state';
 import type { Fault } from '../state/faults';
 import type { Load, PathReference, Release, ReleaseValues, Rendered, Visit } from '../state/model';
 import { matchSelectors, parseSelector } from '../state/selectors';
+import { commentedPieces } from './commented';
 import { hookFaults } from './hooks';
 
 export interface DiagnoseOptions {
@@ -40,8 +41,10 @@ export class Context {
   /** Those of them that a sync installs, and whose charts and values it therefore reads. */
   readonly deployed: readonly Member[];
 
-  private readonly values: ReleaseValues[] = [];
+  private readonly values: Omit<ReleaseValues, 'values'>[] = [];
   private readonly faults = new Map<Fault['kind'], (Site & { fault: Fault })[]>();
+  private readonly charts = new Map<Visit, Map<string, LocalChart | undefined>>();
+  private readonly templateFaults = new Set<string>();
   private readonly texts = new Map<string, string>();
 
   constructor(
@@ -63,7 +66,9 @@ export class Context {
   /** Adds the faults that a sync meets after loading: those of chart values and of hooks. */
   addRunFaults(): void {
     for (const { release, visit } of this.deployed) {
-      const values = releaseValues(this.load, visit.state, release);
+      // Without its name, a release's templated paths would lead nowhere.
+      if (!release.name.value || !mayHaveValuesFaults(release)) continue;
+      const values = releaseFindings(this.load, visit.state, release, isOfInterest);
       this.values.push(values);
       for (const fault of values.faults) this.add({ fault, visit, release });
     }
@@ -72,6 +77,17 @@ export class Context {
 
   faultsOf<Kind extends Fault['kind']>(kind: Kind): readonly Sited<Kind>[] {
     return (this.faults.get(kind) ?? []) as Sited<Kind>[];
+  }
+
+  /** Undefined for a chart that is not on disk. Many releases share one, so it is looked up once. */
+  localChartOf({ release, visit }: Member): LocalChart | undefined {
+    if (release.chart.unknown) return undefined;
+    const charts = this.charts.get(visit) ?? new Map<string, LocalChart | undefined>();
+    const { value } = release.chart;
+    if (!charts.has(value)) {
+      this.charts.set(visit, charts.set(value, localChart(this.load, visit.state, release)));
+    }
+    return charts.get(value);
   }
 
   /** Every path that was followed. */
@@ -86,17 +102,16 @@ export class Context {
     ];
   }
 
-  /** Every run of a template. */
-  renderings(): Rendered[] {
-    const states = this.load.visits.map(({ state }) => state);
-    const sources = [
-      ...states.flatMap(({ parts, valuesFiles }) => [...parts, ...valuesFiles]),
-      ...this.values.flatMap(({ files }) => files),
-    ];
-    return [
-      ...sources.flatMap(({ rendered }) => rendered ?? []),
-      ...states.flatMap(({ releases }) => releases.flatMap(({ renderedFields }) => renderedFields)),
-    ];
+  /** The runs of templates, but for those of chart values in which no rule would find anything. */
+  *renderings(): Iterable<Rendered> {
+    for (const { state } of this.load.visits) {
+      for (const { rendered } of [...state.parts, ...state.valuesFiles])
+        if (rendered) yield rendered;
+      for (const { renderedFields } of state.releases)
+        if (renderedFields.length > 0) yield* renderedFields;
+    }
+    for (const { files } of this.values)
+      for (const { rendered } of files) if (rendered) yield rendered;
   }
 
   /** Empty for a file that cannot be read. */
@@ -118,6 +133,12 @@ export class Context {
   private add(sited: Site & { fault: Fault }): void {
     const { fault } = sited;
     if (fault.kind === 'template' && !fault.fault.certain && fault.fault.kind !== 'limit') return;
+    if (fault.kind === 'template') {
+      // A values template that a thousand releases share fails alike for each.
+      const identity = `${fault.origin.file}:${fault.origin.start}:${fault.stops}:${fault.fault.message}`;
+      if (this.templateFaults.has(identity)) return;
+      this.templateFaults.add(identity);
+    }
     const others = this.faults.get(fault.kind);
     if (others) others.push(sited);
     else this.faults.set(fault.kind, [sited]);
@@ -133,6 +154,21 @@ function selectedIn(visit: Visit): Member[] {
         release.enabled && isCertain(release) && matchSelectors(selectors, release.labels),
     )
     .map((release) => ({ release, visit }));
+}
+
+/** Inline maps cannot fail once the state has loaded, and many releases have nothing else. */
+function mayHaveValuesFaults({ values, secrets, set }: Release): boolean {
+  return (
+    values.some((entry) => entry.kind === 'path' || entry.node.kind !== 'map') ||
+    secrets.length > 0 ||
+    set.some(({ file }) => file)
+  );
+}
+
+function isOfInterest({ rendering }: Rendered): boolean {
+  return (
+    rendering.map.pieces.some(({ sensitive }) => sensitive) || commentedPieces(rendering).length > 0
+  );
 }
 
 function isCertain({ unknowns }: Release): boolean {

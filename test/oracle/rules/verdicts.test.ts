@@ -8,11 +8,16 @@ import { CHART, parseFixture, type Case, type Texts } from '../../unit/rules/fix
 
 const TEMPLATE = ['template', '--skip-deps'];
 
+/** By exit code. 2 is a crash. */
+const OUTCOMES = ['works', 'fails', 'fails'];
+
 describe.concurrent.each(Object.entries(cases))('%s', (_, group) => {
   test.for(group.filter(({ real }) => real !== false))('$name', async (each, { expect }) => {
     const { texts, expected } = parseFixture(each.fixture);
     const { exitCode, stderr } = await run(texts, each);
-    expect(exitCode, stderr).toBe(expected.some((label) => / error /.test(label)) ? 1 : 0);
+    expect(OUTCOMES[exitCode], stderr).toBe(
+      expected.some((label) => / error /.test(label)) ? 'fails' : 'works',
+    );
   });
 });
 
@@ -29,7 +34,7 @@ test.concurrent.for(rules)(
   'the example of $code',
   async ({ code, severity, example }, { expect }) => {
     const { exitCode, stderr } = await run({ ...example, ...CHART }, SPECIAL[code] ?? {});
-    expect(exitCode, stderr).toBe(severity === 'error' ? 1 : 0);
+    expect(OUTCOMES[exitCode], stderr).toBe(severity === 'error' ? 'fails' : 'works');
   },
 );
 

@@ -1,3 +1,4 @@
+import { mayHaveLostValues } from '../absence';
 import type { Context, FaultOf } from '../context';
 import { correction } from '../fixes/tokens';
 import type { Finding, Rule } from '../rule';
@@ -23,7 +24,10 @@ releases:
 `,
   },
   *check(context) {
-    for (const { fault } of context.faultsOf('invalid-condition')) yield describe(context, fault);
+    for (const { fault, visit } of context.faultsOf('invalid-condition')) {
+      if (fault.problem !== 'suffix' && visit && mayHaveLostValues(visit.state)) continue;
+      yield describe(context, fault);
+    }
     for (const { state } of context.visits) {
       for (const { condition, enabled } of state.releases) {
         if (enabled || !condition || condition.unknown) continue;

@@ -21,6 +21,8 @@ serve to fetch charts, which works.`,
   *check(context) {
     for (const { release, visit } of context.deployed) {
       const { name, namespace } = release;
+      // A template that is left over has failed, and that is reported.
+      if (name.value.includes('{{') || namespace.value.includes('{{')) continue;
       if (!name.unknown && (name.value.length > 53 || !RELEASE_NAME.test(name.value))) {
         // A fault elsewhere may have cost the release its name.
         if (name.value || !visit.state.incomplete) yield describeName(context, release);

@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import { localChart } from '../../state';
 import { resolveFrom } from '../../state/paths';
 import type { FileProblem } from '../../state/files';
 import type { PathRole, Release, Visit } from '../../state/model';
@@ -106,6 +105,8 @@ function missingReference(
         : ` \`missingFileHandler\` ${quote(handler.value)} does not excuse it.`;
   }
   if (role === 'set-file') message += UNLESS_GENERATED;
+  // An empty file in place of a misspelt base or environment would only move the fault.
+  const isSlip = suggestion !== undefined && (!release || path.value.includes('\\'));
   const finding = {
     span: origin,
     severity: role === 'set-file' ? 'warning' : severityOf(fault),
@@ -113,7 +114,7 @@ function missingReference(
     message,
     fixes: () => [
       correction(context, origin, path.value, suggestion),
-      isGlob || path.value.includes('\\') ? undefined : createFile(context, reference, visit),
+      isGlob || isSlip ? undefined : createFile(context, reference, visit),
     ],
   };
   return allowForHooks(finding, target, visit, release);
@@ -127,8 +128,9 @@ function adviceFor(written: string, suggestion: string): string {
 }
 
 function* missingCharts(context: Context): Iterable<Finding> {
-  for (const { release, visit } of context.deployed) {
-    const chart = localChart(context.load, visit.state, release);
+  for (const member of context.deployed) {
+    const { release, visit } = member;
+    const chart = context.localChartOf(member);
     if (chart?.exists !== false) continue;
     const { origin = release.declaration, value } = release.chart;
     const subject = context.nameOf(chart.folder);

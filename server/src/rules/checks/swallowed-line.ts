@@ -1,5 +1,6 @@
 import type { Span } from '../../source';
 import type { Rendering } from '../../template';
+import { commentedPieces } from '../commented';
 import type { Context } from '../context';
 import { lineEnd, lineStart } from '../lines';
 import type { Rule } from '../rule';
@@ -40,12 +41,10 @@ the file.`,
   },
 };
 
-function swallowedIn(context: Context, { text, map }: Rendering): Span[] {
+/** Of the commented pieces, those that are written as a line of YAML. */
+function swallowedIn(context: Context, rendering: Rendering): Span[] {
   const spans: Span[] = [];
-  if (!text.includes('#')) return spans;
-  for (const { start, literal, source } of map.pieces) {
-    if (!literal || start === 0 || /\s|#/.test(text[start] ?? ' ')) continue;
-    if (!text.slice(lineStart(text, start), start).trimStart().startsWith('#')) continue;
+  for (const { source } of commentedPieces(rendering)) {
     const written = context.textOf(source.file);
     const end = Math.min(source.end, lineEnd(written, source.start));
     const line = written.slice(lineStart(written, source.start), end);

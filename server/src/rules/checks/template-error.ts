@@ -1,4 +1,5 @@
 import type { Fault as TemplateFault } from '../../template';
+import { mayHaveLostValues } from '../absence';
 import type { Context, FaultOf, Sited } from '../context';
 import { escapeScalar, LATE_FIELDS } from '../fixes/escape';
 import { correction } from '../fixes/tokens';
@@ -29,6 +30,7 @@ nothing includes, a missing value is a warning, since its includer may be out of
   *check(context) {
     for (const sited of context.faultsOf('template')) {
       const { fault } = sited;
+      if (isAbsence(fault.fault) && sited.visit && mayHaveLostValues(sited.visit.state)) continue;
       const finding = describe(context, sited);
       if (!finding) continue;
       const mayBeGiven = context.orphan && ['missing-key', 'refused'].includes(fault.fault.kind);
@@ -39,13 +41,19 @@ nothing includes, a missing value is a warning, since its includer may be out of
       };
     }
     for (const { fault } of context.faultsOf('recursive-fields')) {
-      const message = `The templates in the fields of ${quote(fault.release)} refer to each other and never settle. Give one of them a fixed value.`;
+      const message =
+        "The templates in this release's fields refer to each other and never settle. Give one of them a fixed value.";
       yield { span: fault.origin, message };
     }
   },
 };
 
 type Detail<Kind> = Extract<TemplateFault, { kind: Kind }>;
+
+function isAbsence(fault: TemplateFault): boolean {
+  if (fault.kind === 'missing-key') return fault.path?.[0] !== 'Release';
+  return fault.kind === 'missing-field' && fault.siblings.length === 0;
+}
 
 function describe(context: Context, sited: Sited<'template'>): Finding | undefined {
   const { origin: span, fault: detail } = sited.fault;
@@ -64,6 +72,7 @@ function describe(context: Context, sited: Sited<'template'>): Finding | undefin
       };
     }
     case 'refused':
+      return { span, message: `The template stops here: ${detail.message}` };
     case 'argument':
     case 'execution':
       return { span, message: detail.message };
@@ -111,7 +120,12 @@ function missingField(
 ): Finding {
   const { origin: span, use } = fault;
   const { name, siblings } = detail;
-  if (use === 'state' && LATE_FIELDS.has(name) && siblings.includes('Environment')) {
+  if (
+    use === 'state' &&
+    name !== 'Chart' &&
+    LATE_FIELDS.has(name) &&
+    siblings.includes('Environment')
+  ) {
     return {
       span,
       message: `${quote(`.${name}`)} does not exist yet when the state file is rendered. Escape the action, so that it is rendered later, in a hook or a release's name, namespace, chart, version, labels, needs, values paths or \`valuesTemplate\`.`,

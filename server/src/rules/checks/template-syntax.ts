@@ -1,10 +1,13 @@
 import { templateFunctions } from '../../template';
 import type { Context } from '../context';
 import { correction } from '../fixes/tokens';
-import { commentNote } from '../template-notes';
+import { commentNote, partNote } from '../template-notes';
 import type { Rule } from '../rule';
 import { severityOf } from '../severity';
 import { didYouMean, nearest, quote } from '../wording';
+
+/** The note about parts costs a parse of the whole file. */
+const MOST_REPARSES = 4;
 
 export const templateSyntax: Rule = {
   code: 'template-syntax',
@@ -20,11 +23,12 @@ such as \`lookup\` and \`toToml\`, exist only in charts.`,
 `,
   },
   *check(context: Context) {
-    for (const { fault } of context.faultsOf('template')) {
+    for (const [index, { fault }] of context.faultsOf('template').entries()) {
       const { origin, fault: detail } = fault;
       const place = { span: origin, severity: severityOf(fault) };
       if (detail.kind === 'syntax') {
-        yield { ...place, message: detail.message + commentNote(context, fault) };
+        const note = index < MOST_REPARSES ? partNote(context, fault) : '';
+        yield { ...place, message: detail.message + note + commentNote(context, fault) };
       } else if (detail.kind === 'unknown-function' && detail.helmOnly) {
         const message = `${quote(detail.name)} is a function of Helm, and exists only in a chart's templates. helmfile does not have it.`;
         yield { ...place, message: message + commentNote(context, fault) };

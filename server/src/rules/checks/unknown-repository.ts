@@ -1,4 +1,3 @@
-import { localChart } from '../../state';
 import type { Repository, Visit } from '../../state/model';
 import type { Context, Member } from '../context';
 import { correction, sliceSpan } from '../fixes/tokens';
@@ -25,7 +24,7 @@ file's repositories come too late. For a local chart, start the path with \`./\`
       const prefix = /^([\w][\w.-]*)\/[^/:@]+(\/[^/:@]+)?$/.exec(release.chart.value)?.[1];
       const names = known.get(visit);
       if (!prefix || release.chart.unknown || !names || names.has(prefix)) continue;
-      if (!localChart(context.load, visit.state, release))
+      if (!visit.state.fields.has('chart') && !context.localChartOf(member))
         yield describe(context, member, prefix, names);
     }
   },

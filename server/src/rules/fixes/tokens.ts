@@ -29,7 +29,7 @@ export function sliceSpan(
   return { file: whole.file, start: whole.start + start, end: whole.start + end };
 }
 
-/** Changes one word into another. */
+/** Changes one word into another, unless the new one could not stand there as it is. */
 export function correction(
   context: Context,
   origin: Span,
@@ -37,7 +37,9 @@ export function correction(
   to: string | undefined,
 ): Fix | undefined {
   const span = literalSpan(context, origin, from);
-  if (!span || to === undefined) return undefined;
+  if (!span || to === undefined || /^\s|[\n"'#]|: | - /.test(to)) return undefined;
+  const isField = context.textOf(span.file)[span.start - 1] === '.';
+  if (isField && !/^\w+$/.test(to)) return undefined;
   return { title: `Change to ${quote(to)}`, edits: [{ span, text: to }] };
 }
 

@@ -56,6 +56,10 @@ export const layers: Case[] = [
   { name: 'UTF-16', encoding: 'utf-16', fixture: `‹part-order|releases:›${rest}`, says: 'UTF-16' },
 
   {
+    name: 'bases that give one value two types',
+    fixture: `bases: [a.yaml, b.yaml]\n---\n${web}\n=== a.yaml\nenvironments: { default: { values: [hosts: a] } }\n=== b.yaml\nenvironments: { default: { values: [‹wrong-type|hosts›: [a]] } }\n`,
+  },
+  {
     name: 'releases in two parts',
     fixture: `‹warning replaced-list|releases›:\n  - { name: db, chart: ./chart }\n---\n${web}\n`,
   },

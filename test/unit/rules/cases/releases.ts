@@ -108,6 +108,15 @@ export const releases: Case[] = [
     real: ['list'],
   },
   {
+    name: 'a need in two spellings',
+    fixture: `${db}\n  - { name: web, namespace: data, chart: ./chart, needs: [db, ‹duplicate-need|data/db›] }\n`,
+    fixed: 'needs: [db] }',
+  },
+  {
+    name: 'a need that a template has too',
+    fixture: `templates:\n  t: { needs: [data/db] }\n${db}\n  - name: web\n    chart: ./chart\n    inherit: [template: t]\n    needs:\n      - ‹duplicate-need|data/db›\n`,
+  },
+  {
     name: 'a cycle',
     fixture: `${web}\n    needs: [api]\n  - { name: api, chart: ./chart, needs: [‹need-cycle|web›] }\n`,
     says: '`web` → `api` → `web`',

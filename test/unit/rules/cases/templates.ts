@@ -71,6 +71,19 @@ export const templates: Case[] = [
     fixture: `${gotmpl}\n# for {{ .Environment.Name -}} note: a\n${web}\n`,
   },
   {
+    name: 'a value lost to an earlier error',
+    fixture: `${gotmpl}\nenvironments:\n  default:\n    ‹wrong-type|- a: b›\n---\n${web}\n    namespace: {{ .Values.a }}\n`,
+  },
+  {
+    name: 'a missing value after an unrelated error',
+    fixture: `${gotmpl}\nvalues: []\nhelmDefaults: { ‹unknown-key|wiat›: true }\n---\n${web}\n    namespace: {{ .Values.‹template-error|a› }}\n`,
+  },
+  {
+    name: 'a variable from an earlier part',
+    fixture: `${gotmpl}\n{{ $a := "b" }}\nvalues: []\n---\n${web}\n    namespace: {{ ‹template-syntax|$a› }}\n`,
+    says: 'across a `---` line',
+  },
+  {
     name: 'a misspelt define',
     fixture: `${gotmpl}\n${web}\n    namespace: {{ include ‹template-error|"spcae"› . }}\n=== _a.tpl\n{{ define "space" }}a{{ end }}`,
     fixed: 'include "space"',

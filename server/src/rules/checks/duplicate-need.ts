@@ -1,0 +1,54 @@
+import type { Need } from '../../state';
+import { presenceOf } from '../../state/marks';
+import { removeItem } from '../fixes/blocks';
+import type { Rule } from '../rule';
+import { quote } from '../wording';
+
+export const duplicateNeed: Rule = {
+  code: 'duplicate-need',
+  severity: 'error',
+  summary: 'A release needs the same release twice.',
+  explanation: `A sync then crashes with \`panic: invalid state: no nodes have remaining edges\`, though
+\`helmfile list\` works. The needs of an inherited template are added to the release's own, so one of
+the two may be written there.`,
+  example: {
+    'helmfile.yaml': `releases:
+  - name: db
+    chart: ./chart
+  - name: web
+    chart: ./chart
+    needs:
+      - db
+      - db
+`,
+  },
+  *check(context) {
+    for (const { state } of context.visits) {
+      for (const { needs, node } of state.releases) {
+        if (needs.length < 2 || presenceOf(node)) continue;
+        const firsts = new Map<string, Need>();
+        for (const need of needs) {
+          const { id, written, targets } = need;
+          if (targets.length === 0 || written.unknown || presenceOf(written.node)) continue;
+          const first = firsts.get(id);
+          if (!first) {
+            firsts.set(id, need);
+            continue;
+          }
+          const isOwnText = first.written.origin.start !== written.origin.start;
+          yield {
+            span: written.origin,
+            subject: id,
+            message: `${quote(id)} is among this release's needs twice, on which a sync crashes. Remove one.`,
+            related: [{ span: first.written.origin, message: 'It is first needed here.' }],
+            fixes: () => [
+              isOwnText
+                ? removeItem(context.textOf(written.origin.file), written.origin)
+                : undefined,
+            ],
+          };
+        }
+      }
+    }
+  },
+};
