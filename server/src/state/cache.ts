@@ -28,6 +28,8 @@ export interface Work extends Result {
   /** Absent while empty: there is one piece of work for each release and values file. */
   answers?: Set<Answered>;
   steps?: Map<string, Work>;
+  /** It rests on something that its inputs and answers do not show, so it serves once. */
+  isVolatile?: boolean;
 }
 
 export type Question = 'read' | 'stat' | 'list' | 'realPath' | 'variable';

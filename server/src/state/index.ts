@@ -18,10 +18,6 @@ export { matchSelector, matchSelectors, matchTerm, parseSelector } from './selec
 export type { ParsedSelector, Selector, SelectorError, SelectorTerm, Verdict } from './selectors';
 export { readValuesFile } from './values/files';
 export { placeOf, type ValuePlace } from './values/places';
-export {
-  dataOfRelease,
-  releaseFindings,
-  releasePaths,
-  releaseValues,
-} from './values/release-values';
+export { dataOfRelease } from './values/release-data';
+export { releaseFindings, releasePaths, releaseValues } from './values/release-values';
 export { unknownText } from './written';

@@ -100,7 +100,13 @@ export class Reader implements Files {
     }
   }
 
+  /** Keeps the current work from being reused. */
+  markVolatile(): void {
+    if (this.work) this.work.isVolatile = true;
+  }
+
   private holds(work: Work): boolean {
+    if (work.isVolatile) return false;
     for (const { key, question, subject, answer } of work.answers ?? []) {
       const now = this.lookUp(key, question, subject).answer;
       if (now !== answer && !isDeepStrictEqual(now, answer)) return false;

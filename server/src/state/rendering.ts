@@ -50,6 +50,8 @@ export interface Overrides {
   readonly chart: string;
 }
 
+const abortedRenders = new WeakMap<Reader, Map<Template, Rendered>>();
+
 /** Renders any number of templates in one folder. */
 export class Renderer {
   private parsedPartials: readonly Template[] | undefined;
@@ -60,9 +62,21 @@ export class Renderer {
   ) {}
 
   render(template: Template, data: Value, options?: RenderOptions): Rendered {
-    const { insecureDisabled } = this.reader.settings;
+    const { reader, folder } = this;
+    // Reaching a limit takes long, and a values template may serve a thousand releases.
+    const earlier = abortedRenders.get(reader)?.get(template);
+    if (earlier) {
+      reader.markVolatile();
+      return earlier;
+    }
+    const { insecureDisabled } = reader.settings;
     const rendering = render(template, data, this.host(template), { insecureDisabled, ...options });
-    return { template, data, folder: this.folder, rendering };
+    const rendered = { template, data, folder, rendering };
+    if (rendering.aborted) {
+      const aborted = abortedRenders.get(reader) ?? new Map<Template, Rendered>();
+      abortedRenders.set(reader, aborted.set(template, rendered));
+    }
+    return rendered;
   }
 
   /** The folder's `_*.tpl` files. helmfile parses them before every render, used or not. */

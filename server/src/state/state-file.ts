@@ -66,13 +66,10 @@ export function loadStateFile(context: Context, file: string, content: FileText)
     !hiddenIn(spec, 'environments');
 
   for (const slice of splitParts(content.text)) {
-    if (findings.parts.length >= mostParts) {
+    if (findings.isOverLimit || findings.parts.length >= mostParts) {
       const origin = base ?? { file, start: slice.start, end: slice.start };
-      findings.report(origin, {
-        kind: 'limit',
-        what: 'parts in a state file and its bases',
-        limit: mostParts,
-      });
+      const what = 'parts in a state file and its bases';
+      if (!findings.isOverLimit) findings.report(origin, { kind: 'limit', what, limit: mostParts });
       spec.hidden.set(anyKey, unknownAt('fault', origin));
       break;
     }

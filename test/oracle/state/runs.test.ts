@@ -50,7 +50,7 @@ releases:
   labels: {tier: web}
   missingFileHandler: Warn
   valuesPathPrefix: values/
-  values: [none.yaml, 'sub/*.gotmpl', {map: {c: 3}, list: [3]}]
+  values: [none.yaml, change.gotmpl, 'sub/*.gotmpl', {map: {c: 3}, list: [3]}]
   setTemplate: [{name: set.a, value: '{{ .Release.Name }}'}, {name: set.b, value: lost}]
   set: [{name: set.b, value: 2}, {name: set.c, values: [1, x]}, {name: set.d, value: ''}, {name: 'list[1]', value: true}]
   setString: [{name: set\\.e, value: 5}]
@@ -60,8 +60,10 @@ releases:
     'values/a.yaml': 'order: 1\nmap: {a: 1, b: 1}\nlist: [1, 2]\ntwice: 1\ntwice: 1\n',
     'values/sub/v.gotmpl': `map: {b: {{ .Values.tag }} }
 release: {{ toJson .Release }}
+added: {{ .Values.added }}
 near: {{ include "near" . }}-{{ readFile "near.txt" }}-{{ .Namespace }}-{{ .Environment.KubeContext }}`,
     'values/sub/_near.tpl': '{{ define "near" }}partial{{ end }}',
+    'values/change.gotmpl': '{{ $_ := set .Values "added" 1 }}',
     'values/sub/near.txt': 'file',
   });
   const { stdout, stderr } = await theirs(cwd, {}, 'template', '--skip-deps');

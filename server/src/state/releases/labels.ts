@@ -58,6 +58,13 @@ export function labelsOf(findings: Findings, sources: LabelSources): Map<string,
   return labels;
 }
 
+/** The built-in labels do not count: their own fields tell whether they are known. */
+export function unknownAmong(labels: ReadonlyMap<string, Label>): Unknown | undefined {
+  for (const { from, unknown } of labels.values())
+    if (unknown && from !== 'built-in') return unknown;
+  return undefined;
+}
+
 class WrittenLabel extends WrittenText implements Label {
   constructor(
     text: string,

@@ -6,16 +6,17 @@ import type { Findings } from '../findings';
 import { anyKey, doubtOf, presenceOf } from '../marks';
 import type { Effective, Release, UnknownField, Written } from '../model';
 import { readBool, updateStrategies } from '../schema';
-import { effective, fieldOf, textOf, unknownText, writtenValue } from '../written';
+import { effective, fieldOf, textOf, writtenValue } from '../written';
 import { entryOf, type YamlEntry, type YamlNode } from '../yaml';
 import { isEnabled } from './condition';
 import type { FieldRenderer } from './field-renderer';
 import { readHooks } from './hooks';
+import { settle, type IdentityKey } from './identity';
 import { inheritedNames, type Declared, type Inheritance } from './inherit';
-import { labelsOf } from './labels';
+import { labelsOf, unknownAmong } from './labels';
 import type { Lock } from './lock';
 import { releaseId, type Unresolved } from './needs';
-import { SecondPass, settle } from './second-pass';
+import { SecondPass } from './second-pass';
 
 /** What all releases of a state share. */
 export interface Surroundings {
@@ -52,8 +53,7 @@ export function buildRelease(surroundings: Surroundings, node: YamlNode): Unreso
   const labelEntries =
     commonLabels.size > 0 ? new Map([...declared.labels, ...commonLabels]) : declared.labels;
   const { view, isSettled } = settle(renderer, declared, labelEntries, ownContext);
-  const field = (key: 'name' | 'namespace' | 'chart' | 'version') =>
-    effective(view.release[key], fields.get(key));
+  const field = (key: IdentityKey) => effective(view.release[key], fields.get(key));
 
   const name = field('name');
   const chart = field('chart');
@@ -78,27 +78,20 @@ export function buildRelease(surroundings: Surroundings, node: YamlNode): Unreso
   // Nothing here depends on the result, but a fault in it fails the load.
   pass.strings('postRendererArgs');
 
-  const unknowns: Release['unknowns'][number][] = [];
-  const note = (field: UnknownField, unknown: unknown) => {
-    if (unknown instanceof Unknown) unknowns.push({ field, unknown });
-  };
-  note('presence', presenceOf(node) ?? surroundings.uncertain);
-  note('name', name.unknown);
-  note('namespace', namespace.unknown);
-  note('kubeContext', kubeContext.unknown);
-  note('chart', chart.unknown);
-  note('version', version.unknown);
-  note(
-    'labels',
-    labels.get(unknownText)?.unknown ?? unknownInText([...view.release.labels.values()].join()),
-  );
-  note(
-    'needs',
-    hidden('needs') ??
+  const unknowns = unknownsOf({
+    presence: presenceOf(node) ?? surroundings.uncertain,
+    name: name.unknown,
+    namespace: namespace.unknown,
+    kubeContext: kubeContext.unknown,
+    chart: chart.unknown,
+    version: version.unknown,
+    labels: unknownAmong(labels),
+    needs:
+      hidden('needs') ??
       writtenNeeds.map((need) => need.unknown ?? presenceOf(need.node)).find(Boolean),
-  );
-  note('enabled', enabled);
-  note('installed', installed);
+    enabled,
+    installed,
+  });
 
   const id = releaseId(idContext.value, namespace.value, name.value);
   const release: Unresolved['release'] = {
@@ -121,15 +114,26 @@ export function buildRelease(surroundings: Surroundings, node: YamlNode): Unreso
     enabled: enabled !== false,
     installed: installed !== false,
     needs: [],
-    values: compact([...pass.templatedValues(), ...pass.entries('values')]),
+    values: compact(pass.templatedValues().concat(pass.entries('values'))),
     secrets: compact(pass.entries('secrets')),
     set: compact(pass.setEntries()),
     hooks: compact(readHooks(declared.lists.get('hooks'))),
     renderedFields: compact(view.renders),
-    unknowns: compact(unknowns),
+    unknowns,
   };
   check(surroundings, release, { isSettled, isPinned: pinned !== undefined });
   return { release, written: writtenNeeds };
+}
+
+function unknownsOf(
+  fields: Record<UnknownField, Unknown | boolean | undefined>,
+): Release['unknowns'] {
+  const unknowns = [];
+  for (const key in fields) {
+    const unknown = fields[key as UnknownField];
+    if (unknown instanceof Unknown) unknowns.push({ field: key as UnknownField, unknown });
+  }
+  return compact(unknowns);
 }
 
 function firstSet(first: Effective, second: Effective): Effective {

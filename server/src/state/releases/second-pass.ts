@@ -1,81 +1,19 @@
 // Release templating: the pass that helmfile makes over certain fields of every release.
 import { toYaml, type Unknown } from '../../template';
 import type { Findings } from '../findings';
-import { anyKey, isSensitive, markSensitive, presenceOf } from '../marks';
-import type { Effective, SetEntry, ValuesEntry, Written } from '../model';
-import type { ReleaseData } from '../rendering';
+import { isSensitive, markSensitive, presenceOf } from '../marks';
+import type { SetEntry, ValuesEntry, Written } from '../model';
 import { readBool } from '../schema';
 import { valuesEntry } from '../spec';
 import { documentValues, inlineValues } from '../values/convert';
-import { isNull, itemsOf, rawText, textOf, WrittenText } from '../written';
-import { entryOf, parseYaml, type YamlEntry, type YamlNode, type YamlScalar } from '../yaml';
+import { isNull, itemsOf, textOf, WrittenText } from '../written';
+import { entryOf, parseYaml, type YamlNode, type YamlScalar } from '../yaml';
 import type { FieldRenderer, View } from './field-renderer';
 import type { Declared } from './inherit';
 
-const mostRounds = 6;
-const identityKeys = ['name', 'namespace', 'chart', 'version'] as const;
+const setKeys = ['setTemplate', 'set', 'setString'];
 
-/** Without one of these, a template cannot get at `.Release`, and one round settles it. */
-const mayReadRelease = /Release|\.(?!\w)|\$(?!\w)/;
-
-/**
- * Renders the fields that `.Release` is made of until they stop changing, since they may refer to
- * each other.
- */
-export function settle(
-  renderer: FieldRenderer,
-  declared: Declared,
-  labels: ReadonlyMap<string, YamlEntry>,
-  context: Effective,
-): { view: View; isSettled: boolean } {
-  const { fields, hidden } = declared;
-  const [name = '', namespace = '', chart = '', version = ''] = identityKeys.map(
-    (key) =>
-      textOf(fields.get(key)?.value) ?? (hidden.get(key) ?? hidden.get(anyKey))?.placeholder(),
-  );
-  const texts = new Map<string, string>();
-  for (const [key, { value }] of labels) texts.set(key, textOf(value) ?? '');
-  const written: ReleaseData = {
-    name,
-    namespace,
-    chart,
-    version,
-    kubeContext: rawText(context),
-    labels: texts,
-    nodeOf: (key) => (key === 'kubeContext' ? context.node : fields.get(key)?.value),
-    nodeOfLabel: (key) => labels.get(key)?.value,
-  };
-  const templates = [name, namespace, chart, version, ...texts.values()].filter((text) =>
-    text.includes('{{'),
-  );
-  const repeats = templates.some((text) => mayReadRelease.test(text));
-
-  let view: View = { release: written, renders: [] };
-  for (let round = 0; round < mostRounds; round++) {
-    const before = view;
-    const render = (text: string, entry: YamlEntry | undefined) =>
-      entry ? renderer.render(text, entry.value, before) : text;
-    const field = (key: (typeof identityKeys)[number]) =>
-      render(written[key], fields.get(key)).trim();
-    const release: ReleaseData = {
-      ...written,
-      name: field('name'),
-      chart: field('chart'),
-      namespace: field('namespace'),
-      version: field('version'),
-      labels:
-        templates.length === 0
-          ? texts
-          : new Map([...texts].map(([key, text]) => [key, render(text, labels.get(key))])),
-    };
-    if (!repeats) return { view: { release, renders: before.renders }, isSettled: true };
-    if (isSame(release, before.release)) return { view: before, isSettled: true };
-    view = { release, renders: [] };
-  }
-  return { view, isSettled: false };
-}
-
-/** The other fields, which see the settled ones. */
+/** The fields besides those of `.Release`, which see those once they have settled. */
 export class SecondPass {
   constructor(
     private readonly findings: Findings,
@@ -85,7 +23,9 @@ export class SecondPass {
   ) {}
 
   strings(key: string): Written<string>[] {
-    return this.list(key).flatMap((item) => this.string(item) ?? []);
+    return this.list(key)
+      .map((item) => this.string(item))
+      .filter((text) => text !== undefined);
   }
 
   /** Paths are rendered, and inline maps are not. */
@@ -103,11 +43,12 @@ export class SecondPass {
   }
 
   setEntries(): SetEntry[] {
+    if (!setKeys.some((key) => this.declared.lists.has(key))) return [];
     const asWritten = (node: YamlNode | undefined) => {
       const text = textOf(node);
       return node && text !== undefined ? new WrittenText(text, node) : undefined;
     };
-    return ['setTemplate', 'set', 'setString'].flatMap((key) => {
+    return setKeys.flatMap((key) => {
       const read =
         key === 'setTemplate' ? (node: YamlNode | undefined) => this.string(node) : asWritten;
       return this.list(key).map((node) => ({
@@ -201,11 +142,4 @@ export class SecondPass {
 /** A node at the same place, with other content. */
 function changed<T extends YamlNode>(node: T, changes: Partial<T>): T {
   return Object.create(node, Object.getOwnPropertyDescriptors(changes)) as T;
-}
-
-function isSame(first: ReleaseData, second: ReleaseData): boolean {
-  return (
-    identityKeys.every((key) => first[key] === second[key]) &&
-    [...first.labels].every(([key, value]) => second.labels.get(key) === value)
-  );
 }

@@ -1,6 +1,6 @@
 // Reads one file of values: plain, a template, encrypted or HCL.
 import type { Origin } from '../../source';
-import { OpenMap, Unknown, type Value, type ValueMap } from '../../template';
+import { OpenMap, Unknown, type Template, type Value, type ValueMap } from '../../template';
 import type { Fault } from '../faults';
 import type { FileText } from '../files';
 import type { Findings } from '../findings';
@@ -29,6 +29,8 @@ export interface TemplateInput {
   readonly release?: string;
   /** Set where only faults are wanted. A render that it turns down is not kept, nor its values. */
   readonly keeps?: (rendered: Rendered) => boolean;
+  /** Told of a template that changed its data, as with `set .Values`. The change is undone. */
+  readonly onChange?: (template: Template) => void;
 }
 
 interface Evaluated {
@@ -109,15 +111,18 @@ function evaluateTemplate(reader: Reader, file: string, content: FileText, input
   const { use, seen, release, keeps } = input;
   const template = parseTemplate(reader, content.text, file);
   const inputs = [template, content.encoding, seen, ...input.inputs()];
-  return reader.step(`values ${file}`, inputs, () => {
+  const result = reader.step(`values ${file}`, inputs, () => {
     const renderer = new Renderer(reader, folderOf(file));
     const rendered = renderer.render(template, input.data());
     const evaluated = evaluate(parseRendered(rendered, use, reader.settings), content, use);
     return {
       file: keeps?.(rendered) === false ? undefined : { ...evaluated.file, seen },
       faults: [...renderer.faults(rendered, use, seen, release), ...evaluated.faults],
+      isChanging: rendered.rendering.mutated,
     };
   });
+  if (result.isChanging) input.onChange?.(template);
+  return result;
 }
 
 function evaluate(

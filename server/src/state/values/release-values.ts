@@ -8,13 +8,13 @@ import type { Load, PathReference, Release, ReleaseValues, SetEntry, State } fro
 import type { Rendered, ValuesEntry, Written } from '../model';
 import { Reader } from '../reader';
 import { absenceOf, resolveReference } from '../references';
-import { releaseData, scopeInputs, type Overrides } from '../rendering';
 import { isUnknown, unknownAt } from '../unknowns';
-import { rawText, textOf, unknownText, unset, WrittenText, writtenValue } from '../written';
+import { rawText, textOf, WrittenText, writtenValue } from '../written';
 import { assign, typed } from './assignments';
 import { inlineValues } from './convert';
 import { loadValuesFile, unknownLayer, type TemplateInput } from './files';
 import { doubt, noValues, obscure, override, patch } from './merge';
+import { ReleaseInput } from './release-data';
 import { loadSecrets } from './state-values';
 
 export function releaseValues(load: Load, state: State, release: Release): ReleaseValues {
@@ -78,6 +78,7 @@ function evaluate(reader: Reader, state: State, release: Release, keeps?: Templa
     release.fields.get('missingFileHandler') ?? state.fields.get('missingFileHandler'),
   );
   const layers: ValueMap[] = [];
+  const input = new ReleaseInput(reader, state, release, keeps);
 
   const addFile = (written: Written<string>): ValueMap[] => {
     const path = withPrefix(release, written);
@@ -86,7 +87,6 @@ function evaluate(reader: Reader, state: State, release: Release, keeps?: Templa
     if (absence) return [unknownLayer(reader, absence)];
     if (reference.files.length > 1)
       findings.report(path.origin, { kind: 'ambiguous-glob', reference });
-    const input = { ...templateInput(state, release), keeps };
     return reference.files
       .slice(0, 1)
       .map((file) => loadValuesFile(findings, file, () => path.origin, input));
@@ -138,48 +138,4 @@ function pathsOf(release: Release) {
 function withPrefix(release: Release, path: Written<string>): Written<string> {
   const prefix = textOf(release.fields.get('valuesPathPrefix')?.value);
   return prefix ? new WrittenText(prefix + rawText(path), path.node) : path;
-}
-
-/** What `.` is in a release's values templates. Without a release, the fields of `.Release` are empty. */
-export function dataOfRelease(state: State, release: Release | undefined): Value {
-  const { labels, ...fields } = fieldsOf(release);
-  return releaseData(state.scope, state.values, overridesOf(state), {
-    ...fields,
-    labels: new Map(labels),
-    nodeOf: (key) => release?.[key === 'kubeContext' ? 'idContext' : key].node,
-    nodeOfLabel: (key) => release?.labels.get(key)?.node,
-  });
-}
-
-function templateInput(state: State, release: Release): TemplateInput {
-  return {
-    use: 'release-values',
-    seen: state.values,
-    release: release.name.value,
-    inputs: () => [
-      ...scopeInputs(state.scope),
-      JSON.stringify([overridesOf(state), fieldsOf(release)]),
-    ],
-    data: () => dataOfRelease(state, release),
-  };
-}
-
-function overridesOf({ namespace, kubeContext, fields }: State): Overrides {
-  const own = (key: string) => textOf(fields.get(key)?.value) ?? '';
-  return {
-    namespace: namespace === unknownText ? own('namespace') : namespace,
-    kubeContext: kubeContext === unknownText ? own('kubeContext') : kubeContext,
-    chart: own('chart'),
-  };
-}
-
-function fieldsOf(release: Release | undefined) {
-  return {
-    name: rawText(release?.name ?? unset),
-    namespace: rawText(release?.namespace ?? unset),
-    chart: rawText(release?.chart ?? unset),
-    version: rawText(release?.version ?? unset),
-    kubeContext: rawText(release?.idContext ?? unset),
-    labels: [...(release?.labels ?? [])].map(([key, label]) => [key, rawText(label)] as const),
-  };
 }
