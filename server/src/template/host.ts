@@ -20,7 +20,10 @@ export interface TemplateHost {
   readonly parseYaml?: (text: string) => YamlText;
   /** Where an entry of the data is written, so that the output of `toYaml` maps back to it. */
   originOf?(container: ValueMap | Value[], key: string | number): EntryOrigin | undefined;
-  /** Whether an entry of the data came from an OS variable. What is made from it is then too. */
+  /**
+   * Whether an entry of the data came from an OS variable. What is made from it is then too.
+   * For a struct, the container is its `fields`.
+   */
   isSensitive?(container: ValueMap, key: string): boolean;
 }
 

@@ -42,6 +42,12 @@ export function unknownOfText(text: string): Unknown | undefined {
   return match?.[0] === text ? decode(match) : undefined;
 }
 
+/** The first unknown, if the text holds nothing but placeholders and spaces between them. */
+export function unknownThroughout(text: string): Unknown | undefined {
+  if (!text.startsWith(PREFIX)) return undefined;
+  return text.replace(PLACEHOLDERS, '').trim() === '' ? unknownInText(text) : undefined;
+}
+
 /** The text as people should see it. */
 export function replacePlaceholders(
   text: string,

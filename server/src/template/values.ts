@@ -1,4 +1,5 @@
-import { replacePlaceholders, Unknown, unknownInText } from './unknown';
+import { spend } from './budget';
+import { Unknown, unknownInText, unknownThroughout } from './unknown';
 
 /**
  * A Go value. `bigint` is Go's `int` and `number` its `float64`. A string that holds a placeholder
@@ -165,6 +166,7 @@ export function unknownWithin(value: Value, seen?: Set<object>): Unknown | undef
   if (seen?.has(items)) return undefined;
   seen = (seen ?? new Set<object>()).add(items);
   for (const item of items.values() as Iterable<Value>) {
+    spend(0.25);
     const unknown = unknownWithin(item, seen);
     if (unknown) return unknown;
   }
@@ -177,7 +179,7 @@ export function truth(value: Value): boolean | Unknown {
     case 'boolean':
       return value;
     case 'string':
-      return replacePlaceholders(value, () => '') !== '' || (unknownInText(value) ?? false);
+      return value !== '' && (unknownThroughout(value) ?? true);
     case 'bigint':
       return value !== 0n;
     case 'number':

@@ -161,6 +161,8 @@ list (snakecase "HTTPServer2Go http2xx Bld4Floor3rd a-b") (kebabcase "NoHTTPS__x
 list (int "0x10") (int "010") (int "1.0") (int "1.5") (int 1.9) (int true) (int " 1") (atoi "+7") (float64 "1e2") (toDecimal 755)
 list (addf 0.1 0.2) (divf 1 3) (mulf 1.1 1.1) (subf 1 0.9) (round 2.345 2) (round -2.5 0) (div -7 2) (mod -7 2) (add 9223372036854775807 1)
 div 1 0
+chunk -3 (list 1)
+chunk -3 (list 1 2)
 divf 1 0
 list (seq 3) (seq 0) (seq 3 1) (seq 0 2 5) (seq 5 2 0) (seq) (untilStep 3 0 -1) (until -2)
 list (keys (dict "b" 1) (dict "a" 1) | sortAlpha) (values (dict "a" 1 "b" 2) | sortAlpha) (has (add1 1) (list 2)) (uniq (list 1 1.0 1 "1"))

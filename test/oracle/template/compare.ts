@@ -68,7 +68,9 @@ export async function differences(templates: readonly string[]): Promise<Differe
  */
 export function answer(template: string): Buffer | string | undefined {
   const world = { values: VALUES, files: FILES, env: ENV, options: { inline: true } };
-  const { text, faults } = run(template, world);
+  const { text, faults, mutated } = run(template, world);
+  // helmfile prints its own data with an address in it, and shares it among the templates of a group.
+  if (mutated || text.includes('{{default ')) return undefined;
   if (faults.some(({ kind }) => kind === 'limit')) return undefined;
   const fault = faults.find(({ certain }) => certain);
   if (fault) return `${FAILS} ${fault.message}`;

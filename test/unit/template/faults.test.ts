@@ -28,7 +28,11 @@ test.each([
 test.each([
   [
     '{{ .Release.Name }}',
-    { kind: 'missing-field', name: 'Release', siblings: ['Environment', 'Namespace', 'Values'] },
+    {
+      kind: 'missing-field',
+      name: 'Release',
+      siblings: ['Environment', 'Namespace', 'Values', 'StateValues'],
+    },
   ],
   ['{{ requiredEnv "TOKEN" }}', { kind: 'missing-env', name: 'TOKEN' }],
   ['{{ readFile "gone" }}', { kind: 'missing-file', path: 'gone' }],

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { locateIn, parseYaml } from '../../../server/src/state/yaml';
+import { locateIn } from '../../../server/src/state/yaml/nodes';
+import { parseYaml } from '../../../server/src/state/yaml/parse';
 import { decodeYaml } from '../../../server/src/template/go/yaml-decode';
 import {
   parse,
@@ -23,11 +24,19 @@ export interface World {
 /** Renders a template as the state file `/main`, among files that are held in memory. */
 export function run(source: string, world: World = {}) {
   const values =
-    typeof world.values === 'string' ? decodeYaml(world.values, readYaml) : world.values;
+    typeof world.values === 'string'
+      ? decodeYaml(world.values, readYaml)
+      : (world.values ?? new Map());
+  const layers = { Values: new Map(), Defaults: values, CLIOverrides: new Map() };
   const data = new Struct('*state.EnvironmentTemplateData', {
-    Environment: new Struct('environment.Environment', { Name: 'default' }),
+    Environment: new Struct('environment.Environment', {
+      Name: 'default',
+      KubeContext: '',
+      ...layers,
+    }),
     Namespace: '',
-    Values: values ?? new Map(),
+    Values: values,
+    StateValues: values,
   });
   const host = { ...hostOf(world), ...world.host };
   const rendering = render(parse(source, '/main'), data, host, world.options);

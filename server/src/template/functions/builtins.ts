@@ -1,3 +1,4 @@
+import { spend } from '../budget';
 import { TemplateError } from '../faults';
 import { byteLength, strayByte, toBytes } from '../go/bytes';
 import { formatAll, formatValue } from '../go/format';
@@ -143,6 +144,7 @@ function index(collection: Value, keys: Value[], call: Call): Value {
         return call.run.missingKey(container, key, call.keySpan(position + 1, 0, key), call.span);
       value = found ?? (container instanceof StringMap ? '' : null);
     } else if (Array.isArray(container) || typeof container === 'string') {
+      if (typeof container === 'string') spend(container.length / 16);
       if (number === undefined)
         throw new TemplateError(`a position is an integer, not ${describe(key)}`);
       const items: ArrayLike<Value> =

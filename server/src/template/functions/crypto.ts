@@ -1,4 +1,5 @@
 // Hashes, and all that depends on chance.
+import { spend } from '../budget';
 import { TemplateError } from '../faults';
 import { fromBytes, toBytes } from '../go/bytes';
 import { cryptoLibrary } from '../libraries';
@@ -9,6 +10,7 @@ import { badBase64Offset } from './encodings';
 
 const digest = (algorithm: string) =>
   computes('text:string -> string', `Gives the ${algorithm} hash, in hexadecimal.`, (text) => {
+    spend(20);
     return cryptoLibrary().createHash(algorithm).update(toBytes(text)).digest('hex');
   });
 

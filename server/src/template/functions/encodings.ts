@@ -1,3 +1,4 @@
+import { spend } from '../budget';
 import { TemplateError } from '../faults';
 import { fromBytes, toBytes } from '../go/bytes';
 import { decodeJson, encodeJson } from '../go/json';
@@ -120,7 +121,8 @@ function decodeBase32(text: string): string {
 }
 
 /** Reads groups of `from` bits as groups of `to` bits, filling up the last with zeros. */
-function regroup(groups: Iterable<number>, from: number, to: number): number[] {
+function regroup(groups: Buffer | number[], from: number, to: number): number[] {
+  spend(groups.length * 2);
   const result: number[] = [];
   let [held, count] = [0, 0];
   for (const group of groups) {

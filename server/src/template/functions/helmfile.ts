@@ -1,7 +1,8 @@
 // helmfile's own functions over values and templates.
 import { TemplateError } from '../faults';
 import { decodeYaml } from '../go/yaml-decode';
-import { encodeYaml } from '../go/yaml-encode';
+import { encodeYaml, type Entry } from '../go/yaml-encode';
+import type { EntryOrigin } from '../host';
 import { describe, NilMap } from '../run/arguments';
 import type { Call } from '../run/call';
 import { Output, type Fragment } from '../run/output';
@@ -102,7 +103,7 @@ function follow(path: string, root: Value, call: Call): Found {
       container instanceof Map
         ? call.run.read(container, key, call.keySpan(0, offset, key))
         : isStruct
-          ? container.fields.get(key)
+          ? call.run.readField(container, key)
           : undefined;
     if (next === undefined) return { container, key, offset };
     [value, offset] = [next, offset + key.length + 1];
@@ -131,9 +132,12 @@ function mappedYaml(root: Value, { run }: Call): Fragment {
   const output = new Output();
   const action = run.place(run.action);
   const passages = [{ kind: 'include', span: spanOf(action) } as const, ...(run.via ?? [])];
+  let current: Entry | undefined;
+  let written: EntryOrigin | undefined;
   run.sensitivity.survey(root);
   encodeYaml(root, (text, entry, value) => {
-    const written = entry && run.host.originOf?.(entry.container, entry.key);
+    if (entry !== current)
+      [current, written] = [entry, entry && run.host.originOf?.(entry.container, entry.key)];
     const origin =
       value === undefined ? (written?.key ?? written?.value) : (written?.value ?? written?.key);
     const sensitive = value !== undefined && run.sensitivity.holds(value);

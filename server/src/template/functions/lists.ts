@@ -62,6 +62,7 @@ export const listFunctions: Functions = {
       itemsOf(items).filter((item) => truth(item) === true),
     ),
     uniq: computes('list:any -> list', 'Leaves out repeated items.', (items) => {
+      spend(itemsOf(items).length * 2);
       const [scalars, others] = [new Set<Value>(), [] as Value[]];
       return itemsOf(items).filter((item) => {
         if (typeof item !== 'object')
@@ -99,7 +100,7 @@ function sized(items: Value[]): Value[] {
 }
 
 function contains(items: Value[], wanted: Value): boolean {
-  spend(items.length / 16);
+  spend(items.length / 8);
   return items.some((item) => !(item instanceof Unknown) && deepEqual(item, wanted));
 }
 
@@ -119,6 +120,8 @@ function slice(value: Value, bounds: Value[]): Value {
 function chunk(size: number, value: Value): Value {
   const items = itemsOf(value);
   spend(items.length);
+  // Sprig's arithmetic happens to work for a negative size on a single item.
+  if (size < -1 && items.length === 1) return chunk(1, items);
   const length = Math.floor((items.length - 1) / size) + 1;
   if (size === 0 || length < 0 || (size < 0 && length > 0))
     throw new TemplateError('the size must be positive');

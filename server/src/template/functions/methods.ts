@@ -1,4 +1,5 @@
 // The methods of the Go types that functions return.
+import { spend } from '../budget';
 import { TemplateError } from '../faults';
 import { Version } from '../go/semver';
 import { Time, UTC } from '../go/time';
@@ -8,6 +9,7 @@ import { computes, type Functions, type TemplateFunction } from './definition';
 
 export function methodOf(receiver: GoObject, name: string): TemplateFunction | undefined {
   if (receiver instanceof Struct) return undefined;
+  spend(200);
   const methods = methodsOf(receiver);
   if (Object.hasOwn(methods, name)) return methods[name];
   // Go's time has many more. One that is not modelled must not be reported as missing.

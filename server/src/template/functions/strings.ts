@@ -14,6 +14,7 @@ const trimAll = computes(
   'characters:string text:string -> string',
   'Takes any of these characters off both ends.',
   (characters, text) => {
+    spend(text.length / 2);
     const [set, all] = [new Set(characters), [...text]];
     const isKept = (character: string) => !set.has(character);
     return all.slice(Math.max(all.findIndex(isKept), 0), all.findLastIndex(isKept) + 1).join('');
@@ -108,6 +109,7 @@ export const stringFunctions: Functions = {
     'Replaces every occurrence of OLD.',
     (old, replacement, text) => {
       const parts = old === '' ? ['', ...text, ''] : text.split(old);
+      spend(parts.length / 2);
       if (text === '' && old === '') return replacement;
       checkLimit('string', text.length + (parts.length - 1) * (replacement.length - old.length));
       return parts.join(replacement);

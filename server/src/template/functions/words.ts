@@ -165,7 +165,7 @@ interface Word {
 }
 
 function wordsOf(text: string): Word[] {
-  spend(text.length * 2);
+  spend(30 + text.length * 4);
   const kinds = Object.entries(WORD_KINDS).map(([kind, pattern]) => `(?<${kind}>${pattern})`);
   return [...text.matchAll(new RegExp(kinds.join('|'), 'gu'))].map(({ 0: word, groups = {} }) => {
     return {

@@ -32,7 +32,8 @@ export function fromBytes(bytes: Buffer): string {
 }
 
 export function byteLength(text: string): number {
-  return hasStrayBytes(text) ? toBytes(text).length : Buffer.byteLength(text);
+  const length = Buffer.byteLength(text);
+  return length !== text.length && hasStrayBytes(text) ? toBytes(text).length : length;
 }
 
 export function byteSlice(text: string, start: number, end?: number): string {

@@ -48,7 +48,7 @@ export function printf(format: string, values: readonly Value[]): string {
     if (dot && (letter || precision)) verb.precision = amount(precision ?? '0', 'PREC');
     else if (dot) verb.letter = dot;
     seek(index);
-    spend(2 + ((verb.width ?? 0) + (verb.precision ?? 0)) / 16);
+    spend(5 + ((verb.width ?? 0) + (verb.precision ?? 0)) / 16);
     if (verb.letter === '') return `${notes}%!(NOVERB)`;
     if (verb.letter === '%') return `${notes}%`;
     if (badIndex) return `${notes}%!${verb.letter}(BADINDEX)`;
@@ -97,6 +97,7 @@ function formatText(whole: string, verb: Verb): string {
   const unknown = isCut || verb.width ? unknownInText(whole) : undefined;
   if (unknown) return unknown.placeholder();
   if (letter === 'x' || letter === 'X') {
+    spend(whole.length * 2);
     const prefix = flags.includes('#') ? '0x' : '';
     const bytes = [...toBytes(whole).subarray(0, precision)].map((byte) => hex(byte, 2));
     const digits = bytes.length ? prefix + bytes.join(flags.includes(' ') ? ` ${prefix}` : '') : '';

@@ -1,4 +1,5 @@
 // Go's ways between text and numbers or quoted strings.
+import { spend } from '../budget';
 import { fromBytes, strayByte, toBytes } from './bytes';
 
 const DIGITS = {
@@ -76,6 +77,7 @@ function exact(value: number): Decimal {
   if (value === 0) return { digits: '', point: 0 };
   let places = 0;
   for (; !Number.isInteger(value); places++) value *= 2;
+  spend(10 + places);
   const digits = String(BigInt(value) * 5n ** BigInt(places));
   return { digits: digits.replace(/0+$/, ''), point: digits.length - places };
 }

@@ -1,4 +1,5 @@
 // Go's `net/url`, which differs from the URL class: it normalises little, and takes relative URLs.
+import { spend } from '../budget';
 import { fromBytes, toBytes } from './bytes';
 import { hex } from './strconv';
 
@@ -15,6 +16,7 @@ export interface Url {
 
 /** Percent-encodes all but letters, digits, `-_.~` and the characters in `kept`. */
 export function escapeUrl(text: string, kept: string): string {
+  spend(10 + text.length);
   return toBytes(text)
     .toString('latin1')
     .replace(/[^\w.~-]/g, (byte) => {
@@ -23,6 +25,7 @@ export function escapeUrl(text: string, kept: string): string {
 }
 
 function unescapeUrl(text: string): string {
+  spend(10 + text.length);
   const bytes = toBytes(text)
     .toString('latin1')
     .replace(/%(..)/g, (_, code: string) => String.fromCharCode(parseInt(code, 16)));

@@ -21,6 +21,7 @@ export type Listener = (text: string, entry: Entry | undefined, value?: Value) =
 export function encodeYaml(root: Value, listener?: Listener): string {
   let output = '';
   const write: Listener = (text, entry, value) => {
+    if (text === '') return;
     output += text;
     checkLimit('string', output.length);
     listener?.(text, entry, value);
@@ -94,6 +95,8 @@ const INDICATORS = /^(?:[#,[\]{}&*!|>'"%@` ]|[?:-](?: |$)|---|\.\.\.)|:(?: |$)| 
 /** The last line of a block scalar comes without its line break. */
 function stringText(text: string, margin: string): string {
   spend(text.length / 16);
+  // The commonest case: too long to be a word with a meaning, and free of anything special.
+  if (/^[a-z][\w./-]{5,}$/i.test(text)) return text;
   if (hasStrayBytes(text)) {
     const lines =
       toBytes(text)

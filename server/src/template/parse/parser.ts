@@ -22,7 +22,8 @@ export function parse(text: string, file: string, offset = 0): Template {
 /** Whether a body is blank, so that another definition of its name stands. */
 export function isBlank(body: Body): boolean {
   return body.nodes.every(
-    (node) => node.kind === 'comment' || (node.kind === 'text' && node.text.trim() === ''),
+    (node) =>
+      node.kind === 'comment' || (node.kind === 'text' && !/[^\s\x85]|\ufeff/.test(node.text)),
   );
 }
 
@@ -41,6 +42,8 @@ class Parser implements Surroundings {
   /** The current action has its syntax error, and gets no second. */
   private reported = false;
   private tooDeep = false;
+  /** The block that was closed last had no `end`. */
+  private lastUnclosed = false;
 
   constructor(
     private readonly text: string,
@@ -59,8 +62,16 @@ class Parser implements Surroundings {
     return { ...span, nodes, definitions: this.definitions, faults };
   }
 
-  span({ start, end }: Range): Span {
-    return { file: this.file, start: this.offset + start, end: this.offset + end };
+  located<const T extends object>(node: T, { start, end }: Range): T & Span {
+    const placed = node as T & { file: string; start: number; end: number };
+    placed.file = this.file;
+    placed.start = this.offset + start;
+    placed.end = this.offset + end;
+    return placed;
+  }
+
+  private span(range: Range): Span {
+    return this.located({}, range);
   }
 
   report(range: Range, message: string, detail: FaultDetail = { kind: 'syntax' }): void {
@@ -75,7 +86,7 @@ class Parser implements Surroundings {
     for (let chunk; (chunk = this.chunks[this.index]);) {
       if (chunk.kind === 'text') {
         const text = this.text.slice(chunk.start, chunk.end);
-        nodes.push({ kind: 'text', text, ...this.span(chunk) });
+        nodes.push(this.located({ kind: 'text', text }, chunk));
         this.index++;
         continue;
       }
@@ -85,15 +96,14 @@ class Parser implements Surroundings {
       if (node) nodes.push(node);
     }
     const end = this.chunks[this.index]?.start ?? this.text.length;
-    return { ...this.span({ start, end }), nodes };
+    return this.located({ nodes }, { start, end });
   }
 
   private node(chunk: ActionChunk, role: Keyword | undefined): TemplateNode | undefined {
-    const span = this.span(chunk);
-    if (chunk.kind === 'comment') return { kind: 'comment', ...span };
+    if (chunk.kind === 'comment') return this.located({ kind: 'comment' }, chunk);
     switch (role) {
       case undefined:
-        return { kind: 'action', ...span, pipeline: this.pipeline(chunk, 0) };
+        return this.located({ kind: 'action', pipeline: this.pipeline(chunk, 0) }, chunk);
       case 'if':
       case 'with':
       case 'range':
@@ -105,13 +115,13 @@ class Parser implements Surroundings {
       case 'break':
       case 'continue':
         this.expectNothing(chunk, 1);
-        if (this.loops > 0) return { kind: role, ...span };
+        if (this.loops > 0) return this.located({ kind: role }, chunk);
         this.report(chunk, `\`${role}\` can only stand inside \`range\`.`);
-        return { kind: 'broken', ...span };
+        return this.located({ kind: 'broken' }, chunk);
       case 'else':
       case 'end':
         this.report(chunk, `This \`${role}\` belongs to no \`if\`, \`with\` or \`range\`.`);
-        return { kind: 'broken', ...span };
+        return this.located({ kind: 'broken' }, chunk);
     }
   }
 
@@ -159,9 +169,6 @@ class Parser implements Surroundings {
     const otherwise = this.body(chunk.end);
     return { otherwise, whole: this.close(opener) && !guessed };
   }
-
-  /** Whether the block that was closed last had no `end`. */
-  private lastUnclosed = false;
 
   private close(opener: ActionChunk): boolean {
     let chunk = this.closerOf(opener);

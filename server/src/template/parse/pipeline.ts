@@ -15,7 +15,8 @@ export interface Range {
 export interface Surroundings {
   /** The variables in scope. A declaration adds to it. */
   readonly variables: string[];
-  span(range: Range): Span;
+  /** Gives a new node its place. Spreading a span into each would double the time of a parse. */
+  located<const T extends object>(node: T, range: Range): T & Span;
   report(range: Range, message: string, detail?: FaultDetail): void;
 }
 
@@ -40,7 +41,8 @@ export class PipelineParser {
     if (extra) this.fail(extra, 'This `)` closes nothing.');
     const broken = damaged || this.stopped;
     const variables = broken ? this.declareAll() : pipeline.variables;
-    return { ...pipeline, ...this.around.span(range), variables, broken };
+    const { assigns, commands } = pipeline;
+    return this.around.located({ kind: 'pipeline', variables, assigns, commands, broken }, range);
   }
 
   private pipeline(subject: string | undefined, depth: number): Omit<Pipeline, keyof Span> {
@@ -93,7 +95,7 @@ export class PipelineParser {
 
   private declare(name: Token): Variable {
     this.around.variables.push(name.text);
-    return { kind: 'variable', name: name.text, ...this.around.span(name) };
+    return this.around.located({ kind: 'variable', name: name.text }, name);
   }
 
   private command(depth: number): Command | undefined {
@@ -122,13 +124,13 @@ export class PipelineParser {
     if (!first || this.stopped) return undefined;
     const target: Operand | undefined =
       first.kind === 'field'
-        ? { kind: 'dot', ...this.around.span({ start: first.start, end: first.start }) }
+        ? this.around.located({ kind: 'dot' }, { start: first.start, end: first.start })
         : this.term(first, depth);
     const fields: Field[] = [];
     for (let token; (token = this.tokens[this.index]); this.index++) {
       if (token.kind !== 'field' || (token !== first && !this.touches())) break;
-      const span = this.around.span({ start: token.start + 1, end: token.end });
-      fields.push({ name: token.text.slice(1), ...span });
+      const range = { start: token.start + 1, end: token.end };
+      fields.push(this.around.located({ name: token.text.slice(1) }, range));
     }
     const last = fields.at(-1);
     if (!target || !last) return target;
@@ -140,23 +142,22 @@ export class PipelineParser {
 
   private term(token: Token, depth: number): Operand | undefined {
     const { kind, text } = token;
-    const span = this.around.span(token);
     this.index++;
     switch (kind) {
       case 'dot':
-        return { kind: 'dot', ...span };
+        return this.around.located({ kind: 'dot' }, token);
       case 'word':
         return this.word(token);
       case 'variable':
         if (!this.around.variables.includes(text)) {
           this.fail(token, `The variable \`${text}\` is not declared here.`);
         }
-        return { kind: 'variable', name: text, ...span };
+        return this.around.located({ kind: 'variable', name: text }, token);
       case 'string':
       case 'character':
       case 'number': {
         const value = literalValue(token);
-        if (value !== undefined) return { kind: 'literal', value, ...span };
+        if (value !== undefined) return this.around.located({ kind: 'literal', value }, token);
         return this.fail(token, malformed(token));
       }
       default:
@@ -167,10 +168,9 @@ export class PipelineParser {
 
   private word(token: Token): Operand | undefined {
     const name = token.text;
-    const span = this.around.span(token);
-    if (name === 'nil') return { kind: 'literal', value: null, ...span };
+    if (name === 'nil') return this.around.located({ kind: 'literal', value: null }, token);
     if (name === 'true' || name === 'false')
-      return { kind: 'literal', value: name === 'true', ...span };
+      return this.around.located({ kind: 'literal', value: name === 'true' }, token);
     if (isKeyword(name)) return this.fail(token, `\`${name}\` can only start an action.`);
     if (!findFunction(name)) {
       const helmOnly = isHelmOnly(name);
@@ -179,7 +179,7 @@ export class PipelineParser {
         : `There is no function \`${name}\`.`;
       this.around.report(token, message, { kind: 'unknown-function', name, helmOnly });
     }
-    return { kind: 'function', name, ...span };
+    return this.around.located({ kind: 'function', name }, token);
   }
 
   private parenthesized(open: Token, depth: number): Operand | undefined {
@@ -190,7 +190,7 @@ export class PipelineParser {
     if (this.at(')')) this.index++;
     else this.fail(open, 'This `(` is never closed.');
     const end = this.tokens[this.index - 1]?.end ?? open.end;
-    return { ...pipeline, ...this.around.span({ start: open.start, end }) };
+    return this.around.located(pipeline, { start: open.start, end });
   }
 
   private at(text: string): boolean {

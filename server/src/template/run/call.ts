@@ -22,7 +22,7 @@ export class Call {
   ) {}
 
   invoke(definition: TemplateFunction): Value {
-    spend(2);
+    spend(definition.handling === 'computes' ? 10 : 3);
     const args = this.bind(definition);
     if (args instanceof Unknown) return args;
     const { handling } = definition;
@@ -90,10 +90,9 @@ export class Call {
         const message = typeProblem(name, parameter, value);
         return run.fail(this.argument(index), message, () => ({ kind: 'argument' }));
       }
+      if (typeof value === 'string') spend(value.length / (handling === 'computes' ? 16 : 128));
       if (handling === 'computes') {
-        spend(
-          typeof value === 'string' ? value.length / 8 : Array.isArray(value) ? value.length : 0,
-        );
+        if (Array.isArray(value)) spend(value.length);
         unknown ??= unknownWithin(value);
       } else if (converted === undefined) unknown ??= unknownOf(value);
       (parameter.variadic ? rest : args).push(converted ?? null);
@@ -107,7 +106,7 @@ export class Call {
     try {
       return implementation(...(args as never[]));
     } catch (error) {
-      spend(50);
+      spend(80);
       if (error instanceof Undecided) return error.unknown;
       if (!(error instanceof TemplateError)) throw error;
       const { detail } = error;

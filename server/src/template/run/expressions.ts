@@ -126,7 +126,8 @@ export class Expressions {
       if (value !== undefined) return value;
       return run.options.lenient ? null : run.missingKey(receiver, name, field, chain);
     }
-    const value = receiver instanceof GoObject ? receiver.fields.get(name) : unknownOf(receiver);
+    const value =
+      receiver instanceof GoObject ? run.readField(receiver, name) : unknownOf(receiver);
     if (value !== undefined) return value;
     if (receiver === null && run.options.lenient) return null;
     const isObject = receiver instanceof GoObject;

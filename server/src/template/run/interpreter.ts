@@ -66,7 +66,7 @@ export class Interpreter {
     const { file, start } = piece?.literal && !more ? piece.source : { file: COMPUTED, start: 0 };
     const standIn = run.standIn;
     run.standIn = spanOf(run.place(call));
-    spend(text.length / 64);
+    spend(15 + text.length / 64);
     this.template = computedTemplates.get(`${start} ${file}\n${text}`, () => {
       spend(text.length);
       return parse(text, file, start);

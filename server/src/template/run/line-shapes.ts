@@ -1,6 +1,6 @@
 // A placeholder alone on its line may stand for any lines at all. Left bare between two keys it
 // would be a syntax error, so it gets the shape of the lines around it.
-import { replacePlaceholders, unknownInText, type Unknown } from '../unknown';
+import { unknownInText, unknownThroughout, type Unknown } from '../unknown';
 import type { Insertion } from './output';
 
 interface Line {
@@ -17,7 +17,8 @@ interface Line {
 }
 
 export function shapeUnknownLines(text: string): Insertion[] {
-  if (!unknownInText(text)) return [];
+  const isBare = (line: string) => unknownThroughout(line.trim());
+  if (!unknownInText(text) || !text.split('\n').some(isBare)) return [];
   const lines = significantLines(text);
   const insertions: Insertion[] = [];
   // The nearest earlier line of each lesser indentation.
@@ -82,8 +83,7 @@ function significantLines(text: string): Line[] {
     if (content !== '' && !content.startsWith('#')) {
       const indent = whole.length - whole.trimStart().length;
       const dashes = /^(?:-(?: +|$)){0,100}/.exec(content)?.[0].length ?? 0;
-      const unknown = unknownInText(content);
-      const isBare = unknown && replacePlaceholders(content, () => '').trim() === '';
+
       const isDash = dashes === content.length;
       lines.push({
         offset,
@@ -92,7 +92,7 @@ function significantLines(text: string): Line[] {
         column: isDash ? indent : indent + dashes,
         opens: isDash || /:(?: +[&!][^\s:]{0,200})?(?: +[|>][\d+-]*)?(?: +#[^:]*)?$/.test(content),
         isMarker: indent === 0 && /^---(?: |$)/.test(content),
-        unknown: isBare ? unknown : undefined,
+        unknown: unknownThroughout(content),
       });
     }
     offset += whole.length + 1;

@@ -14,7 +14,7 @@ export type Via = readonly Passage[] | undefined;
 
 export class Output implements Fragment {
   text = '';
-  readonly pieces: Piece[] = [];
+  readonly pieces: (Piece & { end: number })[] = [];
   readonly maybes: MaybeRegion[] = [];
 
   write(text: string, source: Span, literal: boolean, via: Via, sensitive: boolean): void {
@@ -24,7 +24,11 @@ export class Output implements Fragment {
     checkLimit('output', end);
     spend(3);
     this.text += text;
-    this.pieces.push({ start, end, source, literal, via, sensitive });
+    const last = this.pieces[this.pieces.length - 1];
+    const continues =
+      !literal && last?.source === source && last.via === via && last.sensitive === sensitive;
+    if (continues) last.end = end;
+    else this.pieces.push({ start, end, source, literal, via, sensitive });
   }
 
   append({ text, pieces, maybes }: Fragment): void {
@@ -46,21 +50,14 @@ export interface Insertion {
   readonly text: string;
 }
 
-/**
- * Adds text at ascending offsets. `blame` is what it maps to; by default, what follows it does.
- */
-export function insertInto(
-  fragment: Fragment,
-  insertions: readonly Insertion[],
-  blame?: Span,
-): Fragment {
+/** Adds text at ascending offsets. It maps to where the text after it does. */
+export function insertInto(fragment: Fragment, insertions: readonly Insertion[]): Fragment {
   const output = new Output();
   const moved: number[] = [];
   let next = 0;
   const insert = (offset: number, piece?: Piece) => {
     for (let item; (item = insertions[next]) && item.at <= offset; next++) {
-      const source = blame ?? piece?.source;
-      if (source) output.write(item.text, source, false, piece?.via, false);
+      if (piece) output.write(item.text, spanAt(piece, offset), false, piece.via, false);
       moved.push((moved.at(-1) ?? 0) + item.text.length);
     }
   };
@@ -109,4 +106,9 @@ function countBefore(insertions: readonly Insertion[], offset: number): number {
     else high = middle;
   }
   return low;
+}
+
+function spanAt({ source, literal, start }: Piece, offset: number): Span {
+  const at = Math.min(source.start + offset - start, source.end);
+  return literal ? { file: source.file, start: at, end: at } : source;
 }

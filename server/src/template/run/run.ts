@@ -64,7 +64,7 @@ export class Run {
 
   /** Records a fault, once for its place, and gives the unknown that stands for the result. */
   fail(span: Span, message: string, detail: () => FaultDetail): Unknown {
-    spend(10);
+    spend(15);
     const origin = this.origin(span);
     const key = `${origin.start} ${origin.end} ${origin.file}`;
     const certain = this.doubts === 0;
@@ -106,6 +106,12 @@ export class Run {
     if (value === undefined) return map instanceof OpenMap ? map.unknown : undefined;
     this.sensitivity.noteRead(map, key, value);
     this.tracer?.read(span, map, key);
+    return value;
+  }
+
+  readField({ fields }: GoObject, name: string): Value | undefined {
+    const value = fields.get(name);
+    if (value !== undefined) this.sensitivity.noteRead(fields, name, value);
     return value;
   }
 

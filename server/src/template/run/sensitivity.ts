@@ -14,6 +14,7 @@ export class Sensitivity {
   constructor(private readonly host: TemplateHost) {}
 
   mark(value: Value): void {
+    spend(10);
     this.walk(value, new Set(), (scalar) => {
       if (scalar !== '' && scalar !== null && typeof scalar !== 'boolean') this.scalars.add(scalar);
       return false;
@@ -21,8 +22,8 @@ export class Sensitivity {
   }
 
   /** Asks the host about an entry that is being read. */
-  noteRead(map: ValueMap, key: string, value: Value): void {
-    if (this.host.isSensitive?.(map, key)) this.mark(value);
+  noteRead(map: ReadonlyMap<string, Value>, key: string, value: Value): void {
+    if (this.host.isSensitive?.(map as ValueMap, key)) this.mark(value);
   }
 
   /** Asks the host about every entry of a value that is about to be copied or printed. */
@@ -31,7 +32,7 @@ export class Sensitivity {
     const items = childrenOf(value);
     if (!items || this.surveyed.has(items)) return;
     this.surveyed.add(items);
-    if (value instanceof Map) for (const [key, item] of value) this.noteRead(value, key, item);
+    if ('has' in items) for (const [key, item] of items) this.noteRead(items, key, item);
     for (const item of items.values() as Iterable<Value>) this.survey(item);
   }
 
