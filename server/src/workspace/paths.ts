@@ -1,5 +1,7 @@
 import path from 'node:path';
 
+export { folderOf, nameOf, resolvePath } from '../state/paths';
+
 type Platform = Pick<typeof path, 'resolve' | 'sep'>;
 
 /** A path as the server spells it: absolute, with forward slashes and a lower-case drive letter. */
@@ -12,18 +14,6 @@ export function normalizePath(native: string, platform: Platform = path): string
 /** A path as the client and the user spell it. */
 export function nativePath(normalized: string, platform: Platform = path): string {
   return platform.sep === '/' ? normalized : normalized.replaceAll('/', platform.sep);
-}
-
-export function resolvePath(folder: string, relative: string): string {
-  return normalizePath(path.resolve(folder, relative));
-}
-
-export function folderOf(file: string): string {
-  return normalizePath(path.dirname(file));
-}
-
-export function nameOf(file: string): string {
-  return file.slice(file.lastIndexOf('/') + 1);
 }
 
 /** A folder counts as inside itself. */

@@ -1,6 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { setImmediate } from 'node:timers/promises';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Forecast } from '../../../server/src/service/forecast';
 import { normalizePath } from '../../../server/src/workspace';
 import { writeFiles } from '../../rig/files';
@@ -85,6 +86,37 @@ test('text that a newer edit has replaced is never reported on', async () => {
   type('helmfile.yaml', state('b'));
   await codes();
   expect(history).toEqual([[]]);
+});
+
+test('in a slow workspace the selected environment is published first, and requests get a turn', async () => {
+  let clock = 0;
+  const slowClock = vi.spyOn(performance, 'now').mockImplementation(() => (clock += 20));
+  onTestFinished(() => slowClock.mockRestore());
+  const { service, path, type, history, diagnostics } = serve(environments);
+  await service.settled();
+  history.length = 0;
+
+  type('helmfile.yaml.gotmpl', `wiat: true\n${environments['helmfile.yaml.gotmpl']}`);
+  while (history.length === 0) await setImmediate();
+  expect(service.snapshot().entry(path('helmfile.yaml.gotmpl')).loaded('prod')).toBeUndefined();
+  const first = history[0];
+  expect(first.map(({ code }) => code)).toEqual(['unknown-key', 'template-error']);
+  expect(await diagnostics()).toEqual(first);
+});
+
+test('a fault of our own in one entry is logged, and spoils no other', async () => {
+  const { service, path, errors, entries } = serve({
+    'a/helmfile.yaml': state('a'),
+    'b/helmfile.yaml': state('b'),
+  });
+  const { files } = service.snapshot();
+  const list = files.list.bind(files);
+  files.list = (folder) => {
+    if (folder === normalizePath(path('a'))) throw new Error('broken');
+    return list(folder);
+  };
+  expect(await entries()).toEqual(['b/helmfile.yaml']);
+  expect(errors[0].message).toBe('broken');
 });
 
 test('each file has a role', async () => {

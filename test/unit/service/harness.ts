@@ -43,7 +43,7 @@ export function serve(files, { client = {}, variables = {} } = {}) {
   }
 
   return {
-    ...{ service, folder, path, history, changes, diagnostics },
+    ...{ service, folder, path, history, changes, errors, diagnostics },
     codes: async () => (await diagnostics()).map(({ file, code }) => `${file} ${code}`),
     entries: async () => (await service.entries()).map(({ file }) => relative(file)).sort(),
     type: (name, text) => service.setText(path(name), text),

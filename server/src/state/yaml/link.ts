@@ -2,6 +2,7 @@ import { limitMessages, yamlLimits } from './limits';
 import { complexKey } from './messages';
 import type { Locate, YamlEntry, YamlFault, YamlNode } from './nodes';
 import { ListNode, MapNode, ScalarNode, throughAlias } from './placed';
+import { spellingOf } from './scalars';
 import type { AliasSyntax, ListSyntax, MapSyntax, Shifted, Syntax } from './syntax';
 
 interface Anchored {
@@ -47,7 +48,9 @@ export class Linker {
   private linkValue(syntax: Exclude<Syntax, AliasSyntax>, shift: number, depth: number): YamlNode {
     this.values++;
     if (depth > this.deepest) this.deepest = depth;
-    if (syntax.kind === 'scalar') return new ScalarNode(syntax, shift, this.locate);
+    if (syntax.kind === 'scalar') {
+      return new ScalarNode(syntax.spelling, syntax.start + shift, syntax.end + shift, this.locate);
+    }
 
     const pieces: Pieces = syntax.kind === 'joined' ? syntax.pieces : [{ node: syntax, shift: 0 }];
     const first = pieces[0];
@@ -71,6 +74,14 @@ export class Linker {
   }
 
   private linkEntries(pieces: Pieces, shift: number, depth: number): YamlEntry[] {
+    const only = pieces.length === 1 ? pieces[0] : undefined;
+    if (only?.node.kind === 'map' && hasFewOrdinaryKeys(only.node)) {
+      return only.node.pairs.map(([key, value]) => ({
+        key: this.link(key, shift + only.shift, depth) as YamlEntry['key'],
+        value: this.link(value, shift + only.shift, depth),
+      }));
+    }
+
     const entries = new Map<string, YamlEntry>();
     let merge: { entry: YamlEntry; syntax: Syntax } | undefined;
     for (const piece of pieces) {
@@ -152,8 +163,7 @@ export class Linker {
   }
 
   private nothing(extent: Extent): YamlNode {
-    const empty = { kind: 'scalar', text: '', style: 'plain', type: 'null', value: null } as const;
-    return new ScalarNode({ ...empty, ...extent }, 0, this.locate);
+    return new ScalarNode(spellingOf('', 'plain'), extent.start, extent.end, this.locate);
   }
 
   private reportDuplicate(key: YamlEntry['key'], earlier: YamlEntry): void {
@@ -173,4 +183,16 @@ export class Linker {
   private place({ start, end }: Extent) {
     return { start, end, origin: this.locate(start, end) };
   }
+}
+
+/** Most maps are such, and they are linked at every keystroke, so they get no index. */
+function hasFewOrdinaryKeys({ pairs }: MapSyntax): boolean {
+  if (pairs.length > 12) return false;
+  const seen: string[] = [];
+  for (const [key] of pairs) {
+    const text = key.kind === 'scalar' ? key.spelling.text : undefined;
+    if (text === undefined || text === '<<' || seen.includes(text)) return false;
+    seen.push(text);
+  }
+  return true;
 }

@@ -4,7 +4,7 @@ import { reviewTokens } from './dialect';
 import { limitMessages, yamlLimits } from './limits';
 import { faultOf } from './messages';
 import type { ScalarStyle } from './nodes';
-import { resolvePlain, resolveTagged } from './scalars';
+import { resolveTagged, spellingOf } from './scalars';
 import { lineEnd, syntaxFault } from './syntax';
 import type { Pair, ParsedPiece, ScalarSyntax, Syntax, SyntaxFault } from './syntax';
 import { tokenize } from './tokens';
@@ -68,7 +68,15 @@ function overLimit(text: string, limit: keyof typeof limitMessages): ParsedPiece
 /** An absent node becomes a null at offset `at`. */
 function convert(node: ParsedNode | null, at: number, conversion: Conversion): Syntax {
   conversion.size++;
-  if (node === null) return scalar('', 'plain', resolvePlain(''), at, at, undefined);
+  if (node === null) {
+    return {
+      kind: 'scalar',
+      spelling: spellingOf('', 'plain'),
+      anchor: undefined,
+      start: at,
+      end: at,
+    };
+  }
   const [start, end] = node.range;
   if (isAlias(node)) return { kind: 'alias', name: node.source, start, end };
   if (isScalar(node)) return convertScalar(node, conversion);
@@ -101,31 +109,19 @@ function convertScalar(node: Scalar.Parsed, conversion: Conversion): ScalarSynta
   const text = isCutShort(style, end, conversion.text)
     ? node.source.replace(/\n$/, '')
     : node.source;
-  let typed: ReturnType<typeof resolvePlain> | undefined;
+  let spelling = spellingOf(text, style);
   if (tag !== undefined && tag !== '!') {
-    typed = resolveTagged(text, tag);
-    if (!typed) conversion.faults.push(syntaxFault('This value does not fit its tag.', start, end));
-  } else if (style === 'plain') {
-    typed = resolvePlain(text);
+    const typed = resolveTagged(text, tag);
+    if (typed) spelling = { text, style, ...typed };
+    else conversion.faults.push(syntaxFault('This value does not fit its tag.', start, end));
   }
-  return scalar(text, style, typed ?? { type: 'str', value: text }, start, end, anchor);
+  return { kind: 'scalar', spelling, anchor, start, end };
 }
 
 /** A block scalar that ends the text without a line break gets one from the library, but not from Go. */
 function isCutShort(style: ScalarStyle, end: number, text: string): boolean {
   if ((style !== 'literal' && style !== 'folded') || end < text.length) return false;
   return /\S/.test(text.slice(text.lastIndexOf('\n')));
-}
-
-function scalar(
-  text: string,
-  style: ScalarStyle,
-  { type, value }: Pick<ScalarSyntax, 'type' | 'value'>,
-  start: number,
-  end: number,
-  anchor: string | undefined,
-): ScalarSyntax {
-  return { kind: 'scalar', anchor, text, style, type, value, start, end };
 }
 
 /** A block collection ends with its last value, before the comments and line breaks that follow. */

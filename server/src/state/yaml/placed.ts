@@ -2,12 +2,13 @@
 // that is a search in a source map and most nodes are never asked.
 import type { Origin } from '../../source';
 import type { Locate, YamlEntry, YamlList, YamlMap, YamlNode, YamlScalar } from './nodes';
-import type { ScalarSyntax } from './syntax';
+import type { Spelling } from './syntax';
 
 export class ScalarNode implements YamlScalar {
   constructor(
-    private readonly syntax: Omit<ScalarSyntax, 'anchor'>,
-    private readonly shift: number,
+    private readonly spelling: Spelling,
+    readonly start: number,
+    readonly end: number,
     private readonly locate: Locate,
   ) {}
 
@@ -15,22 +16,16 @@ export class ScalarNode implements YamlScalar {
     return 'scalar' as const;
   }
   get text() {
-    return this.syntax.text;
+    return this.spelling.text;
   }
   get style() {
-    return this.syntax.style;
+    return this.spelling.style;
   }
   get type() {
-    return this.syntax.type;
+    return this.spelling.type;
   }
   get value() {
-    return this.syntax.value;
-  }
-  get start() {
-    return this.syntax.start + this.shift;
-  }
-  get end() {
-    return this.syntax.end + this.shift;
+    return this.spelling.value;
   }
   get origin(): Origin {
     return this.locate(this.start, this.end);
@@ -85,7 +80,7 @@ export function throughAlias(node: YamlNode, alias: () => Origin): YamlNode {
   };
   switch (node.kind) {
     case 'scalar':
-      return new ScalarNode(node, 0, locate);
+      return new ScalarNode(node, node.start, node.end, locate);
     case 'map':
       return new MapNode(node.entries, node.flow, node.start, node.end, locate);
     case 'list':

@@ -1,10 +1,29 @@
 import { resolveScalar } from '../../template';
-import type { YamlScalar } from './nodes';
+import type { ScalarStyle } from './nodes';
+import type { Spelling } from './syntax';
 
-type Typed = Pick<YamlScalar, 'type' | 'value'>;
+type Typed = Pick<Spelling, 'type' | 'value'>;
+
+/** V8 copies a slice up to this length. A longer one would keep its whole text alive. */
+const longestShared = 12;
+const mostShared = 5000;
+const shared = new Map<string, Spelling>();
+
+/** Of a scalar with no tag. Keys and short values repeat thousands of times, so they are shared. */
+export function spellingOf(text: string, style: ScalarStyle): Spelling {
+  if (style !== 'plain') return { text, style, type: 'str', value: text };
+  let spelling = shared.get(text);
+  if (!spelling) {
+    const { type, value } = resolvePlain(text);
+    spelling = { text, style, type, value };
+    if (shared.size === mostShared) shared.clear();
+    if (text.length <= longestShared) shared.set(text, spelling);
+  }
+  return spelling;
+}
 
 /** What go-yaml v3 makes of an unquoted scalar. */
-export function resolvePlain(text: string): Typed {
+function resolvePlain(text: string): Typed {
   const value = resolveScalar(text);
   if (typeof value === 'string') return { type: 'str', value };
   if (typeof value === 'bigint') return { type: 'int', value };

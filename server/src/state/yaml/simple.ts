@@ -2,7 +2,7 @@
 // and brackets end on their line. It is several times faster than the library, which a command
 // that parses a thousand releases once needs. It judges nothing: at the first thing that it does
 // not know, faults included, it gives up, and the library reads the piece.
-import { resolvePlain } from './scalars';
+import { spellingOf } from './scalars';
 import type { Pair, ParsedPiece, ScalarSyntax, Syntax } from './syntax';
 
 const deepest = 50;
@@ -140,10 +140,9 @@ class SimpleReader {
   private scalar(source: string, start: number, anchor: string | undefined): ScalarSyntax {
     const style = source[0] === '"' ? 'double' : source[0] === "'" ? 'single' : 'plain';
     const text = style === 'plain' ? source : source.slice(1, -1);
-    const { type, value } =
-      style === 'plain' ? resolvePlain(text) : { type: 'str' as const, value: text };
+    const spelling = spellingOf(text, style);
     this.size++;
-    return { kind: 'scalar', anchor, text, style, type, value, start, end: start + source.length };
+    return { kind: 'scalar', spelling, anchor, start, end: start + source.length };
   }
 
   /** -1 at the end, which closes every collection. */

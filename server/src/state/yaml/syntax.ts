@@ -9,9 +9,12 @@ interface Extent {
   readonly end: number;
 }
 
-export interface ScalarSyntax
-  extends Extent, Pick<YamlScalar, 'text' | 'style' | 'type' | 'value'> {
+/** A scalar without its place, which all that are spelled alike can share. */
+export type Spelling = Pick<YamlScalar, 'text' | 'style' | 'type' | 'value'>;
+
+export interface ScalarSyntax extends Extent {
   readonly kind: 'scalar';
+  readonly spelling: Spelling;
   readonly anchor: string | undefined;
 }
 
