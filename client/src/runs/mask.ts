@@ -6,6 +6,7 @@ const hidden = '***';
 
 /** Shorter values would blot out ordinary words and numbers. */
 const shortestSecret = 4;
+const shortestSetValue = 8;
 
 const setFlag = '--(?:state-values-)?set(?:-string|-json|-literal)?';
 const quotedOrWord = String.raw`(?:"[^"\n]*"|'[^'\n]*'|[^\s"'])+`;
@@ -52,11 +53,15 @@ export function looksSecret(name: string): boolean {
   );
 }
 
+/** Values under a secret-looking key, and those of Helm's `--set` that are long enough to be one. */
 function secretsIn(args: string[]): string[] {
-  const items = args.flatMap((argument) => argument.split(/[ ,]/));
-  return items.flatMap((item) => {
-    const [, key = '', value = ''] = /^(?:--[\w-]+=)?([^=]+)=(.*)$/s.exec(item) ?? [];
-    return looksSecret(key) ? [value] : [];
+  const words = args.flatMap((argument) => argument.split(' '));
+  return words.flatMap((word, index) => {
+    const isSet = /^--set(-\w+)?=/.test(word) || /(^|=)--set(-\w+)?$/.test(words[index - 1] ?? '');
+    return word.split(',').flatMap((item) => {
+      const [, key = '', value = ''] = /^(?:--[\w-]+=)?([^=]+)=(.*)$/s.exec(item) ?? [];
+      return looksSecret(key) || (isSet && value.length >= shortestSetValue) ? [value] : [];
+    });
   });
 }
 

@@ -9,6 +9,7 @@ import type { Host } from './host';
 import { createMask, type Mask } from './mask';
 import { withoutControls } from './output/lines';
 import { RunLog } from './output/log';
+import { flat } from './output/transcript';
 import { nameOf, type Plan, type Step, type Subject } from './plan';
 import { prepare, type Prepared } from './prepare';
 import { Keeper } from './process/keeper';
@@ -164,7 +165,7 @@ export class Run {
 
   private report(subject: Subject, progress: Progress): void {
     const earlier = this.progressOf(subject);
-    const detail = this.mask(withoutControls(progress.detail.replaceAll('\n', ' ')));
+    const detail = this.mask(withoutControls(flat(progress.detail)));
     if (earlier.phase === progress.phase && earlier.detail === detail) return;
     const now = Date.now();
     const begun = progress.phase === 'running' ? now : undefined;

@@ -13,11 +13,17 @@ export const chart = {
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: {{ $name }}{{ if .Values.invalid }}_INVALID{{ end }}
+  name: {{ $name }}
   {{- with .Values.finalizer }}
   finalizers: [{{ . }}]
   {{- end }}
 data: {value: {{ .Values.value | default "one" | quote }}}
+{{- if .Values.invalid }}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: {{ $name }}_INVALID}
+{{- end }}
 {{- if .Values.deployment }}
 ---
 apiVersion: apps/v1
@@ -71,6 +77,12 @@ metadata:
 spec:
   template:
     spec: {restartPolicy: Never, containers: [{name: main, image: app}]}
+{{- end }}
+{{- with .Values.namespace }}
+---
+apiVersion: v1
+kind: Namespace
+metadata: {name: {{ . }}}
 {{- end }}
 {{- with .Values.group }}
 ---

@@ -35,17 +35,12 @@ describe.each(helmVersions)('under Helm %i', (version) => {
     expect(spy.mostAtOnce()).toBe(2);
 
     spy.reset();
-    spy.hold('a', 'b');
+    spy.hold('a', 'b', 'c');
     const syncing = await stage.start(stage.intent('sync', undefined, { concurrency: 2 }));
     await spy.awaitStarts(4);
-    await expect
-      .poll(() => outcomes(syncing.run), { timeout: 60_000 })
-      .toMatchObject({
-        api: 'deployed at revision 1',
-        a: expect.stringMatching(/^(running|waiting for .* to end)/),
-        c: 'waiting for helmfile to reach it',
-      });
-    spy.letGo('a', 'b');
+    const phases = () => syncing.run.plan.subjects.map((one) => syncing.run.progressOf(one).phase);
+    await waitFor('the rows', () => phases().sort().join() === 'done,done,running,running,waiting');
+    spy.letGo('a', 'b', 'c');
     expect(summarize(await syncing.ended)).toEqual({ tone: 'success', text: '5 releases synced' });
     expect(spy.mostAtOnce()).toBe(2);
 

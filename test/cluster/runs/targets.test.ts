@@ -1,10 +1,12 @@
+import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
+import type { HelmfileAction } from '../../../client/src/runs/commands';
 import { confirmationOf } from '../../../client/src/runs/confirmation';
 import { deploy } from '../../../client/src/runs/deploy';
+import { checkListing } from '../../../client/src/runs/execution/preflight';
 import { prepare } from '../../../client/src/runs/prepare';
 import { hazardsOf } from '../../../client/src/runs/removal/hazards';
 import { shellLine } from '../../../client/src/runs/shell-line';
-import { execa } from 'execa';
 import { useCluster } from './fixture';
 import { helmVersions, outcomes, outputOf, release, type Stage } from './stage';
 
@@ -173,7 +175,7 @@ test('a destroy names its dependents and what else it takes, and its copied comm
   await stage.sync(['api'], { includeNeeds: true });
   const prepared = await prepare(stage.host, stage.intent('destroy', ['db']));
   expect(prepared.plan.dependents.map(({ target }) => target.name)).toEqual(['api']);
-  expect(await hazardsOf(stage.clusters, prepared.plan)).toEqual([
+  expect(await hazardsOf(stage.host, prepared.plan)).toEqual([
     expect.stringMatching(/deletes the CustomResourceDefinition widgets\./),
     expect.stringMatching(/deletes the PersistentVolumeClaim db-files/),
   ]);
@@ -181,4 +183,43 @@ test('a destroy names its dependents and what else it takes, and its copied comm
   const line = shellLine(prepared, { dialect: 'posix', env: stage.env });
   await execa('sh', ['-c', line], { env: stage.env, extendEnv: false });
   expect(await stage.statuses()).toEqual({ api: 'deployed' });
+});
+
+test('a Namespace is not deleted from under a release that is never destroyed', async () => {
+  const stage = await plane.stage(4, {
+    'helmfile.yaml': {
+      releases: [
+        release('spaces', { namespace: 'NS-inner' }),
+        release(
+          'db',
+          {},
+          { namespace: 'NS-inner', needs: ['NS/spaces'], labels: { tier: 'data' } },
+        ),
+      ],
+    },
+  });
+  await stage.sync();
+  const plan = await stage.plan(stage.intent('destroy', ['spaces']));
+  expect(await hazardsOf(stage.host, plan)).toEqual([
+    expect.stringMatching(/deletes the Namespace \S+-inner, with everything in it/),
+    expect.stringMatching(/which you did not choose: \S+-inner\/db/),
+  ]);
+  stage.guards.neverDestroy = ['tier=data'];
+  await expect(hazardsOf(stage.host, plan)).rejects.toThrow(
+    /and with it db, which matches the guard/,
+  );
+});
+
+test('the targets of more state files than helmfile can list at once are still checked', async () => {
+  const files = Array.from({ length: 101 }, (_, index) => [
+    `helmfile.d/${index}.yaml`,
+    { releases: [release(`app-${index}`, {}, { chart: '../chart' })] },
+  ]);
+  const stage = await plane.stage(4, Object.fromEntries(files));
+  const prepared = await prepare(stage.host, stage.intent('sync'));
+  const action = prepared.plan.steps[0]!.action as HelmfileAction;
+  const check = () => checkListing(prepared, action, 1, new AbortController().signal);
+  expect((await check()).objection).toBeUndefined();
+  stage.write({ 'helmfile.d/new.yaml': { releases: [release('surprise')] } });
+  expect((await check()).objection).toMatch(/would act on \S+\/surprise\.$/);
 });

@@ -14,9 +14,10 @@ const env = {
   SSH_AUTH_SOCK: '/tmp/agent',
   PWD: '/work/here',
 };
-const mask = createMask({ env, args: ['--set', 'db.password=pa55word,replicas=1234'] }, [
-  'repo-secret',
-]);
+const mask = createMask(
+  { env, args: ['--set', 'db.password=pa55word,replicas=1234,note=long-enough'] },
+  ['repo-secret'],
+);
 
 function shown(chunks: string[]): string {
   const lines: string[] = [];
@@ -32,7 +33,7 @@ describe('masking', () => {
     [`data: ${Buffer.from('ghp_abc.123').toString('base64')}`, 'data: ***'],
     ['  first line of the key\n  second line of the key', '  ***\n  ***'],
     ['login as me with repo-secret', 'login as me with ***'],
-    ['cannot parse pa55word near 1234', 'cannot parse *** near 1234'],
+    ['cannot parse pa55word near 1234 long-enough', 'cannot parse *** near 1234 ***'],
     ['helm upgrade --set a.b=c,d=e --wait', 'helm upgrade --set a.b=*** --wait'],
     ["helm upgrade --set-string 'a=two words' --wait", "helm upgrade --set-string 'a=***' --wait"],
     [

@@ -210,7 +210,7 @@ describe('what a plan covers', () => {
     [
       'an unknown context',
       { releases: [{ name: 'a', unknown: [{ field: 'kubeContext', reason: 'exec' }] }] },
-      /not known/,
+      /is not known until/,
     ],
     [
       'a context in helmDefaults.args',

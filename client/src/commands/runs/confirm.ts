@@ -76,7 +76,7 @@ async function plan(host: Host, intent: Intent) {
   try {
     return await window.withProgress(options, async () => {
       const prepared = await prepare(host, intent);
-      return { prepared, hazards: await hazardsOf(host.clusters, prepared.plan) };
+      return { prepared, hazards: await hazardsOf(host, prepared.plan) };
     });
   } catch (error) {
     throw error instanceof PlanRefusal ? new Refusal(error.message, waysOn(error, intent)) : error;

@@ -5,8 +5,9 @@ import { listCommandOf, sequentialFlag, withoutFlag, type HelmfileAction } from 
 import type { Host } from '../host';
 import { Transcript } from '../output/transcript';
 import { nameOf, type Step } from '../plan';
+import type { Address } from '../planning/addressing';
 import type { Prepared } from '../prepare';
-import { complete } from '../process/complete';
+import { complete, type Completion } from '../process/complete';
 import { listed } from '../wording';
 
 export interface Listing {
@@ -24,20 +25,20 @@ export async function checkListing(
   concurrency: number,
   signal: AbortSignal,
 ): Promise<Listing> {
-  const command = listCommandOf(prepared, action, concurrency);
-  const bounds = { signal, secrets: prepared.plan.deployment.secrets };
-  let result = await complete(command, bounds);
-  const lacksSequential = result.stderr.includes(`unknown flag: ${sequentialFlag}`);
-  if (lacksSequential) result = await complete(withoutFlag(command, sequentialFlag), bounds);
+  const rows: string[] = [];
+  let lacksSequential = false;
+  for (const selectors of portionsOf(action.address)) {
+    const address = { ...action.address, selectors };
+    const command = listCommandOf(prepared, { ...action, address }, concurrency);
+    const bounds = { signal, secrets: prepared.plan.deployment.secrets };
+    let result = await complete(command, bounds);
+    lacksSequential = result.stderr.includes(`unknown flag: ${sequentialFlag}`);
+    if (lacksSequential) result = await complete(withoutFlag(command, sequentialFlag), bounds);
 
-  const none = result.exitCode === 3 && result.stderr.includes('no releases found');
-  const rows = none ? [] : result.exitCode === 0 ? rowsOf(result.stdout) : undefined;
-  if (!rows) {
-    const transcript = new Transcript();
-    for (const line of result.stderr.split('\n')) transcript.read('stderr', line);
-    const reason = transcript.problem || 'Its output is not the list that was expected.';
-    const objection = `helmfile list, which checks the targets, failed. ${reason}`;
-    return { objection, output: result.stderr, lacksSequential };
+    const none = result.exitCode === 3 && result.stderr.includes('no releases found');
+    const found = none ? [] : result.exitCode === 0 ? rowsOf(result.stdout) : undefined;
+    if (!found) return { objection: failureOf(result), output: result.stderr, lacksSequential };
+    rows.push(...found);
   }
   const missing = action.address.reached.map(rowOf);
   const extra = rows.filter((row) => {
@@ -79,6 +80,29 @@ export async function checkPlace(host: Host, { plan }: Prepared, step: Step) {
     }
   }
   return undefined;
+}
+
+/** `list` never returns once more state files than this have a release for it. */
+const mostFiles = 100;
+
+/** The address's own selectors or, where they are too much for one list, sets that add up to them. */
+function portionsOf({ selectors, reached }: Address): string[][] {
+  if (new Set(reached.map(({ state }) => state)).size <= mostFiles) return [selectors];
+  const names = [...new Set(reached.map(({ name }) => name))];
+  const all = selectors.length > 0 ? selectors : names.map((name) => `name=${name}`);
+  const size = mostFiles / 2;
+  const portions = Array.from({ length: Math.ceil(all.length / size) }, (_, index) =>
+    all.slice(index * size, (index + 1) * size),
+  );
+  const everythingElse = [names.map((name) => `name!=${name}`).join(',')];
+  return selectors.length > 0 ? portions : [...portions, everythingElse];
+}
+
+function failureOf({ exitCode, stderr }: Completion): string {
+  const transcript = new Transcript();
+  for (const line of stderr.split('\n')) transcript.read('stderr', line);
+  const reason = exitCode === 0 ? 'Its output is not a list.' : transcript.problem;
+  return `helmfile list, which checks the targets, failed. ${reason}`;
 }
 
 function rowsOf(stdout: string): string[] | undefined {

@@ -63,11 +63,13 @@ export class Transcript {
     const open = () => failures.filter((subject) => !reasons.has(subject));
     const blamed = open().find(({ target }) => target.name === blamedIn(this.summary));
     if (blamed && !isHelmExit(this.summary)) reasons.set(blamed, cause(this.summary));
-    for (const error of [...errors]) {
-      const [subject, another] = open().filter((one) => speaksOf(error, one));
-      if (!subject || another) continue;
-      reasons.set(subject, flat(error));
-      errors = errors.filter((other) => other !== error);
+    for (const clue of clues) {
+      for (const subject of open()) {
+        const [error, another] = errors.filter((one) => clue(one, subject));
+        if (!error || another || open().filter((one) => clue(error, one)).length > 1) continue;
+        reasons.set(subject, flat(error));
+        errors = errors.filter((other) => other !== error);
+      }
     }
     const rank = (subject: Subject) => this.started.findIndex((one) => names(one, subject));
     const rest = open().sort((a, b) => rank(a) - rank(b));
@@ -135,10 +137,13 @@ function endAlike(a: string, b: string): boolean {
   return a.includes(b.slice(-60)) || b.includes(a.slice(-60));
 }
 
-function speaksOf(error: string, { target, release }: Subject): boolean {
-  const chart = release?.chart.split(/[\\/]/).findLast(Boolean);
-  return error.includes(`"${target.name}"`) || error.includes(`(${chart}/templates/`);
-}
+/** Signs that an error is a release's, strongest first. One counts only if it fits no other pair. */
+const clues: ((error: string, subject: Subject) => boolean)[] = [
+  (error, { target }) => error.includes(`"${target.name}"`),
+  (error, { release }) =>
+    error.includes(`(${release?.chart.split(/[\\/]/).findLast(Boolean)}/templates/`),
+  (error, { target }) => error.includes(`"${target.name}-`),
+];
 
 const blame = /^(?:failed processing release (\S+)|release "(\S+)" failed): /;
 

@@ -7,7 +7,7 @@ import { refuseRedirected } from './guards';
 import { Needs } from './needs';
 import { draftOrders } from './orders';
 import { draftSync } from './sync';
-import { distinct, isInstalled, type World } from './world';
+import { distinct, isInstalled, unresolved, type World } from './world';
 
 /** Pure. Throws a `PlanRefusal` where no steps do exactly what was asked, within the guards. */
 export function makePlan(intent: Intent, world: World): Plan {
@@ -21,16 +21,18 @@ export function makePlan(intent: Intent, world: World): Plan {
 }
 
 function draft(intent: Intent, world: World): Draft {
-  if ('orders' in intent) return draftOrders(world, intent.orders, intent.options);
   const { failures, gaps, releases } = world.deployment;
   if (failures[0]) {
     throw new PlanRefusal(
       `helmfile could not load this state. Fix it first: ${failures[0].message}`,
     );
   }
-  if (gaps[0]) {
-    throw new PlanRefusal(`Not every release is known without running helmfile: ${gaps[0].reason}`);
+  // An order names its release outright. Only a guard needs the labels that a gap may hide.
+  const isOrder = 'orders' in intent;
+  if (gaps[0] && (!isOrder || world.guards.neverDestroy.length > 0)) {
+    throw unresolved('Not every release is', gaps[0]);
   }
+  if (isOrder) return draftOrders(world, intent.orders, intent.options);
   const keys = new Set(intent.keys);
   const chosen = releases.filter(({ key }) => keys.has(key));
   if (chosen.length < keys.size) {

@@ -1,4 +1,4 @@
-import type { Deployment, Release } from '../../../../server/src/protocol';
+import type { Deployment, Release, UnknownReason } from '../../../../server/src/protocol';
 import { targetKey } from '../../cluster/keys';
 import type { ResolvedTarget, Target } from '../../cluster/types';
 import { PlanRefusal, type Observation, type Subject } from '../plan';
@@ -24,14 +24,14 @@ export function decisiveUnknown({ unknown }: Release) {
 
 export function subjectOf(world: World, release: Release): Declared {
   const unknown = decisiveUnknown(release);
-  if (unknown) {
-    throw new PlanRefusal(
-      `The ${unknown.field} of ${release.id} is not known without running helmfile: ${unknown.reason}`,
-    );
-  }
+  if (unknown) throw unresolved(`The ${unknown.field} of ${release.id} is not`, unknown);
   const { target, problem } = world.targets.get(release.key) ?? {};
   if (!target) throw new PlanRefusal(`There is no cluster for ${release.id}. ${problem}`);
   return { id: targetKey(target), target, release, seen: world.observe(target) };
+}
+
+export function unresolved(what: string, { reason }: UnknownReason): PlanRefusal {
+  return new PlanRefusal(`${what} known until you choose "Resolve with helmfile". ${reason}`);
 }
 
 /** Undefined where the kubeconfig has no place for the release. */
