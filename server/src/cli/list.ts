@@ -18,7 +18,6 @@ const columns = [
   'chart',
   'version',
 ] as const;
-const noMatch = 3;
 
 export async function list(flags: ListFlags): Promise<number> {
   const cwd = normalizePath('.');
@@ -39,7 +38,8 @@ export async function list(flags: ListFlags): Promise<number> {
   const listing = listReleases(load, flags.selector ?? []);
   if (listing.message) console.error(listing.message);
   if (listing.faults.length > 0 || listing.unknowns.length > 0) await explain(listing, load, flags);
-  if (listing.exitCode === noMatch && flags.allowNoMatchingRelease) return exitCodes.success;
+  if (listing.exitCode === exitCodes.noMatch && flags.allowNoMatchingRelease)
+    return exitCodes.success;
   if (listing.exitCode === exitCodes.success) {
     const { rows } = listing;
     print(flags.output === 'json' ? `${JSON.stringify(rows, [...columns])}\n` : table(rows));

@@ -88,7 +88,8 @@ function versionOf(text: string): string {
 
 function fail(error: unknown): void {
   if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? exitCodes.success : exitCodes.usage;
+    const usage = program.args[0] === 'list' ? exitCodes.noMatch : exitCodes.usage;
+    process.exitCode = error.exitCode === 0 ? exitCodes.success : usage;
   } else if (error instanceof UsageError) {
     console.error(`error: ${error.message}`);
     process.exitCode = exitCodes.usage;

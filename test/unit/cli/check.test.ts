@@ -142,6 +142,10 @@ describe.concurrent('list', () => {
     expect(stderr).toMatch(/helmfile\.yaml\.gotmpl:4:\d+: .*exec/);
   });
 
+  test('gives 3 for an unknown flag, as helmfile does', async () => {
+    expect(await run({}, ['list', '--bogus'])).toMatchObject({ exitCode: 3, stdout: '' });
+  });
+
   test('explains a failure on stderr', async () => {
     const { exitCode, stdout, stderr } = await run({ 'helmfile.yaml': typo }, ['list']);
     expect([exitCode, stdout]).toEqual([1, '']);
@@ -161,7 +165,7 @@ describe.concurrent('usage', () => {
   test.each([
     [[], /Usage/],
     [['sync'], /unknown command 'sync'/],
-    [['list', '--bogus'], /--bogus/],
+    [['check', '--bogus'], /--bogus/],
     [['check', '--output', 'xml'], /human, json/],
     [['check', '--rule', 'unknown-kye=off'], /"unknown-key"/],
     [['check', '--rule', 'unknown-key'], /LEVEL/],
