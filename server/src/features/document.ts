@@ -11,11 +11,14 @@ export interface Document {
   readonly syntax: Syntax;
 }
 
+/** The loader looks into these, but they are Helm's. */
+const CHART_FILE = /\/(Chart|kustomization)\.yaml$/;
+
 /** Undefined for a file that is none of helmfile's: no feature answers for those. */
 export function documentOf(snapshot: Snapshot, file: string): Document | undefined {
   const role = snapshot.roleOf(file);
   const text = role && snapshot.text(file);
-  if (role === undefined || text === undefined) return undefined;
+  if (role === undefined || text === undefined || CHART_FILE.test(file)) return undefined;
   return { snapshot, file, text, role, syntax: syntaxOf(file, text) };
 }
 

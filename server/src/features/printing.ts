@@ -71,7 +71,8 @@ export function shorten(text: string, most: number): string {
 /** What a field can be read from. */
 export function fieldsOf(value: Value | undefined): ValueMap | undefined {
   if (value instanceof Map) return value;
-  return value instanceof GoObject ? new Map(value.fields) : undefined;
+  // The loader knows which fields are secret by this very map, so it must not be copied.
+  return value instanceof GoObject ? (value.fields as ValueMap) : undefined;
 }
 
 /** Undefined for an empty one, which is printed as a scalar is. */

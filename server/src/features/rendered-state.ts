@@ -59,7 +59,10 @@ function stretchesOf({ snapshot }: Document, { span, text, rendered }: Source): 
     const piece = output.slice(start, end);
     const secret =
       sensitive || (!literal && isSecretPlace(syntaxIn(snapshot, source.file), source.start));
-    if (secret) return { text: masked(piece), source };
+    // `toYaml` maps each key to where it is written. The key itself is no secret.
+    const key = /^[\s-]*([\w./-]+):\s*$/.exec(piece)?.[1];
+    const isKey = key !== undefined && snapshot.text(source.file)?.startsWith(key, source.start);
+    if (secret && !isKey && /[^\s:-]/.test(piece)) return { text: masked(piece), source };
     return literal ? byLine(piece, source) : { text: replacePlaceholders(piece), source };
   });
 }

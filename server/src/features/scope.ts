@@ -1,11 +1,22 @@
 // What `.` and the variables are at a place in a template.
+import type { Span } from '../source';
 import { dataOfRelease, type Rendered, type State } from '../state';
-import { GoObject, visit, type ActionTrace, type ControlNode, type Traced } from '../template';
-import type { Document } from './document';
+import {
+  GoObject,
+  Struct,
+  Unknown,
+  unknownOf,
+  visit,
+  type ActionTrace,
+  type ControlNode,
+  type Traced,
+  type Value,
+} from '../template';
+import { spanIn, type Document } from './document';
 import { fieldsOf } from './printing';
 import { MOST_RUNS, runsOver, traceOfRun, type Run } from './runs';
 import { isSecretEntry } from './secrecy';
-import { lastNodeBefore, touches, type Typing } from './syntax';
+import { lastNodeBefore, pathOf, touches, type Typing } from './syntax';
 import { isRendered, itemAround, releasesOfItem, nearestStates } from './uses';
 
 export interface Scope {
@@ -30,7 +41,10 @@ export function scopesAt(document: Document, { action, escaped }: Typing, offset
       ),
     );
   const selected = ran(runs);
-  if (selected.length > 0) return selected;
+  // In a block that lacks its `{{ end }}`, the run could not tell what anything is.
+  const isKnown = ({ dot, variables }: ActionTrace) =>
+    [dot, ...variables.values()].every(({ value }) => !unknownOf(value)?.failed);
+  if (selected.length > 0 && selected.every(isKnown)) return selected;
   const all = runs.length > 0 ? runs : runsOver(document, here, 'all');
   return all.map((run) => inferredScope(document, run, offset));
 }
@@ -70,8 +84,10 @@ function inferredScope({ syntax, text, file }: Document, run: Run, offset: numbe
   let { dot } = root;
   for (const { kind, head, pipeline } of around) {
     const reached: ActionTrace | undefined = heads.find(({ span }) => span.start === head.start);
-    for (const [name, value] of reached?.variables ?? []) variables.set(name, value);
-    dot = reached?.dot ?? dot;
+    const isKnown = (traced?: Traced) => traced !== undefined && !unknownOf(traced.value);
+    for (const [name, value] of reached?.variables ?? [])
+      if (isKnown(value)) variables.set(name, value);
+    if (isKnown(reached?.dot)) dot = reached?.dot;
     const subject = lookUp({ dot, variables }, sourceOf(pipeline));
     const value = kind === 'range' ? firstItem(subject) : subject;
     if (kind !== 'if') dot = value;
@@ -89,14 +105,28 @@ function firstItem(collection: Traced | undefined): Traced | undefined {
   return collection && first !== undefined ? { ...collection, value: first } : undefined;
 }
 
-/** What a release's own fields see. A half-typed one may have left the release out of the load. */
+/** What a release's own fields, or a hook, see. A half-typed one may have left the release out of the load. */
 export function secondPassScopes(document: Document, state: State, offset: number): Scope[] {
-  const item = itemAround(lastNodeBefore(document.syntax.parts, offset));
-  if (!item || document.role !== 'state') return [];
-  const releases = releasesOfItem(state, document.file, item).slice(0, MOST_RUNS);
-  return (releases.length > 0 ? releases : [undefined]).map((release) =>
-    rootScope({ data: dataOfRelease(state, release) }),
-  );
+  const node = lastNodeBefore(document.syntax.parts, offset);
+  const item = itemAround(node);
+  const isHook = node !== undefined && pathOf(node)[item ? 2 : 0] === 'hooks';
+  if (document.role !== 'state' || !(item || isHook)) return [];
+  const releases = item ? releasesOfItem(state, document.file, item).slice(0, MOST_RUNS) : [];
+  return (releases.length > 0 ? releases : [undefined]).map((release) => {
+    const data = dataOfRelease(state, release);
+    const shared = ['Environment', 'Namespace', ...(item ? ['Values', 'Release'] : [])];
+    return rootScope({ data: isHook ? hookData(data, shared, spanIn(document, node)) : data });
+  });
+}
+
+/** A hook sees a part of what a release does, and what fired it. */
+function hookData(data: Value, shared: readonly string[], span: Span): Value {
+  const later = new Unknown('it is set when the hook fires', span);
+  return new Struct('hook', {
+    ...Object.fromEntries([...(fieldsOf(data) ?? [])].filter(([name]) => shared.includes(name))),
+    Event: new Struct('event', { Name: later, Error: later }),
+    HelmfileCommand: later,
+  });
 }
 
 function rootScope({ data }: Pick<Rendered, 'data'>): Scope {

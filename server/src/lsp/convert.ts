@@ -1,20 +1,23 @@
 // Between the protocol's URIs and positions, and our paths and offsets.
+import path from 'node:path';
 import type { Location, Range, TextEdit } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import type { Span } from '../source';
-import { nativePath, normalizePath, type Snapshot } from '../workspace';
+import { normalizePath, type Snapshot } from '../workspace';
 
 /** Editors spell one file in several ways, such as `C:` and `c%3A`. Each gets its own spelling back. */
 export class Uris {
   private readonly spellings = new Map<string, string>();
 
+  constructor(private readonly platform = path) {}
+
   /** Undefined for anything but a file, such as an old revision in a diff. */
   toFile(uri: string): string | undefined {
-    return /^file:/i.test(uri) ? normalizePath(URI.parse(uri).fsPath) : undefined;
+    return /^file:/i.test(uri) ? normalizePath(URI.parse(uri).fsPath, this.platform) : undefined;
   }
 
   fromFile(file: string): string {
-    return this.spellings.get(file) ?? URI.file(nativePath(file)).toString();
+    return this.spellings.get(file) ?? URI.file(file).toString();
   }
 
   remember(file: string, uri: string): void {

@@ -53,7 +53,7 @@ export function serveNavigation(session: Session): ServerCapabilities {
       for (const message of renaming?.warnings ?? []) {
         void connection.sendNotification(ShowMessageNotification.type, {
           type: MessageType.Warning,
-          message,
+          message: withoutLinks(message),
         });
       }
       return renaming && { changes: convert.edits(renaming.edits) };
@@ -70,5 +70,10 @@ export function serveNavigation(session: Session): ServerCapabilities {
 
 function unlessRefused<T extends object>(result: T | Refusal | undefined): T | undefined {
   if (!result || !('refusal' in result)) return result;
-  throw new ResponseError(LSPErrorCodes.RequestFailed, result.refusal);
+  throw new ResponseError(LSPErrorCodes.RequestFailed, withoutLinks(result.refusal));
+}
+
+/** VS Code turns `[text](command:…)` in a notification into a link, and these quote the user's names. */
+function withoutLinks(message: string): string {
+  return message.replaceAll('](', '] (');
 }

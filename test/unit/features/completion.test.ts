@@ -69,6 +69,7 @@ test.each([
   [release('    wait: $0'), ['true', 'false']],
   [release('    cascade: "f$0"'), ['background', 'foreground', 'orphan']],
   ['environments:\n  dev:\n    mergeStrategy: $0', ['override', 'fallback']],
+  [`templates:\n  t: &shared {}\n${release('    <<: *$0')}`, ['*shared']],
   [release('    version: $0'), []],
   [release('    # $0'), []],
   [
@@ -90,6 +91,17 @@ test.each([
 
 test('hook events, in brackets that are not closed yet', async () => {
   expect(await labels(release('    hooks:', '      - events: [prepare, $0'))).toContain('presync');
+});
+
+test('a file of state values is offered those of the other files', async () => {
+  const files = withEnvironments(release());
+  expect(await labels({ ...files, 'prod.yaml': 'replicas: 3\n$0' })).toEqual([
+    'db',
+    'workers',
+    'cache',
+    'domain',
+  ]);
+  expect(await labels({ ...files, 'prod.yaml': 'db:\n  $0' })).toEqual(['host', 'password']);
 });
 
 test('conditions', async () => {
@@ -137,7 +149,9 @@ describe('needs', () => {
       '    chart: r/c',
       '    needs: [$0]',
     );
-    expect(await labels(text)).toEqual(['data-{{ .Environment.Name }}/app']);
+    expect((await complete(text)).accept('data-default/app')).toBe(
+      '    needs: [data-{{ .Environment.Name }}/app]',
+    );
   });
 
   test('include those of a loop and of a base', async () => {
@@ -228,6 +242,8 @@ describe('in an action', () => {
     ['{{ range .Values.workers }}{{ $.Values.db.$0 }}{{ end }}', ['host', 'password']],
     ['{{ if false }}{{ $d := .Values.db }}{{ $d.$0 }}{{ end }}', ['host', 'password']],
     ['{{ if false }}{{ range .Values.workers }}{{ .$0 }}{{ end }}{{ end }}', ['queue']],
+    ['{{ range $w := .Values.workers }}{{ $w.$0', ['queue']],
+    ['{{ with .Values.db }}{{ .$0 }}', ['host', 'password']],
     ['{{ $one := 1 }}{{ $$0 }}', ['$', '$one']],
     ['{{ .Values | get "db.$0" }}', ['host', 'password']],
     ['{{ index .Values "db" "$0" }}', ['host', 'password']],
@@ -272,6 +288,11 @@ describe('in an action', () => {
       'host',
       'password',
     ]);
+  });
+
+  test('a hook sees its event, and at the top level no values', async () => {
+    const found = await labels(plain(`${release()}hooks:\n  - args: ['{{ .$0 }}']`));
+    expect(found).toEqual(['Environment', 'Namespace', 'Event', 'HelmfileCommand']);
   });
 
   test('a part does not see its own values', async () => {

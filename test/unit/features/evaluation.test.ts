@@ -177,6 +177,7 @@ describe('no feature shows a secret', () => {
     'a: x{{ range .Values.db }}{{ . }}{{ end }}',
     'a: {{ values .Values.db | join "" }}',
     'a: {{ tpl "{{ .Values.db.password }}" . }}',
+    'a: {{ toYaml .Values.db | nindent 10 }}',
     'token: {{ print "hun" "ter2" }}',
     'a: {{ env "FROM_OS" }}',
     'a: {{ $e := dict "k" (requiredEnv "FROM_OS") }}{{ $e.k }}',
@@ -195,6 +196,28 @@ describe('no feature shows a secret', () => {
     ]);
     expect(JSON.stringify(answers)).toContain('********');
     expect(JSON.stringify(answers)).not.toMatch(new RegExp(`hunter2|${FROM_OS}`));
+  });
+
+  test.each([
+    '- a: {{ .Release.$0 }}',
+    '- a: {{ (first .Values.env).val$0ue }}',
+    '- a: {{ toJ$0son .Release }}',
+  ])('in a values template: %s', async (line) => {
+    const { ask } = await open({
+      'helmfile.yaml.gotmpl': lines(
+        'values: [{ env: [{ name: DB_PASSWORD, value: hunter2 }] }]',
+        'releases:',
+        '  - { name: a, chart: r/c, namespace: {{ env "FROM_OS" }}, values: [v.gotmpl] }',
+      ),
+      'v.gotmpl': `list:\n${line}`,
+    });
+    const answers = JSON.stringify([
+      await ask('completion'),
+      await ask('hover'),
+      await ask('inlayHint', { range: everything }),
+    ]);
+    expect(answers).toContain('********');
+    expect(answers).not.toMatch(new RegExp(`hunter2|${FROM_OS}`));
   });
 
   test("in a release's own fields", async () => {
@@ -296,6 +319,12 @@ test('the rendered state holds every part, maps back to its source and follows e
   expect([sourceOf('mail'), sourceOf('prod:')]).toEqual(['{{ .queue }}', '  prod:\n']);
   await client.replace(file, 'namespace: {{ upper "a" }}');
   expect((await client.request('helmfile/renderedState', { file })).text).toBe('namespace: A');
+});
+
+test('the rendered state keeps the keys of the secrets that it masks', async () => {
+  const { client, file } = await open(withValues('- {{ toYaml .Values.db | nindent 8 }}'));
+  const { text } = await client.request('helmfile/renderedState', { file });
+  expect(text).toContain('host: db.local\n        password: ********\n');
 });
 
 test('Explain Selector gives a reason for every release', async () => {

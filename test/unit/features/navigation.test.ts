@@ -192,6 +192,14 @@ describe('rename', () => {
     expect([text.match(/pg/g).length, text.includes('store')]).toEqual([3, false]);
   });
 
+  test('puts no link from a name into its warning', async () => {
+    const { messages } = await renamed(
+      'releases:\n  - { name: "[a$0](command:b)", chart: r/c }',
+      'a',
+    );
+    expect(messages[0]).toContain('[a] (command:b)');
+  });
+
   test('names a reference that it cannot change', async () => {
     const text = lines(
       'releases:',

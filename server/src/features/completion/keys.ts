@@ -7,11 +7,13 @@ import {
   type KeyPath,
   type Shape,
 } from '../../state/schema';
+import { unknownInText, type Value } from '../../template';
 import { chartKeysAt, describeChartKey } from '../chart-values';
 import type { Document } from '../document';
 import { describeKey } from '../hover/key';
+import { fieldsOf } from '../printing';
 import { isAt, type Cursor } from '../syntax';
-import { isRendered, nearestStates } from '../uses';
+import { isRendered, loadsOf, nearestStates, statesIn } from '../uses';
 import { blockSnippets, itemSnippets } from './snippets';
 import { literally, type Suggestion } from './suggestion';
 
@@ -20,6 +22,11 @@ interface Candidate extends Pick<Suggestion, 'detail' | 'documentation' | 'conti
   readonly name: string;
   readonly holds?: 'map' | 'list' | undefined;
 }
+
+/** The keys whose values can be suggested from the workspace. */
+const NAME_THINGS = new Set(
+  'bases chart condition events inherit needs path selectors template'.split(' '),
+);
 
 /** Keys, and the snippets that start where a key can. */
 export function keySuggestions(document: Document, cursor: Cursor): Suggestion[] {
@@ -44,7 +51,7 @@ export function keySuggestions(document: Document, cursor: Cursor): Suggestion[]
       if (hasColon) return suggestion;
       if (!holds || owner.style) return { ...suggestion, text: `${name}: `, continues };
       const snippet = `${literally(name)}:\n${indent}${holds === 'list' ? '- ' : ''}`;
-      return { ...suggestion, text: `${name}:`, snippet };
+      return { ...suggestion, text: `${name}:`, snippet, continues };
     });
   return hasColon || owner.style
     ? keys
@@ -59,7 +66,9 @@ function candidatesAt(document: Document, { owner }: Cursor, path: KeyPath): Can
     documentation: describeChartKey(key),
     continues: key.choices !== undefined,
   }));
-  if (document.role !== 'state') return chartKeys;
+  if (document.role !== 'state') return [...chartKeys, ...stateValueKeys(document, path)];
+  if (isAt(path.slice(0, 4), 'environments.*.values.*'))
+    return stateValueKeys(document, path.slice(4));
   if (isAt(path, 'releases|templates.*.labels', 'commonLabels')) return labelKeys(document);
   const version = document.snapshot.client.helmfileVersion;
   const tableKeys = [...(recordAt(path)?.keys ?? [])]
@@ -69,9 +78,33 @@ function candidatesAt(document: Document, { owner }: Cursor, path: KeyPath): Can
       holds: holdingOf(key.shape),
       detail: describeShape(key.shape),
       documentation: describeKey(key),
-      continues: key.shape.kind === 'bool' || 'values' in key.shape || name === 'template',
+      continues: key.shape.kind === 'bool' || 'values' in key.shape || NAME_THINGS.has(name),
     }));
   return [...tableKeys, ...chartKeys];
+}
+
+/** The state values that other files or environments set, and this one may want to override. */
+function stateValueKeys(document: Document, path: KeyPath): Candidate[] {
+  const { snapshot, file, role } = document;
+  const readers = nearestStates(document).filter(
+    ({ state }) => role === 'state' || state.valuesFiles.some(({ span }) => span.file === file),
+  );
+  const selected = statesIn(loadsOf(snapshot.entriesOf(file), 'selected')).filter(({ state }) =>
+    readers.some((reader) => reader.state.file === state.file),
+  );
+  return [...readers, ...selected].flatMap(({ state }) => {
+    const owner = path.reduce<Value | undefined>(
+      (value, step) => fieldsOf(value)?.get(String(step)),
+      state.values,
+    );
+    return [...(fieldsOf(owner) ?? [])]
+      .filter(([name, value]) => value !== null && !unknownInText(name))
+      .map(([name, value]) => ({
+        name,
+        detail: 'a state value',
+        holds: value instanceof Map ? ('map' as const) : undefined,
+      }));
+  });
 }
 
 function labelKeys(document: Document): Candidate[] {

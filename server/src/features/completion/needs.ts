@@ -5,6 +5,8 @@ import { childOf, nodesAt, type Cursor, type SketchNode } from '../syntax';
 import { isRendered, itemAround, releasesOfItem, nearestStates } from '../uses';
 import type { Suggestion } from './suggestion';
 
+type Need = Pick<Suggestion, 'label' | 'text' | 'detail'>;
+
 /** The other releases of the state, each in the shortest form that finds it from here. */
 export function needSuggestions(document: Document, { owner, word }: Cursor): Suggestion[] {
   const item = itemAround(owner);
@@ -13,7 +15,7 @@ export function needSuggestions(document: Document, { owner, word }: Cursor): Su
     childOf(item, 'needs')?.children.map(({ value }) => value?.start !== word.start && value?.text),
   );
   const rendered = isRendered(document);
-  const suggestions = nearestStates(document).flatMap(({ state }) => {
+  const suggestions = nearestStates(document).flatMap(({ state }): Need[] => {
     const own = releasesOfItem(state, document.file, item);
     const [from] = own;
     // An item that this load lacks, as in a branch not taken, still has its text.
@@ -25,12 +27,12 @@ export function needSuggestions(document: Document, { owner, word }: Cursor): Su
     );
     return state.releases.flatMap((to) => {
       if (own.includes(to) || needed.has(to) || !to.name.value || to.name.unknown) return [];
-      const label = spelling(document, identityOf(state, from), identityOf(state, to), rendered);
-      return label === undefined ? [] : { label, detail: shownField(to.chart) };
+      const found = spelling(document, identityOf(state, from), identityOf(state, to), rendered);
+      return found ? { ...found, detail: shownField(to.chart) } : [];
     });
   });
   return suggestions
-    .filter(({ label }) => !listed.has(label))
+    .filter(({ label, text = label }) => !listed.has(text))
     .map((suggestion) => ({ ...suggestion, kind: 'release', range: word }));
 }
 
@@ -49,26 +51,26 @@ function identityOf(state: State, { name, namespace, idContext }: Release): Iden
 
 /** A namespace that a template computes is copied as written, so the need holds in every environment. */
 function spelling(document: Document, from: Identity, to: Identity, rendered: boolean) {
-  const pieces = shortestNeed(from, to).split('/');
+  const label = shortestNeed(from, to);
+  const pieces = label.split('/');
   if (isSecretField(to.name) || (pieces.length > 2 && isSecretField(to.idContext)))
     return undefined;
-  if (pieces.length === 1) return pieces[0];
+  if (pieces.length === 1) return { label };
   const { origin, unknown } = to.namespace;
+  const canShow = !unknown && !isSecretField(to.namespace);
   const span = origin && unquoted(document.snapshot, origin);
   const source = span
     ? syntaxIn(document.snapshot, span.file).text.slice(span.start, span.end)
     : '';
   const dependsOnPlace = /\.Release|\$\w|(?:^|[\s({])\.(?!(?:Environment|Values|StateValues)\b)/;
   if (rendered && source.includes('{{') && !dependsOnPlace.test(source) && !source.includes('\n')) {
-    return pieces.with(-2, source).join('/');
+    const text = pieces.with(-2, source).join('/');
+    return { label: canShow ? label : text, text };
   }
-  return unknown || isSecretField(to.namespace) ? undefined : pieces.join('/');
+  return canShow ? { label } : undefined;
 }
 
-function writtenNeeds(
-  { syntax }: Document,
-  item: SketchNode,
-): { label: string; detail?: string }[] {
+function writtenNeeds({ syntax }: Document, item: SketchNode): Need[] {
   const field = (node: SketchNode, key: string) => childOf(node, key)?.value?.text;
   return nodesAt(syntax.parts, 'releases.*').flatMap((other) => {
     const [name, namespace] = [field(other, 'name'), field(other, 'namespace')];

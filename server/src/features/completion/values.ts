@@ -5,7 +5,7 @@ import type { Document } from '../document';
 import { namesAt, templateNames } from '../navigation/names';
 import { places } from '../places';
 import { isSecretField } from '../secrecy';
-import { isAt, type Cursor } from '../syntax';
+import { descendants, isAt, type Cursor } from '../syntax';
 import { nearestStates } from '../uses';
 import { needSuggestions } from './needs';
 import { pathSuggestions } from './paths';
@@ -13,6 +13,8 @@ import { selectorSuggestions } from './selectors';
 import type { Suggestion } from './suggestion';
 
 export function valueSuggestions(document: Document, cursor: Cursor, offset: number): Suggestion[] {
+  if (cursor.in === 'value' && document.text[cursor.word.start] === '*')
+    return anchors(document, cursor);
   if (cursor.in === 'value') return valuesAt(document, cursor, offset);
   // On an empty line under a list, the items are offered with their dash.
   const isList = document.role === 'state' && shapeAt(cursor.path)?.kind === 'list';
@@ -84,6 +86,16 @@ function valuesAt(document: Document, cursor: Cursor, offset: number): Suggestio
     );
   }
   return plain(chartChoices() ?? choicesAt(cursor));
+}
+
+/** Those above the cursor in its part: an anchor does not reach past `---`. */
+function anchors({ syntax }: Document, { word }: Cursor): Suggestion[] {
+  const part = syntax.parts.filter(({ start }) => start <= word.start).slice(-1);
+  return descendants(part).flatMap(({ anchor }) =>
+    anchor && anchor.end < word.start
+      ? { label: `*${anchor.text}`, kind: 'template', range: word }
+      : [],
+  );
 }
 
 function choicesAt({ path }: Cursor): string[] {

@@ -120,7 +120,9 @@ function describeOutcomes({ snapshot }: Document, outcomes: Outcome[]): string {
   const rows = outcomes.map(({ environment, values, origins }) => {
     const texts = values.filter(({ value }) => !unknownOf(value)?.failed).map((v) => excerpt(v));
     const unknown = values.map(({ value }) => unknownOf(value)).find((one) => one && !one.failed);
-    const links = origins.slice(0, MOST_VALUES).map((origin) => linkTo(snapshot, origin));
+    const links = origins
+      .slice(0, texts.length > 0 ? MOST_VALUES : 0)
+      .map((origin) => linkTo(snapshot, origin));
     return {
       environment: code(environment),
       texts: distinct(texts, String),

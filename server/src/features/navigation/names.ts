@@ -71,7 +71,7 @@ export function namesAt(
 }
 
 /** The names given to `template` and `include`. */
-export function callsIn(template: Template): StringLiteral[] {
+function callsIn(template: Template): StringLiteral[] {
   const calls = firstArguments(template, ['include']);
   visit(template, (node) => {
     if (node.kind === 'template') calls.push(node.name);
