@@ -48,6 +48,18 @@ export function unknownThroughout(text: string): Unknown | undefined {
   return text.replace(PLACEHOLDERS, '').trim() === '' ? unknownInText(text) : undefined;
 }
 
+/** The same for the end of a text, from its last stretch of placeholders on. */
+export function unknownAtEnd(text: string): { unknown: Unknown; before: string } | undefined {
+  let found: { unknown: Unknown; before: string } | undefined;
+  let end = text.length;
+  for (let start; end > 0 && (start = text.lastIndexOf(PREFIX, end - 1)) >= 0; end = start) {
+    const unknown = unknownOfText(text.slice(start, end).trimEnd());
+    if (!unknown) break;
+    found = { unknown, before: text.slice(0, start) };
+  }
+  return found;
+}
+
 /** The text as people should see it. */
 export function replacePlaceholders(
   text: string,

@@ -78,6 +78,11 @@ test.each([
   ['a:\n  b: 1\n{{ $u | upper }}\n  c: 2', 'a:\n  b: 1\n  ?: ?\n  c: 2'],
   ['a: 1\n{{ range 2 }}{{ $u }}\n{{ end }}', 'a: 1\n?: ?\n?: ?\n'],
   ['a: |\n  text\n  {{ $u }}\nb: 2', 'a: |\n  text\n  ?: ?\nb: 2'],
+  ['- a: "b"\n  {{- $u }}\n- c', '- a: "b"\n  ?: ?\n- c'],
+  ['b: 1\na:\n  {{- $u }}\n  c: 1', 'b: 1\na:\n  ?: ?\n  c: 1'],
+  ['a:\n  image:{{ $u }}\nb: "c:{{ $u }}"', 'a:\n  image:?\nb: "c:?"'],
+  ['a:{{ if $u }}\n  - 1{{ else }}\n  b: 1{{ end }}\nc: 1', 'a:\n  ?\nc: 1'],
+  ['a: {{ if $u }}"b"\n{{ else }}"c"\n{{ end }}d: 1', 'a: ?\nd: 1'],
   ['a: [\n  1,\n  {{ $u }}\n]', 'a: [\n  1,\n  ?: ?\n]'],
 ])('an unknown that stands for lines leaves valid YAML: %j', (text, expected) => {
   const result = run(DECLARE + text);

@@ -10,6 +10,7 @@ import { Unknown } from '../unknown';
 import { GoObject, Int64, integerOf, OpenMap, sortedKeys, unknownOf, type Value } from '../values';
 import { describe } from './arguments';
 import { Expressions } from './expressions';
+import { canFollow } from './line-shapes';
 import { Output, type Fragment } from './output';
 import { COMPUTED, type Run } from './run';
 import { Scope } from './scope';
@@ -209,11 +210,12 @@ export class Interpreter {
       this.walk(node.otherwise?.nodes ?? [], dot),
     );
     const text = body.text + otherwise.text;
-    if (text.includes('\n') || text.trim() === '') {
+    if (canFollow(body.text, otherwise.text)) {
       this.appendMaybe(body, unknown);
       this.appendMaybe(otherwise, unknown);
     } else {
-      this.write(/^\s*/.exec(text)?.[0] + unknown.placeholder(), node);
+      const [lead, tail] = [text.length - text.trimStart().length, text.trimEnd().length];
+      this.write(text.slice(0, lead) + unknown.placeholder() + text.slice(tail), node);
     }
     const strongest = jump?.kind === 'break' ? jump : (other ?? jump);
     return strongest && { kind: strongest.kind, unknown };

@@ -1,10 +1,9 @@
-// A placeholder alone on its line may stand for any lines at all. Left bare between two keys it
-// would be a syntax error, so it gets the shape of the lines around it.
-import { unknownInText, unknownThroughout, type Unknown } from '../unknown';
+// Keeps unknowns from breaking the YAML around them. A placeholder alone on its line may stand for
+// any lines at all; left bare between two keys it would be a syntax error, so it gets their shape.
+import { unknownAtEnd, unknownInText, type Unknown } from '../unknown';
 import type { Insertion } from './output';
 
 interface Line {
-  readonly offset: number;
   readonly indent: number;
   readonly isItem: boolean;
   /** The column of what follows the dashes, if there are any. */
@@ -12,30 +11,33 @@ interface Line {
   /** Its value is on the lines below. */
   readonly opens: boolean;
   readonly isMarker: boolean;
-  /** Set where the line holds nothing else. */
-  readonly unknown: Unknown | undefined;
+  /** Set where the line holds nothing else. `lead` moves it to the start of a line of its own. */
+  readonly bare?: { readonly unknown: Unknown; readonly at: number; readonly lead: string };
+}
+
+interface Shape {
+  readonly kind: 'item' | 'entry' | 'value' | 'comment';
+  readonly indent: number;
 }
 
 export function shapeUnknownLines(text: string): Insertion[] {
-  const isBare = (line: string) => unknownThroughout(line.trim());
-  if (!unknownInText(text) || !text.split('\n').some(isBare)) return [];
+  if (!unknownInText(text)) return [];
   const lines = significantLines(text);
   const insertions: Insertion[] = [];
   // The nearest earlier line of each lesser indentation.
   const above: Line[] = [];
   let next = 0;
   lines.forEach((line, index) => {
-    if (line.unknown) {
-      for (next = Math.max(next, index); lines[next]?.unknown;) next++;
-      const alone = next === index + 1;
-      const shape = shapeOf(line, above, lines[next]?.isMarker ? undefined : lines[next], alone);
-      const key = line.unknown.placeholder(index + 1);
-      const lead = { item: '- ', entry: `${key}: `, value: '', comment: '# ' }[shape.kind];
-      const padding = ' '.repeat(shape.indent - line.indent);
-      insertions.push({ at: line.offset + line.indent, text: padding + lead });
-      if (shape.kind === 'comment') return;
-      const { indent } = shape;
-      line = { ...line, indent, column: indent, isItem: shape.kind === 'item' };
+    if (line.bare) {
+      for (next = Math.max(next, index); lines[next]?.bare;) next++;
+      const following = lines[next]?.isMarker ? undefined : lines[next];
+      const { kind, indent } = shapeOf(line, above, following, next === index + 1);
+      const { unknown, at, lead } = line.bare;
+      const key = unknown.placeholder(index + 1);
+      const mark = { item: '- ', entry: `${key}: `, value: '', comment: '# ' }[kind];
+      insertions.push({ at, text: lead + ' '.repeat(indent - line.indent) + mark });
+      if (kind === 'comment') return;
+      line = { ...line, indent, column: indent, isItem: kind === 'item' };
     }
     while (above.length > 0 && (above.at(-1)?.indent ?? 0) >= line.indent) above.pop();
     if (!line.isMarker) above.push(line);
@@ -43,9 +45,15 @@ export function shapeUnknownLines(text: string): Insertion[] {
   return insertions.filter((insertion) => insertion.text !== '');
 }
 
-interface Shape {
-  readonly kind: 'item' | 'entry' | 'value' | 'comment';
-  readonly indent: number;
+/** Whether the two sides of an unknown choice can both stand, one after the other. */
+export function canFollow(first: string, second: string): boolean {
+  const [a, b] = [first, second].map((text) => /^( *)(?!#)(\S.*)/m.exec(text));
+  if (!a || !b) return (first + second).includes('\n') || (!a && !b);
+  const [kind, other] = [a, b].map(([, , content = '']) => {
+    return /^-(?: |$)/.test(content) ? 'item' : /^[^[{].*:(?: |$)|^.:/.test(content) && 'entry';
+  });
+  const isParted = /\n *$/.test(first.slice(-200)) || /^ *\r?\n/.test(second);
+  return isParted && kind !== false && other !== false && (kind === other || a[1] !== b[1]);
 }
 
 function shapeOf(
@@ -75,27 +83,50 @@ function shapeOf(
   return next?.indent === indent ? like(next) : { kind: 'comment', indent };
 }
 
+const OPENS = /:(?: +[&!][^\s:]{0,200})?(?: +[|>][\d+-]*)?(?: +#[^:]*)?$/;
+/** What no more text can follow on its line: a key, or a value that has closed. */
+const COMPLETE = /^(?:[\w.-]+:|(?:- +)?([\w.-]+: +)?(?:"[^"]*"|'[^']*'|\[[^\]]*\]|\{[^}]*\}))$/;
+
 function significantLines(text: string): Line[] {
   const lines: Line[] = [];
   let offset = 0;
   for (const whole of text.split('\n')) {
+    const start = offset + whole.length - whole.trimStart().length;
+    const indent = start - offset;
     const content = whole.trim();
-    if (content !== '' && !content.startsWith('#')) {
-      const indent = whole.length - whole.trimStart().length;
-      const dashes = /^(?:-(?: +|$)){0,100}/.exec(content)?.[0].length ?? 0;
-
-      const isDash = dashes === content.length;
-      lines.push({
-        offset,
-        indent,
-        isItem: dashes > 0,
-        column: isDash ? indent : indent + dashes,
-        opens: isDash || /:(?: +[&!][^\s:]{0,200})?(?: +[|>][\d+-]*)?(?: +#[^:]*)?$/.test(content),
-        isMarker: indent === 0 && /^---(?: |$)/.test(content),
-        unknown: unknownThroughout(content),
-      });
-    }
     offset += whole.length + 1;
+    if (content === '' || content.startsWith('#')) continue;
+
+    const { unknown, before = content } = unknownAtEnd(content) ?? {};
+    const complete = unknown && COMPLETE.exec(before);
+    if (unknown && before === '') {
+      lines.push({ ...lineOf(content, indent), bare: { unknown, at: start, lead: '' } });
+    } else if (unknown && complete && !isLoneValue(before, lines.at(-1), indent)) {
+      // A trim marker has joined it to the line before, so it must start with a line break.
+      const head = lineOf(before, indent);
+      const column = complete[1] ? head.column : indent;
+      const bare = { unknown, at: start + before.length, lead: `\n${' '.repeat(column)}` };
+      lines.push(head, { ...lineOf('?', column), bare });
+    } else lines.push(lineOf(content, indent));
   }
   return lines;
+}
+
+/** `image:` on the line below a key may as well be the start of `image:tag`. */
+function isLoneValue(before: string, previous: Line | undefined, indent: number): boolean {
+  return (
+    before.endsWith(':') && previous !== undefined && previous.opens && previous.column < indent
+  );
+}
+
+function lineOf(content: string, indent: number): Line {
+  const dashes = /^(?:-(?: +|$)){0,100}/.exec(content)?.[0].length ?? 0;
+  const isDash = dashes === content.length;
+  return {
+    indent,
+    isItem: dashes > 0,
+    column: isDash ? indent : indent + dashes,
+    opens: isDash || OPENS.test(content),
+    isMarker: indent === 0 && /^---(?: |$)/.test(content),
+  };
 }
