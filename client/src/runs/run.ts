@@ -1,6 +1,6 @@
 import { messageOf } from '../cluster/errors';
 import { Emitter } from '../cluster/events';
-import { commandOf } from './commands';
+import { commandOf } from './step-commands';
 import type { RunContext } from './execution/context';
 import { Scheduler } from './execution/scheduler';
 import { StepRun } from './execution/step-run';

@@ -1,4 +1,4 @@
-import { commandOf, withoutFlag } from './commands';
+import { commandOf, withoutFlag } from './step-commands';
 import { givenValuesVariable } from './helmfile';
 import { createMask } from './mask';
 import type { Step } from './plan';

@@ -1,6 +1,6 @@
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
-import type { HelmfileAction } from '../../../client/src/runs/commands';
+import type { HelmfileAction } from '../../../client/src/runs/step-commands';
 import { confirmationOf } from '../../../client/src/runs/confirmation';
 import { deploy } from '../../../client/src/runs/deploy';
 import { checkListing } from '../../../client/src/runs/execution/preflight';

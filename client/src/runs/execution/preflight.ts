@@ -1,7 +1,7 @@
 // The last checks before a step starts. Each gives the reason why it must not, if there is one.
 import { fieldAt, textAt } from '../../cluster/fields';
 import { targetKey } from '../../cluster/keys';
-import { listCommandOf, sequentialFlag, withoutFlag, type HelmfileAction } from '../commands';
+import { listCommandOf, sequentialFlag, withoutFlag, type HelmfileAction } from '../step-commands';
 import type { Host } from '../host';
 import { Transcript } from '../output/transcript';
 import { nameOf, type Step } from '../plan';

@@ -1,5 +1,5 @@
 import { messageOf } from '../../cluster/errors';
-import { commandOf, sequentialFlag, withoutFlag } from '../commands';
+import { commandOf, sequentialFlag, withoutFlag } from '../step-commands';
 import { describeRecord, isSameRecord, observe, type Observed } from '../observe';
 import { withoutControls } from '../output/lines';
 import { Transcript } from '../output/transcript';
