@@ -1,6 +1,6 @@
 import type { RuleLevel } from '../protocol';
 import type { Diagnostic, Fix, Severity, TextEdit } from './diagnostic';
-import { isSilenced } from './silence';
+import { hasSilencingComment, isSilenced } from './silence';
 import { quoteAll } from './wording';
 
 /** What the rules found for one entry file in one environment. */
@@ -43,11 +43,17 @@ export function combine(diagnoses: readonly Diagnosis[], options: CombineOptions
       else if (worse === 0) sightings?.push({ diagnostic, source });
     }
   }
+  const files = new Set([...places.values()].map(([{ diagnostic }]) => diagnostic.span.file));
+  const commented = new Map(
+    [...files]
+      .map((file) => [file, options.textOf(file) ?? ''] as const)
+      .filter(([, text]) => hasSilencingComment(text)),
+  );
   const shown: Diagnostic[] = [];
   for (const sightings of places.values()) {
     const { diagnostic } = sightings[0];
     const level = options.levels?.[diagnostic.code];
-    if (level === 'off' || isSilenced(diagnostic, options.textOf(diagnostic.span.file) ?? '')) {
+    if (level === 'off' || isSilenced(diagnostic, commented.get(diagnostic.span.file) ?? '')) {
       continue;
     }
     shown.push({

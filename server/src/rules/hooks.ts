@@ -1,6 +1,6 @@
 // helmfile renders a hook's command and arguments only when the hook fires, so no load sees them.
 import { presenceOf } from '../state/marks';
-import type { Hook, Written } from '../state/model';
+import type { Hook, State, Written } from '../state/model';
 import { hookEvents } from '../state/schema';
 import { parse, render, Struct, Unknown, type TemplateHost, type Value } from '../template';
 import type { Context, Site, Sited } from './context';
@@ -40,6 +40,21 @@ export function firingHooks(context: Context): FiringHook[] {
 
 export function firesOn(hook: Hook, events: readonly string[]): boolean {
   return hook.events.some(({ value }) => events.includes(value));
+}
+
+const namedFiles = new WeakMap<State, Map<string, Hook>>();
+
+/** A hook of any release whose arguments mention a file of this name. */
+export function hookNaming(state: State, name: string): Hook | undefined {
+  let hooks = namedFiles.get(state);
+  if (!hooks) {
+    namedFiles.set(state, (hooks = new Map<string, Hook>()));
+    for (const hook of state.releases.flatMap((release) => release.hooks)) {
+      for (const word of hook.args.flatMap(({ value }) => value.split(/[\s/"'=<>;]+/)))
+        hooks.set(word, hook);
+    }
+  }
+  return hooks.get(name);
 }
 
 export function hookFaults(context: Context): Sited<'template'>[] {

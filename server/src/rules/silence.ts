@@ -4,6 +4,11 @@ import { lineAt, lineEnd, lineStart } from './lines';
 const MARKER = 'helmfile-ls: ignore';
 const COMMENT = /(?:#|\{\{(?:- )?\/\*)\s*helmfile-ls: ignore(?![\w-])((?:[ ,]+[a-z][a-z-]*)*)/;
 
+/** Most files have no such comment, which spares the search for each diagnostic. */
+export function hasSilencingComment(text: string): boolean {
+  return text.includes(MARKER);
+}
+
 /**
  * Whether a comment silences the diagnostic: one on its line, or alone on the line above. A comment
  * that names no code silences them all.

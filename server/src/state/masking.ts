@@ -4,8 +4,21 @@ export const MASK = '********';
 const SECRET_WORD =
   /^(pass|pwd|pw|pat|auth|dsn|salt|creds?|bearer|jwt|cookie|authorization)$|passw(or)?d|passphrase|secret|token|credential|apikey|privatekey|accesskey/;
 
+/** Every key that a template reads is asked about, and the same few come again and again. */
+const verdicts = new Map<string, boolean>();
+const MOST_VERDICTS = 5000;
+
 /** Whether a key's name suggests that what sits under it, at any depth, is a secret. */
 export function isSecretKey(key: string): boolean {
+  let verdict = verdicts.get(key);
+  if (verdict === undefined) {
+    if (verdicts.size >= MOST_VERDICTS) verdicts.clear();
+    verdicts.set(key, (verdict = looksSecret(key)));
+  }
+  return verdict;
+}
+
+function looksSecret(key: string): boolean {
   const words = key
     .replace(/([a-z\d])([A-Z])/g, '$1 $2')
     .toLowerCase()

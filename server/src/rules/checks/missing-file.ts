@@ -8,7 +8,7 @@ import { unknownInText } from '../../template';
 import type { Context, FaultOf, Sited } from '../context';
 import { createFile, similarPath } from '../fixes/paths';
 import { correction, sourceOf } from '../fixes/tokens';
-import { firesOn } from '../hooks';
+import { firesOn, hookNaming } from '../hooks';
 import type { Finding, Rule } from '../rule';
 import { severityOf } from '../severity';
 import { didYouMean, quote } from '../wording';
@@ -170,14 +170,11 @@ function* missingPatches(context: Context): Iterable<Finding> {
 /** What is read after loading may be the work of a hook that fires before then. */
 function allowForHooks(finding: Finding, path: string, visit?: Visit, release?: Release): Finding {
   if (!visit || !release || finding.severity === 'warning') return finding;
-  const name = posix.basename(path);
-  const { hooks, releases } = visit.state;
+
   const maker =
-    hooks.find((hook) => firesOn(hook, ['prepare'])) ??
+    visit.state.hooks.find((hook) => firesOn(hook, ['prepare'])) ??
     release.hooks.find((hook) => firesOn(hook, ['prepare', 'preapply', 'presync'])) ??
-    releases
-      .flatMap((other) => other.hooks)
-      .find(({ args }) => args.some(({ value }) => value.includes(name)));
+    hookNaming(visit.state, posix.basename(path));
   if (!maker) return finding;
   return {
     ...finding,

@@ -44,7 +44,7 @@ warning. So does a template in a plain state file under helmfile 0.x, which stil
 
 /** A chart may render `{{ }}` in its values itself, but it has none of these. */
 const HELMFILE_ONLY =
-  /\{\{[^}]*?(?<![\w.$)"])(\.Environment\.(Name|Values)|\.StateValues\b|(requiredEnv|env|exec|readFile|fetchSecretValue) ["'`])/;
+  /\{\{[^{}]*?(?<![\w.$)"])(\.Environment\.(Name|Values)|\.StateValues\b|(requiredEnv|env|exec|readFile|fetchSecretValue) ["'`])/;
 
 function* leftLiteral(
   context: Context,
@@ -93,7 +93,7 @@ function unrenderedScalars(document: YamlNode): YamlScalar[] {
     child(release, 'setString'),
   ]);
   return [
-    ...settings.flatMap(scalarsIn).filter(({ text }) => /\{\{.*\}\}/.test(text)),
+    ...settings.flatMap(scalarsIn).filter(({ text }) => /\{\{[^{}]*\}\}/.test(text)),
     ...chartValues.flatMap(scalarsIn).filter(({ text }) => HELMFILE_ONLY.test(text)),
   ];
 }

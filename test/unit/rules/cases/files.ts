@@ -76,6 +76,10 @@ export const files: Case[] = [
     fixture: `${web}\n    values: [‹warning missing-file|v.yaml›]\n    hooks:\n      - { events: [prepare], command: touch, args: [v.yaml] }\n`,
   },
   {
+    name: "values that another release's hook names",
+    fixture: `${web}\n    hooks:\n      - { events: [prepare], command: sh, args: [-c, 'touch ./v.yaml'] }\n  - { name: api, chart: ./chart, values: [‹warning missing-file|v.yaml›] }\n`,
+  },
+  {
     name: 'a glob that matches two files',
     fixture: `${web}\n    values: [‹invalid-value|v*.yaml›]\n=== v1.yaml\n=== v2.yaml\n`,
   },
