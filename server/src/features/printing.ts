@@ -1,5 +1,6 @@
 // Values as people read them, with secrets masked.
 import { MASK } from '../rules';
+import { isSecretEntry } from '../state';
 import {
   formatValue,
   GoObject,
@@ -10,7 +11,6 @@ import {
   type Value,
   type ValueMap,
 } from '../template';
-import { isSecretEntry } from './secrecy';
 
 /** A line of YAML, with the entry that it holds unless that goes on below. */
 export interface ValueLine {

@@ -1,6 +1,6 @@
 // What `.` and the variables are at a place in a template.
 import type { Span } from '../source';
-import { dataOfRelease, type Rendered, type State } from '../state';
+import { dataOfRelease, isSecretEntry, type Rendered, type State } from '../state';
 import {
   GoObject,
   Struct,
@@ -15,7 +15,6 @@ import {
 import { spanIn, type Document } from './document';
 import { fieldsOf } from './printing';
 import { MOST_RUNS, runsOver, traceOfRun, type Run } from './runs';
-import { isSecretEntry } from './secrecy';
 import { lastNodeBefore, pathOf, touches, type Typing } from './syntax';
 import { isRendered, itemAround, releasesOfItem, nearestStates } from './uses';
 

@@ -1,16 +1,8 @@
 // No feature shows a value that came from an OS variable or sits under a secret-looking key.
 // The loader marks what is made from either; this file adds what only the place of a value tells.
 import { isSecretKey, isSecretPath, MASK } from '../rules';
-import { isSensitive, placeOf, type Effective } from '../state';
-import type { Value, ValueMap } from '../template';
+import { isSensitive, type Effective } from '../state';
 import { childOf, lastNodeBefore, pathOf, type Syntax } from './syntax';
-
-export function isSecretEntry(container: ValueMap | Value[], key: string | number): boolean {
-  if (placeOf(container, key)?.sensitive) return true;
-  if (typeof key === 'number' || Array.isArray(container)) return false;
-  const name = container.get('name');
-  return isSecretKey(key) || (key === 'value' && typeof name === 'string' && isSecretKey(name));
-}
 
 /** Whether what an action prints at this offset lands under a secret-looking key or `name`. */
 export function isSecretPlace({ parts }: Syntax, offset: number): boolean {
