@@ -60,8 +60,7 @@ export function markRendered(document: YamlNode, text: string, map: SourceMap): 
     }
     if (node.kind === 'list') {
       for (const item of node.items) {
-        const offset =
-          item.kind === 'map' ? (item.entries[0]?.key.start ?? item.start) : item.start;
+        const offset = anchorOf(item, given, map);
         const presence = doubt ?? map.maybeAt(offset, given);
         if (presence) presences.set(item, presence);
         visit(item, offset, undefined);
@@ -87,4 +86,11 @@ export function markRendered(document: YamlNode, text: string, map: SourceMap): 
 /** A scalar may stand under an unknown condition that its key does not, wholly or in some lines. */
 function doubtOfText(key: YamlNode, value: YamlNode, map: SourceMap): Unknown | undefined {
   return value.start > key.start ? map.maybeWithin(key.start, value.end) : undefined;
+}
+
+/** Where an item is most certain to be: its first key may be under a condition of its own. */
+function anchorOf(item: YamlNode, given: number, map: SourceMap): number {
+  const keys = item.kind === 'map' ? item.entries.filter((entry) => !entry.merged) : [];
+  const certain = keys.find(({ key }) => !map.maybeAt(key.start, given));
+  return (certain ?? keys[0])?.key.start ?? item.start;
 }

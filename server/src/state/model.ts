@@ -1,10 +1,13 @@
 // What helmfile loads, with the origin of every value. All of it is immutable and may be shared
 // between loads. `origin` and `keyOrigin` are often getters, so never spread these objects.
+import type { UnknownField } from '../protocol';
 import type { Origin, Span } from '../source';
 import type { Rendering, Template as ParsedTemplate, Unknown, Value, ValueMap } from '../template';
 import type { Fault, LostOverride } from './faults';
 import type { LoadOptions } from './options';
 import type { YamlEntry, YamlNode } from './yaml';
+
+export type { UnknownField };
 
 /** One entry file or folder, loaded in one environment. Selectors are applied afterwards. */
 export interface Load {
@@ -310,18 +313,6 @@ export interface Label extends Effective {
   readonly from: 'release' | 'common' | 'built-in';
   readonly keyOrigin?: Origin | undefined;
 }
-
-export type UnknownField =
-  | 'name'
-  | 'namespace'
-  | 'kubeContext'
-  | 'chart'
-  | 'version'
-  | 'labels'
-  | 'needs'
-  | 'enabled'
-  | 'installed'
-  | 'presence';
 
 export interface Need {
   /** After release templating. */

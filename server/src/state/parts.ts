@@ -1,9 +1,10 @@
 // One part of a state file or base: rendered, parsed, and checked against the key table.
 import { closest, distance } from 'fastest-levenshtein';
 import { unknownInText, type RenderOptions, type Unknown } from '../template';
+import { markDamaged } from './damage';
 import type { Fault } from './faults';
 import type { Findings } from './findings';
-import { anyKey, hide } from './marks';
+import { hide } from './marks';
 import type { Scope } from './model';
 import type { Settings } from './options';
 import { isTemplateName } from './paths';
@@ -70,10 +71,10 @@ function checked(parsed: Parsed, { version }: Settings): Parsed {
   const wrongTypes = new Set<YamlNode>();
 
   for (const document of source.documents) {
-    const soundUntil = damage ? markDamaged(document, damage.offset, damage.unknown) : Infinity;
+    const isSound = damage && markDamaged(document, source.text, damage);
     for (const fault of checkSchema(document, { version, isUnknown })) {
       const { start } = fault.kind === 'wrong-type' ? fault.node : fault.entry.key;
-      if (start >= soundUntil) continue;
+      if (isSound && !isSound(start)) continue;
       const stops = fault.fatal && !map?.maybeAt(start) ? 'list' : 'nothing';
       faults.push({ kind: 'schema', origin: fault.origin, stops, fault });
       if (fault.kind === 'wrong-type') wrongTypes.add(fault.node);
@@ -82,21 +83,6 @@ function checked(parsed: Parsed, { version }: Settings): Parsed {
     if (wrongTypes.size > 0) markWrongTypes(document, wrongTypes);
   }
   return { ...parsed, faults };
-}
-
-/** Gives the offset up to which the document can be trusted: the start of the broken item. */
-function markDamaged(document: YamlNode, offset: number, unknown: Unknown): number {
-  if (document.kind !== 'map') return 0;
-  const entry = document.entries.findLast(({ key }) => key.start <= offset);
-  const items = entry?.value.kind === 'list' ? entry.value.items : [];
-  const start = (items.findLast((item) => item.start <= offset) ?? entry?.key)?.start ?? 0;
-  for (const { value } of document.entries) {
-    const inner = value.kind === 'map' ? value.entries.map((each) => each.value) : [];
-    for (const node of value.kind === 'list' ? value.items : inner) {
-      if (node.start >= start) hide(node, anyKey, unknown);
-    }
-  }
-  return start;
 }
 
 function markMisspelt(fault: Exclude<SchemaFault, { kind: 'wrong-type' }>): void {

@@ -11,13 +11,12 @@ import type {
   ValueMap,
 } from '../template';
 import type { Fault, Use } from './faults';
-import { isSecretKey } from './masking';
 import type { Load, Rendered, Scope } from './model';
 import { resolveFrom, resolvePath } from './paths';
 import { Reader } from './reader';
 import { unknownAt } from './unknowns';
 import { patch } from './values/merge';
-import { noteSensitive, placeOf } from './values/places';
+import { isSecretEntry, noteSensitive, placeOf } from './values/places';
 import { locateIn, parseYaml, type YamlNode } from './yaml';
 
 /** What `.Release` holds. Texts may have placeholders. */
@@ -144,8 +143,7 @@ export class Renderer {
         const found = placeOf(container, key);
         return found && { key: found.keyOrigin, value: found.origin };
       },
-      isSensitive: (container, key) =>
-        isSecretKey(key) || placeOf(container, key)?.sensitive === true,
+      isSensitive: isSecretEntry,
     };
   }
 }

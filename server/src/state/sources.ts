@@ -1,18 +1,18 @@
 // Text to YAML documents, through a template where there is one.
 import type { Origin, Span } from '../source';
 import { unknownInText, type SourceMap, type Unknown } from '../template';
+import { damageOf, lineAt, type Damage } from './damage';
 import type { Fault, Use } from './faults';
 import { markRendered } from './marks';
 import type { Rendered, Source } from './model';
 import type { Settings } from './options';
 import { unknownAt } from './unknowns';
-import { locateIn, parseYaml, type YamlFault } from './yaml';
+import { locateIn, parseYaml, type YamlFault, type YamlNode } from './yaml';
 
 export interface Parsed {
   readonly source: Source;
   readonly faults: readonly Fault[];
-  /** Where the text first stops being YAML. What was read from there on is a guess. */
-  readonly damage?: { readonly offset: number; readonly unknown: Unknown };
+  readonly damage?: Damage;
 }
 
 export function parsePlain(text: string, span: Span, use: Use, settings: Settings): Parsed {
@@ -25,7 +25,11 @@ export function parsePlain(text: string, span: Span, use: Use, settings: Setting
   return {
     source,
     faults: [{ kind: 'template-in-plain-yaml', origin, stops: 'list', use }],
-    damage: { offset: Math.min(offset, found[0]?.start ?? 0), unknown: unknownAt('fault', origin) },
+    damage: {
+      offsets: [Math.min(offset, found[0]?.start ?? 0)],
+      isLasting: true,
+      unknown: unknownAt('fault', origin),
+    },
   };
 }
 
@@ -39,10 +43,7 @@ export function parseRendered(rendered: Rendered, use: Use, settings: Settings):
   const found = faultsThatCount(faults, source, use, settings);
   const excuses = new Map(found.map((fault) => [fault, excuseFor(fault, text, map)]));
   const certain = found.filter((fault) => !excuses.get(fault));
-  const first = found.find(isDamaging);
-  const unknown = first && excuses.get(first);
-  const parsed = withFaults(source, certain, use);
-  return unknown ? { ...parsed, damage: { offset: first.start, unknown } } : parsed;
+  return { ...withFaults(source, certain, use), damage: damageOf(source.text, found, excuses) };
 }
 
 function withFaults(source: Source, found: readonly YamlFault[], use: Use): Parsed {
@@ -53,13 +54,7 @@ function withFaults(source: Source, found: readonly YamlFault[], use: Use): Pars
     const stops = isLeftToHelm && fault.kind === 'duplicate-key' ? 'nothing' : 'list';
     return { kind: 'yaml', origin: fault.origin, stops, fault, use, rendered };
   });
-  const first = found.find(isDamaging);
-  const damage = first && { offset: first.start, unknown: unknownAt('fault', first.origin) };
-  return { source, faults, damage };
-}
-
-function isDamaging(fault: YamlFault): boolean {
-  return fault.kind !== 'duplicate-key';
+  return { source, faults, damage: damageOf(source.text, found) };
 }
 
 function faultsThatCount(
@@ -82,6 +77,9 @@ function excuseFor(fault: YamlFault, text: string, map: SourceMap): Unknown | un
   if (fault.kind === 'limit') return undefined;
   const own = map.maybeAt(fault.start);
   if (own) return own;
+  if (fault.kind === 'unknown-anchor') {
+    return unknownInText((text.slice(0, fault.start).match(/^[ -]*\w+/gm) ?? []).join());
+  }
   if (fault.kind !== 'duplicate-key') return unknownInText(linesAround(text, fault.start));
   const firsts = map.maybes.length > 0 ? map.toOutput(fault.first.file, fault.first.start) : [];
   return unknownInText(fault.key) ?? firsts.map(({ start }) => map.maybeAt(start)).find(Boolean);
@@ -99,7 +97,7 @@ const controlLine = /^[ \t]*(?=\{\{-?\s*(?:(?:if|else|end|range|with|define)\b|\
 
 /** The action that broke a file which is not rendered, if one did. */
 function unquotedAction(
-  { text, span }: Source,
+  { text, span, documents }: Source,
   faults: readonly YamlFault[],
 ): { origin: Origin; offset: number } | undefined {
   const fault = faults.find(({ kind }) => kind === 'syntax' || kind === 'template-as-key');
@@ -113,14 +111,15 @@ function unquotedAction(
   // In quotes an action is fine, unless quotes of its own end them.
   const unquoted = /^[^"']*?(?=\{\{)|^[^"]*"[^"]*?(?=\{\{[^}]*")/.exec(onLine);
   if (offset < 0 && unquoted) offset = line.start + unquoted[0].length;
-  if (offset < 0) return undefined;
+  if (offset < 0 || documents.some((node) => isInBlockScalar(node, offset))) return undefined;
   const close = text.indexOf('}}', offset);
   const end = Math.min(close < 0 ? Infinity : close + 2, lineAt(text, offset).end);
   return { offset, origin: { file: span.file, start: span.start + offset, end: span.start + end } };
 }
 
-function lineAt(text: string, offset: number): { start: number; end: number } {
-  const start = offset > 0 ? text.lastIndexOf('\n', offset - 1) + 1 : 0;
-  const end = text.indexOf('\n', offset);
-  return { start, end: end < 0 ? text.length : end };
+function isInBlockScalar(node: YamlNode, offset: number): boolean {
+  if (offset < node.start || offset >= node.end) return false;
+  if (node.kind === 'scalar') return node.style === 'literal' || node.style === 'folded';
+  const children = node.kind === 'list' ? node.items : node.entries.map(({ value }) => value);
+  return children.some((child) => isInBlockScalar(child, offset));
 }

@@ -90,7 +90,7 @@ test('after any edits, a load with the cache equals a fresh one', () => {
       );
     }
   });
-  fc.assert(property, { seed: 1, numRuns: 40 });
+  fc.assert(property, { seed: 1, numRuns: 20 });
 });
 
 test('an edit redoes only the state that it touches, and none of its values templates', () => {

@@ -122,15 +122,15 @@ describe('one mistake gives one fault', () => {
     expect(faultsIn(tree)).toEqual([expected]);
   });
 
-  test('broken syntax spoils neither the releases before it nor other parts', () => {
+  test('broken syntax spoils neither other releases nor other parts', () => {
     const tree = plain(
-      `helmDefaults: {wiat: true}\n---\nreleases:\n- {name: y}\n- name: a\n   chart: c\n${needy}`,
+      `helmDefaults: {wiat: true}\n---\nreleases:\n- {name: y}\n- name: a\n  nee\n${needy}- {name: x, chart: c, wiat: true}\n`,
     );
     expect(
       loadTree(tree)
         .faults.map(({ kind }) => kind)
         .sort(),
-    ).toEqual(['missing-chart', 'schema', 'yaml']);
+    ).toEqual(['missing-chart', 'schema', 'schema', 'yaml']);
   });
 });
 

@@ -65,6 +65,27 @@ describe('an unknown silences only what depends on it', () => {
   });
 });
 
+test('needs still resolve in a context that is unknown but shared', () => {
+  const loaded = templated(
+    `helmDefaults:\n  kubeContext: {{ ${exec} }}\nreleases:\n- {name: a, chart: c}\n- {name: b, chart: c, needs: [a, typo]}\n`,
+  );
+  expect(releasesOf(loaded)[1]!.needs[0]!.targets).toEqual([releasesOf(loaded)[0]]);
+  expect(loaded.faults).toMatchObject([{ kind: 'undefined-need', written: 'typo' }]);
+});
+
+test.each([
+  [
+    'inline values',
+    `releases:\n- name: a\n  chart: c\n  values:\n  - {{ ${exec} | nindent 4 }}\n  - a: 1\n`,
+  ],
+  ['an anchor', `templates:\n{{ ${exec} }}\nreleases:\n- name: a\n  <<: *t\n`],
+  ['a release', `releases:\n- {{ ${exec} | nindent 2 }}\n- name: a\n  chart: c\n`],
+])('unknown lines may hold %s', (_, text) => {
+  const loaded = templated(text);
+  expect(loaded.faults).toEqual([]);
+  expect(releaseValues(loaded, loaded.roots[0]!.state, releasesOf(loaded)[0]!).faults).toEqual([]);
+});
+
 describe('under an unknown condition', () => {
   test('releases may be present, and the two sides are no twins', () => {
     const loaded = templated(`releases:

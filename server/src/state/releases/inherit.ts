@@ -78,6 +78,9 @@ export class Inheritance {
     const declared = this.merged(node, this.withDefaults(referencesOf(node)), []);
     const hidden = this.spec.hidden.get('defaultInherit');
     if (hidden) declared.hidden.set(anyKey, hidden);
+    // A broken line under `templates` may have cost a template its chart.
+    const damage = declared.templates.length > 0 ? this.spec.hidden.get(anyKey) : undefined;
+    if (damage?.failed) declared.hidden.set('chart', damage);
     return declared;
   }
 

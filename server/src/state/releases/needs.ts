@@ -1,7 +1,6 @@
-import { compact } from '../compact';
 import type { Findings } from '../findings';
 import { presenceOf } from '../marks';
-import type { Need, Release, Written } from '../model';
+import type { Effective, Need, Release, Written } from '../model';
 import { isUnknown } from '../unknowns';
 import { unknownText } from '../written';
 
@@ -13,7 +12,7 @@ export function releaseId(context: string, namespace: string, name: string): str
 }
 
 /** The id that a `needs` item stands for. What it leaves out is taken from the release that has it. */
-export function qualifyNeed(text: string, dependent: Identity): string {
+function qualifyNeed(text: string, dependent: Identity): string {
   return releaseId(...piecesOf(text, dependent));
 }
 
@@ -39,38 +38,71 @@ export function resolveNeeds(
   isComplete: boolean,
 ): void {
   const releases = all.map(({ release }) => release);
-  const vague = releases.filter((release) => release.id.includes(unknownText));
+  const tokens = new Map<Effective, string>();
+  // An unknown namespace or context that a state gives all its releases is still the same for each.
+  const token = (field: Effective): Effective => {
+    if (!field.unknown) return field;
+    if (!tokens.has(field)) tokens.set(field, `${unknownText}${tokens.size}`);
+    return { value: tokens.get(field) ?? '' };
+  };
+  const identityOf = (release: Release): Identity =>
+    isVague(release.id)
+      ? {
+          name: token(release.name),
+          namespace: token(release.namespace),
+          idContext: token(release.idContext),
+        }
+      : release;
+
   const byId = new Map<string, Release[]>();
   for (const release of releases) {
-    if (release.id.includes(unknownText)) continue;
-    const twins = byId.get(release.id);
+    const { idContext, namespace, name } = identityOf(release);
+    const id = isVague(release.id)
+      ? releaseId(idContext.value, namespace.value, name.value)
+      : release.id;
+    const twins = byId.get(id);
     if (twins) twins.push(release);
-    else byId.set(release.id, [release]);
+    else byId.set(id, [release]);
   }
-  const vagueNames = new Set(vague.map(({ name }) => name.value));
 
+  let mayExist: ((id: string) => boolean) | undefined;
   for (const { release, written } of all) {
-    const needs: Need[] = [];
-    for (const item of written) {
+    if (written.length === 0) continue;
+    const identity = identityOf(release);
+    release.needs = written.map((item) => {
       const id = qualifyNeed(item.value, release);
-      const name = piecesOf(item.value, release)[2];
-      const targets = byId.get(id) ?? [];
-      const mayExist =
-        id.includes(unknownText) || vagueNames.has(unknownText) || vagueNames.has(name);
-      const undecided = targets.length === 0 && (!isComplete || mayExist);
-      needs.push({ written: item, id, targets, undecided });
-      if (targets.length > 0 || undecided) continue;
-      const stops = isCertain(release) && !presenceOf(item.node) ? 'run' : 'nothing';
-      findings.report(
-        item.origin,
-        { kind: 'undefined-need', release, id, written: item.value },
-        stops,
-      );
-    }
-    release.needs = compact(needs);
+      const targets = byId.get(identity === release ? id : qualifyNeed(item.value, identity)) ?? [];
+      const undecided =
+        targets.length === 0 && (!isComplete || (mayExist ??= existenceTest(releases))(id));
+      if (targets.length === 0 && !undecided) {
+        const stops = isCertain(release) && !presenceOf(item.node) ? 'run' : 'nothing';
+        findings.report(
+          item.origin,
+          { kind: 'undefined-need', release, id, written: item.value },
+          stops,
+        );
+      }
+      return { written: item, id, targets, undecided };
+    });
   }
   for (const twins of byId.values()) if (twins.length > 1) reportTwins(findings, twins);
   reportCycles(findings, releases);
+}
+
+function isVague(id: string): boolean {
+  return id.includes(unknownText);
+}
+
+/** Whether an unknown may yet make one of the releases have an id. The name must fit in any case. */
+function existenceTest(releases: readonly Release[]): (id: string) => boolean {
+  const names = new Set(releases.map(({ name }) => name.value));
+  const vagueNames = new Set(
+    releases.filter(({ id }) => isVague(id)).map(({ name }) => name.value),
+  );
+  return (id) => {
+    const name = id.slice(id.lastIndexOf('/') + 1);
+    return isVague(name) || names.has(unknownText) || (isVague(id) ? names : vagueNames).has(name);
+  };
 }
 
 function piecesOf(

@@ -3,6 +3,7 @@
 import type { Origin } from '../../source';
 import type { Value, ValueMap } from '../../template';
 import { isSensitive } from '../marks';
+import { isSecretKey } from '../masking';
 import type { YamlNode } from '../yaml';
 
 /** Where an entry of a map, or an item of a list, is written. */
@@ -30,7 +31,19 @@ export function placeOf(container: Container, key: string | number): ValuePlace 
   return nodes && new Place(nodes);
 }
 
-export function nodesOf(container: Container, key: string | number): Nodes | undefined {
+/** Whether an entry must never be shown. For a field of a struct, `container` is its `fields`. */
+export function isSecretEntry(
+  container: Container | ReadonlyMap<string, Value>,
+  key: string | number,
+): boolean {
+  if (placeOf(container as Container, key)?.sensitive) return true;
+  if (typeof key === 'number' || Array.isArray(container)) return false;
+  // A list of variables has the telling word beside the value: `{name: DB_PASSWORD, value: x}`.
+  const name = key === 'value' ? container.get('name') : key;
+  return typeof name === 'string' && isSecretKey(name);
+}
+
+function nodesOf(container: Container, key: string | number): Nodes | undefined {
   return tables.get(container)?.get(key);
 }
 
