@@ -6,7 +6,6 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { createClusters } from '../../client/src/cluster/clusters';
-import { Http2Channel } from '../../client/src/cluster/transport/http2';
 import { mapInParallel } from '../../client/src/runs/parallel';
 import { startCluster, type Cluster } from '../rig/cluster';
 import { root, tempFolder } from '../rig/files';
@@ -61,12 +60,6 @@ async function firstStatus(env: Env): Promise<Row[]> {
 }
 
 async function changes(plane: Cluster, env: Env): Promise<Row[]> {
-  let requests = 0;
-  const { send } = Http2Channel.prototype;
-  Http2Channel.prototype.send = function (request) {
-    requests++;
-    return send.call(this, request);
-  };
   const clusters = createClusters({ env, cwd: root });
   const target = clusters.resolve({ kubeContext: '', namespace: 'team-0', name: 'app-0' }).target;
   assert(target);
@@ -93,10 +86,10 @@ async function changes(plane: Cluster, env: Env): Promise<Row[]> {
       ),
     );
   }
-  const before = requests;
+  const before = await recordRequests(plane);
   assert(before > 0);
   await sleep(quietSeconds * 1000);
-  const quiet = requests - before;
+  const quiet = (await recordRequests(plane)) - before;
   clusters.dispose();
   return [
     {
@@ -112,6 +105,13 @@ async function changes(plane: Cluster, env: Env): Promise<Row[]> {
       met: quiet === 0,
     },
   ];
+}
+
+/** As the server counts them. A watch counts when it ends. */
+async function recordRequests(plane: Cluster): Promise<number> {
+  const metrics = String((await plane.request('GET', '/metrics')).body);
+  const counts = metrics.matchAll(/^apiserver_request_total\{.*resource="secrets".*\} (\d+)$/gm);
+  return [...counts].reduce((sum, [, count]) => sum + Number(count), 0);
 }
 
 /** Records of about 37 kB, as a chart of middling size leaves them. */

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { createMask } from '../runs/mask';
+import { maskText } from './masking';
 
 const mostCharacters = 1_000_000;
 const longestLine = 20_000;
@@ -8,12 +8,11 @@ const longestLine = 20_000;
 export class LogText {
   text = '';
   private partial = '';
-  private readonly mask = createMask({ env: {}, args: [] });
 
   append(piece: string): void {
     const lines = (this.partial + piece).split('\n').map((line) => line.slice(0, longestLine));
     this.partial = lines.pop() ?? '';
-    this.text += lines.map((line) => `${this.mask(stripVTControlCharacters(line))}\n`).join('');
+    this.text += lines.map((line) => `${maskText(stripVTControlCharacters(line))}\n`).join('');
     // Cut in large steps, since each cut moves what the user is reading.
     if (this.text.length > mostCharacters) {
       this.text = this.text.slice(

@@ -6,7 +6,7 @@ const hidden = '<hidden>';
 const hiddenAndChanged = '<hidden, changed>';
 
 /** Hides what has the shape of a credential inside a text, such as the password of a URL. */
-const maskText = createMask({ env: {}, args: [] });
+export const maskText = createMask({ env: {}, args: [] });
 
 /** Keys that look secret and only point at a secret, or at a label. */
 const reference = /Refs?$|^(imagePullSecrets|serviceAccountToken|topologyKey|existingSecret)$/;

@@ -1,3 +1,4 @@
+import { ClusterError } from './errors';
 import { listAt, textAt } from './fields';
 import type { KubeObject } from './object-types';
 import type { ApiRequest, Connection } from './transport/connection';
@@ -51,6 +52,10 @@ export function asMember({ apiVersion, kind }: Collection, item: unknown): KubeO
 
 /** Joins the parts of a path, each of which stays one segment whatever it holds. */
 export function pathOf(base: string, ...segments: string[]): string {
+  // Such a segment would address the whole collection, or what lies above it.
+  const climbing = segments.find((segment) => /^\.{0,2}$/.test(segment));
+  if (climbing !== undefined)
+    throw new ClusterError('refused', `"${climbing}" is not a valid name.`);
   return [base, ...segments.map(encodeURIComponent)].join('/');
 }
 

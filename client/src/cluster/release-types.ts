@@ -40,9 +40,7 @@ export interface ReleasePayload {
     description: string;
     notes: string;
     /** In milliseconds since 1970. */
-    firstDeployed?: number;
     lastDeployed?: number;
-    deleted?: number;
   };
   chart: { name: string; version: string; appVersion: string };
   manifest: string;
@@ -57,7 +55,6 @@ export interface Hook {
   manifest: string;
   /** Such as `pre-install`. */
   events: string[];
-  deletePolicies: string[];
   /** `phase` is `Running`, `Succeeded`, `Failed`, `Unknown`, or empty if it never ran. */
-  lastRun: { phase: string; startedAt?: number; completedAt?: number };
+  lastRun: { phase: string };
 }

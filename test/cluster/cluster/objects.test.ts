@@ -167,7 +167,7 @@ test('a change meant for one object never reaches its namesake', async () => {
   expect(await objects.find(place, old)).toEqual({ kind: 'gone' });
   expect(await objects.delete(place, old)).toBe('gone');
   expect(await objects.patch(place, old, release)).toBe('gone');
-  await expect(objects.delete(place, { ...old, name: '' })).rejects.toThrow("no object's name");
+  await expect(objects.delete(place, { ...old, name: '' })).rejects.toThrow('not a valid name');
   expect((await plane.request('GET', `${path}/twin`)).body).not.toHaveProperty(
     'metadata.deletionTimestamp',
   );

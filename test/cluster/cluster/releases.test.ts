@@ -77,7 +77,7 @@ test.each([
       status: 'superseded',
       payload: {
         config: { word: 'one' },
-        info: { description: 'Install complete', notes: 'Hello, one.', deleted: undefined },
+        info: { description: 'Install complete', notes: 'Hello, one.' },
         hooks: [{ name: 'first', events: ['pre-install'], lastRun: { phase: 'Succeeded' } }],
       },
     });

@@ -167,9 +167,6 @@ export class ClusterObjects implements Objects {
     method: 'GET' | 'DELETE' | 'PATCH',
     body?: object,
   ): Promise<unknown> {
-    // Such a name would address the whole collection, or the namespace above it.
-    if (/^\.{0,2}$/.test(ref.name))
-      throw new ClusterError('refused', `"${ref.name}" is no object's name.`);
     const connection = this.connections.to(cluster);
     const resource = await findResource(connection, ref.apiVersion, ref.kind);
     if (!resource) return undefined;

@@ -41,9 +41,7 @@ export function payloadOf(release: Record<string, unknown>): ReleasePayload {
     info: {
       description: textAt(info, 'description'),
       notes: textAt(info, 'notes'),
-      firstDeployed: timeAt(info, 'first_deployed'),
       lastDeployed: timeAt(info, 'last_deployed'),
-      deleted: timeAt(info, 'deleted'),
     },
     chart: {
       name: textAt(chart, 'name'),
@@ -62,11 +60,6 @@ function hookOf(hook: unknown): Hook {
     kind: textAt(hook, 'kind'),
     manifest: textAt(hook, 'manifest'),
     events: textsAt(hook, 'events'),
-    deletePolicies: textsAt(hook, 'delete_policies'),
-    lastRun: {
-      phase: textAt(hook, 'last_run', 'phase'),
-      startedAt: timeAt(hook, 'last_run', 'started_at'),
-      completedAt: timeAt(hook, 'last_run', 'completed_at'),
-    },
+    lastRun: { phase: textAt(hook, 'last_run', 'phase') },
   };
 }

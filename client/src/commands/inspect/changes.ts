@@ -122,7 +122,14 @@ async function showPreview(viewer: Viewer, checked: Checked[], buttons: Buttons)
   await viewer.compare(`Sync preview: ${subject}`, files);
   const summary = summarizeChanges(changed.flatMap(({ changes }) => changes));
   const notes = compared.flatMap((preview) => preview.notes);
-  void inform([`Objects of ${subject}: ${summary}.`, ...notes, previewLimits].join(' '), buttons);
+  void inform(
+    [
+      `A sync would touch ${counted(files.length, 'object')} of ${subject}: ${summary}.`,
+      ...notes,
+      previewLimits,
+    ].join(' '),
+    buttons,
+  );
 }
 
 function nothingChanges(checked: Checked[]): string {

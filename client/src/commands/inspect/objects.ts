@@ -1,7 +1,7 @@
+import { maskText } from '../../changes/masking';
 import { liveText } from '../../changes/texts';
 import { queryFor } from '../../cluster/objects/selectors';
 import type { ObjectEvent, ObjectRef } from '../../cluster/object-types';
-import { createMask } from '../../runs/mask';
 import { duration } from '../../runs/wording';
 import type { Session } from '../../session/session';
 import { releasePath } from '../../views/inspect/comparison';
@@ -64,7 +64,7 @@ async function showEvents(
   }
   const text = eventTable(events);
   await viewer.open([...releasePath(target), `${name} events.log`], (revealed) =>
-    revealed ? text : createMask({ env: {}, args: [] })(text),
+    revealed ? text : maskText(text),
   );
 }
 
