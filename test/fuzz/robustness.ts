@@ -12,6 +12,15 @@ import { Random } from './random';
 import { victim, workspace } from './workspaces';
 
 const EDITS = 3;
+const ABOUT_A_FILE = [features.outline, features.folds, features.links, features.inactiveBranches];
+const ABOUT_AN_OFFSET = [
+  features.suggestionsAt,
+  features.hoverAt,
+  features.signatureAt,
+  features.definitionAt,
+  features.referencesAt,
+  features.renameTarget,
+];
 
 export async function robustnessRound(seed: number): Promise<Finding[]> {
   const random = new Random(seed);
@@ -97,20 +106,7 @@ function askAboutFile(snapshot: Snapshot, file: string, ask: Ask): void {
   if (!document) return;
   const opened = document;
   const { length } = opened.text;
-  const {
-    outline,
-    folds,
-    links,
-    inactiveBranches,
-    suggestionsAt,
-    hoverAt,
-    signatureAt,
-    definitionAt,
-    referencesAt,
-    renameTarget,
-  } = features;
-  for (const feature of [outline, folds, links, inactiveBranches])
-    ask(feature.name, file, () => feature(opened));
+  for (const feature of ABOUT_A_FILE) ask(feature.name, file, () => feature(opened));
   ask('inlayHints', file, () => features.inlayHints(opened, { start: 0, end: length }));
   ask('renderedState', file, () => {
     const rendered = features.renderedState(opened);
@@ -121,14 +117,7 @@ function askAboutFile(snapshot: Snapshot, file: string, ask: Ask): void {
     return rendered?.text;
   });
   for (let offset = 0; offset <= length; offset++) {
-    for (const feature of [
-      suggestionsAt,
-      hoverAt,
-      signatureAt,
-      definitionAt,
-      referencesAt,
-      renameTarget,
-    ]) {
+    for (const feature of ABOUT_AN_OFFSET) {
       ask(feature.name, file, () => feature(opened, offset), `at ${offset}`);
     }
   }

@@ -53,6 +53,8 @@ export interface MissingKey {
 export const LIMITS = {
   /** Actions, function calls and turns of loops; a long string or list counts for more. */
   steps: 5_000_000,
+  /** The words and marks of a template's actions, braces included. */
+  tokens: 800_000,
   /** In seconds of processor time. */
   time: 5,
   /** Calls of `template`, `include` and `tpl` inside each other. */
@@ -69,6 +71,7 @@ export type LimitName = keyof typeof LIMITS;
 
 const LIMIT_SUBJECTS: Record<LimitName, string> = {
   steps: 'steps in one template',
+  tokens: 'words and marks in the actions of one template',
   time: 'seconds of work on one template',
   recursion: 'nested calls of `template`, `include` and `tpl`',
   nesting: 'levels of nesting',

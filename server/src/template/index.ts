@@ -15,6 +15,7 @@ export type * from './trace';
 export { replacePlaceholders, Unknown, unknownInText, unknownOfText } from './unknown';
 export {
   compareText,
+  DoubtfulEntry,
   GoObject,
   Int64,
   OpenMap,

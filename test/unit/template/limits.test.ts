@@ -18,6 +18,7 @@ test.each([
   ['nesting', 'a map that holds itself', '{{ $a := dict }}{{ set $a "a" $a | toYaml }}'],
   ['nesting', 'nested JSON', '{{ print (repeat 50000 "[") (repeat 50000 "]") | fromJson }}'],
   ['nesting', 'nested YAML', '{{ repeat 50000 "[" | fromYaml }}'],
+  ['tokens', 'a million actions', '{{1}}'.repeat(1_000_000)],
   ['string', 'a huge repeat', '{{ repeat 9999999999 "a" }}'],
   ['string', 'a huge indent', '{{ indent 9999999999 "a" }}'],
   ['string', 'a string that doubles', double('print $a $a')],

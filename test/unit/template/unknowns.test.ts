@@ -44,6 +44,8 @@ test.each([
   ['(mergeOverwrite (dict "a" 1) (fromYaml $u)).a', '?'],
   ['(mergeOverwrite (fromYaml $u) (dict "a" 1)).a', '1'],
   ['(dict $u 1).b', '?'],
+  ['tpl (printf "{{ .Values.%s }}" $u) .', '?'],
+  ['tpl (printf "{{ 1 }} %s" $u) .', '1 ?'],
 ])('an unknown spreads only to what depends on it: %s', (action, expected) => {
   expect(run(`${DECLARE}{{ ${action} }}`)).toMatchObject({ shown: expected, faults: [] });
 });
@@ -83,6 +85,9 @@ test.each([
   ['a:\n  image:{{ $u }}\nb: "c:{{ $u }}"', 'a:\n  image:?\nb: "c:?"'],
   ['a:{{ if $u }}\n  - 1{{ else }}\n  b: 1{{ end }}\nc: 1', 'a:\n  ?\nc: 1'],
   ['a: {{ if $u }}"b"\n{{ else }}"c"\n{{ end }}d: 1', 'a: ?\nd: 1'],
+  ['- {{ $u | nindent 2 }}\n- a', '- \n  ?\n- a'],
+  ['a:\n  {{ $u }}\n- b', 'a:\n  \n- ?\n- b'],
+  ['- |\n{{ $u }}\n- b', '- |\n ?\n- b'],
   ['a: [\n  1,\n  {{ $u }}\n]', 'a: [\n  1,\n  ?: ?\n]'],
 ])('an unknown that stands for lines leaves valid YAML: %j', (text, expected) => {
   const result = run(DECLARE + text);
@@ -134,4 +139,10 @@ test('after a break that may have happened, the rest of the loop may be absent',
   );
   const isCertain = (word: string) => !map.maybeAt(text.indexOf(word));
   expect(['a0', 'b0', 'a1', 'b1', 'c'].filter(isCertain)).toEqual(['a0', 'c']);
+});
+
+test('the turn of a loop for a key that may be absent may be absent too', () => {
+  const fill = '{{ $d := dict "a" 1 }}{{ if $u }}{{ $_ := set $d "b" 2 }}{{ end }}';
+  const { text, map } = run(`${DECLARE}${fill}{{ range $k, $_ := $d }}- {{ $k }}\n{{ end }}`);
+  expect(map.maybes.map(({ start, end }) => text.slice(start, end))).toEqual(['- b\n']);
 });

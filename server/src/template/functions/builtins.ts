@@ -10,6 +10,7 @@ import type { Call } from '../run/call';
 import { Unknown } from '../unknown';
 import {
   compareText,
+  DoubtfulEntry,
   GoObject,
   integerOf,
   kindName,
@@ -22,6 +23,7 @@ import {
 import { computes, formats, inspects, known, type Functions } from './definition';
 import { deepEqual } from './equality';
 
+/** The evaluator runs `and` and `or` itself, since they may leave arguments unevaluated. */
 const evaluatedLazily = (): Value => {
   throw new TemplateError('it is evaluated one argument at a time');
 };
@@ -123,7 +125,10 @@ export const negate = (answer: boolean | Unknown): Value =>
 
 function length(value: Value): Value {
   if (value instanceof OpenMap) return value.unknown;
-  if (value instanceof Map) return BigInt(value.size);
+  if (value instanceof Map) {
+    spend(value.size / 8);
+    return [...value.values()].find((item) => item instanceof DoubtfulEntry) ?? BigInt(value.size);
+  }
   if (Array.isArray(value)) return BigInt(value.length);
   if (typeof known(value) === 'string') return BigInt(byteLength(value as string));
   throw new TemplateError(`${describe(value)} has no length`);

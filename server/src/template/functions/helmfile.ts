@@ -3,11 +3,12 @@ import { TemplateError } from '../faults';
 import { decodeYaml } from '../go/yaml-decode';
 import { encodeYaml, type Entry } from '../go/yaml-encode';
 import type { EntryOrigin } from '../host';
+import { lex } from '../parse/lexer';
 import { describe, NilMap } from '../run/arguments';
 import type { Call } from '../run/call';
 import { Output, type Fragment } from '../run/output';
 import { spanOf } from '../source-map';
-import { Unknown } from '../unknown';
+import { Unknown, unknownInText } from '../unknown';
 import { GoObject, type Value, type ValueMap } from '../values';
 import { formats, inspects, known, type Functions } from './definition';
 import { deepCopy, write } from './dictionaries';
@@ -75,6 +76,10 @@ export const helmfileFunctions: Functions = {
     'text:string data:any -> string',
     'Renders a text as a template, with DATA as its dot.',
     (text, data, call) => {
+      // An unknown between the actions is mere text, but inside one it could mean anything.
+      for (const { kind, start, end } of unknownInText(text) ? lex(text) : []) {
+        if (kind === 'action') known(text.slice(start, end));
+      }
       const fragment = call.interpreter.expand(text, data, call.span);
       if (!call.run.sensitivity.holds(text)) return call.run.remember(fragment);
       const pieces = fragment.pieces.map((piece) => ({ ...piece, sensitive: true }));

@@ -1,4 +1,5 @@
 // Cuts a template into text and actions. Offsets here count from the start of the text.
+import { checkLimit } from '../faults';
 
 type TokenKind =
   | 'word'
@@ -42,11 +43,15 @@ export interface ActionChunk {
 
 export type Chunk = TextChunk | ActionChunk;
 
+/** Each may cost a search to the end of the text, so after this many the rest is taken as text. */
+const MOST_PROBLEMS = 200;
+
 export function lex(text: string): Chunk[] {
+  let [tokens, problems] = [0, 0];
   const chunks: Chunk[] = [];
   let position = 0;
   while (position < text.length) {
-    const open = text.indexOf('{{', position);
+    const open = problems < MOST_PROBLEMS ? text.indexOf('{{', position) : -1;
     const trims = open >= 0 && text[open + 2] === '-' && isSpace(text[open + 3]);
     let end = open < 0 ? text.length : open;
     while (trims && end > position && isSpace(text[end - 1])) end--;
@@ -57,6 +62,8 @@ export function lex(text: string): Chunk[] {
     const lexChunk = text.startsWith('/*', inside) ? lexComment : lexAction;
     const chunk = lexChunk(text, open, inside);
     chunks.push(chunk);
+    checkLimit('tokens', (tokens += chunk.tokens.length + 2));
+    if (chunk.problem) problems++;
     position = chunk.end;
     while (chunk.trimsAfter && isSpace(text[position])) position++;
   }
@@ -92,7 +99,7 @@ function lexAction(text: string, start: number, inside: number): ActionChunk {
     }
     const token = tokenAt(text, position);
     problem = problemOf(text, token);
-    if (token.kind !== 'invalid') tokens.push(token);
+    if (token.kind !== 'invalid') checkLimit('tokens', tokens.push(token));
     if (problem) break;
     position = token.end;
   }

@@ -1,5 +1,5 @@
 import type { Span } from '../../source';
-import { limitMessage, LIMITS, type Fault, type FaultDetail } from '../faults';
+import { LimitError, limitMessage, LIMITS, type Fault, type FaultDetail } from '../faults';
 import type {
   Body,
   ControlNode,
@@ -16,7 +16,28 @@ import { guessRoles, keywordOf, type Keyword, type Roles } from './roles';
 
 /** Always gives a tree. `offset` is where the text starts in its file, as for a later part. */
 export function parse(text: string, file: string, offset = 0): Template {
-  return new Parser(text, file, offset).template();
+  try {
+    return new Parser(text, file, offset).template();
+  } catch (error) {
+    if (!(error instanceof LimitError)) throw error;
+    const start = offset + text.indexOf('{{');
+    const { limit, message } = error;
+    const fault: Fault = {
+      kind: 'limit',
+      limit,
+      message,
+      span: { file, start, end: start + 2 },
+      certain: true,
+    };
+    return {
+      file,
+      start: offset,
+      end: offset + text.length,
+      nodes: [],
+      definitions: [],
+      faults: [fault],
+    };
+  }
 }
 
 /** Whether a body is blank, so that another definition of its name stands. */
@@ -204,8 +225,8 @@ class Parser implements Surroundings {
   }
 
   private indentOf({ start }: ActionChunk): number {
-    const line = this.text.lastIndexOf('\n', start) + 1;
-    return this.text.slice(line, start + 1).search(/\S/);
+    const before = this.text.slice(Math.max(start - 200, 0), start + 1);
+    return before.slice(before.lastIndexOf('\n') + 1).search(/\S/);
   }
 
   private named(

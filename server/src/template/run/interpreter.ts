@@ -2,18 +2,19 @@ import type { Passage, Span } from '../../source';
 import { spend } from '../budget';
 import { checkLimit, LimitError } from '../faults';
 import { formatValue } from '../go/format';
-import { isBlank, parse } from '../parse/parser';
+import { parse } from '../parse/parser';
 import { Recent } from '../recent';
 import { spanOf } from '../source-map';
-import type { ActionNode, Body, ControlNode, Pipeline, Template, TemplateNode } from '../syntax';
+import type { ActionNode, ControlNode, Pipeline, Template, TemplateNode } from '../syntax';
 import { Unknown } from '../unknown';
-import { GoObject, Int64, integerOf, OpenMap, sortedKeys, unknownOf, type Value } from '../values';
-import { describe } from './arguments';
+import { DoubtfulEntry, type Value } from '../values';
+import { Definitions } from './definitions';
 import { Expressions } from './expressions';
 import { canFollow } from './line-shapes';
 import { Output, type Fragment } from './output';
 import { COMPUTED, type Run } from './run';
 import { Scope } from './scope';
+import { turnsOf, type Turns } from './turns';
 
 /** A `break` or `continue` on its way to its loop. With `unknown`, it may not have happened. */
 type Jump = { readonly kind: 'break' | 'continue'; readonly unknown?: Unknown } | undefined;
@@ -25,86 +26,56 @@ export class Interpreter {
   private readonly expressions: Expressions;
   private output = new Output();
   private scope = new Scope(null);
-  private definitions: Map<string, Body> | undefined;
+  private definitions: Definitions;
   private depth = 0;
 
   constructor(
     private readonly run: Run,
-    private template: Template,
+    template: Template,
   ) {
+    this.definitions = new Definitions(template, run.host);
     this.expressions = new Expressions(run, this);
   }
 
   render(data: Value): Fragment {
     this.scope = new Scope(data);
-    this.walk(this.mainNodes(), data);
+    this.walk(this.definitions.mainNodes(), data);
     return this.output;
   }
 
   /** The output of a definition. */
   include(name: string, data: Value, nameSpan: Span, call: Span): Fragment | Unknown {
-    const body = this.definition(name);
+    const bodies = this.definitions.byName();
+    const body = bodies.get(name);
     if (body) return this.nested(body.nodes, data, call);
-    const templates = [this.template, ...this.run.host.partials()];
-    // A syntax error may hide the definition.
-    if (templates.some(({ faults }) => faults.some(({ kind }) => kind === 'syntax'))) {
-      return this.run.failed(call);
-    }
+    if (this.definitions.mayBeIncomplete()) return this.run.failed(call);
     const shown = this.run.sensitivity.mask(name, [name]);
     return this.run.fail(nameSpan, `No template "${shown}" is defined.`, () => {
-      return {
-        kind: 'unknown-template',
-        name: shown,
-        known: [...(this.definitions?.keys() ?? [])],
-      };
+      return { kind: 'unknown-template', name: shown, known: [...bodies.keys()] };
     });
   }
 
   /** The output of a text taken as a template. It sees the partials, but not this file's definitions. */
   expand(text: string, data: Value, call: Span): Fragment {
-    const { run, template, definitions } = this;
+    const { run, definitions } = this;
+    const { standIn } = run;
     const [piece, more] = run.fragmentOf(text)?.pieces ?? [];
     const { file, start } = piece?.literal && !more ? piece.source : { file: COMPUTED, start: 0 };
-    const standIn = run.standIn;
-    run.standIn = spanOf(run.place(call));
     spend(15 + text.length / 64);
-    this.template = computedTemplates.get(`${start} ${file}\n${text}`, () => {
+    const template = computedTemplates.get(`${start} ${file}\n${text}`, () => {
       spend(text.length);
       return parse(text, file, start);
     });
-    this.definitions = undefined;
-    for (const fault of this.template.faults) {
+    run.standIn = spanOf(run.place(call));
+    for (const fault of template.faults) {
       if (fault.kind === 'limit') throw new LimitError(fault.limit);
-      const hidden = run.sensitivity.holds(text);
-      run.fail(fault.span, hidden ? 'The text is no valid template.' : fault.message, () => {
-        return hidden ? { kind: 'syntax' } : fault;
-      });
+      if (!run.sensitivity.holds(text)) run.fail(fault.span, fault.message, () => fault);
+      else run.fail(fault.span, 'The text is no valid template.', () => ({ kind: 'syntax' }));
     }
-    const fragment = this.nested(this.mainNodes(), data, call);
-    [this.template, this.definitions, run.standIn] = [template, definitions, standIn];
+    this.definitions = new Definitions(template, run.host);
+    const fragment = this.nested(this.definitions.mainNodes(), data, call);
+    [this.definitions, run.standIn] = [definitions, standIn];
     return fragment;
-  }
-
-  /** helmfile parses partials and file under one name, so a blank file gives way to a partial's text. */
-  private mainNodes(): readonly TemplateNode[] {
-    if (!isBlank(this.template)) return this.template.nodes;
-    const partials = this.run.host.partials();
-    return (partials.findLast((partial) => !isBlank(partial)) ?? partials[0] ?? this.template)
-      .nodes;
-  }
-
-  private definition(name: string): Body | undefined {
-    if (!this.definitions) {
-      this.definitions = new Map();
-      for (const { definitions } of [...this.run.host.partials(), this.template]) {
-        spend(definitions.length);
-        for (const { name, body } of definitions) {
-          if (!this.definitions.has(name.value) || !isBlank(body))
-            this.definitions.set(name.value, body);
-        }
-      }
-    }
-    return this.definitions.get(name);
   }
 
   private nested(nodes: readonly TemplateNode[], data: Value, call: Span): Fragment {
@@ -126,8 +97,7 @@ export class Interpreter {
       const jump = this.step(node, dot);
       if (!jump) continue;
       if (!jump.unknown) return jump;
-      const [rest, later] = this.perhaps(jump.unknown, () => this.walk(nodes, dot, index + 1));
-      this.appendMaybe(rest, jump.unknown);
+      const later = this.maybe(jump.unknown, () => this.walk(nodes, dot, index + 1));
       return later?.kind === 'break' ? { ...jump, kind: 'break' } : jump;
     }
     return undefined;
@@ -222,58 +192,34 @@ export class Interpreter {
   }
 
   private loop(node: ControlNode, value: Value, dot: Value): Jump {
-    const { run } = this;
-    const isKnown = !unknownOf(value) && !(value instanceof OpenMap);
-    const turns = unknownOf(value) ? [] : this.turnsOf(node, value);
-    const unknown =
-      turns instanceof Unknown
-        ? turns
-        : value instanceof OpenMap
-          ? value.unknown
-          : unknownOf(value);
-    let count = 0;
-    this.through('loop', node.head, () => {
-      let doubt: Unknown | undefined;
-      for (const [key, item] of turns instanceof Unknown ? [] : turns) {
-        count++;
-        let jump: Jump;
-        if (doubt) {
-          const [text, result] = this.perhaps(doubt, () => this.turn(node, key, item));
-          this.appendMaybe(text, doubt);
-          jump = result;
-        } else jump = this.turn(node, key, item);
-        if (jump?.kind !== 'break') continue;
-        if (!jump.unknown) break;
-        doubt = jump.unknown;
-      }
-    });
-    run.tracer?.branch(node.body, count > 0 || !isKnown);
-    run.tracer?.branch(node.otherwise, count === 0);
-    let jump: Jump;
-    if (unknown) {
-      const turn = () =>
-        void this.through('loop', node.head, () => this.turn(node, unknown, unknown));
-      jump = this.either(count > 0 ? { ...node, otherwise: undefined } : node, unknown, turn, dot);
-    } else if (count === 0 && node.otherwise) jump = this.walk(node.otherwise.nodes, dot);
+    const { known, more } = turnsOf(value, node.pipeline, this.run);
+    const hasRun = this.through('loop', node.head, () => this.turns(node, known));
+    this.run.tracer?.branch(node.body, hasRun || more !== undefined);
+    this.run.tracer?.branch(node.otherwise, !hasRun);
+    const otherwise = hasRun ? undefined : node.otherwise;
+    const turn = (item: Value) =>
+      void this.through('loop', node.head, () => this.turn(node, item, item));
+    const jump = more
+      ? this.either({ ...node, otherwise }, more, () => turn(more), dot)
+      : otherwise && this.walk(otherwise.nodes, dot);
     // In Go, a `break` in the `else` of a loop ends that loop rather than the one around it.
     return jump?.kind === 'continue' ? jump : undefined;
   }
 
-  private turnsOf({ pipeline }: ControlNode, value: Value): Iterable<[Value, Value]> | Unknown {
-    if (value === null) return [];
-    if (Array.isArray(value)) return value.map((item, index) => [BigInt(index), item]);
-    if (value instanceof Map) {
-      spend(value.size);
-      return sortedKeys(value).map((key) => [key, this.run.read(value, key, pipeline) ?? null]);
+  /** Tells whether there were any. */
+  private turns(node: ControlNode, entries: Turns['known']): boolean {
+    let hasRun = false;
+    let mayHaveEnded: Unknown | undefined;
+    for (const [key, item] of entries) {
+      hasRun = true;
+      const doubt = mayHaveEnded ?? (item instanceof DoubtfulEntry ? item : undefined);
+      const turn = () => this.turn(node, key, item);
+      const jump = doubt ? this.maybe(doubt, turn) : turn();
+      if (jump?.kind !== 'break') continue;
+      mayHaveEnded = jump.unknown ?? doubt;
+      if (!jump.unknown && !(item instanceof DoubtfulEntry)) break;
     }
-    const count = value instanceof GoObject ? undefined : integerOf(value);
-    if (count !== undefined && pipeline.variables.length < 2)
-      return countTo(count, value instanceof Int64);
-    const message =
-      count === undefined
-        ? `\`range\` needs a list, a map or an integer, but got ${describe(value)}.`
-        : '`range` over an integer gives one variable, not two.';
-    return this.run.fail(pipeline, message, () => ({ kind: 'execution' }));
+    return hasRun;
   }
 
   private turn({ pipeline, body }: ControlNode, key: Value, item: Value): Jump {
@@ -296,6 +242,13 @@ export class Interpreter {
     const result = this.capture(() => this.expressions.perhaps(unknown, this.scope, work));
     this.scope.release(size);
     return result;
+  }
+
+  /** Writes what helmfile may not write. */
+  private maybe(unknown: Unknown, work: () => Jump): Jump {
+    const [fragment, jump] = this.perhaps(unknown, work);
+    this.appendMaybe(fragment, unknown);
+    return jump;
   }
 
   private appendMaybe(fragment: Fragment, unknown: Unknown): void {
@@ -322,8 +275,4 @@ export class Interpreter {
     run.via = outer;
     return result;
   }
-}
-
-function* countTo(count: bigint, wide: boolean): Iterable<[Value, Value]> {
-  for (let index = 0n; index < count; index++) yield [index, wide ? new Int64(index) : index];
 }

@@ -8,8 +8,8 @@ interface Line {
   readonly isItem: boolean;
   /** The column of what follows the dashes, if there are any. */
   readonly column: number;
-  /** Its value is on the lines below. */
-  readonly opens: boolean;
+  /** Set where its value is on the lines below: after a key, a dash, or the head of a block scalar. */
+  readonly opens: 'key' | 'dash' | 'text' | undefined;
   readonly isMarker: boolean;
   /** Set where the line holds nothing else. `lead` moves it to the start of a line of its own. */
   readonly bare?: { readonly unknown: Unknown; readonly at: number; readonly lead: string };
@@ -35,7 +35,9 @@ export function shapeUnknownLines(text: string): Insertion[] {
       const { unknown, at, lead } = line.bare;
       const key = unknown.placeholder(index + 1);
       const mark = { item: '- ', entry: `${key}: `, value: '', comment: '# ' }[kind];
-      insertions.push({ at, text: lead + ' '.repeat(indent - line.indent) + mark });
+      const margin =
+        indent < line.indent ? `\n${' '.repeat(indent)}` : ' '.repeat(indent - line.indent);
+      insertions.push({ at, text: lead + margin + mark });
       if (kind === 'comment') return;
       line = { ...line, indent, column: indent, isItem: kind === 'item' };
     }
@@ -69,8 +71,10 @@ function shapeOf(
   };
   if (!previous || previous.opens) {
     const floor = previous ? previous.column + 1 : 0;
-    const isChild = next && (next.indent >= floor || (next.isItem && next.indent === floor - 1));
-    if (isChild && next.indent >= indent) return like(next);
+    // A key's list may be as deep as the key itself.
+    const least = previous?.opens === 'key' && next?.isItem ? floor - 1 : floor;
+    const isChild = next && next.indent >= least;
+    if (isChild && (next.indent >= indent || previous?.opens !== 'text')) return like(next);
     // Of several in a row the last is the value, since nothing says whether they are keys or items.
     if (isChild || !alone) return { kind: 'comment', indent };
     return { kind: 'value', indent: Math.max(indent, floor) };
@@ -83,7 +87,7 @@ function shapeOf(
   return next?.indent === indent ? like(next) : { kind: 'comment', indent };
 }
 
-const OPENS = /:(?: +[&!][^\s:]{0,200})?(?: +[|>][\d+-]*)?(?: +#[^:]*)?$/;
+const OPENS = /(?::|^-(?= +[&!|>]))(?: +[&!][^\s:]{0,200})?( +[|>][\d+-]*)?(?: +#[^:]*)?$/;
 /** What no more text can follow on its line: a key, or a value that has closed. */
 const COMPLETE = /^(?:[\w.-]+:|(?:- +)?([\w.-]+: +)?(?:"[^"]*"|'[^']*'|\[[^\]]*\]|\{[^}]*\}))$/;
 
@@ -114,9 +118,7 @@ function significantLines(text: string): Line[] {
 
 /** `image:` on the line below a key may as well be the start of `image:tag`. */
 function isLoneValue(before: string, previous: Line | undefined, indent: number): boolean {
-  return (
-    before.endsWith(':') && previous !== undefined && previous.opens && previous.column < indent
-  );
+  return before.endsWith(':') && previous?.opens !== undefined && previous.column < indent;
 }
 
 function lineOf(content: string, indent: number): Line {
@@ -125,8 +127,14 @@ function lineOf(content: string, indent: number): Line {
   return {
     indent,
     isItem: dashes > 0,
-    column: isDash ? indent : indent + dashes,
-    opens: isDash || OPENS.test(content),
+    column: isDash || /^[&!|>]/.test(content.slice(dashes)) ? indent : indent + dashes,
+    opens: isDash ? 'dash' : opensAfterKey(content),
     isMarker: indent === 0 && /^---(?: |$)/.test(content),
   };
+}
+
+function opensAfterKey(content: string): Line['opens'] {
+  const match = OPENS.exec(content);
+  if (!match) return undefined;
+  return match[1] ? 'text' : match[0].startsWith('-') ? 'dash' : 'key';
 }

@@ -1,0 +1,44 @@
+import { spend } from '../budget';
+import type { TemplateHost } from '../host';
+import { isBlank } from '../parse/parser';
+import type { Body, Template, TemplateNode } from '../syntax';
+
+/** A template with the partials that helmfile parses before it. They are read only when needed. */
+export class Definitions {
+  private bodies: Map<string, Body> | undefined;
+
+  constructor(
+    private readonly template: Template,
+    private readonly host: TemplateHost,
+  ) {}
+
+  /** helmfile parses them all under one name, so a blank file gives way to a partial's own text. */
+  mainNodes(): readonly TemplateNode[] {
+    if (!isBlank(this.template)) return this.template.nodes;
+    const partials = this.host.partials();
+    return (partials.findLast((partial) => !isBlank(partial)) ?? partials[0] ?? this.template)
+      .nodes;
+  }
+
+  /** A later definition replaces an earlier one, unless it is blank. */
+  byName(): ReadonlyMap<string, Body> {
+    if (this.bodies) return this.bodies;
+    this.bodies = new Map();
+    for (const { name, body } of this.all().flatMap(({ definitions }) => definitions)) {
+      spend(1);
+      if (!this.bodies.has(name.value) || !isBlank(body)) this.bodies.set(name.value, body);
+    }
+    return this.bodies;
+  }
+
+  /** A syntax error may hide a definition. */
+  mayBeIncomplete(): boolean {
+    return this.all().some(({ faults }) =>
+      faults.some(({ kind }) => kind === 'syntax' || kind === 'limit'),
+    );
+  }
+
+  private all(): Template[] {
+    return [...this.host.partials(), this.template];
+  }
+}
