@@ -54,11 +54,19 @@ const listArguments = ['list', '--skip-charts', '--output=json'];
 
 async function ask(session: Session, deployment: Deployment, args: string[], signal: AbortSignal) {
   const command = helmfileCommand({ programs: session.programs(), deployment }, args);
-  const { exitCode, stdout, stderr } = await complete(command, { signal });
+  const { exitCode, stdout, stderr } = await complete(command, {
+    signal,
+    secrets: deployment.secrets,
+  });
   if (signal.aborted) throw new CancellationError();
   if (exitCode === 0) return stdout;
   session.log.error(`helmfile ${args[0]} failed:\n${stderr}`);
-  throw new Refusal(`helmfile ${args[0]} failed: ${stderr.trim().split('\n').at(-1)}`, {
+  // helmfile's own message starts with the file that it was reading, after any progress lines.
+  const reason = stderr
+    .slice(Math.max(0, stderr.search(/^in /m)))
+    .replace(/\s+/g, ' ')
+    .trim();
+  throw new Refusal(`helmfile ${args[0]} failed: ${reason.slice(0, 400)}`, {
     'Show Log': () => session.log.show(),
   });
 }

@@ -18,7 +18,7 @@ import { isSameFile } from '../session/loads';
 import { isOn, onDidChangeSettings } from '../session/settings';
 import { releasesByLine, statusTitle } from './lens-titles';
 import { plainLabel } from './text';
-import { isStuck } from './tree/status';
+import { needsRecovery } from './tree/status';
 
 /** Live status, Sync and Destroy above each release. */
 export function registerCodeLens(session: OwnedSession): void {
@@ -82,7 +82,7 @@ class ReleaseLenses implements CodeLensProvider {
       return keys[0] ? [{ title: plainLabel(title), tooltip, command, arguments: [choice] }] : [];
     };
     const rows = releases.map((release) => live.rowOf(deployment, release));
-    const stuck = rows.filter((row) => isStuck(row.status, live.factsOf(row)));
+    const stuck = rows.filter((row) => needsRecovery(row.status, live.factsOf(row)));
     const enabled = releases.filter((release) => release.enabled);
     const count = releases.length > 1 ? ` ${enabled.length}` : '';
     const status = statusTitle(rows, (row) => live.factsOf(row));

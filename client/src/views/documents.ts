@@ -10,7 +10,7 @@ import {
   type TextEditor,
 } from 'vscode';
 
-export const documentScheme = 'helmfile-workspace';
+const documentScheme = 'helmfile-workspace';
 
 /** Read-only documents that exist only in memory. */
 export class Documents implements Disposable {

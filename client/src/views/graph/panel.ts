@@ -7,7 +7,7 @@ import { Interest } from '../../session/live-rows';
 import type { LoadedEntry } from '../../session/session';
 import { showPlace } from '../places';
 import type { ReleaseRow, RowFact } from '../tree/model';
-import { isStuck, shortStatus, statusLook } from '../tree/status';
+import { needsRecovery, shortStatus, statusLook } from '../tree/status';
 import type { FromPage, GraphStatus, ToPage } from './messages';
 import { sectionsOf } from './sections';
 
@@ -95,7 +95,7 @@ function statusOf(row: ReleaseRow, facts: RowFact[]): GraphStatus {
   const { key, installed } = row.release;
   const tone = facts.some(({ kind }) => kind === 'running')
     ? 'busy'
-    : isStuck(row.status, facts)
+    : needsRecovery(row.status, facts)
       ? 'error'
       : facts.some(({ attention }) => attention)
         ? 'warning'

@@ -3,7 +3,7 @@ import type { InstalledChart } from '../../cluster/types';
 import { declaredVersion, hasDrifted } from './drift';
 import type { Look } from './look';
 import type { ReleaseRow, RowFact, UndeclaredRow } from './model';
-import { isStuck, staleReason, statusLook } from './status';
+import { needsRecovery, staleReason, statusLook } from './status';
 
 export interface RowContext {
   facts: RowFact[];
@@ -32,7 +32,7 @@ export function releaseLook(row: AnyRow, context: RowContext): Look {
   const running = context.facts.some((fact) => fact.kind === 'running');
   const idle = release && !isWanted(release) && status.kind !== 'recorded';
   const troubled = notes.some((note) => note.attention);
-  const stuck = isStuck(status, context.facts);
+  const stuck = needsRecovery(status, context.facts);
   return {
     label: name,
     description: joined([...said, namespace, version, revision && `rev ${revision}`], ' · '),
@@ -69,7 +69,7 @@ export function releaseLook(row: AnyRow, context: RowContext): Look {
 /** In trouble, or not as the files declare it. */
 export function needsAttention(row: ReleaseRow, context: RowContext): boolean {
   return (
-    isStuck(row.status, context.facts) ||
+    needsRecovery(row.status, context.facts) ||
     (isWanted(row.release) && row.status.kind === 'not-installed') ||
     context.facts.some((fact) => fact.kind === 'running') ||
     notesOf(row, context).some((note) => note.attention)

@@ -40,7 +40,7 @@ export function statusLook(status: ReleaseStatus): StatusLook {
 }
 
 /** A release that one of our own runs is working on passes through these states rightly. */
-export function isStuck(status: ReleaseStatus, facts: RowFact[]): boolean {
+export function needsRecovery(status: ReleaseStatus, facts: RowFact[]): boolean {
   if (status.kind !== 'recorded' || facts.some((fact) => fact.kind === 'running')) return false;
   return !['deployed', 'superseded', 'unknown'].includes(status.record.status);
 }

@@ -12,7 +12,7 @@ import type { Row } from './look';
 import type { ReleaseRow } from './model';
 import { clusterNotice, connectNotice, contextNotices, serverNotice } from './notices';
 import { buildRows } from './rows';
-import { isStuck } from './status';
+import { needsRecovery } from './status';
 import { UndeclaredFinder } from './undeclared';
 
 /** Gathers a burst of events into one redraw, and is too short to be seen. */
@@ -117,7 +117,7 @@ class ReleasesView {
     const { live, tree } = this.session;
     const stuck = new Set(
       rows.flatMap((row) =>
-        row.target && isStuck(row.status, live.factsOf(row)) ? targetKey(row.target) : [],
+        row.target && needsRecovery(row.status, live.factsOf(row)) ? targetKey(row.target) : [],
       ),
     ).size;
     tree.view.badge = stuck

@@ -1,0 +1,41 @@
+import { afterEach } from 'vitest';
+import type { Editor } from '../../rig/editor';
+import { waitFor } from '../../rig/processes';
+
+/** What the UI tests of the releases view do again and again. */
+export function uiOf(current: () => Editor) {
+  const page = () => current().page;
+  const pane = (title) =>
+    page().locator('.pane', { has: page().locator(`.pane-header[aria-label^="${title}"]`) });
+  const row = (name) => pane('Releases').getByRole('treeitem', { name });
+  const input = () => page().locator('.quick-input-widget input[type=text]');
+
+  afterEach(async ({ task }) => {
+    if (task.result?.state !== 'fail') return;
+    await current().screenshot(`failed-${task.name}`);
+    await page().keyboard.press('Escape');
+  });
+
+  return {
+    pane,
+    row,
+    input,
+    /** A release's row, once its accessible name starts with these words. */
+    release: (name, status = '') => row(new RegExp(`^${name}, ${status}`)),
+    choose: (label) =>
+      page().locator('.quick-input-list .monaco-list-row', { hasText: label }).first().click(),
+    press: (name) => current().dialog.getByRole('button', { name, exact: true }).click(),
+    line: (text) => page().locator('.editor-instance .view-line', { hasText: text }).first(),
+    lens: (text) => page().locator('.codelens-decoration a', { hasText: text }).first(),
+    /** The button shows only under the mouse, and rows may move after the hover. */
+    inline: (target, title) =>
+      waitFor(`the button ${title}`, async () => {
+        await target.hover();
+        const click = target.getByRole('button', { name: title }).click({ timeout: 10_000 });
+        return click.then(
+          () => true,
+          () => false,
+        );
+      }),
+  };
+}
