@@ -47,6 +47,10 @@ export const hostile: Record<string, { files: Record<string, string>; code?: str
     files: { 'helmfile.yaml': 'helmfiles: [b.yaml]\n', 'b.yaml': 'helmfiles: [helmfile.yaml]\n' },
     code: 'include-cycle',
   },
+  'many-open-brackets': {
+    files: values(`${lines(50_000, (n) => `a${n}: [\n`)}]\n`),
+    code: 'yaml-syntax',
+  },
   'backtracking-pattern': {
     files: template('{{ regexMatch `^(a+)+$` (print (repeat 5000 `a`) `b`) }}'),
   },

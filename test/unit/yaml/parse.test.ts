@@ -71,6 +71,20 @@ test('a fault in one list item leaves the others readable', () => {
   expect(plain(documents[0]).other).toBe(1);
 });
 
+test('hundreds of items may each hold quoted lines that are not indented', () => {
+  const item = (index) =>
+    `  - name: r${index}\n    key: "BEGIN\na: b\n- c\nEND"\n    more: [\n1,\n2]\n`;
+  const { documents, faults } = parse(
+    `releases:\n${Array.from({ length: 400 }, (_, index) => item(index)).join('')}other: 1\n`,
+  );
+  expect(faults).toEqual([]);
+  const { releases, other } = plain(documents[0]);
+  expect([releases[399], other]).toEqual([
+    { name: 'r399', key: 'BEGIN a: b - c END', more: [1, 2] },
+    1,
+  ]);
+});
+
 test('whatever is written in block style is read back, each scalar in its place', () => {
   const word = fc
     .string({ unit: fc.constantFrom(...'ab -:#"\'[{,\n'), maxLength: 60 })

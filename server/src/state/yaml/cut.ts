@@ -2,11 +2,13 @@
 // parses only the piece that it touched. A cut can be wrong only inside quotes or brackets; the
 // piece before it is then open, and is joined with those that follow.
 import { parsePieceCached } from './cache';
-import { limitMessages, yamlLimits } from './limits';
+import { reviewTokens } from './dialect';
+import { limitMessages, mostFaults, yamlLimits } from './limits';
 import { dedented, notAKey } from './messages';
 import { parseSimple } from './simple';
 import { lineEnd, shiftFaults, syntaxFault } from './syntax';
 import type { JoinedSyntax, ParsedPiece, Shifted, Syntax, SyntaxFault } from './syntax';
+import { closingOffset, tokenize } from './tokens';
 
 /** A simple text shorter than this is parsed in a millisecond, which is not worth a cache's memory. */
 const smallText = 16_000;
@@ -28,7 +30,7 @@ export function parseInPieces(text: string): CutText {
   const simple = text.length < smallText ? parseSimple(text) : undefined;
   if (simple) return inOnePiece(simple);
   const result: CutText = { roots: [], faults: [] };
-  const budget = { values: yamlLimits.values };
+  const budget = { values: yamlLimits.values, failedJoins: 3 };
   const documents = documentsOf(text);
   if (!documents) return inOnePiece(parsePieceCached(text));
   for (const { start, end, marked } of documents) {
@@ -38,7 +40,7 @@ export function parseInPieces(text: string): CutText {
     const shift = present === roots ? start : start - '---'.length;
     for (const node of present) result.roots.push({ node, shift });
     for (const fault of shiftFaults(faults, start)) result.faults.push(fault);
-    if (budget.values < 0) break;
+    if (budget.values < 0 || result.faults.length >= mostFaults) break;
   }
   return result;
 }
@@ -70,6 +72,8 @@ function documentsOf(text: string): DocumentText[] | undefined {
 
 interface Budget {
   values: number;
+  /** Each may parse all the rest, and after one the text is known to be broken anyway. */
+  failedJoins: number;
 }
 
 function parseDocument(text: string, budget: Budget): ParsedPiece {
@@ -94,16 +98,23 @@ function parseBlock(text: string, depth: number, budget: Budget): ParsedPiece | 
   const cuts = cutsOf(text, first.index, first[1]?.length ?? 0, kind);
   const pieces: JoinedSyntax['pieces'][number][] = [];
   const faults: SyntaxFault[] = [];
-  let open = false;
+  let openAt: number | undefined;
 
-  for (let index = 0; index < cuts.length - 1;) {
+  for (let index = 0; index < cuts.length - 1 && faults.length < mostFaults;) {
     const shift = cuts[index] ?? 0;
     const entry = text.slice(shift, cuts[index + 1]);
     let piece = parseEntry(entry, depth, budget);
-    let count = 1;
-    if (piece.open) ({ piece, count } = joinUntilClosed(text, cuts, index, piece));
-    index += count;
-    open ||= piece.open;
+    let next = index + 1;
+    if (piece.openAt !== undefined && budget.failedJoins > 0 && next < cuts.length - 1) {
+      const opening = shift + piece.openAt;
+      const safe = nextSafeCut(text, cuts, index, opening);
+      const joined = safe && parseEntry(text.slice(shift, cuts[safe]), depth, budget);
+      if (joined && isMended(shiftFaults(joined.faults, shift), text, opening))
+        [piece, next] = [joined, safe];
+      else budget.failedJoins--;
+    }
+    index = next;
+    openAt = piece.openAt === undefined ? undefined : shift + piece.openAt;
 
     const [node] = piece.roots;
     const fits = node?.kind === kind && !node.flow;
@@ -121,7 +132,7 @@ function parseBlock(text: string, depth: number, budget: Budget): ParsedPiece | 
       break;
     }
   }
-  return { roots: pieces.length > 0 ? [{ kind: 'joined', pieces }] : [], faults, open, size: 0 };
+  return { roots: pieces.length > 0 ? [{ kind: 'joined', pieces }] : [], faults, openAt, size: 0 };
 }
 
 /** Where each entry starts, and where the last one ends. */
@@ -155,7 +166,7 @@ function parseEntry(text: string, depth: number, budget: Budget): ParsedPiece {
       : parsePieceCached(text);
   }
   // Keys that follow the value at a lesser indentation are a fault, or belong to this very map.
-  if (value.faults.length > 0 && !value.open && body.length < 4 * smallEntry) {
+  if (value.faults.length > 0 && value.openAt === undefined && body.length < 4 * smallEntry) {
     return parsePieceCached(text);
   }
 
@@ -165,35 +176,36 @@ function parseEntry(text: string, depth: number, budget: Budget): ParsedPiece {
   return {
     roots: [{ ...map, end, pairs: [[pair[0], { kind: 'joined', pieces }]] }],
     faults: shiftFaults(value.faults, shift),
-    open: value.open,
+    openAt: value.openAt === undefined ? undefined : shift + value.openAt,
     size: head.size,
   };
 }
 
-/** Takes in more and more of the entries that follow. Keeps the piece alone if that does not help. */
-function joinUntilClosed(
+/** The index of the first cut that no quote or bracket runs on over, from the one at `openAt` on. */
+function nextSafeCut(
   text: string,
   cuts: readonly number[],
   index: number,
-  alone: ParsedPiece,
-): { piece: ParsedPiece; count: number } {
-  const start = cuts[index] ?? 0;
-  const left = cuts.length - 1 - index;
-  const opening = start + (alone.faults.at(-1)?.start ?? 0);
-  const closer = closers[text.charAt(opening)];
-  // Parsing more is wasted on a quote or bracket that nothing further down can close.
-  let count = closer && !text.includes(closer, cuts[index + 1]) ? left : 1;
-  let piece = alone;
-  while (count < left && piece.open) {
-    // One at a time at first: a later entry may have a fault of its own.
-    count = Math.min(left, count < 8 ? count + 1 : count * 2);
-    piece = parsePieceCached(text.slice(start, cuts[index + count]));
-    if (piece.faults.length === 0) return { piece, count };
+  openAt: number,
+): number | undefined {
+  let next = index + 1;
+  for (let opening: number | undefined = openAt; opening !== undefined;) {
+    const end = closingOffset(text, opening);
+    if (end === undefined || end <= (cuts[next] ?? 0)) return undefined;
+    while ((cuts[next] ?? Infinity) < end) next++;
+    // What is left of that entry may open another. Only its tokens are asked, as it is no whole.
+    const rest = text.slice(end, cuts[next]);
+    const again: number | undefined = reviewTokens(rest, tokenize(rest) ?? []).openAt;
+    opening = again === undefined ? undefined : end + again;
   }
-  return { piece: { ...alone, open: piece.open }, count: 1 };
+  return next;
 }
 
-const closers: Record<string, string> = { '"': '"', "'": "'", '[': ']', '{': '}' };
+/** A quote that was left open by mistake ends at the next one, and breaks that very line. */
+function isMended(faults: readonly SyntaxFault[], text: string, opening: number): boolean {
+  const end = lineEnd(text, closingOffset(text, opening) ?? opening);
+  return faults.every(({ kind, start }) => kind === 'limit' || start > end);
+}
 
 function strayLine(entry: string): SyntaxFault {
   const start = entry.search(/\S/);

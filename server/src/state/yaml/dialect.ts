@@ -9,8 +9,8 @@ export interface TokenReview {
   templates: SyntaxFault[];
   /** The first other fault. */
   fault?: SyntaxFault;
-  /** Set where that fault is a quote or a bracket that later text might close. */
-  open: boolean;
+  /** Where that fault is an unclosed quote or bracket, the outermost that is open. */
+  openAt?: number;
 }
 
 /** What lies behind the token at `offset`. */
@@ -29,7 +29,7 @@ interface Scan {
 }
 
 export function reviewTokens(text: string, tokens: readonly string[]): TokenReview {
-  const review: TokenReview = { templates: [], open: false };
+  const review: TokenReview = { templates: [] };
   const scan: Scan = {
     ...{ text, offset: 0, brackets: [], previous: '', last: 'other' },
     ...{ keyMayStart: true, hasExplicitKey: false },
@@ -47,7 +47,8 @@ export function reviewTokens(text: string, tokens: readonly string[]): TokenRevi
     }
     if (!review.fault) {
       review.fault = isScalar ? scalarFault(token, scan) : tokenFault(token, scan);
-      review.open = review.fault !== undefined && !isScalar && /^['"]/.test(token);
+      if (review.fault && !isScalar && /^['"]/.test(token))
+        review.openAt = scan.brackets[0] ?? scan.offset;
     }
     advance(scan, token, isScalar);
     isScalar = false;
@@ -56,8 +57,7 @@ export function reviewTokens(text: string, tokens: readonly string[]): TokenRevi
   const unclosed = scan.brackets.at(-1);
   if (unclosed !== undefined && !review.fault) {
     review.fault = syntaxFault(`This ${text.charAt(unclosed)} is never closed.`, unclosed);
-    // A list item cannot stand inside brackets, so no later text can mend that.
-    review.open = !/\n *- /.test(text.slice(unclosed)) || /['"]/.test(text.slice(unclosed));
+    review.openAt = scan.brackets[0];
   }
   return review;
 }

@@ -18,3 +18,6 @@ export const limitMessages = {
   values: `The file holds more than ${yamlLimits.values} values, which is the limit.`,
   aliasedValues: `Aliases expand too far: the limit is ${yamlLimits.aliasedValues} values, and ${yamlLimits.aliasedPerValue} for each one written.`,
 } as const;
+
+/** A text with more is not read further. */
+export const mostFaults = 200;

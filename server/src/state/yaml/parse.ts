@@ -1,9 +1,8 @@
 import { parseInPieces } from './cut';
+import { mostFaults } from './limits';
 import { Linker } from './link';
 import type { Locate, ParsedYaml, YamlFault } from './nodes';
 import { lineEnd, shiftFaults, syntaxFault, type SyntaxFault } from './syntax';
-
-const mostFaults = 200;
 
 /** Reads YAML as go-yaml v3 does. Pieces of text that were seen before are not parsed again. */
 export function parseYaml(text: string, locate: Locate): ParsedYaml {

@@ -32,8 +32,8 @@ export function parsePiece(text: string): ParsedPiece {
 
   const conversion: Conversion = { text, faults: [], size: 0 };
   const roots = documents.map(({ contents, range }) => convert(contents, range[0], conversion));
-  const { templates, fault, open } = reviewTokens(text, tokens);
-  if (templates.length > 0) return { roots, faults: templates, open: false, size: conversion.size };
+  const { templates, fault, openAt } = reviewTokens(text, tokens);
+  if (templates.length > 0) return { roots, faults: templates, size: conversion.size };
 
   let first = fault;
   const errors = documents.flatMap((document) => document.errors).slice(0, 100);
@@ -41,7 +41,7 @@ export function parsePiece(text: string): ParsedPiece {
     // On one line, the review names the cause better than the library does.
     if (other && (!first || lineEnd(text, other.start) < first.start)) first = other;
   }
-  return { roots, faults: first ? [first] : [], open, size: conversion.size };
+  return { roots, faults: first ? [first] : [], openAt, size: conversion.size };
 }
 
 /** Undefined where the nesting is too deep. */
@@ -62,7 +62,7 @@ function overLimit(text: string, limit: keyof typeof limitMessages): ParsedPiece
   const start = Math.max(0, text.search(/^[ \t]*[^\s#]/m));
   const end = Math.min(lineEnd(text, start), start + 80);
   const fault: SyntaxFault = { kind: 'limit', message: limitMessages[limit], start, end };
-  return { roots: [], faults: [fault], open: false, size: 0 };
+  return { roots: [], faults: [fault], size: 0 };
 }
 
 /** An absent node becomes a null at offset `at`. */

@@ -26,9 +26,7 @@ export function parseSimple(text: string): ParsedPiece | undefined {
   const reader = new SimpleReader(text);
   reader.skipGap();
   const root = reader.readBlock(0, undefined);
-  return root && reader.isAtEnd
-    ? { roots: [root], faults: [], open: false, size: reader.size }
-    : undefined;
+  return root && reader.isAtEnd ? { roots: [root], faults: [], size: reader.size } : undefined;
 }
 
 class SimpleReader {

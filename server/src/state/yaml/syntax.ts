@@ -59,8 +59,8 @@ export interface SyntaxFault extends Extent {
 export interface ParsedPiece {
   readonly roots: readonly Syntax[];
   readonly faults: readonly SyntaxFault[];
-  /** Its one fault is a quote or a bracket that the text after it might still close. */
-  readonly open: boolean;
+  /** The offset of a quote or a bracket that the text after the piece might still close. */
+  readonly openAt?: number | undefined;
   /** How many values it holds. */
   readonly size: number;
 }

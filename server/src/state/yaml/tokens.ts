@@ -88,6 +88,11 @@ function lexUntilIsland(
   return tokens;
 }
 
+/** Where the quoted scalar or flow collection at `start` ends, if it does. */
+export function closingOffset(text: string, start: number): number | undefined {
+  return lexAlone(text, start, { tokens: yamlLimits.tokensInPiece })?.end;
+}
+
 /** The quoted scalar or flow collection at `start`, unless it never ends. */
 function lexAlone(text: string, start: number, budget: Budget): Island | undefined {
   const tokens: string[] = [];
@@ -98,6 +103,8 @@ function lexAlone(text: string, start: number, budget: Budget): Island | undefin
     if (token === CST.DOCUMENT) continue;
     const first = tokens.at(-1) === CST.SCALAR ? '' : token.charAt(0);
     if ((first === '"' || first === "'") && !isClosedQuote(token)) return undefined;
+    // A list item cannot stand inside brackets, so looking further for their end is wasted.
+    if (first === '-' && /\s/.test(text.charAt(end + 1))) return undefined;
     if (first === '[' || first === '{') depth++;
     if (first === ']' || first === '}') depth--;
     append(tokens, token, first, text.charAt(end + 1));
