@@ -1,17 +1,26 @@
-/** Runs `work` once, `delay` milliseconds after the first of any number of requests. */
+/**
+ * Runs `work` once, `delay` milliseconds after the first of any number of requests, and no sooner
+ * than `rest` milliseconds after its last run.
+ */
 export class Batch {
   private timer: ReturnType<typeof setTimeout> | undefined;
+  private lastRun = -Infinity;
 
   constructor(
     private readonly delay: number,
     private readonly work: () => void,
+    private readonly rest = 0,
   ) {}
 
   readonly request = (): void => {
-    this.timer ??= setTimeout(() => {
-      this.timer = undefined;
-      this.work();
-    }, this.delay);
+    this.timer ??= setTimeout(
+      () => {
+        this.timer = undefined;
+        this.lastRun = performance.now();
+        this.work();
+      },
+      Math.max(this.delay, this.lastRun + this.rest - performance.now()),
+    );
   };
 
   dispose(): void {
@@ -19,3 +28,9 @@ export class Batch {
     this.timer = undefined;
   }
 }
+
+/**
+ * The editor redraws a tree at once for a first event, but then only after 200 ms without one.
+ * Events that come closer together than that would freeze the tree for as long as they last.
+ */
+export const treeRest = 220;

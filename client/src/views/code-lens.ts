@@ -29,15 +29,19 @@ class ReleaseLenses implements CodeLensProvider {
   private readonly changed = new EventEmitter<void>();
   readonly onDidChangeCodeLenses = this.changed.event;
   private readonly interest: Interest;
+  private announced = '';
   private loads = new WeakMap<TextDocument, { version: number; of: Promise<Deployment[]> }>();
 
   constructor(private readonly session: OwnedSession) {
     this.interest = new Interest(session.live);
-    const batch = new Batch(100, () => this.update());
+    const batch = new Batch(50, () => this.update(), 500);
     session.own(
       batch,
       this.interest,
-      session.deployments.onDidChange(() => (this.loads = new WeakMap())),
+      session.deployments.onDidChange(() => {
+        this.loads = new WeakMap();
+        this.announced = '';
+      }),
       session.live.onDidChange(batch.request),
       window.onDidChangeVisibleTextEditors(batch.request),
       onDidChangeSettings(batch.request),
@@ -101,7 +105,7 @@ class ReleaseLenses implements CodeLensProvider {
   }
 
   private update(): void {
-    const { deployments, live } = this.session;
+    const { deployments, live, connection } = this.session;
     const documents = isOn('codeLens') ? window.visibleTextEditors.map((e) => e.document) : [];
     const rows = deployments.entries.flatMap(({ shown }) =>
       documents
@@ -109,7 +113,16 @@ class ReleaseLenses implements CodeLensProvider {
         .map((release) => live.rowOf(shown, release)),
     );
     this.interest.set(rows.map(({ target }) => target));
-    this.changed.fire();
+    // Each event puts the editor's redraw off again, so only a real change is announced.
+    const said = rows.map((row) => statusTitle([row], (one) => live.factsOf(one)));
+    const state = JSON.stringify([
+      isOn('codeLens'),
+      connection.possible,
+      connection.connected,
+      said,
+    ]);
+    if (state !== this.announced) this.changed.fire();
+    this.announced = state;
   }
 }
 

@@ -42,7 +42,7 @@ async function open(environments, records = {}) {
     },
   };
   const memory = new Map();
-  const log = { debug() {}, error: (message) => expect.fail(message) };
+  const log = { error: (message) => expect.fail(message) };
   const live = new LiveRows(() => (world.connected ? { resolve, statuses } : undefined));
   const tree = new ReleasesTree(live, log);
   const deployments = new DeploymentStore(server);
@@ -120,6 +120,20 @@ test('a burst of 1,000 events redraws only the rows that changed, in a few batch
   expect(batches.length).toBeLessThanOrEqual(4);
   const redrawn = new Set(batches.flat().map((node) => node.release.name));
   expect(redrawn).toEqual(new Set(releases.slice(0, 100).map(({ name }) => name)));
+});
+
+test('a steady stream of events leaves the editor time to redraw', async () => {
+  const { world, tree, live } = await open({ dev: deployment([release('web')]) });
+  const times = [];
+  tree.onDidChangeTreeData(() => times.push(Date.now()));
+  for (let revision = 1; revision <= 40; revision++) {
+    world.records['shop/web'] = recorded('deployed', revision);
+    live.refresh();
+    await vi.advanceTimersByTimeAsync(50);
+  }
+  const gaps = times.slice(1).map((time, index) => time - times[index]);
+  expect(gaps.length).toBeGreaterThan(5);
+  expect(Math.min(...gaps)).toBeGreaterThan(200);
 });
 
 test('an edit that changes no row redraws nothing, and rows get the new declaration', async () => {

@@ -7,6 +7,7 @@ import {
   type TreeItem,
 } from 'vscode';
 import { messageOf } from '../../cluster/errors';
+import { Batch, treeRest } from '../../session/batch';
 import type { LiveRows } from '../../session/live-rows';
 import { changedRows } from './changes';
 import { childrenOf, RowDetails } from './details';
@@ -40,7 +41,10 @@ export class ReleasesTree implements TreeDataProvider<Element>, TreeExtensions {
   private readonly expanded = new Set<string>();
   private readonly providers: DetailProvider[] = [];
   private readonly details = new Map<string, RowDetails>();
+  private outdated: Set<string> | 'all' = new Set();
+  private readonly batch = new Batch(0, () => this.announce(), treeRest);
   private readonly subscriptions = Disposable.from(
+    this.batch,
     this.view,
     window.registerFileDecorationProvider(markDecorations),
     this.view.onDidExpandElement(({ element }) => this.setExpanded(element, true)),
@@ -62,11 +66,7 @@ export class ReleasesTree implements TreeDataProvider<Element>, TreeExtensions {
     for (const id of this.expanded) if (!this.rows.has(id)) this.expanded.delete(id);
     const reopened = this.updateDetails();
 
-    if (changed === 'all') return this.changed.fire(undefined);
-    const nodes = [...changed, ...reopened].flatMap((id) => this.rows.get(id)?.node ?? []);
-    if (nodes.length === 0) return;
-    this.log.debug(`Redrawing ${nodes.length} of ${this.rows.size} rows.`);
-    this.changed.fire(nodes);
+    this.redraw(changed === 'all' ? changed : [...changed, ...reopened]);
   }
 
   /** Whether the children of this row can be seen, as far as the row itself goes. */
@@ -131,6 +131,21 @@ export class ReleasesTree implements TreeDataProvider<Element>, TreeExtensions {
     this.subscriptions.dispose();
   }
 
+  private redraw(ids: string[] | 'all'): void {
+    if (ids.length === 0) return;
+    if (ids === 'all') this.outdated = ids;
+    else if (this.outdated !== 'all') for (const id of ids) this.outdated.add(id);
+    this.batch.request();
+  }
+
+  private announce(): void {
+    const { outdated } = this;
+    this.outdated = new Set();
+    this.changed.fire(
+      outdated === 'all' ? undefined : [...outdated].flatMap((id) => this.rows.get(id)?.node ?? []),
+    );
+  }
+
   /** The editor knows an element by identity, so a row keeps its node and gets new contents. */
   private adopt(rows: Row[], parent: Element | undefined, earlier: Map<string, Row>): void {
     for (const row of rows) {
@@ -173,7 +188,7 @@ export class ReleasesTree implements TreeDataProvider<Element>, TreeExtensions {
       const node = this.rows.get(id)?.node;
       if (node?.kind !== 'release' && node?.kind !== 'undeclared') return false;
       if (!this.showsChildren(node)) return false;
-      const details = this.details.get(id) ?? new RowDetails(node, () => this.changed.fire([node]));
+      const details = this.details.get(id) ?? new RowDetails(node, () => this.redraw([id]));
       this.details.set(id, details);
       return details.update(this.providers);
     });
