@@ -11,10 +11,10 @@ export class Findings {
   readonly references: PathReference[] = [];
   readonly valuesFiles: ValuesFile[] = [];
   readonly lostOverrides: LostOverride[] = [];
-  readonly gaps: Gap[] = [];
   incomplete = false;
   isOverLimit = false;
   private isIgnoring = false;
+  private readonly gapsByPlace = new Map<string, Gap>();
   private readonly found = new Map<string, Fault>();
 
   /** `gravest` is the most that a fault here can stop. */
@@ -27,6 +27,17 @@ export class Findings {
 
   get faults(): Fault[] {
     return [...this.found.values()];
+  }
+
+  get gaps(): Gap[] {
+    return [...this.gapsByPlace.values()];
+  }
+
+  /** Gives what `work` returns, and the faults that it finds. */
+  watch<T>(work: () => T): [T, Fault[]] {
+    const { size } = this.found;
+    const result = work();
+    return [result, this.found.size === size ? [] : this.faults.slice(size)];
   }
 
   addAll(faults: readonly Fault[]): void {
@@ -70,11 +81,9 @@ export class Findings {
   /** Notes that declarations may be hidden. A mistake that has been reported is no gap. */
   gap(unknown: Unknown): void {
     this.incomplete = true;
-    const { file, start } = unknown.span;
-    const isKnown = this.gaps.some(({ origin }) => origin.start === start && origin.file === file);
-    if (!isKnown && unknown.reason !== reasons.fault) {
-      this.gaps.push({ unknown, origin: unknown.span });
-    }
+    const origin = unknown.span;
+    if (unknown.reason === reasons.fault) return;
+    this.gapsByPlace.set(`${origin.start} ${origin.file}`, { unknown, origin });
   }
 }
 

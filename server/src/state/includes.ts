@@ -70,9 +70,9 @@ function readInclude(findings: Findings, node: YamlNode, reference: PathReferenc
   for (const selector of selectors ?? []) checkSelector(findings, selector);
 
   const values = itemsOf(node, 'values').map(valuesEntry);
-  const count = findings.faults.length;
-  const givenValues =
-    reference.files.length > 0 ? loadGivenValues(findings, node, values) : undefined;
+  const [givenValues, faults] = findings.watch(() =>
+    reference.files.length > 0 ? loadGivenValues(findings, node, values) : undefined,
+  );
   return {
     node,
     reference,
@@ -81,7 +81,7 @@ function readInclude(findings: Findings, node: YamlNode, reference: PathReferenc
     inherits: writtenItems(itemsOf(node, 'inherits')).map(({ value }) => value),
     values,
     givenValues,
-    faults: findings.faults.slice(count),
+    faults,
     uncertain: presenceOf(node),
   };
 }

@@ -16,6 +16,9 @@ import { unknownAt } from './unknowns';
 import { mergedValues } from './values/scope';
 import type { YamlNode } from './yaml';
 
+/** A file with more unknown keys than this is no state file with typos. */
+const mostMisspellings = 300;
+
 function isRendered(file: string, settings: Settings): boolean {
   return isTemplateName(file) || settings.rendersYaml || settings.isVersion0;
 }
@@ -78,7 +81,7 @@ function checked(parsed: Parsed, { version }: Settings): Parsed {
       const stops = fault.fatal && !map?.maybeAt(start) ? 'list' : 'nothing';
       faults.push({ kind: 'schema', origin: fault.origin, stops, fault });
       if (fault.kind === 'wrong-type') wrongTypes.add(fault.node);
-      else markMisspelt(fault);
+      else if (faults.length <= mostMisspellings) markMisspelt(fault);
     }
     if (wrongTypes.size > 0) markWrongTypes(document, wrongTypes);
   }

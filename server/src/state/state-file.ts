@@ -30,6 +30,8 @@ import { entryOf } from './yaml';
 
 /** Each part merges all before it, so their number is bounded. */
 const mostParts = 2000;
+/** A base that is named many times adds its items each time. */
+const mostItems = 50_000;
 
 export interface Loaded {
   readonly spec: Spec;
@@ -137,6 +139,7 @@ function evaluatePart(context: Context, file: string, slice: Slice, seen: Scope,
     const spec = readSpec(document, findings.reader.settings.isVersion0);
     mergeDocument(own, spec, findings.lostOverrides);
   }
+  dropLongLists(findings, own);
   if (damage) own.hidden.set(anyKey, damage.unknown);
 
   const spec = withBases(context, own, before);
@@ -161,10 +164,12 @@ function withBases(context: Context, own: Spec, scope: Scope): Spec {
   const spec = emptySpec();
   let merged: Scope | undefined;
   for (const path of paths) {
+    if (findings.isOverLimit) break;
     const presence = presenceOf(path.node);
     const layer = findings.under(presence, () => loadBase(context, path, scope));
     if (!(layer instanceof Unknown)) {
       mergeLayer(spec, layer.spec, findings.lostOverrides);
+      dropLongLists(findings, spec);
       const clash = merged && !presence ? findClash(merged, layer.scope) : undefined;
       if (clash)
         findings.report(clash.origin ?? path.origin, {
@@ -179,6 +184,15 @@ function withBases(context: Context, own: Spec, scope: Scope): Spec {
   }
   mergeLayer(spec, own, findings.lostOverrides);
   return spec;
+}
+
+function dropLongLists(findings: Findings, spec: Spec): void {
+  for (const [name, { key, items }] of spec.lists) {
+    if (items.length <= mostItems) continue;
+    findings.report(key.origin, { kind: 'limit', what: `items in \`${name}\``, limit: mostItems });
+    spec.lists.delete(name);
+    spec.hidden.set(anyKey, unknownAt('fault', key.origin));
+  }
 }
 
 function loadBase(context: Context, path: Written<string>, inherited: Scope): Loaded | Unknown {

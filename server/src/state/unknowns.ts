@@ -1,6 +1,6 @@
 // The unknowns that come from loading, as opposed to those of template functions.
 import type { Span } from '../source';
-import { Unknown } from '../template';
+import { DoubtfulEntry, Unknown } from '../template';
 import type { Release, UnknownField } from './model';
 
 export const reasons = {
@@ -18,6 +18,11 @@ export const reasons = {
 
 export function unknownAt(reason: keyof typeof reasons, { file, start, end }: Span): Unknown {
   return new Unknown(reasons[reason], { file, start, end }, reason === 'fault');
+}
+
+/** The value of a key that stands under an unknown condition. */
+export function mayBeAbsent({ reason, span, failed }: Unknown): Unknown {
+  return new DoubtfulEntry(reason, span, failed);
 }
 
 /**

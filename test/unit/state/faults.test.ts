@@ -292,6 +292,13 @@ describe('limits', () => {
     ).toEqual(['limit']);
   });
 
+  test('a base that is named again and again', () => {
+    const base = `releases:\n${'- {}\n'.repeat(1000)}`;
+    expect(kindsIn(plain(`bases:\n${'- b.yaml\n'.repeat(1000)}`, { 'b.yaml': base }))).toEqual([
+      'limit',
+    ]);
+  });
+
   test('too many parts', () => {
     expect(kindsIn(plain('helmDefaults: {}\n---\n'.repeat(3000)))).toEqual(['limit']);
   });

@@ -136,6 +136,13 @@ describe('under an unknown condition', () => {
     expect(faultsOf(loaded)).toEqual(['missing-chart nothing', 'missing-file nothing']);
   });
 
+  test('a release made from a key may be present', () => {
+    const loaded = templated(
+      `values:\n- apps:\n    a: 1\n{{ if ${exec} }}\n    b: 1\n{{ end }}\n---\nreleases:\n{{ range $name, $_ := .Values.apps }}\n- name: {{ $name }}\n  chart: c\n{{ end }}\n`,
+    );
+    expect(unknownFields(loaded)).toEqual({ a: [], b: ['presence'] });
+  });
+
   test('a values file makes only its own keys unknown', () => {
     const loaded = templated(
       `values:\n- {a: 1, b: 1}\n{{ if ${exec} }}\n- v.yaml\n{{ end }}\n${show('.Values.a', '.Values.b')}`,

@@ -52,7 +52,7 @@ const watchedKeys = [
 ];
 
 /** A template may name another twice, which doubles the work at each level. */
-const mostMerges = 500;
+const mostMerges = 100;
 
 const releaseRecord = recordAt(['releases', 0]);
 

@@ -3,7 +3,7 @@ import { OpenMap, resolveScalar, unknownInText, unknownOfText } from '../../temp
 import type { Value, ValueMap } from '../../template';
 import type { Fault, Use } from '../faults';
 import { doubtOf, presenceOf } from '../marks';
-import { unknownAt } from '../unknowns';
+import { mayBeAbsent, unknownAt } from '../unknowns';
 import { isNull } from '../written';
 import type { YamlList, YamlMap, YamlNode, YamlScalar } from '../yaml';
 import { noValues } from './merge';
@@ -96,7 +96,7 @@ class Converter {
           stops,
         });
       }
-      map.set(key.text, doubt ?? this.value(value));
+      map.set(key.text, doubt ? mayBeAbsent(doubt) : this.value(value));
       table.set(key.text, entry);
     }
     return map;

@@ -13,7 +13,7 @@ import { parsePlain, parseRendered, type Parsed } from '../sources';
 import { encodingFaults } from '../text-checks';
 import { unknownAt } from '../unknowns';
 import { documentValues } from './convert';
-import { noValues, obscure, override } from './merge';
+import { noValues, obscure, overrideAll } from './merge';
 import { newTable } from './places';
 
 type ValuesUse = 'state-values' | 'release-values';
@@ -133,8 +133,8 @@ function evaluate(
   // helmfile reads the first document of state values; Helm merges all of a release's.
   const documents = use === 'state-values' ? source.documents.slice(0, 1) : source.documents;
   const converted = documents.map((document) => documentValues(document, use));
-  const start = damage ? new OpenMap(damage.unknown) : noValues;
-  const values = converted.reduce((merged, each) => override(merged, each.values), start);
+  const start = damage ? [new OpenMap(damage.unknown)] : [];
+  const values = overrideAll([...start, ...converted.map((each) => each.values)]);
   const following = damage ? [] : converted.flatMap((each) => each.faults);
   return {
     file: { ...source, values },

@@ -1,7 +1,7 @@
 // helmfile's ways of merging maps of values. None changes its arguments, and the same two maps
 // always give the same object, which is what lets renders be cached by the identity of their data.
 import { OpenMap, Unknown, type Value, type ValueMap } from '../../template';
-import { Reach, reachOf } from '../unknowns';
+import { mayBeAbsent, Reach, reachOf } from '../unknowns';
 import { newTable, takePlace } from './places';
 
 export const noValues: ValueMap = new Map();
@@ -13,10 +13,22 @@ interface Rule {
   readonly nullWins: boolean;
   /** Whether an upper list is laid over a lower one item by item, rather than replacing it. */
   readonly patches: (upper: Value[]) => boolean;
+  /** The maps that a series of merges has made so far, which it may go on changing. */
+  readonly drafts?: Set<ValueMap>;
 }
 
+const overriding: Rule = { nullWins: true, patches: () => false };
+
 /** Within one `values` list, and as Helm merges a release's values. */
-export const override = merger({ nullWins: true, patches: () => false });
+export const override = merger(overriding);
+
+/** `override` for a whole list, in time that grows with its size alone. It gives a new object. */
+export function overrideAll(layers: readonly ValueMap[]): ValueMap {
+  const rule = { ...overriding, drafts: new Set<ValueMap>() };
+  return layers.length === 0
+    ? noValues
+    : layers.reduce((lower, upper) => mergeMaps(lower, upper, rule));
+}
 
 /** Between layers: a null leaves the lower value, and so a list that holds one is a patch. */
 export const layer = merger({ nullWins: false, patches: (list) => list.includes(null) });
@@ -33,7 +45,7 @@ export function obscure(map: ValueMap, unknown: Unknown): ValueMap {
 
 /** A layer that may be absent: it can change the keys that it has, and no others. */
 export function doubt(map: ValueMap, unknown: Unknown): ValueMap {
-  return copyEntries(map, () => unknown);
+  return copyEntries(map, () => mayBeAbsent(unknown));
 }
 
 /** A copy with each value changed, or left out where `change` gives undefined. */
@@ -69,8 +81,12 @@ function mergeMaps(lower: ValueMap, upper: ValueMap, rule: Rule): ValueMap {
   const below = opennessOf(lower);
   const above = opennessOf(upper);
   const unknown = above && (!below || reachOf(above) >= reachOf(below)) ? above : below;
-  const merged = unknown ? new OpenMap(unknown, lower) : new Map(lower);
-  const table = newTable(merged, lower);
+  let merged = lower;
+  if (!rule.drafts?.has(lower) || unknown !== below) {
+    merged = unknown ? new OpenMap(unknown, lower) : new Map(lower);
+    newTable(merged, lower);
+    rule.drafts?.add(merged);
+  }
 
   if (above) {
     for (const [key, value] of lower) if (!upper.has(key)) merged.set(key, covered(value, above));
@@ -82,7 +98,7 @@ function mergeMaps(lower: ValueMap, upper: ValueMap, rule: Rule): ValueMap {
       key,
       earlier === undefined ? opened(value, below) : mergeValues(earlier, value, rule),
     );
-    takePlace(table, upper, key);
+    takePlace(merged, upper, key);
   }
   return merged;
 }
@@ -97,13 +113,13 @@ function mergeValues(lower: Value, upper: Value, rule: Rule): Value {
 
 function patchList(lower: Value[], upper: Value[], rule: Rule): Value[] {
   const list = [...lower];
-  const table = newTable(list, lower);
+  newTable(list, lower);
   upper.forEach((item, index) => {
     const earlier = lower[index];
     if (item === null && earlier !== undefined) return;
     const bothMaps = earlier instanceof Map && item instanceof Map;
     list[index] = bothMaps ? mergeMaps(earlier, item, rule) : item;
-    takePlace(table, upper, index);
+    takePlace(list, upper, index);
   });
   return list;
 }

@@ -21,7 +21,7 @@ export interface Nodes {
 }
 
 export type Container = ValueMap | Value[];
-export type NodeTable = Map<string | number, Nodes>;
+type NodeTable = Map<string | number, Nodes>;
 
 const tables = new WeakMap<Container, NodeTable>();
 
@@ -54,11 +54,11 @@ export function newTable(container: Container, model?: Container): NodeTable {
   return table;
 }
 
-/** Notes in `table` that the entry now comes from `container`. */
-export function takePlace(table: NodeTable, container: Container, key: string | number): void {
-  const nodes = nodesOf(container, key);
-  if (nodes) table.set(key, nodes);
-  else table.delete(key);
+/** Notes that an entry of `target`, which has a table, now comes from `source`. */
+export function takePlace(target: Container, source: Container, key: string | number): void {
+  const nodes = nodesOf(source, key);
+  if (nodes) tables.get(target)?.set(key, nodes);
+  else tables.get(target)?.delete(key);
 }
 
 /** Gives an entry of a template's data its place, but only where that makes it sensitive. */

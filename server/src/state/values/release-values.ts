@@ -13,7 +13,7 @@ import { rawText, textOf, WrittenText, writtenValue } from '../written';
 import { assign, typed } from './assignments';
 import { inlineValues } from './convert';
 import { loadValuesFile, unknownLayer, type TemplateInput } from './files';
-import { doubt, noValues, obscure, override, patch } from './merge';
+import { doubt, obscure, override, overrideAll, patch } from './merge';
 import { ReleaseInput } from './release-data';
 import { loadSecrets } from './state-values';
 
@@ -21,7 +21,7 @@ export function releaseValues(load: Load, state: State, release: Release): Relea
   const reader = Reader.of(load);
   return cached(reader, reader.cache.releaseValues, release, () => {
     const { findings, layers } = evaluate(reader, state, release);
-    const values = release.set.reduce(applySet, layers.reduce(override, noValues));
+    const values = release.set.reduce(applySet, overrideAll(layers));
     return {
       values,
       paths: findings.references,

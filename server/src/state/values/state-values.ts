@@ -10,8 +10,12 @@ import { hiddenIn, listIn, valuesEntry, type EnvironmentSpec, type Spec } from '
 import { writtenValue } from '../written';
 import { inlineValues } from './convert';
 import { loadHclFile, loadSecretsFile, loadValuesFile, unknownLayer } from './files';
-import { copyEntries, doubt, layer, noValues, override } from './merge';
+import { doubt, noValues, override } from './merge';
 import { emptyScope, layerScopes, mergedValues } from './scope';
+import { FallbackStack, OverrideStack } from './stacks';
+
+/** Under `fallback`, each item is merged with all before it. */
+const mostFallbacks = 1000;
 
 interface ListOptions {
   readonly role: PathRole;
@@ -45,11 +49,9 @@ export function loadValuesList(
   entries: readonly ValuesEntry[],
   { role, scope, handler, isFallback }: ListOptions,
 ): ValueMap {
-  let result = noValues;
-  const add = (values: ValueMap, presence?: Unknown) => {
-    const next = presence ? doubt(values, presence) : values;
-    result = isFallback ? layer(next, result) : override(result, next);
-  };
+  const stack = isFallback ? new FallbackStack(findings) : new OverrideStack(findings);
+  const add = (values: ValueMap, presence?: Unknown) =>
+    stack.add(presence ? doubt(values, presence) : values);
   const hclLayers: ValueMap[] = [];
 
   const addPath = (path: Written<string>, presence: Unknown | undefined) => {
@@ -61,8 +63,7 @@ export function loadValuesList(
         hclLayers.push(loadHclFile(findings, file, path.origin));
         continue;
       }
-      let seen = mergedValues(scope);
-      if (isFallback) ({ seen, result } = withEarlierItems(findings, seen, result));
+      const seen = stack.seenByFile(mergedValues(scope));
       const data = () => stateData(scope, seen, '');
       const input = { use: 'state-values', seen, inputs: () => scopeInputs(scope), data } as const;
       add(
@@ -72,8 +73,17 @@ export function loadValuesList(
     }
   };
 
-  for (const entry of entries) {
-    const presence = presenceOf(entry.kind === 'path' ? entry.path.node : entry.node);
+  for (const [index, entry] of entries.entries()) {
+    const node = entry.kind === 'path' ? entry.path.node : entry.node;
+    if (isFallback && index === mostFallbacks) {
+      findings.report(node.origin, {
+        kind: 'limit',
+        what: 'items of `values` under `fallback`',
+        limit: mostFallbacks,
+      });
+      break;
+    }
+    const presence = presenceOf(node);
     findings.under(presence, () => {
       if (entry.kind === 'path') return addPath(entry.path, presence);
       const { values, faults } = inlineValues(entry.node, 'state-values');
@@ -82,23 +92,7 @@ export function loadValuesList(
     });
   }
   for (const values of hclLayers) add(values);
-  return result;
-}
-
-/**
- * Under `fallback` a file also sees the items before it, beneath the values of the scope. helmfile
- * merges the two in place, so the scope's values seep into the maps of those items.
- */
-function withEarlierItems(findings: Findings, values: ValueMap, items: ValueMap) {
-  return findings.reader.step('fallback', [values, items], () => {
-    const present = copyEntries(items, (value) => (value === null ? undefined : value));
-    const seen = override(present, values);
-    const result = copyEntries(items, (value, key) => {
-      const merged = seen.get(key);
-      return value instanceof Map && merged instanceof Map ? merged : value;
-    });
-    return { seen, result };
-  });
+  return stack.merged();
 }
 
 function loadEnvironment(
