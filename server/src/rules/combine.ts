@@ -10,7 +10,7 @@ export interface Diagnosis {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-export interface CombineOptions {
+interface CombineOptions {
   /** The user's severities, by code. */
   readonly levels?: Readonly<Record<string, RuleLevel>> | undefined;
   /** A file's text, in which silencing comments are looked for. */

@@ -8,7 +8,7 @@ import { sourceOf } from './fixes/tokens';
 
 export const TOP_LEVEL_EVENTS = ['prepare', 'cleanup'];
 
-export interface FiringHook extends Site {
+interface FiringHook extends Site {
   readonly hook: Hook;
   /** False under an unknown condition, and for a release's `cleanup`, whose failure is only logged. */
   readonly stopsRun: boolean;
@@ -77,9 +77,15 @@ function faultsOfWord(
   const values = visit?.state.values ?? new Map<string, Value>();
   const later = new Unknown('it is known when the hook fires', origin);
   const data = new Struct('hook data', {
-    Environment: later,
+    Environment: new Struct('environment.Environment', {
+      Name: later,
+      KubeContext: later,
+      Values: later,
+      Defaults: later,
+      CLIOverrides: later,
+    }),
     Namespace: later,
-    Event: later,
+    Event: new Struct('event.event', { Name: later, Error: later }),
     HelmfileCommand: later,
     ...(release && { Release: later, Values: values }),
   });

@@ -6,7 +6,7 @@ import type { Value, ValueMap } from '../template';
 import type { Context, Sited } from './context';
 import { quote } from './wording';
 
-export interface Elsewhere {
+interface Elsewhere {
   /** Why the template does not see it, and what to do. */
   readonly reason: string;
   readonly span: Span | undefined;

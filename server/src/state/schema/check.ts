@@ -30,7 +30,7 @@ interface MisplacedKey {
   readonly record: RecordShape;
 }
 
-export interface SchemaOptions {
+interface SchemaOptions {
   /** The user's helmfile. Without it, the newest is assumed. */
   readonly version?: string | undefined;
   /** Whether a text holds something that only running helmfile could tell. */

@@ -10,7 +10,7 @@ export type Shape =
   /** At most one option each for a scalar, a list and a map. */
   | { readonly kind: 'either'; readonly options: readonly Shape[] };
 
-export interface ScalarShape {
+interface ScalarShape {
   readonly kind: 'string' | 'bool' | 'int' | 'float';
   /** The values that mean something. helmfile parses any other string too. */
   readonly values?: readonly string[];
@@ -26,7 +26,7 @@ export interface RecordShape {
   readonly removed: ReadonlyMap<string, RemovedKey>;
 }
 
-export type RecordName =
+type RecordName =
   | 'state'
   | 'helmDefaults'
   | 'release'

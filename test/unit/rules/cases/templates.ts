@@ -128,6 +128,11 @@ export const templates: Case[] = [
     fixture: `${web}\n    hooks:\n      - events: [prepare]\n        command: echo\n        args: ['{{ .Release.Version }}', '{{ .Values.‹template-error|a› }}']\n`,
   },
   {
+    name: 'a misspelt field in a hook',
+    fixture: `hooks:\n  - events: [prepare]\n    command: echo\n    args: ['{{ .Event.Name }}', '{{ .Environment.‹template-error|Nmae› }}']\n${web}\n`,
+    fixed: '.Environment.Name',
+  },
+  {
     name: '.Values in a top-level hook',
     fixture: `hooks:\n  - events: [prepare]\n    command: echo\n    args: ['{{ .‹template-error|Values›.a }}']\n${web}\n`,
   },
