@@ -67,12 +67,13 @@ async function measure(releases: number) {
 }
 
 async function growthOverEdits(): Promise<Row> {
-  const typist = await start(templatedWorkspace(), 'teams/team-25.yaml.gotmpl', 'app-25-9');
+  // A small workspace, so that it is quick and a small leak stands out.
+  const typist = await start(templatedWorkspace(5), 'teams/team-2.yaml.gotmpl', 'app-2-9');
   const before = await memoryAfter(500, typist);
   const after = await memoryAfter(5000, typist);
   await typist.stop();
   return {
-    work: 'Live heap of the server after 5,000 more edits, templated',
+    work: 'Live heap of the server after 5,000 more edits, 100 templated releases',
     ours: megabytes(after.heap),
     peer: `before them: ${megabytes(before.heap)}`,
     result: `${((after.heap / before.heap - 1) * 100).toFixed(0)}% more`,

@@ -27,8 +27,8 @@ ${index >= 20 ? `    needs:\n      - app-${index % 20}\n` : ''}    values:
   return writeFiles({ 'helmfile.yaml': `${repositories}\nreleases:\n${items.join('')}` });
 }
 
-/** 50 templated sub-helmfiles of 20 releases, over a shared base and values for 5 environments. */
-export function templatedWorkspace(): string {
+/** Templated sub-helmfiles of 20 releases, over a shared base and values for 5 environments. */
+export function templatedWorkspace(files = 50): string {
   const definitions = environments.map(
     (name) =>
       `  ${name}:\n    values:\n      - ../values/common.yaml\n      - ../values/${name}.yaml\n`,
@@ -50,7 +50,7 @@ helmfiles:
       ]),
     ),
     ...Object.fromEntries(
-      range(50).map((team) => [`teams/team-${team}.yaml.gotmpl`, teamFile(team)]),
+      range(files).map((team) => [`teams/team-${team}.yaml.gotmpl`, teamFile(team)]),
     ),
   });
 }

@@ -1,4 +1,3 @@
-import { buffer } from 'node:stream/consumers';
 import { createColors } from 'picocolors';
 import { decode } from '../workspace/encoding';
 import { resolvePath } from '../workspace/paths';
@@ -37,6 +36,7 @@ export function entryOptionsOf(flags: LoadingFlags) {
 
 /** For `-f -`: standard input, as a file in the current folder. */
 export async function readStandardInput(cwd: string): Promise<[file: string, text: string]> {
+  const { buffer } = await import('node:stream/consumers');
   return [resolvePath(cwd, '<stdin>'), decode(await buffer(process.stdin)).text];
 }
 
