@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { unknownInText } from '../../../server/src/template';
 import { mutate } from '../../fuzz/mutate';
 import { Random } from '../../fuzz/random';
 import { robustnessRound } from '../../fuzz/robustness';
@@ -26,6 +27,38 @@ test('a mutated template renders with a source map that covers its output and st
     );
     expect([stray, pieces.join('')], source).toEqual([[], text]);
   }
+});
+
+test('whatever is claimed with an unknown in place of a value holds for the value too', () => {
+  const random = new Random(2);
+  const generator = new TemplateGenerator(random);
+  // The name of a template must stay a literal.
+  const operands = /"greet"|"own"|"(?:[^"\\]|\\.)*"|\$\.Values\.[\w.]+|\(dict\)|\(list\)|\btrue\b/g;
+  const hide = (text: string) =>
+    text.replace(operands, (value) =>
+      !/greet|own/.test(value) && random.chance(20) ? '(fromYaml uuidv4)' : value,
+    );
+  const world = {
+    values:
+      '{nothing: null, count: 3, ratio: 1.5, flag: true, word: a, blank: "", items: [b, 2], nested: {a: {b: 1, c: []}, zero: 0}}',
+    options: { inline: true },
+  };
+  let compared = 0;
+  for (let round = 0; round < 1000; round++) {
+    const source = round % 3 ? generator.call() : generator.template();
+    const real = run(source, world);
+    if (real.faults.length > 0 || unknownInText(real.text)) continue;
+    const hidden = hide(source);
+    const { text, faults, map } = run(hidden, world);
+    expect(
+      faults.filter(({ certain }) => certain),
+      hidden,
+    ).toEqual([]);
+    if (unknownInText(text) || map.maybes.length > 0) continue;
+    expect(text, `${source}\n${hidden}`).toBe(real.text);
+    compared += Number(hidden !== source);
+  }
+  expect(compared).toBeGreaterThan(10);
 });
 
 test.each([1, 2, 3])(

@@ -44,6 +44,8 @@ test.each([
   ['(mergeOverwrite (dict "a" 1) (fromYaml $u)).a', '?'],
   ['(mergeOverwrite (fromYaml $u) (dict "a" 1)).a', '1'],
   ['(dict $u 1).b', '?'],
+  ['(dict "a" 1 $u 2).a', '?'],
+  ['(dict "a" 1 (print "b-" $u) 2).a', '1'],
   ['tpl (printf "{{ .Values.%s }}" $u) .', '?'],
   ['tpl (printf "{{ 1 }} %s" $u) .', '1 ?'],
 ])('an unknown spreads only to what depends on it: %s', (action, expected) => {
@@ -128,6 +130,7 @@ test.each([
     '1??',
   ],
   ['{{ $l := list }}{{ range fromYaml $u }}{{ $l = append $l . }}{{ end }}{{ len $l }}', '?'],
+  ['{{ define "d" }}{{ range . }}{{ include "d" . }}{{ end }}{{ end }}a{{ include "d" $u }}', 'a?'],
   ['{{ range fromYaml $u }}\n- name: {{ .name }}{{ end }}', '\n- name: ?'],
 ])('what happens under an unknown condition is unknown after it: %s', (text, expected) => {
   expect(shown(text)).toBe(expected);

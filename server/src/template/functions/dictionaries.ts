@@ -3,7 +3,7 @@ import { TemplateError } from '../faults';
 import { formatValue } from '../go/format';
 import { describe, NilMap } from '../run/arguments';
 import type { Call } from '../run/call';
-import { Unknown, unknownInText } from '../unknown';
+import { replacePlaceholders, Unknown, unknownInText } from '../unknown';
 import {
   DoubtfulEntry,
   isNilList,
@@ -125,7 +125,7 @@ export function deepCopy(value: Value, call: Call, depth = 0): Value {
   return copy;
 }
 
-/** Sets or, with `undefined`, removes a key. An unknown key may be any key, and opens the map. */
+/** Sets or, with `undefined`, removes a key. An unknown key may be a new one, or any that starts as it does. */
 export function write(
   map: ValueMap,
   key: string,
@@ -133,8 +133,17 @@ export function write(
   { run }: Call,
 ): ValueMap {
   const unknown = unknownInText(key);
-  if (unknown) run.mutations.open(map, unknown);
-  else run.mutations.set(map, key, value);
+  if (!unknown) {
+    run.mutations.set(map, key, value);
+    return map;
+  }
+  const [prefix = ''] = replacePlaceholders(key, () => '\0').split('\0');
+  const doubt =
+    value === undefined ? new DoubtfulEntry(unknown.reason, unknown.span, unknown.failed) : unknown;
+  spend(map.size);
+  for (const other of map.keys())
+    if (other.startsWith(prefix)) run.mutations.set(map, other, doubt);
+  run.mutations.open(map, unknown);
   return map;
 }
 

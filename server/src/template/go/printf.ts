@@ -3,7 +3,7 @@ import { Unknown, unknownInText } from '../unknown';
 import { GoObject, Int64, integerOf, isNilList, sortedKeys, typeName, type Value } from '../values';
 import { byteLength, toBytes } from './bytes';
 import { formatScalar, formatValue, formatWith, type Scalar } from './format';
-import { formatFloat, hex, quote } from './strconv';
+import { formatBinaryFloat, formatFloat, hex, quote } from './strconv';
 
 interface Verb {
   letter: string;
@@ -82,7 +82,7 @@ function formatWithVerb(value: Scalar, verb: Verb): string | undefined {
   if (typeof value === 'string')
     return 'vsqxX'.includes(letter) ? formatText(value, verb) : undefined;
   if (typeof value === 'number')
-    return 'veEfFgG'.includes(letter) ? formatReal(value, verb) : undefined;
+    return 'veEfFgGxXb'.includes(letter) ? formatReal(value, verb) : undefined;
   return formatInteger(value instanceof Int64 ? value.value : value, verb);
 }
 
@@ -137,9 +137,12 @@ function formatInteger(value: bigint, verb: Verb): string | undefined {
 
 function formatReal(value: number, verb: Verb): string {
   const { letter, flags } = verb;
-  const format = letter.toLowerCase() as 'e' | 'f' | 'g' | 'v';
+  const format = letter.toLowerCase() as 'e' | 'f' | 'g' | 'v' | 'x' | 'b';
   const precision = verb.precision ?? (format === 'e' || format === 'f' ? 6 : undefined);
-  const text = formatFloat(value, format, precision);
+  const isBinary = format === 'x' || format === 'b';
+  const text = isBinary
+    ? formatBinaryFloat(value, format, precision)
+    : formatFloat(value, format, precision);
   let digits = text.replace(/^[+-]/, '');
   const sign = signOf(
     text.startsWith('-'),
@@ -147,18 +150,19 @@ function formatReal(value: number, verb: Verb): string {
   );
   if (!Number.isFinite(value))
     return pad(sign + digits, { ...verb, flags: flags.replaceAll('0', '') });
-  if (flags.includes('#')) digits = withPoint(digits, format === 'g' ? (precision ?? 6) : 0);
-  if (letter === 'E' || letter === 'G') digits = digits.toUpperCase();
+  if (flags.includes('#') && format !== 'b')
+    digits = withPoint(digits, 'gGx'.includes(letter) ? (precision ?? 6) : 0);
+  if ('EGX'.includes(letter)) digits = digits.toUpperCase();
   if (padsWithZeros(verb)) digits = digits.padStart((verb.width ?? 0) - sign.length, '0');
   return pad(sign + digits, verb);
 }
 
 /** The `#` flag keeps the point, and for `%g` the trailing zeros. */
 function withPoint(number: string, significant: number): string {
-  const [mantissa = '', exponent] = number.split('e');
+  const [mantissa = '', exponent = ''] = number.split(/(?=[ep][+-])/);
   const present = mantissa === '0' ? 1 : mantissa.replace('.', '').replace(/^0+/, '').length;
   const zeros = '0'.repeat(Math.max(significant - present, 0));
-  return `${mantissa}${mantissa.includes('.') ? '' : '.'}${zeros}${exponent ? `e${exponent}` : ''}`;
+  return `${mantissa}${mantissa.includes('.') ? '' : '.'}${zeros}${exponent}`;
 }
 
 function goSyntax(value: Value, depth: number): string {

@@ -67,6 +67,32 @@ export function formatFloat(
   return sign + fixed(decimal, Math.max(length - decimal.point, 0));
 }
 
+/** The formats with a power of two: `0x1.8p+00`, and `6755399441055744p-52`. */
+export function formatBinaryFloat(value: number, format: 'x' | 'b', precision?: number): string {
+  if (!Number.isFinite(value)) return formatFloat(value, 'v');
+  const [bits = 0n] = new BigUint64Array(new Float64Array([value]).buffer);
+  const sign = bits >> 63n ? '-' : '';
+  const biased = Number((bits >> 52n) & 0x7ffn);
+  const mantissa = BigInt.asUintN(52, bits) | (biased ? 1n << 52n : 0n);
+  const power = Math.max(biased, 1) - 1075;
+  const signed = (exponent: number, width: number) =>
+    (exponent < 0 ? 'p-' : 'p+') + String(Math.abs(exponent)).padStart(width, '0');
+  if (format === 'b') return sign + mantissa + signed(power, 1);
+
+  const { length } = mantissa.toString(2);
+  const places = Math.min(precision ?? 13, 13);
+  const scaled = Number(mantissa) / 2 ** (length - 1 - 4 * places);
+  const whole = scaled % 2 === 0.5 ? Math.floor(scaled) : Math.round(scaled);
+  const carries = whole === 2 * 16 ** places;
+  const digits = (carries ? whole / 2 : whole).toString(16);
+  const fraction =
+    precision === undefined
+      ? digits.slice(1).replace(/0+$/, '')
+      : digits.slice(1).padEnd(precision, '0');
+  const exponent = mantissa === 0n ? 0 : power + length - 1 + Number(carries);
+  return `${sign}0x${digits.charAt(0)}${fraction && `.${fraction}`}${signed(exponent, 2)}`;
+}
+
 function shortest(value: number): Decimal {
   if (value === 0) return { digits: '', point: 0 };
   const [mantissa = '', exponent] = value.toExponential().split('e');

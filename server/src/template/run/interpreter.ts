@@ -27,7 +27,8 @@ export class Interpreter {
   private output = new Output();
   private scope = new Scope(null);
   private definitions: Definitions;
-  private depth = 0;
+  /** The calls in progress, each with the number of unknown conditions around it. */
+  private readonly calls: { nodes: readonly TemplateNode[]; doubts: number }[] = [];
 
   constructor(
     private readonly run: Run,
@@ -81,14 +82,19 @@ export class Interpreter {
   private nested(nodes: readonly TemplateNode[], data: Value, call: Span): Fragment {
     const { run, scope } = this;
     const { action } = run;
-    checkLimit('recursion', ++this.depth);
+    // Recursion that only an unknown condition can end would never end here.
+    if (this.calls.some((outer) => outer.nodes === nodes && outer.doubts < run.doubts)) {
+      const unknown = run.unknown('a template calls itself under an unknown condition', call);
+      return this.capture(() => void this.write(unknown.placeholder(), call))[0];
+    }
+    checkLimit('recursion', this.calls.push({ nodes, doubts: run.doubts }));
     this.scope = new Scope(data);
     const [fragment] = this.capture(() =>
       this.through('include', call, () => this.walk(nodes, data)),
     );
     this.scope = scope;
     run.action = action;
-    this.depth--;
+    this.calls.pop();
     return fragment;
   }
 
