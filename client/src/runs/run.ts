@@ -31,8 +31,6 @@ export class Run {
   /** The harshest way in which the user has asked it to end. */
   ending: Ending | undefined;
   limit: number;
-  startedAt: number | undefined;
-  endedAt: number | undefined;
 
   private readonly changed = new Emitter<void>();
   readonly onDidChange = this.changed.subscribe;
@@ -74,7 +72,6 @@ export class Run {
   /** For the queue to call, once no earlier run is in the way. It never rejects. */
   async start(): Promise<void> {
     this.state = 'running';
-    this.startedAt = Date.now();
     this.changed.fire();
     // Started now, so that it is ready when the first step has been checked.
     const keeper = Keeper.start(this.host.keeperScript);
@@ -180,7 +177,6 @@ export class Run {
       this.log.add({ text: `${nameOf(subject)}: ${describeProgress(this.progressOf(subject))}` });
     }
     this.state = state;
-    this.endedAt = Date.now();
     this.changed.fire();
   }
 }

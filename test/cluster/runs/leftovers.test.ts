@@ -50,7 +50,7 @@ describe.each(helmVersions)('under Helm %i', (version) => {
       text: 'held destroyed, with 1 left behind; operator not started',
     });
     const { leftovers, list } = leftoversOf(stage, run);
-    expect(list('held')).toEqual([`ConfigMap held: held by the finalizer ${finalizer}`]);
+    expect(list('held')).toEqual([`ConfigMap held: finalizer ${finalizer}`]);
 
     const target = stage.target('held');
     await leftovers.removeFinalizers(target, leftovers.of(target)[0]!);
@@ -84,7 +84,7 @@ describe.each(helmVersions)('under Helm %i', (version) => {
     expect(list('store')).toEqual([
       expect.stringMatching(/^ConfigMap store-note: made by a hook/),
       expect.stringMatching(/^PersistentVolumeClaim data-store-0: claimed by a StatefulSet/),
-      'Secret store-kept: kept by helm.sh/resource-policy',
+      'Secret store-kept: kept by policy (helm.sh/resource-policy)',
     ]);
 
     // Someone replaces one of them with a namesake, which is no longer ours to delete.

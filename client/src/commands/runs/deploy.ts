@@ -2,7 +2,6 @@
 import { CancellationError } from 'vscode';
 import type { Deployment, Release } from '../../../../server/src/protocol';
 import { isMap } from '../../cluster/fields';
-import { targetKey } from '../../cluster/keys';
 import type { Target } from '../../cluster/types';
 import { deploy } from '../../runs/deploy';
 import { readOptions, type Overrides } from '../../runs/options';
@@ -13,13 +12,11 @@ import type { Run } from '../../runs/run';
 import { verbs } from '../../runs/summary';
 import type { Session } from '../../session/session';
 import { Refusal } from '../../views/notify';
-import type { TreeNode } from '../../views/tree/nodes';
-import { chosenRows } from '../arguments';
 import { targetsOf, type Targets } from '../targets';
 import { confirm } from './confirm';
 import { hostOf } from './host';
 import { announceResult, showProgress } from './notifications';
-import { saveInputs } from './saving';
+import { placedRows } from './rows';
 import { defaultOptions } from './settings';
 
 export type Verb = 'sync' | 'destroy';
@@ -81,13 +78,14 @@ export async function rollBack(
   await startRun(session, ordersIntent('rollback', deployment, orders));
 }
 
-/** For rows of releases that no file declares. */
+/** For rows that helmfile cannot reach: releases that no file declares, and disabled ones. */
 export async function uninstall(session: Session, args: unknown[]): Promise<void> {
   session.requireTrust('Uninstalling');
-  const groups = undeclaredIn(args);
-  if (groups.size === 0) throw new Refusal('Choose a release under "Not declared" to uninstall.');
-  for (const [deployment, targets] of groups) {
-    const orders = targets.map((target): Order => ({
+  const groups = placedRows(args, ({ release }) => !release?.enabled);
+  if (groups.size === 0)
+    throw new Refusal('Choose a release that is disabled, or one under "Not declared".');
+  for (const [deployment, rows] of groups) {
+    const orders = rows.map(({ target }): Order => ({
       target,
       moves: [{ kind: 'uninstall', hooks: true }],
     }));
@@ -103,26 +101,14 @@ export function ordersIntent(
   return { operation, entry, environment, orders, options: defaultOptions(operation) };
 }
 
-export function undeclaredIn(args: unknown[]): Map<Deployment, Target[]> {
-  const groups = new Map<Deployment, Target[]>();
-  for (const row of chosenRows(args).filter(isMap) as unknown as TreeNode[]) {
-    if (row.kind !== 'undeclared' && row.kind !== 'undeclaredGroup') continue;
-    const targets = [
-      ...(groups.get(row.deployment) ?? []),
-      ...(row.kind === 'undeclared' ? [row.target] : row.targets),
-    ];
-    groups.set(row.deployment, [...new Map(targets.map((one) => [targetKey(one), one])).values()]);
-  }
-  return groups;
-}
-
 async function intentFor(session: Session, verb: Verb, targets: Targets, overrides?: Overrides) {
   const options = { ...defaultOptions(verb), ...overrides };
   const { entry, environment } = targets.deployment;
   const unsure = hasUnknowns(verb, targets, options.includeNeeds);
   const releases = unsure ? await resolved(session, verb, targets) : targets.releases;
-  // Nobody chose the disabled ones of a whole file, so the plan need not excuse itself for them.
-  const chosen = targets.whole ? releases.filter(({ enabled }) => enabled) : releases;
+  // That a destroy leaves disabled releases alone is worth a note in its plan. A sync's is not.
+  const chosen =
+    targets.whole && verb === 'sync' ? releases.filter(({ enabled }) => enabled) : releases;
   const keys = chosen.map(({ key }) => key);
   return { operation: verb, entry, environment, options, keys } satisfies Intent;
 }
@@ -140,7 +126,6 @@ function hasUnknowns(verb: Verb, { deployment, releases }: Targets, includeNeeds
 
 /** The same choice, made again in what the real helmfile loads. */
 async function resolved(session: Session, verb: Verb, targets: Targets): Promise<Release[]> {
-  await saveInputs(session, targets.deployment);
   const deployment = await session.resolveUnknowns(targets.deployment);
   if (!deployment) throw new CancellationError();
   const { entry: file, environment, releases } = deployment;

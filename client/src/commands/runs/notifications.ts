@@ -55,7 +55,9 @@ export function announceResult(run: Run): void {
   const sentence = explain(reason)?.sentence;
   const cut = reason.length > 300 ? `${reason.slice(0, 300)}…` : reason;
   const cause =
-    left && troubled && run.progressOf(troubled).phase !== 'failed' ? [] : [sentence, cut];
+    left && troubled && run.progressOf(troubled).phase !== 'failed'
+      ? []
+      : [sentence, sentence ? `(${cut})` : cut];
   const message = [headline, ...cause].filter(Boolean).join(' ');
   void (tone === 'error' ? complain : warn)(message, buttons);
 }

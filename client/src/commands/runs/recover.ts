@@ -1,14 +1,14 @@
 import { CancellationError, ProgressLocation, window } from 'vscode';
-import type { Deployment, Release } from '../../../../server/src/protocol';
+import type { Deployment } from '../../../../server/src/protocol';
 import { targetKey } from '../../cluster/keys';
-import type { Target } from '../../cluster/types';
 import { diagnose, orderFor, type Diagnosis } from '../../recovery/diagnosis';
 import { groupAlike, offerOf } from '../../recovery/offer';
+import type { Remedy } from '../../recovery/remedies';
 import { unfinished } from '../../runs/deploy';
 import { createMask } from '../../runs/mask';
 import { describeRecord, observe } from '../../runs/observe';
 import { mapInParallel } from '../../runs/parallel';
-import { nameOf, type Order } from '../../runs/plan';
+import { nameOf } from '../../runs/plan';
 import { titleOf } from '../../runs/summary';
 import type { Session } from '../../session/session';
 import { inform, Refusal } from '../../views/notify';
@@ -17,35 +17,34 @@ import { plainLabel } from '../../views/text';
 import { chosenRows, parseArguments } from '../arguments';
 import { pickEntry } from '../pickers';
 import { targetsOf } from '../targets';
-import { allowRuns, ordersIntent, startRun, undeclaredIn } from './deploy';
+import { allowRuns, ordersIntent, startRun } from './deploy';
 import { prompts } from './prompts';
+import { placedRows, type Placed } from './rows';
 import { defaultOptions } from './settings';
-
-interface Patient {
-  target: Target;
-  release?: Release;
-}
 
 /** The dialog that explains the trouble is also the confirmation: choosing a remedy starts it. */
 export async function recover(session: Session, args: unknown[]): Promise<void> {
   session.requireTrust('Recovering a release');
   await allowRuns(session);
   const isAsked = parseArguments(args).kind === 'none';
-  for (const [deployment, patients] of await patientsOf(session, args)) {
-    const troubled = await diagnoseAll(session, patients);
+  for (const [deployment, candidates] of await candidatesOf(session, args)) {
+    const troubled = await diagnoseAll(session, candidates);
     if (troubled.length === 0) {
       void inform(`Nothing to recover in ${deployment.environment}: no chosen release is stuck.`);
       continue;
     }
-    const orders: Order[] = [];
+    const choices: [Diagnosis, Remedy][] = [];
     for (const group of groupAlike(isAsked ? await pickSome(troubled) : troubled)) {
-      orders.push(...(await chooseRemedy(session, deployment, group)));
+      choices.push(...(await chooseRemedy(session, deployment, group)));
     }
-    await startRun(session, ordersIntent('recover', deployment, orders), { agreed: true });
+    const orders = choices.map(([diagnosis, remedy]) => orderFor(diagnosis, remedy));
+    // One stray click must not remove a release that is serving.
+    const agreed = !choices.some(([, { id }]) => id === 'uninstall' || id === 'forget');
+    await startRun(session, ordersIntent('recover', deployment, orders), { agreed });
   }
 }
 
-async function patientsOf(session: Session, args: unknown[]): Promise<[Deployment, Patient[]][]> {
+async function candidatesOf(session: Session, args: unknown[]): Promise<[Deployment, Placed[]][]> {
   const nodes = chosenRows(args).filter(isRunsNode);
   if (nodes[0]) {
     const { run } = nodes[0];
@@ -54,13 +53,8 @@ async function patientsOf(session: Session, args: unknown[]): Promise<[Deploymen
       .flatMap((node) => (node.kind === 'runRelease' ? node.subject : unfinished(run)));
     return [[run.plan.deployment, subjects]];
   }
-  const undeclared = [...undeclaredIn(args)];
-  if (undeclared.length > 0) {
-    return undeclared.map(([deployment, targets]) => [
-      deployment,
-      targets.map((target) => ({ target })),
-    ]);
-  }
+  if (placedRows(args, ({ release }) => !release).size > 0)
+    return [...placedRows(args, () => true)];
   const title = 'Recover';
   const isAsked = parseArguments(args).kind === 'none';
   const request = isAsked ? [{ file: await pickEntry(session, title) }] : args;
@@ -75,10 +69,10 @@ async function patientsOf(session: Session, args: unknown[]): Promise<[Deploymen
   });
 }
 
-async function diagnoseAll(session: Session, patients: Patient[]): Promise<Diagnosis[]> {
+async function diagnoseAll(session: Session, candidates: Placed[]): Promise<Diagnosis[]> {
   const clusters = session.clusters();
   const { timeout } = defaultOptions('recover');
-  const enabledLast = patients.toSorted(
+  const enabledLast = candidates.toSorted(
     (a, b) => Number(!!a.release?.enabled) - Number(!!b.release?.enabled),
   );
   const distinct = [...new Map(enabledLast.map((one) => [targetKey(one.target), one])).values()];
@@ -94,11 +88,11 @@ async function diagnoseAll(session: Session, patients: Patient[]): Promise<Diagn
     const [problem] = distinct.flatMap(({ target }) => seen(target).problem ?? []);
     if (problem && troubled.length === 0)
       throw new Refusal(`The cluster could not be asked. ${problem}`);
-    for (const patient of troubled) {
-      const run = session.runs.runOf(patient.target);
+    for (const candidate of troubled) {
+      const run = session.runs.runOf(candidate.target);
       if (run)
         throw new Refusal(
-          `${nameOf(patient)} is in the hands of "${titleOf(run.plan)}". Let it end, or stop it.`,
+          `${nameOf(candidate)} is in the hands of "${titleOf(run.plan)}". Let it end, or stop it.`,
         );
     }
     const found = await mapInParallel(troubled, (one) =>
@@ -135,6 +129,6 @@ async function chooseRemedy(session: Session, deployment: Deployment, group: Dia
   return group.flatMap((diagnosis) =>
     diagnosis.remedies
       .filter(({ title }) => title === chosen)
-      .map((one) => orderFor(diagnosis, one)),
+      .map((remedy): [Diagnosis, Remedy] => [diagnosis, remedy]),
   );
 }

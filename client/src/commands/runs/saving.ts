@@ -1,15 +1,14 @@
-import { isAbsolute, relative, sep } from 'node:path';
 import { CancellationError, workspace } from 'vscode';
 import type { Deployment } from '../../../../server/src/protocol';
+import { reads } from '../../session/loads';
 import type { Session } from '../../session/session';
 import { Refusal } from '../../views/notify';
 import { prompts } from './prompts';
 
 /** helmfile reads the disk, and the plan is made from the editor's text: the two must agree. */
-export async function saveInputs(session: Session, { inputs }: Deployment): Promise<void> {
+export async function saveInputs(session: Session, deployment: Deployment): Promise<void> {
   const unsaved = workspace.textDocuments.filter(
-    ({ isDirty, isUntitled, uri }) =>
-      isDirty && !isUntitled && inputs.some((input) => isWithin(uri.fsPath, input)),
+    ({ isDirty, isUntitled, uri }) => isDirty && !isUntitled && reads(deployment, uri.fsPath),
   );
   if (unsaved.length === 0) return;
   const names = unsaved.map(({ uri }) => `• ${session.nameOf(uri.fsPath)}`);
@@ -21,9 +20,4 @@ export async function saveInputs(session: Session, { inputs }: Deployment): Prom
     if (!document.isDirty || (await document.save())) continue;
     throw new Refusal(`${session.nameOf(document.uri.fsPath)} could not be saved, so nothing ran.`);
   }
-}
-
-function isWithin(file: string, input: string): boolean {
-  const path = relative(input, file);
-  return path.split(sep)[0] !== '..' && !isAbsolute(path);
 }

@@ -23,7 +23,7 @@ export type Cause =
 export function reasonOf({ cause, finalizers, problem }: Leftover): string {
   switch (cause) {
     case 'finalizer':
-      return `held by the finalizer${finalizers.length > 1 ? 's' : ''} ${finalizers.join(', ')}`;
+      return `finalizer${finalizers.length > 1 ? 's' : ''} ${finalizers.join(', ')}`;
     case 'terminating':
       return 'still terminating';
     case 'undeleted':
@@ -31,7 +31,7 @@ export function reasonOf({ cause, finalizers, problem }: Leftover): string {
     case 'orphaned':
       return 'orphaned: its owner was deleted without it';
     case 'kept':
-      return 'kept by helm.sh/resource-policy';
+      return 'kept by policy (helm.sh/resource-policy)';
     case 'hook':
       return 'made by a hook, which Helm does not delete';
     case 'claim':

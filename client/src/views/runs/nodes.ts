@@ -36,7 +36,7 @@ export function describeRun(queue: RunQueue, run: Run): string {
   const { subjects } = run.plan;
   const ended = subjects.filter((subject) => hasEnded(run.progressOf(subject))).length;
   const activity = run.ending ? endings[run.ending] : 'running';
-  return `${activity} ${elapsed(run)} · ${ended} of ${subjects.length}`;
+  return subjects.length > 1 ? `${activity} · ${ended} of ${subjects.length}` : activity;
 }
 
 export function runItem(queue: RunQueue, run: Run): TreeItem {
@@ -108,7 +108,7 @@ function nextEnding({ ending }: Run): string {
   return ending === 'wind-down' && hasSignals ? 'interruptible' : 'killable';
 }
 
-function elapsed({ startedAt, endedAt }: { startedAt?: number; endedAt?: number }): string {
+function elapsed({ startedAt, endedAt }: Progress): string {
   return duration((endedAt ?? Date.now()) - (startedAt ?? Date.now()));
 }
 

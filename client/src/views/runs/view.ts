@@ -3,6 +3,7 @@ import type { Leftovers } from '../../recovery/leftovers';
 import type { Subject } from '../../runs/plan';
 import type { RunQueue } from '../../runs/queue';
 import type { Run } from '../../runs/run';
+import { Batch, treeRest } from '../../session/batch';
 import type { Session } from '../../session/session';
 import { leftoverNodes, type LeftoverNode } from './leftover-rows';
 import { isRunsNode, problemItem, releaseItem, runItem, type RunsNode } from './nodes';
@@ -15,22 +16,26 @@ export function registerRunsView(session: Session, leftovers: Leftovers): void {
     treeDataProvider: rows,
     canSelectMany: true,
   });
-  let timer: NodeJS.Timeout | undefined;
-  let tick: NodeJS.Timeout | undefined;
-  const update = () => {
-    timer = undefined;
+  let clock: NodeJS.Timeout | undefined;
+  const draw = () => {
     const { runs } = session.runs;
     const active = runs.some((run) => !run.isOver);
     rows.update();
     void commands.executeCommand('setContext', 'helmfileWorkspace.hasRuns', runs.length > 0);
     void commands.executeCommand('setContext', 'helmfileWorkspace.running', active);
-    clearTimeout(tick);
-    if (active) tick = setTimeout(update, 1000);
+    clearTimeout(clock);
+    if (active) clock = setTimeout(drawing.request, 1000);
   };
-  const updateSoon = () => void (timer ??= setTimeout(update, 100));
-  session.own(view, session.runs.onDidChange(updateSoon), leftovers.onDidChange(updateSoon), {
-    dispose: () => [timer, tick].forEach(clearTimeout),
-  });
+  const drawing: Batch = new Batch(20, draw, treeRest);
+  session.own(
+    view,
+    drawing,
+    session.runs.onDidChange(drawing.request),
+    leftovers.onDidChange(drawing.request),
+    {
+      dispose: () => clearTimeout(clock),
+    },
+  );
   session.command('showRun', async (node) => {
     if (isRunsNode(node) && session.runs.runs.includes(node.run)) {
       await view.reveal(node, { expand: true, focus: true });
