@@ -1,6 +1,6 @@
 // One part of a state file or base: rendered, parsed, and checked against the key table.
 import { closest, distance } from 'fastest-levenshtein';
-import { unknownInText, type RenderOptions, type Unknown } from '../template';
+import { unknownInText, type RenderOptions } from '../template';
 import { markDamaged } from './damage';
 import type { Fault } from './faults';
 import type { Findings } from './findings';

@@ -124,7 +124,7 @@ describe('under an unknown condition', () => {
 {{ end }}
 `);
     expect(unknownFields(loaded)).toEqual({ a: ['namespace', 'needs'] });
-    expect(loaded.faults).toEqual([]);
+    expect(faultsOf(loaded)).toEqual(['undefined-need nothing']);
   });
 
   test('a sub-helmfile may be present, and its faults stop nothing', () => {
