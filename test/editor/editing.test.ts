@@ -17,6 +17,21 @@ async function goTo(place: string) {
   await find('.quick-input-widget').waitFor({ state: 'hidden' });
 }
 
+/** The editor drops a request when new diagnostics or hints arrive meanwhile, so it is made again. */
+async function askUntil(ask: () => Promise<unknown>, answer) {
+  for (let attempt = 1; ; attempt++) {
+    await ask();
+    try {
+      return await answer.waitFor({ timeout: 8000 });
+    } catch (error) {
+      if (attempt === 10) throw error;
+      await press('Escape');
+    }
+  }
+}
+
+const showHover = () => editor.palette('Show or Focus Hover');
+
 beforeAll(async () => {
   editor = await startEditor({ folder: copyExample(), settings: { 'files.autoSave': 'off' } });
   await editor.openFile('helmfile.yaml.gotmpl');
@@ -34,29 +49,25 @@ afterAll(() => editor?.stop());
 test('an inlay hint follows an action, and a hover gives its value in each environment', async () => {
   await goTo('31:29');
   expect(await line('.Values.domain').textContent()).toMatch(/\}\}\W+dev\.shop\.example\.com/);
-  await editor.palette('Show or Focus Hover');
   const hover = find('.monaco-hover', 'staging.shop.example.com');
-  await hover.waitFor();
+  await askUntil(showHover, hover);
   expect(await hover.innerText()).toContain('environments/dev.yaml:1');
   await editor.screenshot('editing-hover-value');
 
   await press('Escape');
   await goTo('41:12');
-  await editor.palette('Show or Focus Hover');
-  await find('.monaco-hover', 'shop-dev').waitFor();
+  await askUntil(showHover, find('.monaco-hover', 'shop-dev'));
   await editor.screenshot('editing-hover-release');
 });
 
 test('completion goes from a key to its items, and into the state values', async () => {
   await goTo('27:99');
   await type('\nnee');
-  await suggestion('needs').waitFor();
-  await press('Tab');
+  await suggestion(/^needs/).click();
   await suggestion('data-dev/postgres').waitFor();
   await editor.screenshot('editing-complete-needs');
   await type('{{ .Values.');
   await suggestion('registry').waitFor();
-  await press('Control+Space');
   await editor.screenshot('editing-complete-values');
   await suggestion('registry').click();
   await line(/^\s{6}-\s\{\{\s\.Values\.registry/).waitFor();
@@ -66,8 +77,7 @@ test('a quick fix corrects a key, and the squiggle goes', async () => {
   await goTo('12:7');
   await press('Delete');
   await find('.squiggly-error').waitFor();
-  await press('Control+.');
-  await find('.action-widget .monaco-list-row', 'timeout').waitFor();
+  await askUntil(() => press('Control+.'), find('.action-widget .monaco-list-row', 'timeout'));
   await editor.screenshot('editing-quick-fix');
   await press('Enter');
   await line(/timeout:\s120/).waitFor();
@@ -76,7 +86,7 @@ test('a quick fix corrects a key, and the squiggle goes', async () => {
 
 test('renaming a release changes its needs, and warns', async () => {
   await goTo('41:12');
-  await press('F2');
+  await askUntil(() => press('F2'), find('.rename-box input'));
   await find('.rename-box input').fill('gateway');
   await press('Enter');
   await find('.notification-toast', 'Helm will see "gateway" as a new release').waitFor();
@@ -86,7 +96,6 @@ test('renaming a release changes its needs, and warns', async () => {
 
 test('Go to Definition opens the file that sets a state value', async () => {
   await goTo('31:29');
-  await press('F12');
-  await find('.tab.active', 'dev.yaml').waitFor();
+  await askUntil(() => press('F12'), find('.tab.active', 'dev.yaml'));
   await line('domain:').waitFor();
 });

@@ -24,7 +24,8 @@ export function renderedState(document: Document): RenderedState | undefined {
     const reading = readings.get(release ?? state);
     const stretches = stretchesOf(document, source);
     const title = release ? `For the release ${shownName(release)}` : 'Included again';
-    if (reading) reading.stretches.push(...separated(reading.stretches, ''), ...stretches);
+    if (reading)
+      reading.stretches = reading.stretches.concat(separated(reading.stretches, ''), stretches);
     else readings.set(release ?? state, { title, stretches });
   }
   const textOf = (stretches: Stretch[]) => stretches.map(({ text }) => text).join('');

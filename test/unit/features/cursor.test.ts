@@ -34,6 +34,7 @@ test.each([
   ['releases:\n  - name: a\n{{ toYaml . | indent 4 }}\n    w$0', 'key releases.0 [w]'],
   ['releases:\n  {{ if x }}- name: a{{ end }}\n    w$0', 'key releases.0 [w]'],
   ['{{/* a:\nb: */}}\ntemplates:\n  t: &t\n    $0', 'key templates.t []'],
+  ['{{- /* it\'s }} "a\nb: */ -}}\nc:\n  $0', 'key c []'],
   ['a:\n  b: 1\n---\n  $0', 'key  []'],
   ['a: |\n  text: more\nb:\n  $0', 'key b []'],
   ['a: |\n  text: $0', undefined],
@@ -77,8 +78,8 @@ test('finds the same paths as a YAML parser, in any valid document', () => {
   );
 });
 
-test('reads 50,000 nested brackets and dashes', () => {
-  for (const text of [`a: ${'['.repeat(50_000)}`, '- '.repeat(50_000)]) {
+test('reads 50,000 nested brackets, dashes and open comments', () => {
+  for (const text of [`a: ${'['.repeat(50_000)}`, '- '.repeat(50_000), '{{/*'.repeat(50_000)]) {
     const depths = descendants(new Syntax('/f', text).parts).map((node) => pathOf(node).length);
     expect(depths.reduce((a, b) => Math.max(a, b))).toBeLessThan(200);
   }

@@ -6,15 +6,18 @@ export interface Action extends Range {
   readonly closed: boolean;
 }
 
-const LANDMARK = /\/\*[^]*?\*\/|"(?:[^"\\\n]|\\.)*"|`[^`]*`|'(?:[^'\\\n]|\\.)'|\}\}|\{\{/g;
+const LANDMARK = /"(?:[^"\\\n]|\\.)*"|`[^`]*`|'(?:[^'\\\n]|\\.)'|\}\}|\{\{/g;
 const PRINTS_NOTHING =
   /^\{\{-?\s*(?:\/\*|(?:if|else|end|range|with|define|break|continue)\b|\$\w*\s*:?=)/;
 
 /** An action that is not closed before the next one opens ends with its line. */
 export function actionsIn(text: string): Action[] {
   const actions: Action[] = [];
+  const lastCommentEnd = text.lastIndexOf('*/');
   for (let start = text.indexOf('{{'); start >= 0;) {
-    LANDMARK.lastIndex = start + 2;
+    const isComment =
+      start + 3 < lastCommentEnd && /^(- )?\/\*/.test(text.slice(start + 2, start + 6));
+    LANDMARK.lastIndex = isComment ? text.indexOf('*/', start + 4) : start + 2;
     let found = LANDMARK.exec(text);
     while (found && found[0] !== '}}' && found[0] !== '{{') found = LANDMARK.exec(text);
     const closed = found?.[0] === '}}';
