@@ -1,14 +1,14 @@
 // Go templates as helmfile runs them. Other layers import from this file only.
-export { LIMITS, type Fault, type LimitName, type MissingKey } from './faults';
-export { templateFunctions, type FunctionDescription } from './functions/table';
+export type { Fault } from './faults';
+export { templateFunctions } from './functions/table';
 export { satisfiesConstraint } from './go/semver-constraint';
 export { resolveScalar } from './go/yaml-scalar';
 export { parse } from './parse/parser';
 export { formatValue, toJson, toYaml } from './printers';
 export { render } from './render';
-export type { EntryOrigin, FolderEntry, TemplateHost } from './host';
+export type { TemplateHost } from './host';
 export type { Rendering, RenderOptions } from './rendering';
-export { SourceMap, type MaybeRegion, type Piece } from './source-map';
+export { SourceMap, type Piece } from './source-map';
 export type * from './syntax';
 export { visit } from './syntax';
 export type * from './trace';
@@ -21,7 +21,6 @@ export {
   OpenMap,
   StringMap,
   Struct,
-  typeName,
   unknownOf,
   unknownWithin,
   type Value,

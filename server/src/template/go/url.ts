@@ -3,7 +3,7 @@ import { spend } from '../budget';
 import { fromBytes, toBytes } from './bytes';
 import { hex } from './strconv';
 
-export interface Url {
+interface Url {
   scheme: string;
   opaque: string;
   /** Escaped. */

@@ -16,7 +16,7 @@ export interface Entry {
 }
 
 /** Gets the output in order. `value` is set where the text is a scalar's; else it is a key or a dash. */
-export type Listener = (text: string, entry: Entry | undefined, value?: Value) => void;
+type Listener = (text: string, entry: Entry | undefined, value?: Value) => void;
 
 export function encodeYaml(root: Value, listener?: Listener): string {
   let output = '';

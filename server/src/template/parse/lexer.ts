@@ -25,7 +25,7 @@ export interface Problem {
   readonly end: number;
 }
 
-export interface TextChunk {
+interface TextChunk {
   readonly kind: 'text';
   readonly start: number;
   readonly end: number;

@@ -1,7 +1,7 @@
 import type { Unknown } from '../unknown';
 import type { Value } from '../values';
 
-export interface Binding {
+interface Binding {
   readonly name: string;
   value: Value;
 }
