@@ -120,6 +120,7 @@ export const cases: Case[] = [
   ['a wrong updateStrategy', 1, plain(release('a', 'updateStrategy: x'))],
   ['an override leaks into the template', 0, plain(`defaultInherit: t\nreleases:\n- {name: a}\n- {name: b, installed: true}\n- {name: c, namespace: ''}\n---\ntemplates: {t: {chart: c, installed: false, namespace: n}}\n`)],
   ['except, and inherit as a map', 0, plain(`templates: {t: {labels: {t: '1'}}, u: {labels: {u: '1'}, inherit: [{template: t, except: [labels]}]}}\n${release('a', 'inherit: {template: u}')}`)],
+  ['defaultInherit is trimmed, and a null label key dropped', 0, plain(`defaultInherit: ' t '\ntemplates: {t: {version: x}}\n${release('a', 'labels: {~: x}')}`)],
   ['a wrong except', 1, plain(`templates: {t: {}}\n${release('a', 'inherit: [{template: t, except: [needs]}]')}`)],
   ['an unknown template', 1, plain(release('a', 'inherit: [{template: t}]'))],
   ['a cycle of templates', 1, plain(`templates: {t: {inherit: [{template: t}]}}\n${release('a', 'inherit: [{template: t}]')}`)],
@@ -136,6 +137,7 @@ export const cases: Case[] = [
 
   // Lock files
   ['a lock file pins what fits', 0, plain(`${repository}${a}- {name: b, chart: r/c, version: ~1.2}\n- {name: c, chart: other/c}\n`, { 'helmfile.lock': lock })],
+  ['a locked version that is no version', 1, plain(`${repository}${release('a', 'version: x1')}`, { 'helmfile.lock': 'dependencies: [{name: c, version: x1}]' })],
   ['lockFilePath', 0, plain(`lockFilePath: d/x\n${repository}${a}`, { 'd/x': lock })],
   ['a chart that is not locked', 1, plain(`${repository}${a}- {name: b, chart: r/z}\n`, { 'helmfile.lock': lock })],
   ['a chart that is not locked, nor selected', 0, plain(`${repository}${a}- {name: b, chart: r/z}\n`, { 'helmfile.lock': lock }), { selectors: ['name=a'] }],

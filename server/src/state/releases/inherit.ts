@@ -70,7 +70,9 @@ export class Inheritance {
     this.templates = new Map(
       [...spec.templates].map(([name, entry]) => [name, readTemplate(entry)]),
     );
-    this.defaults = writtenItems(listIn(spec, 'defaultInherit'));
+    this.defaults = writtenItems(listIn(spec, 'defaultInherit')).map((name) =>
+      name.unknown ? name : new WrittenText(name.value.trim(), name.node),
+    );
   }
 
   resolve(node: YamlNode): Declared {
@@ -88,9 +90,7 @@ export class Inheritance {
     if (this.defaults.length === 0) return own;
     const named = own.filter(({ name }) => name.value.trim() !== '');
     const seen = new Set(['', ...named.map(({ name }) => name.value.trim())]);
-    const added = this.defaults.filter(
-      ({ value }) => !seen.has(value.trim()) && seen.add(value.trim()),
-    );
+    const added = this.defaults.filter(({ value }) => !seen.has(value) && seen.add(value));
     return [...added.map((name) => ({ name, except: [] })), ...named];
   }
 
@@ -161,7 +161,8 @@ export class Inheritance {
       } else if (value.kind === 'scalar') {
         if (!isNull(value)) fields.set(key, entry);
       } else if (key === 'labels') {
-        for (const label of value.entries) labels.set(label.key.text, label);
+        for (const label of value.entries)
+          if (!isNull(label.key)) labels.set(label.key.text, label);
       }
     }
     if (hasHiding(node)) {

@@ -35,9 +35,7 @@ export class Lock {
     if (chart.unknown) return { value: unknownText, unknown: chart.unknown };
     return this.pins
       .get(name)
-      ?.find(
-        ({ value }) => value === version.value || satisfiesConstraint(version.value || '*', value),
-      );
+      ?.find(({ value }) => satisfiesConstraint(version.value || '*', value));
   }
 
   private read(): Map<string, Written<string>[]> | Unknown | null {
