@@ -71,7 +71,7 @@ export class LanguageServer implements Server {
   }
 
   private async start(): Promise<LanguageClient> {
-    const { LanguageClient, State, TransportKind } = await import('vscode-languageclient/node');
+    const { LanguageClient, State, TransportKind } = await import('./language-client.entry');
     const run = { module: this.module, transport: TransportKind.stdio };
     const debug = { ...run, options: { execArgv: ['--nolazy', '--inspect=6009'] } };
     // The client starts a crashed server again by itself, and then asks for these options anew.

@@ -275,6 +275,14 @@ describe('Not declared', () => {
     expect(await outline()).not.toContain(listed[0]);
   });
 
+  test('has no doubt for a default environment that does not load', async () => {
+    const half = [release('<unknown>', { unknown: unknown('name') })];
+    const broken = deployment(half, { failures: [{ message: 'No such key.' }] });
+    const { tree } = await open({ dev, default: broken }, records());
+    const group = (await tree.getChildren((await tree.getChildren())[0])).at(-1);
+    expect(tree.getTreeItem(group)).toMatchObject({ label: 'Not declared', description: '1' });
+  });
+
   test('keeps a namespace whose last entry was deleted', async () => {
     const { world, edited, outline } = await open(
       { dev: deployment([release('web'), release('old', { namespace: 'store' })]) },

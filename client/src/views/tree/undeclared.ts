@@ -91,7 +91,7 @@ export class UndeclaredFinder {
         const failed = { ...latest, environment, releases: [], failures };
         const load = await deployments.load(summary.file, environment).catch(() => failed);
         // `default` always exists, and fails in the many workspaces that never use it.
-        all.push(environment === 'default' ? { ...load, failures: [] } : load);
+        if (environment !== 'default' || load.failures.length === 0) all.push(load);
       }
     }
     this.everywhere = { of: entries, declarations: new Declarations(all) };
