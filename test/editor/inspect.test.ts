@@ -152,21 +152,15 @@ test('masks a revision’s values until asked', async () => {
   await clear();
 });
 
-test('rolls back after showing the difference and the plan', async () => {
-  await inline(row(/^Revision 1, superseded/), 'Roll Back');
-  await eventually(shown).toContain('example/api:1.0');
-  await toast('from revision 2 to 1').waitFor();
-  await editor.screenshot('inspect-rollback');
-  await toast('from revision 2 to 1').getByRole('button', { name: 'Roll Back' }).click();
-  await press('Roll Back');
-  await row(/^Revision 3, deployed, .*Rollback to 1/).waitFor();
-  await row(/^api, Service$/).waitFor();
-  await expand(release('api', 'deployed'));
-  // The run's output would leave the next comparison little room.
-  await page
-    .locator('.part.panel')
-    .getByRole('button', { name: /^Hide Panel/ })
-    .click();
+test('opens a revision’s manifest and notes, and compares two revisions', async () => {
+  await inline(row(/^Revision 1, superseded/), 'Open Installed Manifest');
+  await eventually(shown).toContain('kind: Service');
+  await editor.palette('Helmfile: Open Release Notes');
+  await choose('api');
+  await page.locator('.tab', { hasText: 'api r2 notes.txt' }).waitFor();
+  await inline(row(/^Revision 2, deployed/), 'Compare Revisions');
+  await page.locator('.tab', { hasText: 'api: revision 1 → 2' }).waitFor();
+  await eventually(shown).toContain('API_TOKEN: <hidden, changed>');
   await clear();
 });
 
@@ -183,6 +177,19 @@ test('previews a sync object by object, with secrets masked', async () => {
   await editor.palette('Helmfile: Reveal Masked Values');
   await eventually(shown).toContain('token-for-1.2');
   expect(await shown()).not.toContain('-password');
+  await clear();
+});
+
+test('rolls back after showing the difference and the plan', async () => {
+  await inline(row(/^Revision 1, superseded/), 'Roll Back');
+  await eventually(shown).toContain('example/api:1.0');
+  await toast('from revision 2 to 1').waitFor();
+  await editor.screenshot('inspect-rollback');
+  await toast('from revision 2 to 1').getByRole('button', { name: 'Roll Back' }).click();
+  await press('Roll Back');
+  await row(/^Revision 3, deployed, .*Rollback to 1/).waitFor();
+  await row(/^api, Service$/).waitFor();
+  await expand(release('api', 'deployed'));
   await clear();
 });
 
@@ -220,7 +227,7 @@ test('shows manifests, and says why a chart fails to lint and to render', async 
   await toast('Lint failed for settings').waitFor();
   await eventually(shown).toContain('[ERROR]');
   await run('Preview Changes', 'settings');
-  await toast('Could not check settings').waitFor();
+  await toast(/Could not check settings.*nil pointer/).waitFor();
   await release('settings', 'deployed, check failed').waitFor();
   await editor.screenshot('inspect-failures');
 });

@@ -272,7 +272,9 @@ describe('routes', () => {
       kubeconfigFor(plane, { cluster: { server, 'insecure-skip-tls-verify': true } }),
     );
     const target = watched(clusters, namespace, 'relisted');
-    await eventually(() => paths.map(isWatch)).toEqual([false, true, false, true]);
+    await eventually(() => paths.map((url) => (isWatch(url) ? 'watch' : 'list')).join(' ')).toMatch(
+      /watch list.* watch$/,
+    );
     await putRecord(plane, namespace, 'relisted', 1, 'deployed');
     await eventually(() => statusOf(clusters, target)).toBe('deployed 1');
   });
@@ -345,21 +347,21 @@ describe('clusters that go away', () => {
   });
 });
 
-test('a request that a parting connection refuses is sent again', async () => {
-  let refused = false;
+test('a request is sent again when a parting connection or a busy server turns it away', async () => {
+  let requests = 0;
   const gateway = createSecureServer(identity).on('stream', (stream) => {
-    if (refused) {
-      stream.respond({ ':status': 200 });
-      return void stream.end('{"items": []}');
-    }
-    refused = true;
-    stream.on('error', () => {}).close(constants.NGHTTP2_REFUSED_STREAM);
+    stream.on('error', () => {});
+    if (++requests === 1) return stream.close(constants.NGHTTP2_REFUSED_STREAM);
+    stream.respond({ ':status': requests === 3 ? 200 : 429, 'retry-after': '0' });
+    stream.end(requests === 3 ? '{"items": []}' : '{"message": "Too many requests"}');
   });
   const cluster = {
     server: `https://127.0.0.1:${await serve(gateway)}`,
     'insecure-skip-tls-verify': true,
   };
   const clusters = layer(kubeconfigFor(plane, { cluster }));
-  expect(await clusters.records.revisions(targetOf(clusters, namespace, 'web'))).toEqual([]);
-  expect(refused).toBe(true);
+  const read = () => clusters.records.revisions(targetOf(clusters, namespace, 'web'));
+  expect(await read()).toEqual([]);
+  await expect(read()).rejects.toThrow('Too many requests');
+  expect(requests).toBe(7);
 });

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Access } from '../config/access';
 import { ClusterError, hasCode } from '../errors';
@@ -22,6 +23,8 @@ export interface ApiRequest {
 }
 
 const requestsAtOnce = 16;
+/** For a server that is busy, and asks to be tried again. */
+const mostAttempts = 4;
 
 /** Requests to one context. Each has a time bound, and fails with a `ClusterError`. */
 export class Connection {
@@ -88,6 +91,7 @@ export class Connection {
   }
 
   private async send(request: ApiRequest, exchange: Exchange): Promise<ChannelResponse> {
+    let renewed = false;
     for (let attempt = 1; ; attempt++) {
       // A login has its own, longer bound.
       exchange.pause();
@@ -96,14 +100,19 @@ export class Connection {
       const response = await this.transmit(request, credential, exchange.signal);
       if (response.status < 300) return response;
       const body = await readJson(response, exchange.wait);
+      if (response.status === 429 && attempt < mostAttempts) {
+        await sleep(retryDelay(response), undefined, { signal: exchange.signal });
+        continue;
+      }
       if (response.status !== 401) throw refusal(response.status, body);
-      if (fresh || attempt > 1) {
+      if (fresh || renewed) {
         const { context } = this.access;
         throw this.login.fail(
           `The cluster of "${context}" refused your credentials. Log in again.`,
         );
       }
       this.login.discard(credential);
+      renewed = true;
     }
   }
 
@@ -147,4 +156,9 @@ export class Connection {
     const signals = signal ? [signal, this.closed.signal] : [this.closed.signal];
     return new Exchange(this.access.cluster.server, this.timings.request, signals);
   }
+}
+
+function retryDelay({ headers }: ChannelResponse): number {
+  const seconds = Number.parseInt(headers['retry-after'] ?? '');
+  return Math.min(5, seconds >= 0 ? seconds : 1) * 1000;
 }

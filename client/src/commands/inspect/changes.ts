@@ -149,9 +149,12 @@ function reportUnchecked(viewer: Viewer, checked: Checked[]): void {
     .map(({ release, problem }) => `${release.id}\n${problem.replace(/^/gm, '    ')}\n`)
     .join('\n');
   const names = listed(failed.map(({ release }) => release.name));
-  void complain(`Could not check ${names}. ${failed[0].problem.split('\n')[0]}`, {
-    'Show Reasons': () => viewer.open(['Could not be checked.txt'], () => text),
-  });
+  void complain(
+    `Could not check ${names}. ${failed[0].problem.replace(/\s+/g, ' ').slice(0, 400)}`,
+    {
+      'Show Reasons': () => viewer.open(['Could not be checked.txt'], () => text),
+    },
+  );
 }
 
 /** Goes through the command, so that the releases are loaded afresh and a refusal is shown. */

@@ -48,8 +48,12 @@ async function lint(session: Session, viewer: Viewer, args: unknown[]): Promise<
   );
   const secrets = selection.flatMap(({ deployment }) => deployment.secrets ?? []);
   const mask = createMask({ env: session.programs().env, args: [] }, secrets);
+  // Where Helm has named the fault, helmfile only repeats it at length.
   const text = results
-    .map(({ stdout, stderr, exitCode }) => mask(stdout) + (exitCode === 0 ? '' : stderr))
+    .map(
+      ({ stdout, stderr, exitCode }) =>
+        mask(stdout) + (exitCode === 0 || stdout.includes('[ERROR]') ? '' : stderr),
+    )
     .join('\n');
   await viewer.open([...folderOf(selection), `${name} lint.log`], () => text);
   if (results.some(({ exitCode }) => exitCode !== 0)) void complain(`Lint failed for ${name}.`);
