@@ -48,7 +48,8 @@ export function summarize(run: Run): Summary {
     run.problems.length > 0 && 'the command reported an error',
   ].filter(Boolean);
   const broken =
-    failed.length > 0 || (notStarted.length > 0 && !run.ending && caveats.length === 0);
+    failed.length + unchecked.length > 0 ||
+    (notStarted.length > 0 && !run.ending && caveats.length === 0);
   const plain = done.length === subjects.length && caveats.length + run.problems.length === 0;
   return { tone: broken ? 'error' : plain ? 'success' : 'warning', text: parts.join('; ') };
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { retryOf } from '../../../client/src/runs/deploy';
 import { summarize } from '../../../client/src/runs/summary';
-import { waitFor } from '../../rig/processes';
+import { freePort, waitFor } from '../../rig/processes';
 import { useCluster } from './fixture';
 import { helmVersions, outcomes, outputOf, release } from './stage';
 
@@ -194,4 +194,32 @@ test('a quiet sync says which Pod it waits for', async () => {
   run.end('interrupt');
   expect(outcomes(await ended).web).toMatch(/^failed/);
   expect(await stage.statuses()).toEqual({ web: 'failed' });
+});
+
+test('trouble outside any release is told as it is', async () => {
+  const stage = await plane.stage(4, { 'helmfile.yaml': { releases: [release('web')] } });
+  stage.guards.readOnly = true;
+  await expect(stage.sync()).rejects.toThrow(/Read-only mode is on/);
+  stage.guards.readOnly = false;
+
+  const programs = stage.host.programs();
+  programs.helmfile = 'no-such-helmfile';
+  expect(outcomes(await stage.sync()).web).toMatch(
+    /^not started: .*"no-such-helmfile" was not found/,
+  );
+  programs.helmfile = 'helmfile';
+
+  stage.write({ 'helmfile.yaml': { releases: [release('web', {}, { values: ['absent.yaml'] })] } });
+  const broken = await stage.sync();
+  expect(outcomes(broken).web).toMatch(/values file matching "absent.yaml" does not exist/);
+  expect(summarize(broken).tone).toBe('error');
+
+  stage.write({ 'helmfile.yaml': { releases: [release('web')] } });
+  const port = await freePort();
+  stage.editKubeconfig(
+    ({ clusters }) => (clusters[0]!.cluster.server = `https://127.0.0.1:${port}`),
+  );
+  const blind = await stage.destroy();
+  expect(outcomes(blind).web).toMatch(/^could not be checked: The command failed .*unreachable/i);
+  expect(summarize(blind).tone).toBe('error');
 });

@@ -39,10 +39,11 @@ export function addressesOf(deployment: Deployment, releases: Release[]): Covera
   return new Addresser(deployment).cover(releases);
 }
 
-/** A run's starting point, with the releases that it loads and what replaces `-l` for each. */
+/** A run's starting point, with the releases that it loads. */
 interface Scope {
   state?: StateFile;
-  members: { release: Release; override?: Filter }[];
+  /** `overrides` are the selectors of the `helmfiles` entries on the way. The last replaces `-l`. */
+  members: { release: Release; overrides: Filter[] }[];
 }
 
 export class Addresser {
@@ -100,9 +101,11 @@ export class Addresser {
     if (isAll && !this.hasDisabledTwin(all)) return { state, selectors: [], reached: all };
 
     const others = members.filter(({ release }) => !wanted.has(release));
-    const rivals = others.filter(({ override }) => !override).map(({ release }) => release);
+    const rivals = others
+      .filter(({ overrides }) => overrides.length === 0)
+      .map(({ release }) => release);
     const overriddenKeys = new Set(
-      others.flatMap(({ override = [] }) => override.flat().map(({ key }) => key)),
+      others.flatMap(({ overrides }) => overrides.flat(2).map(({ key }) => key)),
     );
     const filter = [...wanted].map((release) => termsFor(release, rivals, overriddenKeys));
     const selectors = [...new Set(filter.map(formatSelector))];
@@ -119,14 +122,14 @@ export class Addresser {
   private scope(state: StateFile | undefined): Scope {
     let scope = this.scopes.get(state);
     if (!scope) {
-      const overrides = new Map(
-        this.deployment.states
-          .filter((other) => !state || this.ancestry(other.key).includes(state))
-          .map((other) => [other.key, overrideOf(other, state)]),
-      );
-      const members = this.deployment.releases
-        .filter((release) => release.enabled && overrides.has(release.state))
-        .map((release) => ({ release, override: overrides.get(release.state) }));
+      const chains = this.deployment.states
+        .map(({ key }) => [key, this.ancestry(key)] as const)
+        .filter(([, chain]) => !state || chain.includes(state));
+      const byState = new Map(chains.map(([key, chain]) => [key, overridesBelow(state, chain)]));
+      const members = this.deployment.releases.flatMap((release) => {
+        const overrides = byState.get(release.state);
+        return release.enabled && overrides ? { release, overrides } : [];
+      });
       scope = { state, members };
       this.scopes.set(state, scope);
     }
@@ -146,19 +149,21 @@ export class Addresser {
   }
 }
 
-/** Selectors that the starting point was itself given no longer apply when it is run alone. */
-function overrideOf(state: StateFile, start: StateFile | undefined): Filter | undefined {
-  const inherited = JSON.stringify(state.selectors) === JSON.stringify(start?.selectors);
-  return inherited ? undefined : state.selectors?.map((text) => parseSelector(text) ?? []);
+/** What was set on the way to the starting point no longer applies when that is run alone. */
+function overridesBelow(start: StateFile | undefined, chain: StateFile[]): Filter[] {
+  return chain
+    .filter(
+      (state, index) =>
+        JSON.stringify(state.selectors) !== JSON.stringify(chain[index - 1]?.selectors),
+    )
+    .filter((state) => !start || chain.indexOf(state) > chain.indexOf(start))
+    .map(({ selectors = [] }) => selectors.map((text) => parseSelector(text) ?? []));
 }
 
 function reach({ members }: Scope, filter: Filter): Release[] {
   return members
-    .filter(({ release, override }) =>
-      override
-        ? !contradicts(filter, override) && passes(override, release.labels)
-        : passes(filter, release.labels),
-    )
+    .filter(({ overrides }) => !overrides.some((override) => contradicts(filter, override)))
+    .filter(({ release, overrides }) => passes(overrides.at(-1) ?? filter, release.labels))
     .map(({ release }) => release);
 }
 
