@@ -119,6 +119,10 @@ export interface StateFile {
   parent?: string;
   /** Set where a `helmfiles` entry on the way here replaces `-l`. Empty selects everything. */
   selectors?: string[];
+  /** Its own `helmfiles` entry sets `selectors`, and they are not inherited from further up. */
+  setsSelectors?: boolean;
+  /** Its entry has `inherits`, so run alone it would lose sections such as `helmDefaults`. */
+  inheritsSections?: boolean;
   /** What its `helmfiles` entry hands it. May hold secrets: never show or store it. */
   givenValues?: { json: string; hasUnknown: boolean };
   /** The events of its top-level hooks. */

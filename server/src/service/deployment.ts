@@ -48,6 +48,8 @@ function describeState({ state, parent, include, selectors }: Visit): protocol.S
     file: nativePath(state.file),
     parent: parent?.state.key,
     selectors: selectors?.map(({ value }) => value),
+    setsSelectors: selectors !== undefined && selectors !== parent?.selectors,
+    inheritsSections: include !== undefined && include.inherits.length > 0,
     givenValues: include?.givenValues && givenValuesOf(include.givenValues),
     hookEvents: eventsOf(state.hooks),
     helmBinary: shown(readString(state.fields.get('helmBinary')?.value)),

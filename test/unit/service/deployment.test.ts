@@ -41,6 +41,8 @@ test('describes what helmfile would deploy', () => {
       file: path('sub.yaml'),
       parent: states[1].key,
       selectors: ['name=x'],
+      setsSelectors: true,
+      inheritsSections: false,
       givenValues: { json: '{"a":1}' },
     },
     { file: path('helmfile.yaml'), helmArgs: ['--debug'] },
