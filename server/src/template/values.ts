@@ -12,11 +12,18 @@ export type ValueMap = Map<string, Value>;
 
 /** What Sprig's arithmetic returns. A function that wants an `int` refuses it. */
 export class Int64 {
-  constructor(readonly value: bigint) {}
+  constructor(
+    readonly value: bigint,
+    /** A byte of a string and a version's numbers have other types that behave alike. */
+    readonly type: 'int64' | 'uint64' | 'uint8' = 'int64',
+  ) {}
 }
 
 /** Go's `map[string]string`, such as `.Release.Labels`. Sprig's dictionary functions refuse it. */
 export class StringMap extends Map<string, Value> {}
+
+/** Go's nil map, which reads as empty, encodes as `null` and cannot be written. */
+export class NilMap extends Map<string, Value> {}
 
 /** A map with an unknown layer: a key that it lacks is unknown rather than missing. */
 export class OpenMap extends Map<string, Value> {
@@ -141,7 +148,7 @@ export function kindName(value: Value): string {
       if (value === null) return 'invalid';
       if (Array.isArray(value)) return 'slice';
       if (value instanceof Map) return 'map';
-      if (value instanceof Int64) return 'int64';
+      if (value instanceof Int64) return value.type;
       return value instanceof Unknown ? 'unknown' : value.kind;
   }
 }

@@ -12,6 +12,7 @@ import {
   compareText,
   DoubtfulEntry,
   GoObject,
+  Int64,
   integerOf,
   kindName,
   OpenMap,
@@ -157,7 +158,7 @@ function index(collection: Value, keys: Value[], call: Call): Value {
       const item: Value | undefined = number < 0n ? undefined : items[Number(number)];
       if (item === undefined)
         throw new TemplateError(`there is no position ${number} among ${items.length}`);
-      value = typeof container === 'string' ? BigInt(item as number) : item;
+      value = typeof container === 'string' ? new Int64(BigInt(item as number), 'uint8') : item;
     } else throw new TemplateError(`there is nothing to look up in ${describe(container)}`);
   }
   return value;

@@ -67,12 +67,7 @@ export const dateFunctions: Functions = {
     'seconds:any -> string',
     'Spells seconds, given as a string or an int64, like `1m35s`.',
     (given) => {
-      const count =
-        typeof given === 'string'
-          ? parseInteger(given, 10)
-          : given instanceof Int64
-            ? given.value
-            : 0n;
+      const count = typeof given === 'string' ? parseInteger(given, 10) : int64Of(given);
       const seconds = count ?? 0n;
       const size = seconds < 0n ? -seconds : seconds;
       const hours = size >= 3600n ? `${size / 3600n}h` : '';
@@ -84,12 +79,7 @@ export const dateFunctions: Functions = {
     'Keeps the largest unit of a duration: `2h10m` gives `2h`.',
     (given, call) => {
       if (given instanceof Time) return fromClock(call);
-      const length =
-        (typeof given === 'string'
-          ? parseDuration(given)
-          : given instanceof Int64
-            ? given.value
-            : 0n) ?? 0n;
+      const length = (typeof given === 'string' ? parseDuration(given) : int64Of(given)) ?? 0n;
       const size = length < 0n ? -length : length;
       const [unit, seconds] = UNITS.find(([, seconds]) => size > seconds * SECOND) ?? [];
       return seconds ? `${size / (seconds * SECOND)}${unit}` : '0s';
@@ -105,6 +95,9 @@ const UNITS = Object.entries({
   m: 60n,
   s: 1n,
 });
+
+const int64Of = (value: Value) =>
+  value instanceof Int64 && value.type === 'int64' ? value.value : 0n;
 
 function fromClock(call: Call): Value {
   return call.unknown(`\`${call.name}\` reads the clock`);

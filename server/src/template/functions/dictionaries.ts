@@ -1,7 +1,7 @@
 import { descend, spend } from '../budget';
 import { TemplateError } from '../faults';
 import { formatValue } from '../go/format';
-import { describe, NilMap } from '../run/arguments';
+import { describe } from '../run/arguments';
 import type { Call } from '../run/call';
 import { replacePlaceholders, Unknown, unknownInText } from '../unknown';
 import {
@@ -9,6 +9,7 @@ import {
   isNilList,
   listLike,
   mapLike,
+  NilMap,
   OpenMap,
   sortedKeys,
   StringMap,

@@ -4,12 +4,12 @@ import { decodeYaml } from '../go/yaml-decode';
 import { encodeYaml, type Entry } from '../go/yaml-encode';
 import type { EntryOrigin } from '../host';
 import { lex } from '../parse/lexer';
-import { describe, NilMap } from '../run/arguments';
+import { describe } from '../run/arguments';
 import type { Call } from '../run/call';
 import { Output, type Fragment } from '../run/output';
 import { spanOf } from '../source-map';
 import { Unknown, unknownInText } from '../unknown';
-import { GoObject, type Value, type ValueMap } from '../values';
+import { GoObject, NilMap, type Value, type ValueMap } from '../values';
 import { formats, inspects, known, type Functions } from './definition';
 import { deepCopy, write } from './dictionaries';
 

@@ -1,9 +1,8 @@
 // Sprig's merges, which change their first argument and share nested maps with the others.
 import { descend } from '../budget';
-import { NilMap } from '../run/arguments';
 import type { Call } from '../run/call';
 import { Unknown } from '../unknown';
-import { OpenMap, truth, type Value, type ValueMap } from '../values';
+import { NilMap, OpenMap, truth, type Value, type ValueMap } from '../values';
 import { rearranges, withMustForms, type Functions } from './definition';
 
 type Winner = 'target' | 'source';
@@ -22,7 +21,9 @@ export const mergeFunctions: Functions = withMustForms({
 });
 
 function mergeAll(given: ValueMap, sources: ValueMap[], winner: Winner, call: Call): ValueMap {
-  const target = given instanceof NilMap ? call.made(new Map<string, Value>()) : given;
+  const isNil = (map: ValueMap) => map instanceof NilMap;
+  const target =
+    isNil(given) && !sources.every(isNil) ? call.made(new Map<string, Value>()) : given;
   for (const source of sources) mergeMap(target, source, winner, call, 0);
   return target;
 }

@@ -52,9 +52,9 @@ function versionMethods(version: Version): Functions {
   };
   return {
     ...getters({
-      Major: () => new Int64(major),
-      Minor: () => new Int64(minor),
-      Patch: () => new Int64(patch),
+      Major: () => new Int64(major, 'uint64'),
+      Minor: () => new Int64(minor, 'uint64'),
+      Patch: () => new Int64(patch, 'uint64'),
       Prerelease: () => version.prerelease,
       Metadata: () => version.metadata,
       Original: () => version.original,

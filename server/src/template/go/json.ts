@@ -1,7 +1,7 @@
 import { descend, spend } from '../budget';
 import { TemplateError } from '../faults';
 import { Unknown, unknownInText, unknownOfText } from '../unknown';
-import { GoObject, isNilList, OpenMap, sortedKeys, type Value } from '../values';
+import { GoObject, isNilList, NilMap, OpenMap, sortedKeys, type Value } from '../values';
 import { formatScalar } from './format';
 import { hex } from './strconv';
 
@@ -13,7 +13,8 @@ interface Style {
 
 export function encodeJson(value: Value, style: Style, depth = 0): string {
   descend(depth);
-  if (value === null || (Array.isArray(value) && isNilList(value))) return 'null';
+  if (value === null || value instanceof NilMap || (Array.isArray(value) && isNilList(value)))
+    return 'null';
   if (typeof value === 'string') return stringText(value, style);
   if (value instanceof Unknown) return `"${value.placeholder()}"`;
   if (typeof value === 'number') {

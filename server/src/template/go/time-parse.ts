@@ -117,8 +117,8 @@ export function namedZone(name?: string): Zone | undefined {
 const UNITS: Record<string, bigint> = {
   ns: 1n,
   us: 1000n,
-  µs: 1000n,
-  μs: 1000n,
+  '\u00b5s': 1000n,
+  '\u03bcs': 1000n,
   ms: 10n ** 6n,
   s: 10n ** 9n,
   m: 60n * 10n ** 9n,
@@ -131,7 +131,7 @@ export function parseDuration(text: string): bigint | undefined {
   if (body === '0') return 0n;
   let [total, length] = [0n, 0];
   for (const [term, whole = '', part = '', unit = ''] of body.matchAll(
-    /(?=\.?\d)(\d{0,30})(?:\.(\d{0,30}))?(ns|[uµμm]s|[smh])/gy,
+    /(?=\.?\d)(\d{0,30})(?:\.(\d{0,30}))?(ns|[u\u00b5\u03bcm]s|[smh])/gy,
   )) {
     total += (BigInt(whole + part) * (UNITS[unit] ?? 0n)) / 10n ** BigInt(part.length);
     length += term.length;

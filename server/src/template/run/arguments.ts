@@ -6,6 +6,7 @@ import {
   GoObject,
   Int64,
   MAX_INT,
+  NilMap,
   OpenMap,
   StringMap,
   typeName,
@@ -32,7 +33,9 @@ export function convert(
       return typeof value === 'boolean' ? value : undefined;
     case 'int':
       if (typeof value === 'bigint' && value <= MAX_INT) return Number(value);
-      return isLiteral && Number.isInteger(value) ? value : undefined;
+      return isLiteral && Number.isInteger(value) && Math.abs(Number(value)) < 2 ** 63
+        ? value
+        : undefined;
     case 'float':
       if (isLiteral && typeof value === 'bigint') return Number(value);
       return typeof value === 'number' ? value : undefined;
@@ -47,9 +50,6 @@ export function convert(
       return typeName(value) === '[]interface {}' ? value : undefined;
   }
 }
-
-/** Go's nil map, which reads as empty and cannot be written. */
-export class NilMap extends Map<string, Value> {}
 
 export function countProblem(
   name: string,

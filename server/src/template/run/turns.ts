@@ -38,5 +38,5 @@ function* numbered(items: Value[]): Turns['known'] {
 /** The numbers have the type of `model`. */
 function* countTo(count: bigint, model: Value): Turns['known'] {
   for (let index = 0n; index < count; index++)
-    yield [index, model instanceof Int64 ? new Int64(index) : index];
+    yield [index, model instanceof Int64 ? new Int64(index, model.type) : index];
 }
