@@ -41,7 +41,6 @@ beforeAll(async () => {
 afterEach(async ({ task }) => {
   if (task.result?.state === 'fail') await editor.screenshot(`failed-${task.name}`);
   await press('Escape');
-  await editor.palette('File: Revert File');
 });
 
 afterAll(() => editor?.stop());
@@ -58,19 +57,6 @@ test('an inlay hint follows an action, and a hover gives its value in each envir
   await goTo('41:12');
   await askUntil(showHover, find('.monaco-hover', 'shop-dev'));
   await editor.screenshot('editing-hover-release');
-});
-
-test('completion goes from a key to its items, and into the state values', async () => {
-  await goTo('27:99');
-  await type('\nnee');
-  await suggestion(/^needs/).click();
-  await suggestion('data-dev/postgres').waitFor();
-  await editor.screenshot('editing-complete-needs');
-  await type('{{ .Values.');
-  await suggestion('registry').waitFor();
-  await editor.screenshot('editing-complete-values');
-  await suggestion('registry').click();
-  await line(/^\s{6}-\s\{\{\s\.Values\.registry/).waitFor();
 });
 
 test('a quick fix corrects a key, and the squiggle goes', async () => {
@@ -98,4 +84,20 @@ test('Go to Definition opens the file that sets a state value', async () => {
   await goTo('31:29');
   await askUntil(() => press('F12'), find('.tab.active', 'dev.yaml'));
   await line('domain:').waitFor();
+});
+
+// Last, since it adds lines and leaves an error behind.
+test('completion goes from a key to its items, and into the state values', async () => {
+  await find('.tab', 'helmfile.yaml.gotmpl').click();
+  await line('.Values.domain').waitFor();
+  await goTo('27:99');
+  await type('\nnee');
+  await suggestion(/^needs/).click();
+  await suggestion('data-dev/postgres').waitFor();
+  await editor.screenshot('editing-complete-needs');
+  await type('{{ .Values.');
+  await suggestion('registry').waitFor();
+  await editor.screenshot('editing-complete-values');
+  await suggestion('registry').click();
+  await line(/^\s{6}-\s\{\{\s\.Values\.registry/).waitFor();
 });
