@@ -4,7 +4,8 @@ export const path = 'docs/rules.md';
 
 export function generate(): string {
   const table = rules.map(
-    ({ code, severity, summary }) => `| [\`${code}\`](#${code}) | ${severity} | ${summary} |`,
+    ({ code, severity, summary, isOffByDefault }) =>
+      `| [\`${code}\`](#${code}) | ${isOffByDefault ? 'off' : severity} | ${summary} |`,
   );
   return [
     INTRODUCTION,

@@ -1,4 +1,5 @@
 import type { RuleLevel } from '../protocol';
+import { rules } from './catalog';
 import type { Diagnostic, Fix, Severity, TextEdit } from './diagnostic';
 import { hasSilencingComment, isSilenced } from './silence';
 import { quoteAll } from './wording';
@@ -24,6 +25,10 @@ interface Sighting {
 
 /** A template that a thousand releases share should not offer a thousand fixes. */
 const MOST_VARIANTS = 30;
+
+const DEFAULT_LEVELS = new Map<string, RuleLevel>(
+  rules.filter(({ isOffByDefault }) => isOffByDefault).map(({ code }) => [code, 'off']),
+);
 
 const SEVERITIES: readonly Severity[] = ['error', 'warning', 'information', 'hint'];
 
@@ -52,7 +57,7 @@ export function combine(diagnoses: readonly Diagnosis[], options: CombineOptions
   const shown: Diagnostic[] = [];
   for (const sightings of places.values()) {
     const { diagnostic } = sightings[0];
-    const level = options.levels?.[diagnostic.code];
+    const level = options.levels?.[diagnostic.code] ?? DEFAULT_LEVELS.get(diagnostic.code);
     if (level === 'off' || isSilenced(diagnostic, commented.get(diagnostic.span.file) ?? '')) {
       continue;
     }

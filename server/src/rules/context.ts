@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { localChart, releaseFindings, type LocalChart } from '../state';
 import type { Fault } from '../state/faults';
 import type { Load, PathReference, Release, ReleaseValues, Rendered, Visit } from '../state/model';
-import { matchSelectors, parseSelector } from '../state/selectors';
+import { matchSelectors, parseSelector, type Selector } from '../state/selectors';
 import { commentedPieces } from './commented';
 import { hookFaults } from './hooks';
 
@@ -44,6 +44,7 @@ export class Context {
   private readonly values: Omit<ReleaseValues, 'values'>[] = [];
   private readonly faults = new Map<Fault['kind'], (Site & { fault: Fault })[]>();
   private readonly charts = new Map<Visit, Map<string, LocalChart | undefined>>();
+  private readonly candidates = new Map<Visit, readonly Release[]>();
   private readonly templateFaults = new Set<string>();
   private readonly texts = new Map<string, string>();
 
@@ -77,6 +78,20 @@ export class Context {
 
   faultsOf<Kind extends Fault['kind']>(kind: Kind): readonly Sited<Kind>[] {
     return (this.faults.get(kind) ?? []) as Sited<Kind>[];
+  }
+
+  /** The releases that a run may act on. Where there are none, helmfile never looks at `needs`. */
+  candidatesIn(visit: Visit): readonly Release[] {
+    let releases = this.candidates.get(visit);
+    if (!releases) {
+      const isUnknown = visit.selectors?.some(({ unknown }) => unknown);
+      const selectors = isUnknown ? [] : selectorsOf(visit);
+      releases = visit.state.releases.filter(
+        ({ enabled, labels }) => enabled && matchSelectors(selectors, labels) !== false,
+      );
+      this.candidates.set(visit, releases);
+    }
+    return releases;
   }
 
   /** Undefined for a chart that is not on disk. Many releases share one, so it is looked up once. */
@@ -147,13 +162,17 @@ export class Context {
 
 function selectedIn(visit: Visit): Member[] {
   if (visit.uncertain || visit.selectors?.some(({ unknown }) => unknown)) return [];
-  const selectors = visit.selectors?.map(({ value }) => parseSelector(value).terms) ?? [];
+  const selectors = selectorsOf(visit);
   return visit.state.releases
     .filter(
       (release) =>
         release.enabled && isCertain(release) && matchSelectors(selectors, release.labels),
     )
     .map((release) => ({ release, visit }));
+}
+
+function selectorsOf({ selectors = [] }: Visit): Selector[] {
+  return selectors.map(({ value }) => parseSelector(value).terms);
 }
 
 /** Inline maps cannot fail once the state has loaded, and many releases have nothing else. */

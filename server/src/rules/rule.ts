@@ -6,6 +6,8 @@ export interface Rule {
   readonly code: string;
   /** Of its findings, unless they say otherwise. */
   readonly severity: Severity;
+  /** Set for advice that no edit of the files can follow. Giving the rule a level turns it on. */
+  readonly isOffByDefault?: true;
   /** One line for the table of rules. */
   readonly summary: string;
   /** Markdown: what helmfile does, and what to do about it. */

@@ -23,9 +23,8 @@ export function findElsewhere(
   { fault, visit }: Sited<'template'>,
   path: readonly string[],
 ): Elsewhere | undefined {
-  const start = path.findIndex((step) => step === 'Values' || step === 'StateValues');
-  if (!visit || start < 0 || start > 1) return undefined;
-  const keys = path.slice(start + 1);
+  const keys = valuesKeys(path);
+  if (!visit || !keys) return undefined;
 
   const later = valueAt(visit.state.values, keys);
   if (later && valueAt(fault.values, keys)) {
@@ -46,6 +45,12 @@ export function findElsewhere(
     return { reason, span: found.span };
   }
   return inOtherEnvironment(context, visit, keys);
+}
+
+/** The keys that a path follows within the state values, if it leads into them. */
+export function valuesKeys(path: readonly string[]): string[] | undefined {
+  const start = path.findIndex((step) => step === 'Values' || step === 'StateValues');
+  return start === 0 || start === 1 ? path.slice(start + 1) : undefined;
 }
 
 export function valueAt(values: ValueMap, keys: readonly string[]) {

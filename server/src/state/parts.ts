@@ -19,6 +19,8 @@ import type { YamlNode } from './yaml';
 /** A file with more unknown keys than this is no state file with typos. */
 const mostMisspellings = 300;
 
+const droppable = ['releases', 'templates', 'environments', 'repositories', 'bases'];
+
 function isRendered(file: string, settings: Settings): boolean {
   return isTemplateName(file) || settings.rendersYaml || settings.isVersion0;
 }
@@ -84,6 +86,7 @@ function checked(parsed: Parsed, { version }: Settings): Parsed {
       else if (faults.length <= mostMisspellings) markMisspelt(fault);
     }
     if (wrongTypes.size > 0) markWrongTypes(document, wrongTypes);
+    markDropped(document, parsed.faults);
   }
   return { ...parsed, faults };
 }
@@ -93,8 +96,18 @@ function markMisspelt(fault: Exclude<SchemaFault, { kind: 'wrong-type' }>): void
   const written = fault.entry.key.text.toLowerCase();
   const meant = closest(written, [...fault.record.keys.keys()]);
   const isPresent = fault.parent.entries.some(({ key }) => key.text === meant);
-  if (!isPresent && distance(written, meant.toLowerCase()) <= 2) {
+  const mostSlips = written.length > 7 ? 3 : 2;
+  if (!isPresent && distance(written, meant.toLowerCase()) <= mostSlips) {
     hide(fault.parent, meant, unknownAt('fault', fault.origin));
+  }
+}
+
+/** What a repeated key holds is left out. A second `name` is usually a release that lost its dash. */
+function markDropped(document: YamlNode, faults: readonly Fault[]): void {
+  for (const each of faults) {
+    if (each.kind !== 'yaml' || each.fault.kind !== 'duplicate-key') continue;
+    const key = each.fault.key === 'name' ? 'releases' : each.fault.key;
+    if (droppable.includes(key)) hide(document, key, unknownAt('fault', each.origin));
   }
 }
 

@@ -19,7 +19,8 @@ export function parsePlain(text: string, span: Span, use: Use, settings: Setting
   const parsed = parseYaml(text, locateIn(span.file, span.start));
   const source = { span, text, documents: parsed.documents };
   const found = faultsThatCount(parsed.faults, source, use, settings);
-  const action = use === 'lock' ? undefined : unquotedAction(source, found);
+  const read = found.filter((fault) => !isNeverRead(fault, use));
+  const action = use === 'lock' ? undefined : unquotedAction(source, read);
   if (!action) return withFaults(source, found, use);
   const { origin, offset } = action;
   return {
@@ -43,7 +44,8 @@ export function parseRendered(rendered: Rendered, use: Use, settings: Settings):
   const found = faultsThatCount(faults, source, use, settings);
   const excuses = new Map(found.map((fault) => [fault, excuseFor(fault, text, map)]));
   const certain = found.filter((fault) => !excuses.get(fault));
-  return { ...withFaults(source, certain, use), damage: damageOf(source.text, found, excuses) };
+  const read = found.filter((fault) => excuses.get(fault) ?? !isNeverRead(fault, use));
+  return { ...withFaults(source, certain, use), damage: damageOf(source.text, read, excuses) };
 }
 
 function withFaults(source: Source, found: readonly YamlFault[], use: Use): Parsed {
@@ -51,10 +53,17 @@ function withFaults(source: Source, found: readonly YamlFault[], use: Use): Pars
   // Helm lets the later of two keys win. helmfile parses a release's values only to resolve `ref+`.
   const isLeftToHelm = use === 'release-values' && !source.text.includes('ref+');
   const faults = found.map((fault): Fault => {
-    const stops = isLeftToHelm && fault.kind === 'duplicate-key' ? 'nothing' : 'list';
+    const isHarmless = fault.kind === 'duplicate-key' ? isLeftToHelm : isNeverRead(fault, use);
+    const stops = isHarmless ? 'nothing' : 'list';
     return { kind: 'yaml', origin: fault.origin, stops, fault, use, rendered };
   });
-  return { source, faults, damage: damageOf(source.text, found) };
+  const read = found.filter((fault) => !isNeverRead(fault, use));
+  return { source, faults, damage: damageOf(source.text, read) };
+}
+
+/** Only in a state file does the parser go on to what follows a document's end. */
+function isNeverRead(fault: YamlFault, use: Use): boolean {
+  return use !== 'state' && fault.kind === 'syntax' && fault.afterDocument === true;
 }
 
 function faultsThatCount(

@@ -26,16 +26,19 @@ describe.each(Object.entries(cases))('%s', (_, group) => {
   });
 });
 
-test.each(rules)('the example of $code breaks that rule', ({ code, severity, example }) => {
-  const texts = { ...example, ...CHART };
-  const diagnostics = check(texts);
-  const others = diagnostics.filter(
-    (each) => each.code !== code && each.code !== 'selector-overridden',
-  );
-  expect(labelsOf(others, texts)).toEqual([]);
-  expect(diagnostics).toContainEqual(expect.objectContaining({ code, severity }));
-  expectFixesToMend(texts, diagnostics, {});
-});
+test.each(rules)(
+  'the example of $code breaks that rule',
+  ({ code, severity, example, isOffByDefault }) => {
+    const texts = { ...example, ...CHART };
+    const diagnostics = check(texts, { levels: isOffByDefault && { [code]: severity } });
+    const others = diagnostics.filter(
+      (each) => each.code !== code && each.code !== 'selector-overridden',
+    );
+    expect(labelsOf(others, texts)).toEqual([]);
+    expect(diagnostics).toContainEqual(expect.objectContaining({ code, severity }));
+    expectFixesToMend(texts, diagnostics, {});
+  },
+);
 
 /** Each fix must leave a subset of what there was, without the diagnostic that offered it. */
 function expectFixesToMend(texts: Texts, diagnostics: Diagnostic[], settings: Settings) {

@@ -26,6 +26,8 @@ To merge several anchors, write one \`<<: [*a, *b]\` rather than two \`<<\` keys
       else if (fault.use === 'release-values' && fault.stops === 'nothing')
         advice = 'The later one replaces the earlier.';
       else if (isLoop) advice = 'A loop or a template writes it more than once.';
+      else if (key === 'name' && fault.use === 'state')
+        advice = 'If another item starts here, put `- ` before it.';
       yield {
         span: fault.origin,
         severity: severityOf(fault),

@@ -23,8 +23,8 @@ the two may be written there.`,
 `,
   },
   *check(context) {
-    for (const { state } of context.visits) {
-      for (const { needs, node } of state.releases) {
+    for (const visit of context.visits) {
+      for (const { needs, node } of visit.state.releases) {
         if (needs.length < 2 || presenceOf(node)) continue;
         const firsts = new Map<string, Need>();
         for (const need of needs) {
@@ -38,6 +38,7 @@ the two may be written there.`,
           const isOwnText = first.written.origin.start !== written.origin.start;
           yield {
             span: written.origin,
+            severity: context.candidatesIn(visit).length > 0 ? 'error' : 'warning',
             subject: id,
             message: `${quote(id)} is among this release's needs twice, on which a sync crashes. Remove one.`,
             related: [{ span: first.written.origin, message: 'It is first needed here.' }],

@@ -37,6 +37,8 @@ function* withinFiles(context: Context): Iterable<Finding> {
   }
   for (const { fault } of faults) {
     const { release } = fault;
+    // A missing name is reported as such.
+    if (!release.name.value) continue;
     const rival = clashing.get(release);
     const problem = `The release ${quote(release.id)} is declared twice.`;
     yield {

@@ -1,5 +1,5 @@
 import type { Fields } from '../../state/model';
-import { readBool, readString } from '../../state/schema';
+import { readString } from '../../state/schema';
 import { entryOf, type YamlNode } from '../../state/yaml';
 import type { Finding, Rule } from '../rule';
 
@@ -21,12 +21,10 @@ export const ineffectiveSetting: Rule = {
     for (const { state } of context.visits) {
       const defaults = state.helmDefaults;
       const holders = state.releases.map(({ fields }) => fields);
-      const waits = (fields: Fields) => {
-        const entry = fields.get('deleteWait') ?? defaults.get('deleteWait');
-        return entry !== undefined && readBool(entry.value) !== false;
-      };
-      const idle = holders.filter((fields) => fields.has('deleteTimeout') && !waits(fields));
-      if (holders.length > 0 && !holders.some(waits)) idle.push(defaults);
+      // Whoever writes `deleteWait: false` beside a timeout knows of the pair.
+      const decides = (fields: Fields) => fields.has('deleteWait') || defaults.has('deleteWait');
+      const idle = holders.filter((fields) => fields.has('deleteTimeout') && !decides(fields));
+      if (holders.length > 0 && !holders.some(decides)) idle.push(defaults);
       for (const { key } of state.incomplete
         ? []
         : idle.flatMap((fields) => fields.get('deleteTimeout') ?? [])) {

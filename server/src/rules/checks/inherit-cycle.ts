@@ -21,7 +21,12 @@ releases:
 `,
   },
   *check(context) {
+    // Releases may enter one cycle at different templates.
+    const cycles = new Set<string>();
     for (const { fault, visit } of context.faultsOf('inherit-cycle')) {
+      const cycle = JSON.stringify([visit?.state.key, fault.names.slice(1).sort()]);
+      if (cycles.has(cycle)) continue;
+      cycles.add(cycle);
       yield {
         span: fault.origin,
         severity: severityOf(fault),

@@ -1,3 +1,5 @@
+import type { Written } from '../../state/model';
+import type { ValueMap } from '../../template';
 import { mayHaveLostValues } from '../absence';
 import type { Context, FaultOf } from '../context';
 import { correction } from '../fixes/tokens';
@@ -12,7 +14,7 @@ export const invalidCondition: Rule = {
   summary: "A release's `condition` does not lead to an `enabled` value.",
   explanation: `A \`condition\` is a dotted path into the state values that ends in \`.enabled\`. Every
 key before that must exist and hold a map. Where \`enabled\` is the string \`"true"\` rather than a
-boolean, helmfile silently ignores the release, which gets a warning.`,
+boolean, or is misspelt, helmfile silently ignores the release, which gets a warning.`,
   example: {
     'helmfile.yaml': `values:
   - web:
@@ -31,7 +33,9 @@ releases:
     for (const { state } of context.visits) {
       for (const { condition, enabled } of state.releases) {
         if (enabled || !condition || condition.unknown) continue;
-        const value = valueAt(state.values, condition.value.split('.'))?.value;
+        const keys = condition.value.split('.');
+        const value = valueAt(state.values, keys)?.value;
+        if (value === undefined) yield* misspeltSwitch(state.values, condition, keys.slice(0, -1));
         if (typeof value !== 'string' || !/^(true|yes|on)$/i.test(value)) continue;
         yield {
           span: condition.origin,
@@ -42,6 +46,23 @@ releases:
     }
   },
 };
+
+function* misspeltSwitch(
+  values: ValueMap,
+  condition: Written<string>,
+  path: readonly string[],
+): Iterable<Finding> {
+  const holder = valueAt(values, path)?.value;
+  const key = holder instanceof Map ? nearest('enabled', holder.keys()) : undefined;
+  const found = key === undefined ? undefined : valueAt(values, [...path, key]);
+  if (key === undefined || found?.value !== true) return;
+  yield {
+    span: condition.origin,
+    severity: 'warning',
+    message: `${quote(path.join('.'))} has ${quote(key)} but no \`enabled\`, so helmfile ignores this release. Correct that key.`,
+    related: found.span && [{ span: found.span, message: `${quote(key)} is set here.` }],
+  };
+}
 
 function describe(context: Context, fault: FaultOf<'invalid-condition'>): Finding {
   const { origin: span, condition, path } = fault;

@@ -11,6 +11,7 @@ import { correction, sourceOf } from '../fixes/tokens';
 import { firesOn, hookNaming } from '../hooks';
 import type { Finding, Rule } from '../rule';
 import { severityOf } from '../severity';
+import { isUnrenderedPath } from '../unrendered';
 import { didYouMean, quote } from '../wording';
 
 export const missingFile: Rule = {
@@ -32,7 +33,8 @@ handler. It is a warning too where a hook may create the file, and for a patch o
   },
   *check(context) {
     for (const sited of context.faultsOf('missing-file')) {
-      if (!isOptional(context, sited.fault)) yield missingReference(context, sited);
+      if (isOptional(context, sited.fault) || isUnrenderedPath(sited)) continue;
+      yield missingReference(context, sited);
     }
     yield* missingCharts(context);
     yield* missingPatches(context);

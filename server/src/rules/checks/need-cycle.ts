@@ -7,7 +7,8 @@ export const needCycle: Rule = {
   severity: 'error',
   summary: 'Releases need each other in a circle.',
   explanation: `helmfile cannot order the releases, so every sync and destroy of the file fails, even
-one that selects other releases. Remove one of the needs.`,
+one that selects other releases. Remove one of the needs. It is a warning while no release of the
+file is enabled and selected.`,
   example: {
     'helmfile.yaml': `releases:
   - name: web
@@ -19,7 +20,7 @@ one that selects other releases. Remove one of the needs.`,
 `,
   },
   *check(context) {
-    for (const { fault } of context.faultsOf('need-cycle')) {
+    for (const { fault, visit } of context.faultsOf('need-cycle')) {
       const { releases } = fault;
       const ids = releases.map(({ id }) => id);
       const related = releases.slice(0, 20).flatMap((release, index) => {
@@ -30,7 +31,7 @@ one that selects other releases. Remove one of the needs.`,
       });
       yield {
         span: fault.origin,
-        severity: severityOf(fault),
+        severity: visit && context.candidatesIn(visit).length === 0 ? 'warning' : severityOf(fault),
         message: `These needs form a cycle: ${quoteCycle([...ids, ...ids.slice(0, 1)])}. Remove one of them.`,
         related,
       };

@@ -8,7 +8,7 @@ import { lineEnd, lineStart } from '../lines';
 import type { Finding, Rule } from '../rule';
 import { ORPHAN_NOTE, severityOf } from '../severity';
 import { commentNote } from '../template-notes';
-import { findElsewhere } from '../values-elsewhere';
+import { findElsewhere, valueAt, valuesKeys } from '../values-elsewhere';
 import { didYouMean, nearest, quote, quoteAll } from '../wording';
 
 export const templateError: Rule = {
@@ -31,6 +31,7 @@ nothing includes, a missing value is a warning, since its includer may be out of
     for (const sited of context.faultsOf('template')) {
       const { fault } = sited;
       if (isAbsence(fault.fault) && sited.visit && mayHaveLostValues(sited.visit.state)) continue;
+      if (followsFromPartOrder(sited)) continue;
       const finding = describe(context, sited);
       if (!finding) continue;
       const mayBeGiven = context.orphan && ['missing-key', 'refused'].includes(fault.fault.kind);
@@ -53,6 +54,19 @@ type Detail<Kind> = Extract<TemplateFault, { kind: Kind }>;
 function isAbsence(fault: TemplateFault): boolean {
   if (fault.kind === 'missing-key') return fault.path?.[0] !== 'Release';
   return fault.kind === 'missing-field' && fault.siblings.length === 0;
+}
+
+/** Parting `environments` from `releases`, which has to be done anyway, brings the value into view. */
+function followsFromPartOrder({ fault, visit }: Sited<'template'>): boolean {
+  if (!visit || fault.use !== 'state' || fault.fault.kind !== 'missing-key') return false;
+  const keys = fault.fault.path && valuesKeys(fault.fault.path);
+  if (!keys || !valueAt(visit.state.values, keys) || valueAt(fault.values, keys)) return false;
+  return visit.state.faults.some(
+    ({ kind, origin, stops }) =>
+      (kind === 'environments-with-releases' || kind === 'key-after-releases') &&
+      stops !== 'nothing' &&
+      origin.file === fault.origin.file,
+  );
 }
 
 function describe(context: Context, sited: Sited<'template'>): Finding | undefined {

@@ -1,10 +1,13 @@
+import type { Span } from '../../source';
 import type { State } from '../../state/model';
 import { isOlderThan } from '../../state/schema';
 import { entryOf, type YamlNode, type YamlScalar } from '../../state/yaml';
 import type { Context } from '../context';
+import type { Severity } from '../diagnostic';
 import { renameToTemplate } from '../fixes/rename-to-template';
 import type { Finding, Rule } from '../rule';
 import { severityOf } from '../severity';
+import { isUnrenderedPath } from '../unrendered';
 
 export const templateInPlainYaml: Rule = {
   code: 'template-in-plain-yaml',
@@ -14,7 +17,7 @@ export const templateInPlainYaml: Rule = {
 \`HELMFILE_RENDER_YAML=true\`. In a plain file, an unquoted \`{{ }}\` is a YAML error. A quoted one is
 rendered in hooks and in a release's \`name\`, \`namespace\`, \`chart\`, \`version\`, \`labels\`,
 \`needs\`, values paths and \`*Template\` keys. Anywhere else it stays as it is written, which gets a
-warning. So does a template in a plain state file under helmfile 0.x, which still renders it.`,
+warning, or an error if a path then leads nowhere. It is a warning too to have a template in a plain state file under helmfile 0.x, which still renders it.`,
   example: {
     'helmfile.yaml': `releases:
   - name: web
@@ -38,6 +41,9 @@ warning. So does a template in a plain state file under helmfile 0.x, which stil
     const refused = new Set(
       context.faultsOf('template-in-plain-yaml').map(({ fault }) => fault.origin.file),
     );
+    for (const { fault } of context.faultsOf('missing-file').filter(isUnrenderedPath)) {
+      if (!refused.has(fault.origin.file)) yield literal(context, fault.origin, severityOf(fault));
+    }
     for (const { state } of context.visits) yield* leftLiteral(context, state, refused);
   },
 };
@@ -53,16 +59,19 @@ function* leftLiteral(
 ): Iterable<Finding> {
   for (const { span, rendered, text, documents } of state.parts) {
     if (rendered || refused.has(span.file) || !text.includes('{{')) continue;
-    for (const node of documents.flatMap(unrenderedScalars)) {
-      yield {
-        span: node.origin,
-        severity: 'warning',
-        message:
-          'helmfile does not render this key in a plain YAML file, so `{{ }}` stays as it is written. Add `.gotmpl` to the name of the file.',
-        fixes: () => [renameToTemplate(context, span.file, true)],
-      };
-    }
+    for (const node of documents.flatMap(unrenderedScalars))
+      yield literal(context, node.origin, 'warning');
   }
+}
+
+function literal(context: Context, span: Span, severity: Severity): Finding {
+  return {
+    span,
+    severity,
+    message:
+      'helmfile does not render this key in a plain YAML file, so `{{ }}` stays as it is written. Add `.gotmpl` to the name of the file.',
+    fixes: () => [renameToTemplate(context, span.file, true)],
+  };
 }
 
 function unrenderedScalars(document: YamlNode): YamlScalar[] {

@@ -1,4 +1,5 @@
 import { shortestNeed, type Release } from '../../state';
+import { unknownText } from '../../state/written';
 import type { Context, Sited } from '../context';
 import { correction } from '../fixes/tokens';
 import type { Finding, Rule } from '../rule';
@@ -12,8 +13,8 @@ export const undefinedNeed: Rule = {
   explanation: `A bare name means a release in the same namespace and context. Write
 \`namespace/name\` or \`context/namespace/name\` for any other. \`needs\` reaches only into the same
 state file and its bases: order other files with \`helmfiles\`. \`helmfile list\` does not notice this
-fault, and a sync fails on it whatever the selector. It is a warning in a file whose releases
-all have \`installed: false\`, where no deploy is at stake and a destroy works.`,
+fault, and a sync fails on it whatever the selector. It is a warning in a file from which no run
+installs anything: each release is disabled, not selected, or has \`installed: false\`.`,
   example: {
     'helmfile.yaml': `releases:
   - name: db
@@ -27,8 +28,9 @@ all have \`installed: false\`, where no deploy is at stake and a destroy works.`
   },
   *check(context) {
     for (const [index, sited] of context.faultsOf('undefined-need').entries()) {
-      const { origin, id } = sited.fault;
-      const isIdle = sited.visit?.state.releases.every(({ installed }) => !installed);
+      const { origin, written } = sited.fault;
+      const id = sited.fault.id.includes(unknownText) ? written : sited.fault.id;
+      const isIdle = sited.visit && !context.candidatesIn(sited.visit).some(isInstalled);
       const help = index < MOST_SEARCHES ? searchFor(context, sited) : undefined;
       yield {
         ...help,
@@ -40,6 +42,8 @@ all have \`installed: false\`, where no deploy is at stake and a destroy works.`
     }
   },
 };
+
+const isInstalled = ({ installed }: Release) => installed;
 
 /** Each search reads every release, and a change of namespace can break a thousand needs at once. */
 const MOST_SEARCHES = 50;

@@ -9,10 +9,12 @@ import { quote } from '../wording';
 export const unorderedFolder: Rule = {
   code: 'unordered-folder',
   severity: 'hint',
+  isOffByDefault: true,
   summary: 'The files of a folder are numbered, but helmfile runs them all at once.',
   explanation: `Since helmfile 1.2 the files of \`helmfile.d\`, or of a folder under \`helmfiles\`, run
 in parallel, and \`--concurrency\` limits each of them apart. For an order, pass
-\`--sequential-helmfiles\`, or list the files or a glob under \`helmfiles\`.`,
+\`--sequential-helmfiles\`, or list the files or a glob under \`helmfiles\`. The rule is off until you
+give it a level, since the files cannot show whether you pass that flag.`,
   example: {
     'helmfile.yaml': `helmfiles:
   - stages

@@ -7,7 +7,8 @@ export const yamlSyntax: Rule = {
   summary: 'A state file or a values file is not valid YAML.',
   explanation: `A template is parsed after it is rendered, and the fault is shown at the text that
 produced it. Anchors reach no further than their part: an alias after \`---\` cannot use an anchor
-before it. Where another extension checks plain YAML files, their syntax errors are left to it.`,
+before it. In a values file, a line that is indented less than the first is a warning: the rest of
+the file is silently dropped. Where another extension checks plain YAML files, their syntax errors are left to it.`,
   example: {
     'helmfile.yaml': `releases:
   - name: web

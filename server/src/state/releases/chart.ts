@@ -18,6 +18,9 @@ export function localChart(load: Load, state: State, release: Release): LocalCha
   const override = writtenValue(state.fields.get('chart'));
   const { value: chart, unknown } = override?.value ? override : release.chart;
   if (unknown || chart === '' || chart.includes('://') || parseRemote(chart)) return undefined;
+  // The path of a chart in a registry may have any number of segments.
+  if (state.repositories.some(({ oci, name }) => oci && chart.startsWith(`${name?.value}/`)))
+    return undefined;
 
   const reader = Reader.of(load);
   const mayBeInRepository = splitChart(chart) !== undefined;

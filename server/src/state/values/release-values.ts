@@ -52,7 +52,8 @@ export function releaseFindings(
 export function releasePaths(load: Load, state: State, release: Release): readonly PathReference[] {
   const findings = new Findings(Reader.of(load), state.folder);
   const { values, secrets, files } = pathsOf(release);
-  for (const path of values) resolveReference(findings, 'release-values', path);
+  for (const path of values)
+    if (!isReference(path)) resolveReference(findings, 'release-values', path);
   for (const path of secrets) resolveReference(findings, 'release-secrets', path);
   for (const path of files) resolveReference(findings, 'set-file', path);
   return findings.references;
@@ -82,6 +83,7 @@ function evaluate(reader: Reader, state: State, release: Release, keeps?: Templa
 
   const addFile = (written: Written<string>): ValueMap[] => {
     const path = withPrefix(release, written);
+    if (isReference(path)) return [unknownLayer(reader, unknownAt('reference', path.origin))];
     const reference = resolveReference(findings, 'release-values', path, handler);
     const absence = absenceOf(reference, handler);
     if (absence) return [unknownLayer(reader, absence)];
@@ -133,6 +135,11 @@ function pathsOf(release: Release) {
     file?.value && !value?.value && !asString ? [file] : [],
   );
   return { values: paths(release.values), secrets: paths(release.secrets), files };
+}
+
+/** helmfile resolves `ref+` in the paths of a release's values too. */
+function isReference(path: Written<string>): boolean {
+  return /ref\+\w+:\/\//.test(path.value);
 }
 
 function withPrefix(release: Release, path: Written<string>): Written<string> {

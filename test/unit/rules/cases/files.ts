@@ -122,10 +122,38 @@ export const files: Case[] = [
   {
     name: 'numbered files in helmfile.d',
     fixture: `=== helmfile.d/1.yaml\nreleases: [{ name: a, chart: ../chart }]\n=== helmfile.d/2.yaml\n‹hint unordered-folder|releases›: [{ name: b, chart: ../chart }]\n`,
+    levels: { 'unordered-folder': 'hint' },
+    real: ['list'],
+  },
+  {
+    name: 'numbered files, with their rule left off',
+    fixture: `=== helmfile.d/1.yaml\nreleases: [{ name: a, chart: ../chart }]\n=== helmfile.d/2.yaml\nreleases: [{ name: b, chart: ../chart }]\n`,
     real: ['list'],
   },
   {
     name: 'numbered files behind a glob',
+    levels: { 'unordered-folder': 'hint' },
     fixture: `helmfiles: [d/*.yaml]\n=== d/1.yaml\nreleases: [{ name: a, chart: ../chart }]\n=== d/2.yaml\nreleases: [{ name: b, chart: ../chart }]\n`,
+  },
+  {
+    name: 'a chart deep inside a registry',
+    fixture: `repositories:\n  - { name: hub, url: registry.example.com, oci: true }\nreleases:\n  - { name: web, chart: hub/team/shop/web }\n`,
+    real: ['list', '--skip-charts'],
+  },
+  {
+    name: 'a reference in place of a values path',
+    fixture: `${web}\n    values: ["ref+echo://v.yaml"]\n=== v.yaml\na: 1\n`,
+  },
+  {
+    name: 'release values that end at a line indented less',
+    fixture: `${web}\n    values: [v.yaml]\n=== v.yaml\n  a: 1\n‹warning yaml-syntax|b: 2›\n`,
+  },
+  {
+    name: 'state values that end at a line indented less',
+    fixture: `=== helmfile.yaml.gotmpl\nvalues: [v.yaml]\n---\n${web}\n    version: {{ .Values.‹template-error|b› }}\n=== v.yaml\n  a: 1\n‹warning yaml-syntax|b: 2›\n`,
+  },
+  {
+    name: 'a template in a path that is never rendered',
+    fixture: `values: [‹template-in-plain-yaml|"{{ .Environment.Name }}.yaml"›]\n${web}\n=== default.yaml\na: 1\n`,
   },
 ];

@@ -141,4 +141,34 @@ export const releases: Case[] = [
     fixture: `templates:\n  a: { inherit: [template: b] }\n  b: { inherit: [template: ‹inherit-cycle|a›] }\n${web}\n    inherit: [template: a]\n`,
     says: '`a` → `b` → `a`',
   },
+  {
+    name: 'a cycle of templates that is entered twice',
+    fixture: `templates:\n  a: { inherit: [template: b] }\n  b: { inherit: [template: ‹inherit-cycle|a›] }\n${web}\n    inherit: [template: a]\n  - { name: api, inherit: [template: b] }\n`,
+  },
+  {
+    name: 'two releases without a name',
+    fixture: `releases:\n  - ‹invalid-name|chart›: ./chart\n  - ‹invalid-name|chart›: ./chart\n`,
+  },
+  {
+    name: 'a release that lost its dash',
+    fixture: `${web}\n    ‹duplicate-key|name›: db\n  - { name: api, chart: ./chart, needs: [db] }\n`,
+    says: 'another item',
+  },
+  {
+    name: 'broken needs in a file whose releases are all disabled',
+    fixture: `helmfiles: [sub.yaml]\n${db}\n=== sub.yaml\nvalues: [web: { enabled: false }]\n${web}\n    condition: web.enabled\n    needs: [‹warning need-cycle|web›, ‹warning duplicate-need|web›, ‹warning undefined-need|gone›]\n`,
+  },
+  {
+    name: 'a misspelt `enabled`',
+    fixture: `values: [web: { enable: true }]\n${web}\n    condition: ‹warning invalid-condition|web.enabled›\n`,
+    real: ['list'],
+  },
+  {
+    name: 'a timeout beside `deleteWait: false`',
+    fixture: `helmDefaults: { deleteWait: false, deleteTimeout: 300 }\n${web}\n`,
+  },
+  {
+    name: 'a badly misspelt namespace',
+    fixture: `${web}\n    ‹unknown-key|nmaespaces›: data\n  - { name: api, chart: ./chart, needs: [data/web] }\n`,
+  },
 ];

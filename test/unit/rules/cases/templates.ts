@@ -196,4 +196,8 @@ export const templates: Case[] = [
     name: 'exec in a plain file',
     fixture: `${web}\n    labels:\n      a: '{{ ‹hint runs-on-load|exec "true" (list)› }}'\n`,
   },
+  {
+    name: 'values that parting the file will bring into view',
+    fixture: `${gotmpl}\nenvironments:\n  default: { values: [a: 1] }\n‹part-order|releases›:\n  - { name: web, chart: ./chart, version: "{{ .Values.a }}" }\n`,
+  },
 ];
