@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { stringify } from 'yaml';
 import { startCluster } from '../rig/cluster';
 import { startEditor } from '../rig/editor';
 import { copyExample, writeFiles } from '../rig/files';
@@ -176,7 +177,7 @@ describe('the tree', () => {
     await rendered.locator('.view-line', { hasText: 'orders-worker' }).waitFor();
     await editor.screenshot('rendered-state');
 
-    await editor.palette('View: Focus Second Editor Group');
+    await rendered.locator('.view-line', { hasText: 'orders-worker' }).click();
     await page.keyboard.press('ControlOrMeta+Home');
     await source.locator('.view-line', { hasText: 'environments:' }).waitFor();
     await editor.palette('View: Close All Editor Groups');
@@ -239,9 +240,12 @@ test('draws a hundred releases, and takes their names as text', async () => {
   const releases = Array.from({ length: 100 }, (_, index) => ({
     name: index === 99 ? '<img src=x>' : `service-${index}`,
     chart: 'repo/app',
-    needs: index < 4 || index > 79 ? [] : [`service-${index % 4}`, `service-${index >> 2}`],
+    needs:
+      index < 4 || index > 79
+        ? []
+        : [...new Set([index % 4, index >> 2])].map((n) => `service-${n}`),
   }));
-  writeFiles({ 'helmfile.yaml.gotmpl': JSON.stringify({ releases }, null, 2) }, folder);
+  writeFiles({ 'helmfile.yaml.gotmpl': stringify({ releases }) }, folder);
   await release('service-0').waitFor();
   await editor.palette('Helmfile: Show Dependency Graph');
   const graph = page.frameLocator('iframe.webview').frameLocator('#active-frame');
