@@ -12,6 +12,12 @@ export class HelmfileVersion {
   readonly onDidChange = this.changed.event;
   private asked = '';
 
+  /** For when the program itself may have been replaced. */
+  askAgain(): Promise<void> {
+    this.asked = '';
+    return this.update();
+  }
+
   /** Asks again only if the settings now name another program, or it was not found before. */
   async update(): Promise<void> {
     if (!workspace.isTrusted) return;

@@ -1,5 +1,5 @@
 import { createVSIX } from '@vscode/vsce';
-import { chmodSync, existsSync } from 'node:fs';
+import { chmodSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startEditor } from '../../rig/editor';
@@ -37,6 +37,7 @@ beforeAll(async () => {
     extensions: [await claimingExtension()],
     settings: {
       'helmfileWorkspace.helmfilePath': join(tools, 'helmfile'),
+      'workbench.editor.useModal': 'off',
       'files.associations': { 'helmfile.yaml.gotmpl': 'claimed' },
     },
   });
@@ -84,17 +85,16 @@ test('Restricted Mode says so and runs nothing, until trust is granted', async (
     60,
   );
   await pane('Setup').waitFor({ state: 'detached' });
-  await page.keyboard.press('Escape');
 });
 
 test('without helmfile or a kubeconfig, the tree still works and says what is missing', async () => {
-  editor.changeSettings({ 'helmfileWorkspace.helmfilePath': join(tools, 'absent') });
+  rmSync(join(tools, 'helmfile'));
+  await editor.palette('Helmfile: Check Setup');
+  await line('/helmfile was not found').waitFor();
   await pane('Setup').getByText('helmfile was not found').waitFor();
   await editor.palette('Helmfile: Connect');
   await editor.row(/^No cluster/).waitFor();
   await release('hello', 'unknown').waitFor();
-  await pane('Setup').getByRole('button', { name: 'Check Setup' }).click();
-  await line('absent was not found').waitFor();
   await editor.screenshot('welcome-no-helmfile');
 });
 

@@ -35,7 +35,7 @@ export function registerCheckSetup(session: OwnedSession): void {
 }
 
 async function check(session: OwnedSession): Promise<string> {
-  await Promise.all([session.deployments.ready(), session.helmfile.update()]);
+  await Promise.all([session.deployments.ready(), session.helmfile.askAgain()]);
   const loads = session.deployments.entries.map(({ shown }) => shown);
   const programs = session.programs();
   const finder = new ProgramFinder(runEnvironment(programs), folders().workspace);
