@@ -41,6 +41,7 @@ export interface ReleasePayload {
     notes: string;
     /** In milliseconds since 1970. */
     lastDeployed?: number;
+    deleted?: number;
   };
   chart: { name: string; version: string; appVersion: string };
   manifest: string;
@@ -56,5 +57,5 @@ export interface Hook {
   /** Such as `pre-install`. */
   events: string[];
   /** `phase` is `Running`, `Succeeded`, `Failed`, `Unknown`, or empty if it never ran. */
-  lastRun: { phase: string };
+  lastRun: { phase: string; startedAt?: number; completedAt?: number };
 }

@@ -81,10 +81,12 @@ export interface Circumstances {
 }
 
 export function tell(
-  { status, revision, modifiedAt, payload, problem }: ReleaseRecord,
+  record: ReleaseRecord,
   { goodRevision, hook, timeout, now }: Circumstances,
 ): Pick<Diagnosis, 'story' | 'warning'> {
-  const age = `${duration(now - modifiedAt)} ago`;
+  const { status, revision, payload, problem } = record;
+  const silence = now - lastSignOfLife(record);
+  const age = `${duration(silence)} ago`;
   const earlier =
     goodRevision === undefined
       ? 'It has never been deployed.'
@@ -98,7 +100,7 @@ export function tell(
     status !== 'uninstalled' && !problem && earlier,
     problem,
   ];
-  const young = isStuck(status) && now - modifiedAt < timeout * 1000;
+  const young = isStuck(status) && silence < timeout * 1000;
   return {
     story: sentences.filter(Boolean).join(' '),
     warning: young
@@ -106,6 +108,16 @@ export function tell(
         'A colleague or a pipeline may still be at work on it.'
       : undefined,
   };
+}
+
+/** Helm does not always renew the time in a record's label, as when an uninstall starts. */
+function lastSignOfLife({ modifiedAt, payload }: ReleaseRecord): number {
+  const hookTimes = payload?.hooks.flatMap(({ lastRun }) => [
+    lastRun.startedAt,
+    lastRun.completedAt,
+  ]);
+  const times = [payload?.info.lastDeployed, payload?.info.deleted, ...(hookTimes ?? [])];
+  return Math.max(modifiedAt, ...times.map((time) => time ?? 0));
 }
 
 const unfinished = (what: string) => (revision: number, age: string) =>

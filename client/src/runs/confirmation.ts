@@ -128,7 +128,7 @@ function optionsOf({ intent }: Plan): string[] {
     installs && wait && 'wait',
     installs && timeout > 0 && `timeout ${timeout}s`,
     cascade && `cascade ${cascade}`,
-    skipDeps && 'skip dependency updates',
+    installs && skipDeps && 'skip dependency updates',
     // Their values may be secret.
     ...extra.flatMap((argument) => /^--[\w-]+/.exec(argument)?.[0] ?? []),
   ].filter(Boolean);

@@ -140,6 +140,8 @@ describe.each(helmVersions)('under Helm %i', (version) => {
       await stage.cutShort(name, 'SIGINT', 'helm', 'uninstall', name);
     });
     await expect(stage.sync(['back'])).rejects.toThrow(/back is uninstalling/);
+    // The age of an uninstall comes from here, since Helm may leave the label's time as it was.
+    expect((await diagnosisOf(stage, 'back')).record.payload?.info.deleted).toBeGreaterThan(0);
     expect(await offered(stage, 'back')).toEqual([
       'finish-uninstall',
       'finish-without-hooks',

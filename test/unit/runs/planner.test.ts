@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { commandOf } from '../../../client/src/runs/commands';
+import { commandOf } from '../../../client/src/runs/step-commands';
 import { confirmationOf } from '../../../client/src/runs/confirmation';
 import { serverWarnings, withServersOf } from '../../../client/src/runs/known-servers';
 import { readOptions } from '../../../client/src/runs/options';
@@ -138,16 +138,19 @@ describe('addressing', () => {
     );
   });
 
-  test('a sub-helmfile whose given values are unknown is not run by itself', () => {
-    const states = child([], { givenValues: { json: '{}', hasUnknown: true } });
-    const releases = [
-      { name: 'db', state: 'child' },
-      { name: 'cache', state: 'child' },
-    ];
-    expect(() => planOf('sync', { states, releases }, ['db'])).toThrow(
-      /would also act on ns\/cache/,
-    );
-  });
+  test.each([{ givenValues: { json: '{}', hasUnknown: true } }, { inheritsSections: true }])(
+    'a sub-helmfile with %j is not run by itself',
+    (traits) => {
+      const states = child([], traits);
+      const releases = [
+        { name: 'db', state: 'child' },
+        { name: 'cache', state: 'child' },
+      ];
+      expect(() => planOf('sync', { states, releases }, ['db'])).toThrow(
+        /would also act on ns\/cache/,
+      );
+    },
+  );
 
   test('chosen releases that selectors cannot part share a step, and the plan says so', () => {
     const plan = planOf('destroy', {

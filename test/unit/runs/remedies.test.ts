@@ -63,3 +63,10 @@ test('a pending release is warned of only while it is younger than its timeout',
   expect(at(600).warning).toBeUndefined();
   expect(at(7200).story).toContain('2h 00m ago');
 });
+
+test('an uninstall is as old as its start, and not as the label from its install', () => {
+  const uninstalling = record(1, 'uninstalling');
+  uninstalling.payload!.info.deleted = 9_000_000;
+  const circumstances = { goodRevision: 1, hook: undefined, timeout: 300, now: 9_005_000 };
+  expect(tell(uninstalling, circumstances).warning).toContain(' 5s ago');
+});

@@ -38,6 +38,7 @@ export function worldOf(sketch: Sketch): World {
     file: `/w/${state.key}.yaml`,
     hookEvents: [],
     helmArgs: [],
+    setsSelectors: !!state.selectors,
     ...state,
   }));
   const releases = sketch.releases.map(releaseOf);

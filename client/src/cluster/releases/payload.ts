@@ -42,6 +42,7 @@ export function payloadOf(release: Record<string, unknown>): ReleasePayload {
       description: textAt(info, 'description'),
       notes: textAt(info, 'notes'),
       lastDeployed: timeAt(info, 'last_deployed'),
+      deleted: timeAt(info, 'deleted'),
     },
     chart: {
       name: textAt(chart, 'name'),
@@ -60,6 +61,10 @@ function hookOf(hook: unknown): Hook {
     kind: textAt(hook, 'kind'),
     manifest: textAt(hook, 'manifest'),
     events: textsAt(hook, 'events'),
-    lastRun: { phase: textAt(hook, 'last_run', 'phase') },
+    lastRun: {
+      phase: textAt(hook, 'last_run', 'phase'),
+      startedAt: timeAt(hook, 'last_run', 'started_at'),
+      completedAt: timeAt(hook, 'last_run', 'completed_at'),
+    },
   };
 }

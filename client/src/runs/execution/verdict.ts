@@ -59,7 +59,7 @@ export async function reportFailures(
     const reason = succeeded
       ? `The command reported success, but in ${subject.target.context} it is ${describeRecord(now)}.`
       : context.interrupted.aborted && !recorded.has(subject)
-        ? `It was interrupted, and is ${describeRecord(now)}.`
+        ? 'It was interrupted.'
         : (attempt.problem ?? reasons.get(subject) ?? problem);
     // A helm that is signalled as it starts has done nothing.
     const spared = context.stopped.aborted && isUnchanged(subject) && !transcript.hasErrors;

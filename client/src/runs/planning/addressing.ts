@@ -86,7 +86,7 @@ export class Addresser {
     let best = this.within(this.scope(undefined), wanted);
     const found = best.reached.length - extraOf(best);
     for (const state of extraOf(best) > 0 ? this.commonStates(releases) : []) {
-      if (state.file === this.deployment.entry || state.givenValues?.hasUnknown) continue;
+      if (state.file === this.deployment.entry || !standsAlone(state)) continue;
       const address = this.within(this.scope(state), wanted);
       const complete = address.reached.length - extraOf(address) === found;
       if (complete && extraOf(address) < extraOf(best)) best = address;
@@ -152,12 +152,14 @@ export class Addresser {
 /** What was set on the way to the starting point no longer applies when that is run alone. */
 function overridesBelow(start: StateFile | undefined, chain: StateFile[]): Filter[] {
   return chain
-    .filter(
-      (state, index) =>
-        JSON.stringify(state.selectors) !== JSON.stringify(chain[index - 1]?.selectors),
-    )
-    .filter((state) => !start || chain.indexOf(state) > chain.indexOf(start))
+    .slice(start ? chain.indexOf(start) + 1 : 0)
+    .filter(({ setsSelectors }) => setsSelectors)
     .map(({ selectors = [] }) => selectors.map((text) => parseSelector(text) ?? []));
+}
+
+/** Whether a file loads the same without its includer, once it is handed its entry's values. */
+function standsAlone({ givenValues, inheritsSections }: StateFile): boolean {
+  return !givenValues?.hasUnknown && !inheritsSections;
 }
 
 function reach({ members }: Scope, filter: Filter): Release[] {
