@@ -1,9 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator, Page } from 'playwright-core';
 import { packagedExtension } from './build';
 import { openBrowser, startCodeServer, type CodeServerOptions } from './code-server';
-import { root, writeFiles } from './files';
+import { root } from './files';
 
 export type Theme = 'light' | 'dark' | 'high-contrast';
 
@@ -51,20 +50,12 @@ export async function startEditor(options: EditorOptions) {
     await page.locator('.monaco-workbench .statusbar').waitFor();
   }
 
-  /** The editor reads user settings from disk at the next `openFolder`. */
-  function changeSettings(settings: Record<string, unknown>): void {
-    const file = 'User/settings.json';
-    const old = JSON.parse(readFileSync(join(server.dataFolder, file), 'utf8')) as object;
-    writeFiles({ [file]: JSON.stringify({ ...old, ...settings }, null, 2) }, server.dataFolder);
-  }
-
   await openFolder(options.folder);
   return {
     page,
     dataFolder: server.dataFolder,
     extensionsFolder: server.extensionsFolder,
     openFolder,
-    changeSettings,
     /** Runs a command by its whole title, such as `Helmfile: Sync`. Trailing dots may be left out. */
     palette: (title: string) => pick(page, `>${title}`, title),
     openFile: (path: string) => pick(page, path, path.split('/').at(-1) ?? path),
