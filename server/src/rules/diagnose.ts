@@ -29,7 +29,9 @@ export function diagnose(load: Load, options: DiagnoseOptions): Diagnostic[] {
     attempt(rule.code, () => {
       for (const finding of rule.check(context)) {
         const diagnostic = complete(context, rule, finding, redact);
-        const isDoubtful = diagnostic.severity === 'error' && doubtful.has(finding.span.file);
+        const isDoubtful =
+          diagnostic.severity === 'error' &&
+          (doubtful.has(finding.span.file) || dependsOnIncluder(context, diagnostic));
         diagnostics.push(isDoubtful ? { ...diagnostic, severity: 'warning' } : diagnostic);
       }
     });
@@ -54,6 +56,12 @@ function complete(context: Context, rule: Rule, finding: Finding, redact: Redact
         fix && clean(fix.title) === fix.title ? fix : [],
       ),
   };
+}
+
+/** What an action gives in an orphan may differ under the values and environment of its includer. */
+function dependsOnIncluder(context: Context, { code, span }: Diagnostic): boolean {
+  if (!context.orphan || /^(template|limit)-/.test(code)) return false;
+  return /\{\{.*\.(Values|StateValues|Environment)\b/.test(sourceOf(context, span));
 }
 
 /** The files that helmfile reads only if an unknown condition holds, so it may not fail on them. */

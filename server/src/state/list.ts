@@ -96,6 +96,8 @@ function stoppingFaults(
       }
       if (fault.stops !== 'list' || unmet.includes(fault)) return false;
       if (fault.kind === 'selector-syntax') return parsed.has(fault.selector);
+      // helmfile opens the lock file only for the releases that it has selected.
+      if (fault.origin.file === state.lockFile) return listed.size > 0;
       return fault.kind !== 'not-locked' || listed.has(fault.release);
     });
   });

@@ -65,6 +65,7 @@ export function markRendered(document: YamlNode, text: string, map: SourceMap): 
         if (presence) presences.set(item, presence);
         visit(item, offset, undefined);
       }
+      markSharedTails(node.items, given, map);
     } else if (node.kind === 'map') {
       for (const { key, value } of node.entries) {
         const own =
@@ -81,6 +82,16 @@ export function markRendered(document: YamlNode, text: string, map: SourceMap): 
     }
   };
   visit(document, -1, undefined);
+}
+
+/** Where each side of an unknown `if` starts an item, the keys after its `end` go to the last alone. */
+function markSharedTails(items: readonly YamlNode[], given: number, map: SourceMap): void {
+  let tail: Unknown | undefined;
+  for (const item of map.maybes.length > 0 ? items.toReversed() : []) {
+    const presence = presences.get(item);
+    if (!presence) tail = map.maybeAt(item.start, given);
+    else if (tail) hide(item, anyKey, tail);
+  }
 }
 
 /** A scalar may stand under an unknown condition that its key does not, wholly or in some lines. */

@@ -37,7 +37,11 @@ export function parsePlain(text: string, span: Span, use: Use, settings: Setting
 export function parseRendered(rendered: Rendered, use: Use, settings: Settings): Parsed {
   const { text, map } = rendered.rendering;
   const { file, start, end } = rendered.template;
-  const { documents, faults } = parseYaml(text, (from, to) => map.toSource(from, to));
+  const { documents, faults } = parseYaml(
+    text,
+    (from, to) => map.toSource(from, to),
+    (offset) => map.maybeAt(offset) !== undefined,
+  );
   const source = { span: { file, start, end }, text, rendered, documents };
   for (const document of documents) markRendered(document, text, map);
 

@@ -138,6 +138,10 @@ export const cases: Case[] = [
   // Lock files
   ['a lock file pins what fits', 0, plain(`${repository}${a}- {name: b, chart: r/c, version: ~1.2}\n- {name: c, chart: other/c}\n`, { 'helmfile.lock': lock })],
   ['a locked version that is no version', 1, plain(`${repository}${release('a', 'version: x1')}`, { 'helmfile.lock': 'dependencies: [{name: c, version: x1}]' })],
+  ['a broken lock file', 1, plain(`${repository}${a}`, { 'helmfile.lock': 'dependencies: [' })],
+  ['a broken lock file, with nothing selected', 3, plain(`${repository}${a}`, { 'helmfile.lock': 'dependencies: [' }), { selectors: ['name=z'] }],
+  ['a lock file ends at a line indented less', 0, plain(`${repository}${a}`, { 'helmfile.lock': '  dependencies: [{name: c, version: 2.0.0}]\n- {oops\n' })],
+  ['state values end at a line indented less', 0, plain(`values: [v.yaml]\n${a}`, { 'v.yaml': '  a: 1\nb: 2\n' })],
   ['lockFilePath', 0, plain(`lockFilePath: d/x\n${repository}${a}`, { 'd/x': lock })],
   ['a chart that is not locked', 1, plain(`${repository}${a}- {name: b, chart: r/z}\n`, { 'helmfile.lock': lock })],
   ['a chart that is not locked, nor selected', 0, plain(`${repository}${a}- {name: b, chart: r/z}\n`, { 'helmfile.lock': lock }), { selectors: ['name=a'] }],

@@ -1,3 +1,5 @@
+import type { Span } from '../../source';
+import type { Context } from '../context';
 import type { Rule } from '../rule';
 import { quote } from '../wording';
 
@@ -20,9 +22,10 @@ helmfiles:
     chart: ./chart
 `,
   },
-  *check({ load }) {
+  *check(context) {
+    const { load } = context;
     for (const { state, include } of load.visits) {
-      if (!state.skipped || !include) continue;
+      if (!state.skipped || !(include ?? isDeclaredLater(context, state.skipped.origin))) continue;
       const cause =
         state.skipped.reason === 'no-environments'
           ? 'it declares no `environments`'
@@ -31,8 +34,20 @@ helmfiles:
         span: state.skipped.origin,
         subject: load.environment,
         message: `helmfile silently leaves this file out of the environment ${quote(load.environment)}, because ${cause}. Declare the environment here.`,
-        related: [{ span: include.reference.path.origin, message: 'The file is included here.' }],
+        related: include && [
+          { span: include.reference.path.origin, message: 'The file is included here.' },
+        ],
       };
     }
   },
 };
+
+/** Loading stops at the first `environments`, so a second is only in the text. */
+function isDeclaredLater(context: Context, first: Span): boolean {
+  const [, ...later] = context
+    .textOf(first.file)
+    .slice(first.end)
+    .split(/^environments:/m);
+  const key = `${context.load.environment}:`;
+  return later.some((text) => text.split('\n').some((line) => line.trimStart().startsWith(key)));
+}

@@ -67,7 +67,7 @@ function* misspeltSwitch(
 function describe(context: Context, fault: FaultOf<'invalid-condition'>): Finding {
   const { origin: span, condition, path } = fault;
   const severity = severityOf(fault);
-  if (fault.problem === 'suffix') {
+  if (fault.problem === 'suffix' || condition.includes('{{')) {
     const advice = condition.includes('{{') ? ' It is not rendered as a template.' : '';
     const message = `A condition is the path of a state value that ends in \`.enabled\`, such as \`web.enabled\`.${advice}`;
     return { span, severity, message };

@@ -133,7 +133,8 @@ function* missingCharts(context: Context): Iterable<Finding> {
   for (const member of context.deployed) {
     const { release, visit } = member;
     const chart = context.localChartOf(member);
-    if (chart?.exists !== false) continue;
+    // Helm is given `chartPath` in place of the chart.
+    if (chart?.exists !== false || release.fields.has('chartPath')) continue;
     const { origin = release.declaration, value } = release.chart;
     const subject = context.nameOf(chart.folder);
     const suggestion = similarPath(context, value, chart.folder);

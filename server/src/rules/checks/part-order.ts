@@ -1,5 +1,5 @@
 import { isOlderThan } from '../../state/schema';
-import type { Context } from '../context';
+import type { Context, Sited } from '../context';
 import { moveUp, separate } from '../fixes/parts';
 import type { Rule } from '../rule';
 import { severityOf } from '../severity';
@@ -23,6 +23,9 @@ releases:
   },
   *check(context) {
     for (const { fault } of context.faultsOf('no-top-level-key')) {
+      const isBroken = (each: Sited<'yaml'>) => each.fault.origin.file === fault.origin.file;
+      // Broken syntax, such as a lost colon, is what hides the key.
+      if (fault.cause === 'other' && context.faultsOf('yaml').some(isBroken)) continue;
       const message = NO_KEY[fault.cause] + migrationNote(context);
       yield { span: fault.origin, severity: severityOf(fault), message };
     }

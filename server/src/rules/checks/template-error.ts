@@ -71,6 +71,8 @@ function followsFromPartOrder({ fault, visit }: Sited<'template'>): boolean {
 
 function describe(context: Context, sited: Sited<'template'>): Finding | undefined {
   const { origin: span, fault: detail } = sited.fault;
+  const rebound = reboundDot(context, sited.fault);
+  if (rebound) return rebound;
   switch (detail.kind) {
     case 'missing-key':
       return missingKey(context, sited, detail);
@@ -86,13 +88,35 @@ function describe(context: Context, sited: Sited<'template'>): Finding | undefin
       };
     }
     case 'refused':
-      return { span, message: `The template stops here: ${detail.message}` };
+      return {
+        span,
+        message: `The template stops here: ${detail.message.replace(/(?<![.!?])$/, '.')}`,
+      };
     case 'argument':
     case 'execution':
       return { span, message: detail.message };
     default:
       return undefined;
   }
+}
+
+const ROOT_FIELDS = ['Values', 'StateValues', 'Environment'];
+
+/** `.Values` inside a `range` or a `with`, where the dot has become something else. */
+function reboundDot(context: Context, { origin, fault }: FaultOf<'template'>): Finding | undefined {
+  const name =
+    fault.kind === 'missing-key' ? fault.key : fault.kind === 'missing-field' && fault.name;
+  if (!name || !ROOT_FIELDS.includes(name)) return undefined;
+  const before = context.textOf(origin.file).slice(0, origin.start);
+  // In a `define`, `$` is whatever the caller passed.
+  const isInBlock = /\{\{-?\s*(range|with)\b/.test(before) && !/\{\{-?\s*define\b/.test(before);
+  if (!isInBlock || !/[\s{(|]\.$/.test(before.slice(-2))) return undefined;
+  const dot = { file: origin.file, start: origin.start - 1, end: origin.start - 1 };
+  return {
+    span: origin,
+    message: `Inside \`range\` and \`with\` the dot is the current item, which has no ${quote(name)}. Write ${quote(`$.${name}`)}.`,
+    fixes: () => [{ title: `Change to ${quote(`$.${name}`)}`, edits: [{ span: dot, text: '$' }] }],
+  };
 }
 
 function missingKey(

@@ -64,11 +64,11 @@ function describe(context: Context, fault: Extract<SchemaFault, { kind: 'unknown
   else if (!advice && ['release', 'environment'].includes(record.name)) {
     advice = ' Values of your own go under `values`.';
   }
-  const isFree = suggestion !== undefined && !entryOf(parent, suggestion);
+  const isFree = () => suggestion !== undefined && !entryOf(parent, suggestion);
   return {
     span: origin,
     message: `${quote(name)} is not a key of ${record.label}.${advice}`,
     subject: name,
-    fixes: () => [isFree ? correction(context, origin, name, suggestion) : undefined],
+    fixes: () => [isFree() ? correction(context, origin, name, suggestion) : undefined],
   };
 }

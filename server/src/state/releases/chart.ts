@@ -24,7 +24,11 @@ export function localChart(load: Load, state: State, release: Release): LocalCha
 
   const reader = Reader.of(load);
   const mayBeInRepository = splitChart(chart) !== undefined;
-  const folder = resolveFrom(reader, mayBeInRepository ? state.cwd : state.folder, chart);
+  const inCwd = resolveFrom(reader, state.cwd, chart);
+  const beside = mayBeInRepository ? inCwd : resolveFrom(reader, state.folder, chart);
+  // A path that leads nowhere is handed to Helm as it is, which looks in the working folder.
+  const isAstray = reader.stat(beside) === 'missing' && reader.stat(inCwd) !== 'missing';
+  const folder = isAstray ? inCwd : beside;
   const kind = reader.stat(folder);
   if (mayBeInRepository && kind !== 'folder') return undefined;
   const exists = kind === 'hidden' ? undefined : kind !== 'missing';

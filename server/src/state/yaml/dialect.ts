@@ -47,7 +47,7 @@ export function reviewTokens(text: string, tokens: readonly string[]): TokenRevi
     }
     if (!review.fault) {
       review.fault = isScalar ? scalarFault(token, scan) : tokenFault(token, scan);
-      if (review.fault && !isScalar && /^['"]/.test(token))
+      if (review.fault && !isScalar && /^['"]/.test(token) && !isClosedQuote(token))
         review.openAt = scan.brackets[0] ?? scan.offset;
     }
     advance(scan, token, isScalar);
@@ -89,7 +89,7 @@ function tokenFault(token: string, scan: Scan): SyntaxFault | undefined {
       return scan.keyMayStart && token.includes('\t') ? tabFault(token, scan) : undefined;
     case '"':
     case "'":
-      if (isClosedQuote(token)) return undefined;
+      if (isClosedQuote(token) && !endsAtAnotherValue(token, scan)) return undefined;
       return syntaxFault(`This ${first} is never closed.`, offset, lineEnd(text, offset));
     case '&':
     case '*':
@@ -100,6 +100,11 @@ function tokenFault(token: string, scan: Scan): SyntaxFault | undefined {
       return syntaxFault('This colon has no key before it on its line.', offset);
   }
   return undefined;
+}
+
+/** A quote that was left open runs on to the one that opens a later value, whose text then follows. */
+function endsAtAnotherValue(token: string, { text, offset }: Scan): boolean {
+  return token.includes('\n') && /[^\s#,\]}:]/.test(text.charAt(offset + token.length));
 }
 
 function scalarFault(token: string, { offset, brackets, previous }: Scan): SyntaxFault | undefined {

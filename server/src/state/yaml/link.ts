@@ -15,6 +15,9 @@ interface Anchored {
 type Pieces = readonly Shifted<MapSyntax | ListSyntax>[];
 type Extent = { start: number; end: number };
 
+/** Each copies what the ones before it have gathered. */
+const mostJoins = 1000;
+
 /** Makes nodes of syntax: places it in its file, and resolves aliases and merge keys as go-yaml does. */
 export class Linker {
   readonly faults: YamlFault[] = [];
@@ -22,10 +25,14 @@ export class Linker {
   private readonly anchors = new Map<string, Anchored | null>();
   private values = 0;
   private aliasedValues = 0;
+  private joins = 0;
   private deepest = 0;
   private isOverLimit = false;
 
-  constructor(private readonly locate: Locate) {}
+  constructor(
+    private readonly locate: Locate,
+    private readonly mayBeAbsent?: (offset: number) => boolean,
+  ) {}
 
   link(syntax: Syntax, shift: number, depth = 0): YamlNode {
     if (syntax.kind === 'alias') return this.linkAlias(syntax, shift, depth);
@@ -96,6 +103,8 @@ export class Linker {
         const earlier = entries.get(key.text);
         if (earlier) {
           this.reportDuplicate(key, earlier);
+          if (this.mayBeAbsent?.(key.start) && this.mayBeAbsent(earlier.key.start))
+            entries.set(key.text, { key: earlier.key, value: this.joined(earlier.value, value) });
           continue;
         }
         const entry = { key, value };
@@ -105,6 +114,26 @@ export class Linker {
     }
     if (merge) this.merge(entries, merge.entry, merge.syntax);
     return [...entries.values()];
+  }
+
+  /** What two alternatives for one key hold between them. */
+  private joined(first: YamlNode, second: YamlNode): YamlNode {
+    const { start } = first;
+    const end = Math.max(first.end, second.end);
+    if (++this.joins > mostJoins) return first;
+    if (first.kind === 'list' && second.kind === 'list') {
+      return new ListNode([...first.items, ...second.items], first.flow, start, end, this.locate);
+    }
+    if (first.kind !== 'map' || second.kind !== 'map') {
+      return first.kind === 'scalar' && first.type === 'null' ? second : first;
+    }
+    const entries = new Map(first.entries.map((entry) => [entry.key.text, entry]));
+    for (const entry of second.entries) {
+      const earlier = entries.get(entry.key.text);
+      const both = earlier && { key: earlier.key, value: this.joined(earlier.value, entry.value) };
+      entries.set(entry.key.text, both ?? entry);
+    }
+    return new MapNode([...entries.values()], first.flow, start, end, this.locate);
   }
 
   /** Own keys win, then those of the earlier source. */

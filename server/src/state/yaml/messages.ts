@@ -6,6 +6,8 @@ export const complexKey = 'A key cannot be a map or a list.';
 export const misplacedTab = 'YAML does not allow a tab here. Indent with spaces.';
 export const dedented =
   'Nothing from here on is read, because this line is indented less than the first one.';
+const startsLikeBlock =
+  'A value that starts with > must be quoted, or YAML reads it as a block of text.';
 const misaligned = 'This line is not indented like the entries beside it.';
 
 // The library's own messages use the specification's terms, and some quote the user's values.
@@ -31,10 +33,27 @@ export function faultOf(error: YAMLError, text: string): SyntaxFault | undefined
   const start = firstWord(text, error.pos[0]);
   const end = Math.max(start + 1, Math.min(error.pos[1], lineEnd(text, start)));
   const indentation = text.slice(text.lastIndexOf('\n', start - 1) + 1, start);
+  const isValueAsKey = error.code.endsWith('_IMPLICIT_KEY') && indentation.includes(': ');
+  const indented = isValueAsKey && keyBelow(text, start);
+  if (indented) return indented;
+  if (/[:-] +>$/.test(indentation))
+    return syntaxFault(startsLikeBlock, start - 1, lineEnd(text, start));
   if (/^ *\t\s*$/.test(indentation)) {
     return syntaxFault(misplacedTab, start - 1);
   }
+  if (error.code === 'BLOCK_AS_IMPLICIT_KEY' && indentation.trim() === '')
+    return syntaxFault(misaligned, start, end);
   return syntaxFault(messages[error.code] ?? describe(error, indentation), start, end);
+}
+
+/** A key that is indented too far continues the value above it, which is where the library points. */
+function keyBelow(text: string, value: number): SyntaxFault | undefined {
+  const rest = text.slice(value, value + 4096);
+  const colon = rest.search(/:(?:\s|$)/);
+  const line = colon < 0 ? -1 : rest.lastIndexOf('\n', colon);
+  if (line < 0 || /^["'[{]/.test(rest)) return undefined;
+  const start = firstWord(text, value + line);
+  return syntaxFault(misaligned, start, Math.max(start + 1, value + colon));
 }
 
 function describe({ message }: YAMLError, before: string): string {

@@ -4,8 +4,15 @@ import { Linker } from './link';
 import type { Locate, ParsedYaml, YamlFault } from './nodes';
 import { lineEnd, shiftFaults, syntaxFault, type SyntaxFault } from './syntax';
 
-/** Reads YAML as go-yaml v3 does. Pieces of text that were seen before are not parsed again. */
-export function parseYaml(text: string, locate: Locate): ParsedYaml {
+/**
+ * Reads YAML as go-yaml v3 does. Pieces of text that were seen before are not parsed again.
+ * `mayBeAbsent` tells the text under an unknown condition, where a repeated key holds both values.
+ */
+export function parseYaml(
+  text: string,
+  locate: Locate,
+  mayBeAbsent?: (offset: number) => boolean,
+): ParsedYaml {
   const skipped = text.startsWith('\uFEFF') ? 1 : 0;
   const body = text.slice(skipped).replace(/\r(?!\n)/g, '\n');
   const control = body.search(/[^\t\n\r -~\x85\xA0-\uFFFD]/);
@@ -13,7 +20,7 @@ export function parseYaml(text: string, locate: Locate): ParsedYaml {
   const printable = control < 0 ? body : body.replace(/[^\t\n\r -\uFFFF]/g, '?');
   const parsed = parseInPieces(printable);
 
-  const linker = new Linker(locate);
+  const linker = new Linker(locate, mayBeAbsent);
   const documents = parsed.roots.map(({ node, shift }) => linker.link(node, shift + skipped));
   const found = control < 0 ? parsed.faults : [controlFault(body, control)];
   const broken = shiftFaults(found.slice(0, mostFaults), skipped).map((fault): YamlFault => ({

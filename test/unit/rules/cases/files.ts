@@ -156,4 +156,17 @@ export const files: Case[] = [
     name: 'a template in a path that is never rendered',
     fixture: `values: [‹template-in-plain-yaml|"{{ .Environment.Name }}.yaml"›]\n${web}\n=== default.yaml\na: 1\n`,
   },
+  {
+    name: 'a chart that Helm finds in the working folder',
+    fixture: `=== helmfile.d/a.yaml\nreleases: [{ name: a, chart: chart }]\n=== helmfile.d/b.yaml\nreleases: [{ name: b, chart: ../chart }]\n`,
+  },
+  {
+    name: 'a chart that `chartPath` stands in for',
+    fixture: `releases:\n  - { name: web, chart: ./gone, chartPath: ./chart }\n`,
+  },
+  {
+    name: "a path that an orphan's includer may decide",
+    fixture: `=== apps.yaml\n${web}\n    values: [‹warning missing-file|"{{ .Environment.Name }}.yaml"›, ‹missing-file|fixed.yaml›]\n`,
+    orphan: true,
+  },
 ];

@@ -223,4 +223,21 @@ export const keys: Case[] = [
     fixture: `helmBinary: ‹hint runs-on-load|./bin/helm›\n${web}\n`,
     real: false,
   },
+  {
+    name: 'a key that is indented too far',
+    fixture: `${web}\n     ‹yaml-syntax|namespace›: shop\n`,
+  },
+  {
+    name: 'an open quote that a later value closes',
+    fixture: `${web}\n    version: ‹yaml-syntax|"1.0›\n    namespace: "shop"\n`,
+  },
+  {
+    name: 'a range of versions without quotes',
+    fixture: `${web}\n    version: ‹yaml-syntax|>=1.0›\n`,
+    says: 'must be quoted',
+  },
+  {
+    name: 'an only key that lost its colon',
+    fixture: `‹yaml-syntax|releases›\n- name: web\n  chart: ./chart\n`,
+  },
 ];

@@ -108,4 +108,10 @@ export const layers: Case[] = [
     fixture: `environments: { prod: {} }\nhelmfiles:\n  - { path: sub.yaml, values: [a: 1] }\n=== sub.yaml\n${web}\n`,
     real: ['-e', 'prod', 'template'],
   },
+  {
+    name: 'an environment that only a second `environments` has',
+    fixture: `‹warning environment-skipped|environments›:\n  dev: {}\n---\nenvironments:\n  stage: {}\n---\n${web}\n`,
+    says: '`stage`',
+    real: ['-e', 'stage', '--allow-no-matching-release', 'list'],
+  },
 ];

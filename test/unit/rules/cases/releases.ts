@@ -171,4 +171,12 @@ export const releases: Case[] = [
     name: 'a badly misspelt namespace',
     fixture: `${web}\n    ‹unknown-key|nmaespaces›: data\n  - { name: api, chart: ./chart, needs: [data/web] }\n`,
   },
+  {
+    name: 'a `releases` on each side of an unknown',
+    fixture: `${gotmpl}\n{{ if exec "echo" (list) }}\n${web}\n{{ else }}\nreleases:\n  - { name: db, chart: ./chart, ‹warning unknown-key|wiat›: true }\n{{ end }}\n`,
+  },
+  {
+    name: 'a release that starts on each side of an unknown',
+    fixture: `${gotmpl}\nreleases:\n{{ if exec "echo" (list) }}\n  - name: a\n{{ else }}\n  - name: b\n{{ end }}\n    chart: ./chart\n`,
+  },
 ];

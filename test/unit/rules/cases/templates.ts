@@ -200,4 +200,14 @@ export const templates: Case[] = [
     name: 'values that parting the file will bring into view',
     fixture: `${gotmpl}\nenvironments:\n  default: { values: [a: 1] }\n‹part-order|releases›:\n  - { name: web, chart: ./chart, version: "{{ .Values.a }}" }\n`,
   },
+  {
+    name: '`.Values` inside a range of strings',
+    fixture: `${gotmpl}\nvalues: [ns: shop]\n---\nreleases:\n{{ range list "a" "b" }}\n  - { name: {{ . }}, chart: ./chart, namespace: {{ .‹template-error|Values›.ns }} }\n{{ end }}\n`,
+    fixed: '{{ $.Values.ns }}',
+  },
+  {
+    name: '`.Environment` inside a `with` of a map',
+    fixture: `${gotmpl}\n${web}\n{{ with dict "a" 1 }}\n    namespace: {{ .‹template-error|Environment›.Name }}\n{{ end }}\n`,
+    fixed: '{{ $.Environment.Name }}',
+  },
 ];
