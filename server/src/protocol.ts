@@ -21,7 +21,8 @@ export interface EntryOptions {
   stateValuesSetString?: string[];
 }
 
-export type RuleLevel = 'error' | 'warning' | 'information' | 'hint' | 'off';
+export const ruleLevels = ['error', 'warning', 'information', 'hint', 'off'] as const;
+export type RuleLevel = (typeof ruleLevels)[number];
 
 /** The part of the `helmfileWorkspace` settings that the server reads. All of it is optional. */
 export interface ServerSettings {

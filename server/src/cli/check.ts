@@ -1,18 +1,17 @@
 import { existsSync } from 'node:fs';
 import { closest } from 'fastest-levenshtein';
-import type { RuleLevel } from '../protocol';
+import { ruleLevels, type RuleLevel } from '../protocol';
 import { rules } from '../rules';
 import { checkOnce, type CheckResult } from '../service/check-once';
-import { normalizePath } from '../workspace/paths';
-import { colorsFor, entryOptionsOf, readStandardInput, type CheckFlags } from './flags';
-import { exitCodes, print, UsageError } from './outcome';
+import { normalizePath } from '../workspace';
+import { entryOptionsOf, type CheckFlags } from './flags';
+import { exitCodes, UsageError } from './outcome';
 import { githubReport } from './reports/github';
 import { humanReport } from './reports/human';
 import { jsonReport } from './reports/json';
 import { problemsOf, type Problem } from './reports/problem';
 import { sarifReport } from './reports/sarif';
-
-const levels: readonly RuleLevel[] = ['error', 'warning', 'information', 'hint', 'off'];
+import { colorsFor, print, readStandardInput } from './streams';
 
 export async function check(paths: readonly string[], flags: CheckFlags): Promise<number> {
   const missing = paths.find((path) => !existsSync(path));
@@ -85,7 +84,8 @@ function ruleLevelOf(choice: string): [string, RuleLevel] {
   if (!codes.includes(code)) {
     throw new UsageError(`There is no rule "${code}". The nearest is "${closest(code, codes)}".`);
   }
-  const level = levels.find((each) => each === name);
-  if (!level) throw new UsageError(`Write --rule ${code}=LEVEL, with one of ${levels.join(', ')}.`);
+  const level = ruleLevels.find((each) => each === name);
+  if (!level)
+    throw new UsageError(`Write --rule ${code}=LEVEL, with one of ${ruleLevels.join(', ')}.`);
   return [code, level];
 }

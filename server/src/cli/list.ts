@@ -1,13 +1,11 @@
-import { listReleases, load as loadEntry } from '../state';
-import type { Load } from '../state';
+import { listReleases, load as loadEntry, type Listing, type Load } from '../state';
+import { normalizePath } from '../workspace';
 import { Disk } from '../workspace/disk';
 import { Overlay } from '../workspace/overlay';
-import { normalizePath } from '../workspace/paths';
 import { cacheFolderOf } from '../workspace/variables';
-import { colorsFor, entryOptionsOf, readStandardInput, type ListFlags } from './flags';
-import { exitCodes, print } from './outcome';
-
-type Listing = ReturnType<typeof listReleases>;
+import { entryOptionsOf, type ListFlags } from './flags';
+import { exitCodes } from './outcome';
+import { colorsFor, print, readStandardInput } from './streams';
 
 const columns = [
   'name',

@@ -9,11 +9,3 @@ export const exitCodes = {
 
 /** The command line asks for something that cannot be done. */
 export class UsageError extends Error {}
-
-export function print(text: string): void {
-  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-    // A reader such as `head` may stop early, which is no fault.
-    if (error.code !== 'EPIPE') throw error;
-  });
-  process.stdout.write(text);
-}

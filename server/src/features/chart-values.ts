@@ -1,9 +1,10 @@
 // What a local chart says of its values, in `values.yaml` and `values.schema.json`.
 import { isSecretPath } from '../rules';
-import { localChart, resolvePath, type Release } from '../state';
+import { localChart, type Release } from '../state';
 import type { KeyPath } from '../state/schema';
-import type { Snapshot } from '../workspace';
-import { distinct, syntaxIn, type Document } from './document';
+import { resolvePath, type Snapshot } from '../workspace';
+import { distinct } from './distinct';
+import { syntaxIn, type Document } from './document';
 import { code, escape, paragraphs } from './markdown';
 import { childOf, isAt, type SketchNode } from './syntax';
 import { itemAround, releasesOfItem, nearestStates, usesOf, type LoadedState } from './uses';

@@ -1,20 +1,20 @@
 import type { Requests } from '../protocol';
 import { placeOf, releaseValues, type ReleaseValues } from '../state';
 import { OpenMap, unknownOf } from '../template';
-import { normalizePath, type Snapshot } from '../workspace';
-import { placeName } from './markdown';
+import type { Snapshot } from '../workspace';
+import { placeName } from './place-names';
 import { yamlLines, type ValueLine } from './printing';
 import { shownName } from './secrecy';
 import { statesIn } from './uses';
 
-const COMMENT_COLUMN_LIMIT = 60;
+const commentColumnLimit = 60;
 
 /** What Helm would be given for a release, as YAML with the origin of each value as a comment. */
 export function effectiveValues(
   snapshot: Snapshot,
   params: Requests['helmfile/effectiveValues'][0],
 ): string {
-  const load = snapshot.entry(normalizePath(params.entry)).load(params.environment);
+  const load = snapshot.entry(params.entry).load(params.environment);
   for (const { state } of statesIn([load])) {
     const release = state.releases.find(({ key }) => key === params.release);
     if (!release) continue;
@@ -26,7 +26,7 @@ export function effectiveValues(
     ];
     const lines = [...yamlLines(result.values)];
     const widest = lines.reduce((most, { text }) => Math.max(most, text.length), 0);
-    const column = Math.min(widest, COMMENT_COLUMN_LIMIT);
+    const column = Math.min(widest, commentColumnLimit);
     const body = lines.map((line) => {
       const remark = remarkOn(snapshot, line);
       return remark ? `${line.text.padEnd(column)}  ${comment(remark)}` : line.text;

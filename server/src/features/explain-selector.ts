@@ -9,14 +9,14 @@ import {
   type Verdict,
   type Visit,
 } from '../state';
-import { normalizePath, type Snapshot } from '../workspace';
-import { fileName, placeName } from './markdown';
+import type { Snapshot } from '../workspace';
+import { fileName, placeName } from './place-names';
 import { shownField, shownName } from './secrecy';
 
 /** Plain text that says for every release why the selectors match it or do not. */
 export function explainSelector(snapshot: Snapshot, params: SelectParams): string {
   const { selectors } = params;
-  const entry = snapshot.entry(normalizePath(params.entry));
+  const entry = snapshot.entry(params.entry);
   const load = entry.load(params.environment);
   const { error, matched, reached, undecided } = selectReleases(load, selectors);
   const heading = [

@@ -1,6 +1,7 @@
+import type { Range } from '../source';
 import { visit } from '../template';
 import { isServedByOther, type Document } from './document';
-import { descendants, type Range } from './syntax';
+import { descendants } from './syntax';
 
 /** The first line stays in view. */
 export interface Fold {

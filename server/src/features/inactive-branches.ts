@@ -1,8 +1,9 @@
-import type { Span } from '../source';
+import type { Range, Span } from '../source';
 import { visit } from '../template';
-import { distinct, spanIn, type Document } from './document';
+import { distinct } from './distinct';
+import type { Document } from './document';
 import { allRunsOver, traceOfRun } from './runs';
-import type { Range } from './syntax';
+import { spanIn } from './spans';
 
 /** The branches that no run in the selected environment takes. An unknown condition takes both. */
 export function inactiveBranches(document: Document): Span[] {

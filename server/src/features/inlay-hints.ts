@@ -1,18 +1,19 @@
+import type { Range } from '../source';
 import { formatValue, replacePlaceholders, unknownWithin, type ActionTrace } from '../template';
 import type { Document } from './document';
 import { shorten, summary } from './printing';
 import { runsOver, traceOfRun } from './runs';
 import { isSecretPlace } from './secrecy';
-import { touches, type Range } from './syntax';
+import { touches } from './syntax';
 
 export interface InlayHint {
   readonly offset: number;
   readonly label: string;
 }
 
-const LONGEST_HINT = 40;
+const longestHint = 40;
 /** An action that only prints a string, as those do that save `{{ }}` for the second pass. */
-const PRINTS_LITERAL = /^\{\{-?\s*(?:`[^`]*`|"(?:[^"\\]|\\.)*")\s*-?\}\}$/;
+const printsLiteral = /^\{\{-?\s*(?:`[^`]*`|"(?:[^"\\]|\\.)*")\s*-?\}\}$/;
 
 /** What each action prints in the selected environment. One in a loop lists its values. */
 export function inlayHints(document: Document, range: Range): InlayHint[] {
@@ -23,7 +24,7 @@ export function inlayHints(document: Document, range: Range): InlayHint[] {
     for (const action of traceOfRun(run).actions) {
       const { span } = action;
       if (!action.prints || span.file !== file || !touches(range, span.end)) continue;
-      if (PRINTS_LITERAL.test(text.slice(span.start, span.end))) continue;
+      if (printsLiteral.test(text.slice(span.start, span.end))) continue;
       byEnd.set(span.end, [...(byEnd.get(span.end) ?? []), action]);
     }
   }
@@ -33,7 +34,7 @@ export function inlayHints(document: Document, range: Range): InlayHint[] {
       const shown = actions.filter(({ value }) => !unknownWithin(value)?.failed);
       if (shown.length === 0 || actions.some(({ sensitive }) => sensitive)) return [];
       if (!text.startsWith('}}', offset - 2) || isSecretPlace(syntax, offset - 1)) return [];
-      return { offset, label: shorten([...new Set(shown.map(printed))].join(', '), LONGEST_HINT) };
+      return { offset, label: shorten([...new Set(shown.map(printed))].join(', '), longestHint) };
     });
 }
 

@@ -1,6 +1,8 @@
 import type { Span } from '../source';
-import { distinct, keyOf, type Document } from './document';
+import { distinct } from './distinct';
+import type { Document } from './document';
 import { pathReferences } from './navigation/paths';
+import { placeKey } from './spans';
 import { nearestStates } from './uses';
 
 export interface Link {
@@ -15,5 +17,5 @@ export function links(document: Document): Link[] {
     .flatMap(({ span, targets: [target, another] }) =>
       target && !another ? { span, file: target.file } : [],
     );
-  return distinct(found, ({ span }) => keyOf(span)).sort((a, b) => a.span.start - b.span.start);
+  return distinct(found, ({ span }) => placeKey(span)).sort((a, b) => a.span.start - b.span.start);
 }

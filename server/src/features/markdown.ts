@@ -1,15 +1,9 @@
 // Text from the user's files goes into Markdown only through these, so it stays text.
 import { pathToFileURL } from 'node:url';
 import type { Span } from '../source';
-import { nativePath, relativePath, type Snapshot } from '../workspace';
-import { isInside } from '../workspace/paths';
+import { nativePath, type Snapshot } from '../workspace';
+import { fileName, lineOf } from './place-names';
 import { shorten } from './printing';
-
-/** Markdown, and the stretch of the file that it is about. */
-export interface Hover {
-  readonly span: Span;
-  readonly markdown: string;
-}
 
 export function escape(text: string): string {
   return text.replace(/\s+/g, ' ').replace(/[\\`*_{}[\]()<>#|~&$!:@]/g, '\\$&');
@@ -58,20 +52,6 @@ export function linkTo(snapshot: Snapshot, span: Span): string {
   });
   const line = lineOf(snapshot, span);
   return `[${escape(fileName(snapshot, span.file))}:${line}](${url}#L${line})`;
-}
-
-/** `path:line`, from the workspace folder. */
-export function placeName(snapshot: Snapshot, span: Span): string {
-  return `${fileName(snapshot, span.file)}:${lineOf(snapshot, span)}`;
-}
-
-export function fileName({ folders }: Snapshot, file: string): string {
-  const folder = folders.find((candidate) => isInside(file, candidate));
-  return (folder && relativePath(folder, file)) || file;
-}
-
-function lineOf(snapshot: Snapshot, { file, start }: Span): number {
-  return snapshot.lines(file).positionAt(start).line + 1;
 }
 
 function longestBackticks(text: string): number {

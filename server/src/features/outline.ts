@@ -1,5 +1,6 @@
+import type { Range } from '../source';
 import { isServedByOther, type Document } from './document';
-import { childOf, type Range, type SketchNode } from './syntax';
+import { childOf, type SketchNode } from './syntax';
 
 export type OutlineKind =
   'section' | 'release' | 'template' | 'environment' | 'repository' | 'file' | 'define' | 'key';

@@ -7,6 +7,7 @@ import {
   replacePlaceholders,
   toYaml,
   Unknown,
+  unknownText,
   type Traced,
   type Value,
   type ValueMap,
@@ -19,12 +20,12 @@ export interface ValueLine {
 }
 
 /** A template can make a map hold itself. */
-const DEPTH_LIMIT = 30;
+const depthLimit = 30;
 
 /** Lines are made as they are taken, so a reader can stop early in a huge value. */
 export function* yamlLines(value: Value, masked = false, depth = 0): Generator<ValueLine> {
   const container = containerOf(value);
-  if (!container || depth > DEPTH_LIMIT) {
+  if (!container || depth > depthLimit) {
     yield { text: container ? '…' : leafText(value, masked) };
     return;
   }
@@ -87,7 +88,7 @@ function leafText(value: Value, masked: boolean): string {
   if (value instanceof Map) return '{}';
   if (Array.isArray(value)) return '[]';
   if (masked) return MASK;
-  if (value instanceof Unknown) return '<unknown>';
+  if (value instanceof Unknown) return unknownText;
   if (value instanceof GoObject) return formatValue(value);
   const yaml = toYaml(value).trimEnd();
   const isFolded = typeof value === 'string' && yaml.includes('\n');

@@ -1,6 +1,8 @@
 import type { Span } from '../source';
-import { distinct, keyOf, type Document } from './document';
+import { distinct } from './distinct';
+import type { Document } from './document';
 import { mentionAt, occurrencesOf } from './navigation/symbols';
+import { placeKey } from './spans';
 
 export interface References {
   readonly declarations: readonly Span[];
@@ -15,7 +17,7 @@ export function referencesAt(document: Document, offset: number): References | u
     declarations,
     uses: distinct(
       references.map(({ span }) => span),
-      keyOf,
+      placeKey,
     ),
   };
 }

@@ -1,12 +1,13 @@
 import type { TextEdit } from '../rules';
 import type { Span } from '../source';
 import { releaseId } from '../state';
-import type { Snapshot } from '../workspace';
-import { distinct, keyOf, unquoted, type Document } from './document';
-import { placeName } from './markdown';
+import { distinct } from './distinct';
+import type { Document } from './document';
 import { defineNames, namesAt, templateNames } from './navigation/names';
 import { mentionAt, occurrencesOf, type Mention } from './navigation/symbols';
-import { places } from './places';
+import { placeName } from './place-names';
+import { slots } from './slots';
+import { placeKey, textAt, unquoted } from './spans';
 import { statesIn, statesOf } from './uses';
 
 /** Why a name cannot be changed, as a message for the user. */
@@ -19,8 +20,8 @@ export interface Renaming {
   readonly warnings: readonly string[];
 }
 
-const WORD = { pattern: /^\w[\w.-]*$/, rule: 'letters, digits, "_", "." and "-"' };
-const validNames = new Map<Mention['kind'], typeof WORD>([
+const wordName = { pattern: /^\w[\w.-]*$/, rule: 'letters, digits, "_", "." and "-"' };
+const validNames = new Map<Mention['kind'], typeof wordName>([
   [
     'release',
     {
@@ -28,9 +29,9 @@ const validNames = new Map<Mention['kind'], typeof WORD>([
       rule: 'up to 53 lower-case letters, digits, "-" and ".", with a letter or digit at each end',
     },
   ],
-  ['template', WORD],
-  ['repository', WORD],
-  ['define', WORD],
+  ['template', wordName],
+  ['repository', wordName],
+  ['define', wordName],
 ]);
 
 /** The name that a rename at this offset would change. */
@@ -48,16 +49,16 @@ export function rename(
   if (!mention || 'refusal' in mention) return mention;
   const { snapshot } = document;
   const { kind } = mention;
-  const old = textOf(snapshot, mention.reference.span);
+  const old = textAt(snapshot, mention.reference.span);
   if (name === old) return { edits: [], warnings: [] };
-  const { pattern, rule } = validNames.get(kind) ?? WORD;
+  const { pattern, rule } = validNames.get(kind) ?? wordName;
   if (!pattern.test(name)) return { refusal: `The name of a ${kind} takes only ${rule}.` };
 
   const { declarations, references } = occurrencesOf(document, mention);
-  const renamed = new Set(declarations.map(keyOf));
+  const renamed = new Set(declarations.map(placeKey));
   const clash = clashOf(document, kind, renamed, name);
   if (clash) return { refusal: `"${name}" is taken, at ${placeName(snapshot, clash)}.` };
-  const shared = references.find(({ targets }) => targets.some((t) => !renamed.has(keyOf(t))));
+  const shared = references.find(({ targets }) => targets.some((t) => !renamed.has(placeKey(t))));
   if (shared) {
     const place = placeName(snapshot, shared.span);
     return {
@@ -65,8 +66,8 @@ export function rename(
     };
   }
 
-  const spans = distinct([...declarations, ...references.map(({ span }) => span)], keyOf);
-  const computed = spans.filter((span) => textOf(snapshot, span) !== old);
+  const spans = distinct([...declarations, ...references.map(({ span }) => span)], placeKey);
+  const computed = spans.filter((span) => textAt(snapshot, span) !== old);
   const warnings = [];
   if (kind === 'release') {
     warnings.push(
@@ -88,9 +89,9 @@ function renamable(document: Document, offset: number): Mention | Refusal | unde
   if (!mention || !validNames.has(mention.kind)) return undefined;
   const { snapshot } = document;
   const { span, targets } = mention.reference;
-  const name = textOf(snapshot, span);
+  const name = textAt(snapshot, span);
   const computed = [span, ...targets].find(
-    (place) => name.includes('{{') || textOf(snapshot, place) !== name,
+    (place) => name.includes('{{') || textAt(snapshot, place) !== name,
   );
   if (computed) {
     return {
@@ -109,7 +110,7 @@ function clashOf(document: Document, kind: Mention['kind'], renamed: Set<string>
     return statesIn([...new Set(states.map(({ load }) => load))]).flatMap(
       ({ state: { releases } }) =>
         releases
-          .filter(({ declaration }) => renamed.has(keyOf(unquoted(snapshot, declaration))))
+          .filter(({ declaration }) => renamed.has(placeKey(unquoted(snapshot, declaration))))
           .map((release) => releaseId(release.idContext.value, release.namespace.value, name))
           .flatMap((id) => releases.find((other) => other.id === id)?.declaration ?? []),
     )[0];
@@ -120,11 +121,7 @@ function clashOf(document: Document, kind: Mention['kind'], renamed: Set<string>
       : states.flatMap(({ state }) =>
           kind === 'template'
             ? templateNames(snapshot, state)
-            : namesAt(snapshot, state, places.repositoryName),
+            : namesAt(snapshot, state, slots.repositoryName),
         );
   return declared.find(({ text }) => text === name)?.span;
-}
-
-function textOf(snapshot: Snapshot, { file, start, end }: Span): string {
-  return snapshot.text(file)?.slice(start, end) ?? '';
 }

@@ -3,7 +3,8 @@ import { MASK } from '../rules';
 import type { Span } from '../source';
 import type { Source } from '../state';
 import { replacePlaceholders } from '../template';
-import { distinct, syntaxIn, type Document } from './document';
+import { distinct } from './distinct';
+import { syntaxIn, type Document } from './document';
 import { isSecretPlace, shownName } from './secrecy';
 import { usesOf } from './uses';
 

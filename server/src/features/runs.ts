@@ -1,7 +1,8 @@
+import type { Range } from '../source';
 import { traceOf, type Load, type Rendered } from '../state';
 import type { Trace } from '../template';
 import type { Document } from './document';
-import { touches, type Range } from './syntax';
+import { touches } from './syntax';
 import { statesOf, usesIn, usesOf, type LoadedState, type Reach, type Use } from './uses';
 
 /** One run of a template. */
@@ -11,7 +12,7 @@ export interface Run {
 }
 
 /** A values template can run for a thousand releases. The first few tell enough. */
-export const MOST_RUNS = 20;
+export const mostRuns = 20;
 
 /** The runs that went over a stretch of a file, or may have, where it is a partial. */
 export function runsOver(document: Document, range: Range, reach: Reach): Run[] {
@@ -25,7 +26,7 @@ export function firstRuns(runs: readonly Run[]): Run[] {
     const key = `${load.environment} ${rendered.template.start} ${rendered.template.file}`;
     const count = counts.get(key) ?? 0;
     counts.set(key, count + 1);
-    return count < MOST_RUNS;
+    return count < mostRuns;
   });
 }
 

@@ -12,9 +12,10 @@ import {
   type Traced,
   type Value,
 } from '../template';
-import { spanIn, type Document } from './document';
+import type { Document } from './document';
 import { fieldsOf } from './printing';
-import { MOST_RUNS, runsOver, traceOfRun, type Run } from './runs';
+import { mostRuns, runsOver, traceOfRun, type Run } from './runs';
+import { spanIn } from './spans';
 import { lastNodeBefore, pathOf, touches, type Typing } from './syntax';
 import { isRendered, itemAround, releasesOfItem, nearestStates } from './uses';
 
@@ -110,7 +111,7 @@ export function secondPassScopes(document: Document, state: State, offset: numbe
   const item = itemAround(node);
   const isHook = node !== undefined && pathOf(node)[item ? 2 : 0] === 'hooks';
   if (document.role !== 'state' || !(item || isHook)) return [];
-  const releases = item ? releasesOfItem(state, document.file, item).slice(0, MOST_RUNS) : [];
+  const releases = item ? releasesOfItem(state, document.file, item).slice(0, mostRuns) : [];
   return (releases.length > 0 ? releases : [undefined]).map((release) => {
     const data = dataOfRelease(state, release);
     const shared = ['Environment', 'Namespace', ...(item ? ['Values', 'Release'] : [])];

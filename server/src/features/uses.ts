@@ -1,4 +1,5 @@
 // One file can be read many times: by several includers, in each environment, for each release.
+import type { Range } from '../source';
 import {
   releaseValues,
   type Load,
@@ -8,10 +9,10 @@ import {
   type Visit,
 } from '../state';
 import type { YamlNode } from '../state/yaml';
-import type { Entry } from '../workspace';
-import { folderOf } from '../workspace/paths';
-import { distinct, type Document } from './document';
-import { enclosing, isAt, pathOf, touches, type Range, type SketchNode } from './syntax';
+import { folderOf, type Entry } from '../workspace';
+import { distinct } from './distinct';
+import type { Document } from './document';
+import { enclosing, isAt, pathOf, touches, type SketchNode } from './syntax';
 
 /** One state as one load has it. */
 export interface LoadedState {

@@ -1,8 +1,10 @@
 import type { Span } from '../source';
 import type { Snapshot } from '../workspace';
-import { distinct, documentOf, keyOf, spanIn, unquoted } from './document';
+import { distinct } from './distinct';
+import { documentOf } from './document';
 import { declarationsIn, type OutlineKind } from './outline';
 import { isSecretField, shownField } from './secrecy';
+import { placeKey, spanIn, unquoted } from './spans';
 import { loadsOf, statesIn } from './uses';
 
 export interface WorkspaceSymbol {
@@ -12,7 +14,7 @@ export interface WorkspaceSymbol {
   readonly span: Span;
 }
 
-const WRITTEN_KINDS: OutlineKind[] = ['release', 'template', 'environment', 'repository', 'define'];
+const writtenKinds: OutlineKind[] = ['release', 'template', 'environment', 'repository', 'define'];
 
 /** Releases under the names that they get, and all else that is declared, as it is written. */
 export function workspaceSymbols(snapshot: Snapshot, query: string): WorkspaceSymbol[] {
@@ -26,20 +28,20 @@ export function workspaceSymbols(snapshot: Snapshot, query: string): WorkspaceSy
       container: shownField(release.namespace),
       span: unquoted(snapshot, release.declaration),
     }));
-  const evaluated = new Set(releases.map(({ span }) => keyOf(span)));
+  const evaluated = new Set(releases.map(({ span }) => placeKey(span)));
   const written = [...new Set(loads.flatMap((load) => [...load.files]))]
     .filter((file) => snapshot.roleOf(file) !== 'values')
     .flatMap((file) => documentOf(snapshot, file) ?? [])
     .flatMap((document) =>
       declarationsIn(document)
         .flatMap((item) => [item, ...item.children])
-        .filter(({ kind }) => WRITTEN_KINDS.includes(kind))
+        .filter(({ kind }) => writtenKinds.includes(kind))
         .map(({ name, kind, nameRange }) => ({ name, kind, span: spanIn(document, nameRange) })),
     )
-    .filter(({ span }) => !evaluated.has(keyOf(span)));
+    .filter(({ span }) => !evaluated.has(placeKey(span)));
   return distinct<WorkspaceSymbol>(
     [...releases, ...written].filter(({ name }) => hasLettersOf(name, query)),
-    ({ name, container = '', span }) => `${name} ${container} ${keyOf(span)}`,
+    ({ name, container = '', span }) => `${name} ${container} ${placeKey(span)}`,
   );
 }
 

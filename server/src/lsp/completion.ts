@@ -25,7 +25,7 @@ const kinds: Record<SuggestionKind, CompletionItemKind> = {
 };
 
 /** VS Code's own command. Other editors would send it back to us. */
-const SUGGEST_AGAIN = { title: 'Suggest', command: 'editor.action.triggerSuggest' };
+const suggestAgain = { title: 'Suggest', command: 'editor.action.triggerSuggest' };
 
 export function serveCompletion(session: Session): ServerCapabilities {
   const { connection, capabilities } = session;
@@ -38,7 +38,7 @@ export function serveCompletion(session: Session): ServerCapabilities {
       ? { kind: MarkupKind.Markdown, value: suggestion.documentation }
       : undefined,
     sortText: String(rank).padStart(5, '0'),
-    command: suggestion.continues && session.isOurExtension ? SUGGEST_AGAIN : undefined,
+    command: suggestion.continues && session.isOurExtension ? suggestAgain : undefined,
   });
 
   connection.onCompletion(

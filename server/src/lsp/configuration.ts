@@ -1,12 +1,11 @@
 // Our extension sends its whole state in `helmfile/clientState`. Other editors have only the
 // protocol's own ways: initialization options, and the `helmfileWorkspace` section of the settings.
 import { DidChangeConfigurationNotification } from 'vscode-languageserver/node';
-import type { ClientState, EntryOptions, RuleLevel, ServerSettings } from '../protocol';
+import { ruleLevels, type ClientState, type EntryOptions, type ServerSettings } from '../protocol';
 import { onNotification, refreshInlayHints } from './custom';
 import { logFault, type Session } from './session';
 
-const SECTION = 'helmfileWorkspace';
-const LEVELS: readonly RuleLevel[] = ['error', 'warning', 'information', 'hint', 'off'];
+const settingsSection = 'helmfileWorkspace';
 
 export function followConfiguration(session: Session, initial: ClientState): void {
   const { connection, capabilities, service } = session;
@@ -29,7 +28,7 @@ export function followConfiguration(session: Session, initial: ClientState): voi
   const pull = () => {
     if (sendsState || !capabilities.workspace?.configuration) return;
     connection.workspace
-      .getConfiguration(SECTION)
+      .getConfiguration(settingsSection)
       .then(applySection)
       .catch((error) => logFault(connection, error));
   };
@@ -39,11 +38,13 @@ export function followConfiguration(session: Session, initial: ClientState): voi
     apply(clientStateOf(state));
   });
   connection.onDidChangeConfiguration(({ settings }) => {
-    if (isRecord(settings) && SECTION in settings) applySection(settings[SECTION]);
+    if (isRecord(settings) && settingsSection in settings) applySection(settings[settingsSection]);
     else pull();
   });
   if (!sendsState && capabilities.workspace?.didChangeConfiguration?.dynamicRegistration) {
-    void connection.client.register(DidChangeConfigurationNotification.type, { section: SECTION });
+    void connection.client.register(DidChangeConfigurationNotification.type, {
+      section: settingsSection,
+    });
   }
   pull();
 }
@@ -66,7 +67,7 @@ function settingsOf(input: Record<string, unknown>): ServerSettings {
     files: { include: texts(include), exclude: texts(exclude) },
     entries: table(input.entries, entryOptionsOf),
     env: table(input.env, text),
-    rules: table(input.rules, (value) => LEVELS.find((level) => level === value)),
+    rules: table(input.rules, (value) => ruleLevels.find((level) => level === value)),
     inlayHints: flag(input.inlayHints),
     dimInactiveBranches: flag(input.dimInactiveBranches),
   };

@@ -32,9 +32,8 @@ export class Converter {
     readonly uris: Uris,
   ) {}
 
-  range({ file, start, end }: Span): Range {
-    const lines = this.snapshot.lines(file);
-    return { start: lines.positionAt(start), end: lines.positionAt(end) };
+  range(span: Span): Range {
+    return this.snapshot.place(span).range;
   }
 
   rangeIn({ file }: { file: string }, { start, end }: Omit<Span, 'file'>): Range {

@@ -10,9 +10,9 @@ import { normalizePath } from '../workspace';
 import type { Uris } from './convert';
 import { logFault, type Session } from './session';
 
-const RECHECK_MILLISECONDS = 1000;
+const recheckMilliseconds = 1000;
 /** A search of the folders costs far more than a look at the files already read. */
-const RECHECKS_PER_SEARCH = 10;
+const rechecksPerSearch = 10;
 
 export function initialFolders(params: InitializeParams, uris: Uris): string[] {
   const { workspaceFolders, rootUri, rootPath } = params;
@@ -75,12 +75,12 @@ export function followDisk({ connection, capabilities, service, uris }: Session)
     let turn = 0;
     timer = setInterval(() => {
       try {
-        if (++turn % RECHECKS_PER_SEARCH === 0) service.rediscover();
+        if (++turn % rechecksPerSearch === 0) service.rediscover();
         else service.recheckDisk();
       } catch (error) {
         logFault(connection, error);
       }
-    }, RECHECK_MILLISECONDS).unref();
+    }, recheckMilliseconds).unref();
   }
 
   return {

@@ -2,9 +2,9 @@
 import type { Release } from '../protocol';
 import { releaseId } from '../state';
 import { readBool, readInt, readString } from '../state/schema';
+import { itemsOf } from '../state/written';
 import { entryOf, locateIn, parseYaml, type YamlNode } from '../state/yaml';
-import { normalizePath } from '../workspace';
-import { resolvePath } from '../workspace/paths';
+import { normalizePath, resolvePath } from '../workspace';
 
 export interface BuiltState {
   /** Normalized. */
@@ -37,7 +37,7 @@ export function readBuild(output: string, cwd: string, environment: string): Bui
     return {
       file: resolvePath(normalizePath(cwd), isAbsolute ? filepath : source),
       hookEvents: eventsOf(root),
-      releases: itemsAt(root, 'releases').map((node) =>
+      releases: itemsOf(root, 'releases').map((node) =>
         readRelease(node, defaults, fallbackContext),
       ),
     };
@@ -65,7 +65,7 @@ function readRelease(
       readString(value) ?? '',
     ]),
     installed: readBool(at(node, 'installed')) ?? true,
-    needs: itemsAt(node, 'needs').flatMap((item) => readString(item) ?? []),
+    needs: itemsOf(node, 'needs').flatMap((item) => readString(item) ?? []),
     hookEvents: eventsOf(node),
     timeout: (readInt(at(node, 'timeout')) ?? readInt(at(defaults, 'timeout'))) || undefined,
     cascade: textAt(node, 'cascade') || textAt(defaults, 'cascade') || undefined,
@@ -73,7 +73,7 @@ function readRelease(
 }
 
 function eventsOf(owner: YamlNode): string[] {
-  const events = itemsAt(owner, 'hooks').flatMap((hook) => itemsAt(hook, 'events'));
+  const events = itemsOf(owner, 'hooks').flatMap((hook) => itemsOf(hook, 'events'));
   return [...new Set(events.flatMap((event) => readString(event) ?? []))];
 }
 
@@ -83,9 +83,4 @@ function at(node: YamlNode | undefined, ...keys: string[]): YamlNode | undefined
 
 function textAt(node: YamlNode | undefined, ...keys: string[]): string {
   return readString(at(node, ...keys)) ?? '';
-}
-
-function itemsAt(node: YamlNode, key: string): readonly YamlNode[] {
-  const list = at(node, key);
-  return list?.kind === 'list' ? list.items : [];
 }

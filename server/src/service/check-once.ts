@@ -1,10 +1,9 @@
 import type { ClientState } from '../protocol';
 import type { Diagnostic } from '../rules';
 import type { Load } from '../state';
-import type { Entry, Snapshot } from '../workspace';
-import { isInside } from '../workspace/paths';
+import { isInside, type Entry, type Snapshot } from '../workspace';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace';
-import { Findings } from './findings';
+import { Diagnoses } from './diagnoses';
 
 export interface CheckOptions extends Omit<WorkspaceOptions, 'check'> {
   readonly folder: string;
@@ -24,8 +23,8 @@ export interface CheckResult {
 
 /** The whole check of a folder in one go, for a caller that has no edits to follow. */
 export function checkOnce(options: CheckOptions): CheckResult {
-  const findings: Findings = new Findings(() => workspace, options.onError);
-  const workspace = new Workspace({ ...options, check: findings.diagnose.bind(findings) });
+  const diagnoses: Diagnoses = new Diagnoses(() => workspace, options.onError);
+  const workspace = new Workspace({ ...options, check: diagnoses.diagnose.bind(diagnoses) });
   workspace.configure([options.folder], options.client);
   for (const [file, text] of options.texts) workspace.setText(file, text);
   // Naming a file is like opening it: one that nothing includes is then an entry.
@@ -46,6 +45,6 @@ export function checkOnce(options: CheckOptions): CheckResult {
     loads: entries.flatMap((entry) =>
       entry.lastEnvironments.flatMap((name) => entry.loaded(name) ?? []),
     ),
-    diagnostics: findings.combine(entries.flatMap((entry) => findings.ready(entry))),
+    diagnostics: diagnoses.combine(entries.flatMap((entry) => diagnoses.ready(entry))),
   };
 }

@@ -3,7 +3,7 @@ import type { Diagnosis } from '../rules';
 import { nativePath } from '../workspace';
 import type { LoadedEntry } from '../workspace/entry';
 import type { Workspace } from '../workspace/workspace';
-import type { Findings } from './findings';
+import type { Diagnoses } from './diagnoses';
 import { Forecast } from './forecast';
 import type { Publisher } from './publisher';
 import type { ServiceOptions } from './service';
@@ -32,7 +32,7 @@ export class Checker {
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly findings: Findings,
+    private readonly diagnoses: Diagnoses,
     private readonly publisher: Publisher,
     private readonly options: ServiceOptions,
   ) {}
@@ -116,7 +116,7 @@ export class Checker {
         continue;
       wasStale ||= entry.loaded(environment) === undefined;
       try {
-        this.findings.diagnose(entry, environment);
+        this.diagnoses.diagnose(entry, environment);
       } catch (error) {
         this.options.onError(error);
       }
@@ -125,26 +125,26 @@ export class Checker {
   }
 
   private publishSoFar(entries: readonly LoadedEntry[]): void {
-    const diagnoses = entries.flatMap((entry) => {
-      const ready = this.findings.ready(entry);
+    const found = entries.flatMap((entry) => {
+      const ready = this.diagnoses.ready(entry);
       return this.forecasts.get(entry)?.complete(ready, this.textOf) ?? ready;
     });
-    this.publish(entries, diagnoses);
+    this.publish(entries, found);
   }
 
   private publishAll(): void {
     const entries = this.workspace.knownEntries;
-    const diagnoses = entries.flatMap((entry) => {
-      const ready = this.findings.ready(entry);
+    const found = entries.flatMap((entry) => {
+      const ready = this.diagnoses.ready(entry);
       this.forecasts.set(entry, new Forecast(ready, this.textOf));
       return ready;
     });
-    this.publish(entries, diagnoses);
+    this.publish(entries, found);
   }
 
-  private publish(entries: readonly LoadedEntry[], diagnoses: readonly Diagnosis[]): void {
+  private publish(entries: readonly LoadedEntry[], found: readonly Diagnosis[]): void {
     const isOurs = (file: string) => entries.some((entry) => entry.hasRead(file));
-    this.publisher.publish(this.findings.combine(diagnoses), isOurs);
+    this.publisher.publish(this.diagnoses.combine(found), isOurs);
   }
 
   private announce(): void {

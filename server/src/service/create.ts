@@ -4,7 +4,7 @@ import type { LoadedEntry } from '../workspace/entry';
 import { Workspace } from '../workspace/workspace';
 import { Checker } from './checker';
 import { Deployments } from './deployments';
-import { Findings } from './findings';
+import { Diagnoses } from './diagnoses';
 import { Publisher } from './publisher';
 import type { Service, ServiceOptions } from './service';
 
@@ -13,12 +13,12 @@ const burst = 20;
 
 export function createService(options: ServiceOptions): Service {
   const { variables, onError } = options;
-  const findings: Findings = new Findings(() => workspace, onError);
-  const check = findings.diagnose.bind(findings);
+  const diagnoses: Diagnoses = new Diagnoses(() => workspace, onError);
+  const check = diagnoses.diagnose.bind(diagnoses);
   const workspace = new Workspace({ variables, check, onError });
   const publisher = new Publisher(workspace, options.onDiagnostics);
-  const checker = new Checker(workspace, findings, publisher, options);
-  const deployments = new Deployments(workspace, findings);
+  const checker = new Checker(workspace, diagnoses, publisher, options);
+  const deployments = new Deployments(workspace, diagnoses);
   let reported = new Set<string>();
   let timer: NodeJS.Timeout | undefined;
 

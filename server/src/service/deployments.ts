@@ -8,8 +8,8 @@ import type {
 import { selectReleases, type Load } from '../state';
 import type { LoadedEntry } from '../workspace/entry';
 import type { Workspace } from '../workspace/workspace';
-import { describeLoad } from './deployment';
-import type { Findings } from './findings';
+import { describeLoad } from './describe-load';
+import type { Diagnoses } from './diagnoses';
 import { inputsOf } from './inputs';
 import { fillUnknowns, selectResolved } from './resolution';
 
@@ -21,7 +21,7 @@ export class Deployments {
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly findings: Findings,
+    private readonly diagnoses: Diagnoses,
   ) {}
 
   get(params: DeploymentParams): Deployment {
@@ -58,7 +58,7 @@ export class Deployments {
   }
 
   private describe(entry: LoadedEntry, load: Load): Deployment {
-    const { diagnostics } = this.findings.diagnose(entry, load.environment);
+    const { diagnostics } = this.diagnoses.diagnose(entry, load.environment);
     const described = describeLoad(load, entry, diagnostics, this.workspace);
     return { ...described, ...inputsOf(load, entry, this.workspace) };
   }

@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../rules';
 import type { Fault } from '../state';
 
-export type Failure = Pick<Diagnostic, 'span' | 'message' | 'code'>;
+type Failure = Pick<Diagnostic, 'span' | 'message' | 'code'>;
 
 /** Faults are data, and the rules have the words for them: each gets the diagnostic at its place. */
 export function explainFaults(

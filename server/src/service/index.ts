@@ -1,2 +1,2 @@
 export { createService } from './create';
-export type { Service, ServiceOptions } from './service';
+export type { Service } from './service';

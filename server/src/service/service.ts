@@ -7,8 +7,8 @@ import type {
   Selection,
   SelectParams,
 } from '../protocol';
-import type { Diagnostic } from '../rules/diagnostic';
-import type { Snapshot } from '../workspace';
+import type { Diagnostic } from '../rules';
+import type { Snapshot, Variables } from '../workspace';
 
 /** All that a shell calls. It takes paths in any spelling, and checks by itself after each change. */
 export interface Service {
@@ -21,9 +21,9 @@ export interface Service {
   filesChanged(paths: readonly string[]): void;
   /** For a client that watches no files: looks at everything read so far for changes. Cheap. */
   recheckDisk(): void;
-
   /** The same, and also searches the folders again for entry files. */
   rediscover(): void;
+
   snapshot(): Snapshot;
   /** Those last published for the file. */
   diagnosticsOf(file: string): readonly Diagnostic[];
@@ -42,7 +42,7 @@ export interface ServiceOptions {
   readonly folders: readonly string[];
   readonly client?: ClientState;
   /** The OS variables of the editor or the shell. */
-  readonly variables: Readonly<Record<string, string | undefined>>;
+  readonly variables: Variables;
   /** A file's diagnostics changed; empty when they are gone. Their spans fit `snapshot`. */
   readonly onDiagnostics: (
     file: string,

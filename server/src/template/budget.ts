@@ -1,13 +1,37 @@
 // What the current render may still use. A render never waits, so one account serves all.
-import { LimitError, LIMITS } from './faults';
+import { LimitError, limits } from './faults';
 
 let remaining = Infinity;
 let charges = 0;
 let isOverdue: (() => boolean) | undefined;
 
-export function withBudget<T>(work: () => T): T {
+/** Several times what a thousand templated releases take, and a twentieth of the limit. */
+const stepsAfterRunaway = 250_000;
+let runaways = new WeakMap<object, LimitError>();
+
+/**
+ * Reaching the limit takes about a second, and a template runs once in each environment. So one
+ * that has run away gets fewer steps, and past them the same verdict, until `forgetRunaways`.
+ */
+export function withBudgetOf<T>(template: object, work: () => T): T {
+  const earlier = runaways.get(template);
+  try {
+    return withBudget(work, earlier ? stepsAfterRunaway : limits.steps);
+  } catch (error) {
+    if (!(error instanceof LimitError) || !['steps', 'time'].includes(error.limit)) throw error;
+    runaways.set(template, earlier ?? error);
+    throw earlier ?? error;
+  }
+}
+
+/** To be called when a file changes, since that may be what a template ran away on. */
+export function forgetRunaways(): void {
+  runaways = new WeakMap();
+}
+
+export function withBudget<T>(work: () => T, steps: number = limits.steps): T {
   const outer = [remaining, isOverdue] as const;
-  [remaining, isOverdue] = [LIMITS.steps, stopwatch()];
+  [remaining, isOverdue] = [steps, stopwatch()];
   try {
     return work();
   } finally {
@@ -25,7 +49,7 @@ export function spend(steps: number): void {
 /** For each item of a walk over a value, which may hold itself, or one list a billion times. */
 export function descend(depth: number): void {
   spend(2);
-  if (depth > LIMITS.nesting) throw new LimitError('nesting');
+  if (depth > limits.nesting) throw new LimitError('nesting');
 }
 
 /**
@@ -39,6 +63,8 @@ function stopwatch(): () => boolean {
     const elapsed = Date.now() - (began ??= Date.now());
     if (elapsed < 100) return false;
     usage ??= process.cpuUsage();
-    return elapsed > LIMITS.time * 1000 && process.cpuUsage(usage).user > LIMITS.time * 1e6;
+    if (elapsed <= limits.time * 1000) return false;
+    const { user, system } = process.cpuUsage(usage);
+    return user + system > limits.time * 1e6;
   };
 }

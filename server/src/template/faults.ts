@@ -37,7 +37,7 @@ export type FaultDetail =
   | { readonly kind: 'limit'; readonly limit: LimitName };
 
 /** The fault's span is that of the key. */
-export interface MissingKey {
+interface MissingKey {
   readonly kind: 'missing-key';
   readonly key: string;
   /** The way from the render's data to the key, such as `Values`, `a`, `b`, if there is one. */
@@ -50,13 +50,13 @@ export interface MissingKey {
 }
 
 /** What one render may use, far above what real workspaces need. */
-export const LIMITS = {
+export const limits = {
   /** Actions, function calls and turns of loops; a long string or list counts for more. */
   steps: 5_000_000,
   /** The words and marks of a template's actions, braces included. */
   tokens: 800_000,
   /** In seconds of processor time. */
-  time: 5,
+  time: 1.5,
   /** Calls of `template`, `include` and `tpl` inside each other. */
   recursion: 250,
   /** Blocks or parentheses inside each other, and the depth of a value. */
@@ -67,9 +67,9 @@ export const LIMITS = {
   output: 16_000_000,
 } as const;
 
-export type LimitName = keyof typeof LIMITS;
+export type LimitName = keyof typeof limits;
 
-const LIMIT_SUBJECTS: Record<LimitName, string> = {
+const limitSubjects: Record<LimitName, string> = {
   steps: 'steps in one template',
   tokens: 'words and marks in the actions of one template',
   time: 'seconds of work on one template',
@@ -81,8 +81,8 @@ const LIMIT_SUBJECTS: Record<LimitName, string> = {
 };
 
 export function limitMessage(limit: LimitName): string {
-  const amount = String(LIMITS[limit]).replace(/\B(?=(\d{3})+$)/g, ',');
-  return `This goes past the limit of ${amount} ${LIMIT_SUBJECTS[limit]}.`;
+  const amount = String(limits[limit]).replace(/\B(?=(\d{3})+$)/g, ',');
+  return `This goes past the limit of ${amount} ${limitSubjects[limit]}.`;
 }
 
 /** Thrown by a function that fails. The evaluator gives it a place and carries on. */
@@ -97,11 +97,14 @@ export class TemplateError extends Error {
 
 /** Thrown past a limit. It ends the render. */
 export class LimitError extends Error {
-  constructor(readonly limit: LimitName) {
-    super(limitMessage(limit));
+  constructor(
+    readonly limit: LimitName,
+    message = limitMessage(limit),
+  ) {
+    super(message);
   }
 }
 
 export function checkLimit(limit: LimitName, amount: number): void {
-  if (amount > LIMITS[limit]) throw new LimitError(limit);
+  if (amount > limits[limit]) throw new LimitError(limit);
 }

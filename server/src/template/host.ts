@@ -40,7 +40,11 @@ export interface EntryOrigin {
 /** A text as Go's YAML library reads it, with aliases and merge keys resolved. */
 export interface YamlText {
   readonly documents: readonly (YamlTree & { readonly start: number })[];
-  readonly faults: readonly { readonly kind: string; readonly start: number }[];
+  readonly faults: readonly {
+    readonly kind: string;
+    readonly start: number;
+    readonly message: string;
+  }[];
 }
 
 export type YamlTree =

@@ -1,9 +1,11 @@
 // Go templates as helmfile runs them. Other layers import from this file only.
+export { forgetRunaways } from './budget';
 export type { Fault } from './faults';
 export { templateFunctions } from './functions/table';
 export { satisfiesConstraint } from './go/semver-constraint';
 export { resolveScalar } from './go/yaml-scalar';
 export { parse } from './parse/parser';
+export { keywords } from './parse/roles';
 export { formatValue, toJson, toYaml } from './printers';
 export { render } from './render';
 export type { TemplateHost } from './host';
@@ -12,7 +14,7 @@ export { SourceMap, type Piece } from './source-map';
 export type * from './syntax';
 export { visit } from './syntax';
 export type * from './trace';
-export { replacePlaceholders, Unknown, unknownInText, unknownOfText } from './unknown';
+export { replacePlaceholders, Unknown, unknownInText, unknownOfText, unknownText } from './unknown';
 export {
   compareText,
   DoubtfulEntry,

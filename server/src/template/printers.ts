@@ -9,8 +9,15 @@ import type { Value } from './values';
 /** As `%v` prints it. */
 export const formatValue = (value: Value): string => bounded(() => format(value));
 export const toYaml = (value: Value): string => bounded(() => encodeYaml(value));
-/** Without Go's escapes for HTML. */
-export const toJson = (value: Value): string => bounded(() => encodeJson(value, { raw: true }));
+/** Without Go's escapes for HTML. Undefined past the limits, and where JSON fails, as on `.inf`. */
+export function toJson(value: Value): string | undefined {
+  try {
+    return withBudget(() => encodeJson(value, { raw: true }));
+  } catch (error) {
+    if (error instanceof LimitError || error instanceof TemplateError) return undefined;
+    throw error;
+  }
+}
 
 function bounded(print: () => string): string {
   try {

@@ -1,5 +1,5 @@
-const MOST_ENTRIES = 500;
-const MOST_CHARACTERS = 2_000_000;
+const mostEntries = 500;
+const mostCharacters = 2_000_000;
 
 /** Results by the text that they were made from. The oldest go when there are too many. */
 export class Recent<T> {
@@ -13,7 +13,7 @@ export class Recent<T> {
     this.entries.set(key, value);
     this.characters += key.length;
     for (const oldest of this.entries.keys()) {
-      if (this.entries.size <= MOST_ENTRIES && this.characters <= MOST_CHARACTERS) break;
+      if (this.entries.size <= mostEntries && this.characters <= mostCharacters) break;
       this.entries.delete(oldest);
       this.characters -= oldest.length;
     }

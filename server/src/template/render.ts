@@ -1,12 +1,13 @@
-import { withBudget } from './budget';
-import { LimitError, limitMessage, type Fault, type LimitName } from './faults';
+import { spanOf } from '../source';
+import { withBudgetOf } from './budget';
+import { LimitError, type Fault } from './faults';
 import type { TemplateHost } from './host';
 import type { Rendering, RenderOptions } from './rendering';
 import { Interpreter } from './run/interpreter';
 import { shapeUnknownLines } from './run/line-shapes';
 import { insertInto, Output, type Fragment } from './run/output';
 import { Run } from './run/run';
-import { SourceMap, spanOf } from './source-map';
+import { SourceMap } from './source-map';
 import type { Template } from './syntax';
 import type { Value } from './values';
 
@@ -24,10 +25,11 @@ export function render(
   try {
     if (!faults.some(({ kind }) => kind === 'limit')) fragment = execute(run, template, data);
   } catch (error) {
-    const limit = limitOf(error);
-    if (!limit) throw error;
+    const passed = asLimitError(error);
+    if (!passed) throw error;
+    const { limit, message } = passed;
     const span = spanOf(run.place(run.action));
-    limitFault = { kind: 'limit', limit, message: limitMessage(limit), span, certain: true };
+    limitFault = { kind: 'limit', limit, message, span, certain: true };
   } finally {
     if (!options.keepMutations) run.mutations.undo();
   }
@@ -44,7 +46,7 @@ export function render(
 }
 
 function execute(run: Run, template: Template, data: Value): Fragment {
-  const fragment = withBudget(() => new Interpreter(run, template).render(data));
+  const fragment = withBudgetOf(template, () => new Interpreter(run, template).render(data));
   const insertions = run.options.inline ? [] : shapeUnknownLines(fragment.text);
   return insertions.length > 0 ? insertInto(fragment, insertions) : fragment;
 }
@@ -62,9 +64,9 @@ function abandoned(run: Run): Fragment {
 }
 
 /** Several limits that each hold can still add up to more stack or string than Node has. */
-function limitOf(error: unknown): LimitName | undefined {
-  if (error instanceof LimitError) return error.limit;
+function asLimitError(error: unknown): LimitError | undefined {
+  if (error instanceof LimitError) return error;
   if (!(error instanceof RangeError)) return undefined;
-  if (error.message.includes('call stack')) return 'nesting';
-  return error.message.includes('string length') ? 'string' : undefined;
+  if (error.message.includes('call stack')) return new LimitError('nesting');
+  return error.message.includes('string length') ? new LimitError('string') : undefined;
 }

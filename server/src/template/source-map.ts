@@ -1,4 +1,4 @@
-import type { Origin, Passage, Span } from '../source';
+import { spanOf, type Origin, type Passage, type Span } from '../source';
 import type { Unknown } from './unknown';
 
 /** A stretch of output and what made it. Pieces are in order, and cover the output. */
@@ -60,12 +60,6 @@ export class SourceMap {
       });
   }
 
-  /** Whether a range of output stands in the source just as it reads, so that it can be edited. */
-  isLiteral(start: number, end: number): boolean {
-    const piece = this.pieceAt(start);
-    return piece !== undefined && piece.literal && end <= piece.end;
-  }
-
   isSensitive(start: number, end: number): boolean {
     for (let index = this.indexAt(start); ; index++) {
       const piece = this.pieces[index];
@@ -102,9 +96,4 @@ export class SourceMap {
 
 function sourceOffset(piece: Piece, offset: number): number {
   return Math.min(piece.source.start + offset - piece.start, piece.source.end);
-}
-
-/** A span alone, without the node that carries it. */
-export function spanOf({ file, start, end }: Span): Span {
-  return { file, start, end };
 }

@@ -3,6 +3,9 @@ import type { Span } from '../source';
 import type { Fault } from './faults';
 import type { Value } from './values';
 
+/** The file of a template that `tpl` got from a computation. */
+export const computedFile = '';
+
 export interface Template extends Span {
   readonly nodes: readonly TemplateNode[];
   /** Every `define` and `block`, in source order. */
@@ -20,12 +23,12 @@ export type TemplateNode =
   TextNode | CommentNode | ActionNode | ControlNode | CallNode | JumpNode | BrokenNode;
 
 /** Literal text, without what trim markers took off it. */
-export interface TextNode extends Span {
+interface TextNode extends Span {
   readonly kind: 'text';
   readonly text: string;
 }
 
-export interface CommentNode extends Span {
+interface CommentNode extends Span {
   readonly kind: 'comment';
 }
 
@@ -52,18 +55,18 @@ export interface Body extends Span {
 }
 
 /** `{{ template }}`, or the opening action of a `{{ block }}`. */
-export interface CallNode extends Span {
+interface CallNode extends Span {
   readonly kind: 'template';
   readonly name: StringLiteral;
   readonly pipeline?: Pipeline;
 }
 
-export interface JumpNode extends Span {
+interface JumpNode extends Span {
   readonly kind: 'break' | 'continue';
 }
 
 /** An action that makes no sense where it is, such as a stray `{{ end }}`. It prints nothing. */
-export interface BrokenNode extends Span {
+interface BrokenNode extends Span {
   readonly kind: 'broken';
 }
 
@@ -85,11 +88,11 @@ export interface Command extends Span {
 
 export type Operand = Dot | Literal | Variable | FunctionName | Chain | Pipeline;
 
-export interface Dot extends Span {
+interface Dot extends Span {
   readonly kind: 'dot';
 }
 
-export interface Literal extends Span {
+interface Literal extends Span {
   readonly kind: 'literal';
   readonly value: Value;
 }
@@ -104,7 +107,7 @@ export interface Variable extends Span {
   readonly name: string;
 }
 
-export interface FunctionName extends Span {
+interface FunctionName extends Span {
   readonly kind: 'function';
   readonly name: string;
 }

@@ -20,39 +20,49 @@ export class Unknown {
   placeholder(serial = 0): string {
     const { file, start, end } = this.span;
     const numbers = [intern(this.reason), intern(file), start, end, Number(this.failed), serial];
-    return `${PREFIX}${numbers.join('x')}z`;
+    return `${placeholderPrefix}${numbers.join('x')}z`;
   }
 }
 
-const PREFIX = 'unknown0x';
-const PLACEHOLDER = new RegExp(`${PREFIX}(\\d+)x(\\d+)x(\\d+)x(\\d+)x([01])x\\d+z`);
-const PLACEHOLDERS = new RegExp(PLACEHOLDER, 'g');
+/** What people see in place of text that only running helmfile could tell. */
+export const unknownText = '<unknown>';
+
+const placeholderPrefix = 'unknown0x';
+const placeholderPattern = new RegExp(
+  `${placeholderPrefix}(\\d+)x(\\d+)x(\\d+)x(\\d+)x([01])x\\d+z`,
+);
+const everyPlaceholder = new RegExp(placeholderPattern, 'g');
 
 /** The first unknown whose placeholder is in the text. Quick when there is none. */
 export function unknownInText(text: string): Unknown | undefined {
-  if (text.length <= PREFIX.length || !text.includes(PREFIX)) return undefined;
-  const match = PLACEHOLDER.exec(text);
+  if (text.length <= placeholderPrefix.length || !text.includes(placeholderPrefix))
+    return undefined;
+  const match = placeholderPattern.exec(text);
   return match ? decode(match) : undefined;
 }
 
 /** The unknown, if the text is one placeholder and nothing else. */
 export function unknownOfText(text: string): Unknown | undefined {
-  if (!text.startsWith(PREFIX)) return undefined;
-  const match = PLACEHOLDER.exec(text);
+  if (!text.startsWith(placeholderPrefix)) return undefined;
+  const match = placeholderPattern.exec(text);
   return match?.[0] === text ? decode(match) : undefined;
 }
 
 /** The first unknown, if the text holds nothing but placeholders and spaces between them. */
 export function unknownThroughout(text: string): Unknown | undefined {
-  if (!text.startsWith(PREFIX)) return undefined;
-  return text.replace(PLACEHOLDERS, '').trim() === '' ? unknownInText(text) : undefined;
+  if (!text.startsWith(placeholderPrefix)) return undefined;
+  return text.replace(everyPlaceholder, '').trim() === '' ? unknownInText(text) : undefined;
 }
 
 /** The same for the end of a text, from its last stretch of placeholders on. */
 export function unknownAtEnd(text: string): { unknown: Unknown; before: string } | undefined {
   let found: { unknown: Unknown; before: string } | undefined;
   let end = text.length;
-  for (let start; end > 0 && (start = text.lastIndexOf(PREFIX, end - 1)) >= 0; end = start) {
+  for (
+    let start;
+    end > 0 && (start = text.lastIndexOf(placeholderPrefix, end - 1)) >= 0;
+    end = start
+  ) {
     const unknown = unknownOfText(text.slice(start, end).trimEnd());
     if (!unknown) break;
     found = { unknown, before: text.slice(0, start) };
@@ -63,10 +73,10 @@ export function unknownAtEnd(text: string): { unknown: Unknown; before: string }
 /** The text as people should see it. */
 export function replacePlaceholders(
   text: string,
-  replacement: (unknown: Unknown, placeholder: string) => string = () => '<unknown>',
+  replacement: (unknown: Unknown, placeholder: string) => string = () => unknownText,
 ): string {
-  if (!text.includes(PREFIX)) return text;
-  return text.replace(PLACEHOLDERS, (word) => {
+  if (!text.includes(placeholderPrefix)) return text;
+  return text.replace(everyPlaceholder, (word) => {
     const unknown = unknownOfText(word);
     return unknown ? replacement(unknown, word) : word;
   });

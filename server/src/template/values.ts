@@ -48,13 +48,13 @@ export class DecidedUnknown extends Unknown {
 /** The value of a key that may be absent, having been set or unset under an unknown condition. */
 export class DoubtfulEntry extends Unknown {}
 
-const NO_FIELDS: ReadonlyMap<string, Value> = new Map();
+const noFields: ReadonlyMap<string, Value> = new Map();
 
 /** A value of a named Go type: a struct, a time or a version. */
 export abstract class GoObject {
   /** As Go prints it with `%T`. */
   abstract readonly type: string;
-  readonly fields: ReadonlyMap<string, Value> = NO_FIELDS;
+  readonly fields: ReadonlyMap<string, Value> = noFields;
 
   /** The name of its `reflect.Kind`. */
   get kind(): string {
@@ -121,7 +121,7 @@ export function mapLike(model: ValueMap): ValueMap {
   return model instanceof StringMap ? new StringMap() : new Map<string, Value>();
 }
 
-export const MAX_INT = 2n ** 63n - 1n;
+export const maxInt = 2n ** 63n - 1n;
 
 /** As Go prints it with `%T`. */
 export function typeName(value: Value): string {
@@ -141,7 +141,7 @@ export function kindName(value: Value): string {
     case 'boolean':
       return 'bool';
     case 'bigint':
-      return value > MAX_INT ? 'uint64' : 'int';
+      return value > maxInt ? 'uint64' : 'int';
     case 'number':
       return 'float64';
     default:

@@ -1,6 +1,6 @@
 import picomatch from 'picomatch';
 import type { ServerSettings } from '../protocol';
-import { isInside, nameOf } from './paths';
+import { folderOf, isInside, nameOf } from './paths';
 import { defaultNames } from './recognize';
 import { readFolder, statusOf } from './system';
 
@@ -47,7 +47,7 @@ export class Discovery {
     // A folder that is moved in comes as one event.
     if (statusOf(path).kind === 'folder') this.queue.push(path);
     const { size } = this.found;
-    for (const each of [path, path.slice(0, path.lastIndexOf('/'))]) {
+    for (const each of [path, folderOf(path)]) {
       if (this.isProposed(each)) this.found.add(each);
     }
     return this.found.size > size;

@@ -1,4 +1,4 @@
-import type { FileProblem, Files, FileText, PathKind } from '../state/files';
+import type { FileProblem, Files, FileText, PathKind } from '../state';
 import { decode } from './encoding';
 import { folderOf } from './paths';
 import { followLinks, readBytes, readFolder, statusOf, type Status } from './system';

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import type { FileText } from '../state/files';
+import type { FileText } from '../state';
 
 /** Reads bytes as an editor would, and notes how they differ from plain UTF-8. */
 export function decode(bytes: Buffer): FileText {

@@ -1,4 +1,4 @@
-import type { Files } from '../state/files';
+import type { Files } from '../state';
 import { isInside } from './paths';
 
 /** Restricted Mode's view: whatever lies outside `folders`, or is linked to there, is hidden. */

@@ -1,5 +1,5 @@
-import picomatch from 'picomatch';
 import type { Load } from '../state';
+import { expandGlob, isGlob } from '../state/glob';
 import type { LoadedEntry } from './entry';
 import { folderOf, resolvePath } from './paths';
 import { mentionedPaths } from './recognize';
@@ -7,13 +7,11 @@ import { mentionedPaths } from './recognize';
 /** Tells whether a path is part of what an entry loads, so that it is no entry of its own. */
 export class Inclusion {
   private readonly paths = new Set<string>();
-  private readonly globs = new Set<string>();
 
   constructor(private readonly entry: LoadedEntry) {}
 
   has(path: string, realPath: string): boolean {
-    if (this.paths.has(path) || this.paths.has(realPath)) return true;
-    return [...this.globs].some((glob) => picomatch.isMatch(path, glob, { dot: true }));
+    return this.paths.has(path) || this.paths.has(realPath);
   }
 
   add(load: Load): void {
@@ -27,8 +25,11 @@ export class Inclusion {
       if (!state.incomplete) continue;
       // While an includer is half-typed, its children must not turn into entries that lack values.
       const content = files.read(state.file);
-      for (const path of 'text' in content ? mentionedPaths(content.text) : []) {
-        (/[*?[]/.test(path) ? this.globs : this.paths).add(resolvePath(state.folder, path));
+      for (const path of new Set('text' in content ? mentionedPaths(content.text) : [])) {
+        const matches = isGlob(path)
+          ? expandGlob(files, state.folder, path)
+          : [resolvePath(state.folder, path)];
+        for (const match of Array.isArray(matches) ? matches : []) this.paths.add(match);
       }
     }
   }

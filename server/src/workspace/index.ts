@@ -1,3 +1,3 @@
-export type { Lines } from './lines';
-export { nativePath, normalizePath, relativePath } from './paths';
+export { folderOf, isInside, nativePath, normalizePath, relativePath, resolvePath } from './paths';
 export type { Entry, Role, Snapshot } from './snapshot';
+export type { Variables } from './variables';

@@ -1,4 +1,4 @@
-import type { FileProblem, Files, FileText, PathKind } from '../state/files';
+import type { FileProblem, Files, FileText, PathKind } from '../state';
 import { asSaved } from './encoding';
 import { folderOf, nameOf } from './paths';
 import { largestFile } from './system';

@@ -1,4 +1,4 @@
-import type { FileProblem, Files, FileText, PathKind } from '../state/files';
+import type { FileProblem, Files, FileText, PathKind } from '../state';
 
 /** Notes every path that is asked about, which tells when what was made of the answers is stale. */
 export class Recorder implements Files {

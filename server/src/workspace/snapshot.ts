@@ -1,7 +1,6 @@
 import type { ClientState, EntryOptions, Place } from '../protocol';
 import type { Span } from '../source';
-import type { Files } from '../state/files';
-import type { Load } from '../state/model';
+import type { Files, Load } from '../state';
 import type { Lines } from './lines';
 
 /**

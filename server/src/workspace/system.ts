@@ -1,6 +1,6 @@
 // The calls to the file system. None of them throws, blocks on a pipe, or reads without end.
 import fs from 'node:fs';
-import type { FileProblem, PathKind } from '../state/files';
+import type { FileProblem, PathKind } from '../state';
 import { folderOf, nameOf, normalizePath, resolvePath } from './paths';
 
 /** In bytes. */

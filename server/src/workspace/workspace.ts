@@ -1,6 +1,7 @@
-import type { ClientState, EntryOptions, Place } from '../protocol';
+import type { ClientState, Place } from '../protocol';
 import type { Span } from '../source';
 import type { Files } from '../state';
+import { forgetRunaways } from '../template';
 import { findCandidates, isYamlLike, type Candidate } from './candidates';
 import { Discovery } from './discovery';
 import { Disk } from './disk';
@@ -9,23 +10,14 @@ import { fence } from './fence';
 import { Inclusion } from './inclusion';
 import { linesOf, type Lines } from './lines';
 import { Overlay } from './overlay';
-import { folderOf, isInside, nameOf, nativePath, normalizePath, resolvePath } from './paths';
+import { folderOf, nameOf, nativePath, normalizePath } from './paths';
+import { setUpEntry, type Invocation } from './setup';
 import type { Role, Snapshot } from './snapshot';
-import { cacheFolderOf, withoutTargets, type Variables } from './variables';
 
-export interface WorkspaceOptions {
-  readonly variables: Variables;
+export interface WorkspaceOptions extends Invocation {
   /** Checks a load. The files that this reads, such as a release's values, belong to the entry too. */
   readonly check: (entry: LoadedEntry, environment: string) => void;
   readonly onError: (error: unknown) => void;
-  /** For the command line, whose flags hold for every entry. */
-  readonly flags?: {
-    /** Replaces the search. */
-    readonly entry?: { readonly file: string; readonly cwd: string } | undefined;
-    /** The only one to check. */
-    readonly environment?: string | undefined;
-    readonly options: EntryOptions;
-  };
 }
 
 /** The folders, the open documents, and the entries found in them. */
@@ -178,8 +170,10 @@ export class Workspace implements Snapshot {
 
   private invalidate(paths: readonly string[]): boolean {
     const stale = [...this.candidates.values()].filter((entry) => entry.invalidate(paths));
-    if (stale.length > 0) this.isResolved = false;
-    return stale.length > 0;
+    if (stale.length === 0) return false;
+    forgetRunaways();
+    this.isResolved = false;
+    return true;
   }
 
   private findCandidates(): Candidate[] {
@@ -192,45 +186,9 @@ export class Workspace implements Snapshot {
   private entryFor({ file, orphan }: Candidate): LoadedEntry {
     const known = this.candidates.get(file);
     if (known?.orphan === orphan) return known;
-    const { flags } = this.options;
-    const { trusted, helmfileVersion, settings } = this.client;
-    const given = { ...this.options.variables, ...settings?.env };
-    const variables = flags ? given : withoutTargets(given);
-    const entry = new LoadedEntry({
-      file,
-      cwd: flags?.entry?.cwd,
-      orphan,
-      options: flags?.options ?? this.optionsOf(file),
-      files: this.files,
-      common:
-        trusted === false
-          ? { helmfileVersion }
-          : { helmfileVersion, variables, cacheFolder: cacheFolderOf(variables) },
-      picked: () =>
-        flags?.environment ?? this.pickedFor(file) ?? (variables.HELMFILE_ENVIRONMENT || undefined),
-      onlyPicked: flags?.environment !== undefined,
-    });
+    const entry = new LoadedEntry(setUpEntry({ file, orphan }, this, this.options));
     this.candidates.set(file, entry);
     return entry;
-  }
-
-  private pickedFor(file: string): string | undefined {
-    const picks = Object.entries(this.client.environments ?? {});
-    const isFile = (path: string) =>
-      normalizePath(path) === file || this.folders.some((top) => resolvePath(top, path) === file);
-    return picks.find(([path]) => isFile(path))?.[1] || undefined;
-  }
-
-  private optionsOf(file: string): EntryOptions {
-    for (const folder of this.folders.filter((each) => isInside(file, each))) {
-      for (const [path, options] of Object.entries(this.client.settings?.entries ?? {})) {
-        if (resolvePath(folder, path) !== file) continue;
-        const { namespace, stateValuesSet, stateValuesSetString } = options;
-        const stateValuesFiles = options.stateValuesFiles?.map((each) => resolvePath(folder, each));
-        return { namespace, stateValuesFiles, stateValuesSet, stateValuesSetString };
-      }
-    }
-    return {};
   }
 }
 

@@ -30,6 +30,9 @@ export const hostile: Record<string, { files: Record<string, string>; code?: str
   repeat: limit(template('{{ repeat 2000000000 `ab` }}')),
   until: limit(template('{{ until 2000000000 | len }}')),
   'long-loop': limit(template('{{ range 2000000000 }}{{ end }}')),
+  'long-loop-in-many-environments': limit({
+    'helmfile.yaml.gotmpl': `environments:\n${lines(10, (n) => `  e${n}: {}\n`)}---\n${release}{{ range 2000000000 }}{{ end }}`,
+  }),
   'much-output': limit(template('{{ range 100000 }}{{ repeat 100000 `a` }}{{ end }}')),
   doubling: limit(template('{{ $a := `a` }}{{ range 60 }}{{ $a = print $a $a }}{{ end }}')),
   recursion: limit(template('{{ define `a` }}{{ include `a` . }}{{ end }}{{ include `a` . }}')),

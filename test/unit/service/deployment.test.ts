@@ -124,3 +124,11 @@ test('inherited variables retarget nothing, and settings do', () => {
 test('a file that is not there is refused by name', () => {
   expect(() => serve({}).deployment()).toThrow(/helmfile\.yaml does not exist/);
 });
+
+test('given values that JSON cannot spell count as unknown', () => {
+  const { deployment } = serve({
+    'helmfile.yaml': 'helmfiles: [{path: sub.yaml, values: [{a: .inf}]}]\n',
+    'sub.yaml': state('x'),
+  });
+  expect(deployment().states[0].givenValues).toEqual({ json: '{}', hasUnknown: true });
+});

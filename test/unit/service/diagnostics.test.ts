@@ -213,3 +213,13 @@ describe('Restricted Mode', () => {
     expect(versionIn('readFile "../work/inside"', false)).toBe('inside');
   });
 });
+
+test('a template that ran away on a value gets all its steps back once that is mended', async () => {
+  const { type, codes } = serve({
+    'helmfile.yaml.gotmpl': `values: [v.yaml]\n---\n${state('a')}{{ range .Values.turns }}{{ end }}`,
+    'v.yaml': 'turns: 2000000000\n',
+  });
+  expect(await codes()).toEqual(['helmfile.yaml.gotmpl limit-exceeded']);
+  type('v.yaml', 'turns: 300000\n');
+  expect(await codes()).toEqual([]);
+});

@@ -75,6 +75,14 @@ test('an included file stays included while its includer is half-typed', async (
   expect(await codes()).toEqual(['helmfile.yaml.gotmpl template-syntax']);
 });
 
+test('the folder of a half-typed includer is not read as a glob', async () => {
+  const { entries } = serve({
+    '{a,b} (old)/helmfile.yaml.gotmpl': '{{ if \nhelmfiles:\n  - apps/*/helmfile.yaml.gotmpl\n',
+    '{a,b} (old)/apps/a/helmfile.yaml.gotmpl': needsValue,
+  });
+  expect(await entries()).toEqual(['{a,b} (old)/helmfile.yaml.gotmpl']);
+});
+
 test('a file that nothing includes is an entry while it is open, and may lack values', async () => {
   const { service, path, type, entries, diagnostics } = serve({ 'app.yaml.gotmpl': needsValue });
   expect(await entries()).toEqual([]);

@@ -1,5 +1,10 @@
-import { expect, test } from 'vitest';
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { parse, render } from '../../../server/src/template';
 import { run } from './host';
+
+// With the processor's clock stopped, a slow machine reaches the same limit as a fast one.
+beforeEach(() => void vi.spyOn(process, 'cpuUsage').mockReturnValue({ user: 0, system: 0 }));
+afterEach(() => void vi.restoreAllMocks());
 
 const double = (step: string) => `{{ $a := list "x" }}{{ range 100 }}{{ $a = ${step} }}{{ end }}`;
 
@@ -31,6 +36,40 @@ test.each([
     shown: '?',
     faults: [{ kind: 'limit', limit }],
   });
+});
+
+test('the limit on time stops work that takes few steps', () => {
+  let now = 0;
+  vi.spyOn(Date, 'now').mockImplementation(() => (now += 1000));
+  vi.spyOn(process, 'cpuUsage').mockReturnValue({ user: 800_000, system: 800_000 });
+  expect(run('{{ range 10000 }}{{ end }}').faults).toMatchObject([{ limit: 'time' }]);
+});
+
+test('a template that has run away is stopped sooner the next time, yet may still succeed', () => {
+  const template = parse('{{ range . }}{{ $a := env "A" }}{{ end }}', '/main');
+  const turnsOf = (count: bigint) => {
+    let turns = 0;
+    const nothing = () => undefined;
+    const env = () => void turns++;
+    const host = { readFile: nothing, readDir: nothing, stat: nothing, env, partials: () => [] };
+    const { faults } = render(template, count, host);
+    return { turns, faults };
+  };
+  const [first, second] = [turnsOf(10n ** 12n), turnsOf(10n ** 12n)];
+  expect(second.faults).toMatchObject([{ limit: 'steps', message: first.faults[0].message }]);
+  expect(second.turns).toBeLessThan(first.turns / 10);
+  expect(turnsOf(1000n)).toEqual({ turns: 1000, faults: [] });
+});
+
+test('`fromYaml` names the limit that its text passes', () => {
+  const levels = Array.from(
+    { length: 12 },
+    (_, n) => `a${n + 1}: &a${n + 1} [${`*a${n},`.repeat(9)}]`,
+  );
+  const files = { 'v.yaml': ['a0: &a0 [x]', ...levels].join('\n') };
+  expect(run('{{ readFile "v.yaml" | fromYaml }}', { files }).faults).toMatchObject([
+    { kind: 'limit', message: expect.stringContaining('Aliases expand too far') },
+  ]);
 });
 
 test('a pattern that makes other engines backtrack is answered', () => {

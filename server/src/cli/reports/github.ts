@@ -1,4 +1,4 @@
-import { isInside, normalizePath, relativePath } from '../../workspace/paths';
+import { isInside, normalizePath, relativePath } from '../../workspace';
 import type { Problem } from './problem';
 
 const commands = { error: 'error', warning: 'warning', information: 'notice', hint: 'notice' };

@@ -1,5 +1,5 @@
 import { isSecretKey } from '../../rules';
-import type { Colors } from '../flags';
+import type { Colors } from '../streams';
 import type { Location, Problem } from './problem';
 
 const tints = { error: 'red', warning: 'yellow', information: 'blue', hint: 'gray' } as const;
@@ -46,8 +46,7 @@ export function placeOf({ file, line, column }: Location): string {
 function withoutSecrets(line: string): string {
   return line.replace(
     /(?<![\w.-])([\w.-]+)(["']?:[ \t]+)([^\s{[].*)?/g,
-    (whole, key: string, colon: string, value = '') => {
-      const rest = value as string;
+    (whole, key: string, colon: string, rest: string = '') => {
       if (!isSecretKey(key))
         return key + colon + (rest.length < 2000 ? withoutSecrets(rest) : rest);
       return rest.includes('{{') ? whole : key + colon + '*'.repeat(rest.length);

@@ -1,29 +1,18 @@
+import type { Range } from '../../source';
 import { placeOf } from '../../state';
-import { templateFunctions, unknownInText, type Traced } from '../../template';
-import { folderOf } from '../../workspace/paths';
+import { keywords, templateFunctions, unknownInText, type Traced } from '../../template';
+import { folderOf } from '../../workspace';
 import type { Document } from '../document';
 import { codeBlock, linkTo, paragraphs } from '../markdown';
 import { defineNames } from '../navigation/names';
 import { excerpt, fieldsOf, summary } from '../printing';
-import { isOpenString, type Range, type Typing } from '../syntax';
+import { isOpenString, type Typing } from '../syntax';
 import { isRendered } from '../uses';
 import { pathSuggestions } from './paths';
 import { fieldOf, lookUp, scopesAt, type Scope } from '../scope';
 import type { Suggestion } from './suggestion';
 
-const KEYWORDS = [
-  'if',
-  'else',
-  'end',
-  'range',
-  'with',
-  'define',
-  'template',
-  'block',
-  'break',
-  'continue',
-];
-const IDENTIFIER = /^[\p{L}_][\p{L}\p{N}_]*$/u;
+const identifierPattern = /^[\p{L}_][\p{L}\p{N}_]*$/u;
 
 export function actionSuggestions(
   document: Document,
@@ -42,7 +31,7 @@ export function actionSuggestions(
     const isOnGroup = document.text[offset - word.length - 1] === ')';
     return (isOnGroup ? [] : scopes)
       .flatMap((scope) => entriesOf(document, lookUp(scope, word.slice(0, dot)), range))
-      .filter(({ label }) => IDENTIFIER.test(label));
+      .filter(({ label }) => identifierPattern.test(label));
   }
   if (!/^\$?\w*$/.test(word) || /^\d/.test(word)) return [];
   const range = { start: offset - word.length, end };
@@ -54,19 +43,19 @@ export function actionSuggestions(
   if (word.startsWith('$')) return variables;
   const fields = scopes
     .flatMap((scope) => entriesOf(document, scope.dot, range))
-    .filter(({ label }) => IDENTIFIER.test(label))
+    .filter(({ label }) => identifierPattern.test(label))
     .map((field) => ({ ...field, label: `.${field.label}` }));
   if (commands.at(-1)?.length !== 0) return [...fields, ...variables];
   if (typing.piped !== undefined) return functions(range);
   const isFirst = /\{\{-?\s*(else\s+)?$/.test(
     document.text.slice(typing.action.start, range.start),
   );
-  const keywords = (isFirst ? KEYWORDS : []).map((label): Suggestion => ({
+  const starters = (isFirst ? keywords : []).map((label): Suggestion => ({
     label,
     kind: 'keyword',
     range,
   }));
-  return [...fields, ...variables, ...keywords, ...functions(range)];
+  return [...fields, ...variables, ...starters, ...functions(range)];
 }
 
 function functions(range: Range): Suggestion[] {

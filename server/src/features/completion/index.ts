@@ -1,4 +1,5 @@
-import { distinct, type Document } from '../document';
+import { distinct } from '../distinct';
+import type { Document } from '../document';
 import { actionAt, cursorAt, typingAt } from '../syntax';
 import { actionSuggestions } from './actions';
 import { keySuggestions } from './keys';

@@ -24,7 +24,7 @@ interface Candidate extends Pick<Suggestion, 'detail' | 'documentation' | 'conti
 }
 
 /** The keys whose values can be suggested from the workspace. */
-const NAME_THINGS = new Set(
+const nameThings = new Set(
   'bases chart condition events inherit needs path selectors template'.split(' '),
 );
 
@@ -78,7 +78,7 @@ function candidatesAt(document: Document, { owner }: Cursor, path: KeyPath): Can
       holds: holdingOf(key.shape),
       detail: describeShape(key.shape),
       documentation: describeKey(key),
-      continues: key.shape.kind === 'bool' || 'values' in key.shape || NAME_THINGS.has(name),
+      continues: key.shape.kind === 'bool' || 'values' in key.shape || nameThings.has(name),
     }));
   return [...tableKeys, ...chartKeys];
 }

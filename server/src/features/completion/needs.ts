@@ -1,6 +1,7 @@
 import { shortestNeed, type Release, type State } from '../../state';
-import { syntaxIn, unquoted, type Document } from '../document';
+import type { Document } from '../document';
 import { isSecretField, shownField } from '../secrecy';
+import { textAt, unquoted } from '../spans';
 import { childOf, nodesAt, type Cursor, type SketchNode } from '../syntax';
 import { isRendered, itemAround, releasesOfItem, nearestStates } from '../uses';
 import type { Suggestion } from './suggestion';
@@ -59,9 +60,7 @@ function spelling(document: Document, from: Identity, to: Identity, rendered: bo
   const { origin, unknown } = to.namespace;
   const canShow = !unknown && !isSecretField(to.namespace);
   const span = origin && unquoted(document.snapshot, origin);
-  const source = span
-    ? syntaxIn(document.snapshot, span.file).text.slice(span.start, span.end)
-    : '';
+  const source = span ? textAt(document.snapshot, span) : '';
   const dependsOnPlace = /\.Release|\$\w|(?:^|[\s({])\.(?!(?:Environment|Values|StateValues)\b)/;
   if (rendered && source.includes('{{') && !dependsOnPlace.test(source) && !source.includes('\n')) {
     const text = pieces.with(-2, source).join('/');

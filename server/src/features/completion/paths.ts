@@ -1,6 +1,6 @@
-import { resolvePath } from '../../state';
+import type { Range } from '../../source';
+import { resolvePath } from '../../workspace';
 import type { Document } from '../document';
-import type { Range } from '../syntax';
 import type { Suggestion } from './suggestion';
 
 /** The entries of the folder that the typed part of `word` names, starting from `base`. */

@@ -1,4 +1,4 @@
-import type { Range } from '../syntax';
+import type { Range } from '../../source';
 
 export type SuggestionKind =
   | 'key'

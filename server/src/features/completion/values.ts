@@ -3,8 +3,8 @@ import type { ValueMap } from '../../template';
 import { chartKeys, chartKeysAt, describeChartKey } from '../chart-values';
 import type { Document } from '../document';
 import { namesAt, templateNames } from '../navigation/names';
-import { places } from '../places';
 import { isSecretField } from '../secrecy';
+import { slots } from '../slots';
 import { descendants, isAt, type Cursor } from '../syntax';
 import { nearestStates } from '../uses';
 import { needSuggestions } from './needs';
@@ -37,26 +37,26 @@ function valuesAt(document: Document, cursor: Cursor, offset: number): Suggestio
   const states = nearestStates(document).map(({ state }) => state);
   const paths = (wanted: 'folders' | 'all') =>
     states.flatMap(({ folder }) => pathSuggestions(document, folder, word, offset, wanted));
-  if (isAt(path, ...places.need)) return needSuggestions(document, cursor);
-  if (isAt(path, ...places.selector)) return selectorSuggestions(document, cursor, offset);
-  if (isAt(path, ...places.setName)) return setNames(document, cursor, offset);
-  if (isAt(path, ...places.path)) return paths('all');
-  if (isAt(path, ...places.condition))
+  if (isAt(path, ...slots.need)) return needSuggestions(document, cursor);
+  if (isAt(path, ...slots.selector)) return selectorSuggestions(document, cursor, offset);
+  if (isAt(path, ...slots.setName)) return setNames(document, cursor, offset);
+  if (isAt(path, ...slots.path)) return paths('all');
+  if (isAt(path, ...slots.condition))
     return plain(states.flatMap(({ values }) => conditionsIn(values)));
-  if (isAt(path, ...places.templateUse)) {
+  if (isAt(path, ...slots.templateUse)) {
     const names = states.flatMap((state) => templateNames(snapshot, state)).map(({ text }) => text);
     return plain(
       names.filter((name) => path[0] !== 'templates' || name !== path[1]),
       'template',
     );
   }
-  if (isAt(path, ...places.chart)) {
+  if (isAt(path, ...slots.chart)) {
     if (document.text.slice(word.start, offset).includes('/')) return paths('folders');
     const names = states.flatMap((state) => [
       ...state.repositories.flatMap(({ name }) =>
         name && !name.unknown && !isSecretField(name) ? name.value : [],
       ),
-      ...namesAt(snapshot, state, places.repositoryName).flatMap(({ text }) =>
+      ...namesAt(snapshot, state, slots.repositoryName).flatMap(({ text }) =>
         text.includes('{{') ? [] : text,
       ),
     ]);

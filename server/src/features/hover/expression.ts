@@ -1,14 +1,17 @@
-import type { Span } from '../../source';
+import type { Range, Span } from '../../source';
 import { placeOf } from '../../state';
 import { templateFunctions, unknownOf, visit, type Trace, type Traced } from '../../template';
-import { distinct, keyOf, spanIn, type Document } from '../document';
-import { code, codeBlock, linkTo, paragraphs, prose, table, type Hover } from '../markdown';
+import { distinct } from '../distinct';
+import type { Document } from '../document';
+import { code, codeBlock, linkTo, paragraphs, prose, table } from '../markdown';
 import { excerpt } from '../printing';
 import { runsOver, traceOfRun } from '../runs';
 import { lookUp, secondPassScopes } from '../scope';
 import { isSecretPlace } from '../secrecy';
-import { actionAt, touches, typingAt, type Range } from '../syntax';
+import { placeKey, spanIn } from '../spans';
+import { actionAt, touches, typingAt } from '../syntax';
 import { statesOf } from '../uses';
+import type { Hover } from './hover';
 
 /** What an expression gave in one environment. */
 interface Outcome {
@@ -17,7 +20,7 @@ interface Outcome {
   readonly origins: readonly Span[];
 }
 
-const MOST_VALUES = 5;
+const mostValues = 5;
 
 /** A function's documentation, and the value of the expression in each environment. */
 export function expressionHover(document: Document, offset: number): Hover | undefined {
@@ -112,7 +115,7 @@ function outcomeOf({ file }: Document, traces: Trace[], range: Range, isSecret: 
   const origins = reads
     .filter(({ span }) => span.start === last)
     .flatMap(({ map, key }) => placeOf(map, key)?.keyOrigin ?? []);
-  return { values, origins: distinct(origins, keyOf) };
+  return { values, origins: distinct(origins, placeKey) };
 }
 
 /** Short values go in a table, and any longer in a block for each environment. */
@@ -121,7 +124,7 @@ function describeOutcomes({ snapshot }: Document, outcomes: Outcome[]): string {
     const texts = values.filter(({ value }) => !unknownOf(value)?.failed).map((v) => excerpt(v));
     const unknown = values.map(({ value }) => unknownOf(value)).find((one) => one && !one.failed);
     const links = origins
-      .slice(0, texts.length > 0 ? MOST_VALUES : 0)
+      .slice(0, texts.length > 0 ? mostValues : 0)
       .map((origin) => linkTo(snapshot, origin));
     return {
       environment: code(environment),
@@ -141,8 +144,8 @@ function describeOutcomes({ snapshot }: Document, outcomes: Outcome[]): string {
   }
   const hasNotes = rows.some(({ note }) => note);
   const cells = rows.map(({ environment, texts, absence, note }) => {
-    const shown = texts.slice(0, MOST_VALUES).map(([line = '']) => code(line));
-    if (texts.length > MOST_VALUES) shown.push('…');
+    const shown = texts.slice(0, mostValues).map(([line = '']) => code(line));
+    if (texts.length > mostValues) shown.push('…');
     return [environment, shown.join(', ') || absence, ...(hasNotes ? [note] : [])];
   });
   return table(['Environment', 'Value', ...(hasNotes ? ['Set in'] : [])], cells);

@@ -1,8 +1,8 @@
 import type { Document } from '../document';
-import type { Hover } from '../markdown';
-import { places } from '../places';
+import { slots } from '../slots';
 import { actionAt, cursorAt, isAt } from '../syntax';
 import { expressionHover } from './expression';
+import type { Hover } from './hover';
 import { keyHover } from './key';
 import { needHover, releaseHover } from './release';
 import { selectorHover } from './selector';
@@ -15,7 +15,7 @@ export function hoverAt(document: Document, offset: number): Hover | undefined {
   if (!cursor || cursor.word.start === cursor.word.end) return undefined;
   if (cursor.in === 'key') return keyHover(document, cursor);
   if (document.role !== 'state') return undefined;
-  if (isAt(cursor.path, ...places.releaseName)) return releaseHover(document, cursor);
-  if (isAt(cursor.path, ...places.need)) return needHover(document, cursor);
-  return isAt(cursor.path, ...places.selector) ? selectorHover(document, cursor) : undefined;
+  if (isAt(cursor.path, ...slots.releaseName)) return releaseHover(document, cursor);
+  if (isAt(cursor.path, ...slots.need)) return needHover(document, cursor);
+  return isAt(cursor.path, ...slots.selector) ? selectorHover(document, cursor) : undefined;
 }

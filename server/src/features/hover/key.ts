@@ -1,8 +1,10 @@
 import { describeShape, keyAt, optionsOf, recordAt, type Key } from '../../state/schema';
 import { chartKeysAt, describeChartKey } from '../chart-values';
-import { spanIn, type Document } from '../document';
-import { code, escape, paragraphs, type Hover } from '../markdown';
+import type { Document } from '../document';
+import { code, escape, paragraphs } from '../markdown';
+import { spanIn } from '../spans';
 import type { Cursor } from '../syntax';
+import type { Hover } from './hover';
 
 export function keyHover(document: Document, cursor: Cursor): Hover | undefined {
   const name = cursor.entry?.key?.text ?? '';

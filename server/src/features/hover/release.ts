@@ -1,12 +1,15 @@
 import type { Effective, Release } from '../../state';
 import type { Snapshot } from '../../workspace';
-import { distinct, spanIn, unquoted, type Document } from '../document';
-import { code, escape, linkTo, paragraphs, prose, table, type Hover } from '../markdown';
+import { distinct } from '../distinct';
+import type { Document } from '../document';
+import { code, escape, linkTo, paragraphs, prose, table } from '../markdown';
 import { shownField } from '../secrecy';
+import { spanIn, unquoted } from '../spans';
 import type { Cursor } from '../syntax';
 import { releasesWithin, statesOf, type LoadedState } from '../uses';
+import type { Hover } from './hover';
 
-const MOST_SHOWN = 3;
+const mostShown = 3;
 
 export function releaseHover(document: Document, { owner, word }: Cursor): Hover | undefined {
   return hoverOn(document, word, ({ state }) =>
@@ -44,10 +47,10 @@ function hoverOn(
       found.filter((one) => one.environment === environment).map(({ release }) => release),
       ({ id }) => id,
     );
-    const rest = releases.length - MOST_SHOWN;
+    const rest = releases.length - mostShown;
     const markdown = paragraphs(
       reach === 'all' && 'Not in the selected environment.',
-      ...releases.slice(0, MOST_SHOWN).map((one) => describe(document.snapshot, one, environment)),
+      ...releases.slice(0, mostShown).map((one) => describe(document.snapshot, one, environment)),
       rest > 0 && `And ${rest} more.`,
     );
     return { span: spanIn(document, word), markdown };

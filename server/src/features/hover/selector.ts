@@ -1,9 +1,11 @@
 import { matchSelector, parseSelector } from '../../state';
-import { spanIn, unquoted, type Document } from '../document';
-import { bullets, code, paragraphs, type Hover } from '../markdown';
+import type { Document } from '../document';
+import { bullets, code, paragraphs } from '../markdown';
 import { shownName } from '../secrecy';
+import { spanIn, unquoted } from '../spans';
 import type { Cursor } from '../syntax';
 import { includedBy, releasesBelow, nearestStates } from '../uses';
+import type { Hover } from './hover';
 
 /** What one item of `selectors` matches among the releases that its entry includes. */
 export function selectorHover(document: Document, { owner, word }: Cursor): Hover | undefined {

@@ -1,7 +1,8 @@
 // Names that mean something only within one file: YAML anchors and template variables.
 import type { Span } from '../../source';
 import { visit, type Variable } from '../../template';
-import { spanIn, type Document } from '../document';
+import type { Document } from '../document';
+import { spanIn } from '../spans';
 import { descendants, touches } from '../syntax';
 import type { Reference } from './reference';
 

@@ -2,10 +2,10 @@
 import type { Span } from '../../source';
 import type { State } from '../../state';
 import { visit, type StringLiteral, type Template } from '../../template';
-import type { Snapshot } from '../../workspace';
-import { folderOf } from '../../workspace/paths';
-import { spanIn, syntaxIn, unquoted } from '../document';
-import { places } from '../places';
+import { folderOf, type Snapshot } from '../../workspace';
+import { syntaxIn } from '../document';
+import { slots } from '../slots';
+import { spanIn, unquoted } from '../spans';
 import { nodesAt, type SketchNode, type Token } from '../syntax';
 import { filesOf, usesIn } from '../uses';
 import type { Finder } from './reference';
@@ -17,15 +17,15 @@ export interface Name {
 
 export const templateReferences: Finder = (snapshot, { state }) => {
   const declared = templateNames(snapshot, state);
-  return namesAt(snapshot, state, places.templateUse).map(({ text, span }) => ({
+  return namesAt(snapshot, state, slots.templateUse).map(({ text, span }) => ({
     span,
     targets: spansOf(declared, text),
   }));
 };
 
 export const repositoryReferences: Finder = (snapshot, { state }) => {
-  const declared = namesAt(snapshot, state, places.repositoryName);
-  return namesAt(snapshot, state, places.chart).map(({ text, span: whole }) => {
+  const declared = namesAt(snapshot, state, slots.repositoryName);
+  return namesAt(snapshot, state, slots.chart).map(({ text, span: whole }) => {
     const prefix = text.slice(0, Math.max(0, text.indexOf('/')));
     const span = { ...whole, end: whole.start + prefix.length };
     return { span, whole, targets: spansOf(declared, prefix) };

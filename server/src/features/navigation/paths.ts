@@ -1,9 +1,9 @@
 import type { Span } from '../../source';
-import { localChart, releasePaths, resolvePath, stateFilesIn } from '../../state';
-import type { Snapshot } from '../../workspace';
-import { folderOf } from '../../workspace/paths';
-import { keyOf, syntaxIn, unquoted } from '../document';
-import { places } from '../places';
+import { localChart, releasePaths, stateFilesIn } from '../../state';
+import { folderOf, resolvePath, type Snapshot } from '../../workspace';
+import { syntaxIn } from '../document';
+import { slots } from '../slots';
+import { placeKey, unquoted } from '../spans';
 import { filesOf, type LoadedState } from '../uses';
 import { firstArguments, namesAt } from './names';
 import type { Finder, Reference } from './reference';
@@ -13,8 +13,8 @@ export const pathReferences: Finder = (snapshot, loaded, file) => {
   const { state } = loaded;
   const repositories = new Set(state.repositories.map(({ name }) => name?.value));
   const written = [
-    ...namesAt(snapshot, state, places.path),
-    ...namesAt(snapshot, state, places.chart).filter(
+    ...namesAt(snapshot, state, slots.path),
+    ...namesAt(snapshot, state, slots.chart).filter(
       ({ text }) => !repositories.has(text.split('/')[0]),
     ),
   ].filter(({ text, span }) => text !== '' && span.file === (file ?? span.file));
@@ -25,7 +25,7 @@ export const pathReferences: Finder = (snapshot, loaded, file) => {
     const plain = filesAt(snapshot, resolvePath(state.folder, text));
     if (plain.length > 0) return referenceTo(span, plain);
     resolved ??= resolvedPaths(snapshot, loaded);
-    return referenceTo(span, resolved.get(keyOf(span)) ?? []);
+    return referenceTo(span, resolved.get(placeKey(span)) ?? []);
   });
   const readers = file === undefined ? filesOf(state) : [file];
   return [...references, ...readers.flatMap((reader) => filesRead(snapshot, reader))];
@@ -35,7 +35,7 @@ function resolvedPaths(snapshot: Snapshot, { load, state }: LoadedState): Map<st
   const byPlace = new Map<string, string[]>();
   const add = (origin: Span | undefined, paths: readonly string[]) => {
     if (!origin) return;
-    const key = keyOf(unquoted(snapshot, origin));
+    const key = placeKey(unquoted(snapshot, origin));
     const files = byPlace.get(key) ?? [];
     files.push(...paths.flatMap((path) => filesAt(snapshot, path)));
     byPlace.set(key, files);

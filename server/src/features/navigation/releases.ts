@@ -1,8 +1,9 @@
 import type { Span } from '../../source';
 import { parseSelector, type Release, type State } from '../../state';
 import type { Snapshot } from '../../workspace';
-import { keyOf, spanIn, syntaxIn, unquoted } from '../document';
-import { places } from '../places';
+import { syntaxIn } from '../document';
+import { slots } from '../slots';
+import { placeKey, spanIn, unquoted } from '../spans';
 import { childOf, nodesAt, type SketchNode } from '../syntax';
 import { filesOf, includedBy, releasesBelow, type LoadedState } from '../uses';
 import type { Finder, Reference } from './reference';
@@ -10,7 +11,7 @@ import type { Finder, Reference } from './reference';
 /** `needs`, and the `name` terms of selectors. */
 export const releaseReferences: Finder = (snapshot, loaded) => {
   const evaluated = evaluatedNeeds(snapshot, loaded.state);
-  const seen = new Set(evaluated.map(({ whole }) => keyOf(whole)));
+  const seen = new Set(evaluated.map(({ whole }) => placeKey(whole)));
   return [
     ...evaluated,
     ...writtenNeeds(snapshot, loaded.state, seen),
@@ -23,9 +24,9 @@ function evaluatedNeeds(snapshot: Snapshot, state: State) {
   const byPlace = new Map<string, { whole: Span; releases: Release[] }>();
   for (const { written, targets } of state.releases.flatMap((release) => release.needs)) {
     const whole = unquoted(snapshot, written.origin);
-    const found = byPlace.get(keyOf(whole)) ?? { whole, releases: [] };
+    const found = byPlace.get(placeKey(whole)) ?? { whole, releases: [] };
     found.releases.push(...targets);
-    byPlace.set(keyOf(whole), found);
+    byPlace.set(placeKey(whole), found);
   }
   return [...byPlace.values()].map(({ whole, releases }) => ({
     span: lastSegment(snapshot, whole),
@@ -43,9 +44,9 @@ function writtenNeeds(snapshot: Snapshot, state: State, seen: ReadonlySet<string
       ),
     );
   const namespaceOf = (release?: SketchNode) => childOf(release, 'namespace')?.value?.text;
-  const names = nodesOf(places.releaseName);
-  return nodesOf(places.need)
-    .filter(({ span }) => !seen.has(keyOf(span)))
+  const names = nodesOf(slots.releaseName);
+  return nodesOf(slots.need)
+    .filter(({ span }) => !seen.has(placeKey(span)))
     .map(({ node, text, span: whole }) => {
       const [name, namespace = namespaceOf(node.parent?.parent)] = text.split('/').reverse();
       const named = names.filter((candidate) => candidate.text === name);
@@ -59,7 +60,7 @@ function writtenNeeds(snapshot: Snapshot, state: State, seen: ReadonlySet<string
 
 function selectorTerms(snapshot: Snapshot, loaded: LoadedState): Reference[] {
   return filesOf(loaded.state).flatMap((file) =>
-    nodesAt(syntaxIn(snapshot, file).parts, ...places.selector).flatMap(({ value, parent }) => {
+    nodesAt(syntaxIn(snapshot, file).parts, ...slots.selector).flatMap(({ value, parent }) => {
       if (!value || !parent?.parent) return [];
       const candidates = releasesBelow(includedBy(loaded, file, parent.parent));
       const { terms } = parseSelector(value.text);

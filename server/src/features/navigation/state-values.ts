@@ -2,9 +2,10 @@ import type { Span } from '../../source';
 import { placeOf } from '../../state';
 import { visit, type Template, type Value, type ValueMap } from '../../template';
 import type { Snapshot } from '../../workspace';
-import { syntaxIn, unquoted } from '../document';
-import { places } from '../places';
+import { syntaxIn } from '../document';
 import { firstRuns, runsIn, traceOfRun } from '../runs';
+import { slots } from '../slots';
+import { unquoted } from '../spans';
 import { filesOf } from '../uses';
 import { namesAt } from './names';
 import type { Finder, Reference } from './reference';
@@ -26,7 +27,7 @@ export const stateValueReferences: Finder = (snapshot, loaded, file) => {
   const files = new Set([...filesOf(state), ...runs.map(({ rendered }) => rendered.template.file)]);
   const paths = [
     ...[...files].flatMap((owner) => valuesChains(syntaxIn(snapshot, owner).template)),
-    ...namesAt(snapshot, state, places.condition).map(({ text, span }) => stepsOf(text, span)),
+    ...namesAt(snapshot, state, slots.condition).map(({ text, span }) => stepsOf(text, span)),
   ];
   const key = ({ span }: Reference) => `${span.end}:${span.file}`;
   const traced = new Set(read.map(key));

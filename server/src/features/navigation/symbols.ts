@@ -1,7 +1,9 @@
 // What the name at the cursor stands for, and every other place that stands for the same.
 import type { Span } from '../../source';
-import { distinct, keyOf, spanIn, unquoted, type Document } from '../document';
-import { places } from '../places';
+import { distinct } from '../distinct';
+import type { Document } from '../document';
+import { slots } from '../slots';
+import { placeKey, spanIn, unquoted } from '../spans';
 import { actionAt, cursorAt, isAt, touches, type Cursor } from '../syntax';
 import { filesOf, loadsOf, statesIn, statesOf, type LoadedState, type Reach } from '../uses';
 import { localReferences } from './local';
@@ -62,15 +64,15 @@ export function occurrencesOf(document: Document, { kind, reference }: Mention):
   ).filter(({ targets }) => targets.length > 0);
 
   // One reference can mean one declaration here and another there. Those are one thing.
-  const declarations = new Map(reference.targets.map((target) => [keyOf(target), target]));
-  const means = ({ targets }: Reference) => targets.some((t) => declarations.has(keyOf(t)));
+  const declarations = new Map(reference.targets.map((target) => [placeKey(target), target]));
+  const means = ({ targets }: Reference) => targets.some((t) => declarations.has(placeKey(t)));
   const joins = kind !== 'path';
   for (let size = 0; joins && size !== declarations.size;) {
     size = declarations.size;
-    const meaning = new Set(all.filter(means).map(({ span }) => keyOf(span)));
+    const meaning = new Set(all.filter(means).map(({ span }) => placeKey(span)));
     for (const { span, targets, ambiguous } of all) {
-      if (ambiguous || !meaning.has(keyOf(span))) continue;
-      for (const target of targets) declarations.set(keyOf(target), target);
+      if (ambiguous || !meaning.has(placeKey(span))) continue;
+      for (const target of targets) declarations.set(placeKey(target), target);
     }
   }
   return { declarations: [...declarations.values()], references: all.filter(means) };
@@ -116,17 +118,17 @@ function pick(
   const same = here.filter(({ span }) => span.start === first.span.start);
   const targets = distinct(
     same.flatMap((reference) => reference.targets),
-    keyOf,
+    placeKey,
   );
   return { kind, reference: { ...first, targets } };
 }
 
 function kindsUsedAt({ path }: Cursor): (keyof typeof finders)[] {
-  if (isAt(path, ...places.need, ...places.selector)) return ['release'];
-  if (isAt(path, ...places.templateUse)) return ['template'];
-  if (isAt(path, ...places.chart)) return ['repository', 'path'];
-  if (isAt(path, ...places.condition)) return ['value'];
-  return isAt(path, ...places.path) ? ['path'] : [];
+  if (isAt(path, ...slots.need, ...slots.selector)) return ['release'];
+  if (isAt(path, ...slots.templateUse)) return ['template'];
+  if (isAt(path, ...slots.chart)) return ['repository', 'path'];
+  if (isAt(path, ...slots.condition)) return ['value'];
+  return isAt(path, ...slots.path) ? ['path'] : [];
 }
 
 function kindDeclaredAt({ role }: Document, cursor: Cursor): Kind | undefined {
@@ -140,8 +142,8 @@ function kindDeclaredAt({ role }: Document, cursor: Cursor): Kind | undefined {
     return role === 'values' || holdsValues ? 'value' : undefined;
   }
   if (role !== 'state') return undefined;
-  if (isAt(path, ...places.releaseName)) return 'release';
-  return isAt(path, ...places.repositoryName) ? 'repository' : undefined;
+  if (isAt(path, ...slots.releaseName)) return 'release';
+  return isAt(path, ...slots.repositoryName) ? 'repository' : undefined;
 }
 
 function declaring(kind: Kind, span: Span): Mention {

@@ -1,13 +1,14 @@
 // Where the template actions of a text are. The template parser's tree does not say where an
 // `{{ end }}` or a half-typed action stands, and those must be blanked out too.
-import { PRINTED, SILENT, type Range } from './scanner';
+import type { Range } from '../../source';
+import { printedFiller, silentFiller } from './scanner';
 
 export interface Action extends Range {
   readonly closed: boolean;
 }
 
-const LANDMARK = /"(?:[^"\\\n]|\\.)*"|`[^`]*`|'(?:[^'\\\n]|\\.)'|\}\}|\{\{/g;
-const PRINTS_NOTHING =
+const landmark = /"(?:[^"\\\n]|\\.)*"|`[^`]*`|'(?:[^'\\\n]|\\.)'|\}\}|\{\{/g;
+const printsNothing =
   /^\{\{-?\s*(?:\/\*|(?:if|else|end|range|with|define|break|continue)\b|\$\w*\s*:?=)/;
 
 /** An action that is not closed before the next one opens ends with its line. */
@@ -17,12 +18,12 @@ export function actionsIn(text: string): Action[] {
   for (let start = text.indexOf('{{'); start >= 0;) {
     const isComment =
       start + 3 < lastCommentEnd && /^(- )?\/\*/.test(text.slice(start + 2, start + 6));
-    LANDMARK.lastIndex = isComment ? text.indexOf('*/', start + 4) : start + 2;
-    let found = LANDMARK.exec(text);
-    while (found && found[0] !== '}}' && found[0] !== '{{') found = LANDMARK.exec(text);
+    landmark.lastIndex = isComment ? text.indexOf('*/', start + 4) : start + 2;
+    let found = landmark.exec(text);
+    while (found && found[0] !== '}}' && found[0] !== '{{') found = landmark.exec(text);
     const closed = found?.[0] === '}}';
     const rest = text.slice(start, found?.index);
-    const end = closed ? LANDMARK.lastIndex : start + rest.search(/[\r\n]|$/);
+    const end = closed ? landmark.lastIndex : start + rest.search(/[\r\n]|$/);
     actions.push({ start, end, closed });
     start = text.indexOf('{{', end);
   }
@@ -33,7 +34,7 @@ export function actionsIn(text: string): Action[] {
 export function maskActions(text: string, actions: readonly Action[]): string {
   let masked = '';
   for (const { start, end } of actions) {
-    const filler = PRINTS_NOTHING.test(text.slice(start, end)) ? SILENT : PRINTED;
+    const filler = printsNothing.test(text.slice(start, end)) ? silentFiller : printedFiller;
     masked += text.slice(masked.length, start) + filler.repeat(end - start);
   }
   return masked + text.slice(masked.length);

@@ -1,5 +1,6 @@
+import type { Range } from '../../source';
 import type { KeyPath } from '../../state/schema';
-import { columnAt, SILENT, touches, type Range } from './scanner';
+import { columnAt, silentFiller, touches } from './scanner';
 import { pathOf, type SketchNode } from './sketch';
 
 /** Where in the YAML the cursor is. */
@@ -36,7 +37,7 @@ export function cursorAt(
   if (node.value && touches(node.value, offset)) return at('value', node, node.value);
 
   const lineStart = offset === 0 ? 0 : masked.lastIndexOf('\n', offset - 1) + 1;
-  const before = masked.slice(lineStart, offset).replaceAll(SILENT, '');
+  const before = masked.slice(lineStart, offset).replaceAll(silentFiller, '');
   if (/(^|\s)#/.test(before)) return undefined;
   const here = { start: offset, end: offset };
   const brackets = enclosing(node, (n) => isInBrackets(n, masked, offset));

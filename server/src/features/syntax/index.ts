@@ -4,7 +4,7 @@ import { sketchOf, type SketchNode } from './sketch';
 
 export { actionAt } from './actions';
 export { cursorAt, enclosing, lastNodeBefore, type Cursor } from './cursor';
-export { touches, type Range, type Token } from './scanner';
+export { touches, type Token } from './scanner';
 export { childOf, descendants, isAt, nodesAt, pathOf, type SketchNode } from './sketch';
 export { isOpenString, typingAt, type Typing } from './typing';
 
@@ -29,7 +29,7 @@ export class Syntax {
   }
 }
 
-const FILES_KEPT = 64;
+const filesKept = 64;
 const recent = new Map<string, Syntax>();
 
 /** An editor asks for several features after each edit, so the last files read are kept. */
@@ -39,6 +39,6 @@ export function syntaxOf(file: string, text: string): Syntax {
   recent.delete(file);
   recent.set(file, syntax);
   const [oldest] = recent.keys();
-  if (recent.size > FILES_KEPT && oldest !== undefined) recent.delete(oldest);
+  if (recent.size > filesKept && oldest !== undefined) recent.delete(oldest);
   return syntax;
 }

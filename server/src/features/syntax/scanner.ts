@@ -1,12 +1,9 @@
-/** Stands in the masked text for each character of an action that prints nothing. */
-export const SILENT = '\u0001';
-/** Stands in the masked text for each character of an action that prints. */
-export const PRINTED = '\u0002';
+import type { Range } from '../../source';
 
-export interface Range {
-  readonly start: number;
-  readonly end: number;
-}
+/** Stands in the masked text for each character of an action that prints nothing. */
+export const silentFiller = '\u0001';
+/** Stands in the masked text for each character of an action that prints. */
+export const printedFiller = '\u0002';
 
 /** A scalar as it is written. The text and the range leave out its quotes. */
 export interface Token extends Range {
@@ -21,7 +18,7 @@ export function touches(range: Range | undefined, offset: number): boolean {
 }
 
 const isBlank = (sign: string) =>
-  sign === ' ' || sign === '\t' || sign === '\r' || sign === SILENT || sign === '\uFEFF';
+  sign === ' ' || sign === '\t' || sign === '\r' || sign === silentFiller || sign === '\uFEFF';
 const endsWord = (sign: string) => sign === '' || sign === '\n' || isBlank(sign);
 
 /** Reads the words of YAML from masked text. Only `nextLine` and the `skip…` of blocks leave a line. */
@@ -60,7 +57,7 @@ export class Scanner {
   }
 
   atAction(): boolean {
-    return this.peek() === PRINTED;
+    return this.peek() === printedFiller;
   }
 
   atValueSign(): boolean {
@@ -187,7 +184,7 @@ export class Scanner {
 export function columnAt(masked: string, lineStart: number, offset: number): number {
   let column = 0;
   for (let index = lineStart; index < offset; index++) {
-    if (masked[index] !== SILENT && masked[index] !== '\uFEFF') column++;
+    if (masked[index] !== silentFiller && masked[index] !== '\uFEFF') column++;
   }
   return column;
 }

@@ -24,7 +24,7 @@ export interface SketchNode {
 }
 
 /** Deeper nodes are passed over, which bounds every recursion over the sketch. */
-const DEPTH_LIMIT = 100;
+const depthLimit = 100;
 
 /** The parts of a file. `masked` is its text with the template actions blanked out. */
 export function sketchOf(text: string, masked: string): SketchNode[] {
@@ -57,7 +57,7 @@ function readLine(scanner: Scanner, open: SketchNode[]): void {
     const indent = isItem ? column + 0.5 : column;
     const parent = closeTo(open, indent);
     const node = addChild(parent, { key, indent, start, end: scanner.offset });
-    if (open.length > DEPTH_LIMIT) break;
+    if (open.length > depthLimit) break;
     open.push(node);
     if (isItem && scanner.skipToContent() && scanner.atDashOrKey()) continue;
     readValue(scanner, node);
@@ -100,7 +100,7 @@ function readValue(scanner: Scanner, node: SketchNode): void {
 /** Reads to the closing bracket or, if that is not typed yet, to where the indentation ends. */
 function readBrackets(scanner: Scanner, owner: SketchNode, indent: number, depth: number): void {
   owner.style = scanner.take() === '[' ? '[' : '{';
-  while (depth < DEPTH_LIMIT && scanner.skipInBrackets(indent)) {
+  while (depth < depthLimit && scanner.skipInBrackets(indent)) {
     const start = scanner.offset;
     if (']}'.includes(scanner.peek())) {
       scanner.take();

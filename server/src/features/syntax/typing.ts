@@ -13,8 +13,9 @@ export interface Typing {
   readonly piped?: string | undefined;
 }
 
-const WORD = /"(?:[^"\\]|\\.)*"?|`[^`]*`?|:?=|[()|,]|[^\s()|,"`:=]+/g;
-const KEYWORDS = new Set(['if', 'else', 'range', 'with']);
+const wordPattern = /"(?:[^"\\]|\\.)*"?|`[^`]*`?|:?=|[()|,]|[^\s()|,"`:=]+/g;
+/** A command starts after each of these. */
+const controlWords = new Set(['if', 'else', 'range', 'with']);
 
 /** Undefined outside actions, and in a comment. */
 export function typingAt(
@@ -39,7 +40,7 @@ export function isOpenString(word: string): boolean {
 function read(action: string): Omit<Typing, 'action' | 'escaped'> | undefined {
   const source = action.replace(/^\{\{(?:-\s)?/, '');
   if (source.trimStart().startsWith('/*')) return undefined;
-  const words = [...(source.match(WORD) ?? [])];
+  const words = [...(source.match(wordPattern) ?? [])];
   const last = words.at(-1) ?? '';
   const isTyping = source.endsWith(last) && !/^(?::?=|[()|,])$/.test(last);
   const word = (isTyping && words.pop()) || '';
@@ -54,7 +55,7 @@ function read(action: string): Omit<Typing, 'action' | 'escaped'> | undefined {
       frame = frames.pop() ?? frame;
       frame.words.push('()');
     } else if (next === '|') frame = { words: [], piped: frame.words.at(-1) };
-    else if (next === ':=' || next === '=' || KEYWORDS.has(next)) frame = { words: [] };
+    else if (next === ':=' || next === '=' || controlWords.has(next)) frame = { words: [] };
     else frame.words.push(next);
   }
   return { word, commands: [...frames, frame].map((open) => open.words), piped: frame.piped };

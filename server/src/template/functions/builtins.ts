@@ -76,7 +76,7 @@ export const builtinFunctions: Functions = {
     (format, values) => unknownOf(format) ?? printf(format, values),
   ),
   html: formats('values:any... -> string', 'Escapes text for HTML.', (values) => {
-    return joined(values).replace(/["'&<>\0]/g, (character) => HTML[character] ?? '\ufffd');
+    return joined(values).replace(/["'&<>\0]/g, (character) => htmlEscapes[character] ?? '\ufffd');
   }),
   js: formats('values:any... -> string', 'Escapes text for a JavaScript string.', (values) => {
     return joined(values).replace(/[\\'"<>&=]|[^\p{L}\p{M}\p{N}\p{P}\p{S} \x7f]/gu, (character) => {
@@ -111,7 +111,7 @@ export const builtinFunctions: Functions = {
   ),
 };
 
-const HTML: Record<string, string> = {
+const htmlEscapes: Record<string, string> = {
   '"': '&#34;',
   "'": '&#39;',
   '&': '&amp;',

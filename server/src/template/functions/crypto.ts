@@ -21,7 +21,7 @@ function random(signature: string, description: string): TemplateFunction {
   });
 }
 
-const CERTIFICATE = 'name:string addresses:list hosts:list days:int';
+const certificateParameters = 'name:string addresses:list hosts:list days:int';
 
 export const cryptoFunctions: Functions = {
   sha1sum: digest('SHA1'),
@@ -87,17 +87,20 @@ export const cryptoFunctions: Functions = {
     'name:string days:int key:string -> certificate',
     'Makes a certificate authority from a private key.',
   ),
-  genSelfSignedCert: random(`${CERTIFICATE} -> certificate`, 'Makes a self-signed certificate.'),
+  genSelfSignedCert: random(
+    `${certificateParameters} -> certificate`,
+    'Makes a self-signed certificate.',
+  ),
   genSelfSignedCertWithKey: random(
-    `${CERTIFICATE} key:string -> certificate`,
+    `${certificateParameters} key:string -> certificate`,
     'Makes a self-signed certificate from a private key.',
   ),
   genSignedCert: random(
-    `${CERTIFICATE} authority:any -> certificate`,
+    `${certificateParameters} authority:any -> certificate`,
     'Makes a certificate that an authority signs.',
   ),
   genSignedCertWithKey: random(
-    `${CERTIFICATE} authority:any key:string -> certificate`,
+    `${certificateParameters} authority:any key:string -> certificate`,
     'Makes a certificate that an authority signs, from a private key.',
   ),
   randAlpha: random('length:int -> string', 'Gives random letters.'),

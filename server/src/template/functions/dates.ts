@@ -1,7 +1,7 @@
 import { spend } from '../budget';
 import { TemplateError } from '../faults';
 import { parseInteger } from '../go/strconv';
-import { SECOND, Time, UTC, ZERO_TIME, type Zone } from '../go/time';
+import { oneSecond, Time, utc, zeroTime, type Zone } from '../go/time';
 import { namedZone, parseDuration, parseLayout } from '../go/time-parse';
 import { Recent } from '../recent';
 import type { Call } from '../run/call';
@@ -53,7 +53,7 @@ export const dateFunctions: Functions = {
   toDate: computes(
     'layout:string text:string -> time',
     'Reads a time by a layout. Bad input gives the year 1.',
-    (layout, text, call) => parse(layout, text, call) ?? ZERO_TIME,
+    (layout, text, call) => parse(layout, text, call) ?? zeroTime,
   ),
   mustToDate: computes(
     'layout:string text:string -> time',
@@ -81,13 +81,13 @@ export const dateFunctions: Functions = {
       if (given instanceof Time) return fromClock(call);
       const length = (typeof given === 'string' ? parseDuration(given) : int64Of(given)) ?? 0n;
       const size = length < 0n ? -length : length;
-      const [unit, seconds] = UNITS.find(([, seconds]) => size > seconds * SECOND) ?? [];
-      return seconds ? `${size / (seconds * SECOND)}${unit}` : '0s';
+      const [unit, seconds] = units.find(([, seconds]) => size > seconds * oneSecond) ?? [];
+      return seconds ? `${size / (seconds * oneSecond)}${unit}` : '0s';
     },
   ),
 };
 
-const UNITS = Object.entries({
+const units = Object.entries({
   y: 31_536_000n,
   mo: 2_592_000n,
   d: 86_400n,
@@ -121,7 +121,7 @@ function zoneOf(name: string, call: Call): Zone {
   spend(500);
   const setting = name === 'Local' ? call.run.host.env('TZ') : name;
   const chosen = typeof setting === 'string' ? setting.replace(/^:/, '') : undefined;
-  const zone = zones.get(chosen ?? 'Local', () => namedZone(chosen) ?? UTC);
+  const zone = zones.get(chosen ?? 'Local', () => namedZone(chosen) ?? utc);
   // Node knows every zone's offset, but only some of the abbreviations that Go has.
   const unnamed = call.unknown("the time zone's abbreviation is not known").placeholder();
   return (unix) => {
@@ -135,7 +135,7 @@ function format(layout: string, value: Value, zone: string, call: Call): Value {
   const nanoseconds = value instanceof Time ? value.nanoseconds : integerOf(value);
   if (nanoseconds === undefined) return fromClock(call);
   const time = new Time(
-    value instanceof Time ? nanoseconds : nanoseconds * SECOND,
+    value instanceof Time ? nanoseconds : nanoseconds * oneSecond,
     zoneOf(zone, call),
   );
   spend(layout.length * 4);

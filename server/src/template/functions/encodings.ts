@@ -64,7 +64,7 @@ export const encodingFunctions: Functions = {
   ),
   b32enc: computes('text:string -> string', 'Encodes in Base32.', (text) => {
     const digits = regroup(toBytes(text), 8, 5)
-      .map((digit) => BASE32.charAt(digit))
+      .map((digit) => base32.charAt(digit))
       .join('');
     return digits.padEnd(Math.ceil(digits.length / 8) * 8, '=');
   }),
@@ -98,7 +98,7 @@ export function badBase64Offset(text: string): number | undefined {
   return end === bytes.length ? end : end - 1;
 }
 
-const BASE32 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ234567';
+const base32 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ234567';
 
 function decodeBase32(text: string): string {
   const bytes = toBytes(text)
@@ -114,7 +114,7 @@ function decodeBase32(text: string): string {
   else if (padding < 8 - rest) offset = body.length + padding - 1;
   else if (rest === 3 || rest === 6) offset = body.length;
   if (offset !== undefined) return `illegal base32 data at input byte ${offset}`;
-  const digits = [...body].map((digit) => BASE32.indexOf(digit));
+  const digits = [...body].map((digit) => base32.indexOf(digit));
   return fromBytes(
     Buffer.from(regroup(digits, 5, 8).slice(0, Math.floor((digits.length * 5) / 8))),
   );

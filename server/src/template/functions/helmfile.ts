@@ -1,4 +1,5 @@
 // helmfile's own functions over values and templates.
+import { spanOf } from '../../source';
 import { TemplateError } from '../faults';
 import { decodeYaml } from '../go/yaml-decode';
 import { encodeYaml, type Entry } from '../go/yaml-encode';
@@ -7,7 +8,6 @@ import { lex } from '../parse/lexer';
 import { describe } from '../run/arguments';
 import type { Call } from '../run/call';
 import { Output, type Fragment } from '../run/output';
-import { spanOf } from '../source-map';
 import { Unknown, unknownInText } from '../unknown';
 import { GoObject, NilMap, type Value, type ValueMap } from '../values';
 import { formats, inspects, known, type Functions } from './definition';

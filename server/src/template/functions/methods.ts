@@ -2,7 +2,7 @@
 import { spend } from '../budget';
 import { TemplateError } from '../faults';
 import { Version } from '../go/semver';
-import { Time, UTC } from '../go/time';
+import { Time, utc } from '../go/time';
 import { dayOfYear } from '../go/time-layout';
 import { Int64, Struct, type GoObject, type Value } from '../values';
 import { computes, type Functions, type TemplateFunction } from './definition';
@@ -13,7 +13,7 @@ export function methodOf(receiver: GoObject, name: string): TemplateFunction | u
   const methods = methodsOf(receiver);
   if (Object.hasOwn(methods, name)) return methods[name];
   // Go's time has many more. One that is not modelled must not be reported as missing.
-  if (!(receiver instanceof Time) || !OTHER_TIME_METHODS.test(name)) return undefined;
+  if (!(receiver instanceof Time) || !otherTimeMethods.test(name)) return undefined;
   return computes('arguments:any... -> any', '', (_, call) =>
     call.unknown(`the time method \`${name}\` is not evaluated`),
   );
@@ -21,7 +21,7 @@ export function methodOf(receiver: GoObject, name: string): TemplateFunction | u
 
 export const methodNames = (receiver: GoObject): string[] => Object.keys(methodsOf(receiver));
 
-const OTHER_TIME_METHODS =
+const otherTimeMethods =
   /^(?:Add|AddDate|Compare|GoString|In|IsDST|Local|Location|Month|Round|Sub|Truncate|Weekday)$/;
 
 function methodsOf(receiver: GoObject): Functions {
@@ -88,7 +88,7 @@ function timeMethods(time: Time): Functions {
       UnixMicro: () => new Int64(nanoseconds / 1000n),
       UnixNano: () => new Int64(BigInt.asIntN(64, nanoseconds)),
       IsZero: () => time.unix === -62_135_596_800,
-      UTC: () => new Time(nanoseconds, UTC),
+      UTC: () => new Time(nanoseconds, utc),
       String: () => time.text(),
     }),
     Format: computes('layout:string -> string', '', (layout) => time.format(layout)),

@@ -2,7 +2,7 @@ import { spend } from '../budget';
 import { checkLimit, TemplateError } from '../faults';
 import { formatValue } from '../go/format';
 import { parseFloat64, parseInteger } from '../go/strconv';
-import { Int64, integerOf, MAX_INT, typedList, type Value } from '../values';
+import { Int64, integerOf, maxInt, typedList, type Value } from '../values';
 import { computes, type Functions } from './definition';
 
 const max = computes(
@@ -32,7 +32,7 @@ export const numberFunctions: Functions = {
     'Reads a decimal integer; anything else gives 0.',
     (text) => {
       const value = parseInteger(text, 10) ?? 0n;
-      return fits(value) ? value : value > 0n ? MAX_INT : -MAX_INT - 1n;
+      return fits(value) ? value : value > 0n ? maxInt : -maxInt - 1n;
     },
   ),
   toDecimal: computes(
@@ -138,7 +138,7 @@ export function toInteger(value: Value): bigint {
     return fits(parsed) ? parsed : 0n;
   }
   if (typeof value === 'number')
-    return Math.abs(value) < 2 ** 63 ? BigInt(Math.trunc(value)) : -MAX_INT - 1n;
+    return Math.abs(value) < 2 ** 63 ? BigInt(Math.trunc(value)) : -maxInt - 1n;
   return BigInt.asIntN(64, integerOf(value) ?? (value === true ? 1n : 0n));
 }
 

@@ -1,9 +1,9 @@
 // The functions that look outside the template: at files, OS variables, programs and the network.
+import { spanOf } from '../../source';
 import { descend, spend } from '../budget';
 import { checkLimit, TemplateError } from '../faults';
 import type { FolderEntry } from '../host';
 import type { Call } from '../run/call';
-import { spanOf } from '../source-map';
 import { Unknown, unknownInText } from '../unknown';
 import {
   compareText,
@@ -152,13 +152,13 @@ function expandSecrets(value: Value, call: Call, depth: number): Value {
 }
 
 /** What a look at the disk costs, in steps. */
-const LOOK = 100;
+const stepsPerLook = 100;
 
 function readFile(path: string, call: Call): Value {
   const { run } = call;
   checkAllowed(call);
   if (run.options.lenient) return '';
-  spend(LOOK);
+  spend(stepsPerLook);
   const found = run.host.readFile(path);
   if (found instanceof Unknown) return found;
   if (!found)
@@ -184,12 +184,12 @@ function entriesOf(path: string, call: Call): FolderEntry[] {
       path,
     });
   const listed = entries instanceof Unknown ? known<Unknown>(entries) : entries;
-  spend(LOOK + listed.length * 10);
+  spend(stepsPerLook + listed.length * 10);
   return listed.toSorted((a, b) => compareText(a.name, b.name));
 }
 
 function kindAt(path: string, { run }: Call): Value {
-  spend(LOOK);
+  spend(stepsPerLook);
   return known(run.host.stat(path) ?? null);
 }
 

@@ -8,7 +8,7 @@ import { insertInto, sliceOf, type Insertion } from '../run/output';
 import { compareText, StringMap, typedList, unknownOf, type Value } from '../values';
 import { computes, formats, known, reshapes, type Functions } from './definition';
 
-export const SPACE = /[\t-\r \x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]/;
+export const spacePattern = /[\t-\r \x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]/;
 
 const trimAll = computes(
   'characters:string text:string -> string',
@@ -25,8 +25,8 @@ export const stringFunctions: Functions = {
   hello: computes('-> string', 'Gives "Hello!".', () => 'Hello!'),
   trim: reshapes('text:string -> string', 'Takes white space off both ends.', (text, call) => {
     let [start, end] = [0, text.length];
-    while (start < end && SPACE.test(text.charAt(start))) start++;
-    while (end > start && SPACE.test(text.charAt(end - 1))) end--;
+    while (start < end && spacePattern.test(text.charAt(start))) start++;
+    while (end > start && spacePattern.test(text.charAt(end - 1))) end--;
     spend(text.length - end + start);
     return cut(text, start, end, call);
   }),

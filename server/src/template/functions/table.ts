@@ -30,7 +30,7 @@ export interface FunctionDescription {
 }
 
 /** A later source takes over the names of an earlier one, as Sprig does with `slice`. */
-const SOURCES: [FunctionDescription['source'], Functions[]][] = [
+const sources: [FunctionDescription['source'], Functions[]][] = [
   ['Go', [builtinFunctions]],
   [
     'Sprig',
@@ -55,7 +55,7 @@ const SOURCES: [FunctionDescription['source'], Functions[]][] = [
   ['helmfile', [helmfileFunctions, outsideFunctions]],
 ];
 
-const HELM_ONLY = new Map([
+const helmOnly = new Map([
   ['lookup', 'Reads an object from the cluster.'],
   ['toToml', 'Encodes a value as TOML.'],
   ['mustToToml', 'Encodes a value as TOML.'],
@@ -66,19 +66,19 @@ const HELM_ONLY = new Map([
   ['fromJsonArray', 'Decodes a JSON list, as `fromJson` does here.'],
 ]);
 
-const FUNCTIONS = new Map(
-  SOURCES.flatMap(([, tables]) => tables.flatMap(Object.entries<TemplateFunction>)),
+const functions = new Map(
+  sources.flatMap(([, tables]) => tables.flatMap(Object.entries<TemplateFunction>)),
 );
 
-export const findFunction = (name: string): TemplateFunction | undefined => FUNCTIONS.get(name);
-export const isHelmOnly = (name: string): boolean => HELM_ONLY.has(name);
+export const findFunction = (name: string): TemplateFunction | undefined => functions.get(name);
+export const isHelmOnly = (name: string): boolean => helmOnly.has(name);
 
 let descriptions: Map<string, FunctionDescription> | undefined;
 
 export function templateFunctions(): ReadonlyMap<string, FunctionDescription> {
   if (descriptions) return descriptions;
   descriptions = new Map();
-  for (const [source, tables] of SOURCES) {
+  for (const [source, tables] of sources) {
     for (const [name, definition] of tables.flatMap(Object.entries<TemplateFunction>)) {
       const parameters = definition.parameters.map(parameterLabel);
       const signature = [name, ...parameters, '→', definition.result].join(' ');
@@ -91,7 +91,7 @@ export function templateFunctions(): ReadonlyMap<string, FunctionDescription> {
       });
     }
   }
-  for (const [name, what] of HELM_ONLY) {
+  for (const [name, what] of helmOnly) {
     const description = `${what} Only Helm's chart templates have it.`;
     descriptions.set(name, { name, signature: name, parameters: [], description, source: 'Helm' });
   }

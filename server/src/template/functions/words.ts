@@ -3,7 +3,7 @@ import { spend } from '../budget';
 import { checkLimit } from '../faults';
 import { byteLength, byteSlice, fromBytes, toBytes } from '../go/bytes';
 import { computes, type Functions } from './definition';
-import { SPACE } from './strings';
+import { spacePattern } from './strings';
 
 export const wordFunctions: Functions = {
   upper: computes('text:string -> string', 'Gives the text in upper case.', upper),
@@ -13,7 +13,7 @@ export const wordFunctions: Functions = {
     'Puts the first letter of each word in upper case.',
     (text) => {
       const isSeparator = (before: string) =>
-        before < '\x80' ? /\W/.test(before) : SPACE.test(before);
+        before < '\x80' ? /\W/.test(before) : spacePattern.test(before);
       return mapCharacters(text, (character, before) =>
         isSeparator(before) ? upper(character) : character,
       );
@@ -24,7 +24,7 @@ export const wordFunctions: Functions = {
     'Puts the first letter of each word in lower case.',
     (text) => {
       return mapCharacters(text, (character, before) =>
-        SPACE.test(before) ? lower(character) : character,
+        spacePattern.test(before) ? lower(character) : character,
       );
     },
   ),
@@ -35,12 +35,12 @@ export const wordFunctions: Functions = {
   }),
   nospace: computes('text:string -> string', 'Removes all white space.', (text) => {
     const bytes = asBytes(text);
-    const kept = bytes.replace(new RegExp(SPACE, 'g'), '');
+    const kept = bytes.replace(new RegExp(spacePattern, 'g'), '');
     return kept === bytes ? text : kept;
   }),
   initials: computes('text:string -> string', 'Keeps the first letter of each word.', (text) => {
     return mapCharacters(asBytes(text), (character, before) =>
-      SPACE.test(before) && !SPACE.test(character) ? character : '',
+      spacePattern.test(before) && !spacePattern.test(character) ? character : '',
     );
   }),
   snakecase: computes('text:string -> string', 'Turns `FirstName` into `first_name`.', (text) =>
@@ -144,19 +144,19 @@ function wrap(
 }
 
 const isConnector = (character: string) =>
-  character === '-' || character === '_' || SPACE.test(character);
+  character === '-' || character === '_' || spacePattern.test(character);
 
-const LETTER = '(?:(?![\\u3400-\\u4d85\\u4e00-\\u9fcc\\u{20000}-\\u{2b81d}])\\p{L})';
-const SMALL = `(?:(?!\\p{Lu})${LETTER})`;
-const CONNECTOR = `(?:[-_]|${SPACE.source})`;
-const WORD_KINDS = {
-  connector: `${CONNECTOR}+`,
+const letterPattern = '(?:(?![\\u3400-\\u4d85\\u4e00-\\u9fcc\\u{20000}-\\u{2b81d}])\\p{L})';
+const smallLetter = `(?:(?!\\p{Lu})${letterPattern})`;
+const connectorPattern = `(?:[-_]|${spacePattern.source})`;
+const wordKinds = {
+  connector: `${connectorPattern}+`,
   punctuation: '\\p{P}+',
   // In a run of capitals, the last belongs to the word that follows: `HTTP`, `Server`.
-  capital: `\\p{Lu}+(?=\\p{Lu}${LETTER})(?!\\p{Lu}\\p{Lu})|\\p{Lu}{2,}|\\p{Lu}${SMALL}*`,
-  small: `${SMALL}+`,
+  capital: `\\p{Lu}+(?=\\p{Lu}${letterPattern})(?!\\p{Lu}\\p{Lu})|\\p{Lu}{2,}|\\p{Lu}${smallLetter}*`,
+  small: `${smallLetter}+`,
   number: '\\p{N}+',
-  other: `(?:(?!${CONNECTOR}|${LETTER}|[\\p{N}\\p{P}])[^])+`,
+  other: `(?:(?!${connectorPattern}|${letterPattern}|[\\p{N}\\p{P}])[^])+`,
 };
 
 interface Word {
@@ -166,7 +166,7 @@ interface Word {
 
 function wordsOf(text: string): Word[] {
   spend(30 + text.length * 4);
-  const kinds = Object.entries(WORD_KINDS).map(([kind, pattern]) => `(?<${kind}>${pattern})`);
+  const kinds = Object.entries(wordKinds).map(([kind, pattern]) => `(?<${kind}>${pattern})`);
   return [...text.matchAll(new RegExp(kinds.join('|'), 'gu'))].map(({ 0: word, groups = {} }) => {
     return {
       kind: Object.keys(groups).find((kind) => groups[kind] !== undefined) ?? 'other',

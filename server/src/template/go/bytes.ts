@@ -1,10 +1,10 @@
 // Go's strings are bytes. A byte that is not valid UTF-8 is kept here as a lone low surrogate.
 
-const STRAY_BYTE = /[\udc80-\udcff]/u;
-const VALID_RUN =
+const strayBytePattern = /[\udc80-\udcff]/u;
+const validRun =
   /((?:[^\x80-\xff]|[\xc2-\xdf][\x80-\xbf]|\xe0[\xa0-\xbf][\x80-\xbf]|[\xe1-\xec\xee\xef][\x80-\xbf]{2}|\xed[\x80-\x9f][\x80-\xbf]|\xf0[\x90-\xbf][\x80-\xbf]{2}|[\xf1-\xf3][\x80-\xbf]{3}|\xf4[\x80-\x8f][\x80-\xbf]{2}){1,1000})|[^]/g;
 
-export const hasStrayBytes = (text: string): boolean => STRAY_BYTE.test(text);
+export const hasStrayBytes = (text: string): boolean => strayBytePattern.test(text);
 
 /** The byte that a character stands for, if it is no real character. */
 export function strayByte(character: string): number | undefined {
@@ -24,7 +24,7 @@ export function toBytes(text: string): Buffer {
 export function fromBytes(bytes: Buffer): string {
   const text = bytes.toString();
   if (!text.includes('\ufffd')) return text;
-  return bytes.toString('latin1').replace(VALID_RUN, (byte, valid?: string) => {
+  return bytes.toString('latin1').replace(validRun, (byte, valid?: string) => {
     return valid
       ? Buffer.from(valid, 'latin1').toString()
       : String.fromCharCode(0xdc00 + byte.charCodeAt(0));

@@ -12,14 +12,14 @@ interface Verb {
   precision?: number;
 }
 
-const DIRECTIVE =
+const directive =
   /%([-+# 0]*)(?:\[([^\]]{0,9})\])?(\*|\d+)?(?:(\.)(?:\[([^\]]{0,9})\])?(\*|\d+)?)?(?:\[([^\]]{0,9})\])?([^]?)/gu;
 
 /** As `fmt.Sprintf`, with its notes on bad verbs and on missing and extra operands. */
 export function printf(format: string, values: readonly Value[]): string {
   let next = 0;
   let reordered = false;
-  const text = format.replace(DIRECTIVE, (_, ...groups: (string | undefined)[]) => {
+  const text = format.replace(directive, (_, ...groups: (string | undefined)[]) => {
     const [flags = '', widthIndex, width, dot, precisionIndex, precision, index, letter = ''] =
       groups;
     const verb: Verb = { letter, flags };
@@ -109,7 +109,7 @@ function formatText(whole: string, verb: Verb): string {
   return pad(isRaw ? `\`${text}\`` : quote(text, '"', flags.includes('+')), verb);
 }
 
-const BASES: Record<string, number> = { v: 10, d: 10, b: 2, o: 8, O: 8, x: 16, X: 16 };
+const bases: Record<string, number> = { v: 10, d: 10, b: 2, o: 8, O: 8, x: 16, X: 16 };
 
 function formatInteger(value: bigint, verb: Verb): string | undefined {
   const { letter, flags, precision } = verb;
@@ -123,7 +123,7 @@ function formatInteger(value: bigint, verb: Verb): string | undefined {
     const shown = flags.includes('#') && isRune && quote(rune, '') === rune ? ` '${rune}'` : '';
     return pad(`U+${digits.padStart(Math.max(precision ?? 4, 4), '0')}${shown}`, spaced);
   }
-  const base = BASES[letter];
+  const base = bases[letter];
   if (!base) return undefined;
   if (precision === 0 && value === 0n) return pad('', spaced);
   const sign = signOf(value < 0n, flags);

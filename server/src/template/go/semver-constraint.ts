@@ -1,4 +1,4 @@
-import { parseVersion, SUFFIXES, type Version } from './semver';
+import { parseVersion, suffixes, type Version } from './semver';
 
 interface Term {
   readonly operator: string;
@@ -7,16 +7,22 @@ interface Term {
   readonly given: number;
 }
 
-const LOOSE = `v?([\\dxX*|]+)(?:\\.([\\dxX*|]+))?(?:\\.([\\dxX*|]+))?${SUFFIXES}`;
-const RANGE = new RegExp(`\\s*(?<low>${LOOSE})\\s+-\\s+(?<high>${LOOSE})\\s*`, 'g');
-const TERM = new RegExp(`(?:^\\s*|\\s*,\\s*|\\s+)(!=|>=|=>|<=|=<|~>|[=><~^]|)\\s*${LOOSE}`, 'gy');
+const looseVersion = `v?([\\dxX*|]+)(?:\\.([\\dxX*|]+))?(?:\\.([\\dxX*|]+))?${suffixes}`;
+const rangePattern = new RegExp(
+  `\\s*(?<low>${looseVersion})\\s+-\\s+(?<high>${looseVersion})\\s*`,
+  'g',
+);
+const termPattern = new RegExp(
+  `(?:^\\s*|\\s*,\\s*|\\s+)(!=|>=|=>|<=|=<|~>|[=><~^]|)\\s*${looseVersion}`,
+  'gy',
+);
 
 /** Whether a version meets a constraint such as `^1.2 || >=3`. `undefined` if either is malformed. */
 export function satisfiesConstraint(constraint: string, version: string): boolean | undefined {
   const parsed = parseVersion(version);
   if (!parsed || constraint.length > 512) return undefined;
   const alternatives = constraint
-    .replace(RANGE, '>= $<low>, <= $<high> ')
+    .replace(rangePattern, '>= $<low>, <= $<high> ')
     .split('||')
     .map(parseTerms);
   if (alternatives.includes(undefined)) return undefined;
@@ -31,7 +37,9 @@ export function satisfiesConstraint(constraint: string, version: string): boolea
 function parseTerms(group: string): Term[] | undefined {
   const terms: Term[] = [];
   let length = 0;
-  for (const [text, operator = '', major, minor, patch, prerelease] of group.matchAll(TERM)) {
+  for (const [text, operator = '', major, minor, patch, prerelease] of group.matchAll(
+    termPattern,
+  )) {
     const numbers = [major, minor, patch, undefined];
     const given = numbers.findIndex((number) => number === undefined || /^[xX*]$/.test(number));
     const filled = [0, 1, 2].map((index) => (index < given ? numbers[index] : '0'));

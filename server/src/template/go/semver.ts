@@ -38,12 +38,12 @@ export class Version extends GoObject {
   }
 }
 
-export const SUFFIXES =
+export const suffixes =
   '(?:-([\\dA-Za-z-]+(?:\\.[\\dA-Za-z-]+)*))?(?:\\+([\\dA-Za-z-]+(?:\\.[\\dA-Za-z-]+)*))?';
-const VERSION = new RegExp(`^v?(\\d+)(?:\\.(\\d+))?(?:\\.(\\d+))?${SUFFIXES}$`);
+const versionPattern = new RegExp(`^v?(\\d+)(?:\\.(\\d+))?(?:\\.(\\d+))?${suffixes}$`);
 
 export function parseVersion(text: string): Version | undefined {
-  const match = text.length <= 256 ? VERSION.exec(text) : null;
+  const match = text.length <= 256 ? versionPattern.exec(text) : null;
   if (!match) return undefined;
   const [, major = '', minor = '', patch = '', prerelease = '', metadata] = match;
   const numbers = [BigInt(major), BigInt(minor), BigInt(patch)] as const;

@@ -2,7 +2,7 @@
 import { spend } from '../budget';
 import { fromBytes, strayByte, toBytes } from './bytes';
 
-const DIGITS = {
+const digitPatterns = {
   0: /^(?:0[xX](?:_?[\da-fA-F])+|0[oO]?(?:_?[0-7])+|0[bB](?:_?[01])+|0|[1-9](?:_?\d)*)$/,
   8: /^[0-7]+$/,
   10: /^\d+$/,
@@ -11,23 +11,23 @@ const DIGITS = {
 /** With base 0 a prefix gives the base, and underscores may part digits. The range is not checked. */
 export function parseInteger(text: string, base: 0 | 8 | 10): bigint | undefined {
   const digits = text.replace(/^[+-]/, '');
-  if (digits.length > 400 || !DIGITS[base].test(digits)) return undefined;
+  if (digits.length > 400 || !digitPatterns[base].test(digits)) return undefined;
   const plain = digits.replaceAll('_', '');
   const isOctal = base === 8 || (base === 0 && /^0\d/.test(plain));
   const value = BigInt(isOctal ? `0o${plain}` : plain);
   return text.startsWith('-') ? -value : value;
 }
 
-const DECIMAL =
+const decimalPattern =
   /^[+-]?(?:\d(?:_?\d)*(?:\.(?:\d(?:_?\d)*)?)?|\.\d(?:_?\d)*)(?:e[+-]?\d(?:_?\d)*)?$/i;
-const HEXADECIMAL = /^([+-]?)0x(?=\.?[\da-f_])([\da-f_]*)(?:\.([\da-f_]*))?p([+-]?\d+)$/i;
+const hexadecimalPattern = /^([+-]?)0x(?=\.?[\da-f_])([\da-f_]*)(?:\.([\da-f_]*))?p([+-]?\d+)$/i;
 
 export function parseFloat64(text: string): number | undefined {
   if (text.length > 2000) return undefined;
   if (/^[+-]?inf(?:inity)?$/i.test(text)) return text.startsWith('-') ? -Infinity : Infinity;
   if (/^nan$/i.test(text)) return NaN;
-  let value = DECIMAL.test(text) ? Number(text.replaceAll('_', '')) : NaN;
-  const [, sign, whole = '', part = '', power] = HEXADECIMAL.exec(text) ?? [];
+  let value = decimalPattern.test(text) ? Number(text.replaceAll('_', '')) : NaN;
+  const [, sign, whole = '', part = '', power] = hexadecimalPattern.exec(text) ?? [];
   if (power !== undefined) {
     const fraction = part.replaceAll('_', '');
     const mantissa = Number(BigInt(`0x0${whole.replaceAll('_', '')}${fraction}`));
@@ -132,7 +132,7 @@ function fixed({ digits, point }: Decimal, places: number): string {
   return places > 0 ? `${whole}.${fraction.padEnd(places, '0')}` : whole;
 }
 
-const ESCAPES: Record<string, string> = {
+const escapes: Record<string, string> = {
   a: '\x07',
   b: '\b',
   f: '\f',
@@ -142,15 +142,15 @@ const ESCAPES: Record<string, string> = {
   v: '\v',
   '\\': '\\',
 };
-const LETTERS = new Map(Object.entries(ESCAPES).map(([letter, character]) => [character, letter]));
-const UNPRINTABLE = /["'\\]|[^\p{L}\p{M}\p{N}\p{P}\p{S} ]/gu;
-const NOT_PLAIN_ASCII = /["'\\]|[^ -~]/gu;
+const letters = new Map(Object.entries(escapes).map(([letter, character]) => [character, letter]));
+const unprintable = /["'\\]|[^\p{L}\p{M}\p{N}\p{P}\p{S} ]/gu;
+const notPlainAscii = /["'\\]|[^ -~]/gu;
 
 /** As `strconv.Quote`. */
 export function quote(text: string, mark = '"', asciiOnly = false): string {
-  const escaped = text.replace(asciiOnly ? NOT_PLAIN_ASCII : UNPRINTABLE, (character) => {
+  const escaped = text.replace(asciiOnly ? notPlainAscii : unprintable, (character) => {
     if (character === '"' || character === "'") return character === mark ? `\\${mark}` : character;
-    const letter = LETTERS.get(character);
+    const letter = letters.get(character);
     if (letter) return `\\${letter}`;
     const byte = strayByte(character);
     const code = byte ?? character.codePointAt(0) ?? 0;
@@ -173,7 +173,7 @@ export function unquote(literal: string): string | undefined {
     pattern,
     (_, ...[byte, octal, short, long, letter]: (string | undefined)[]) => {
       if (letter !== undefined) {
-        const character = letter === literal[0] ? letter : ESCAPES[letter];
+        const character = letter === literal[0] ? letter : escapes[letter];
         valid &&= character !== undefined;
         return character ?? '';
       }

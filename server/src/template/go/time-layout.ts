@@ -1,13 +1,13 @@
 // Go's layouts, which spell a format as the time `Mon Jan 2 15:04:05 MST 2006` would look in it.
 
-export const MONTHS =
+export const months =
   'January February March April May June July August September October November December'.split(
     ' ',
   );
-export const WEEKDAYS = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturday'.split(' ');
+export const weekdays = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturday'.split(' ');
 
 /** One element of a layout, as a capture, so that `split` keeps it. */
-export const ELEMENT =
+export const elementPattern =
   /(January|Jan(?![a-z])|Monday|Mon(?![a-z])|MST|002|0[1-6]|15|2006|__2|_2(?!006)|[1-5]|PM|pm|[-Z]07(?:0000|:00:00|00|:00)?|[.,](?:0+|9+)(?!\d))/g;
 
 interface Moment {
@@ -18,7 +18,7 @@ interface Moment {
 }
 
 export function formatLayout(layout: string, moment: Moment): string {
-  return layout.replace(ELEMENT, (element) => formatElement(element, moment));
+  return layout.replace(elementPattern, (element) => formatElement(element, moment));
 }
 
 const digits = (number: number, width = 2, fill = '0') =>
@@ -41,7 +41,7 @@ function formatElement(element: string, { clock, fraction, offset, name }: Momen
     Number(element) - 1
   ];
   if (short !== undefined && element !== '002') return digits(short, element.length);
-  const [monthName = '', weekday = ''] = [MONTHS[month], WEEKDAYS[clock.getUTCDay()]];
+  const [monthName = '', weekday = ''] = [months[month], weekdays[clock.getUTCDay()]];
   const texts: Record<string, string> = {
     January: monthName,
     Jan: monthName.slice(0, 3),

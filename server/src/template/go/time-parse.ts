@@ -3,14 +3,14 @@ import {
   fractionOf,
   offsetZone,
   timeAt,
-  UTC,
+  utc,
   type Time,
   type WallClock,
   type Zone,
 } from './time';
-import { ELEMENT, MONTHS, WEEKDAYS } from './time-layout';
+import { elementPattern, months, weekdays } from './time-layout';
 
-const NUMBERS: Record<string, [field: keyof WallClock, pattern: RegExp]> = {
+const numbers: Record<string, [field: keyof WallClock, pattern: RegExp]> = {
   '2006': ['year', /^\d{4}/],
   '06': ['year', /^\d\d/],
   '01': ['month', /^\d\d/],
@@ -44,9 +44,9 @@ export function parseLayout(layout: string, text: string, local: Zone): Time | u
     return shown.indexOf(take(new RegExp(`^(?:${shown.join('|')})`, 'i')).toLowerCase());
   };
 
-  const parts = layout.split(ELEMENT);
+  const parts = layout.split(elementPattern);
   for (const [index, part] of parts.entries()) {
-    const number = Object.hasOwn(NUMBERS, part) ? NUMBERS[part] : undefined;
+    const number = Object.hasOwn(numbers, part) ? numbers[part] : undefined;
     if (index % 2 === 0) {
       take(new RegExp(`^${part.replace(/[^\w ]/g, '\\$&').replace(/ +/g, '(?: +|$)')}`));
     } else if (number) {
@@ -55,15 +55,15 @@ export function parseLayout(layout: string, text: string, local: Zone): Time | u
       const spellsFraction = /^[.,]/.test(parts[index + 2] ?? '');
       if (number[0] === 'second' && !spellsFraction)
         wall.fraction = fractionOf(take(/^(?:[.,]\d+)?/).slice(1));
-    } else if (part.startsWith('Jan')) wall.month = takeName(MONTHS, part) + 1;
-    else if (part.startsWith('Mon')) takeName(WEEKDAYS, part);
+    } else if (part.startsWith('Jan')) wall.month = takeName(months, part) + 1;
+    else if (part.startsWith('Mon')) takeName(weekdays, part);
     else if (/^pm$/i.test(part)) half = take(part === 'PM' ? /^[AP]M/ : /^[ap]m/).toLowerCase();
     else if (part.endsWith('2'))
       yearDay = Number(take(part === '002' ? /^\d{3}/ : /^ {0,2}\d{1,3}/));
     else if (part === 'MST') {
       const name = take(/^(?:[A-Z]{3}(?![A-Z])|[A-Z]{3,4}T(?![A-Z]))/);
       const offset: number = zone === local ? 0 : (zone?.(0).offset ?? 0);
-      zone = name === 'UTC' ? UTC : fixedZone(offset, name);
+      zone = name === 'UTC' ? utc : fixedZone(offset, name);
     } else if (/^[-Z]/.test(part)) {
       const mark = take(
         new RegExp(
@@ -90,7 +90,7 @@ export function parseLayout(layout: string, text: string, local: Zone): Time | u
 
 /** A zone of the IANA database, such as `Europe/Paris`. With no name, this machine's. */
 export function namedZone(name?: string): Zone | undefined {
-  if (name === '' || name === 'UTC') return UTC;
+  if (name === '' || name === 'UTC') return utc;
   let formats: Intl.DateTimeFormat[];
   try {
     const styles = [
@@ -114,7 +114,7 @@ export function namedZone(name?: string): Zone | undefined {
   };
 }
 
-const UNITS: Record<string, bigint> = {
+const units: Record<string, bigint> = {
   ns: 1n,
   us: 1000n,
   '\u00b5s': 1000n,
@@ -133,7 +133,7 @@ export function parseDuration(text: string): bigint | undefined {
   for (const [term, whole = '', part = '', unit = ''] of body.matchAll(
     /(?=\.?\d)(\d{0,30})(?:\.(\d{0,30}))?(ns|[u\u00b5\u03bcm]s|[smh])/gy,
   )) {
-    total += (BigInt(whole + part) * (UNITS[unit] ?? 0n)) / 10n ** BigInt(part.length);
+    total += (BigInt(whole + part) * (units[unit] ?? 0n)) / 10n ** BigInt(part.length);
     length += term.length;
   }
   if (body === '' || length < body.length || total >= 2n ** 63n) return undefined;

@@ -1,12 +1,12 @@
 import { GoObject } from '../values';
 import { formatLayout } from './time-layout';
 
-export const SECOND = 1_000_000_000n;
+export const oneSecond = 1_000_000_000n;
 
 /** A time zone: its offset from UTC in seconds, and its abbreviation, at a moment. */
 export type Zone = (unixSeconds: number) => { readonly offset: number; readonly name: string };
 
-export const UTC: Zone = fixedZone(0, 'UTC');
+export const utc: Zone = fixedZone(0, 'UTC');
 
 export function fixedZone(offset: number, name = ''): Zone {
   return () => ({ offset, name });
@@ -25,11 +25,11 @@ export class Time extends GoObject {
   }
 
   get unix(): number {
-    return Number((this.nanoseconds - this.fraction) / SECOND);
+    return Number((this.nanoseconds - this.fraction) / oneSecond);
   }
 
   get fraction(): bigint {
-    return ((this.nanoseconds % SECOND) + SECOND) % SECOND;
+    return ((this.nanoseconds % oneSecond) + oneSecond) % oneSecond;
   }
 
   /** The wall clock, to be read with the UTC methods. */
@@ -54,7 +54,7 @@ export class Time extends GoObject {
   }
 }
 
-export const ZERO_TIME = new Time(-62_135_596_800n * SECOND, UTC);
+export const zeroTime = new Time(-62_135_596_800n * oneSecond, utc);
 
 export interface WallClock {
   year: number;
@@ -74,20 +74,20 @@ export function timeAt(wall: WallClock, zone: Zone): Time | undefined {
   if (wall.hour > 23 || wall.minute > 59 || wall.second > 59) return undefined;
   const local = date.getTime() / 1000 + wall.hour * 3600 + wall.minute * 60 + wall.second;
   const unix = local - zone(local - zone(local).offset).offset;
-  return new Time(BigInt(unix) * SECOND + BigInt(wall.fraction), zone);
+  return new Time(BigInt(unix) * oneSecond + BigInt(wall.fraction), zone);
 }
 
-const TIMESTAMP =
+const timestamp =
   /^(\d{4})-(\d\d?)-(\d\d?)(?:(?:([Tt])| +)(\d\d?):(\d\d?):(\d\d?)(?:[.,](\d+))?(Z|[+-]\d\d:\d\d)?)?$/;
 
 /** The forms of plain YAML scalar that Go's library reads as a time. */
 export function parseTimestamp(text: string): Time | undefined {
-  const match = text[4] === '-' ? TIMESTAMP.exec(text) : null;
+  const match = text[4] === '-' ? timestamp.exec(text) : null;
   if (!match) return undefined;
   const [, year, month, day, separator, hour = 0, minute = 0, second = 0, digits = '', mark] =
     match;
   if ((separator === undefined) !== (mark === undefined)) return undefined;
-  const zone = mark === undefined || mark === 'Z' ? UTC : offsetZone(mark);
+  const zone = mark === undefined || mark === 'Z' ? utc : offsetZone(mark);
   const wall = {
     year: Number(year),
     month: Number(month),
@@ -107,5 +107,5 @@ export function offsetZone(mark: string): Zone | undefined {
   const [hours = 0, minutes = 0, seconds = 0] = (mark.match(/\d\d/g) ?? []).map(Number);
   if (hours > 24 || minutes > 60 || seconds > 60) return undefined;
   const offset = (mark.startsWith('-') ? -1 : 1) * (hours * 3600 + minutes * 60 + seconds);
-  return offset === 0 ? UTC : fixedZone(offset);
+  return offset === 0 ? utc : fixedZone(offset);
 }

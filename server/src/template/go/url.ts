@@ -32,12 +32,12 @@ function unescapeUrl(text: string): string {
   return fromBytes(Buffer.from(bytes, 'latin1'));
 }
 
-const PARTS = /^(?:([A-Za-z][A-Za-z\d+.-]*):)?([^?#]*)(?:\?([^#]*))?(?:#([^]*))?$/;
-const HOST =
+const urlPattern = /^(?:([A-Za-z][A-Za-z\d+.-]*):)?([^?#]*)(?:\?([^#]*))?(?:#([^]*))?$/;
+const hostPattern =
   /^(?:\[[\da-fA-F:.]+(?:%25[\w.~-]*)?\]|(?:[\w.~!$&'()*+,;=<>"\]-]|[^\0-\x7f]|%25|%[89a-fA-F][\da-fA-F])*)(?::\d*)?$/;
 
 export function parseUrl(text: string): Url | undefined {
-  const [, scheme = '', rest = '', query = '', fragment = ''] = PARTS.exec(text) ?? [];
+  const [, scheme = '', rest = '', query = '', fragment = ''] = urlPattern.exec(text) ?? [];
   const url = {
     scheme: scheme.toLowerCase(),
     opaque: '',
@@ -60,7 +60,7 @@ export function parseUrl(text: string): Url | undefined {
   const at = authority?.lastIndexOf('@') ?? -1;
   const host = authority?.slice(at + 1) ?? '';
   const userinfo = normalizeUserinfo(authority?.slice(0, Math.max(at, 0)) ?? '');
-  if (!HOST.test(host) || userinfo === undefined) return undefined;
+  if (!hostPattern.test(host) || userinfo === undefined) return undefined;
   return { ...url, userinfo, host: unescapeUrl(host), path: unescapeUrl(path) };
 }
 

@@ -35,7 +35,7 @@ function withShapedUnknowns(text: string): string {
 
 function firstDocument(text: string, { documents: [first, second], faults }: YamlText): Value {
   const fault = faults.find(({ start }) => start < (second?.start ?? Infinity));
-  if (fault?.kind === 'limit') throw new LimitError('nesting');
+  if (fault?.kind === 'limit') throw new LimitError('nesting', fault.message);
   if (!fault) return first ? valueOf(first, 0) : null;
   const line = text.slice(0, fault.start).split('\n').length;
   const problem = fault.kind === 'duplicate-key' ? 'repeats a key' : 'is not valid YAML';

@@ -43,7 +43,7 @@ export function encodeYaml(root: Value, listener?: Listener): string {
       write(start, own);
       start = margin;
       const text = typeof key === 'number' ? '-' : stringText(key, `${margin}  `);
-      const isLong = typeof key === 'string' && (byteLength(key) > 128 || BREAK.test(key));
+      const isLong = typeof key === 'string' && (byteLength(key) > 128 || lineBreak.test(key));
       write(isLong ? `? ${text}\n${margin}` : text, own);
       if (typeof key === 'string') write(':', own);
       node(item, depth + 1, typeof key === 'number' || isLong ? 'dash' : 'key', own);
@@ -86,11 +86,11 @@ function scalarText(value: Value, margin: string): string {
   return { '+Inf': '.inf', '-Inf': '-.inf', NaN: '.nan' }[text] ?? text;
 }
 
-const BREAK = /[\n\r\x85\u2028\u2029]/;
-const UNPRINTABLE = /[^\t\n -~\xa0-\ud7ff\ue000-\ufefe\uff00-\ufffd]/u;
-const OLD_WORDS =
+const lineBreak = /[\n\r\x85\u2028\u2029]/;
+const unprintable = /[^\t\n -~\xa0-\ud7ff\ue000-\ufefe\uff00-\ufffd]/u;
+const oldWords =
   /^(?:[yYnN]|[Yy]es|YES|[Nn]o|NO|[Oo]n|ON|[Oo]ff|OFF|[-+]?\d[\d_]*(?::[0-5]?\d)+(?:\.[\d_]*)?)$/;
-const INDICATORS = /^(?:[#,[\]{}&*!|>'"%@` ]|[?:-](?: |$)|---|\.\.\.)|:(?: |$)| #| $/;
+const indicators = /^(?:[#,[\]{}&*!|>'"%@` ]|[?:-](?: |$)|---|\.\.\.)|:(?: |$)| #| $/;
 
 /** The last line of a block scalar comes without its line break. */
 function stringText(text: string, margin: string): string {
@@ -104,12 +104,12 @@ function stringText(text: string, margin: string): string {
         .match(/.{1,70}/g) ?? [];
     return `!!binary ${lines.length > 1 ? blockText(`${lines.join('\n')}\n`, margin) : lines.join('')}`;
   }
-  if (UNPRINTABLE.test(text) || /[\u2028\u2029]/.test(text)) return doubleQuoted(text);
+  if (unprintable.test(text) || /[\u2028\u2029]/.test(text)) return doubleQuoted(text);
   if (text.includes('\n'))
     return / (?:\n|$)/.test(text) ? doubleQuoted(text) : blockText(text, margin);
-  if (text.includes('\t') || resolveScalar(text) !== text || OLD_WORDS.test(text))
+  if (text.includes('\t') || resolveScalar(text) !== text || oldWords.test(text))
     return doubleQuoted(text);
-  return INDICATORS.test(text) ? `'${text.replaceAll("'", "''")}'` : text;
+  return indicators.test(text) ? `'${text.replaceAll("'", "''")}'` : text;
 }
 
 function blockText(text: string, margin: string): string {
@@ -121,7 +121,7 @@ function blockText(text: string, margin: string): string {
   return [`|${indentHint}${chomping}`, ...lines.map((line) => line && margin + line)].join('\n');
 }
 
-const ESCAPES = new Map(
+const escapes = new Map(
   [...'0abtnvfre"\\NLP_'].map((letter, index) => [
     '\0\x07\b\t\n\v\f\r\x1b"\\\x85\u2028\u2029\xa0'[index],
     letter,
@@ -136,7 +136,7 @@ function doubleQuoted(text: string): string {
   const escaped = text.replace(special, (character) => {
     const code = character.codePointAt(0) ?? 0;
     const [letter, width] = code <= 0xff ? ['x', 2] : code <= 0xffff ? ['u', 4] : ['U', 8];
-    return `\\${ESCAPES.get(character) ?? letter + hex(code, width).toUpperCase()}`;
+    return `\\${escapes.get(character) ?? letter + hex(code, width).toUpperCase()}`;
   });
   return `"${escaped}"`;
 }

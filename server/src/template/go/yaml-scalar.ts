@@ -1,8 +1,8 @@
-import { MAX_INT, type Value } from '../values';
+import { maxInt, type Value } from '../values';
 import { parseFloat64, parseInteger } from './strconv';
 import { parseTimestamp } from './time';
 
-const WORDS = new Map<string, Value>([
+const specialWords = new Map<string, Value>([
   ...spellings(true, 'true', 'True', 'TRUE'),
   ...spellings(false, 'false', 'False', 'FALSE'),
   ...spellings(null, '', '~', 'null', 'Null', 'NULL'),
@@ -13,7 +13,7 @@ const WORDS = new Map<string, Value>([
 
 /** The value that Go's YAML library makes of a plain scalar, where no type is asked for. */
 export function resolveScalar(text: string): Value {
-  const word = text.length <= 5 ? WORDS.get(text) : undefined;
+  const word = text.length <= 5 ? specialWords.get(text) : undefined;
   if (word !== undefined) return word;
   if (!'0123456789+-.'.includes(text.charAt(0))) return text;
   if (text.startsWith('.')) return parseFloat64(text) ?? text;
@@ -21,8 +21,8 @@ export function resolveScalar(text: string): Value {
   if (time) return time;
   const plain = text.replaceAll('_', '');
   const integer = parseInteger(plain, 0);
-  const highest = plain.startsWith('+') ? MAX_INT : 2n ** 64n - 1n;
-  if (integer !== undefined && integer >= -MAX_INT - 1n && integer <= highest) return integer;
+  const highest = plain.startsWith('+') ? maxInt : 2n ** 64n - 1n;
+  if (integer !== undefined && integer >= -maxInt - 1n && integer <= highest) return integer;
   return (
     (/^[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:[eE][-+]?\d+)?$/.test(plain)
       ? parseFloat64(plain)

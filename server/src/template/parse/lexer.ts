@@ -19,7 +19,7 @@ export interface Token {
   readonly end: number;
 }
 
-export interface Problem {
+interface Problem {
   readonly message: string;
   readonly start: number;
   readonly end: number;
@@ -44,14 +44,14 @@ export interface ActionChunk {
 export type Chunk = TextChunk | ActionChunk;
 
 /** Each may cost a search to the end of the text, so after this many the rest is taken as text. */
-const MOST_PROBLEMS = 200;
+const mostProblems = 200;
 
 export function lex(text: string): Chunk[] {
   let [tokens, problems] = [0, 0];
   const chunks: Chunk[] = [];
   let position = 0;
   while (position < text.length) {
-    const open = problems < MOST_PROBLEMS ? text.indexOf('{{', position) : -1;
+    const open = problems < mostProblems ? text.indexOf('{{', position) : -1;
     const trims = open >= 0 && text[open + 2] === '-' && isSpace(text[open + 3]);
     let end = open < 0 ? text.length : open;
     while (trims && end > position && isSpace(text[end - 1])) end--;
@@ -128,13 +128,13 @@ function recover(text: string, start: number, tokens: Token[], problem?: Problem
   return { kind: 'action', start, end, tokens: own, trimsAfter: false, problem: unclosed };
 }
 
-const LOOSE_END = /\}\}|(?=\{\{|\r?\n|$)/g;
+const looseEndPattern = /\}\}|(?=\{\{|\r?\n|$)/g;
 
 /** Just past the next `}}` of this line, else where the line or the action must end. */
 function looseEnd(text: string, from: number): number {
-  LOOSE_END.lastIndex = from;
-  LOOSE_END.test(text);
-  return LOOSE_END.lastIndex;
+  looseEndPattern.lastIndex = from;
+  looseEndPattern.test(text);
+  return looseEndPattern.lastIndex;
 }
 
 function closerLength(text: string, position: number): number {
@@ -142,8 +142,8 @@ function closerLength(text: string, position: number): number {
   return isSpace(text[position]) && text.startsWith('-}}', position + 1) ? 4 : 0;
 }
 
-const NAME = /[\p{L}\p{Nd}_]*/uy;
-const NUMBER = /[+-]?(?:0[xX](?:[pP][+-]|[\w.])*|(?:[eE][+-]|[\w.])*)(?:[+-][\w.]*i)?/y;
+const namePattern = /[\p{L}\p{Nd}_]*/uy;
+const numberPattern = /[+-]?(?:0[xX](?:[pP][+-]|[\w.])*|(?:[eE][+-]|[\w.])*)(?:[+-][\w.]*i)?/y;
 
 function tokenAt(text: string, start: number): Token {
   const token = (kind: TokenKind, end: number): Token => {
@@ -156,16 +156,16 @@ function tokenAt(text: string, start: number): Token {
       ? token('invalid', start + 1)
       : token(first === "'" ? 'character' : 'string', end);
   }
-  if (first === '$') return token('variable', matchEnd(NAME, text, start + 1));
+  if (first === '$') return token('variable', matchEnd(namePattern, text, start + 1));
   if (first === '.' && !isDigit(text[start + 1])) {
-    const end = matchEnd(NAME, text, start + 1);
+    const end = matchEnd(namePattern, text, start + 1);
     return token(end > start + 1 ? 'field' : 'dot', end);
   }
   if (isDigit(first) || '+-.'.includes(first))
-    return token('number', matchEnd(NUMBER, text, start));
+    return token('number', matchEnd(numberPattern, text, start));
   if (text.startsWith(':=', start)) return token('punctuation', start + 2);
   if ('|()=,'.includes(first)) return token('punctuation', start + 1);
-  const end = matchEnd(NAME, text, start);
+  const end = matchEnd(namePattern, text, start);
   return end > start ? token('word', end) : token('invalid', characterEnd(text, start));
 }
 

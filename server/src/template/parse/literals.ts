@@ -1,5 +1,5 @@
 import { formatFloat, parseFloat64, parseInteger, unquote } from '../go/strconv';
-import { GoObject, MAX_INT, type Value } from '../values';
+import { GoObject, maxInt, type Value } from '../values';
 import type { Token } from './lexer';
 
 /** The value of a string, character or number token, unless it is malformed. */
@@ -15,7 +15,7 @@ export function literalValue({ kind, text }: Token): Value | undefined {
 function numberValue(text: string): Value | undefined {
   const integer = parseInteger(text, 0);
   if (integer !== undefined)
-    return integer >= -MAX_INT - 1n && integer < 2n ** 64n ? integer : undefined;
+    return integer >= -maxInt - 1n && integer < 2n ** 64n ? integer : undefined;
   return /[.eEpP]/.test(text) ? parseFloat64(text) : undefined;
 }
 

@@ -1,5 +1,5 @@
-import type { Span } from '../../source';
-import { LimitError, limitMessage, LIMITS, type Fault, type FaultDetail } from '../faults';
+import type { Range, Span } from '../../source';
+import { LimitError, limitMessage, limits, type Fault, type FaultDetail } from '../faults';
 import type {
   Body,
   ControlNode,
@@ -11,7 +11,7 @@ import type {
 } from '../syntax';
 import { lex, type ActionChunk, type Chunk } from './lexer';
 import { literalValue } from './literals';
-import { PipelineParser, type Range, type Surroundings } from './pipeline';
+import { PipelineParser, type Surroundings } from './pipeline';
 import { guessRoles, keywordOf, type Keyword, type Roles } from './roles';
 
 /** Always gives a tree. `offset` is where the text starts in its file, as for a later part. */
@@ -278,7 +278,7 @@ class Parser implements Surroundings {
   }
 
   private enter(chunk: ActionChunk): void {
-    if (this.open.push(chunk) <= LIMITS.nesting) return;
+    if (this.open.push(chunk) <= limits.nesting) return;
     this.reported = false;
     this.report(chunk, limitMessage('nesting'), { kind: 'limit', limit: 'nesting' });
     this.tooDeep = true;

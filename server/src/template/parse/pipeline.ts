@@ -1,15 +1,10 @@
-import type { Span } from '../../source';
-import { limitMessage, LIMITS, type FaultDetail } from '../faults';
+import type { Range, Span } from '../../source';
+import { limitMessage, limits, type FaultDetail } from '../faults';
 import { findFunction, isHelmOnly } from '../functions/table';
 import type { Command, Field, Operand, Pipeline, Variable } from '../syntax';
 import type { Token } from './lexer';
 import { literalValue } from './literals';
 import { isKeyword } from './roles';
-
-export interface Range {
-  readonly start: number;
-  readonly end: number;
-}
 
 /** What the parser of a pipeline needs from that of the template. */
 export interface Surroundings {
@@ -183,7 +178,7 @@ export class PipelineParser {
   }
 
   private parenthesized(open: Token, depth: number): Operand | undefined {
-    if (depth > LIMITS.nesting) {
+    if (depth > limits.nesting) {
       return this.fail(open, limitMessage('nesting'), { kind: 'limit', limit: 'nesting' });
     }
     const pipeline = this.pipeline(undefined, depth);

@@ -3,10 +3,10 @@
 import { findFunction } from '../functions/table';
 import type { ActionChunk, Chunk } from './lexer';
 
-const OPENERS = ['if', 'with', 'range', 'define', 'block'] as const;
-const KEYWORDS = [...OPENERS, 'else', 'end', 'template', 'break', 'continue'] as const;
+const openers = ['if', 'with', 'range', 'define', 'block'] as const;
+export const keywords = [...openers, 'else', 'end', 'template', 'break', 'continue'] as const;
 
-export type Keyword = (typeof KEYWORDS)[number];
+export type Keyword = (typeof keywords)[number];
 
 export interface Roles {
   /** The broken actions that stand for a keyword. */
@@ -16,10 +16,10 @@ export interface Roles {
 }
 
 export function keywordOf({ tokens: [first] }: ActionChunk): Keyword | undefined {
-  return first?.kind === 'word' ? KEYWORDS.find((keyword) => keyword === first.text) : undefined;
+  return first?.kind === 'word' ? keywords.find((keyword) => keyword === first.text) : undefined;
 }
 
-export const isKeyword = (word: string): boolean => KEYWORDS.some((keyword) => keyword === word);
+export const isKeyword = (word: string): boolean => keywords.some((keyword) => keyword === word);
 
 export function guessRoles(chunks: readonly Chunk[]): Roles {
   const guesses = new Map<ActionChunk, 'with' | 'else' | 'end'>();
@@ -29,7 +29,7 @@ export function guessRoles(chunks: readonly Chunk[]): Roles {
     if (chunk.kind !== 'action') continue;
     const keyword = keywordOf(chunk);
     if (keyword === 'end') depth--;
-    else if (OPENERS.some((opener) => opener === keyword)) depth++;
+    else if (openers.some((opener) => opener === keyword)) depth++;
     else if (!keyword && isSuspect(chunk)) suspects.push({ chunk, depth });
   }
   for (const suspect of suspects) {

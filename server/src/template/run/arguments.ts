@@ -5,7 +5,7 @@ import { Unknown } from '../unknown';
 import {
   GoObject,
   Int64,
-  MAX_INT,
+  maxInt,
   NilMap,
   OpenMap,
   StringMap,
@@ -32,7 +32,7 @@ export function convert(
     case 'bool':
       return typeof value === 'boolean' ? value : undefined;
     case 'int':
-      if (typeof value === 'bigint' && value <= MAX_INT) return Number(value);
+      if (typeof value === 'bigint' && value <= maxInt) return Number(value);
       return isLiteral && Number.isInteger(value) && Math.abs(Number(value)) < 2 ** 63
         ? value
         : undefined;

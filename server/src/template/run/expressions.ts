@@ -1,18 +1,17 @@
-import type { Span } from '../../source';
+import { spanOf, type Span } from '../../source';
 import { spend } from '../budget';
 import { methodOf, methodNames } from '../functions/methods';
 import { findFunction } from '../functions/table';
-import { spanOf } from '../source-map';
 import type { Chain, Command, Field, Operand, Pipeline, Variable } from '../syntax';
 import { Unknown } from '../unknown';
-import { DecidedUnknown, GoObject, MAX_INT, typeName, unknownOf, type Value } from '../values';
+import { DecidedUnknown, GoObject, maxInt, typeName, unknownOf, type Value } from '../values';
 import { describe } from './arguments';
 import { Call } from './call';
 import type { Interpreter } from './interpreter';
 import type { Run } from './run';
 import type { Scope } from './scope';
 
-const NO_OPERANDS: readonly Operand[] = [];
+const noOperands: readonly Operand[] = [];
 const execution = () => ({ kind: 'execution' }) as const;
 
 /** Works out the values of pipelines. Whatever fails gives an unknown. */
@@ -75,16 +74,16 @@ export class Expressions {
       case 'dot':
         return dot;
       case 'literal':
-        if (typeof operand.value !== 'bigint' || operand.value <= MAX_INT) return operand.value;
+        if (typeof operand.value !== 'bigint' || operand.value <= maxInt) return operand.value;
         return this.run.fail(operand, 'This number is too large for an `int`.', execution);
       case 'variable': {
         const binding = scope.find(operand.name);
         return binding ? binding.value : this.undeclared(operand);
       }
       case 'function':
-        return this.call(operand.name, operand, NO_OPERANDS, dot, scope, undefined);
+        return this.call(operand.name, operand, noOperands, dot, scope, undefined);
       case 'chain':
-        return this.chain(operand, dot, scope, NO_OPERANDS, undefined);
+        return this.chain(operand, dot, scope, noOperands, undefined);
       case 'pipeline':
         return this.pipeline(operand, dot, scope);
     }
@@ -103,7 +102,7 @@ export class Expressions {
     for (const field of chain.fields) {
       const method = value instanceof GoObject ? methodOf(value, field.name) : undefined;
       if (method) {
-        const [own, final] = field === last ? [operands, piped] : [NO_OPERANDS, undefined];
+        const [own, final] = field === last ? [operands, piped] : [noOperands, undefined];
         const values = this.operands(own, dot, scope, final);
         const sensitive = this.run.sensitivity.holds(value);
         value = new Call(this.run, this.interpreter, field.name, field, own, values).invoke(method);

@@ -1,18 +1,24 @@
-import type { Passage, Span } from '../../source';
+import { spanOf, type Passage, type Span } from '../../source';
 import { spend } from '../budget';
 import { checkLimit, LimitError } from '../faults';
 import { formatValue } from '../go/format';
 import { parse } from '../parse/parser';
 import { Recent } from '../recent';
-import { spanOf } from '../source-map';
-import type { ActionNode, ControlNode, Pipeline, Template, TemplateNode } from '../syntax';
+import {
+  computedFile,
+  type ActionNode,
+  type ControlNode,
+  type Pipeline,
+  type Template,
+  type TemplateNode,
+} from '../syntax';
 import { Unknown } from '../unknown';
 import { DoubtfulEntry, type Value } from '../values';
 import { Definitions } from './definitions';
 import { Expressions } from './expressions';
 import { canFollow } from './line-shapes';
 import { Output, type Fragment } from './output';
-import { COMPUTED, type Run } from './run';
+import type { Run } from './run';
 import { Scope } from './scope';
 import { turnsOf, type Turns } from './turns';
 
@@ -61,7 +67,8 @@ export class Interpreter {
     const { run, definitions } = this;
     const { standIn } = run;
     const [piece, more] = run.fragmentOf(text)?.pieces ?? [];
-    const { file, start } = piece?.literal && !more ? piece.source : { file: COMPUTED, start: 0 };
+    const { file, start } =
+      piece?.literal && !more ? piece.source : { file: computedFile, start: 0 };
     spend(15 + text.length / 64);
     const template = computedTemplates.get(`${start} ${file}\n${text}`, () => {
       spend(text.length);
@@ -114,7 +121,7 @@ export class Interpreter {
     spend(1);
     switch (node.kind) {
       case 'text':
-        this.output.write(node.text, run.place(node), node.file !== COMPUTED, run.via, false);
+        this.output.write(node.text, run.place(node), node.file !== computedFile, run.via, false);
         return undefined;
       case 'action':
         return this.print(node, dot);

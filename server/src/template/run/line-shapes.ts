@@ -87,9 +87,9 @@ function shapeOf(
   return next?.indent === indent ? like(next) : { kind: 'comment', indent };
 }
 
-const OPENS = /(?::|^-(?= +[&!|>]))(?: +[&!][^\s:]{0,200})?( +[|>][\d+-]*)?(?: +#[^:]*)?$/;
+const opensPattern = /(?::|^-(?= +[&!|>]))(?: +[&!][^\s:]{0,200})?( +[|>][\d+-]*)?(?: +#[^:]*)?$/;
 /** What no more text can follow on its line: a key, or a value that has closed. */
-const COMPLETE = /^(?:[\w.-]+:|(?:- +)?([\w.-]+: +)?(?:"[^"]*"|'[^']*'|\[[^\]]*\]|\{[^}]*\}))$/;
+const completeLine = /^(?:[\w.-]+:|(?:- +)?([\w.-]+: +)?(?:"[^"]*"|'[^']*'|\[[^\]]*\]|\{[^}]*\}))$/;
 
 function significantLines(text: string): Line[] {
   const lines: Line[] = [];
@@ -102,7 +102,7 @@ function significantLines(text: string): Line[] {
     if (content === '' || content.startsWith('#')) continue;
 
     const { unknown, before = content } = unknownAtEnd(content) ?? {};
-    const complete = unknown && COMPLETE.exec(before);
+    const complete = unknown && completeLine.exec(before);
     if (unknown && before === '') {
       lines.push({ ...lineOf(content, indent), bare: { unknown, at: start, lead: '' } });
     } else if (unknown && complete && !isLoneValue(before, lines.at(-1), indent)) {
@@ -134,7 +134,7 @@ function lineOf(content: string, indent: number): Line {
 }
 
 function opensAfterKey(content: string): Line['opens'] {
-  const match = OPENS.exec(content);
+  const match = opensPattern.exec(content);
   if (!match) return undefined;
   return match[1] ? 'text' : match[0].startsWith('-') ? 'dash' : 'key';
 }

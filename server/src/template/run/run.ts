@@ -1,18 +1,15 @@
-import type { Origin, Span } from '../../source';
+import { spanOf, type Origin, type Span } from '../../source';
 import { spend } from '../budget';
 import type { Fault, FaultDetail } from '../faults';
 import type { TemplateHost } from '../host';
 import type { RenderOptions } from '../rendering';
-import { spanOf } from '../source-map';
+import { computedFile } from '../syntax';
 import { replacePlaceholders, Unknown } from '../unknown';
 import { GoObject, OpenMap, truth, type Value, type ValueMap } from '../values';
 import { Mutations } from './mutations';
 import type { Fragment, Via } from './output';
 import { Sensitivity } from './sensitivity';
 import { Tracer } from './tracer';
-
-/** The file of a template that `tpl` got from a computation. */
-export const COMPUTED = '';
 
 /** What one render has found so far, and where it is. */
 export class Run {
@@ -50,7 +47,7 @@ export class Run {
   }
 
   place(span: Span): Span {
-    return span.file === COMPUTED ? this.standIn : span;
+    return span.file === computedFile ? this.standIn : span;
   }
 
   origin(span: Span): Origin {

@@ -1,13 +1,12 @@
-import type { Span } from '../../source';
-import { spanOf } from '../source-map';
-import type { Body } from '../syntax';
+import { spanOf, type Span } from '../../source';
+import { computedFile, type Body } from '../syntax';
 import type { ActionTrace, ExpressionTrace, KeyRead, Trace, Traced } from '../trace';
 import type { Value, ValueMap } from '../values';
 import type { Scope } from './scope';
 import type { Sensitivity } from './sensitivity';
 
 /** How many turns of a loop are kept for each place in it. */
-const TURNS = 12;
+const mostTurns = 12;
 
 export class Tracer {
   private readonly actions: ActionTrace[] = [];
@@ -51,7 +50,7 @@ export class Tracer {
 
   finish(): Trace {
     const skipped = [...this.entered].flatMap(([body, taken]) =>
-      taken || !body.file ? [] : [spanOf(body)],
+      taken || body.file === computedFile ? [] : [spanOf(body)],
     );
     return { actions: this.actions, expressions: this.expressions, reads: this.reads, skipped };
   }
@@ -65,6 +64,6 @@ export class Tracer {
     const key = `${kind} ${start} ${end} ${file}`;
     const turns = this.turns.get(key) ?? 0;
     this.turns.set(key, turns + 1);
-    return file !== '' && turns < TURNS;
+    return file !== computedFile && turns < mostTurns;
   }
 }

@@ -5,10 +5,16 @@ import { localChart } from '../state';
 import type { Hook, Load, Release, State, Visit } from '../state';
 import { readInt, readString } from '../state/schema';
 import { entryOf } from '../state/yaml';
-import { replacePlaceholders, unknownInText, type Unknown } from '../template';
+import {
+  replacePlaceholders,
+  toJson,
+  unknownInText,
+  unknownWithin,
+  type Unknown,
+  type ValueMap,
+} from '../template';
 import { nativePath, type Entry, type Snapshot } from '../workspace';
 import { explainFaults } from './failures';
-import { givenValuesOf } from './given-values';
 import { requirementsOf } from './requirements';
 
 export function describeLoad(
@@ -55,6 +61,13 @@ function describeState({ state, parent, include, selectors }: Visit): protocol.S
     helmBinary: shown(readString(state.fields.get('helmBinary')?.value)),
     helmArgs: [...state.helmArgs],
   };
+}
+
+/** What a `helmfiles` entry hands to its file, in a form that `--state-values-file` reads back. */
+function givenValuesOf(values: ValueMap): protocol.StateFile['givenValues'] {
+  const json = unknownWithin(values) ? undefined : toJson(values);
+  if (json === undefined) return { json: '{}', hasUnknown: true };
+  return { json, hasUnknown: replacePlaceholders(json) !== json };
 }
 
 function describeRelease(

@@ -4,7 +4,7 @@ import type { Snapshot } from '../workspace';
 import type { LoadedEntry } from '../workspace/entry';
 
 /** What the rules say of each load, kept for as long as the load is. */
-export class Findings {
+export class Diagnoses {
   private readonly byLoad = new WeakMap<Load, Diagnosis>();
 
   constructor(

@@ -1,0 +1,7 @@
+import type { Span } from '../../source';
+
+/** Markdown, and the stretch of the file that it is about. */
+export interface Hover {
+  readonly span: Span;
+  readonly markdown: string;
+}
