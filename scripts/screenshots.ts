@@ -43,7 +43,7 @@ await editor.palette('Notifications: Clear All Notifications');
 edit('helmfile.yaml.gotmpl', 'data-{{ .Environment.Name }}/postgres', 'postgres');
 await editor.row(/^api, deployed/).click();
 await page.locator('.squiggly-error').first().hover({ force: true });
-await page.locator('.monaco-hover', { hasText: 'undefined-need' }).waitFor();
+await page.locator('.monaco-hover', { hasText: 'Quick Fix...', hasNotText: 'Loading' }).waitFor();
 await save('editing');
 
 await editor.stop();
