@@ -102,6 +102,8 @@ test('the walkthrough opens', async () => {
   await editor.palette('Welcome: Open Walkthrough');
   await page.locator('.quick-input-list').getByText('Get Started with Helmfile').first().click();
   await page.locator('.getting-started-step', { hasText: 'Pick an environment' }).waitFor();
-  await page.frameLocator('iframe.webview').frameLocator('#active-frame').locator('h1').waitFor();
+  // The editor hides a step's page in a narrow window.
+  const step = page.frameLocator('iframe.webview').frameLocator('#active-frame');
+  await step.locator('h1', { hasText: 'Check the tools' }).waitFor({ state: 'attached' });
   await editor.screenshot('walkthrough');
 });

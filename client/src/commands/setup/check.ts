@@ -108,7 +108,7 @@ async function clusterFindings(session: OwnedSession, loads: Deployment[]): Prom
       return contextFindings(`${context} (${server})`, check);
     }),
   );
-  const remedy = 'Add it to your kubeconfig, or name another file in helmfileWorkspace.kubeconfig.';
+  const remedy = 'Mend your kubeconfig, or name another one in helmfileWorkspace.kubeconfig.';
   const problems = [...new Set(places.flatMap(({ problem }) => problem ?? []))];
   return [
     ...problems.map((text): Finding => ({ level: 'problem', text, remedy })),

@@ -27,7 +27,7 @@ export interface ProgramFacts {
 }
 
 export function helmfileFinding(facts: ProgramFacts): Finding {
-  const install = 'Install it: https://helmfile.readthedocs.io/en/latest/#installation';
+  const install = 'Install it (https://helmfile.readthedocs.io/en/latest/#installation).';
   if (!facts.path) return notFound(facts, 'helmfileWorkspace.helmfilePath', install);
   const version = versionIn(facts.output);
   if (!version) return noVersion(facts);
@@ -50,7 +50,7 @@ export function helmfileFinding(facts: ProgramFacts): Finding {
 }
 
 export function helmFinding(facts: ProgramFacts): Finding {
-  const install = 'Install it: https://helm.sh/docs/intro/install/';
+  const install = 'Install it (https://helm.sh/docs/intro/install/).';
   if (!facts.path) return notFound(facts, 'helmfileWorkspace.helmPath', install);
   const version = versionIn(facts.output);
   if (!version) return noVersion(facts);
