@@ -15,6 +15,8 @@ export interface Targets {
   whole: boolean;
   /** Set where the user gave selectors, and not rows. */
   selectors?: string[];
+  /** Whether the selectors match some of `releases` depends on an unknown. */
+  undecided?: boolean;
 }
 
 export interface TargetOptions {
@@ -104,7 +106,7 @@ async function bySelectors(
   if (keys.length === 0 && deployment.gaps.length === 0 && deployment.failures.length === 0) {
     throw new Refusal(`No release matches ${selectors.join(' or ')} in "${environment}".`);
   }
-  return { ...byKeys(deployment, keys), selectors };
+  return { ...byKeys(deployment, keys), selectors, undecided: selection.undecided.length > 0 };
 }
 
 async function byArgument(session: Session, argument: CommandArgument): Promise<Targets> {

@@ -37,12 +37,15 @@ export async function diagnose(
       : undefined;
   const timeout = Math.max(runTimeout, release?.timeout || defaultTimeout);
   const goodRevision = goodRevisionOf(history);
+  const mayBeServing = history.some(
+    ({ status, problem }) => problem && (status === 'deployed' || status === 'superseded'),
+  );
   const syncable = !!release?.enabled && release.installed;
   return {
     target,
     record,
-    ...tell(record, { goodRevision, hook, timeout, now: Date.now() }),
-    remedies: remediesFor({ status: record.status, goodRevision, syncable }),
+    ...tell(record, { goodRevision, mayBeServing, hook, timeout, now: Date.now() }),
+    remedies: remediesFor({ status: record.status, goodRevision, mayBeServing, syncable }),
   };
 }
 
@@ -74,6 +77,7 @@ export function goodRevisionOf(history: ReleaseRecord[]): number | undefined {
 
 export interface Circumstances {
   goodRevision: number | undefined;
+  mayBeServing?: boolean;
   hook: string | undefined;
   /** In seconds. */
   timeout: number;
@@ -82,14 +86,17 @@ export interface Circumstances {
 
 export function tell(
   record: ReleaseRecord,
-  { goodRevision, hook, timeout, now }: Circumstances,
+  { goodRevision, mayBeServing, hook, timeout, now }: Circumstances,
 ): Pick<Diagnosis, 'story' | 'warning'> {
   const { status, revision, payload, problem } = record;
   const silence = now - lastSignOfLife(record);
   const age = `${duration(silence)} ago`;
+  const noneGood = mayBeServing
+    ? 'An earlier revision may be running, but its record cannot be read.'
+    : 'It has never been deployed.';
   const earlier =
     goodRevision === undefined
-      ? 'It has never been deployed.'
+      ? noneGood
       : goodRevision < revision && `Revision ${goodRevision} was the last good one.`;
   const sentences = [
     openings[status](revision, age),

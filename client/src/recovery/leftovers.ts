@@ -2,6 +2,7 @@ import { Emitter } from '../cluster/events';
 import { targetKey } from '../cluster/keys';
 import type { Clusters, Target } from '../cluster/types';
 import { changesOf } from '../runs/plan';
+import { otherOwnerOf } from '../runs/removal/inventory';
 import type { Leftover } from '../runs/removal/leftover';
 import { recheck } from '../runs/removal/verify';
 import type { Run } from '../runs/run';
@@ -65,7 +66,7 @@ export class Leftovers {
     await this.refresh(target);
   }
 
-  /** The UID spares a namesake. A new install, though, adopts kept objects under their old UID. */
+  /** The UID spares a namesake. A release, though, adopts kept objects under their old UID. */
   private async claim(target: Target, { ref }: Leftover) {
     const { uid } = ref;
     if (!uid) throw new Error(`${ref.kind} ${ref.name} could not be read, so it is not touched.`);
@@ -73,6 +74,13 @@ export class Leftovers {
     if (newest && newest.status !== 'uninstalled') {
       throw new Error(`${target.name} has been installed again, and may be using ${ref.name}.`);
     }
+    const presence = await this.clusters().objects.find(target, ref);
+    if (presence.kind === 'unchecked')
+      throw new Error(
+        `${ref.kind} ${ref.name} could not be read, so it is not touched. ${presence.reason}`,
+      );
+    const owner = presence.kind === 'present' && otherOwnerOf(presence.object, target);
+    if (owner) throw new Error(`${ref.kind} ${ref.name} now belongs to the release ${owner}.`);
     return { ...ref, uid };
   }
 

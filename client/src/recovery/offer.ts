@@ -1,3 +1,4 @@
+import { contextLines } from '../runs/confirmation';
 import { nameOf } from '../runs/plan';
 import { listed } from '../runs/wording';
 import type { Diagnosis } from './diagnosis';
@@ -19,9 +20,7 @@ export function groupAlike(diagnoses: Diagnosis[]): Diagnosis[][] {
 export function offerOf(group: Diagnosis[], environment: string) {
   const [first, second] = group;
   const remedies = first?.remedies ?? [];
-  const places = new Set(
-    group.map(({ target }) => `Context: ${target.context} (${target.server})`),
-  );
+  const contexts = contextLines(group.map(({ target }) => target));
   const stories = group.slice(0, storiesShown).map((one) => `${nameOf(one)}: ${one.story}`);
   const untold = listed(group.slice(storiesShown).map(nameOf), 60);
   const young = group.filter(({ warning }) => warning);
@@ -32,7 +31,7 @@ export function offerOf(group: Diagnosis[], environment: string) {
     return `• ${title}: ${alike ? effect : effect.replace(/revision \d+/, 'the last good revision of each')}`;
   });
   const paragraphs = [
-    [`Environment: ${environment}`, ...places].join('\n'),
+    [`Environment: ${environment}`, ...contexts].join('\n'),
     ...stories,
     untold && `Likewise ${untold}.`,
     warning,

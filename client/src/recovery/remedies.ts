@@ -26,18 +26,20 @@ export interface Case {
   status: HelmStatus;
   /** The revision that last ran well, if its record is still there. */
   goodRevision: number | undefined;
+  /** An earlier revision may be serving, but its record cannot be read. */
+  mayBeServing?: boolean;
   /** An enabled declaration installs it. */
   syncable: boolean;
 }
 
 /** Only what can work, safest first. A rollback is never first, since migrations may have run. */
-export function remediesFor({ status, goodRevision, syncable }: Case): Remedy[] {
+export function remediesFor({ status, goodRevision, mayBeServing, syncable }: Case): Remedy[] {
   const ifSyncable = (remedy: Remedy) => (syncable ? [remedy] : []);
   const rollback = goodRevision === undefined ? [] : [rollBack(goodRevision)];
   switch (status) {
     case 'failed':
       if (!syncable) return [uninstall, ...rollback];
-      return [syncAgain, ...(goodRevision === undefined ? [reinstall] : rollback)];
+      return [syncAgain, ...(goodRevision === undefined && !mayBeServing ? [reinstall] : rollback)];
     case 'pending-install':
     case 'pending-upgrade':
     case 'pending-rollback':

@@ -1,9 +1,10 @@
+import type { ClusterRef } from '../cluster/types';
 import { describeRecord } from './observe';
 import { changesOf, nameOf, type Plan, type Step, type Subject } from './plan';
 import type { Prepared } from './prepare';
 import { ignoredVariables } from './programs';
 import { verbs } from './summary';
-import { listed } from './wording';
+import { inParagraphs, listed } from './wording';
 
 export interface Confirmation {
   question: string;
@@ -29,10 +30,10 @@ export function confirmationOf(
   const accept = verbs[intent.operation].title;
   const [only, another] = subjects;
   const what = only && !another ? only.target.name : `${subjects.length} releases`;
-  const places = new Set(subjects.map(({ target }) => `${target.context} (${target.server})`));
+  const contexts = contextLines(subjects.map(({ target }) => target));
   const facts = [
     `Environment: ${intent.environment} (${file})`,
-    ...[...places].map((place) => `Context: ${place}`),
+    ...contexts,
     `Concurrency: ${describeLimit(intent.options.concurrency)}`,
     ...optionsOf(plan),
   ];
@@ -51,20 +52,22 @@ export function confirmationOf(
   ];
   const paragraphs = [
     facts,
-    ...sectionsOf(plan, whole, places.size > 1),
+    ...sectionsOf(plan, whole, contexts.length > 1),
     cautions.map((caution) => `⚠ ${caution}`),
     [...notes, ...ignored],
   ];
   return {
     question: `${accept} ${what} in ${intent.environment}?`,
-    detail: paragraphs
-      .filter((lines) => lines.length > 0)
-      .map((lines) => lines.join('\n'))
-      .join('\n\n'),
+    detail: inParagraphs(paragraphs),
     accept,
     shortened:
       subjects.length > linesShown || Math.max(dependents.length, warnings.length) > linesShown,
   };
+}
+
+/** One line for each cluster, with the address that its context names. */
+export function contextLines(clusters: ClusterRef[]): string[] {
+  return [...new Set(clusters.map(({ context, server }) => `Context: ${context} (${server})`))];
 }
 
 export function describeLimit(limit: number): string {

@@ -111,6 +111,10 @@ export class PlanRefusal extends Error {
   }
 }
 
+export function isRemoval(goal: Goal): boolean {
+  return goal === 'gone' || goal === 'forgotten';
+}
+
 export function changesOf({ steps }: Pick<Plan, 'steps'>): Change[] {
   return steps.flatMap(({ changes }) => changes);
 }

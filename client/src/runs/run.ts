@@ -48,9 +48,7 @@ export class Run {
     this.plan = prepared.plan;
     this.limit = this.plan.intent.options.concurrency;
     const { env } = prepared.programs;
-    const args = this.plan.steps
-      .slice(0, 1)
-      .flatMap((step) => commandOf(prepared, step, 0)?.args ?? []);
+    const args = this.plan.steps.flatMap((step) => commandOf(prepared, step, 0)?.args ?? []);
     this.mask = createMask({ env, args }, this.plan.deployment.secrets);
   }
 

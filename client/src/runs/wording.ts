@@ -15,3 +15,11 @@ export function duration(milliseconds: number): string {
   if (hours === 0) return `${minutes}m ${padded(seconds)}s`;
   return hours < 24 ? `${hours}h ${padded(minutes)}m` : `${Math.floor(hours / 24)}d ${hours % 24}h`;
 }
+
+/** Each list of lines is a paragraph. Empty ones are left out. */
+export function inParagraphs(paragraphs: string[][]): string {
+  return paragraphs
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n');
+}

@@ -8,10 +8,10 @@ import {
   type ExtensionContext,
 } from 'vscode';
 import type { ClientState } from '../../../server/src/protocol';
-import { ClusterError, messageOf } from '../cluster/errors';
+import { ClusterError } from '../cluster/errors';
 import { RunQueue } from '../runs/queue';
 import { Documents } from '../views/documents';
-import { complain, Refusal, warn } from '../views/notify';
+import { Refusal, showFailure } from '../views/notify';
 import { ReleasesTree } from '../views/tree/provider';
 import { ClusterConnection } from './connection';
 import { DeploymentStore } from './deployments';
@@ -126,14 +126,11 @@ async function reporting({ log }: Session, work: () => unknown): Promise<unknown
   try {
     return await work();
   } catch (error) {
-    if (error instanceof Refusal) {
-      void warn(error.message, error.buttons);
-    } else if (error instanceof ClusterError) {
-      void complain(error.message);
-    } else if (!(error instanceof CancellationError)) {
-      log.error(error instanceof Error ? error : String(error));
-      void complain(messageOf(error), { 'Show Log': () => log.show() });
-    }
+    const expected = [Refusal, ClusterError, CancellationError].some(
+      (kind) => error instanceof kind,
+    );
+    if (!expected) log.error(error instanceof Error ? error : String(error));
+    showFailure(error, expected ? {} : { 'Show Log': () => log.show() });
     return undefined;
   }
 }

@@ -19,8 +19,11 @@ export async function resolveUnknowns(
   );
   const saving = unsaved.map(({ uri }) => session.nameOf(uri.fsPath)).join(', ');
   const answer = await window.showWarningMessage(
-    `Resolve ${name} with helmfile?`,
-    { modal: true, detail: warning(deployment) + (saving && `\n\nSaved first: ${saving}`) },
+    plainMessage(`Resolve ${name} with helmfile?`),
+    {
+      modal: true,
+      detail: plainMessage(warning(deployment) + (saving && `\n\nSaved first: ${saving}`)),
+    },
     saving ? 'Save and Run helmfile' : 'Run helmfile',
   );
   if (!answer) return undefined;
@@ -60,14 +63,15 @@ async function ask(session: Session, deployment: Deployment, args: string[], sig
   });
   if (signal.aborted) throw new CancellationError();
   if (exitCode === 0) return stdout;
-  session.log.error(`helmfile ${args[0]} failed:\n${stderr}`);
+
   // helmfile's own message starts with the file that it was reading, after any progress lines.
   const reason = stderr
     .slice(Math.max(0, stderr.search(/^in /m)))
     .replace(/\s+/g, ' ')
     .trim();
   throw new Refusal(`helmfile ${args[0]} failed: ${reason.slice(0, 400)}`, {
-    'Show Log': () => session.log.show(),
+    // Not in the log, which the editor writes to disk.
+    'Show Output': () => session.documents.show([`helmfile ${args[0]}.log`], stderr),
   });
 }
 

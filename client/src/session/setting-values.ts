@@ -20,12 +20,8 @@ export function addedVariables(
   const variables = Object.entries(settings.env)
     .filter(([, value]) => ['string', 'number', 'boolean'].includes(typeof value))
     .map(([name, value]): [string, string] => [name, inWorkspace(String(value), folders)]);
-  // Absolute, because helmfile changes its working folder from one state file to the next.
-  const kubeconfigs = settings.kubeconfig
-    .split(delimiter)
-    .filter((path) => path.trim() !== '')
-    .map((path) => resolve(folders.workspace, expand(path.trim(), folders)));
-  if (kubeconfigs.length > 0) variables.push(['KUBECONFIG', kubeconfigs.join(delimiter)]);
+  const kubeconfigs = absolutePaths(settings.kubeconfig, folders);
+  if (kubeconfigs) variables.push(['KUBECONFIG', kubeconfigs]);
   return Object.fromEntries(variables);
 }
 
@@ -41,6 +37,25 @@ export function mergeVariables(
     if (value !== undefined) merged.set(key, [name, value]);
   }
   return Object.fromEntries(merged.values());
+}
+
+/**
+ * helmfile changes its working folder from one state file to the next. With a relative path, Helm
+ * could read another kubeconfig than the one that the plan was made from.
+ */
+export function withAbsoluteKubeconfig(
+  env: Record<string, string>,
+  folders: Folders,
+): Record<string, string> {
+  return env.KUBECONFIG ? { ...env, KUBECONFIG: absolutePaths(env.KUBECONFIG, folders) } : env;
+}
+
+function absolutePaths(list: string, folders: Folders): string {
+  return list
+    .split(delimiter)
+    .filter((path) => path.trim() !== '')
+    .map((path) => resolve(folders.workspace, expand(path.trim(), folders)))
+    .join(delimiter);
 }
 
 function expand(path: string, folders: Folders): string {

@@ -3,7 +3,13 @@ import { workspace, type Disposable } from 'vscode';
 import type { ServerSettings } from '../../../server/src/protocol';
 import { isMap } from '../cluster/fields';
 import { ignoredVariables, type Programs } from '../runs/programs';
-import { addedVariables, mergeVariables, programPath, type Folders } from './setting-values';
+import {
+  addedVariables,
+  mergeVariables,
+  programPath,
+  withAbsoluteKubeconfig,
+  type Folders,
+} from './setting-values';
 
 const section = 'helmfileWorkspace';
 
@@ -12,7 +18,10 @@ export function programSettings(): Programs {
   return {
     helmfile: programPath(text('helmfilePath'), folders()) || 'helmfile',
     helm: helm || undefined,
-    env: mergeVariables(process.env, variables(), process.platform),
+    env: withAbsoluteKubeconfig(
+      mergeVariables(process.env, variables(), process.platform),
+      folders(),
+    ),
   };
 }
 

@@ -160,3 +160,36 @@ test('what the user may not read is reported as not checked, and never as gone',
     text: 'web destroyed, but could not check that everything is gone',
   });
 });
+
+test('a leftover keeps its reason through an outage, and is spared once another release has it', async () => {
+  const stage = await plane.stage(4, {
+    'helmfile.yaml': { releases: [release('store', { keep: true })] },
+  });
+  await stage.sync();
+  const { leftovers, list } = leftoversOf(stage, await stage.destroy());
+  const target = stage.target('store');
+
+  const useToken = async (token: string) => {
+    let earlier = '';
+    stage.editKubeconfig(({ users }) => {
+      earlier = users[0]!.user.token;
+      users[0]!.user.token = token;
+    });
+    stage.clusters.reload();
+    await leftovers.refresh(target);
+    return earlier;
+  };
+  const valid = await useToken('expired');
+  expect(list('store')).toEqual([expect.stringContaining('could not check')]);
+  await useToken(valid);
+  expect(list('store')).toEqual([expect.stringContaining('kept by policy')]);
+
+  const metadata = { annotations: { 'meta.helm.sh/release-name': 'renamed' } };
+  await plane
+    .cluster()
+    .request('PATCH', `/api/v1/namespaces/${stage.namespace}/secrets/store-kept`, { metadata });
+  await expect(leftovers.delete(target, leftovers.of(target)[0]!)).rejects.toThrow(
+    /now belongs to the release \S+\/renamed/,
+  );
+  expect(await stage.exists('secrets', 'store-kept')).toBe(true);
+});

@@ -208,6 +208,26 @@ test('a Namespace is not deleted from under a release that is never destroyed', 
   await expect(hazardsOf(stage.host, plan)).rejects.toThrow(
     /and with it db, which matches the guard/,
   );
+
+  // Being synced in the same run is no consent to being deleted.
+  const db = release('db', {}, { namespace: 'NS-inner', labels: { tier: 'data' } });
+  stage.write({ 'helmfile.yaml': { releases: [release('spaces', {}, { installed: false }), db] } });
+  await expect(hazardsOf(stage.host, await stage.plan(stage.intent('sync')))).rejects.toThrow(
+    /and with it db/,
+  );
+});
+
+test("a release's name among Helm's extra flags is refused", async () => {
+  const stage = await plane.stage(4, {
+    'helmfile.yaml': { releases: [release('web'), release('db')] },
+  });
+  await stage.sync();
+  const destroy = ['--args=--no-hooks db'];
+  await expect(stage.destroy(['web'], { args: { sync: [], destroy } })).rejects.toThrow(
+    /are refused/,
+  );
+  await stage.helmfile('destroy', '--skip-charts', '-l', 'name=web', ...destroy);
+  expect(await stage.statuses()).toEqual({});
 });
 
 test('the targets of more state files than helmfile can list at once are still checked', async () => {

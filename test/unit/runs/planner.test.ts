@@ -220,8 +220,57 @@ describe('what a plan covers', () => {
       { states: [{ key: 'root', helmArgs: ['--kube-context=prod'] }] },
       /elsewhere/,
     ],
+    [
+      'a joined namespace in helmDefaults.args',
+      { states: [{ key: 'root', helmArgs: ['-nprod'] }] },
+      /elsewhere/,
+    ],
+    [
+      'a release in helmDefaults.args',
+      { states: [{ key: 'root', helmArgs: ['--no-hooks db'] }] },
+      /one more release/,
+    ],
+    [
+      'a guard on a chart that is not known',
+      {
+        releases: [{ name: 'a', unknown: [{ field: 'chart', reason: 'It runs a command.' }] }],
+        guards: { neverDestroy: ['chart=postgres'] },
+      },
+      /never destroyed/,
+    ],
   ])('%s is refused', (_, sketch, message) => {
     expect(() => planOf('destroy', { releases: [{ name: 'a' }], ...sketch })).toThrow(message);
+  });
+
+  test('helmDefaults.args that keep to the plan pass', () => {
+    const helmArgs = [
+      '--timeout 5m',
+      '--set',
+      'a=b',
+      '--namespace=ns',
+      '--kube-context',
+      'current',
+    ];
+    expect(
+      names(planOf('destroy', { releases: [{ name: 'a' }], states: [{ key: 'root', helmArgs }] })),
+    ).toEqual(['a']);
+  });
+
+  test('a guard holds through any declaration of a release, on every way to remove it', () => {
+    const sketch: Sketch = {
+      releases: [
+        { name: 'db', installed: false, tags: { old: 'yes' } },
+        { name: 'db', key: 'twin', enabled: false, tags: { tier: 'data' } },
+      ],
+      guards: { neverDestroy: ['tier=data'] },
+    };
+    expect(() => planOf('sync', sketch, ['db'])).toThrow(/never destroyed/);
+    expect(() => planOf('destroy', sketch, ['db'])).toThrow(/never destroyed/);
+    for (const move of [{ kind: 'forget' }, { kind: 'uninstall', hooks: true }] as const) {
+      expect(() => planOrders(sketch, [{ target: targetOf('db'), moves: [move] }])).toThrow(
+        /never destroyed/,
+      );
+    }
   });
 
   test('remedies uninstall dependents first, and sync once at the end', () => {
@@ -286,6 +335,8 @@ describe('guards', () => {
     [['--args', 'web']],
     [['--args=--atomic --namespace x']],
     [['--sync-args', '-nx']],
+    [['--args=--no-hooks db']],
+    [['--args=--timeout=5m db']],
     [['--skip-crds', 'web']],
     [['--set']],
     [['--']],

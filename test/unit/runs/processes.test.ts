@@ -1,4 +1,6 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { complete } from '../../../client/src/runs/process/complete';
 import { hasSignals, membersOf } from '../../../client/src/runs/process/group';
 import { Keeper } from '../../../client/src/runs/process/keeper';
@@ -79,3 +81,33 @@ test.runIf(hasSignals)(
     expect(exit).toEqual({ code: 0, survivors: [expect.stringMatching(/\(\d+\)$/)] });
   },
 );
+
+test.runIf(hasSignals)('a daemon that holds the output does not outlast the bound', async () => {
+  const pidFile = join(tempFolder(), 'pid');
+  const daemon = `child_process.spawn(process.execPath, ['-e', '${forever}'], { stdio: 'inherit', detached: true })`;
+  const abort = new AbortController();
+  const script = `fs.writeFileSync(process.env.PID_FILE, String(${daemon}.pid))`;
+  const completion = complete(node(script, { PID_FILE: pidFile }), { signal: abort.signal });
+  const pid = await waitFor(
+    'the daemon',
+    () => existsSync(pidFile) && Number(readFileSync(pidFile, 'utf8')),
+  );
+  onTestFinished(() => void process.kill(pid, 'SIGKILL'));
+  abort.abort();
+  expect((await completion).stderr).toMatch(/was cancelled/);
+});
+
+test('a command that cannot be started spoils no other, and its arguments are not repeated', async () => {
+  const other = keep(node(`console.log('ready'); ${forever}`));
+  await other.printed('ready');
+  const bad = node('open-sesame\0');
+  const problem = expect.stringMatching(/^(?!.*sesame).*null character/);
+  expect(await keep(bad).kept.exit).toEqual({ problem, survivors: [] });
+  expect((await complete(bad)).stderr).toEqual(problem);
+  expect(await complete({ ...node(''), cwd: join(tempFolder(), 'gone') })).toMatchObject({
+    missing: false,
+    stderr: expect.stringMatching(/no longer exists/),
+  });
+  other.kept.end('kill');
+  expect((await other.kept.exit).problem ?? '').not.toMatch(/watches over/);
+});

@@ -4,7 +4,7 @@ import {
   type HelmStatus,
   type ReleaseRecord,
 } from '../../../client/src/cluster/release-types';
-import { goodRevisionOf, tell } from '../../../client/src/recovery/diagnosis';
+import { diagnose, goodRevisionOf, tell } from '../../../client/src/recovery/diagnosis';
 import { remediesFor } from '../../../client/src/recovery/remedies';
 
 function record(
@@ -69,4 +69,15 @@ test('an uninstall is as old as its start, and not as the label from its install
   uninstalling.payload!.info.deleted = 9_000_000;
   const circumstances = { goodRevision: 1, hook: undefined, timeout: 300, now: 9_005_000 };
   expect(tell(uninstalling, circumstances).warning).toContain(' 5s ago');
+});
+
+test('a deployed revision that cannot be read is not taken for none', async () => {
+  const history = [
+    { ...record(1, 'deployed'), payload: undefined, problem: 'Damaged.' },
+    record(2, 'failed'),
+  ];
+  const clusters = { records: { history: async () => history } };
+  const { story, remedies } = await diagnose(clusters, {}, { enabled: true, installed: true });
+  expect(story).toContain('An earlier revision may be running');
+  expect(remedies.map(({ title }) => title)).toEqual(['Sync Again']);
 });

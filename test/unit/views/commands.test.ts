@@ -6,6 +6,7 @@ import {
   addedVariables,
   mergeVariables,
   programPath,
+  withAbsoluteKubeconfig,
 } from '../../../client/src/session/setting-values';
 import { StoredState } from '../../../client/src/session/stored-state';
 import { counterparts } from '../../../client/src/views/rendered-links';
@@ -99,6 +100,14 @@ describe('settings', () => {
       KUBECONFIG: [join(folders.workspace, 'a'), join(folders.home, 'b')].join(delimiter),
       N: '1',
     });
+  });
+
+  test('a relative KUBECONFIG names the same file in every folder that helmfile works in', () => {
+    const KUBECONFIG = ['kubeconfig', join(folders.home, 'b')].join(delimiter);
+    expect(withAbsoluteKubeconfig({ KUBECONFIG }, folders)).toEqual({
+      KUBECONFIG: [join(folders.workspace, 'kubeconfig'), join(folders.home, 'b')].join(delimiter),
+    });
+    expect(withAbsoluteKubeconfig({ N: '1' }, folders)).toEqual({ N: '1' });
   });
 
   test('names of variables ignore case on Windows only', () => {

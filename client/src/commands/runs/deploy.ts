@@ -104,7 +104,7 @@ export function ordersIntent(
 async function intentFor(session: Session, verb: Verb, targets: Targets, overrides?: Overrides) {
   const options = { ...defaultOptions(verb), ...overrides };
   const { entry, environment } = targets.deployment;
-  const unsure = hasUnknowns(verb, targets, options.includeNeeds);
+  const unsure = dependsOnUnknowns(verb, targets, options.includeNeeds);
   const releases = unsure ? await resolved(session, verb, targets) : targets.releases;
   // That a destroy leaves disabled releases alone is worth a note in its plan. A sync's is not.
   const chosen =
@@ -113,11 +113,16 @@ async function intentFor(session: Session, verb: Verb, targets: Targets, overrid
   return { operation: verb, entry, environment, options, keys } satisfies Intent;
 }
 
-function hasUnknowns(verb: Verb, { deployment, releases }: Targets, includeNeeds: boolean) {
+function dependsOnUnknowns(
+  verb: Verb,
+  { deployment, releases, undecided }: Targets,
+  includeNeeds: boolean,
+) {
   if (deployment.failures.length > 0) return false;
   const needed = verb === 'sync' && includeNeeds ? new Needs(deployment).of(releases) : [];
   const hidesDependents = ({ unknown }: Release) => unknown.some(({ field }) => field === 'needs');
   return (
+    undecided ||
     deployment.gaps.length > 0 ||
     [...releases, ...needed].some(decisiveUnknown) ||
     (verb === 'destroy' && deployment.releases.some(hidesDependents))
@@ -133,6 +138,10 @@ async function resolved(session: Session, verb: Verb, targets: Targets): Promise
   if (whole) return releases;
   if (selectors) {
     const again = await targetsOf(session, [{ file, environment, selectors }], verbs[verb]);
+    if (again.some((one) => one.undecided))
+      throw new Refusal(
+        `It is not known which releases match ${selectors.join(' or ')}. Choose them in the tree.`,
+      );
     return again.flatMap((one) => one.releases);
   }
   return targets.releases.map((chosen) => {

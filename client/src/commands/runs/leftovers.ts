@@ -1,38 +1,51 @@
 import { messageOf } from '../../cluster/errors';
 import type { Leftovers } from '../../recovery/leftovers';
-import { nameOf } from '../../runs/plan';
+import { contextLines } from '../../runs/confirmation';
+import { nameOf, PlanRefusal } from '../../runs/plan';
 import { protectedNames, refuseReadOnly, refuseShielded } from '../../runs/planning/guards';
-import { labelOf, reasonOf } from '../../runs/removal/leftover';
-import { consequenceOf } from '../../runs/removal/hazards';
-import { listed } from '../../runs/wording';
+import { labelOf, reasonOf, type Leftover } from '../../runs/removal/leftover';
+import { consequenceOf, tenantWarnings } from '../../runs/removal/hazards';
+import { inParagraphs, listed } from '../../runs/wording';
 import type { Session } from '../../session/session';
 import { Refusal } from '../../views/notify';
 import { isLeftoverNode, type LeftoverNode, type Owner } from '../../views/runs/leftover-rows';
 import { chosenRows } from '../arguments';
 import { allowRuns } from './deploy';
+import { hostOf } from './host';
 import { prompts } from './prompts';
 import { guardSettings, settingButton } from './settings';
 
-const finalizerRisk =
-  'A finalizer lets a controller clean up first. Without it, what the object stands for, such as a volume or a load balancer, may be left running and paid for.';
+/** One of the two ways to be rid of a leftover. */
+interface Riddance {
+  verb: string;
+  question(what: string): string;
+  applies(leftover: Leftover): boolean;
+  risk?: string;
+}
+
+const deletion: Riddance = {
+  verb: 'Delete',
+  question: (what) => `Delete ${what}?`,
+  applies: () => true,
+};
+
+const finalizerRemoval: Riddance = {
+  verb: 'Remove Finalizers',
+  question: (what) => `Remove the finalizers of ${what}?`,
+  applies: ({ finalizers }) => finalizers.length > 0,
+  risk: 'A finalizer lets a controller clean up first. Without it, what the object stands for, such as a volume or a load balancer, may be left running and paid for.',
+};
 
 export function registerLeftoverCommands(session: Session, leftovers: Leftovers): void {
   session.command('deleteLeftover', async (...args) => {
-    const rows = await confirmed(session, args, 'Delete', ({ leftover }) =>
-      consequenceOf(leftover.ref.kind),
-    );
-    for (const { owner, leftover } of rows) await told(leftovers.delete(owner.target, leftover));
+    for (const { owner, leftover } of await confirmed(session, args, deletion)) {
+      await told(leftovers.delete(owner.target, leftover));
+    }
   });
   session.command('removeFinalizers', async (...args) => {
-    const rows = await confirmed(
-      session,
-      args,
-      'Remove Finalizers',
-      () => undefined,
-      finalizerRisk,
-    );
-    for (const { owner, leftover } of rows)
+    for (const { owner, leftover } of await confirmed(session, args, finalizerRemoval)) {
       await told(leftovers.removeFinalizers(owner.target, leftover));
+    }
   });
   session.command('checkLeftovers', async (node) => {
     await allowRuns(session);
@@ -45,45 +58,68 @@ export function registerLeftoverCommands(session: Session, leftovers: Leftovers)
 async function confirmed(
   session: Session,
   args: unknown[],
-  verb: string,
-  consequence: (row: LeftoverNode) => string | undefined,
-  risk?: string,
+  riddance: Riddance,
 ): Promise<LeftoverNode[]> {
   await allowRuns(session);
+  const { verb, risk } = riddance;
   const rows = chosenRows(args)
     .filter(isLeftoverNode)
-    .filter(({ leftover }) => !risk || leftover.finalizers.length > 0);
+    .filter(({ leftover }) => riddance.applies(leftover));
   if (rows.length === 0)
     throw new Refusal('Choose an object that a destroyed release left behind.');
-  const guards = guardSettings();
-  try {
-    refuseReadOnly(guards);
-    for (const { owner } of rows) refuseShielded(owner, guards);
-  } catch (error) {
-    throw new Refusal(messageOf(error), settingButton('guards'));
-  }
+  const warnings = [...(await checkGuards(session, rows)), ...(risk ? [risk] : [])];
 
-  const places = new Set(
-    rows.map(({ owner: { target } }) => `Context: ${target.context} (${target.server})`),
+  const question = riddance.question(
+    listed(
+      rows.map(({ leftover }) => labelOf(leftover)),
+      2,
+    ),
   );
-  const lines = rows.map((row) => {
-    const more = consequence(row);
-    return `• ${labelOf(row.leftover)}, left by ${nameOf(row.owner)}: ${reasonOf(row.leftover)}${more ? `. It goes ${more}.` : ''}`;
-  });
-  const what = listed(
-    rows.map(({ leftover }) => labelOf(leftover)),
-    2,
-  );
-  const question = risk ? `Remove the finalizers of ${what}?` : `Delete ${what}?`;
-  const detail = [[...places].join('\n'), lines.join('\n'), ...(risk ? [`⚠ ${risk}`] : [])].join(
-    '\n\n',
-  );
-  if ((await prompts.ask(question, detail, [verb])) !== verb) return [];
+  const paragraphs = [
+    contextLines(rows.map(({ owner }) => owner.target)),
+    rows.map(lineOf),
+    warnings.map((warning) => `⚠ ${warning}`),
+  ];
+  if ((await prompts.ask(question, inParagraphs(paragraphs), [verb])) !== verb) return [];
+
   const names = rows.flatMap(({ owner }) =>
-    protectedNames(owner.environment, [owner.target], guards),
+    protectedNames(owner.deployment.environment, [owner.target], guardSettings()),
   );
   for (const name of new Set(names)) if (!(await prompts.typeName(question, name))) return [];
   return rows;
+}
+
+/** Throws a `Refusal` where a guard forbids it, and gives what else would be lost. */
+async function checkGuards(session: Session, rows: LeftoverNode[]): Promise<string[]> {
+  const host = hostOf(session);
+  try {
+    refuseReadOnly(host.guards());
+    const warnings: string[] = [];
+    for (const {
+      owner,
+      leftover: { ref },
+    } of rows) {
+      refuseShielded(owner, host.guards());
+      if (ref.kind !== 'Namespace') continue;
+      const deployment = await host.load(owner.deployment.entry, owner.deployment.environment);
+      // A broken file would hide the labels that guards go by.
+      const declaring = deployment.failures.length > 0 ? owner.deployment : deployment;
+      warnings.push(
+        ...(await tenantWarnings(host, declaring, { ...owner.target, namespace: ref.name })),
+      );
+    }
+    return warnings;
+  } catch (error) {
+    throw error instanceof PlanRefusal
+      ? new Refusal(error.message, settingButton('guards'))
+      : error;
+  }
+}
+
+function lineOf({ owner, leftover }: LeftoverNode): string {
+  const consequence = consequenceOf(leftover.ref.kind);
+  const more = consequence ? `. It goes ${consequence}.` : '';
+  return `• ${labelOf(leftover)}, left by ${nameOf(owner)}: ${reasonOf(leftover)}${more}`;
 }
 
 function ownerOf(node: unknown): Owner {

@@ -4,7 +4,7 @@ import { describeRecord, isSameRecord, observe, type Observed } from '../observe
 import { withoutControls } from '../output/lines';
 import { Transcript } from '../output/transcript';
 import { mapInParallel } from '../parallel';
-import { nameOf, type Change, type Observation, type Step, type Subject } from '../plan';
+import { isRemoval, nameOf, type Change, type Observation, type Step, type Subject } from '../plan';
 import type { Keeper } from '../process/keeper';
 import type { Ending } from '../process/messages';
 import { takeInventory, type Inventory } from '../removal/inventory';
@@ -119,7 +119,7 @@ export class StepRun {
   }
 
   private async recordObjects(): Promise<void> {
-    const removed = this.step.changes.filter(({ goal }) => goal === 'gone' || goal === 'forgotten');
+    const removed = this.step.changes.filter(({ goal }) => isRemoval(goal));
     await mapInParallel(removed, async ({ subject }) => {
       this.inventories.set(
         subject,

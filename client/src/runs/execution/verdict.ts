@@ -44,6 +44,10 @@ export async function reportFailures(
       const claim = succeeded ? 'The command reported success' : `The command failed (${problem})`;
       const detail = `${claim}, and the cluster could not be asked. ${now.problem}`;
       context.report(subject, { phase: 'unchecked', detail });
+    } else if (!succeeded && before(subject).problem && now.record?.status === 'deployed') {
+      // Nothing tells this revision from the one that was there before.
+      const detail = `The command failed (${problem}). It is ${describeRecord(now)}, which may be as it was.`;
+      context.report(subject, { phase: goal === 'deployed' ? 'unchecked' : 'failed', detail });
     } else if (hasReached(goal, before(subject), now) && !recorded.has(subject)) {
       reached.push(change);
     } else {

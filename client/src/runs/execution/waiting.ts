@@ -2,7 +2,6 @@ import { healthOf } from '../../cluster/health';
 import type { KubeObject } from '../../cluster/object-types';
 import type { ReleasePayload } from '../../cluster/release-types';
 import type { Clusters, Target } from '../../cluster/types';
-import { mapInParallel } from '../parallel';
 import { isStuck } from '../progress';
 import { listed } from '../wording';
 
@@ -36,7 +35,7 @@ export async function runningHook(clusters: Clusters, target: Target, { hooks }:
 
 async function liveObjects({ objects }: Clusters, target: Target, manifest: string) {
   const declared = await objects.ofManifest(target, manifest);
-  const found = await mapInParallel(declared, ({ ref }) => objects.find(target, ref));
+  const found = await Promise.all(declared.map(({ ref }) => objects.find(target, ref)));
   return found.flatMap((presence) => (presence.kind === 'present' ? presence.object : []));
 }
 

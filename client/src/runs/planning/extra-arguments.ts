@@ -1,4 +1,5 @@
 import { PlanRefusal } from '../plan';
+import { namesRelease, redirectionsIn } from './helm-flags';
 
 /** helmfile's flags that choose releases or clusters, or that take over the run. */
 const ownFlags = new Set([
@@ -26,7 +27,6 @@ const ownFlags = new Set([
 ]);
 
 const passedToHelm = new Set(['--args', '--sync-args']);
-const helmRedirection = /^(-n|--namespace|--kube-context|--kubeconfig|--kube-apiserver)/;
 
 /** The flags whose value may follow as an item of its own. */
 const takingValue = new Set([
@@ -64,11 +64,13 @@ export function checkedArguments(verb: 'sync' | 'destroy', args: string[]): stri
     const value = joined ?? (takingValue.has(flag) ? pending.shift() : '');
     if (value === undefined) throw refuse(`${flag} has no value.`);
     if (!passedToHelm.has(flag)) continue;
-    const words = value.trim().split(/\s+/);
-    const redirection = words.map((word) => helmRedirection.exec(word)?.[0]).find(Boolean);
-    if (redirection) throw refuse(`${redirection} would send Helm elsewhere than the plan shows.`);
-    if (!words[0]?.startsWith('-')) {
-      throw refuse(`${flag} takes Helm's flags. It does not choose a release.`);
+    const [redirection] = redirectionsIn([value]);
+    if (redirection)
+      throw refuse(`${redirection.flag} would send Helm elsewhere than the plan shows.`);
+    if (!value.trim().startsWith('-') || namesRelease([value])) {
+      throw refuse(
+        `${flag} takes Helm's flags, each as --flag or --flag=value. Helm would take another word for a release.`,
+      );
     }
   }
   return args;

@@ -1,6 +1,7 @@
 import type { Deployment } from '../../../../server/src/protocol';
 import type { Target } from '../../cluster/types';
 import { nameOf, PlanRefusal, type Subject } from '../plan';
+import { namesRelease, redirectionsIn } from './helm-flags';
 import { matches, parseSelector, type Labels } from './selectors';
 
 /** The settings that hold a run back. */
@@ -44,9 +45,15 @@ export function shieldOf({ target, release }: Guarded, guards: Guards): string |
   const declared = (release?.labels ?? []).filter(([key]) => key !== 'namespace');
   // A release that names no namespace is still guarded by the one that it is in.
   const labels: Labels = [['name', target.name], ['namespace', target.namespace], ...declared];
+  // A chart that only helmfile could name may be the guarded one.
+  const knowsChart = !release?.unknown.some(({ field }) => field === 'chart');
   return guards.neverDestroy.find((selector) => {
     const terms = parseSelector(selector);
-    if (terms) return matches(terms, labels);
+    if (terms)
+      return matches(
+        terms.filter(({ key }) => key !== 'chart' || knowsChart),
+        labels,
+      );
     throw new PlanRefusal(
       `The guard "${selector}" is no selector, so nothing is uninstalled until it is corrected. ` +
         'Write key=value or key!=value, joined by commas, with no spaces.',
@@ -67,7 +74,7 @@ export function refuseShielded(subject: Guarded, guards: Guards): void {
 /** `helmDefaults.args` come last on Helm's command line, so they beat what the state shows. */
 export function refuseRedirected({ release, target }: Subject, deployment: Deployment): void {
   const state = deployment.states.find(({ key }) => key === release?.state);
-  const words = (state?.helmArgs ?? []).flatMap((argument) => argument.split(/[\s=]+/));
+  const args = state?.helmArgs ?? [];
   const shown: Record<string, string | undefined> = {
     '--kube-context': target.context,
     '--namespace': target.namespace,
@@ -75,12 +82,20 @@ export function refuseRedirected({ release, target }: Subject, deployment: Deplo
     '--kube-apiserver': target.server,
     '--kubeconfig': undefined,
   };
-  const flag = words.find(
-    (word, index) => Object.hasOwn(shown, word) && words[index + 1] !== shown[word],
-  );
+  const { flag } = redirectionsIn(args).find((one) => one.value !== shown[one.flag]) ?? {};
   if (flag === undefined) return;
   throw new PlanRefusal(
     `helmDefaults.args has ${flag}, which would send ${target.name} elsewhere than the plan shows. ` +
       'Use the keys kubeContext and namespace, or the kubeconfig setting, in its place.',
+  );
+}
+
+/** In `helmDefaults.args`, a word that no flag takes would be uninstalled along with the release. */
+export function refuseStrayRelease({ release }: Subject, deployment: Deployment): void {
+  const state = deployment.states.find(({ key }) => key === release?.state);
+  if (!namesRelease(state?.helmArgs ?? [])) return;
+  throw new PlanRefusal(
+    'helmDefaults.args has a word that Helm could take for one more release to uninstall. ' +
+      'Write each item as --flag or --flag=value.',
   );
 }

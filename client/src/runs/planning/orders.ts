@@ -14,7 +14,6 @@ import {
 import { destroyAction, helmSuffices, rollbackAction, uninstallAction } from './actions';
 import { Addresser } from './addressing';
 import { overreach, type Draft } from './draft';
-import { refuseShielded } from './guards';
 import { Needs } from './needs';
 import { syncSteps } from './sync';
 import { idOf, subjectOf, type World } from './world';
@@ -68,7 +67,7 @@ function stepFor(
   addresser: Addresser,
   options: RunOptions,
 ): [Action, Goal] | undefined {
-  const { deployment, guards } = world;
+  const { deployment } = world;
   switch (move.kind) {
     case 'sync':
       return undefined;
@@ -77,10 +76,8 @@ function stepFor(
     case 'roll-back':
       return [rollbackAction(subject, options, move.revision), 'deployed'];
     case 'forget':
-      refuseShielded(subject, guards);
       return [{ kind: 'forget' }, 'forgotten'];
     case 'uninstall': {
-      refuseShielded(subject, guards);
       const { release, seen } = subject;
       if (seen.record?.status === 'uninstalled') {
         return [uninstallAction(subject, options), 'forgotten'];

@@ -1,13 +1,21 @@
 import type { Release } from '../../../../server/src/protocol';
 import { targetKey } from '../../cluster/keys';
-import { changesOf, PlanRefusal, type Intent, type Plan, type Step, type Subject } from '../plan';
+import {
+  changesOf,
+  isRemoval,
+  PlanRefusal,
+  type Intent,
+  type Plan,
+  type Step,
+  type Subject,
+} from '../plan';
 import { draftDestroy } from './destroy';
 import type { Draft } from './draft';
-import { refuseRedirected } from './guards';
+import { refuseRedirected, refuseShielded, refuseStrayRelease } from './guards';
 import { Needs } from './needs';
 import { draftOrders } from './orders';
 import { draftSync } from './sync';
-import { distinct, isInstalled, unresolved, type World } from './world';
+import { distinct, idOf, isInstalled, unresolved, type World } from './world';
 
 /** Pure. Throws a `PlanRefusal` where no steps do exactly what was asked, within the guards. */
 export function makePlan(intent: Intent, world: World): Plan {
@@ -16,6 +24,7 @@ export function makePlan(intent: Intent, world: World): Plan {
   if (steps.length === 0) throw new PlanRefusal(['There is nothing to do.', ...notes].join(' '));
   const subjects = distinct(changesOf({ steps }).map(({ subject }) => subject));
   for (const subject of subjects) refuseRedirected(subject, deployment);
+  refuseGuardedRemovals(world, steps);
   const dependents = dependentsLeft(world, steps);
   return { intent, deployment, context, steps, subjects, dependents, notes };
 }
@@ -39,6 +48,23 @@ function draft(intent: Intent, world: World): Draft {
     throw new PlanRefusal('A chosen release is no longer declared. Choose again.');
   }
   return (intent.operation === 'sync' ? draftSync : draftDestroy)(world, chosen, intent.options);
+}
+
+/** Whichever way a removal got into the plan, the labels of every declaration of it count. */
+function refuseGuardedRemovals(world: World, steps: Step[]): void {
+  const removed = new Map(
+    changesOf({ steps })
+      .filter(({ goal }) => isRemoval(goal))
+      .map(({ subject }) => [subject.id, subject]),
+  );
+  for (const subject of removed.values()) {
+    refuseShielded(subject, world.guards);
+    refuseStrayRelease(subject, world.deployment);
+  }
+  for (const release of world.deployment.releases) {
+    const subject = removed.get(idOf(world, release) ?? '');
+    if (subject) refuseShielded({ ...subject, release }, world.guards);
+  }
 }
 
 function dependentsLeft(world: World, steps: Step[]): Subject[] {

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { createMask } from '../mask';
 import type { Command } from '../programs';
@@ -33,6 +34,9 @@ export async function complete(command: Command, bounds: Bounds = {}): Promise<C
   const { execa } = await import('execa');
   const program = basename(command.file);
   if (signal?.aborted) return unfinished(`${program} was cancelled.`);
+  const fault = faultIn(command);
+  if (fault) return unfinished(fault);
+
   const subprocess = execa(command.file, command.args, {
     ...groupLeader,
     cwd: command.cwd,
@@ -45,6 +49,9 @@ export async function complete(command: Command, bounds: Bounds = {}): Promise<C
   const end = (reason: string) => {
     cutShort = reason;
     if (subprocess.pid) void killGroup(subprocess.pid);
+    // A daemon that has left the group may hold these open for good.
+    subprocess.stdout.destroy();
+    subprocess.stderr.destroy();
   };
   const cancel = () => end(`${program} was cancelled.`);
   const timer = setTimeout(end, seconds * 1000, `${program} gave no answer in ${seconds} seconds.`);
@@ -61,6 +68,14 @@ export async function complete(command: Command, bounds: Bounds = {}): Promise<C
   }
   const stderr = createMask(command, secrets)(result.stderr);
   return { exitCode: result.exitCode, stdout: result.stdout, stderr, missing: false };
+}
+
+/** Why no process can be given this command. execa would throw, and repeat the argument. */
+export function faultIn({ file, args, cwd, env }: Command): string | undefined {
+  if ([file, ...args, cwd, ...Object.entries(env).flat()].some((text) => text.includes('\0'))) {
+    return `The program "${basename(file)}" cannot be started: an argument or a variable has a null character.`;
+  }
+  return existsSync(cwd) ? undefined : `The folder ${cwd} no longer exists.`;
 }
 
 /** Never execa's own message, which repeats the arguments. */

@@ -3,7 +3,7 @@ import type { Readable } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import { execa } from 'execa';
 import type { Command } from '../programs';
-import { startFailure } from './complete';
+import { faultIn, startFailure } from './complete';
 import { groupLeader, hasSignals, killGroup, membersOf, signal, type Member } from './group';
 import type { Ending, Exit, Report, Stream } from './messages';
 
@@ -20,12 +20,16 @@ export class Supervised {
   /** Output is read no faster than `report` resolves. */
   constructor(private readonly report: (report: Report) => Promise<void>) {}
 
-  async run({ file, args, cwd, env }: Command): Promise<void> {
+  async run(command: Command): Promise<void> {
+    const { file, args, cwd, env } = command;
+    const fault = faultIn(command);
+    if (fault) return this.report({ type: 'ended', exit: { problem: fault, survivors: [] } });
+
     const options = { ...groupLeader, cwd, env, buffer: false, reject: false, cleanup: false };
     const subprocess = execa(file, args, options);
     this.group = subprocess.pid;
     if (this.group === undefined) {
-      const problem = startFailure({ file, args, cwd, env }, (await subprocess).code);
+      const problem = startFailure(command, (await subprocess).code);
       return this.report({ type: 'ended', exit: { problem, survivors: [] } });
     }
     void this.report({ type: 'started', group: this.group });

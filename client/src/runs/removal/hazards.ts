@@ -1,4 +1,5 @@
-import type { Target } from '../../cluster/types';
+import type { Deployment } from '../../../../server/src/protocol';
+import type { NamespaceRef, Target } from '../../cluster/types';
 import type { Host } from '../host';
 import { mapInParallel } from '../parallel';
 import { changesOf, nameOf, PlanRefusal, type Plan, type Subject } from '../plan';
@@ -49,32 +50,48 @@ async function hazardsIn(host: Host, plan: Plan, subject: Subject): Promise<stri
       ([kind, consequence]) =>
         `${nameOf(subject)} deletes the ${kind} ${listed(namesOf(kind), 4)}, ${consequence}.`,
     );
+  const leaving = changesOf(plan)
+    .filter(({ goal }) => goal === 'gone')
+    .map((change) => change.subject.target);
   const tenants = await mapInParallel(namesOf('Namespace'), (namespace) =>
-    tenantsOf(host, plan, subject, namespace),
+    tenantWarnings(host, plan.deployment, { ...subject.target, namespace }, leaving),
   );
-  const lost = listed(tenants.flat());
-  return lost
-    ? [...sentences, `That also removes releases which you did not choose: ${lost}.`]
-    : sentences;
+  return [...sentences, ...tenants.flat()];
 }
 
-/** The releases in a namespace that are not part of the plan. */
-async function tenantsOf(host: Host, plan: Plan, owner: Subject, namespace: string) {
-  const place = { ...owner.target, namespace };
-  const isAt = (target: Target | undefined, name: string) =>
-    target?.server === place.server && target.namespace === namespace && target.name === name;
-  return [...(await host.clusters.records.newest(place)).keys()]
-    .filter((name) => !plan.subjects.some(({ target }) => isAt(target, name)))
-    .map((name) => {
-      const release = plan.deployment.releases.find((one) =>
-        isAt(host.clusters.resolve(one).target, name),
-      );
-      const tenant = { target: { ...place, name }, release };
-      const shield = shieldOf(tenant, host.guards());
-      if (shield === undefined) return nameOf(tenant);
-      throw new PlanRefusal(
-        `${nameOf(owner)} would delete the Namespace ${namespace}, and with it ${name}, which matches the guard "${shield}".`,
-        { setting: 'guards.neverDestroy' },
-      );
-    });
+/**
+ * Names the releases that go with a Namespace, other than those that are `leaving` anyway. Throws a
+ * `PlanRefusal` if one is never destroyed. Where the cluster does not say, the declared ones count.
+ */
+export async function tenantWarnings(
+  host: Host,
+  deployment: Deployment,
+  place: NamespaceRef,
+  leaving: Target[] = [],
+): Promise<string[]> {
+  const { clusters } = host;
+  const isHere = (target: Target | undefined) =>
+    target?.server === place.server && target.namespace === place.namespace;
+  const declared = deployment.releases.filter((one) => isHere(clusters.resolve(one).target));
+  const recorded = await clusters.records.newest(place).catch(() => undefined);
+  const tenants = [...new Set(recorded?.keys() ?? declared.map(({ name }) => name))]
+    .filter((name) => !leaving.some((target) => isHere(target) && target.name === name))
+    .map((name) => ({ ...place, name }));
+
+  for (const target of tenants) {
+    const declarations = declared.filter(({ name }) => name === target.name);
+    const shield = (declarations.length > 0 ? declarations : [undefined])
+      .map((release) => shieldOf({ target, release }, host.guards()))
+      .find(Boolean);
+    if (shield === undefined) continue;
+    throw new PlanRefusal(
+      `This would delete the Namespace ${place.namespace}, and with it ${target.name}, which matches the guard "${shield}".`,
+      { setting: 'guards.neverDestroy' },
+    );
+  }
+  const lost = listed(tenants.map((target) => nameOf({ target })));
+  return [
+    ...(lost ? [`That also removes releases which you did not choose: ${lost}.`] : []),
+    ...(recorded ? [] : [`Which releases are in ${place.namespace} could not be read.`]),
+  ];
 }

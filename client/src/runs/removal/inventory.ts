@@ -4,7 +4,7 @@ import { objectKey, refOf } from '../../cluster/keys';
 import type { KubeObject, ObjectRef } from '../../cluster/object-types';
 import type { ReleasePayload } from '../../cluster/release-types';
 import type { Clusters, Target } from '../../cluster/types';
-import { mapInParallel } from '../parallel';
+import type { Role } from './leftover';
 
 /** What a release has in the cluster before its uninstall. */
 export interface Inventory {
@@ -16,7 +16,7 @@ export interface Inventory {
 export interface Item {
   /** With a UID, unless the object could not be read or is made only by the uninstall. */
   ref: ObjectRef;
-  role: 'declared' | 'owned' | 'kept' | 'hook' | 'claim';
+  role: Role;
 }
 
 /** Never rejects. What a Deployment owns bears no mark of Helm, so it is found now or never. */
@@ -61,14 +61,16 @@ async function declaredItems({ objects }: Clusters, target: Target, payloads: Re
     parse(payloads.flatMap((payload) => payload.hooks.map(({ manifest }) => manifest))),
   ]);
   const live: KubeObject[] = [];
-  const found = await mapInParallel(declared, async ({ ref, declared }): Promise<Item[]> => {
-    const role = isKept(declared) ? 'kept' : 'declared';
-    const presence = await objects.find(target, ref);
-    if (presence.kind === 'unchecked') return [{ ref, role }];
-    if (presence.kind === 'gone' || isAnothers(presence.object, target)) return [];
-    live.push(presence.object);
-    return [itemOf(presence.object, role)];
-  });
+  const found = await Promise.all(
+    declared.map(async ({ ref, declared }): Promise<Item[]> => {
+      const role = isKept(declared) ? 'kept' : 'declared';
+      const presence = await objects.find(target, ref);
+      if (presence.kind === 'unchecked') return [{ ref, role }];
+      if (presence.kind === 'gone' || otherOwnerOf(presence.object, target)) return [];
+      live.push(presence.object);
+      return [itemOf(presence.object, role)];
+    }),
+  );
   // The uninstall's own hooks make their objects anew, so these go by name.
   return {
     live,
@@ -76,10 +78,16 @@ async function declaredItems({ objects }: Clusters, target: Target, payloads: Re
   };
 }
 
-function isAnothers({ metadata: { annotations = {} } }: KubeObject, target: Target): boolean {
+/** The other release that Helm's annotations give this object to, as `namespace/name`. */
+export function otherOwnerOf(
+  { metadata: { annotations = {} } }: KubeObject,
+  target: Target,
+): string | undefined {
   const name = annotations['meta.helm.sh/release-name'] ?? target.name;
   const namespace = annotations['meta.helm.sh/release-namespace'] ?? target.namespace;
-  return name !== target.name || namespace !== target.namespace;
+  return name === target.name && namespace === target.namespace
+    ? undefined
+    : `${namespace}/${name}`;
 }
 
 /** A StatefulSet names its claims TEMPLATE-NAME-ORDINAL, and by default does not own them. */

@@ -7,7 +7,12 @@ export interface Leftover {
   finalizers: string[];
   /** For `unchecked`, why the cluster did not say. */
   problem?: string;
+  /** For `unchecked`, so that its reason can be told again once the cluster answers. */
+  role?: Role;
 }
+
+/** What an object is to its release. */
+export type Role = 'declared' | 'owned' | 'kept' | 'hook' | 'claim';
 
 export type Cause =
   | 'finalizer'

@@ -2,9 +2,8 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { refOf } from '../../cluster/keys';
 import type { KubeObject } from '../../cluster/object-types';
 import type { Clusters, Target } from '../../cluster/types';
-import { mapInParallel } from '../parallel';
 import type { Item } from './inventory';
-import { isGoing, type Cause, type Leftover } from './leftover';
+import { isGoing, type Cause, type Leftover, type Role } from './leftover';
 
 export interface Patience {
   seconds: number;
@@ -45,32 +44,35 @@ export async function awaitRemoval(
 
 /** Looks again at a list from before. What has gone meanwhile drops out. */
 export async function recheck(clusters: Clusters, target: Target, leftovers: Leftover[]) {
-  const items = leftovers.map(({ ref, cause }): Item => ({
+  const items = leftovers.map(({ ref, cause, role }): Item => ({
     ref,
-    role: roles[cause] ?? 'declared',
+    role: role ?? roles[cause] ?? 'declared',
   }));
   return classify(await lookFor(clusters, target, items));
 }
 
-const roles: Partial<Record<Cause, Item['role']>> = {
+const roles: Partial<Record<Cause, Role>> = {
   orphaned: 'owned',
   kept: 'kept',
   hook: 'hook',
   claim: 'claim',
 };
 
+/** All are asked for at once: the connection queues them, and a dead one then costs a single wait. */
 async function lookFor({ objects }: Clusters, target: Target, items: Item[]): Promise<Remnant[]> {
-  const found = await mapInParallel(items, async ({ ref, role }): Promise<Remnant[]> => {
-    const presence = await objects.find(target, ref);
-    switch (presence.kind) {
-      case 'gone':
-        return [];
-      case 'present':
-        return [{ ref: refOf(presence.object), role, object: presence.object }];
-      case 'unchecked':
-        return [{ ref, role, problem: presence.reason, forbidden: presence.forbidden }];
-    }
-  });
+  const found = await Promise.all(
+    items.map(async ({ ref, role }): Promise<Remnant[]> => {
+      const presence = await objects.find(target, ref);
+      switch (presence.kind) {
+        case 'gone':
+          return [];
+        case 'present':
+          return [{ ref: refOf(presence.object), role, object: presence.object }];
+        case 'unchecked':
+          return [{ ref, role, problem: presence.reason, forbidden: presence.forbidden }];
+      }
+    }),
+  );
   return found.flat();
 }
 
@@ -103,5 +105,6 @@ function classify(remnants: Remnant[]): Leftover[] {
     cause: causeOf(remnant),
     finalizers: remnant.object?.metadata.finalizers ?? [],
     problem: remnant.problem,
+    role: remnant.object ? undefined : remnant.role,
   }));
 }

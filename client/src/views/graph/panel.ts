@@ -5,6 +5,7 @@ import { Batch } from '../../session/batch';
 import type { OwnedSession } from '../../session/create';
 import { Interest } from '../../session/live-rows';
 import type { LoadedEntry } from '../../session/session';
+import { showFailure } from '../notify';
 import { showPlace } from '../places';
 import type { ReleaseRow, RowFact } from '../tree/model';
 import { needsRecovery, shortStatus, statusLook } from '../tree/status';
@@ -62,7 +63,8 @@ function createPanel(session: OwnedSession, file: string): WebviewPanel {
       return batch.request();
     }
     const release = current()?.shown.releases.find(({ key }) => key === message.key);
-    if (release) void showPlace(release.declaration, { viewColumn: ViewColumn.Beside });
+    if (release)
+      showPlace(release.declaration, { viewColumn: ViewColumn.Beside }).catch(showFailure);
   };
 
   const subscriptions = Disposable.from(

@@ -1,5 +1,6 @@
 // The revisions under a release. They are read only when the group is expanded.
 import type { Deployment } from '../../../../server/src/protocol';
+import { maskText } from '../../changes/masking';
 import { targetKey } from '../../cluster/keys';
 import type { RecordSummary, ReleaseRecord } from '../../cluster/release-types';
 import type { Clusters, Target } from '../../cluster/types';
@@ -91,7 +92,7 @@ function summaryOf({ payload, problem, ...record }: ReleaseRecord): RevisionSumm
     deployedAt: payload?.info.lastDeployed ?? record.modifiedAt,
     chart: payload ? `${payload.chart.name} ${payload.chart.version}` : '',
     app: payload?.chart.appVersion ?? '',
-    description: payload?.info.description ?? problem ?? '',
+    description: maskText(payload?.info.description ?? problem ?? ''),
   };
 }
 

@@ -1,4 +1,5 @@
 import { ThemeColor, ThemeIcon, TreeItemCollapsibleState } from 'vscode';
+import type { Deployment } from '../../../../server/src/protocol';
 import { isMap } from '../../cluster/fields';
 import { objectKey } from '../../cluster/keys';
 import type { Leftovers } from '../../recovery/leftovers';
@@ -10,7 +11,7 @@ import type { ReleaseRow, UndeclaredRow } from '../tree/model';
 import type { DetailNode } from '../tree/nodes';
 
 /** The release that left something behind, with what its guards depend on. */
-export type Owner = Pick<Subject, 'target' | 'release'> & { environment: string };
+export type Owner = Pick<Subject, 'target' | 'release'> & { deployment: Deployment };
 
 export interface LeftoverNode extends DetailNode {
   owner: Owner;
@@ -24,7 +25,7 @@ export function registerLeftoverRows(session: Session, leftovers: Leftovers): vo
   session.tree.addDetails({
     order: 10,
     applies: (row) => leftoversAt(row, leftovers).length > 0,
-    open({ target, release, deployment: { environment } }, redraw) {
+    open({ target, release, deployment }, redraw) {
       const recheck = () => {
         if (target && session.connection.connected) void leftovers.refresh(target);
       };
@@ -33,7 +34,7 @@ export function registerLeftoverRows(session: Session, leftovers: Leftovers): vo
       recheck();
       return {
         children: () =>
-          target ? listNodes({ target, release, environment }, leftovers.of(target)) : [],
+          target ? listNodes({ target, release, deployment }, leftovers.of(target)) : [],
         dispose() {
           clearInterval(timer);
           subscription.dispose();

@@ -114,7 +114,7 @@ class RunRows implements TreeDataProvider<Node> {
   private leftoversOf(run: Run, subject: Subject): LeftoverNode[] {
     const found = run.progressOf(subject).leftovers ?? [];
     const current = run.isOver && found.length > 0 ? this.leftovers.of(subject.target) : found;
-    return leftoverNodes({ ...subject, environment: run.plan.intent.environment }, current);
+    return leftoverNodes({ ...subject, deployment: run.plan.deployment }, current);
   }
 }
 
