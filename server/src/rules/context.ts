@@ -1,8 +1,19 @@
 import { posix } from 'node:path';
-import { localChart, releaseFindings, type LocalChart } from '../state';
-import type { Fault } from '../state/faults';
-import type { Load, PathReference, Release, ReleaseValues, Rendered, Visit } from '../state/model';
-import { matchSelectors, parseSelector, type Selector } from '../state/selectors';
+import {
+  localChart,
+  matchSelectors,
+  parseSelector,
+  releaseFindings,
+  type Fault,
+  type Load,
+  type LocalChart,
+  type PathReference,
+  type Release,
+  type ReleaseValues,
+  type Rendered,
+  type Selector,
+  type Visit,
+} from '../state';
 import { commentedPieces } from './commented';
 import { hookFaults } from './hooks';
 

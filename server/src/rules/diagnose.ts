@@ -1,5 +1,5 @@
-import type { Span } from '../source';
-import type { Load } from '../state/model';
+import { spanOf, type Span } from '../source';
+import type { Load } from '../state';
 import { replacePlaceholders } from '../template';
 import { rules } from './catalog';
 import { Context, type DiagnoseOptions } from './context';
@@ -18,8 +18,6 @@ export function diagnose(load: Load, options: DiagnoseOptions): Diagnostic[] {
     try {
       work();
     } catch (error) {
-      // Throws again where the exception was the load being cancelled.
-      load.options.checkCancelled?.();
       options.onError(error, code);
     }
   };
@@ -44,11 +42,11 @@ function complete(context: Context, rule: Rule, finding: Finding, redact: Redact
   const visible = () => [finding, ...related].map(({ span }) => sourceOf(context, span)).join('\n');
   const clean = (text: string) => redact(replacePlaceholders(text), visible);
   return {
-    span: bare(finding.span),
+    span: spanOf(finding.span),
     code: rule.code,
     severity: finding.severity ?? rule.severity,
     message: clean(finding.message),
-    related: related.map(({ span, message }) => ({ span: bare(span), message: clean(message) })),
+    related: related.map(({ span, message }) => ({ span: spanOf(span), message: clean(message) })),
     subject: finding.subject && clean(`"${finding.subject}"`).slice(1, -1),
     // A fix whose title had to be masked would write the secret into a file.
     fixes: () =>
@@ -78,10 +76,6 @@ function doubtfulFiles({ visits }: Load): Set<string> {
   for (const file of filesOf(false)) files.add(file);
   for (const file of filesOf(true)) files.delete(file);
   return files;
-}
-
-function bare({ file, start, end }: Span): Span {
-  return { file, start, end };
 }
 
 function isSame(a: Span, b: Span): boolean {

@@ -1,5 +1,11 @@
-import type { Include, Release, Visit, Written } from '../state/model';
-import { parseSelector, type Selector } from '../state/selectors';
+import {
+  parseSelector,
+  type Include,
+  type Release,
+  type Selector,
+  type Visit,
+  type Written,
+} from '../state';
 import type { Context } from './context';
 
 /** A well-formed selector of a `helmfiles` item, with every release that it is tried on. */

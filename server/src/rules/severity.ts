@@ -1,4 +1,4 @@
-import type { Fault } from '../state/faults';
+import type { Fault } from '../state';
 import type { Severity } from './diagnostic';
 
 /** An error means that helmfile or Helm would fail. */

@@ -29,7 +29,7 @@ export function damageOf(
   const [first] = damaging;
   if (!first) return undefined;
   const mayBeOpen = ({ start }: YamlFault) => {
-    const line = lineAt(text, start);
+    const line = lineAround(text, start);
     return /["'[{]/.test(text.slice(line.start, line.end));
   };
   return {
@@ -49,7 +49,7 @@ export function markDamaged(document: YamlNode, text: string, damage: Damage) {
   const broken = new Set<number>();
   for (const offset of damage.offsets) {
     // A broken line may have been meant for the piece before the one that it now starts.
-    const { start, end } = lineAt(text, offset);
+    const { start, end } = lineAround(text, offset);
     const last = damage.isLasting ? pieces.length - 1 : indexAt(end);
     for (let index = indexAt(start - 1); index <= last; index++) broken.add(index);
   }
@@ -58,7 +58,7 @@ export function markDamaged(document: YamlNode, text: string, damage: Damage) {
     if (node) hide(node, anyKey, damage.unknown);
   }
 
-  const from = pieces[indexAt(lineAt(text, damage.offsets[0] ?? 0).start - 1)]?.start ?? 0;
+  const from = pieces[indexAt(lineAround(text, damage.offsets[0] ?? 0).start - 1)]?.start ?? 0;
   return (offset: number): boolean => {
     if (offset < from) return true;
     const index = indexAt(offset);
@@ -67,7 +67,7 @@ export function markDamaged(document: YamlNode, text: string, damage: Damage) {
   };
 }
 
-export function lineAt(text: string, offset: number): { start: number; end: number } {
+export function lineAround(text: string, offset: number): { start: number; end: number } {
   const start = offset > 0 ? text.lastIndexOf('\n', offset - 1) + 1 : 0;
   const end = text.indexOf('\n', offset);
   return { start, end: end < 0 ? text.length : end };

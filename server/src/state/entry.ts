@@ -13,8 +13,9 @@ import { loadValuesList } from './values/state-values';
 import { WrittenText } from './written';
 import { parseYaml } from './yaml';
 
-const defaultNames = ['helmfile.yaml', 'helmfile.yaml.gotmpl'];
+const defaultFiles = ['helmfile.yaml', 'helmfile.yaml.gotmpl'];
 const defaultFolder = 'helmfile.d';
+export const defaultNames = [...defaultFiles, defaultFolder];
 
 /** Ends a load before any state file is read. Its message is for the user. */
 export class Refusal extends Error {}
@@ -32,14 +33,14 @@ export function entryPath(reader: Reader): string {
     );
   }
   const isThere = (name: string, kind: string) => reader.stat(resolvePath(cwd, name)) === kind;
-  const found = defaultNames.filter((name) => isThere(name, 'file'));
+  const found = defaultFiles.filter((name) => isThere(name, 'file'));
   if (isThere(defaultFolder, 'folder')) found.push(defaultFolder);
   if (found.length > 1) {
     throw new Refusal(`Both ${found[0]} and ${found[1]} exist. Remove one, or choose with -f.`);
   }
   if (found[0] !== undefined) return resolvePath(cwd, found[0]);
   throw new Refusal(
-    `No state file found: this folder has no ${defaultNames.join(', ')} or ${defaultFolder}. Name one with -f.`,
+    `No state file found: this folder has no ${defaultFiles.join(', ')} or ${defaultFolder}. Name one with -f.`,
   );
 }
 

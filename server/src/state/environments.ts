@@ -75,12 +75,12 @@ function namesOnDisk({ files }: LoadOptions, state: State): string[] {
   );
   if (!reference) return [];
   const matches = expandGlob(files, state.folder, reference.path.value.replaceAll(anyName, '*'));
-  const [head = '', ...rest] = reference.target.split(anyName).map(escapeGlob);
+  const [head = '', ...rest] = reference.target.split(anyName).map(globAsPattern);
   const pattern = new RegExp(`^${head}([\\w-]+)${rest.join('\\1')}$`);
   return Array.isArray(matches) ? matches.flatMap((file) => pattern.exec(file)?.[1] ?? []) : [];
 }
 
-function escapeGlob(text: string): string {
+function globAsPattern(text: string): string {
   return text.replace(/[\\^$.+?()[\]{}|]/g, '\\$&').replaceAll('*', '[^/]*');
 }
 

@@ -7,7 +7,7 @@ import { parseSelector } from './selectors';
 import { isUnknown } from './unknowns';
 import { unknownText } from './written';
 
-export interface ListRow {
+interface ListRow {
   readonly name: string;
   readonly namespace: string;
   readonly enabled: boolean | typeof unknownText;

@@ -28,13 +28,11 @@ export function load(options: LoadOptions): Load {
   cache.load = work;
 
   const files = new Set<string>();
-  const variables = new Set<string>();
   for (const { question, subject, answer } of answersOf(work)) {
-    if (question === 'variable') variables.add(subject);
     if (question === 'read' && 'text' in (answer as object)) files.add(subject);
   }
   const tree = work.value as Tree;
-  const loaded = { ...tree, options, environment: settings.environment, files, variables };
+  const loaded = { ...tree, options, environment: settings.environment, files };
   reader.attachTo(loaded);
   forgetGoneReleases(reader, tree);
   return loaded;

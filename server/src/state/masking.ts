@@ -1,18 +1,18 @@
 /** What stands in place of a value that must not be shown. */
 export const MASK = '********';
 
-const SECRET_WORD =
+const secretWord =
   /^(pass|pwd|pw|pat|auth|dsn|salt|creds?|bearer|jwt|cookie|authorization)$|passw(or)?d|passphrase|secret|token|credential|apikey|privatekey|accesskey/;
 
 /** Every key that a template reads is asked about, and the same few come again and again. */
 const verdicts = new Map<string, boolean>();
-const MOST_VERDICTS = 5000;
+const mostVerdicts = 5000;
 
 /** Whether a key's name suggests that what sits under it, at any depth, is a secret. */
 export function isSecretKey(key: string): boolean {
   let verdict = verdicts.get(key);
   if (verdict === undefined) {
-    if (verdicts.size >= MOST_VERDICTS) verdicts.clear();
+    if (verdicts.size >= mostVerdicts) verdicts.clear();
     verdicts.set(key, (verdict = looksSecret(key)));
   }
   return verdict;
@@ -24,7 +24,7 @@ function looksSecret(key: string): boolean {
     .toLowerCase()
     .split(/[^a-z]+/)
     .filter(Boolean);
-  if (words.some((word) => SECRET_WORD.test(word))) return true;
+  if (words.some((word) => secretWord.test(word))) return true;
   // `apiKey` and `tls.key` are secrets; a bare `key` and `topologyKey` name something.
   const last = words.at(-1);
   const isKey = (last === 'key' || last === 'keys') && words.length > 1 && words[0] !== 'topology';

@@ -23,8 +23,6 @@ export interface Load {
   readonly gaps: readonly Gap[];
   /** The files whose text was read. */
   readonly files: ReadonlySet<string>;
-  /** The OS variables that templates read. */
-  readonly variables: ReadonlySet<string>;
 }
 
 /** A state's place in the tree of includes. */

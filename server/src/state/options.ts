@@ -23,8 +23,6 @@ export interface LoadOptions {
   readonly cacheFolder?: string;
   /** Keep one per entry file, for all its environments, and drop it with the entry. */
   readonly cache?: LoadCache;
-  /** Called often. Whatever it throws ends the load, and leaves the cache sound. */
-  readonly checkCancelled?: () => void;
 }
 
 export const defaultEnvironment = 'default';

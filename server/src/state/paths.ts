@@ -36,3 +36,8 @@ export function nameOf(path: string): string {
 export function isTemplateName(path: string): boolean {
   return path.endsWith('.gotmpl');
 }
+
+/** Whether helmfile parses the file before every template of its folder. */
+export function isPartialName(path: string): boolean {
+  return /^_.*\.tpl$/s.test(nameOf(path));
+}

@@ -85,7 +85,6 @@ export class Reader implements Files {
 
   /** Gives `earlier` if it still holds. Otherwise computes anew, reusing those of its steps that do. */
   perform(earlier: Work | undefined, inputs: readonly unknown[], compute: () => unknown): Work {
-    this.options.checkCancelled?.();
     if (earlier && sameInputs(earlier.inputs, inputs) && this.holds(earlier)) return earlier;
     const outer = { work: this.work, earlier: this.earlier };
     const work: Work = { inputs, value: undefined, answers: undefined, steps: undefined };

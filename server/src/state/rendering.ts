@@ -12,7 +12,7 @@ import type {
 } from '../template';
 import type { Fault, Use } from './faults';
 import type { Load, Rendered, Scope } from './model';
-import { resolveFrom, resolvePath } from './paths';
+import { isPartialName, resolveFrom, resolvePath } from './paths';
 import { Reader } from './reader';
 import { unknownAt } from './unknowns';
 import { patch } from './values/merge';
@@ -32,7 +32,7 @@ export interface ReleaseData {
   readonly nodeOfLabel: (key: string) => YamlNode | undefined;
 }
 
-export type ReleaseField = keyof typeof releaseFields;
+type ReleaseField = keyof typeof releaseFields;
 
 const releaseFields = {
   name: 'Name',
@@ -82,7 +82,7 @@ export class Renderer {
   private partials(): readonly Template[] {
     const { reader, folder } = this;
     this.parsedPartials ??= (reader.list(folder) ?? [])
-      .filter((name) => name.startsWith('_') && name.endsWith('.tpl'))
+      .filter(isPartialName)
       .sort(compareText)
       .flatMap((name) => {
         const file = resolvePath(folder, name);

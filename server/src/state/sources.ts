@@ -1,7 +1,7 @@
 // Text to YAML documents, through a template where there is one.
 import type { Origin, Span } from '../source';
 import { unknownInText, type SourceMap, type Unknown } from '../template';
-import { damageOf, lineAt, type Damage } from './damage';
+import { damageOf, lineAround, type Damage } from './damage';
 import type { Fault, Use } from './faults';
 import { markRendered } from './marks';
 import type { Rendered, Source } from './model';
@@ -100,8 +100,8 @@ function excuseFor(fault: YamlFault, text: string, map: SourceMap): Unknown | un
 
 /** The line at an offset, and the one above if that is a placeholder that may stand for any lines. */
 function linesAround(text: string, offset: number): string {
-  const { start, end } = lineAt(text, offset);
-  const above = start > 0 ? text.slice(lineAt(text, start - 1).start, start) : '';
+  const { start, end } = lineAround(text, offset);
+  const above = start > 0 ? text.slice(lineAround(text, start - 1).start, start) : '';
   const firstWord = /^[\s-]*(\w*)/.exec(above)?.[1] ?? '';
   return text.slice(start, end) + firstWord;
 }
@@ -115,9 +115,9 @@ function unquotedAction(
 ): { origin: Origin; offset: number } | undefined {
   const fault = faults.find(({ kind }) => kind === 'syntax' || kind === 'template-as-key');
   if (!fault) return undefined;
-  const line = lineAt(text, fault.start);
+  const line = lineAround(text, fault.start);
   // A parser may notice a line of control flow only some lines later.
-  const before = text.slice(lineAt(text, Math.max(0, line.start - 1)).start, line.end);
+  const before = text.slice(lineAround(text, Math.max(0, line.start - 1)).start, line.end);
   const control = controlLine.exec(before);
   const onLine = text.slice(line.start, line.end).replace(/(^|\s)#.*/, '');
   let offset = control ? line.end - before.length + control.index + control[0].length : -1;
@@ -126,7 +126,7 @@ function unquotedAction(
   if (offset < 0 && unquoted) offset = line.start + unquoted[0].length;
   if (offset < 0 || documents.some((node) => isInBlockScalar(node, offset))) return undefined;
   const close = text.indexOf('}}', offset);
-  const end = Math.min(close < 0 ? Infinity : close + 2, lineAt(text, offset).end);
+  const end = Math.min(close < 0 ? Infinity : close + 2, lineAround(text, offset).end);
   return { offset, origin: { file: span.file, start: span.start + offset, end: span.start + end } };
 }
 

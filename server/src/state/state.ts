@@ -43,7 +43,7 @@ export interface StateRequest {
   readonly uncertain?: Unknown;
 }
 
-export interface Heritage {
+interface Heritage {
   readonly parent: State;
   readonly sections: readonly string[];
 }
@@ -167,7 +167,6 @@ function buildReleases(
   const unresolved: Unresolved[] = [];
   let isComplete = !hiddenIn(spec, 'releases');
   for (const node of items) {
-    if (unresolved.length % 256 === 0) findings.reader.options.checkCancelled?.();
     const hidden = hidingOf(node, anyKey);
     const build = () => buildRelease(surroundings, node);
     if (node.kind !== 'map') {

@@ -1,12 +1,11 @@
 import type { Origin } from '../source';
-import { unknownInText, type Unknown } from '../template';
+import { unknownInText, unknownText, type Unknown } from '../template';
 import { doubtOf } from './marks';
 import type { Effective, Written } from './model';
 import { readString } from './schema';
 import { entryOf, type YamlEntry, type YamlNode } from './yaml';
 
-/** What people see in place of text that only running helmfile could tell. */
-export const unknownText = '<unknown>';
+export { unknownText };
 
 /** Origins are getters, since each is a search in a source map and few are ever asked for. */
 export class WrittenText implements Written<string> {

@@ -111,17 +111,3 @@ test('an edit redoes only the state that it touches, and none of its values temp
   expect(third.roots[0]!.state).not.toBe(before.roots[0]!.state);
   expect(valuesFile(third)).toBe(rendered);
 });
-
-test('a cancelled load leaves the cache sound', () => {
-  const edited = { ...start, 'env/a.yaml': 'apps: [q]\ntag: 2\n' };
-  for (let calls = 1; calls < 8; calls++) {
-    const cache = new LoadCache();
-    loadTree(start, { cache });
-    let left = calls;
-    const checkCancelled = () => {
-      if (--left === 0) throw new Error('cancelled');
-    };
-    expect(() => loadTree(edited, { cache, checkCancelled })).toThrow('cancelled');
-    expect(summary(loadTree(edited, { cache }))).toEqual(summary(loadTree(edited)));
-  }
-});

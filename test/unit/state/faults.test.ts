@@ -203,7 +203,6 @@ describe('origins', () => {
       true,
       false,
     ]);
-    expect([...loaded.variables].sort()).toEqual(['A', 'B']);
   });
 });
 

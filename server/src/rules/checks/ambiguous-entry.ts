@@ -1,15 +1,13 @@
-import { posix } from 'node:path';
+import { defaultNames, nameOf, resolvePath } from '../../state';
 import { lineEnd } from '../lines';
 import type { Rule } from '../rule';
 import { quoteAll } from '../wording';
-
-const DEFAULT_NAMES = ['helmfile.yaml', 'helmfile.yaml.gotmpl', 'helmfile.d'];
 
 export const ambiguousEntry: Rule = {
   code: 'ambiguous-entry',
   severity: 'warning',
   summary: "A folder holds more than one of helmfile's default names.",
-  explanation: `Without \`-f\`, helmfile refuses a folder that holds two of ${quoteAll(DEFAULT_NAMES)}.
+  explanation: `Without \`-f\`, helmfile refuses a folder that holds two of ${quoteAll(defaultNames)}.
 Delete or rename one, or always pass \`-f\`.`,
   example: {
     'helmfile.yaml': `releases:
@@ -22,9 +20,9 @@ Delete or rename one, or always pass \`-f\`.`,
   *check(context) {
     for (const { state } of context.load.roots) {
       const { file, folder } = state;
-      if (!DEFAULT_NAMES.includes(posix.basename(file))) continue;
-      const present = DEFAULT_NAMES.filter((name) =>
-        ['file', 'folder'].includes(context.load.options.files.stat(posix.join(folder, name))),
+      if (!defaultNames.includes(nameOf(file))) continue;
+      const present = defaultNames.filter((name) =>
+        ['file', 'folder'].includes(context.load.options.files.stat(resolvePath(folder, name))),
       );
       if (present.length < 2) continue;
       yield {

@@ -1,4 +1,4 @@
-import type { Release } from '../../state/model';
+import type { Release } from '../../state';
 import type { Context, Member } from '../context';
 import type { Finding, Rule } from '../rule';
 import { quote } from '../wording';

@@ -1,4 +1,4 @@
-import type { Hook } from '../../state/model';
+import type { Hook } from '../../state';
 import { hookEvents } from '../../state/schema';
 import { entryOf } from '../../state/yaml';
 import { lacks } from '../absence';

@@ -1,5 +1,4 @@
-import type { LostOverride } from '../../state/faults';
-import type { State } from '../../state/model';
+import type { LostOverride, State } from '../../state';
 import { readString } from '../../state/schema';
 import { unknownInText } from '../../template';
 import type { Finding, Rule } from '../rule';

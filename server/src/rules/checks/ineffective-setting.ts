@@ -1,4 +1,4 @@
-import type { Fields } from '../../state/model';
+import type { Fields } from '../../state';
 import { readString } from '../../state/schema';
 import { entryOf, type YamlNode } from '../../state/yaml';
 import type { Finding, Rule } from '../rule';

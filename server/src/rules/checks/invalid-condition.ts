@@ -1,4 +1,4 @@
-import type { Written } from '../../state/model';
+import type { Written } from '../../state';
 import type { ValueMap } from '../../template';
 import { mayHaveLostValues } from '../absence';
 import type { Context, FaultOf } from '../context';

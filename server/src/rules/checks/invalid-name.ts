@@ -1,4 +1,4 @@
-import type { Release } from '../../state/model';
+import { isValidReleaseName, type Release } from '../../state';
 import type { Context } from '../context';
 import { literalSpan } from '../fixes/tokens';
 import type { Finding, Rule } from '../rule';
@@ -23,7 +23,7 @@ serve to fetch charts, which works.`,
       const { name, namespace } = release;
       // A template that is left over has failed, and that is reported.
       if (name.value.includes('{{') || namespace.value.includes('{{')) continue;
-      if (!name.unknown && (name.value.length > 53 || !RELEASE_NAME.test(name.value))) {
+      if (!name.unknown && !isValidReleaseName(name.value)) {
         // A fault elsewhere may have cost the release its name.
         if (name.value || !visit.state.incomplete) yield describeName(context, release);
       }
@@ -43,7 +43,6 @@ serve to fetch charts, which works.`,
   },
 };
 
-const RELEASE_NAME = /^[a-z\d]([-a-z\d]*[a-z\d])?(\.[a-z\d]([-a-z\d]*[a-z\d])?)*$/;
 const NAMESPACE = /^[a-z\d]([-a-z\d]{0,61}[a-z\d])?$/;
 
 function describeName(

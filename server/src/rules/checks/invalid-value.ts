@@ -1,5 +1,5 @@
 import { doubtOf, hidingOf, presenceOf } from '../../state/marks';
-import type { Fields } from '../../state/model';
+import type { Fields } from '../../state';
 import {
   cascadeModes,
   missingFileHandlers,

@@ -1,4 +1,4 @@
-import type { FileProblem } from '../../state/files';
+import type { FileProblem } from '../../state';
 import type { Rule } from '../rule';
 import { quote } from '../wording';
 

@@ -1,7 +1,13 @@
-import { posix } from 'node:path';
-import { resolveFrom } from '../../state/paths';
-import type { FileProblem } from '../../state/files';
-import type { PathRole, Release, Visit } from '../../state/model';
+import {
+  folderOf,
+  isGlob,
+  nameOf,
+  resolveFrom,
+  type FileProblem,
+  type PathRole,
+  type Release,
+  type Visit,
+} from '../../state';
 import { presenceOf } from '../../state/marks';
 import { readString } from '../../state/schema';
 import { unknownInText } from '../../template';
@@ -88,16 +94,16 @@ function missingReference(
   const { role, path, target } = reference;
   const noun = NOUNS[role] ?? 'values file';
   const subject = context.nameOf(target);
-  const isGlob = /[*?[]/.test(path.value);
-  const suggestion = isGlob ? undefined : similarPath(context, path.value, target);
-  let message = isGlob
+  const isPattern = isGlob(path.value);
+  const suggestion = isPattern ? undefined : similarPath(context, path.value, target);
+  let message = isPattern
     ? `No ${noun} matches ${quote(subject)}.`
     : `The ${noun} ${quote(subject)} does not exist.`;
-  if (isGlob && role === 'base')
+  if (isPattern && role === 'base')
     message = `The base ${quote(subject)} does not exist: \`bases\` takes no globs.`;
   else if (path.value.includes('**')) message += ' `**` does not reach into subfolders.';
   else if (suggestion) message += adviceFor(path.value, suggestion);
-  else if (visit && posix.dirname(origin.file) !== visit.state.folder) {
+  else if (visit && folderOf(origin.file) !== visit.state.folder) {
     message += ` Paths in a base start from the folder of ${quote(context.nameOf(visit.state.file))}.`;
   }
   if (handler?.value && handler.value !== 'Error') {
@@ -116,7 +122,7 @@ function missingReference(
     message,
     fixes: () => [
       correction(context, origin, path.value, suggestion),
-      isGlob || isSlip ? undefined : createFile(context, reference, visit),
+      isPattern || isSlip ? undefined : createFile(context, reference, visit),
     ],
   };
   return allowForHooks(finding, target, visit, release);
@@ -177,7 +183,7 @@ function allowForHooks(finding: Finding, path: string, visit?: Visit, release?: 
   const maker =
     visit.state.hooks.find((hook) => firesOn(hook, ['prepare'])) ??
     release.hooks.find((hook) => firesOn(hook, ['prepare', 'preapply', 'presync'])) ??
-    hookNaming(visit.state, posix.basename(path));
+    hookNaming(visit.state, nameOf(path));
   if (!maker) return finding;
   return {
     ...finding,

@@ -1,4 +1,4 @@
-import { matchSelector, matchTerm } from '../../state/selectors';
+import { matchSelector, matchTerm } from '../../state';
 import type { Context } from '../context';
 import { correction, sliceSpan } from '../fixes/tokens';
 import type { Finding, Rule } from '../rule';

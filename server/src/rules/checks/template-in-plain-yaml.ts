@@ -1,5 +1,5 @@
 import type { Span } from '../../source';
-import type { State } from '../../state/model';
+import type { State } from '../../state';
 import { isOlderThan } from '../../state/schema';
 import { entryOf, type YamlNode, type YamlScalar } from '../../state/yaml';
 import type { Context } from '../context';

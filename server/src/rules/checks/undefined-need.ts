@@ -1,5 +1,4 @@
-import { shortestNeed, type Release } from '../../state';
-import { unknownText } from '../../state/written';
+import { shortestNeed, unknownText, type Release } from '../../state';
 import type { Context, Sited } from '../context';
 import { correction } from '../fixes/tokens';
 import type { Finding, Rule } from '../rule';

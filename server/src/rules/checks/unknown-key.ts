@@ -21,10 +21,11 @@ helmfile names the version that it needs. Where the version is not known, the ne
 `,
   },
   *check(context) {
-    for (const { fault } of context.faultsOf('schema')) {
+    for (const [index, { fault }] of context.faultsOf('schema').entries()) {
       const detail = fault.fault;
       if (detail.kind === 'unknown-key') {
-        yield { ...describe(context, detail), severity: severityOf(fault) };
+        const finding = index < MOST_SEARCHES ? describe(context, detail) : plainly(detail);
+        yield { ...finding, severity: severityOf(fault) };
       } else if (detail.kind === 'newer-key') {
         const own = context.load.options.helmfileVersion;
         yield {
@@ -37,6 +38,11 @@ helmfile names the version that it needs. Where the version is not known, the ne
   },
 };
 
+/** A file with more unknown keys than this is no state file with typos. */
+const MOST_SEARCHES = 300;
+
+type UnknownKey = Extract<SchemaFault, { kind: 'unknown-key' }>;
+
 /** Where a key that slipped to the wrong level most likely belongs. */
 const HOMES: readonly (readonly [KeyPath, string])[] = [
   [['releases', 0], 'on a release'],
@@ -47,7 +53,7 @@ const HOMES: readonly (readonly [KeyPath, string])[] = [
   [['helmfiles', 0], 'on an item of `helmfiles`'],
 ];
 
-function describe(context: Context, fault: Extract<SchemaFault, { kind: 'unknown-key' }>): Finding {
+function describe(context: Context, fault: UnknownKey): Finding {
   const { entry, parent, record, origin } = fault;
   const name = entry.key.text;
   const version = context.load.options.helmfileVersion;
@@ -66,9 +72,13 @@ function describe(context: Context, fault: Extract<SchemaFault, { kind: 'unknown
   }
   const isFree = () => suggestion !== undefined && !entryOf(parent, suggestion);
   return {
-    span: origin,
-    message: `${quote(name)} is not a key of ${record.label}.${advice}`,
-    subject: name,
+    ...plainly(fault, advice),
     fixes: () => [isFree() ? correction(context, origin, name, suggestion) : undefined],
   };
+}
+
+function plainly({ entry, record, origin }: UnknownKey, advice = ''): Finding {
+  const name = entry.key.text;
+  const message = `${quote(name)} is not a key of ${record.label}.${advice}`;
+  return { span: origin, message, subject: name };
 }

@@ -1,4 +1,4 @@
-import type { Repository, Visit } from '../../state/model';
+import type { Repository, Visit } from '../../state';
 import type { Context, Member } from '../context';
 import { correction, sliceSpan } from '../fixes/tokens';
 import type { Finding, Rule } from '../rule';

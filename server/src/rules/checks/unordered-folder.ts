@@ -1,5 +1,4 @@
-import { posix } from 'node:path';
-import type { Visit } from '../../state/model';
+import { nameOf, type Visit } from '../../state';
 import { isOlderThan } from '../../state/schema';
 import { entryOf } from '../../state/yaml';
 import type { Context } from '../context';
@@ -42,7 +41,7 @@ give it a level, since the files cannot show whether you pass that flag.`,
 };
 
 function* checkFolder(context: Context, visits: readonly Visit[]): Iterable<Finding> {
-  const numberOf = ({ state }: Visit) => /^\d+/.exec(posix.basename(state.file))?.[0];
+  const numberOf = ({ state }: Visit) => /^\d+/.exec(nameOf(state.file))?.[0];
   const [first, ...others] = visits.filter(
     (visit) => numberOf(visit) && visit.state.releases.length > 0,
   );

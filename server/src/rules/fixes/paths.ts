@@ -1,5 +1,4 @@
-import { posix } from 'node:path';
-import type { PathReference, Visit } from '../../state/model';
+import { folderOf, nameOf, type PathReference, type Visit } from '../../state';
 import type { Context } from '../context';
 import type { Fix } from '../diagnostic';
 import { nearest, quote } from '../wording';
@@ -14,8 +13,8 @@ export function similarPath(context: Context, written: string, target: string): 
   const done = searches.get(context) ?? 0;
   if (done >= MOST_SEARCHES) return undefined;
   searches.set(context, done + 1);
-  const name = posix.basename(target);
-  const names = context.load.options.files.list(posix.dirname(target));
+  const name = nameOf(target);
+  const names = context.load.options.files.list(folderOf(target));
   if (!names || !written.endsWith(name)) return undefined;
   const stemOf = (file: string) => file.replace(/(\.ya?ml)?(\.gotmpl)?$/, '');
   const stems = new Map(names.map((file) => [stemOf(file), file]));

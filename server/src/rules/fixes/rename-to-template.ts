@@ -1,5 +1,4 @@
-import { posix } from 'node:path';
-import type { PathReference } from '../../state/model';
+import { nameOf, type PathReference } from '../../state';
 import type { Context } from '../context';
 import type { Fix, TextEdit } from '../diagnostic';
 import { quote } from '../wording';
@@ -20,7 +19,7 @@ export function renameToTemplate(
     .map((reference) => updatePath(context, reference, file));
   if (!updates.every((update) => update !== undefined)) return undefined;
   return {
-    title: `Rename the file to ${quote(posix.basename(to))}`,
+    title: `Rename the file to ${quote(nameOf(to))}`,
     edits: [...updates, ...(isState ? escapeAll(context.textOf(file), file) : [])],
     rename: { from: file, to },
   };
@@ -28,16 +27,11 @@ export function renameToTemplate(
 
 /** Undefined where a template computes the name, which then stands for other files too. */
 function updatePath(context: Context, { path }: PathReference, file: string): TextEdit | undefined {
-  const written = posix.basename(path.value);
+  const written = nameOf(path.value);
   const source = sourceOf(context, path.origin).replace(/["']$/, '');
   if (!source.endsWith(written)) return undefined;
   const end = path.origin.start + source.length;
   // A glob has to go on matching the files that keep their names.
   const globSuffix = written.endsWith('*') ? '' : '*';
-  return edit(
-    path.origin.file,
-    end,
-    end,
-    written === posix.basename(file) ? '.gotmpl' : globSuffix,
-  );
+  return edit(path.origin.file, end, end, written === nameOf(file) ? '.gotmpl' : globSuffix);
 }

@@ -3,7 +3,7 @@ export { keyAt, optionsOf, recordAt, shapeAt, type KeyPath } from './lookup';
 export { inheritExceptions, updateStrategies } from './release-keys';
 export { readBool, readInt, readString } from './scalars';
 export { describeShape, pathsOrMaps } from './shape';
-export type { Key, RecordShape, RemovedKey, Shape } from './shape';
+export type { Key, RecordShape, Shape } from './shape';
 export { cascadeModes, hookEvents, missingFileHandlers, trackModes } from './shared-keys';
 export { mergeStrategies, stateShape } from './state-keys';
 export { isOlderThan } from './version';

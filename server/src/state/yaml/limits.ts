@@ -12,11 +12,13 @@ export const yamlLimits = {
   aliasedPerValue: 200,
 } as const;
 
+const count = (limit: number) => String(limit).replace(/\B(?=(\d{3})+$)/g, ',');
+
 export const limitMessages = {
   depth: `Maps and lists are nested more than ${yamlLimits.depth} deep, which is the limit.`,
-  tokensInPiece: `This entry is too large: the limit is ${yamlLimits.tokensInPiece} YAML tokens.`,
-  values: `The file holds more than ${yamlLimits.values} values, which is the limit.`,
-  aliasedValues: `Aliases expand too far: the limit is ${yamlLimits.aliasedValues} values, and ${yamlLimits.aliasedPerValue} for each one written.`,
+  tokensInPiece: `This entry is too large: the limit is ${count(yamlLimits.tokensInPiece)} YAML tokens.`,
+  values: `The file holds more than ${count(yamlLimits.values)} values, which is the limit.`,
+  aliasedValues: `Aliases expand too far: the limit is ${count(yamlLimits.aliasedValues)} values, and ${yamlLimits.aliasedPerValue} for each one written.`,
 } as const;
 
 /** A text with more is not read further. */

@@ -17,7 +17,7 @@ interface Placed {
 export type ScalarStyle = 'plain' | 'single' | 'double' | 'literal' | 'folded';
 
 /** What go-yaml v3 takes a scalar for. Only `true` and `false` are `bool`; `yes` is a `str`. */
-export type ScalarType = 'null' | 'bool' | 'int' | 'float' | 'timestamp' | 'str';
+type ScalarType = 'null' | 'bool' | 'int' | 'float' | 'timestamp' | 'str';
 
 export interface YamlScalar extends Placed {
   readonly kind: 'scalar';
