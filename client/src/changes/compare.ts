@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isMap, textAt } from '../cluster/fields';
 import { objectKey } from '../cluster/keys';
 import { parseManifest } from '../cluster/manifest';
 import type { KubeObject, ObjectRef } from '../cluster/object-types';
+import { isMap, textAt } from '../common/fields';
 
 export interface ObjectChange {
   kind: 'added' | 'changed' | 'removed';

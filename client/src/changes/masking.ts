@@ -1,5 +1,5 @@
-import { isMap, textAt } from '../cluster/fields';
 import type { KubeObject } from '../cluster/object-types';
+import { isMap, textAt } from '../common/fields';
 import { createMask, looksSecret } from '../runs/mask';
 
 const hidden = '<hidden>';

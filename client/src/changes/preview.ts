@@ -1,7 +1,7 @@
 import type { Deployment, Release } from '../../../server/src/protocol';
-import { messageOf } from '../cluster/errors';
 import type { RecordSummary } from '../cluster/release-types';
 import type { ClusterRef, Clusters, Target } from '../cluster/types';
+import { messageOf } from '../common/errors';
 import type { Programs } from '../runs/programs';
 import { compareManifests, type ObjectChange } from './compare';
 import { Renderer, type Capabilities } from './render';

@@ -1,6 +1,7 @@
 import type { Deployment, Release } from '../../../server/src/protocol';
-import { Gate } from '../cluster/gate';
+import { Gate } from '../common/gate';
 import { helmfileCommand } from '../runs/helmfile';
+import { failureReason } from '../runs/output/reason';
 import { Addresser } from '../runs/planning/addressing';
 import { complete, type Completion } from '../runs/process/complete';
 import type { Programs } from '../runs/programs';
@@ -66,7 +67,7 @@ export class Renderer {
       );
     };
     const result = (await this.prepare(release, run)) ?? (await run('--skip-deps'));
-    if (result.exitCode !== 0) throw new Error(reasonOf(result));
+    if (result.exitCode !== 0) throw new Error(failureReason(result));
     return result.stdout;
   }
 
@@ -104,18 +105,4 @@ export function capabilityFlags({
     ...(capabilities?.kubeVersion ? [`--kube-version=${capabilities.kubeVersion}`] : []),
     ...(helmFlags.length > 0 ? [`--args=${helmFlags.join(' ')}`] : []),
   ];
-}
-
-/** Helm's own error where there is one, and else the end of what helmfile said. */
-export function reasonOf({ stderr, exitCode }: Completion): string {
-  const helm = /^STDERR:\n([^]*?)\n+(?:\s*Use --debug flag|COMBINED OUTPUT:)/m.exec(stderr)?.[1];
-  const said =
-    helm?.slice(Math.max(0, helm.indexOf('Error: '))) ??
-    stderr.slice(Math.max(0, stderr.search(/^(in \S+:|err:)/m)));
-  return (
-    said
-      .trim()
-      .replace(/^Error: /, '')
-      .slice(0, 2000) || `helmfile ended with code ${exitCode}.`
-  );
 }

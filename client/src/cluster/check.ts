@@ -1,6 +1,7 @@
+import { messageOf } from '../common/errors';
+import { fieldAt, textAt } from '../common/fields';
 import type { Connections } from './connections';
-import { hasCode, messageOf } from './errors';
-import { fieldAt, textAt } from './fields';
+import { hasCode } from './errors';
 import { recordResource } from './releases/storage';
 import type { Connection } from './transport/connection';
 import type { ClusterCheck, ClusterRef } from './types';

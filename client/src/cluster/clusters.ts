@@ -1,6 +1,6 @@
+import { messageOf } from '../common/errors';
 import { checkCluster, serverVersion } from './check';
 import { Connections } from './connections';
-import { messageOf } from './errors';
 import { servedApis } from './objects/discovery';
 import { ClusterObjects } from './objects/objects';
 import { ReleaseRecords } from './releases/records';

@@ -1,5 +1,5 @@
+import { listAt, textAt } from '../common/fields';
 import { ClusterError } from './errors';
-import { listAt, textAt } from './fields';
 import type { KubeObject } from './object-types';
 import type { ApiRequest, Connection } from './transport/connection';
 

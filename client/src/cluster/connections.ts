@@ -1,9 +1,9 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
+import { Emitter } from '../common/events';
 import { accessTo, defaultContext, type Access } from './config/access';
 import { loadKubeconfig, type Kubeconfig } from './config/kubeconfig';
 import { ClusterError, hasCode } from './errors';
-import { Emitter } from './events';
 import type { Timings } from './timings';
 import { Connection } from './transport/connection';
 import type { ClusterRef, ClusterSettings, KubeconfigSummary } from './types';

@@ -28,10 +28,6 @@ export function hasCode(error: unknown, ...codes: ClusterErrorCode[]): boolean {
   return error instanceof ClusterError && codes.includes(error.code);
 }
 
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
-
 /** Turns a 404 into undefined. */
 export async function orNothing<T>(request: Promise<T>): Promise<T | undefined> {
   try {

@@ -1,5 +1,6 @@
 // Whether an object is doing its job, from what its controller reports.
-import { fieldAt, listAt, numberAt, textAt } from './fields';
+import { fieldAt, listAt, numberAt, textAt } from '../common/fields';
+import { counted } from '../common/wording';
 import { groupOf } from './keys';
 import type { KubeObject } from './object-types';
 
@@ -135,7 +136,7 @@ function podHealth(pod: KubeObject): Health {
     (sum, item) => sum + (numberAt(item, 'restartCount') ?? 0),
     0,
   );
-  const restarted = restarts > 0 ? `, ${restarts} restart${restarts === 1 ? '' : 's'}` : '';
+  const restarted = restarts > 0 ? `, ${counted(restarts, 'restart')}` : '';
   if (condition(pod, 'Ready', 'True')) return { state: 'healthy', summary: `Running${restarted}` };
   const detail = textAt(condition(pod, 'Ready', 'False'), 'message') || undefined;
   return { state: 'progressing', summary: `Not ready${restarted}`, detail };

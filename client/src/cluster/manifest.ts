@@ -1,6 +1,6 @@
 import { parseAllDocuments } from 'yaml';
+import { isMap, listAt, textAt } from '../common/fields';
 import { ClusterError } from './errors';
-import { isMap, listAt, textAt } from './fields';
 import type { KubeObject } from './object-types';
 
 /**

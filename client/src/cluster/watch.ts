@@ -1,10 +1,11 @@
 // List, then watch from the list's version. client-node's `Watch` cannot ask for metadata alone and
 // has no time bound, and its informer has no back-off.
+import { messageOf } from '../common/errors';
+import type { Subscription } from '../common/events';
+import { fieldAt, numberAt, textAt } from '../common/fields';
 import { asMember, listCollection, watchRequest, type Collection } from './collection';
 import type { Connections } from './connections';
-import { ClusterError, hasCode, messageOf } from './errors';
-import type { Subscription } from './events';
-import { fieldAt, numberAt, textAt } from './fields';
+import { ClusterError, hasCode } from './errors';
 import type { KubeObject } from './object-types';
 import { linesOf, refusal } from './transport/body';
 import type { Connection } from './transport/connection';

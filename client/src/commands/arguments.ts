@@ -1,5 +1,6 @@
-import { isMap, textAt } from '../cluster/fields';
-import type { EntryNode, GroupNode, ReleaseNode } from '../views/tree/nodes';
+import { isMap, textAt } from '../common/fields';
+import { optionNames } from '../runs/options';
+import type { EntryNode, GroupNode, ReleaseChoice, ReleaseNode } from '../views/tree/nodes';
 
 /** What a key binding, a task or another extension passes to a command. */
 export interface CommandArgument {
@@ -7,14 +8,6 @@ export interface CommandArgument {
   file?: string;
   environment?: string;
   selectors?: string[];
-}
-
-/** Releases by key, as a code lens or a button passes them. Without `keys`, the whole file. */
-export interface ReleaseChoice {
-  kind: 'choice';
-  entry: string;
-  environment: string;
-  keys?: string[];
 }
 
 export type Request =
@@ -51,15 +44,14 @@ export function entryOfRow(row: unknown): string | undefined {
   return textAt(row, 'deployment', 'entry') || textAt(row, 'entry') || undefined;
 }
 
-/** Keys that runs read from the same argument. */
-const runKeys = ['concurrency', 'includeNeeds', 'wait', 'timeout', 'cascade', 'skipDeps'];
-const keys = ['file', 'environment', 'selectors', ...runKeys];
+/** Runs read their options from the same argument. */
+export const argumentKeys = ['file', 'environment', 'selectors', ...optionNames];
 
 function parseArgument(argument: Record<string, unknown>): Request {
   // A misspelt "selectors" must not select everything.
-  const stray = Object.keys(argument).find((key) => !keys.includes(key));
+  const stray = Object.keys(argument).find((key) => !argumentKeys.includes(key));
   if (stray !== undefined) {
-    return invalid(`the argument has no key "${stray}". It takes: ${keys.join(', ')}.`);
+    return invalid(`the argument has no key "${stray}". It takes: ${argumentKeys.join(', ')}.`);
   }
   const { file, environment } = argument;
   const selectors =

@@ -1,7 +1,8 @@
 import { QuickPickItemKind, window, type QuickPickItem } from 'vscode';
 import type { EntrySummary } from '../../../server/src/protocol';
+import { counted } from '../common/wording';
 import type { OwnedSession } from '../session/create';
-import { counted, plainLabel } from '../views/text';
+import { plainLabel } from '../views/text';
 import { entryOfRow, parseArguments } from './arguments';
 import { noStateFile } from './pickers';
 import { targetsOf } from './targets';

@@ -1,7 +1,7 @@
 // The commands that show what helmfile makes of the files.
 import { Uri, window } from 'vscode';
 import type { Deployment, DeploymentParams } from '../../../server/src/protocol';
-import { messageOf } from '../cluster/errors';
+import { messageOf } from '../common/errors';
 import { hasUnknowns, isSameFile } from '../session/loads';
 import type { Session } from '../session/session';
 import { inform, Refusal } from '../views/notify';

@@ -1,8 +1,9 @@
 import { CancellationError, commands, QuickPickItemKind, window, type QuickPickItem } from 'vscode';
 import type { Deployment, Release } from '../../../server/src/protocol';
+import { counted } from '../common/wording';
 import type { Session } from '../session/session';
 import { Refusal } from '../views/notify';
-import { counted, plainLabel } from '../views/text';
+import { plainLabel } from '../views/text';
 import { askForSelectors } from './selector-box';
 import type { TargetOptions } from './targets';
 

@@ -1,7 +1,8 @@
 import { InputBoxValidationSeverity, window, type InputBoxValidationMessage } from 'vscode';
 import type { Deployment } from '../../../server/src/protocol';
+import { counted } from '../common/wording';
 import type { Session } from '../session/session';
-import { counted, plainMessage } from '../views/text';
+import { plainMessage } from '../views/text';
 import { splitSelectors } from './selector-text';
 
 interface SelectorBox {

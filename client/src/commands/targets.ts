@@ -1,6 +1,7 @@
 import { isAbsolute, relative, resolve } from 'node:path';
 import { CancellationError, workspace } from 'vscode';
 import type { Deployment, Release } from '../../../server/src/protocol';
+import { loadFailureOf, noLongerDeclared } from '../runs/planning/world';
 import type { Session } from '../session/session';
 import { Refusal } from '../views/notify';
 import { entryOfRow, parseArguments, type CommandArgument } from './arguments';
@@ -78,14 +79,8 @@ function byKeys(deployment: Deployment, keys: string[] | undefined): Targets {
   if (!keys) return { deployment, releases: deployment.releases, whole: true };
   const wanted = new Set(keys);
   const releases = deployment.releases.filter((release) => wanted.has(release.key));
-  if (releases.length < wanted.size) {
-    const [failure] = deployment.failures;
-    throw new Refusal(
-      failure
-        ? `helmfile could not load this state. Fix it first: ${failure.message}`
-        : 'A chosen release is no longer declared. Choose again.',
-    );
-  }
+  if (releases.length < wanted.size)
+    throw new Refusal(loadFailureOf(deployment) ?? noLongerDeclared);
   return { deployment, releases, whole: false };
 }
 

@@ -1,11 +1,10 @@
 import type { Release } from '../../../server/src/protocol';
 import type { HelmStatus, ReleaseRecord } from '../cluster/release-types';
 import type { Clusters, Target } from '../cluster/types';
+import { duration, onOneLine } from '../common/wording';
 import { runningHook } from '../runs/execution/waiting';
-import { flat } from '../runs/output/transcript';
 import type { Order } from '../runs/plan';
 import { isStuck } from '../runs/progress';
-import { duration } from '../runs/wording';
 import { remediesFor, type Remedy } from './remedies';
 
 export interface Diagnosis {
@@ -102,7 +101,7 @@ export function tell(
     openings[status](revision, age),
     status === 'failed' &&
       payload &&
-      `Helm said: ${flat(payload.info.description).replace(/\.$/, '')}.`,
+      `Helm said: ${onOneLine(payload.info.description).replace(/\.$/, '')}.`,
     hook && `Still running: ${hook}.`,
     status !== 'uninstalled' && !problem && earlier,
     problem,

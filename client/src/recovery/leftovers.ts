@@ -1,6 +1,6 @@
-import { Emitter } from '../cluster/events';
 import { targetKey } from '../cluster/keys';
 import type { Clusters, Target } from '../cluster/types';
+import { Emitter } from '../common/events';
 import { changesOf } from '../runs/plan';
 import { otherOwnerOf } from '../runs/removal/inventory';
 import type { Leftover } from '../runs/removal/leftover';

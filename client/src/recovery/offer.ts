@@ -1,6 +1,7 @@
+import { groupBy } from '../common/collections';
+import { listed } from '../common/wording';
 import { contextLines } from '../runs/confirmation';
 import { nameOf } from '../runs/plan';
-import { listed } from '../runs/wording';
 import type { Diagnosis } from './diagnosis';
 
 /** More stories than this would push a dialog's buttons off the screen. */
@@ -8,11 +9,7 @@ const storiesShown = 4;
 
 /** Releases that have the same remedies are recovered by one choice. */
 export function groupAlike(diagnoses: Diagnosis[]): Diagnosis[][] {
-  const groups = new Map<string, Diagnosis[]>();
-  for (const diagnosis of diagnoses) {
-    const key = diagnosis.remedies.map(({ title }) => title).join();
-    groups.set(key, [...(groups.get(key) ?? []), diagnosis]);
-  }
+  const groups = groupBy(diagnoses, ({ remedies }) => remedies.map(({ title }) => title).join());
   return [...groups.values()];
 }
 

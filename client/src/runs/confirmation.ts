@@ -1,10 +1,10 @@
 import type { ClusterRef } from '../cluster/types';
+import { inParagraphs, listed } from '../common/wording';
 import { describeRecord } from './observe';
 import { changesOf, nameOf, type Plan, type Step, type Subject } from './plan';
 import type { Prepared } from './prepare';
 import { ignoredVariables } from './programs';
 import { verbs } from './summary';
-import { inParagraphs, listed } from './wording';
 
 export interface Confirmation {
   question: string;

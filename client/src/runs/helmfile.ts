@@ -14,6 +14,9 @@ export interface Invocation {
   context?: string;
 }
 
+/** Lists the selected releases, and changes nothing. */
+export const listArguments = ['list', '--skip-charts', '--output=json'];
+
 /** Carries the values that a `helmfiles` entry gives to a file which is run by itself. */
 export const givenValuesVariable = 'HELMFILE_WORKSPACE_GIVEN_VALUES';
 

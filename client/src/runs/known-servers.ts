@@ -1,5 +1,5 @@
+import { listed } from '../common/wording';
 import type { Plan, Subject } from './plan';
-import { listed } from './wording';
 
 /** By entry file and environment, then by the context as the state gives it: the server last used. */
 export type KnownServers = Record<string, [declaredContext: string, server: string][]>;

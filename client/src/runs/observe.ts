@@ -1,18 +1,16 @@
-import { hasCode, messageOf } from '../cluster/errors';
+import { hasCode } from '../cluster/errors';
 import { namespaceKey, targetKey } from '../cluster/keys';
 import type { Clusters, Target } from '../cluster/types';
-import { mapInParallel } from './parallel';
+import { groupBy } from '../common/collections';
+import { messageOf } from '../common/errors';
+import { mapInParallel } from '../common/parallel';
 import type { Observation } from './plan';
 
 export type Observed = (target: Target) => Observation;
 
 /** Reads the newest records of these releases now, with one request a namespace. */
 export async function observe({ records }: Clusters, targets: Target[]): Promise<Observed> {
-  const byNamespace = new Map<string, Target[]>();
-  for (const target of targets) {
-    const key = namespaceKey(target);
-    byNamespace.set(key, [...(byNamespace.get(key) ?? []), target]);
-  }
+  const byNamespace = groupBy(targets, namespaceKey);
   const seen = new Map<string, Observation>();
   const deadServers = new Map<string, string>();
   await mapInParallel([...byNamespace.values()], async (neighbours) => {

@@ -17,6 +17,8 @@ const checks: Record<keyof Overrides, [test: (value: unknown) => boolean, expect
   skipDeps: [flag, 'true or false'],
 };
 
+export const optionNames = Object.keys(checks);
+
 /** The options among what a user wrote, in settings, a key binding or a task, or the first fault. */
 export function readOptions(
   written: Record<string, unknown>,

@@ -1,6 +1,6 @@
-import { Emitter } from '../cluster/events';
 import { targetKey } from '../cluster/keys';
 import type { Target } from '../cluster/types';
+import { Emitter } from '../common/events';
 import type { Subject } from './plan';
 import type { Progress } from './progress';
 import type { Run } from './run';

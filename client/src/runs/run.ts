@@ -1,5 +1,6 @@
-import { messageOf } from '../cluster/errors';
-import { Emitter } from '../cluster/events';
+import { messageOf } from '../common/errors';
+import { Emitter } from '../common/events';
+import { onOneLine, listed } from '../common/wording';
 import { commandOf } from './step-commands';
 import type { RunContext } from './execution/context';
 import { Scheduler } from './execution/scheduler';
@@ -9,14 +10,12 @@ import type { Host } from './host';
 import { createMask, type Mask } from './mask';
 import { withoutControls } from './output/lines';
 import { RunLog } from './output/log';
-import { flat } from './output/transcript';
 import { nameOf, type Plan, type Step, type Subject } from './plan';
 import { prepare, type Prepared } from './prepare';
 import { Keeper } from './process/keeper';
 import type { Ending } from './process/messages';
 import { hasEnded, type Progress } from './progress';
 import { describeProgress } from './summary';
-import { listed } from './wording';
 
 /** One confirmed plan, from its place in the queue to its result. */
 export class Run {
@@ -160,7 +159,7 @@ export class Run {
 
   private report(subject: Subject, progress: Progress): void {
     const earlier = this.progressOf(subject);
-    const detail = this.mask(withoutControls(flat(progress.detail)));
+    const detail = this.mask(withoutControls(onOneLine(progress.detail)));
     if (earlier.phase === progress.phase && earlier.detail === detail) return;
     const now = Date.now();
     const begun = progress.phase === 'running' ? now : undefined;

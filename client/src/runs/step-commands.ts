@@ -1,4 +1,4 @@
-import { helmfileCommand } from './helmfile';
+import { helmfileCommand, listArguments } from './helmfile';
 import type { Action, Step } from './plan';
 import type { Prepared } from './prepare';
 import { helmProgram, runEnvironment, type Command } from './programs';
@@ -35,7 +35,7 @@ export function commandOf(
 
 /** Asks helmfile which releases the same arguments select. It changes nothing. */
 export function listCommandOf(prepared: Prepared, action: HelmfileAction, concurrency: number) {
-  return addressed(prepared, action, concurrency, ['list', '--skip-charts', '--output=json']);
+  return addressed(prepared, action, concurrency, listArguments);
 }
 
 export function withoutFlag(command: Command, flag: string): Command {

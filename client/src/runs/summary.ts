@@ -1,8 +1,8 @@
 // How runs and their results read.
+import { listed } from '../common/wording';
 import { changesOf, nameOf, type Operation, type Plan, type Subject } from './plan';
 import type { Progress } from './progress';
 import type { Run } from './run';
-import { listed } from './wording';
 
 export const verbs: Record<Operation, { title: string; doing: string; done: string }> = {
   sync: { title: 'Sync', doing: 'syncing', done: 'synced' },

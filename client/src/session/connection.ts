@@ -1,6 +1,7 @@
-import { Disposable, EventEmitter, workspace } from 'vscode';
+import { Disposable, workspace } from 'vscode';
 import { createClusters } from '../cluster/clusters';
 import type { Clusters, ClusterSettings } from '../cluster/types';
+import { Emitter } from '../common/events';
 import { runEnvironment } from '../runs/programs';
 import type { Connection } from './session';
 import { folders, isOn, onDidChangeSettings, programSettings } from './settings';
@@ -9,11 +10,11 @@ import { requireTrust } from './trust';
 
 /** Owns the window's cluster layer, and the user's leave to contact clusters. */
 export class ClusterConnection implements Connection, Disposable {
-  private readonly changed = new EventEmitter<void>();
-  readonly onDidChange = this.changed.event;
-  private readonly activity = new EventEmitter<'kubeconfig' | 'status'>();
+  private readonly changed = new Emitter<void>();
+  readonly onDidChange = this.changed.subscribe;
+  private readonly activity = new Emitter<'kubeconfig' | 'status'>();
   /** Relays the layer's events, so that listening does not create it. */
-  readonly onDidChangeClusters = this.activity.event;
+  readonly onDidChangeClusters = this.activity.subscribe;
 
   private layer: Clusters | undefined;
   private layerSettings = '';

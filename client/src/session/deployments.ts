@@ -1,6 +1,6 @@
 import type { Deployment, EntrySummary } from '../../../server/src/protocol';
-import { messageOf } from '../cluster/errors';
-import { Emitter } from '../cluster/events';
+import { messageOf } from '../common/errors';
+import { Emitter } from '../common/events';
 import { Batch } from './batch';
 import type { Deployments, LoadedEntry, Server } from './session';
 

@@ -1,4 +1,5 @@
-import { EventEmitter, workspace } from 'vscode';
+import { workspace } from 'vscode';
+import { Emitter } from '../common/events';
 import { complete } from '../runs/process/complete';
 import { runEnvironment } from '../runs/programs';
 import { folders, programSettings } from './settings';
@@ -8,8 +9,8 @@ import { versionIn } from './version-text';
 export class HelmfileVersion {
   version: string | undefined;
   missing = false;
-  private readonly changed = new EventEmitter<void>();
-  readonly onDidChange = this.changed.event;
+  private readonly changed = new Emitter<void>();
+  readonly onDidChange = this.changed.subscribe;
   private asked = '';
 
   /** For when the program itself may have been replaced. */

@@ -1,7 +1,8 @@
-import { EventEmitter, type LogOutputChannel } from 'vscode';
+import type { LogOutputChannel } from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
 import type { ClientState, Notifications, Requests } from '../../../server/src/protocol';
-import { messageOf } from '../cluster/errors';
+import { messageOf } from '../common/errors';
+import { Emitter } from '../common/events';
 import { Refusal } from '../views/notify';
 import type { Server } from './session';
 
@@ -16,9 +17,9 @@ const changedMethod: keyof Notifications = 'helmfile/changed';
 
 /** The language server's process, and the custom messages to and from it. */
 export class LanguageServer implements Server {
-  private readonly changed = new EventEmitter<string[] | undefined>();
+  private readonly changed = new Emitter<string[] | undefined>();
   /** The entries whose deployments may have changed. Undefined, for all, after a start or a crash. */
-  readonly onDidChange = this.changed.event;
+  readonly onDidChange = this.changed.subscribe;
   private client: Promise<LanguageClient> | undefined;
   private stateSent = '';
 

@@ -1,7 +1,7 @@
 import type { Deployment, Release } from '../../../server/src/protocol';
-import { Emitter, type Subscription } from '../cluster/events';
 import { namespaceKey } from '../cluster/keys';
 import type { Clusters, NamespaceRef, ResolvedTarget } from '../cluster/types';
+import { Emitter, type Subscription } from '../common/events';
 import type { ReleaseRow, RowFact, UndeclaredRow } from '../views/tree/model';
 
 type FactSource = (row: ReleaseRow | UndeclaredRow) => RowFact | undefined;

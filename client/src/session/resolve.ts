@@ -1,11 +1,15 @@
-import { CancellationError, ProgressLocation, window, workspace } from 'vscode';
+import { CancellationError, window, workspace } from 'vscode';
 import type { Deployment } from '../../../server/src/protocol';
-import { helmfileCommand } from '../runs/helmfile';
+import { onOneLine, shortened } from '../common/wording';
+import { helmfileCommand, listArguments } from '../runs/helmfile';
+import { failureReason } from '../runs/output/reason';
 import { complete } from '../runs/process/complete';
 import { Refusal } from '../views/notify';
+import { withProgress } from '../views/progress';
 import { plainMessage } from '../views/text';
 import { reads } from './loads';
 import type { Session } from './session';
+import { saveAll, unsavedInputs } from './unsaved';
 
 export async function resolveUnknowns(
   session: Session,
@@ -14,9 +18,7 @@ export async function resolveUnknowns(
   session.requireTrust('Resolving with helmfile');
   const { entry, environment } = deployment;
   const name = `${session.nameOf(entry)} in "${environment}"`;
-  const unsaved = workspace.textDocuments.filter(
-    ({ isDirty, uri }) => isDirty && reads(deployment, uri.fsPath),
-  );
+  const unsaved = unsavedInputs(deployment);
   const saving = unsaved.map(({ uri }) => session.nameOf(uri.fsPath)).join(', ');
   const answer = await window.showWarningMessage(
     plainMessage(`Resolve ${name} with helmfile?`),
@@ -27,24 +29,14 @@ export async function resolveUnknowns(
     saving ? 'Save and Run helmfile' : 'Run helmfile',
   );
   if (!answer) return undefined;
-  for (const document of unsaved) {
-    if (!(await document.save())) throw new Refusal(`${document.fileName} could not be saved.`);
-  }
+  await saveAll(unsaved);
   // Saving may have formatted a file.
   const { fingerprint } = await session.deployments.load(entry, environment);
 
-  const title = plainMessage(`Resolving ${name} with helmfile`);
-  const { build, list } = await window.withProgress(
-    { location: ProgressLocation.Notification, title, cancellable: true },
-    async (_progress, token) => {
-      const abort = new AbortController();
-      token.onCancellationRequested(() => abort.abort());
-      return {
-        build: await ask(session, deployment, ['build', '--skip-deps'], abort.signal),
-        list: await ask(session, deployment, listArguments, abort.signal),
-      };
-    },
-  );
+  const { build, list } = await withProgress(`Resolving ${name} with helmfile`, async (signal) => ({
+    build: await ask(session, deployment, ['build', '--skip-deps'], signal),
+    list: await ask(session, deployment, listArguments, signal),
+  }));
   const resolution = { entry, environment, fingerprint, build, list };
   const resolved = await session.server.request('helmfile/resolve', resolution);
   if (resolved.fingerprint !== fingerprint) {
@@ -53,25 +45,16 @@ export async function resolveUnknowns(
   return resolved;
 }
 
-const listArguments = ['list', '--skip-charts', '--output=json'];
-
 async function ask(session: Session, deployment: Deployment, args: string[], signal: AbortSignal) {
   const command = helmfileCommand({ programs: session.programs(), deployment }, args);
-  const { exitCode, stdout, stderr } = await complete(command, {
-    signal,
-    secrets: deployment.secrets,
-  });
+  const result = await complete(command, { signal, secrets: deployment.secrets });
   if (signal.aborted) throw new CancellationError();
-  if (exitCode === 0) return stdout;
+  if (result.exitCode === 0) return result.stdout;
 
-  // helmfile's own message starts with the file that it was reading, after any progress lines.
-  const reason = stderr
-    .slice(Math.max(0, stderr.search(/^in /m)))
-    .replace(/\s+/g, ' ')
-    .trim();
-  throw new Refusal(`helmfile ${args[0]} failed: ${reason.slice(0, 400)}`, {
+  const reason = shortened(onOneLine(failureReason(result)), 400);
+  throw new Refusal(`helmfile ${args[0]} failed: ${reason}`, {
     // Not in the log, which the editor writes to disk.
-    'Show Output': () => session.documents.show([`helmfile ${args[0]}.log`], stderr),
+    'Show Output': () => session.documents.show([`helmfile ${args[0]}.log`], result.stderr),
   });
 }
 

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { workspace, type Disposable } from 'vscode';
 import type { ServerSettings } from '../../../server/src/protocol';
-import { isMap } from '../cluster/fields';
+import { isMap } from '../common/fields';
 import { ignoredVariables, type Programs } from '../runs/programs';
 import {
   addedVariables,
@@ -11,7 +11,7 @@ import {
   type Folders,
 } from './setting-values';
 
-const section = 'helmfileWorkspace';
+export const section = 'helmfileWorkspace';
 
 export function programSettings(): Programs {
   const helm = programPath(text('helmPath'), folders());
@@ -41,8 +41,12 @@ export function serverSettings(): ServerSettings {
 
 type Switch = 'cluster.autoConnect' | 'codeLens' | 'inlayHints' | 'dimInactiveBranches';
 
+export function setting(name: string): unknown {
+  return workspace.getConfiguration(section).get(name);
+}
+
 export function isOn(name: Switch): boolean {
-  return workspace.getConfiguration(section).get(name) === true;
+  return setting(name) === true;
 }
 
 export function onDidChangeSettings(listener: () => void): Disposable {
@@ -58,11 +62,11 @@ export function folders(): Folders {
 }
 
 function variables(): Record<string, string> {
-  const env = workspace.getConfiguration(section).get('env');
+  const env = setting('env');
   return addedVariables({ env: isMap(env) ? env : {}, kubeconfig: text('kubeconfig') }, folders());
 }
 
 function text(name: string): string {
-  const value = workspace.getConfiguration(section).get(name);
+  const value = setting(name);
   return typeof value === 'string' ? value : '';
 }

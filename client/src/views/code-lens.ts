@@ -9,7 +9,6 @@ import {
   type TextDocument,
 } from 'vscode';
 import type { Deployment, Release } from '../../../server/src/protocol';
-import type { ReleaseChoice } from '../commands/arguments';
 import { Batch } from '../session/batch';
 import type { OwnedSession } from '../session/create';
 import { documentSelector } from '../session/language-server';
@@ -18,6 +17,7 @@ import { isSameFile } from '../session/loads';
 import { isOn, onDidChangeSettings } from '../session/settings';
 import { releasesByLine, statusTitle } from './lens-titles';
 import { plainLabel } from './text';
+import type { ReleaseChoice } from './tree/nodes';
 import { needsRecovery } from './tree/status';
 
 /** Live status, Sync and Destroy above each release. */

@@ -10,12 +10,17 @@ type ContextKey =
   | 'helmfileMissing'
   | 'inStateFile'
   | 'filtered'
-  | 'onlyAttention';
+  | 'onlyAttention'
+  | 'hasRuns'
+  | 'running'
+  | 'secrets';
 
-const values = new Map<ContextKey, boolean>();
+type ContextValue = boolean | string | undefined;
+
+const values = new Map<ContextKey, ContextValue>();
 
 /** Sets `helmfileWorkspace.<key>`, for the `when` clauses of menus and welcome content. */
-export function setContextKey(key: ContextKey, value: boolean): void {
+export function setContextKey(key: ContextKey, value: ContextValue): void {
   if (values.get(key) === value) return;
   values.set(key, value);
   void commands.executeCommand('setContext', `helmfileWorkspace.${key}`, value);

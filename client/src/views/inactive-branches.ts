@@ -1,5 +1,5 @@
 import { window, type TextEditor } from 'vscode';
-import { messageOf } from '../cluster/errors';
+import { messageOf } from '../common/errors';
 import { Batch } from '../session/batch';
 import { reads } from '../session/loads';
 import type { Session } from '../session/session';

@@ -11,7 +11,7 @@ import {
   type TextEditorSelectionChangeEvent,
 } from 'vscode';
 import type { RenderedState } from '../../../server/src/protocol';
-import { messageOf } from '../cluster/errors';
+import { messageOf } from '../common/errors';
 import { Batch } from '../session/batch';
 import { isSameFile } from '../session/loads';
 import type { Session } from '../session/session';

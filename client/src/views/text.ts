@@ -12,8 +12,3 @@ export function plainLabel(text: string): string {
 export function plainMessage(text: string): string {
   return text.replaceAll('](', `]${zeroWidthSpace}(`).replaceAll('$(', `$${zeroWidthSpace}(`);
 }
-
-/** `1 release`, `2 releases`. */
-export function counted(count: number, singular: string, plural = `${singular}s`): string {
-  return `${count} ${count === 1 ? singular : plural}`;
-}

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { helmfileCommand } from '../../../client/src/runs/helmfile';
-import { addressesOf } from '../../../client/src/runs/planning/addressing';
+import { Addresser } from '../../../client/src/runs/planning/addressing';
 import { complete } from '../../../client/src/runs/process/complete';
 import { createService } from '../../../server/src/service';
 import { writeFiles } from '../../rig/files';
@@ -61,7 +61,7 @@ test('an address reaches in the real helmfile what the planner says it does', as
     const all = deployment.releases;
     const chosen = all.filter((_, index) => made.picks.some((pick) => pick % all.length === index));
 
-    for (const address of addressesOf(deployment, chosen).addresses) {
+    for (const address of new Addresser(deployment).cover(chosen).addresses) {
       if (address.state) alone++;
       const command = helmfileCommand({ programs, deployment, address }, [
         'list',

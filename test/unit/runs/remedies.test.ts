@@ -61,7 +61,7 @@ test('a pending release is warned of only while it is younger than its timeout',
     });
   expect(at(599).warning).toContain('9m 59s ago');
   expect(at(600).warning).toBeUndefined();
-  expect(at(7200).story).toContain('2h 00m ago');
+  expect(at(7200).story).toContain(' 2h ago');
 });
 
 test('an uninstall is as old as its start, and not as the label from its install', () => {

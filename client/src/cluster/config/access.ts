@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Cluster, User } from '@kubernetes/client-node';
+import { fieldAt, listAt, mapAt, textAt, textsAt } from '../../common/fields';
 import { ClusterError } from '../errors';
-import { fieldAt, listAt, mapAt, textAt, textsAt } from '../fields';
 import type { ClusterSettings } from '../types';
 import { nameAt, type Entry, type Kubeconfig } from './kubeconfig';
 import { proxyFromVariables } from './proxy';

@@ -4,8 +4,8 @@ import { readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { parseDocument } from 'yaml';
-import { messageOf } from '../errors';
-import { listAt, mapAt, textAt } from '../fields';
+import { messageOf } from '../../common/errors';
+import { listAt, mapAt, textAt } from '../../common/fields';
 import type { ClusterSettings } from '../types';
 
 export interface Kubeconfig {

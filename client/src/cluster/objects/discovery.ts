@@ -1,6 +1,6 @@
+import { fieldAt, listAt, textAt } from '../../common/fields';
 import { pathOf, type Collection } from '../collection';
 import { hasCode, orNothing } from '../errors';
-import { fieldAt, listAt, textAt } from '../fields';
 import { groupOf } from '../keys';
 import type { ObjectQuery } from '../object-types';
 import type { Connection } from '../transport/connection';

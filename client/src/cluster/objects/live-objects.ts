@@ -1,4 +1,5 @@
-import type { Subscription } from '../events';
+import { groupBy } from '../../common/collections';
+import type { Subscription } from '../../common/events';
 import { healthOf, kindKey, reportsHealth, type Health } from '../health';
 import { refOf } from '../keys';
 import type { KubeObject, ObjectQuery, ObjectRef } from '../object-types';
@@ -57,12 +58,12 @@ export class LiveObjects implements Subscription {
       return this.watch(query);
     };
     const kindOf = (ref: ObjectRef) => `${kindKey(ref)} ${ref.namespace}`;
-    const counts = new Map<string, number>();
-    for (const ref of this.refs) counts.set(kindOf(ref), (counts.get(kindOf(ref)) ?? 0) + 1);
+    const byKind = groupBy(this.refs, kindOf);
 
     this.current = this.refs.map((ref) => {
       const query = { ...queryFor(ref), metadataOnly: !reportsHealth(ref) };
-      if ((counts.get(kindOf(ref)) ?? 0) > mostSingleWatches) query.fieldSelector = undefined;
+      if ((byKind.get(kindOf(ref))?.length ?? 0) > mostSingleWatches)
+        query.fieldSelector = undefined;
       const live = judge(ref, viewOf(query));
       const { object } = live;
       const hasPods = object && workloads.includes(kindKey(object));

@@ -1,8 +1,9 @@
+import { messageOf } from '../../common/errors';
+import type { Subscription } from '../../common/events';
+import { numberAt, textAt, timeAt } from '../../common/fields';
 import { listCollection, pathOf } from '../collection';
 import type { Connections } from '../connections';
-import { ClusterError, hasCode, messageOf, orNothing } from '../errors';
-import type { Subscription } from '../events';
-import { numberAt, textAt, timeAt } from '../fields';
+import { ClusterError, hasCode, orNothing } from '../errors';
 import { parseManifest } from '../manifest';
 import type { KubeObject, ObjectEvent, ObjectQuery, ObjectRef, Presence } from '../object-types';
 import type { ClusterRef, LogRequest, NamespaceRef, Objects, ObjectView } from '../types';

@@ -1,4 +1,4 @@
-import { messageOf } from '../errors';
+import { messageOf } from '../../common/errors';
 import type { KubeObject } from '../object-types';
 import type { ClusterRef, Objects } from '../types';
 

@@ -1,4 +1,4 @@
-import { Gate } from '../gate';
+import { Gate } from '../../common/gate';
 import { targetKey } from '../keys';
 import type { RecordSummary } from '../release-types';
 import type { InstalledChart, Records, Target } from '../types';

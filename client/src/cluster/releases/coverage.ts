@@ -1,5 +1,5 @@
 import type { Connections } from '../connections';
-import type { ClusterRef } from '../types';
+import type { ClusterRef, NamespaceRef } from '../types';
 import { Feed } from './feed';
 
 /** Past this many namespaces, one watch of the whole cluster costs the server less than one each. */
@@ -27,8 +27,8 @@ export class Coverage {
     return this.interest.size === 0;
   }
 
-  change(namespaces: string[], by: 1 | -1): void {
-    for (const namespace of namespaces) {
+  change(places: NamespaceRef[], by: 1 | -1): void {
+    for (const { namespace } of places) {
       const before = this.interest.get(namespace) ?? 0;
       if (before + by > 0) this.interest.set(namespace, before + by);
       else this.interest.delete(namespace);

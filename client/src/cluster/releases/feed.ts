@@ -1,6 +1,6 @@
+import type { Subscription } from '../../common/events';
 import type { Connections } from '../connections';
 import type { ClusterError } from '../errors';
-import type { Subscription } from '../events';
 import type { KubeObject } from '../object-types';
 import type { RecordSummary } from '../release-types';
 import type { ClusterRef } from '../types';

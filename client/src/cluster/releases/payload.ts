@@ -1,7 +1,7 @@
 import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
+import { fieldAt, isMap, listAt, mapAt, textAt, textsAt, timeAt } from '../../common/fields';
 import { ClusterError } from '../errors';
-import { fieldAt, isMap, listAt, mapAt, textAt, textsAt, timeAt } from '../fields';
 import type { KubeObject } from '../object-types';
 import type { Hook, ReleasePayload } from '../release-types';
 

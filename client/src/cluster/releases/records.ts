@@ -1,7 +1,8 @@
+import { messageOf } from '../../common/errors';
+import { mapAt } from '../../common/fields';
 import { listCollection, pathOf } from '../collection';
 import type { Connections } from '../connections';
-import { ClusterError, hasCode, messageOf, orNothing } from '../errors';
-import { mapAt } from '../fields';
+import { ClusterError, hasCode, orNothing } from '../errors';
 import type { KubeObject } from '../object-types';
 import type { RecordSummary, ReleaseRecord } from '../release-types';
 import type { NamespaceRef, Records, Target } from '../types';

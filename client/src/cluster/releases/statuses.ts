@@ -1,6 +1,7 @@
+import { groupBy } from '../../common/collections';
+import { Emitter, type Subscription } from '../../common/events';
 import type { Connections } from '../connections';
 import { hasCode } from '../errors';
-import { Emitter, type Subscription } from '../events';
 import { namespaceKey, targetKey } from '../keys';
 import type { RecordSummary, ReleaseStatus } from '../release-types';
 import type {
@@ -39,18 +40,15 @@ export class Statuses implements StatusStore {
   }
 
   watch(namespaces: Iterable<NamespaceRef>): Subscription {
-    const wanted = new Map<Coverage, string[]>();
-    for (const place of namespaces) {
-      const coverage = this.coverages.get(clusterKey(place)) ?? this.cover(place);
-      const names = wanted.get(coverage) ?? [];
-      names.push(place.namespace);
-      wanted.set(coverage, names);
-    }
-    for (const [coverage, names] of wanted) coverage.change(names, 1);
+    const wanted = groupBy(
+      namespaces,
+      (place) => this.coverages.get(clusterKey(place)) ?? this.cover(place),
+    );
+    for (const [coverage, places] of wanted) coverage.change(places, 1);
     return {
       dispose: () => {
-        for (const [coverage, names] of wanted) {
-          coverage.change(names, -1);
+        for (const [coverage, places] of wanted) {
+          coverage.change(places, -1);
           if (coverage.isEmpty) this.coverages.delete(clusterKey(coverage.cluster));
         }
         wanted.clear();

@@ -1,7 +1,7 @@
 import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
+import { textAt } from '../../common/fields';
 import { ClusterError, type ClusterErrorCode } from '../errors';
-import { textAt } from '../fields';
 import type { ChannelResponse } from './channel';
 
 const largestBody = 256 * 1024 * 1024;

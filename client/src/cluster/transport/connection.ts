@@ -1,9 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
+import { Gate } from '../../common/gate';
 import type { Access } from '../config/access';
 import { ClusterError, hasCode } from '../errors';
-import { Gate } from '../gate';
 import type { Timings } from '../timings';
 import { readJson, refusal, textOf } from './body';
 import type { Channel, ChannelResponse } from './channel';

@@ -1,5 +1,6 @@
-import { ClusterError, messageOf } from '../errors';
-import { textAt } from '../fields';
+import { messageOf } from '../../common/errors';
+import { textAt } from '../../common/fields';
+import { ClusterError } from '../errors';
 
 /** The life of one request: what ends it, and how its failure reads. */
 export class Exchange {

@@ -4,8 +4,8 @@ import type { OutgoingHttpHeaders } from 'node:http';
 import type { RequestOptions } from 'node:https';
 import type { ConnectionOptions } from 'node:tls';
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
+import { mapAt } from '../../common/fields';
 import type { Access } from '../config/access';
-import { mapAt } from '../fields';
 import { runPlugin } from './plugin';
 
 export interface Credential {

@@ -1,5 +1,6 @@
+import { messageOf } from '../../common/errors';
 import type { Access } from '../config/access';
-import { ClusterError, messageOf } from '../errors';
+import { ClusterError } from '../errors';
 import type { Timings } from '../timings';
 import type { Credential } from './kubernetes.entry';
 

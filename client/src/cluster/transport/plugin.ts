@@ -2,9 +2,9 @@
 // variables that a run gets, and does not pass `KUBERNETES_EXEC_INFO`, which several plugins need.
 import { readFile } from 'node:fs/promises';
 import type { Cluster } from '@kubernetes/client-node';
+import { mapAt, textAt, timeAt } from '../../common/fields';
 import type { CredentialPlugin } from '../config/access';
 import { ClusterError } from '../errors';
-import { mapAt, textAt, timeAt } from '../fields';
 
 export interface PluginCredential {
   token: string;

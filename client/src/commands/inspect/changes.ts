@@ -3,19 +3,20 @@ import { commands } from 'vscode';
 import { summarizeChanges } from '../../changes/compare';
 import { previewLimits, previewReleases, type Compared, type Preview } from '../../changes/preview';
 import { needsSync, Verdicts, type Verdict } from '../../changes/verdicts';
-import { textAt } from '../../cluster/fields';
-import { listed } from '../../runs/wording';
+import { textAt } from '../../common/fields';
+import { counted, listed, onOneLine, shortened } from '../../common/wording';
 import type { Session } from '../../session/session';
 import { comparedObjects } from '../../views/inspect/comparison';
 import type { Viewer } from '../../views/inspect/viewer';
 import { complain, inform, type Buttons } from '../../views/notify';
-import { counted } from '../../views/text';
+import { withProgress } from '../../views/progress';
 import type { RowFact } from '../../views/tree/model';
-import { parseArguments, type ReleaseChoice } from '../arguments';
+import type { ReleaseChoice } from '../../views/tree/nodes';
+import { parseArguments } from '../arguments';
 import { pickEntry } from '../pickers';
-import { syncReleases } from '../runs/deploy';
+import { syncReleases } from '../runs/start';
 import type { Targets } from '../targets';
-import { nameOfSelection, selectionOf, withProgress } from './selection';
+import { nameOfSelection, selectionOf } from './selection';
 
 interface Checked extends Targets {
   previews: Preview[];
@@ -149,12 +150,9 @@ function reportUnchecked(viewer: Viewer, checked: Checked[]): void {
     .map(({ release, problem }) => `${release.id}\n${problem.replace(/^/gm, '    ')}\n`)
     .join('\n');
   const names = listed(failed.map(({ release }) => release.name));
-  void complain(
-    `Could not check ${names}. ${failed[0].problem.replace(/\s+/g, ' ').slice(0, 400)}`,
-    {
-      'Show Reasons': () => viewer.open(['Could not be checked.txt'], () => text),
-    },
-  );
+  void complain(`Could not check ${names}. ${shortened(onOneLine(failed[0].problem), 400)}`, {
+    'Show Reasons': () => viewer.open(['Could not be checked.txt'], () => text),
+  });
 }
 
 /** Goes through the command, so that the releases are loaded afresh and a refusal is shown. */

@@ -1,10 +1,10 @@
 import { CancellationError, Range, window, workspace, type Uri } from 'vscode';
 import { LogText } from '../../changes/log-text';
-import { messageOf } from '../../cluster/errors';
-import type { Subscription } from '../../cluster/events';
-import { fieldAt, listAt, numberAt, textAt } from '../../cluster/fields';
 import type { LiveObject } from '../../cluster/objects/live-objects';
 import type { LogRequest } from '../../cluster/types';
+import { messageOf } from '../../common/errors';
+import type { Subscription } from '../../common/events';
+import { fieldAt, listAt, numberAt, textAt } from '../../common/fields';
 import type { Session } from '../../session/session';
 import { releasePath } from '../../views/inspect/comparison';
 import type { ObjectNode } from '../../views/inspect/nodes';

@@ -2,7 +2,7 @@ import { maskText } from '../../changes/masking';
 import { liveText } from '../../changes/texts';
 import { queryFor } from '../../cluster/objects/selectors';
 import type { ObjectEvent, ObjectRef } from '../../cluster/object-types';
-import { duration } from '../../runs/wording';
+import { duration, onOneLine } from '../../common/wording';
 import type { Session } from '../../session/session';
 import { releasePath } from '../../views/inspect/comparison';
 import { isObjectNode, type ObjectNode } from '../../views/inspect/nodes';
@@ -40,8 +40,7 @@ async function openLiveYaml(
         object = view.objects?.[0] ?? object;
         let remark =
           view.objects?.length === 0 ? '# It has been deleted. This is its last state.\n' : '';
-        if (view.problem)
-          remark = `# No longer live. ${view.problem.reason.replace(/\s+/g, ' ')}\n`;
+        if (view.problem) remark = `# No longer live. ${onOneLine(view.problem.reason)}\n`;
         update((revealed) => remark + liveText(object, revealed));
       }),
   );

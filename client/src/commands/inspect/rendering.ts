@@ -1,17 +1,19 @@
 // Show Manifests and Lint. Neither needs a cluster.
-import { capabilityFlags, reasonOf, renderSeconds } from '../../changes/render';
+import { capabilityFlags, renderSeconds } from '../../changes/render';
 import { manifestText } from '../../changes/texts';
 import { parseManifest } from '../../cluster/manifest';
+import { listed } from '../../common/wording';
 import { helmfileCommand } from '../../runs/helmfile';
 import { createMask } from '../../runs/mask';
-import { addressesOf, wholeOf } from '../../runs/planning/addressing';
+import { failureReason } from '../../runs/output/reason';
+import { Addresser } from '../../runs/planning/addressing';
 import { complete, type Completion } from '../../runs/process/complete';
-import { listed } from '../../runs/wording';
 import type { Session } from '../../session/session';
 import type { Viewer } from '../../views/inspect/viewer';
 import { complain, inform, Refusal, warn } from '../../views/notify';
+import { withProgress } from '../../views/progress';
 import type { Targets } from '../targets';
-import { nameOfSelection, selectionOf, withProgress } from './selection';
+import { nameOfSelection, selectionOf } from './selection';
 
 export function registerRenderingCommands(session: Session, viewer: Viewer): void {
   session.command('showManifests', (...args) => showManifests(session, viewer, args));
@@ -29,7 +31,7 @@ async function showManifests(session: Session, viewer: Viewer, args: unknown[]):
   );
   const failed = results.find(({ exitCode }) => exitCode !== 0);
   if (failed) {
-    throw new Refusal(`${name} could not be rendered. ${reasonOf(failed)}`, {
+    throw new Refusal(`${name} could not be rendered. ${failureReason(failed)}`, {
       'Show Output': () => viewer.open([`${name} template.log`], () => failed.stderr),
     });
   }
@@ -70,9 +72,10 @@ async function runOn(
   const results: Completion[] = [];
   for (const targets of selection) {
     const { deployment, releases, whole } = targets;
+    const addresser = new Addresser(deployment);
     const { addresses, extra } = whole
-      ? { addresses: [wholeOf(deployment)], extra: [] }
-      : addressesOf(deployment, releases);
+      ? { addresses: [addresser.whole()], extra: [] }
+      : addresser.cover(releases);
     if (extra.length > 0) {
       void warn(
         `No selector leaves out ${listed(extra.map(({ id }) => id))}, so the result covers more than you chose.`,

@@ -5,10 +5,10 @@ import type { Deployment } from '../../../../server/src/protocol';
 import { compareManifests, summarizeChanges } from '../../changes/compare';
 import { maskNotes } from '../../changes/masking';
 import { manifestText, valuesSides, valuesText } from '../../changes/texts';
-import { isMap } from '../../cluster/fields';
 import { parseManifest } from '../../cluster/manifest';
 import type { ReleasePayload } from '../../cluster/release-types';
 import type { Target } from '../../cluster/types';
+import { isMap } from '../../common/fields';
 import type { Session } from '../../session/session';
 import { comparedObjects, releasePath } from '../../views/inspect/comparison';
 import { readHistory, revisionFacts, type RevisionSummary } from '../../views/inspect/history';
@@ -19,9 +19,9 @@ import { plainLabel } from '../../views/text';
 import type { ReleaseNode, UndeclaredNode } from '../../views/tree/nodes';
 import { chosenRows } from '../arguments';
 import { pickEntry, pickRelease } from '../pickers';
-import { rollBack } from '../runs/deploy';
+import { rollBack } from '../runs/start';
 
-interface Subject {
+interface Inspected {
   deployment: Deployment;
   target: Target;
   /** Set where the command was run on a revision's row. */
@@ -67,7 +67,7 @@ const parts: Record<string, Part> = {
 export function registerRevisionCommands(session: Session, viewer: Viewer): void {
   for (const [name, part] of Object.entries(parts)) {
     session.command(name, async (node) => {
-      const { target, revision } = await subjectOf(session, node, part.title);
+      const { target, revision } = await inspectedOf(session, node, part.title);
       const stored = await read(session, target, revision);
       const render = part.render(stored);
       const what = part.file.replace(/\..*/, '');
@@ -85,7 +85,7 @@ export function registerRevisionCommands(session: Session, viewer: Viewer): void
 
 async function compareRevisions(session: Session, viewer: Viewer, args: unknown[]): Promise<void> {
   const title = 'Compare Revisions';
-  const { target, revision } = await subjectOf(session, args[0], title);
+  const { target, revision } = await inspectedOf(session, args[0], title);
   const selected = chosenRows(args)
     .filter(isRevisionNode)
     .filter((node) => isDeepStrictEqual(node.target, target));
@@ -104,14 +104,14 @@ async function compareRevisions(session: Session, viewer: Viewer, args: unknown[
 }
 
 async function offerRollBack(session: Session, viewer: Viewer, node: unknown): Promise<void> {
-  const subject = await subjectOf(session, node, 'Roll Back');
-  const { deployment, target } = subject;
+  const inspected = await inspectedOf(session, node, 'Roll Back');
+  const { deployment, target } = inspected;
   const [newest, ...earlier] = await readHistory(session.clusters(), target);
   const good = earlier.filter(({ status }) => status === 'superseded' || status === 'deployed');
   if (!newest || good.length === 0)
     throw new Refusal(`${target.name} has no earlier revision that was deployed.`);
   const revision =
-    subject.revision ?? (await pickRevision('Roll Back', `Roll ${target.name} back to…`, good));
+    inspected.revision ?? (await pickRevision('Roll Back', `Roll ${target.name} back to…`, good));
   const difference = await showDifference(session, viewer, target, newest.revision, revision);
   // Not modal, so that the difference can be read and scrolled. The plan's confirmation follows.
   let accepted = false;
@@ -158,22 +158,22 @@ async function showDifference(
 }
 
 /** The release of a row or, from the palette, one that the user picks. */
-async function subjectOf(session: Session, node: unknown, title: string): Promise<Subject> {
+async function inspectedOf(session: Session, node: unknown, title: string): Promise<Inspected> {
   await session.connection.connect();
-  let subject: Subject;
-  if (isRevisionNode(node)) subject = node;
+  let inspected: Inspected;
+  if (isRevisionNode(node)) inspected = node;
   else if (isReleaseRow(node) && node.target)
-    subject = { deployment: node.deployment, target: node.target };
+    inspected = { deployment: node.deployment, target: node.target };
   else {
     const deployment = await session.deployments.load(await pickEntry(session, title));
     const { target, problem } = session
       .clusters()
       .resolve(await pickRelease(title, deployment.releases));
     if (!target) throw new Refusal(problem);
-    subject = { deployment, target };
+    inspected = { deployment, target };
   }
-  session.clusters().retry(subject.target.context);
-  return subject;
+  session.clusters().retry(inspected.target.context);
+  return inspected;
 }
 
 function isReleaseRow(node: unknown): node is ReleaseNode | UndeclaredNode {

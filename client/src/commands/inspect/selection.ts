@@ -1,11 +1,10 @@
 // What the commands that run `helmfile template` or `helmfile lint` have in common.
-import { CancellationError, ProgressLocation, window } from 'vscode';
+import { CancellationError } from 'vscode';
 import type { Deployment } from '../../../../server/src/protocol';
-import { decisiveUnknown } from '../../runs/planning/world';
+import { decisiveUnknown, loadFailureOf } from '../../runs/planning/world';
 import type { Session } from '../../session/session';
 import { Refusal } from '../../views/notify';
-import { plainMessage } from '../../views/text';
-import { saveInputs } from '../runs/saving';
+import { saveInputs } from '../saving';
 import { targetsOf, type Targets } from '../targets';
 
 /** The enabled releases that a command was run on, as helmfile will find them on disk. */
@@ -28,26 +27,6 @@ export async function selectionOf(
   return selection;
 }
 
-/** Runs under a notification that can cancel it. */
-export async function withProgress<T>(
-  title: string,
-  work: (signal: AbortSignal, report: (done: number, total: number) => void) => Promise<T>,
-): Promise<T> {
-  const abort = new AbortController();
-  const cancelled = new Promise<never>((_resolve, reject) =>
-    abort.signal.addEventListener('abort', () => reject(new CancellationError())),
-  );
-  return window.withProgress(
-    { location: ProgressLocation.Notification, title: plainMessage(title), cancellable: true },
-    (progress, token) => {
-      token.onCancellationRequested(() => abort.abort());
-      const report = (done: number, total: number) =>
-        total > 1 && progress.report({ message: `${done} of ${total}`, increment: 100 / total });
-      return Promise.race([cancelled, work(abort.signal, report)]);
-    },
-  );
-}
-
 /** `api`, or `3 releases`. */
 export function nameOfSelection(selection: Targets[]): string {
   const releases = selection.flatMap((targets) => targets.releases);
@@ -61,9 +40,8 @@ async function settle(
 ): Promise<Deployment> {
   await saveInputs(session, chosen);
   const deployment = await session.deployments.load(chosen.entry, chosen.environment);
-  const [failure] = deployment.failures;
-  if (failure)
-    throw new Refusal(`helmfile could not load this state. Fix it first: ${failure.message}`);
+  const failure = loadFailureOf(deployment);
+  if (failure) throw new Refusal(failure);
   const open =
     ((whole || selectors) && deployment.gaps.length > 0) || releases.some(decisiveUnknown);
   const resolved = open ? await session.resolveUnknowns(deployment) : deployment;

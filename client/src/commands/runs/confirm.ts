@@ -10,10 +10,10 @@ import { titleOf, verbs } from '../../runs/summary';
 import type { Session } from '../../session/session';
 import { Refusal, type Buttons } from '../../views/notify';
 import { plainMessage } from '../../views/text';
-import type { ReleaseChoice } from '../arguments';
+import type { ReleaseChoice } from '../../views/tree/nodes';
+import { prompts } from '../prompts';
+import { saveInputs } from '../saving';
 import { editOptions } from './options';
-import { prompts } from './prompts';
-import { saveInputs } from './saving';
 import { settingButton } from './settings';
 
 export interface Occasion {
@@ -63,11 +63,11 @@ export async function confirm(
 }
 
 /** These releases, as the argument of a command. */
-export function choiceOf({ entry, environment }: Intent, keys: string[]): ReleaseChoice {
+function choiceOf({ entry, environment }: Intent, keys: string[]): ReleaseChoice {
   return { kind: 'choice', entry, environment, keys };
 }
 
-export function keysOf(subjects: Subject[]): string[] {
+function keysOf(subjects: Subject[]): string[] {
   return subjects.flatMap(({ release }) => release?.key ?? []);
 }
 

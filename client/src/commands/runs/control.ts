@@ -1,21 +1,21 @@
 // The commands that act on a run: from its row in the Runs view, or from the palette.
 import { CancellationError, window } from 'vscode';
+import { listed } from '../../common/wording';
 import { retryOf, unfinished } from '../../runs/deploy';
 import { nameOf } from '../../runs/plan';
 import { hasSignals } from '../../runs/process/group';
 import type { Run } from '../../runs/run';
 import { titleOf } from '../../runs/summary';
-import { listed } from '../../runs/wording';
 import type { Session } from '../../session/session';
 import { inform, Refusal } from '../../views/notify';
 import { canChangeLimit, describeRun, isRunsNode } from '../../views/runs/nodes';
 import { showOutput } from '../../views/runs/output';
 import { plainLabel } from '../../views/text';
-import { startRun } from './deploy';
+import { prompts } from '../prompts';
 import { commandOn } from './notifications';
 import { askForLimit, copyCommand } from './options';
-import { prompts } from './prompts';
 import { recover } from './recover';
+import { startRun } from './start';
 
 export function registerRunControl(session: Session): void {
   const onRun = (name: string, applies: Filter, handler: (run: Run) => unknown) =>

@@ -1,9 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { ProgressLocation, window } from 'vscode';
+import { listed } from '../../common/wording';
 import { nameOf } from '../../runs/plan';
 import { membersOf } from '../../runs/process/group';
 import { titleOf } from '../../runs/summary';
-import { listed } from '../../runs/wording';
 import type { Session } from '../../session/session';
 import { warn } from '../../views/notify';
 import { plainMessage } from '../../views/text';

@@ -1,19 +1,19 @@
-import { messageOf } from '../../cluster/errors';
+import { messageOf } from '../../common/errors';
+import { inParagraphs, listed } from '../../common/wording';
 import type { Leftovers } from '../../recovery/leftovers';
 import { contextLines } from '../../runs/confirmation';
 import { nameOf, PlanRefusal } from '../../runs/plan';
 import { protectedNames, refuseReadOnly, refuseShielded } from '../../runs/planning/guards';
 import { labelOf, reasonOf, type Leftover } from '../../runs/removal/leftover';
 import { consequenceOf, tenantWarnings } from '../../runs/removal/hazards';
-import { inParagraphs, listed } from '../../runs/wording';
 import type { Session } from '../../session/session';
 import { Refusal } from '../../views/notify';
 import { isLeftoverNode, type LeftoverNode, type Owner } from '../../views/runs/leftover-rows';
 import { chosenRows } from '../arguments';
-import { allowRuns } from './deploy';
+import { prompts } from '../prompts';
 import { hostOf } from './host';
-import { prompts } from './prompts';
 import { guardSettings, settingButton } from './settings';
+import { allowRuns } from './start';
 
 /** One of the two ways to be rid of a leftover. */
 interface Riddance {

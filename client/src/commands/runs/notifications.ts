@@ -1,4 +1,5 @@
 import { commands, ProgressLocation, window } from 'vscode';
+import { shortened } from '../../common/wording';
 import { unfinished } from '../../runs/deploy';
 import { explain } from '../../runs/failures';
 import type { Subject } from '../../runs/plan';
@@ -8,7 +9,7 @@ import { describeProgress, summarize, titleOf } from '../../runs/summary';
 import type { Session } from '../../session/session';
 import { complain, inform, warn, type Buttons } from '../../views/notify';
 import { showPlace } from '../../views/places';
-import type { RunsNode } from '../../views/runs/nodes';
+import { describeRun, type RunsNode } from '../../views/runs/nodes';
 import { plainMessage } from '../../views/text';
 
 /** A notification that follows the run. Its Cancel button is Stop. */
@@ -53,7 +54,7 @@ export function announceResult(run: Run): void {
     ...output,
   };
   const sentence = explain(reason)?.sentence;
-  const cut = reason.length > 300 ? `${reason.slice(0, 300)}…` : reason;
+  const cut = shortened(reason, 300);
   const cause =
     left && troubled && run.progressOf(troubled).phase !== 'failed'
       ? []
@@ -86,8 +87,7 @@ export function commandOn(name: string, node: RunsNode): () => unknown {
 }
 
 function activityOf(session: Session, run: Run): string {
-  const blocker = run.state === 'queued' ? session.runs.blockerOf(run) : undefined;
-  if (blocker) return `queued behind "${titleOf(blocker.plan)}"`;
+  if (run.state === 'queued') return describeRun(session.runs, run);
   const { subjects } = run.plan;
   const ended = subjects.filter((subject) => hasEnded(run.progressOf(subject))).length;
   const slow = subjects.find((subject) => run.progressOf(subject).detail.startsWith('waiting for'));

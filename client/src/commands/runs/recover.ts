@@ -1,13 +1,13 @@
 import { CancellationError, ProgressLocation, window } from 'vscode';
 import type { Deployment } from '../../../../server/src/protocol';
 import { targetKey } from '../../cluster/keys';
+import { mapInParallel } from '../../common/parallel';
 import { diagnose, orderFor, type Diagnosis } from '../../recovery/diagnosis';
 import { groupAlike, offerOf } from '../../recovery/offer';
 import type { Remedy } from '../../recovery/remedies';
 import { unfinished } from '../../runs/deploy';
 import { createMask } from '../../runs/mask';
 import { describeRecord, observe } from '../../runs/observe';
-import { mapInParallel } from '../../runs/parallel';
 import { nameOf } from '../../runs/plan';
 import { titleOf } from '../../runs/summary';
 import type { Session } from '../../session/session';
@@ -16,11 +16,11 @@ import { isRunsNode } from '../../views/runs/nodes';
 import { plainLabel } from '../../views/text';
 import { chosenRows, parseArguments } from '../arguments';
 import { pickEntry } from '../pickers';
+import { prompts } from '../prompts';
 import { targetsOf } from '../targets';
-import { allowRuns, ordersIntent, startRun } from './deploy';
-import { prompts } from './prompts';
-import { placedRows, type Placed } from './rows';
+import { placedRows, type Placed } from './placed-rows';
 import { defaultOptions } from './settings';
+import { allowRuns, ordersIntent, startRun } from './start';
 
 /** The dialog that explains the trouble is also the confirmation: choosing a remedy starts it. */
 export async function recover(session: Session, args: unknown[]): Promise<void> {

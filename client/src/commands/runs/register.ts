@@ -6,11 +6,11 @@ import { registerLeftoverRows } from '../../views/runs/leftover-rows';
 import { RunOutput } from '../../views/runs/output';
 import { registerRunsView } from '../../views/runs/view';
 import { registerRunControl } from './control';
-import { runVerb, uninstall } from './deploy';
 import { registerEarlierRuns } from './earlier-runs';
 import { registerLeftoverCommands } from './leftovers';
 import { recover } from './recover';
 import { showsOutput } from './settings';
+import { runVerb, uninstall } from './start';
 import { registerTasks } from './tasks';
 
 /** Everything that changes a cluster, and the views that follow it. */

@@ -1,10 +1,9 @@
-import { commands, workspace } from 'vscode';
+import { commands } from 'vscode';
 import { readOptions } from '../../runs/options';
 import type { Operation, RunOptions } from '../../runs/plan';
 import type { Guards } from '../../runs/planning/guards';
+import { section, setting } from '../../session/settings';
 import { Refusal, type Buttons } from '../../views/notify';
-
-const section = 'helmfileWorkspace';
 
 /** A guard that cannot be read stops the run. It never falls back to guarding nothing. */
 export function guardSettings(): Guards {
@@ -58,10 +57,6 @@ export function settingButton(name: string): Buttons {
     'Open Setting': () =>
       commands.executeCommand('workbench.action.openSettings', `${section}.${name}`),
   };
-}
-
-function setting(name: string): unknown {
-  return workspace.getConfiguration(section).get(name);
 }
 
 function texts(name: string): string[] {

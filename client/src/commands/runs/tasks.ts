@@ -11,25 +11,16 @@ import {
   type TaskDefinition,
   type WorkspaceFolder,
 } from 'vscode';
-import { messageOf } from '../../cluster/errors';
+import { messageOf } from '../../common/errors';
 import type { Run } from '../../runs/run';
 import { summarize } from '../../runs/summary';
 import type { Session } from '../../session/session';
 import type { RunOutput } from '../../views/runs/output';
 import { OutputTerminal } from '../../views/runs/terminal';
-import { runVerb } from './deploy';
+import { argumentKeys } from '../arguments';
+import { runVerb } from './start';
 
 const type = 'helmfile';
-const argumentKeys = [
-  'environment',
-  'selectors',
-  'concurrency',
-  'includeNeeds',
-  'wait',
-  'timeout',
-  'cascade',
-  'skipDeps',
-];
 
 /** A task is the command of the same name, confirmation and guards included. */
 export function registerTasks(session: Session, output: RunOutput): void {

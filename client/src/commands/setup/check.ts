@@ -1,6 +1,6 @@
 import { commands, ProgressLocation, window } from 'vscode';
 import type { Deployment } from '../../../../server/src/protocol';
-import type { Target } from '../../cluster/types';
+import { distinctBy } from '../../common/collections';
 import { helmProgram, ignoredVariables, runEnvironment, type Programs } from '../../runs/programs';
 import type { OwnedSession } from '../../session/create';
 import { folders } from '../../session/settings';
@@ -69,7 +69,7 @@ async function toolFindings(programs: Programs, loads: Deployment[], finder: Pro
 
 async function neededFindings(programs: Programs, loads: Deployment[], finder: ProgramFinder) {
   const needs = loads.flatMap(({ requires, cwd }) => requires.map((need) => ({ ...need, cwd })));
-  const unique = [...new Map(needs.map((need) => [`${need.kind} ${need.name}`, need])).values()];
+  const unique = distinctBy(needs, ({ kind, name }) => `${kind} ${name}`);
   const plugins = unique.some(({ kind }) => kind === 'plugin')
     ? await finder.run(helmProgram(programs, loads[0]?.states[0]), ['plugin', 'list'])
     : undefined;
@@ -96,10 +96,10 @@ async function clusterFindings(session: OwnedSession, loads: Deployment[]): Prom
     )
     .map((release) => clusters.resolve(release));
   const targets = places.flatMap(({ target }) => target ?? []);
-  const contexts = new Map<string, Target>(targets.map((target) => [target.context, target]));
+  const contexts = distinctBy(targets, ({ context }) => context);
 
   const checked = await Promise.all(
-    [...contexts.values()].map(async ({ context, server }) => {
+    contexts.map(async ({ context, server }) => {
       const inContext = targets.filter((target) => target.context === context);
       const namespaces = [...new Set(inContext.map(({ namespace }) => namespace))];
       const check = session.connection.connected

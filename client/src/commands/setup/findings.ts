@@ -1,7 +1,7 @@
 // What Check Setup makes of what it found. Nothing here runs anything.
 import type { ClusterCheck } from '../../cluster/types';
+import { counted } from '../../common/wording';
 import { versionIn } from '../../session/version-text';
-import { counted } from '../../views/text';
 
 export interface Finding {
   level: 'ok' | 'warning' | 'problem' | 'unchecked';

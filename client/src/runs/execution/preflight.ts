@@ -1,6 +1,7 @@
 // The last checks before a step starts. Each gives the reason why it must not, if there is one.
-import { fieldAt, textAt } from '../../cluster/fields';
 import { targetKey } from '../../cluster/keys';
+import { fieldAt, textAt } from '../../common/fields';
+import { listed } from '../../common/wording';
 import { listCommandOf, sequentialFlag, withoutFlag, type HelmfileAction } from '../step-commands';
 import type { Host } from '../host';
 import { Transcript } from '../output/transcript';
@@ -8,7 +9,6 @@ import { nameOf, type Step } from '../plan';
 import type { Address } from '../planning/addressing';
 import type { Prepared } from '../prepare';
 import { complete, type Completion } from '../process/complete';
-import { listed } from '../wording';
 
 export interface Listing {
   objection?: string;

@@ -1,13 +1,13 @@
+import { listed } from '../../common/wording';
 import { createMask } from '../mask';
 import { LineSplitter, presentable } from '../output/lines';
-import { names, Transcript } from '../output/transcript';
+import { isMentionOf, Transcript } from '../output/transcript';
 import { nameOf, type Step, type Subject } from '../plan';
 import { membersOf } from '../process/group';
 import type { Keeper, Kept } from '../process/keeper';
 import type { Ending, Exit, Stream } from '../process/messages';
 import type { Command } from '../programs';
 import { describeCommand } from '../shell-line';
-import { listed } from '../wording';
 import type { RunContext } from './context';
 import { describeSuccess, hasReached } from './outcome';
 import { waitingOn } from './waiting';
@@ -67,7 +67,9 @@ export class StepProcess {
   private follow(stream: Stream, line: string): void {
     const mention = this.transcript.read(stream, line);
     if (!mention) return;
-    const [change, namesake] = this.step.changes.filter(({ subject }) => names(mention, subject));
+    const [change, namesake] = this.step.changes.filter(({ subject }) =>
+      isMentionOf(mention, subject),
+    );
     if (change && !namesake) this.begin(change.subject);
   }
 

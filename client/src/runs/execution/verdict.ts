@@ -1,9 +1,9 @@
+import { mapInParallel } from '../../common/parallel';
+import { listed } from '../../common/wording';
 import { describeRecord, isSameRecord, type Observed } from '../observe';
 import type { Transcript } from '../output/transcript';
-import { mapInParallel } from '../parallel';
 import { nameOf, type Change, type Step, type Subject } from '../plan';
 import { isStuck } from '../progress';
-import { listed } from '../wording';
 import type { RunContext } from './context';
 import { hasReached } from './outcome';
 

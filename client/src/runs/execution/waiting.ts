@@ -2,8 +2,8 @@ import { healthOf } from '../../cluster/health';
 import type { KubeObject } from '../../cluster/object-types';
 import type { ReleasePayload } from '../../cluster/release-types';
 import type { Clusters, Target } from '../../cluster/types';
+import { listed } from '../../common/wording';
 import { isStuck } from '../progress';
-import { listed } from '../wording';
 
 /** What Helm is waiting on in the cluster, such as a hook's Job. Undefined if nothing shows. */
 export async function waitingOn(clusters: Clusters, target: Target): Promise<string | undefined> {
@@ -14,7 +14,7 @@ export async function waitingOn(clusters: Clusters, target: Target): Promise<str
 
   const live = await liveObjects(clusters, target, record.payload.manifest);
   if (record.status === 'uninstalling') {
-    return live.length > 0 ? `${listed(live.map(nameOf), 3)} to be deleted` : undefined;
+    return live.length > 0 ? `${listed(live.map(objectName), 3)} to be deleted` : undefined;
   }
   const [first, ...others] = live.filter(isUnready);
   if (!first) return undefined;
@@ -44,14 +44,14 @@ async function describe({ objects }: Clusters, target: Target, object: KubeObjec
   const owned = await objects.owned(target, [object]);
   const pod = owned.objects.find((one) => one.kind === 'Pod' && isUnready(one));
   const { summary, detail } = healthOf(pod ?? object);
-  const state = [pod && nameOf(pod), summary, detail].filter(Boolean).join(': ');
-  return `${nameOf(object)} (${state})`;
+  const state = [pod && objectName(pod), summary, detail].filter(Boolean).join(': ');
+  return `${objectName(object)} (${state})`;
 }
 
 function isUnready(object: KubeObject): boolean {
   return ['progressing', 'unhealthy'].includes(healthOf(object).state);
 }
 
-function nameOf({ kind, metadata }: KubeObject): string {
+function objectName({ kind, metadata }: KubeObject): string {
   return `${kind} ${metadata.name}`;
 }

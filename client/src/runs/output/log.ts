@@ -1,4 +1,4 @@
-import { Emitter } from '../../cluster/events';
+import { Emitter } from '../../common/events';
 import type { Step } from '../plan';
 
 export interface LogLine {

@@ -1,3 +1,4 @@
+import { onOneLine } from '../../common/wording';
 import type { Subject } from '../plan';
 import type { Stream } from '../process/messages';
 
@@ -37,7 +38,7 @@ export class Transcript {
 
   /** Whether helmfile got as far as this release. */
   touched(subject: Subject): boolean {
-    return [...this.started, ...this.failed].some((mention) => names(mention, subject));
+    return [...this.started, ...this.failed].some((mention) => isMentionOf(mention, subject));
   }
 
   get hasErrors(): boolean {
@@ -58,8 +59,10 @@ export class Transcript {
    */
   reasons(failures: Subject[], known: Map<Subject, string>, serial: boolean): Map<Subject, string> {
     const reasons = new Map(known);
-    const recorded = [...known.values()].map(flat);
-    let errors = this.errors.filter((error) => !recorded.some((one) => endAlike(one, flat(error))));
+    const recorded = [...known.values()].map(onOneLine);
+    let errors = this.errors.filter(
+      (error) => !recorded.some((one) => endAlike(one, onOneLine(error))),
+    );
     const open = () => failures.filter((subject) => !reasons.has(subject));
     const blamed = open().find(({ target }) => target.name === blamedIn(this.summary));
     if (blamed && !isHelmExit(this.summary)) reasons.set(blamed, cause(this.summary));
@@ -67,17 +70,17 @@ export class Transcript {
       for (const subject of open()) {
         const [error, another] = errors.filter((one) => clue(one, subject));
         if (!error || another || open().filter((one) => clue(error, one)).length > 1) continue;
-        reasons.set(subject, flat(error));
+        reasons.set(subject, onOneLine(error));
         errors = errors.filter((other) => other !== error);
       }
     }
-    const rank = (subject: Subject) => this.started.findIndex((one) => names(one, subject));
+    const rank = (subject: Subject) => this.started.findIndex((one) => isMentionOf(one, subject));
     const rest = open().sort((a, b) => rank(a) - rank(b));
-    const texts = [...new Set(errors.map(flat))];
+    const texts = [...new Set(errors.map(onOneLine))];
     rest.forEach((subject, index) => {
       const inOrder = serial && errors.length === rest.length ? errors[index] : undefined;
       const unsure = texts.length > 1 ? `One of these: ${texts.join(' | ')}` : texts[0];
-      reasons.set(subject, flat(inOrder ?? unsure ?? cause(this.problem)));
+      reasons.set(subject, onOneLine(inOrder ?? unsure ?? cause(this.problem)));
     });
     return reasons;
   }
@@ -128,7 +131,7 @@ export class Transcript {
   }
 }
 
-export function names({ name, namespace }: Mention, { target, release }: Subject): boolean {
+export function isMentionOf({ name, namespace }: Mention, { target, release }: Subject): boolean {
   return name === target.name && (namespace === undefined || namespace === release?.namespace);
 }
 
@@ -159,9 +162,4 @@ function cause(summary: string): string {
 /** helmfile then adds nothing to what Helm itself has printed. */
 function isHelmExit(summary: string): boolean {
   return /command ".*" exited with non-zero status$/.test(summary) && !summary.includes('hook[');
-}
-
-/** On one line. */
-export function flat(text: string): string {
-  return text.replace(/\s+/g, ' ').trim();
 }

@@ -4,7 +4,7 @@ import {
   contradicts,
   formatSelector,
   isExpressible,
-  labelOf,
+  labelValue,
   matches,
   parseSelector,
   passes,
@@ -20,23 +20,13 @@ export interface Address {
   reached: Release[];
 }
 
-export interface Coverage {
+export interface Addressing {
   /** To be run one after another, in this order for a sync. */
   addresses: Address[];
   /** Releases that were not asked for, and that the addresses reach all the same. */
   extra: Release[];
   /** Releases that were asked for, and that helmfile leaves out whatever it is given. */
   missed: Release[];
-}
-
-/** The arguments for helmfile's work on a whole deployment. */
-export function wholeOf(deployment: Deployment): Address {
-  return new Addresser(deployment).whole();
-}
-
-/** As few addresses as reach exactly these releases, or else those that come closest. */
-export function addressesOf(deployment: Deployment, releases: Release[]): Coverage {
-  return new Addresser(deployment).cover(releases);
 }
 
 /** A run's starting point, with the releases that it loads. */
@@ -58,7 +48,7 @@ export class Addresser {
     return { selectors: [], reached: reach(this.scope(undefined), []) };
   }
 
-  cover(releases: Release[]): Coverage {
+  cover(releases: Release[]): Addressing {
     const wanted = new Set(releases);
     const together = this.closest(releases);
     const addresses = together.reached.every((release) => wanted.has(release))
@@ -179,7 +169,7 @@ function termsFor({ labels }: Release, rivals: Release[], overriddenKeys: Set<st
   for (const rival of rivals) {
     if (!matches(terms, rival.labels)) continue;
     const theirs = rival.labels
-      .filter(([key, value]) => labelOf(labels, key) !== value)
+      .filter(([key, value]) => labelValue(labels, key) !== value)
       .map(([key, value]) => ({ key, value, negated: true }))
       .filter(isExpressible);
     const parting = [...own, ...theirs].find((term) => !matches([term], rival.labels));

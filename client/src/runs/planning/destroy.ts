@@ -1,4 +1,5 @@
 import type { Release } from '../../../../server/src/protocol';
+import { groupBy } from '../../common/collections';
 import type { Action, Change, RunOptions, Step } from '../plan';
 import { destroyAction, hasStateHooks, helmSuffices, uninstallAction } from './actions';
 import { Addresser } from './addressing';
@@ -57,11 +58,7 @@ function unshielded(world: World, releases: Release[], notes: string[]): Release
 /** Each release with the chosen ones that its address also reaches. The sets may overlap. */
 function inseparableSets(world: World, addresser: Addresser, releases: Release[]): Release[][] {
   const chosen = new Set(releases);
-  const twins = new Map<string | undefined, Release[]>();
-  for (const release of releases) {
-    const id = idOf(world, release);
-    twins.set(id, [...(twins.get(id) ?? []), release]);
-  }
+  const twins = groupBy(releases, (release) => idOf(world, release));
   return [...twins.values()].map((same) => {
     const { reached } = addresser.closest(same);
     return reached.every((release) => chosen.has(release)) ? reached : same;

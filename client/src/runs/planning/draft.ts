@@ -1,6 +1,6 @@
 import type { Release } from '../../../../server/src/protocol';
+import { listed } from '../../common/wording';
 import { PlanRefusal, type Step } from '../plan';
-import { listed } from '../wording';
 import type { Addresser } from './addressing';
 import type { World } from './world';
 

@@ -15,7 +15,15 @@ import { refuseRedirected, refuseShielded, refuseStrayRelease } from './guards';
 import { Needs } from './needs';
 import { draftOrders } from './orders';
 import { draftSync } from './sync';
-import { distinct, idOf, isInstalled, unresolved, type World } from './world';
+import {
+  distinct,
+  idOf,
+  isInstalled,
+  loadFailureOf,
+  noLongerDeclared,
+  unresolved,
+  type World,
+} from './world';
 
 /** Pure. Throws a `PlanRefusal` where no steps do exactly what was asked, within the guards. */
 export function makePlan(intent: Intent, world: World): Plan {
@@ -30,12 +38,9 @@ export function makePlan(intent: Intent, world: World): Plan {
 }
 
 function draft(intent: Intent, world: World): Draft {
-  const { failures, gaps, releases } = world.deployment;
-  if (failures[0]) {
-    throw new PlanRefusal(
-      `helmfile could not load this state. Fix it first: ${failures[0].message}`,
-    );
-  }
+  const { gaps, releases } = world.deployment;
+  const failure = loadFailureOf(world.deployment);
+  if (failure) throw new PlanRefusal(failure);
   // An order names its release outright. Only a guard needs the labels that a gap may hide.
   const isOrder = 'orders' in intent;
   if (gaps[0] && (!isOrder || world.guards.neverDestroy.length > 0)) {
@@ -44,9 +49,7 @@ function draft(intent: Intent, world: World): Draft {
   if (isOrder) return draftOrders(world, intent.orders, intent.options);
   const keys = new Set(intent.keys);
   const chosen = releases.filter(({ key }) => keys.has(key));
-  if (chosen.length < keys.size) {
-    throw new PlanRefusal('A chosen release is no longer declared. Choose again.');
-  }
+  if (chosen.length < keys.size) throw new PlanRefusal(noLongerDeclared);
   return (intent.operation === 'sync' ? draftSync : draftDestroy)(world, chosen, intent.options);
 }
 

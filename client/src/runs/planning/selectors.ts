@@ -35,7 +35,7 @@ export function isExpressible({ key, value }: Term): boolean {
 }
 
 export function matches(terms: Term[], labels: Labels): boolean {
-  return terms.every(({ key, value, negated }) => (labelOf(labels, key) === value) !== negated);
+  return terms.every(({ key, value, negated }) => (labelValue(labels, key) === value) !== negated);
 }
 
 export function passes(filter: Filter, labels: Labels): boolean {
@@ -53,6 +53,6 @@ export function contradicts(ours: Filter, theirs: Filter): boolean {
   );
 }
 
-export function labelOf(labels: Labels, key: string): string | undefined {
+export function labelValue(labels: Labels, key: string): string | undefined {
   return labels.find(([name]) => name === key)?.[1];
 }

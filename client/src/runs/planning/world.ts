@@ -1,6 +1,7 @@
 import type { Deployment, Release, UnknownReason } from '../../../../server/src/protocol';
 import { targetKey } from '../../cluster/keys';
 import type { ResolvedTarget, Target } from '../../cluster/types';
+import { distinctBy } from '../../common/collections';
 import { PlanRefusal, type Observation, type Subject } from '../plan';
 import type { Guards } from './guards';
 
@@ -30,6 +31,13 @@ export function subjectOf(world: World, release: Release): Declared {
   return { id: targetKey(target), target, release, seen: world.observe(target) };
 }
 
+export const noLongerDeclared = 'A chosen release is no longer declared. Choose again.';
+
+/** Why nothing can be run on this deployment, if helmfile would refuse to load it. */
+export function loadFailureOf({ failures: [failure] }: Deployment): string | undefined {
+  return failure && `helmfile could not load this state. Fix it first: ${failure.message}`;
+}
+
 export function unresolved(what: string, { reason }: UnknownReason): PlanRefusal {
   return new PlanRefusal(`${what} known until you choose "Resolve with helmfile". ${reason}`);
 }
@@ -42,8 +50,7 @@ export function idOf(world: World, release: Release): string | undefined {
 
 /** Two files can declare one release. It is still one subject. */
 export function distinct<S extends Subject>(subjects: S[]): S[] {
-  const ids = new Set<string>();
-  return subjects.filter(({ id }) => !ids.has(id) && ids.add(id));
+  return distinctBy(subjects, ({ id }) => id);
 }
 
 export function isInstalled({ seen }: Subject): boolean {

@@ -1,7 +1,7 @@
 // The keeper: a process of its own that starts a run's commands and reads their output. Go programs
 // die when they write to a closed pipe, so without it, closing the window would cut an uninstall
 // short. Once the editor is gone it drops the output, and ends when its commands have.
-import { messageOf } from '../../cluster/errors';
+import { messageOf } from '../../common/errors';
 import type { FromKeeper, ToKeeper } from './messages';
 import { Supervised } from './supervise';
 

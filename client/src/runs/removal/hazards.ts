@@ -1,11 +1,11 @@
 import type { Deployment } from '../../../../server/src/protocol';
 import type { NamespaceRef, Target } from '../../cluster/types';
+import { mapInParallel } from '../../common/parallel';
+import { listed } from '../../common/wording';
 import type { Host } from '../host';
-import { mapInParallel } from '../parallel';
 import { changesOf, nameOf, PlanRefusal, type Plan, type Subject } from '../plan';
 import { shieldOf } from '../planning/guards';
 import { isInstalled } from '../planning/world';
-import { listed } from '../wording';
 import { isKept } from './inventory';
 
 /** Deleting one of these takes more along than the release put there. */

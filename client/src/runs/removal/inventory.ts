@@ -1,9 +1,10 @@
-import { messageOf } from '../../cluster/errors';
-import { listAt, textAt } from '../../cluster/fields';
 import { objectKey, refOf } from '../../cluster/keys';
 import type { KubeObject, ObjectRef } from '../../cluster/object-types';
 import type { ReleasePayload } from '../../cluster/release-types';
 import type { Clusters, Target } from '../../cluster/types';
+import { distinctBy } from '../../common/collections';
+import { messageOf } from '../../common/errors';
+import { listAt, textAt } from '../../common/fields';
 import type { Role } from './leftover';
 
 /** What a release has in the cluster before its uninstall. */
@@ -29,9 +30,9 @@ export async function takeInventory(clusters: Clusters, target: Target): Promise
       claimsOf(clusters, target, live),
     ]);
     const all = [...items, ...owned.objects.map((one) => itemOf(one, 'owned')), ...claims.items];
-    const keys = new Set<string>();
+
     return {
-      items: all.filter(({ ref }) => !keys.has(objectKey(ref)) && keys.add(objectKey(ref))),
+      items: distinctBy(all, ({ ref }) => objectKey(ref)),
       blind: [...owned.unchecked, ...claims.unchecked],
     };
   } catch (error) {

@@ -1,6 +1,5 @@
 import { basename } from 'node:path';
 import { Disposable, Uri, ViewColumn, window, type Webview, type WebviewPanel } from 'vscode';
-import { deploymentOf } from '../../commands/targets';
 import { Batch } from '../../session/batch';
 import type { OwnedSession } from '../../session/create';
 import { Interest } from '../../session/live-rows';
@@ -12,20 +11,8 @@ import { needsRecovery, shortStatus, statusLook } from '../tree/status';
 import type { FromPage, GraphStatus, ToPage } from './messages';
 import { sectionsOf } from './sections';
 
-export function registerGraph(session: OwnedSession): void {
-  const panels = new Map<string, WebviewPanel>();
-  session.command('showGraph', async (...args) => {
-    const { entry } = await deploymentOf(session, args, 'Show Dependency Graph');
-    const open = panels.get(entry);
-    if (open) return open.reveal();
-    const panel = createPanel(session, entry);
-    panels.set(entry, panel);
-    panel.onDidDispose(() => panels.delete(entry));
-  });
-}
-
 /** It follows the entry's picked environment, and watches only while it can be seen. */
-function createPanel(session: OwnedSession, file: string): WebviewPanel {
+export function createGraphPanel(session: OwnedSession, file: string): WebviewPanel {
   const { live, deployments, context } = session;
   const panel = window.createWebviewPanel(
     'helmfileWorkspace.graph',

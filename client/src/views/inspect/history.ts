@@ -4,7 +4,7 @@ import { maskText } from '../../changes/masking';
 import { targetKey } from '../../cluster/keys';
 import type { RecordSummary, ReleaseRecord } from '../../cluster/release-types';
 import type { Clusters, Target } from '../../cluster/types';
-import { duration } from '../../runs/wording';
+import { duration } from '../../common/wording';
 import type { Session } from '../../session/session';
 import type { DetailNode, OpenDetails } from '../tree/nodes';
 import { statusLook } from '../tree/status';

@@ -1,8 +1,8 @@
 import { ThemeColor, ThemeIcon, TreeItemCollapsibleState, type TreeItem } from 'vscode';
 import type { Deployment } from '../../../../server/src/protocol';
-import { isMap } from '../../cluster/fields';
 import type { LiveObject } from '../../cluster/objects/live-objects';
 import type { Target } from '../../cluster/types';
+import { isMap } from '../../common/fields';
 import { plainLabel } from '../text';
 import { toneColors } from '../tree/items';
 import type { DetailNode } from '../tree/nodes';

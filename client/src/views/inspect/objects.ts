@@ -1,10 +1,10 @@
 // The objects under a release, and the health that they give its row.
-import { messageOf } from '../../cluster/errors';
-import type { Subscription } from '../../cluster/events';
 import type { Health } from '../../cluster/health';
 import { objectKey, targetKey } from '../../cluster/keys';
 import { LiveObjects, overallHealth, type LiveObject } from '../../cluster/objects/live-objects';
 import type { Clusters, Target } from '../../cluster/types';
+import { messageOf } from '../../common/errors';
+import type { Subscription } from '../../common/events';
 import type { Session } from '../../session/session';
 import type { RowFact } from '../tree/model';
 import type { DetailNode, OpenDetails } from '../tree/nodes';

@@ -1,6 +1,7 @@
 import { commands, Disposable, TabInputText, window, type Tab, type Uri } from 'vscode';
-import type { Subscription } from '../../cluster/events';
 import type { Sides } from '../../changes/texts';
+import type { Subscription } from '../../common/events';
+import { setContextKey } from '../context-keys';
 import type { Documents } from '../documents';
 
 /** Makes a document's text. It is asked again when the user reveals or hides secrets. */
@@ -111,7 +112,7 @@ export class Viewer implements Disposable {
   private updateContext(): void {
     const [shown] = this.active();
     const state = shown?.masks ? (shown.revealed ? 'revealed' : 'masked') : undefined;
-    void commands.executeCommand('setContext', 'helmfileWorkspace.secrets', state);
+    setContextKey('secrets', state);
   }
 
   private active(): Shown[] {

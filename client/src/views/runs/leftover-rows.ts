@@ -1,7 +1,7 @@
 import { ThemeColor, ThemeIcon, TreeItemCollapsibleState } from 'vscode';
 import type { Deployment } from '../../../../server/src/protocol';
-import { isMap } from '../../cluster/fields';
 import { objectKey } from '../../cluster/keys';
+import { isMap } from '../../common/fields';
 import type { Leftovers } from '../../recovery/leftovers';
 import type { Subject } from '../../runs/plan';
 import { labelOf, reasonOf, type Leftover } from '../../runs/removal/leftover';

@@ -1,7 +1,8 @@
 // The rows of the Runs view.
 import { ThemeColor, ThemeIcon, TreeItemCollapsibleState, type TreeItem } from 'vscode';
-import { isMap } from '../../cluster/fields';
-import { describeLimit } from '../../runs/confirmation';
+import { isMap } from '../../common/fields';
+import { duration } from '../../common/wording';
+import { contextLines, describeLimit } from '../../runs/confirmation';
 import { unfinished } from '../../runs/deploy';
 import { explain } from '../../runs/failures';
 import { nameOf, type Subject } from '../../runs/plan';
@@ -10,7 +11,6 @@ import { hasEnded, type Progress } from '../../runs/progress';
 import type { RunQueue } from '../../runs/queue';
 import { Run } from '../../runs/run';
 import { describeProgress, summarize, titleOf, type Summary } from '../../runs/summary';
-import { duration } from '../../runs/wording';
 import { plainLabel } from '../text';
 
 export type RunsNode =
@@ -42,9 +42,7 @@ export function describeRun(queue: RunQueue, run: Run): string {
 export function runItem(queue: RunQueue, run: Run): TreeItem {
   const title = titleOf(run.plan);
   const state = describeRun(queue, run);
-  const places = new Set(
-    run.plan.subjects.map(({ target }) => `${target.context} (${target.server})`),
-  );
+  const contexts = contextLines(run.plan.subjects.map(({ target }) => target));
   const words = [
     'run',
     !run.isOver && nextEnding(run),
@@ -54,7 +52,7 @@ export function runItem(queue: RunQueue, run: Run): TreeItem {
   return {
     label: plainLabel(title),
     description: plainLabel(state),
-    tooltip: [title, state, ...places, `Concurrency: ${describeLimit(run.limit)}`].join('\n'),
+    tooltip: [title, state, ...contexts, `Concurrency: ${describeLimit(run.limit)}`].join('\n'),
     iconPath: run.isOver
       ? icons[summarize(run).tone]
       : icons[run.state === 'queued' ? 'waiting' : 'running'],

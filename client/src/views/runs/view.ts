@@ -1,10 +1,11 @@
-import { commands, EventEmitter, window, type TreeDataProvider, type TreeItem } from 'vscode';
+import { EventEmitter, window, type TreeDataProvider, type TreeItem } from 'vscode';
 import type { Leftovers } from '../../recovery/leftovers';
 import type { Subject } from '../../runs/plan';
 import type { RunQueue } from '../../runs/queue';
 import type { Run } from '../../runs/run';
 import { Batch, treeRest } from '../../session/batch';
 import type { Session } from '../../session/session';
+import { setContextKey } from '../context-keys';
 import { leftoverNodes, type LeftoverNode } from './leftover-rows';
 import { isRunsNode, problemItem, releaseItem, runItem, type RunsNode } from './nodes';
 
@@ -21,8 +22,8 @@ export function registerRunsView(session: Session, leftovers: Leftovers): void {
     const { runs } = session.runs;
     const active = runs.some((run) => !run.isOver);
     rows.update();
-    void commands.executeCommand('setContext', 'helmfileWorkspace.hasRuns', runs.length > 0);
-    void commands.executeCommand('setContext', 'helmfileWorkspace.running', active);
+    setContextKey('hasRuns', runs.length > 0);
+    setContextKey('running', active);
     clearTimeout(clock);
     if (active) clock = setTimeout(drawing.request, 1000);
   };

@@ -1,18 +1,16 @@
 import type { Deployment, Release } from '../../../../server/src/protocol';
 import type { Clusters, Target } from '../../cluster/types';
+import { groupBy } from '../../common/collections';
 
 /** Every release that any entry file declares in any environment. */
 export class Declarations {
-  private readonly byName = new Map<string, Release[]>();
+  private readonly byName: Map<string, Release[]>;
   /** The loads that may declare more than can be seen. */
   readonly incomplete: Deployment[];
 
   constructor(deployments: Deployment[]) {
-    for (const release of deployments.flatMap(({ releases }) => releases)) {
-      const namesakes = this.byName.get(release.name) ?? [];
-      namesakes.push(release);
-      this.byName.set(release.name, namesakes);
-    }
+    const releases = deployments.flatMap(({ releases }) => releases);
+    this.byName = groupBy(releases, ({ name }) => name);
     this.incomplete = deployments.filter(isIncomplete);
   }
 

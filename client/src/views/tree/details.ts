@@ -1,5 +1,5 @@
-import { messageOf } from '../../cluster/errors';
 import { targetKey } from '../../cluster/keys';
+import { messageOf } from '../../common/errors';
 import type { DetailNode, DetailProvider, OpenDetails, ReleaseNode, UndeclaredNode } from './nodes';
 
 type Owner = ReleaseNode | UndeclaredNode;

@@ -1,9 +1,10 @@
+import { groupBy } from '../../common/collections';
 import type { ReleaseRow } from './model';
 
 export type Grouping =
   { by: 'file' | 'namespace' | 'context' | 'none' } | { by: 'label'; key: string };
 
-export interface Group {
+export interface RowGroup {
   key: string;
   label: string;
   icon: string;
@@ -15,7 +16,7 @@ export function groupRows(
   rows: ReleaseRow[],
   grouping: Grouping,
   nameOfState: (file: string) => string,
-): Group[] | undefined {
+): RowGroup[] | undefined {
   const deployment = rows[0]?.deployment;
   if (!deployment) return undefined;
   switch (grouping.by) {
@@ -49,19 +50,12 @@ function collect(
   icon: string,
   keyOf: (row: ReleaseRow) => string,
   labelOf: (key: string) => string,
-): Group[] {
-  const groups = new Map<string, Group>();
-  for (const row of rows) {
-    const key = keyOf(row);
-    const group = groups.get(key) ?? { key, label: labelOf(key), icon, rows: [] };
-    group.rows.push(row);
-    groups.set(key, group);
-  }
-  return [...groups.values()];
+): RowGroup[] {
+  return [...groupBy(rows, keyOf)].map(([key, rows]) => ({ key, label: labelOf(key), icon, rows }));
 }
 
 /** By name, with the group of those that have none last. */
-function sorted(groups: Group[]): Group[] {
+function sorted(groups: RowGroup[]): RowGroup[] {
   return groups.sort(
     (a, b) =>
       Number(!a.key) - Number(!b.key) || a.key.localeCompare(b.key, 'en', { numeric: true }),

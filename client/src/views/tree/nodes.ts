@@ -36,6 +36,14 @@ export interface UndeclaredNode extends UndeclaredRow {
   kind: 'undeclared';
 }
 
+/** Releases by key, as a code lens or a button passes them. Without `keys`, the whole file. */
+export interface ReleaseChoice {
+  kind: 'choice';
+  entry: string;
+  environment: string;
+  keys?: string[];
+}
+
 /** A row below a release. Commands run from it get this very object, so extend it as needed. */
 export interface DetailNode {
   kind: 'detail';

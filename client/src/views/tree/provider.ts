@@ -6,7 +6,7 @@ import {
   type TreeDataProvider,
   type TreeItem,
 } from 'vscode';
-import { messageOf } from '../../cluster/errors';
+import { messageOf } from '../../common/errors';
 import { Batch, treeRest } from '../../session/batch';
 import type { LiveRows } from '../../session/live-rows';
 import { changedRows } from './changes';

@@ -3,9 +3,9 @@
 import { dirname, relative } from 'node:path';
 import { targetKey } from '../../cluster/keys';
 import type { InstalledChart, Target } from '../../cluster/types';
+import { counted } from '../../common/wording';
 import { hasUnknowns } from '../../session/loads';
 import type { LoadedEntry } from '../../session/session';
-import { counted } from '../text';
 import { groupRows, type Grouping } from './grouping';
 import type { Row } from './look';
 import type { ReleaseRow, RowFact, UndeclaredRow } from './model';

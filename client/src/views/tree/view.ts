@@ -1,12 +1,13 @@
-import { messageOf } from '../../cluster/errors';
 import { targetKey } from '../../cluster/keys';
 import type { Clusters } from '../../cluster/types';
+import { messageOf } from '../../common/errors';
+import { counted } from '../../common/wording';
 import { Batch } from '../../session/batch';
 import type { OwnedSession } from '../../session/create';
 import { Interest } from '../../session/live-rows';
 import type { LoadedEntry } from '../../session/session';
 import { setContextKey } from '../context-keys';
-import { counted, plainMessage } from '../text';
+import { plainMessage } from '../text';
 import type { TreeChoices, TreeFilters } from './filters';
 import type { Row } from './look';
 import type { ReleaseRow } from './model';

@@ -1,7 +1,8 @@
 import type { Deployment, Release } from '../../../../server/src/protocol';
-import { isMap } from '../../cluster/fields';
 import { targetKey } from '../../cluster/keys';
 import type { Target } from '../../cluster/types';
+import { distinctBy, groupBy } from '../../common/collections';
+import { isMap } from '../../common/fields';
 import type { TreeNode } from '../../views/tree/nodes';
 import { chosenRows } from '../arguments';
 
@@ -13,16 +14,14 @@ export interface Placed {
 
 /** The chosen rows of the releases tree that stand for a place in a cluster, by deployment. */
 export function placedRows(args: unknown[], wanted: (row: Placed) => boolean) {
-  const groups = new Map<Deployment, Placed[]>();
-  const seen = new Set<string>();
-  for (const node of chosenRows(args).filter(isTreeNode)) {
-    for (const row of placesOf(node).filter(wanted)) {
-      if (seen.has(targetKey(row.target))) continue;
-      seen.add(targetKey(row.target));
-      groups.set(node.deployment, [...(groups.get(node.deployment) ?? []), row]);
-    }
-  }
-  return groups;
+  const rows = chosenRows(args)
+    .filter(isTreeNode)
+    .flatMap((node) => placesOf(node).map((row) => ({ ...row, deployment: node.deployment })))
+    .filter(wanted);
+  return groupBy(
+    distinctBy(rows, ({ target }) => targetKey(target)),
+    ({ deployment }) => deployment,
+  );
 }
 
 function placesOf(node: TreeNode): Placed[] {

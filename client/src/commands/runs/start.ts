@@ -1,8 +1,8 @@
 // The ways into a run. All of them lead through the same plan, guards and confirmation.
 import { CancellationError } from 'vscode';
 import type { Deployment, Release } from '../../../../server/src/protocol';
-import { isMap } from '../../cluster/fields';
 import type { Target } from '../../cluster/types';
+import { isMap } from '../../common/fields';
 import { deploy } from '../../runs/deploy';
 import { readOptions, type Overrides } from '../../runs/options';
 import type { Intent, Order } from '../../runs/plan';
@@ -16,7 +16,7 @@ import { targetsOf, type Targets } from '../targets';
 import { confirm } from './confirm';
 import { hostOf } from './host';
 import { announceResult, showProgress } from './notifications';
-import { placedRows } from './rows';
+import { placedRows } from './placed-rows';
 import { defaultOptions } from './settings';
 
 export type Verb = 'sync' | 'destroy';

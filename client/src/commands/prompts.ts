@@ -1,5 +1,5 @@
 import { window } from 'vscode';
-import { plainMessage } from '../../views/text';
+import { plainMessage } from '../views/text';
 
 /** The questions that stand between a command and a cluster. */
 export interface Prompts {

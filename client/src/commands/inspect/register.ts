@@ -1,11 +1,11 @@
-import type { Session } from '../session/session';
-import { addHistoryRows } from '../views/inspect/history';
-import { addObjectRows } from '../views/inspect/objects';
-import { Viewer } from '../views/inspect/viewer';
-import { registerChangeCommands } from './inspect/changes';
-import { registerObjectCommands } from './inspect/objects';
-import { registerRenderingCommands } from './inspect/rendering';
-import { registerRevisionCommands } from './inspect/revisions';
+import type { Session } from '../../session/session';
+import { addHistoryRows } from '../../views/inspect/history';
+import { addObjectRows } from '../../views/inspect/objects';
+import { Viewer } from '../../views/inspect/viewer';
+import { registerChangeCommands } from './changes';
+import { registerObjectCommands } from './objects';
+import { registerRenderingCommands } from './rendering';
+import { registerRevisionCommands } from './revisions';
 
 /** What is running under a release, its history, and what a sync would change. */
 export function registerInspecting(session: Session): void {
