@@ -7,11 +7,10 @@ import { startCluster } from '../rig/cluster';
 import { startEditor } from '../rig/editor';
 import { copyExample, writeFiles } from '../rig/files';
 import { helm, helmfile, isolatedEnv } from '../rig/helmfile';
-import { waitFor } from '../rig/processes';
 import { uiOf } from './views/ui';
 
 let cluster, editor, page, env, folder, namespace;
-const { row, release, choose, press } = uiOf(() => editor);
+const { row, release, choose, press, inline, toast, inEveryTheme } = uiOf(() => editor);
 
 const state = (tag: string, password: string) => `
 releases:
@@ -61,29 +60,9 @@ const shown = async () =>
   (await page.locator('.editor-instance .view-lines').allInnerTexts())
     .join('\n')
     .replaceAll('\u00a0', ' ');
-const toast = (text) => page.locator('.notification-toast', { hasText: text });
+
 const expand = (target) => target.locator('.monaco-tl-twistie').click();
 const clear = () => editor.palette('View: Close All Editors');
-
-/** A row shows its buttons only under the pointer, and may be redrawn meanwhile. */
-function inline(target, title) {
-  return waitFor(title, async () => {
-    await page.mouse.move(640, 400);
-    await target.hover();
-    const click = target.getByRole('button', { name: title }).click({ timeout: 5000 });
-    return click.then(
-      () => true,
-      () => false,
-    );
-  });
-}
-
-async function inEveryTheme(name) {
-  for (const theme of ['light', 'high-contrast', 'dark'] as const) {
-    await editor.setTheme(theme);
-    await editor.screenshot(`${name}-${theme}`);
-  }
-}
 
 test('shows a crash loop under its release and on its row, with the Pod’s log', async () => {
   await expand(release('api', 'deployed'));

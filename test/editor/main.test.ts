@@ -11,7 +11,9 @@ import { helm, isolatedEnv } from '../rig/helmfile';
 import { uiOf } from './views/ui';
 
 let cluster, editor, page, env, folder;
-const { pane, row, release, input, choose, press, line, lens, inline } = uiOf(() => editor);
+const { pane, row, release, input, choose, press, line, lens, inline, inEveryTheme } = uiOf(
+  () => editor,
+);
 const suffix = randomUUID().slice(0, 4);
 const shop = `shop${suffix}-dev`;
 const everything = ['settings', 'postgres', 'api', 'web', 'mailcatcher'];
@@ -34,13 +36,6 @@ afterAll(async () => {
 async function installed() {
   const { stdout } = await helm(['list', '--short', '--namespace', shop], { env });
   return stdout.trim().split('\n');
-}
-
-async function inEveryTheme(name) {
-  for (const theme of ['light', 'high-contrast', 'dark'] as const) {
-    await editor.setTheme(theme);
-    await editor.screenshot(`${name}-${theme}`);
-  }
 }
 
 describe('the example, from a typo to a destroy', () => {

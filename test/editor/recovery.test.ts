@@ -64,12 +64,11 @@ afterAll(async () => {
   await cluster?.stop();
 });
 
-const { pane, press, choose, line, inline } = uiOf(() => editor);
+const { pane, press, choose, line, inline, toast } = uiOf(() => editor);
 const row = (name: RegExp, where = 'Releases') =>
   pane(where).getByRole('treeitem', { name }).first();
 const act = (name: RegExp, action: string, where?: string) => inline(row(name, where), action);
-const toast = (text: string | RegExp) =>
-  editor.page.locator('.notification-toast', { hasText: text });
+
 const clearToasts = () => editor.palette('Notifications: Clear All Notifications');
 
 test('a stuck release blocks a sync, and is recovered in two clicks', async () => {

@@ -1,12 +1,12 @@
 import type { Deployment, Release } from '../../../server/src/protocol';
 import type { RecordSummary } from '../cluster/release-types';
-import type { ClusterRef, Clusters, Target } from '../cluster/types';
+import type { Capabilities, ClusterRef, Clusters, Target } from '../cluster/types';
 import { messageOf } from '../common/errors';
 import type { Programs } from '../runs/programs';
 import { compareManifests, type ObjectChange } from './compare';
-import { Renderer, type Capabilities } from './render';
+import { Renderer } from './render';
 
-export interface PreviewRequest {
+interface PreviewRequest {
   clusters: Clusters;
   programs: Programs;
   deployment: Deployment;

@@ -1,4 +1,5 @@
 import type { Deployment, Release } from '../../../server/src/protocol';
+import type { Capabilities } from '../cluster/types';
 import { Gate } from '../common/gate';
 import { helmfileCommand } from '../runs/helmfile';
 import { failureReason } from '../runs/output/reason';
@@ -6,12 +7,7 @@ import { Addresser } from '../runs/planning/addressing';
 import { complete, type Completion } from '../runs/process/complete';
 import type { Programs } from '../runs/programs';
 
-export interface Capabilities {
-  kubeVersion: string;
-  apiVersions: string[];
-}
-
-export interface RenderOptions {
+interface RenderOptions {
   context: string;
   capabilities?: Capabilities;
   /** Sets `.Release.IsUpgrade`. */

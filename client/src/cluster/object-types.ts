@@ -7,7 +7,7 @@ export interface ObjectRef {
   uid?: string;
 }
 
-export interface ObjectMeta {
+interface ObjectMeta {
   name: string;
   namespace?: string;
   uid?: string;
@@ -21,7 +21,7 @@ export interface ObjectMeta {
   ownerReferences?: { apiVersion: string; kind: string; name: string; uid: string }[];
 }
 
-/** Read the other fields with the helpers in fields.ts. */
+/** Read the other fields with common/fields.ts. */
 export interface KubeObject {
   apiVersion: string;
   kind: string;

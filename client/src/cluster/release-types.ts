@@ -59,3 +59,8 @@ export interface Hook {
   /** `phase` is `Running`, `Succeeded`, `Failed`, `Unknown`, or empty if it never ran. */
   lastRun: { phase: string; startedAt?: number; completedAt?: number };
 }
+
+/** Whether Helm refuses to sync a release in this status. */
+export function isStuck(status: HelmStatus): boolean {
+  return status.startsWith('pending-') || status === 'uninstalling';
+}

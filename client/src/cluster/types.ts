@@ -22,7 +22,7 @@ export interface Clusters {
   readonly objects: Objects;
 
   /** What charts see as `.Capabilities`. */
-  capabilities(cluster: ClusterRef): Promise<{ kubeVersion: string; apiVersions: string[] }>;
+  capabilities(cluster: ClusterRef): Promise<Capabilities>;
   /** Reachability and rights. It never rejects. */
   check(cluster: ClusterRef, namespaces: string[]): Promise<ClusterCheck>;
   /** Allows another login after a failed one, and reconnects now. By default in every context. */
@@ -187,3 +187,8 @@ export type ClusterCheck =
       /** The verbs on Helm's records that are denied. `list` and `watch` are needed for status. */
       rights: { namespace: string; denied: string[] }[];
     };
+
+export interface Capabilities {
+  kubeVersion: string;
+  apiVersions: string[];
+}

@@ -11,7 +11,7 @@ import { linesOf, refusal } from './transport/body';
 import type { Connection } from './transport/connection';
 import type { ClusterRef } from './types';
 
-export interface Watcher {
+interface Watcher {
   /** Asked before every list, since the answer may depend on discovery or on settings. */
   collection(connection: Connection): Collection | Promise<Collection>;
   onList(objects: KubeObject[]): void;

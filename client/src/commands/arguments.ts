@@ -10,7 +10,7 @@ export interface CommandArgument {
   selectors?: string[];
 }
 
-export type Request =
+type Request =
   | { kind: 'none' }
   | { kind: 'rows'; choices: ReleaseChoice[] }
   | { kind: 'argument'; argument: CommandArgument }

@@ -29,7 +29,7 @@ export async function pickEntry(session: Session, title: string): Promise<string
 }
 
 /** Neither field is set for the whole file. */
-export interface PickedReleases {
+interface PickedReleases {
   keys?: string[];
   selectors?: string[];
 }

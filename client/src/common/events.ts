@@ -16,7 +16,14 @@ export class Emitter<T> {
 
   fire(event: T): void {
     for (const entry of [...this.listeners]) {
-      if (this.listeners.has(entry)) entry.listener(event);
+      try {
+        if (this.listeners.has(entry)) entry.listener(event);
+      } catch (error) {
+        // A fault in a view must not end a run half-way. Thrown later, it is still logged.
+        queueMicrotask(() => {
+          throw error;
+        });
+      }
     }
   }
 }

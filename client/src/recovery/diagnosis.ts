@@ -1,10 +1,9 @@
 import type { Release } from '../../../server/src/protocol';
-import type { HelmStatus, ReleaseRecord } from '../cluster/release-types';
+import { isStuck, type HelmStatus, type ReleaseRecord } from '../cluster/release-types';
 import type { Clusters, Target } from '../cluster/types';
 import { duration, onOneLine } from '../common/wording';
 import { runningHook } from '../runs/execution/waiting';
 import type { Order } from '../runs/plan';
-import { isStuck } from '../runs/progress';
 import { remediesFor, type Remedy } from './remedies';
 
 export interface Diagnosis {
@@ -74,7 +73,7 @@ export function goodRevisionOf(history: ReleaseRecord[]): number | undefined {
   return history.findLast(ranWell)?.revision;
 }
 
-export interface Circumstances {
+interface Circumstances {
   goodRevision: number | undefined;
   mayBeServing?: boolean;
   hook: string | undefined;

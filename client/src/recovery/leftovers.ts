@@ -13,7 +13,7 @@ export interface LeftBehind {
 }
 
 /** Where the lists outlast the window. They hold names and UIDs, and nothing of an object's content. */
-export interface LeftoverStorage {
+interface LeftoverStorage {
   get(): LeftBehind[];
   set(value: LeftBehind[]): Promise<void>;
 }

@@ -21,7 +21,7 @@ export interface Remedy {
 }
 
 /** What a remedy depends on. */
-export interface Case {
+interface Case {
   /** Of the newest revision. */
   status: HelmStatus;
   /** The revision that last ran well, if its record is still there. */

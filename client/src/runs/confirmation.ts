@@ -6,7 +6,7 @@ import type { Prepared } from './prepare';
 import { ignoredVariables } from './programs';
 import { verbs } from './summary';
 
-export interface Confirmation {
+interface Confirmation {
   question: string;
   /** Plain text, in paragraphs. */
   detail: string;

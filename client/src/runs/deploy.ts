@@ -1,11 +1,10 @@
-import { targetKey } from '../cluster/keys';
 import type { Host } from './host';
-import type { Intent, Subject } from './plan';
+import type { Intent } from './plan';
 import type { Prepared } from './prepare';
 import type { RunQueue } from './queue';
 import { Run } from './run';
 
-export interface Dialogue {
+interface Dialogue {
   /** Gives the plan that the user agreed to. `again` says that an earlier one went out of date. */
   confirm(intent: Intent, again: boolean): Promise<Prepared | undefined>;
   queued?(run: Run): void;
@@ -27,22 +26,4 @@ export async function deploy(
     prepared = await dialogue.confirm(prepared.plan.intent, true);
   }
   return undefined;
-}
-
-/** The same request, for exactly the releases that failed or did not start. */
-export function retryOf(run: Run, concurrency = run.limit): Intent {
-  const { intent } = run.plan;
-  const open = unfinished(run);
-  const options = { ...intent.options, concurrency, includeNeeds: false };
-  if ('keys' in intent) {
-    return { ...intent, options, keys: open.flatMap(({ release }) => release?.key ?? []) };
-  }
-  const orders = intent.orders.filter((order) =>
-    open.some(({ id }) => id === targetKey(order.target)),
-  );
-  return { ...intent, options, orders };
-}
-
-export function unfinished(run: Run): Subject[] {
-  return run.plan.subjects.filter((subject) => run.progressOf(subject).phase !== 'done');
 }

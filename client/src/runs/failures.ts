@@ -1,5 +1,5 @@
 /** What a known error of Helm's or helmfile's means, and what helps. */
-export interface Explanation {
+interface Explanation {
   sentence: string;
   help: 'recover' | 'retry' | 'retry-serially' | 'check-setup' | 'open-declaration';
 }

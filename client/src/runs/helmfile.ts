@@ -5,7 +5,7 @@ import type { Deployment, EntryOptions, StateFile } from '../../../server/src/pr
 import type { Address } from './planning/addressing';
 import { runEnvironment, type Command, type Programs } from './programs';
 
-export interface Invocation {
+interface Invocation {
   programs: Programs;
   deployment: Deployment;
   /** By default the whole entry file. */

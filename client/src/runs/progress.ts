@@ -20,8 +20,3 @@ export interface Progress {
 export function hasEnded({ phase }: Progress): boolean {
   return phase !== 'waiting' && phase !== 'running';
 }
-
-/** Whether Helm refuses to sync a release in this status. */
-export function isStuck(status: HelmStatus): boolean {
-  return status.startsWith('pending-') || status === 'uninstalling';
-}

@@ -5,7 +5,7 @@ import type { Step } from './plan';
 import type { Prepared } from './prepare';
 import { ignoredVariables, type Command } from './programs';
 
-export interface Shell {
+interface Shell {
   dialect: 'posix' | 'powershell';
   /** The variables that a terminal has anyway. */
   env: Record<string, string | undefined>;

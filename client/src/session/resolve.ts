@@ -1,4 +1,4 @@
-import { CancellationError, window, workspace } from 'vscode';
+import { CancellationError, window } from 'vscode';
 import type { Deployment } from '../../../server/src/protocol';
 import { onOneLine, shortened } from '../common/wording';
 import { helmfileCommand, listArguments } from '../runs/helmfile';
@@ -7,7 +7,6 @@ import { complete } from '../runs/process/complete';
 import { Refusal } from '../views/notify';
 import { withProgress } from '../views/progress';
 import { plainMessage } from '../views/text';
-import { reads } from './loads';
 import type { Session } from './session';
 import { saveAll, unsavedInputs } from './unsaved';
 

@@ -11,8 +11,8 @@ import {
 import type { Deployment, Release } from '../../../server/src/protocol';
 import { Batch } from '../session/batch';
 import type { OwnedSession } from '../session/create';
+import { Interest } from '../session/interest';
 import { documentSelector } from '../session/language-server';
-import { Interest } from '../session/live-rows';
 import { isSameFile } from '../session/loads';
 import { isOn, onDidChangeSettings } from '../session/settings';
 import { releasesByLine, statusTitle } from './lens-titles';

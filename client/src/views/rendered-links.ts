@@ -1,12 +1,12 @@
 /** Offsets into one text. `end` is exclusive. */
-export interface Stretch {
+interface Stretch {
   start: number;
   end: number;
 }
 
 /** A stretch of rendered text, and the stretch of the source that made it. */
 export type Link = Record<Side, Stretch>;
-export type Side = 'source' | 'rendered';
+type Side = 'source' | 'rendered';
 
 /** What matches the cursor on the other side. A loop gives several, an untaken branch none. */
 export function counterparts(links: Link[], from: Side, offset: number): Stretch[] {

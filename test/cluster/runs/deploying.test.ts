@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { retryOf } from '../../../client/src/runs/deploy';
+import { retryOf } from '../../../client/src/runs/retry';
 import { summarize } from '../../../client/src/runs/summary';
 import { freePort, waitFor } from '../../rig/processes';
 import { useCluster } from './fixture';

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { diagnose, orderFor } from '../../../client/src/recovery/diagnosis';
 import type { RemedyId } from '../../../client/src/recovery/remedies';
 import { explain } from '../../../client/src/runs/failures';
+import type { Order } from '../../../client/src/runs/plan';
 import { waitFor } from '../../rig/processes';
 import { useCluster } from './fixture';
 import { helmVersions, outcomes, release, type Stage } from './stage';
@@ -222,4 +223,16 @@ test('a release that no file declares is rolled back and uninstalled under the s
   await expect(stage.execute(removal)).rejects.toThrow(/never destroyed/);
   stage.guards.neverDestroy = [];
   expect(outcomes(await stage.execute(removal))).toEqual({ stray: 'destroyed' });
+});
+
+test("a value of the sync's arguments is masked when the sync is not the first step", async () => {
+  const stage = await plane.stage(4, { 'helmfile.yaml': { releases: [release('web')] } });
+  await stage.sync();
+  const order: Order = {
+    target: stage.target('web'),
+    moves: [{ kind: 'mark-failed' }, { kind: 'sync' }],
+  };
+  const args = { sync: ['--set', 'fail=open-sesame'], destroy: [] };
+  const run = await stage.execute(stage.orders([order], { args }));
+  expect(outcomes(run).web).toMatch(/^failed: .*execution error.*\*\*\*$/);
 });

@@ -243,3 +243,18 @@ test('the targets of more state files than helmfile can list at once are still c
   stage.write({ 'helmfile.d/new.yaml': { releases: [release('surprise')] } });
   expect((await check()).objection).toMatch(/would act on \S+\/surprise\.$/);
 });
+
+test('a guard that is set during a destroy holds for the steps that have not started', async () => {
+  const stage = await plane.stage(4, {
+    'helmfile.yaml': { releases: [release('db'), release('web', {}, { needs: ['db'] })] },
+  });
+  await stage.sync();
+  stage.spy.reset();
+  stage.spy.hold('web');
+  const { ended } = await stage.start(stage.intent('destroy'));
+  await stage.spy.awaitStarts(1);
+  stage.guards.neverDestroy = ['name=db'];
+  stage.spy.letGo('web');
+  expect(outcomes(await ended).db).toMatch(/^not started: .*never destroyed/);
+  expect(await stage.statuses()).toEqual({ db: 'deployed' });
+});

@@ -27,9 +27,17 @@ export function uiOf(current: () => Editor) {
     press: (name) => current().dialog.getByRole('button', { name, exact: true }).click(),
     line: (text) => page().locator('.editor-instance .view-line', { hasText: text }).first(),
     lens: (text) => page().locator('.codelens-decoration a', { hasText: text }).first(),
+    toast: (text) => page().locator('.notification-toast', { hasText: text }),
+    async inEveryTheme(name) {
+      for (const theme of ['light', 'high-contrast', 'dark'] as const) {
+        await current().setTheme(theme);
+        await current().screenshot(`${name}-${theme}`);
+      }
+    },
     /** The button shows only under the mouse, and rows may move after the hover. */
     inline: (target, title) =>
       waitFor(`the button ${title}`, async () => {
+        await page().mouse.move(640, 400);
         await target.hover();
         const click = target.getByRole('button', { name: title }).click({ timeout: 10_000 });
         return click.then(

@@ -12,7 +12,7 @@ const env = {
   TLS_KEY: 'first line of the key\nsecond line of the key',
   USE_AUTH: 'true',
   SSH_AUTH_SOCK: '/tmp/agent',
-  PWD: '/work/here',
+  PWD: '/srv/shop',
 };
 const mask = createMask(
   { env, args: ['--set', 'db.password=pa55word,replicas=1234,note=long-enough'] },
@@ -45,8 +45,8 @@ describe('masking', () => {
     ['{"token":"abc","user":"me"}', '{"token":"***","user":"me"}'],
     ['\x1b[31mghp_\x1b[0mabc.123\x07', '***'],
     [
-      'true in /work/here by /tmp/agent at https://host:6443/a@b',
-      'true in /work/here by /tmp/agent at https://host:6443/a@b',
+      'true in /srv/shop by /tmp/agent at https://host:6443/a@b',
+      'true in /srv/shop by /tmp/agent at https://host:6443/a@b',
     ],
   ])('%j reads %j', (text, expected) => expect(shown([text])).toBe(expected));
 

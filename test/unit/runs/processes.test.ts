@@ -1,10 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { complete } from '../../../client/src/runs/process/complete';
-import { hasSignals, membersOf } from '../../../client/src/runs/process/group';
+import { hasSignals, membersOf, signal } from '../../../client/src/runs/process/group';
 import { Keeper } from '../../../client/src/runs/process/keeper';
-import { tempFolder } from '../../rig/files';
+import { root, tempFolder } from '../../rig/files';
 import { waitFor } from '../../rig/processes';
 import { keeperScript } from './keeper-script';
 
@@ -15,6 +16,8 @@ const node = (script: string, env = {}) => ({
   env: { SystemRoot: process.env.SystemRoot ?? '', ...env },
 });
 const forever = 'setInterval(() => {}, 1000)';
+
+const pidIn = (file: string) => existsSync(file) && Number(readFileSync(file, 'utf8'));
 
 let keeper: Keeper;
 beforeAll(async () => void (keeper = await Keeper.start(await keeperScript())));
@@ -88,10 +91,7 @@ test.runIf(hasSignals)('a daemon that holds the output does not outlast the boun
   const abort = new AbortController();
   const script = `fs.writeFileSync(process.env.PID_FILE, String(${daemon}.pid))`;
   const completion = complete(node(script, { PID_FILE: pidFile }), { signal: abort.signal });
-  const pid = await waitFor(
-    'the daemon',
-    () => existsSync(pidFile) && Number(readFileSync(pidFile, 'utf8')),
-  );
+  const pid = await waitFor('the daemon', () => pidIn(pidFile));
   onTestFinished(() => void process.kill(pid, 'SIGKILL'));
   abort.abort();
   expect((await completion).stderr).toMatch(/was cancelled/);
@@ -110,4 +110,21 @@ test('a command that cannot be started spoils no other, and its arguments are no
   });
   other.kept.end('kill');
   expect((await other.kept.exit).problem ?? '').not.toMatch(/watches over/);
+});
+
+test.runIf(hasSignals)('a command that changes nothing ends with the editor', async () => {
+  const pidFile = join(tempFolder(), 'pid');
+  const command = node(`fs.writeFileSync(process.env.PID_FILE, String(process.pid)); ${forever}`, {
+    PID_FILE: pidFile,
+  });
+  const script = `
+      const { complete } = require('./client/src/runs/process/complete.ts');
+      complete(${JSON.stringify(command)});
+      process.stdin.once('data', () => process.exit());`;
+  const editor = execa(process.execPath, ['--import', 'tsx', '-e', script], { cwd: root });
+  const pid = await waitFor('the command', () => pidIn(pidFile));
+  onTestFinished(() => void signal(pid, 'SIGKILL'));
+  editor.stdin.write('close');
+  await editor;
+  await waitFor('its end', async () => (await membersOf(pid)).length === 0);
 });

@@ -5,7 +5,7 @@ import { groupOf } from '../keys';
 import type { ObjectQuery } from '../object-types';
 import type { Connection } from '../transport/connection';
 
-export interface Resource {
+interface Resource {
   apiVersion: string;
   kind: string;
   plural: string;

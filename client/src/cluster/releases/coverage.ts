@@ -5,7 +5,7 @@ import { Feed } from './feed';
 /** Past this many namespaces, one watch of the whole cluster costs the server less than one each. */
 const mostSingleWatches = 20;
 
-export interface CoverageListener {
+interface CoverageListener {
   onRelease(namespace: string, name: string): void;
   onNamespace(namespace: string): void;
 }

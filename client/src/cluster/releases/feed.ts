@@ -7,7 +7,7 @@ import type { ClusterRef } from '../types';
 import { Watch } from '../watch';
 import { recordCollection, summarize } from './storage';
 
-export interface FeedListener {
+interface FeedListener {
   onRelease(namespace: string, name: string): void;
   /** The feed was listed, or gained or lost a problem. */
   onState(feed: Feed): void;

@@ -6,7 +6,7 @@ import { mapAt, textAt, timeAt } from '../../common/fields';
 import type { CredentialPlugin } from '../config/access';
 import { ClusterError } from '../errors';
 
-export interface PluginCredential {
+interface PluginCredential {
   token: string;
   /** In PEM. */
   certificate: string;

@@ -10,7 +10,12 @@ import { registerRevisionCommands } from './revisions';
 /** What is running under a release, its history, and what a sync would change. */
 export function registerInspecting(session: Session): void {
   const viewer = new Viewer(session.documents);
-  session.own(viewer);
+  session.own(
+    viewer,
+    session.connection.onDidChange(() => {
+      if (!session.connection.connected) viewer.stopFollowing();
+    }),
+  );
   session.command('revealSecrets', () => viewer.setRevealed(true));
   session.command('hideSecrets', () => viewer.setRevealed(false));
   addObjectRows(session);

@@ -16,7 +16,7 @@ import { saveInputs } from '../saving';
 import { editOptions } from './options';
 import { settingButton } from './settings';
 
-export interface Occasion {
+interface Occasion {
   /** An earlier plan for the same request went out of date. */
   again: boolean;
   /** The user has just agreed to exactly this, and is asked only if the plan brings news. */

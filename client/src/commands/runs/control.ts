@@ -1,9 +1,9 @@
 // The commands that act on a run: from its row in the Runs view, or from the palette.
 import { CancellationError, window } from 'vscode';
 import { listed } from '../../common/wording';
-import { retryOf, unfinished } from '../../runs/deploy';
 import { nameOf } from '../../runs/plan';
 import { hasSignals } from '../../runs/process/group';
+import { retryOf, unfinished } from '../../runs/retry';
 import type { Run } from '../../runs/run';
 import { titleOf } from '../../runs/summary';
 import type { Session } from '../../session/session';

@@ -1,9 +1,9 @@
 import { commands, ProgressLocation, window } from 'vscode';
 import { shortened } from '../../common/wording';
-import { unfinished } from '../../runs/deploy';
 import { explain } from '../../runs/failures';
 import type { Subject } from '../../runs/plan';
 import { hasEnded } from '../../runs/progress';
+import { unfinished } from '../../runs/retry';
 import type { Run } from '../../runs/run';
 import { describeProgress, summarize, titleOf } from '../../runs/summary';
 import type { Session } from '../../session/session';

@@ -19,9 +19,9 @@ import { announceResult, showProgress } from './notifications';
 import { placedRows } from './placed-rows';
 import { defaultOptions } from './settings';
 
-export type Verb = 'sync' | 'destroy';
+type Verb = 'sync' | 'destroy';
 
-export interface RunHooks {
+interface RunHooks {
   /** See `Occasion`. */
   agreed?: boolean;
   queued?: (run: Run) => void;

@@ -10,7 +10,7 @@ export interface Finding {
   remedy?: string;
 }
 
-export interface Section {
+interface Section {
   title: string;
   findings: Finding[];
 }

@@ -10,7 +10,7 @@ import type { Address } from '../planning/addressing';
 import type { Prepared } from '../prepare';
 import { complete, type Completion } from '../process/complete';
 
-export interface Listing {
+interface Listing {
   objection?: string;
   /** What helmfile printed, masked, where it failed. */
   output?: string;

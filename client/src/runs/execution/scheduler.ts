@@ -1,6 +1,6 @@
 import type { Step } from '../plan';
 
-export interface Work {
+interface Work {
   /**
    * Resolves, and never rejects, with whether the steps that need this one may go ahead. `slots` is
    * how many helm processes it may run, 0 for any number. `vacate` gives them back early.

@@ -1,6 +1,7 @@
 import { messageOf } from '../../common/errors';
 import { mapInParallel } from '../../common/parallel';
 import { listed } from '../../common/wording';
+import { refuseShielded } from '../planning/guards';
 import { commandOf, sequentialFlag, withoutFlag } from '../step-commands';
 import { describeRecord, isSameRecord, observe, type Observed } from '../observe';
 import { withoutControls } from '../output/lines';
@@ -77,7 +78,10 @@ export class StepRun {
   private async check(): Promise<string | undefined> {
     const { host, prepared, stopped, log } = this.context;
     const { step } = this;
-    if (host.guards().readOnly) return 'Read-only mode was turned on.';
+    const guards = host.guards();
+    if (guards.readOnly) return 'Read-only mode was turned on.';
+    for (const { subject, goal } of step.changes)
+      if (isRemoval(goal)) refuseShielded(subject, guards);
     if (!this.isIdle()) {
       const [listing] = await Promise.all([
         step.action.kind === 'helmfile'
@@ -102,7 +106,7 @@ export class StepRun {
       if (!before.problem && !isSameRecord(before, now) && !harmless) {
         return `${nameOf(subject)} has changed since you confirmed, and is now ${describeRecord(now)}.`;
       }
-      // A write to the record must carry the version that the user saw.
+      // Otherwise the earlier one stays: a write to the record must carry the version that the user saw.
       if (before.problem || harmless) this.context.expected.set(subject.id, now);
     }
     return undefined;

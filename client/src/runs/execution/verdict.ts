@@ -1,9 +1,9 @@
+import { isStuck } from '../../cluster/release-types';
 import { mapInParallel } from '../../common/parallel';
 import { listed } from '../../common/wording';
 import { describeRecord, isSameRecord, type Observed } from '../observe';
 import type { Transcript } from '../output/transcript';
 import { nameOf, type Change, type Step, type Subject } from '../plan';
-import { isStuck } from '../progress';
 import type { RunContext } from './context';
 import { hasReached } from './outcome';
 

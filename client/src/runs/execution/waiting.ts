@@ -1,9 +1,8 @@
 import { healthOf } from '../../cluster/health';
 import type { KubeObject } from '../../cluster/object-types';
-import type { ReleasePayload } from '../../cluster/release-types';
+import { isStuck, type ReleasePayload } from '../../cluster/release-types';
 import type { Clusters, Target } from '../../cluster/types';
 import { listed } from '../../common/wording';
-import { isStuck } from '../progress';
 
 /** What Helm is waiting on in the cluster, such as a hook's Job. Undefined if nothing shows. */
 export async function waitingOn(clusters: Clusters, target: Target): Promise<string | undefined> {

@@ -20,7 +20,7 @@ export interface Address {
   reached: Release[];
 }
 
-export interface Addressing {
+interface Addressing {
   /** To be run one after another, in this order for a sync. */
   addresses: Address[];
   /** Releases that were not asked for, and that the addresses reach all the same. */

@@ -1,7 +1,5 @@
-import type { Deployment } from '../../../../server/src/protocol';
 import type { Target } from '../../cluster/types';
 import { nameOf, PlanRefusal, type Subject } from '../plan';
-import { namesRelease, redirectionsIn } from './helm-flags';
 import { matches, parseSelector, type Labels } from './selectors';
 
 /** The settings that hold a run back. */
@@ -68,34 +66,5 @@ export function refuseShielded(subject: Guarded, guards: Guards): void {
   throw new PlanRefusal(
     `${nameOf(subject)} is never destroyed: it matches the guard "${shield}".`,
     { setting: 'guards.neverDestroy' },
-  );
-}
-
-/** `helmDefaults.args` come last on Helm's command line, so they beat what the state shows. */
-export function refuseRedirected({ release, target }: Subject, deployment: Deployment): void {
-  const state = deployment.states.find(({ key }) => key === release?.state);
-  const args = state?.helmArgs ?? [];
-  const shown: Record<string, string | undefined> = {
-    '--kube-context': target.context,
-    '--namespace': target.namespace,
-    '-n': target.namespace,
-    '--kube-apiserver': target.server,
-    '--kubeconfig': undefined,
-  };
-  const { flag } = redirectionsIn(args).find((one) => one.value !== shown[one.flag]) ?? {};
-  if (flag === undefined) return;
-  throw new PlanRefusal(
-    `helmDefaults.args has ${flag}, which would send ${target.name} elsewhere than the plan shows. ` +
-      'Use the keys kubeContext and namespace, or the kubeconfig setting, in its place.',
-  );
-}
-
-/** In `helmDefaults.args`, a word that no flag takes would be uninstalled along with the release. */
-export function refuseStrayRelease({ release }: Subject, deployment: Deployment): void {
-  const state = deployment.states.find(({ key }) => key === release?.state);
-  if (!namesRelease(state?.helmArgs ?? [])) return;
-  throw new PlanRefusal(
-    'helmDefaults.args has a word that Helm could take for one more release to uninstall. ' +
-      'Write each item as --flag or --flag=value.',
   );
 }

@@ -2,6 +2,7 @@
 
 /** Helm's flags whose value may follow as a word of its own and look like a release's name. */
 const takingValue = new Set([
+  '--api-versions',
   '--burst-limit',
   '--ca-file',
   '--cascade',
@@ -18,6 +19,7 @@ const takingValue = new Set([
   '--kube-context',
   '--kube-tls-server-name',
   '--kube-token',
+  '--kube-version',
   '--kubeconfig',
   '--namespace',
   '--output',
@@ -28,6 +30,7 @@ const takingValue = new Set([
   '--registry-config',
   '--repository-cache',
   '--repository-config',
+  '--server-side',
   '--timeout',
   '--username',
   '--values',

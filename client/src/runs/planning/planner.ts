@@ -11,7 +11,8 @@ import {
 } from '../plan';
 import { draftDestroy } from './destroy';
 import type { Draft } from './draft';
-import { refuseRedirected, refuseShielded, refuseStrayRelease } from './guards';
+import { refuseShielded } from './guards';
+import { refuseRedirected, refuseStrayRelease } from './helm-defaults';
 import { Needs } from './needs';
 import { draftOrders } from './orders';
 import { draftSync } from './sync';
@@ -32,6 +33,10 @@ export function makePlan(intent: Intent, world: World): Plan {
   if (steps.length === 0) throw new PlanRefusal(['There is nothing to do.', ...notes].join(' '));
   const subjects = distinct(changesOf({ steps }).map(({ subject }) => subject));
   for (const subject of subjects) refuseRedirected(subject, deployment);
+  const byHelmfile = steps.filter(({ action }) => action.kind === 'helmfile');
+  for (const { subject, goal } of changesOf({ steps: byHelmfile })) {
+    if (isRemoval(goal)) refuseStrayRelease(subject, deployment);
+  }
   refuseGuardedRemovals(world, steps);
   const dependents = dependentsLeft(world, steps);
   return { intent, deployment, context, steps, subjects, dependents, notes };
@@ -60,10 +65,7 @@ function refuseGuardedRemovals(world: World, steps: Step[]): void {
       .filter(({ goal }) => isRemoval(goal))
       .map(({ subject }) => [subject.id, subject]),
   );
-  for (const subject of removed.values()) {
-    refuseShielded(subject, world.guards);
-    refuseStrayRelease(subject, world.deployment);
-  }
+  for (const subject of removed.values()) refuseShielded(subject, world.guards);
   for (const release of world.deployment.releases) {
     const subject = removed.get(idOf(world, release) ?? '');
     if (subject) refuseShielded({ ...subject, release }, world.guards);

@@ -1,7 +1,7 @@
 import type { Release } from '../../../../server/src/protocol';
+import { isStuck } from '../../cluster/release-types';
 import { listed } from '../../common/wording';
 import { nameOf, PlanRefusal, type Change, type RunOptions, type Step } from '../plan';
-import { isStuck } from '../progress';
 import { syncAction } from './actions';
 import { Addresser } from './addressing';
 import { idsOf, overreach, reachable, type Draft } from './draft';

@@ -16,7 +16,7 @@ export interface World {
   observe(target: Target): Observation;
 }
 
-export type Declared = Subject & { release: Release };
+type Declared = Subject & { release: Release };
 
 /** The first unknown that leaves open whether, where or in which order a release is deployed. */
 export function decisiveUnknown({ unknown }: Release) {

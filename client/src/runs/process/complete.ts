@@ -4,7 +4,7 @@ import { createMask } from '../mask';
 import type { Command } from '../programs';
 import { groupLeader, killGroup } from './group';
 
-export interface Bounds {
+interface Bounds {
   /** 120 by default. helmfile never returns on some states, such as two that include each other. */
   seconds?: number;
   signal?: AbortSignal;
@@ -24,6 +24,10 @@ export interface Completion {
 }
 
 const outputLimit = 64 * 1024 * 1024;
+
+/** execa leaves a group leader running at exit, where its bound would no longer hold. */
+const running = new Set<() => void>();
+process.once('exit', () => running.forEach((cancel) => cancel()));
 
 /**
  * Runs a command that changes nothing, such as `list` or `template`, and never rejects. Past a
@@ -56,7 +60,9 @@ export async function complete(command: Command, bounds: Bounds = {}): Promise<C
   const cancel = () => end(`${program} was cancelled.`);
   const timer = setTimeout(end, seconds * 1000, `${program} gave no answer in ${seconds} seconds.`);
   signal?.addEventListener('abort', cancel);
+  running.add(cancel);
   const result = await subprocess;
+  running.delete(cancel);
   clearTimeout(timer);
   signal?.removeEventListener('abort', cancel);
 

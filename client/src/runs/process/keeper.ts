@@ -12,7 +12,7 @@ export interface Kept {
   end(ending: Ending): void;
 }
 
-export interface ProcessListener {
+interface ProcessListener {
   started(): void;
   output(stream: Stream, text: string): void;
 }

@@ -24,16 +24,23 @@ export function consequenceOf(kind: string): string | undefined {
  * where such a Namespace holds a release that is never destroyed.
  */
 export async function hazardsOf(host: Host, plan: Plan): Promise<string[]> {
-  const removed = changesOf(plan).filter((one) => one.goal === 'gone' && isInstalled(one.subject));
-  const sentences = await mapInParallel(removed, ({ subject }) =>
+  const subjects = uninstalledBy(plan);
+  const unseen = subjects.filter(({ seen }) => seen.problem);
+  const sentences = await mapInParallel(subjects.filter(isInstalled), (subject) =>
     hazardsIn(host, plan, subject).catch((error: unknown) => {
       if (error instanceof PlanRefusal) throw error;
-      return [
-        `What ${nameOf(subject)} holds could not be read. It may include a CRD, a Namespace or a claim.`,
-      ];
+      return [unreadWarning([subject])];
     }),
   );
-  return sentences.flat();
+  return [...sentences.flat(), ...(unseen.length > 0 ? [unreadWarning(unseen)] : [])];
+}
+
+function uninstalledBy(plan: Plan): Subject[] {
+  return changesOf(plan).flatMap(({ subject, goal }) => (goal === 'gone' ? subject : []));
+}
+
+function unreadWarning(subjects: Subject[]): string {
+  return `The objects of ${listed(subjects.map(nameOf))} could not be read. They may include a CRD, a Namespace or a claim.`;
 }
 
 async function hazardsIn(host: Host, plan: Plan, subject: Subject): Promise<string[]> {
@@ -50,9 +57,7 @@ async function hazardsIn(host: Host, plan: Plan, subject: Subject): Promise<stri
       ([kind, consequence]) =>
         `${nameOf(subject)} deletes the ${kind} ${listed(namesOf(kind), 4)}, ${consequence}.`,
     );
-  const leaving = changesOf(plan)
-    .filter(({ goal }) => goal === 'gone')
-    .map((change) => change.subject.target);
+  const leaving = uninstalledBy(plan).map(({ target }) => target);
   const tenants = await mapInParallel(namesOf('Namespace'), (namespace) =>
     tenantWarnings(host, plan.deployment, { ...subject.target, namespace }, leaving),
   );

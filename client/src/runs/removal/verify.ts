@@ -5,7 +5,7 @@ import type { Clusters, Target } from '../../cluster/types';
 import type { Item } from './inventory';
 import { isGoing, type Cause, type Leftover, type Role } from './leftover';
 
-export interface Patience {
+interface Patience {
   seconds: number;
   signal: AbortSignal;
   /** Called with what is still awaited, before each pause. */

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { Disposable, Uri, ViewColumn, window, type Webview, type WebviewPanel } from 'vscode';
 import { Batch } from '../../session/batch';
 import type { OwnedSession } from '../../session/create';
-import { Interest } from '../../session/live-rows';
+import { Interest } from '../../session/interest';
 import type { LoadedEntry } from '../../session/session';
 import { showFailure } from '../notify';
 import { showPlace } from '../places';

@@ -27,7 +27,7 @@ export function isRevisionNode(value: unknown): value is RevisionNode {
   return isMap(value) && value.kind === 'detail' && 'revision' in value;
 }
 
-export interface DetailLook {
+interface DetailLook {
   id: string;
   label: string;
   /** Shown after the label, and read out with it. Empty ones are left out. */

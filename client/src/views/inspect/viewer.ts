@@ -20,7 +20,11 @@ interface Shown {
   masks: boolean;
   draw(): void;
   subscription?: Subscription;
+  /** It followed the cluster until the user disconnected. */
+  cutOff?: boolean;
 }
+
+const cutOffRemark = '# No longer live: you disconnected.\n';
 
 /** Shows documents that may hold secrets, masked, and forgets them when their tabs close. */
 export class Viewer implements Disposable {
@@ -49,7 +53,8 @@ export class Viewer implements Disposable {
       isIn: ({ input }) => input instanceof TabInputText && input.uri.toString() === uri.toString(),
       revealed: false,
       masks: masked !== render(true),
-      draw: () => this.documents.set(path, render(shown.revealed)),
+      draw: () =>
+        this.documents.set(path, (shown.cutOff ? cutOffRemark : '') + render(shown.revealed)),
     };
     for (const earlier of this.inTabs(tabs().filter((tab) => shown.isIn(tab))))
       this.forget(earlier);
@@ -81,6 +86,17 @@ export class Viewer implements Disposable {
     const shown: Shown = { isIn, revealed: false, masks, draw: () => draw(shown.revealed) };
     this.shown.add(shown);
     this.updateContext();
+  }
+
+  /** Ends every watch and log stream. The tabs keep their last text, and say that it is that. */
+  stopFollowing(): void {
+    for (const shown of this.shown) {
+      if (!shown.subscription) continue;
+      shown.subscription.dispose();
+      shown.subscription = undefined;
+      shown.cutOff = true;
+      shown.draw();
+    }
   }
 
   /** For the active tab alone. */

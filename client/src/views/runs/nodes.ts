@@ -3,12 +3,12 @@ import { ThemeColor, ThemeIcon, TreeItemCollapsibleState, type TreeItem } from '
 import { isMap } from '../../common/fields';
 import { duration } from '../../common/wording';
 import { contextLines, describeLimit } from '../../runs/confirmation';
-import { unfinished } from '../../runs/deploy';
 import { explain } from '../../runs/failures';
 import { nameOf, type Subject } from '../../runs/plan';
 import { hasSignals } from '../../runs/process/group';
 import { hasEnded, type Progress } from '../../runs/progress';
 import type { RunQueue } from '../../runs/queue';
+import { unfinished } from '../../runs/retry';
 import { Run } from '../../runs/run';
 import { describeProgress, summarize, titleOf, type Summary } from '../../runs/summary';
 import { plainLabel } from '../text';

@@ -4,7 +4,7 @@ import type { ReleaseRow } from './model';
 export type Grouping =
   { by: 'file' | 'namespace' | 'context' | 'none' } | { by: 'label'; key: string };
 
-export interface RowGroup {
+interface RowGroup {
   key: string;
   label: string;
   icon: string;

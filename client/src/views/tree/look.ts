@@ -19,7 +19,7 @@ export interface Look {
   action?: Action;
 }
 
-export type Action =
+type Action =
   | { command: 'connect' | 'restartServer' | 'clearFilters' | 'selectEnvironment' }
   /** These get the row's node. */
   | { command: 'openDeclaration' | 'resolve' };

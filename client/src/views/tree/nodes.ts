@@ -26,7 +26,7 @@ export interface ReleaseNode extends ReleaseRow {
   kind: 'release';
 }
 
-export interface UndeclaredGroupNode {
+interface UndeclaredGroupNode {
   kind: 'undeclaredGroup';
   deployment: Deployment;
   targets: Target[];

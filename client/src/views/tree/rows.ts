@@ -13,7 +13,7 @@ import type { ReleaseNode, UndeclaredNode } from './nodes';
 import { emptyNotice, loadNotices } from './notices';
 import { needsAttention, releaseLook, type RowContext } from './release-look';
 
-export interface EntryInput {
+interface EntryInput {
   entry: LoadedEntry;
   name: string;
   /** Those that the selector filter lets through. */
@@ -23,7 +23,7 @@ export interface EntryInput {
   doubts: string[];
 }
 
-export interface TreeInput {
+interface TreeInput {
   entries: EntryInput[];
   grouping: Grouping;
   bySelector: boolean;

@@ -3,7 +3,7 @@ import type { ReleaseRow, RowFact } from './model';
 
 export type Tone = 'good' | 'warning' | 'error' | 'busy' | 'quiet';
 
-export interface StatusLook {
+interface StatusLook {
   /** Helm's own word, where Helm has one. */
   word: string;
   icon: string;

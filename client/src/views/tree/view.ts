@@ -4,7 +4,7 @@ import { messageOf } from '../../common/errors';
 import { counted } from '../../common/wording';
 import { Batch } from '../../session/batch';
 import type { OwnedSession } from '../../session/create';
-import { Interest } from '../../session/live-rows';
+import { Interest } from '../../session/interest';
 import type { LoadedEntry } from '../../session/session';
 import { setContextKey } from '../context-keys';
 import { plainMessage } from '../text';
