@@ -4,7 +4,6 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 const ban = (regex, message) => ({ regex, message });
-const folders = (...names) => `^(\\.\\./)+(${names.join('|')})(/|$)`;
 
 const client = ban('(^|/)client/src/', 'The server knows nothing of the client.');
 const processes = ban(
@@ -18,16 +17,24 @@ const serverInternals = ban(
   'protocol.ts is all that the client imports from the server.',
 );
 const editor = ban('^vscode(-languageclient.*)?$', 'This layer works without an editor.');
-const above = (...names) => ban(folders(...names), 'Imports point one way: docs/architecture.md.');
+const templateInternals = ban('^(\\.\\./)+template/', "Other layers import the engine's index.");
 
 const layer = (files, ...patterns) => ({
-  files: [files],
+  files: [files].flat(),
   rules: { 'no-restricted-imports': ['error', { patterns }] },
 });
-const server = (folder, ...patterns) =>
-  layer(`server/src/${folder}**`, client, processes, ...patterns);
-const core = (folder, ...patterns) =>
-  layer(`client/src/${folder}/**`, serverInternals, editor, ...patterns);
+
+/** Takes the rows of a table in docs/architecture.md, and keeps each from those below it. */
+const stack = (root, common, limits) =>
+  Object.entries(limits).map(([row, own], index) => {
+    const later = Object.keys(limits).slice(index + 1);
+    const arrow = ban(
+      `^(\\.\\./)+(${later.join('|')})(/|$)`,
+      'Imports point one way: docs/architecture.md.',
+    );
+    const files = row.split('|').map((folder) => `${root}/${folder}/**`);
+    return layer(files, ...common, ...own, ...(later.length > 0 ? [arrow] : []));
+  });
 
 export default defineConfig(
   { ignores: ['dist', '.tools', '.vscode-test', 'test-output', 'test/**/fixtures'] },
@@ -50,15 +57,23 @@ export default defineConfig(
     files: ['server/src/template/libraries.ts'],
     rules: { '@typescript-eslint/no-require-imports': 'off' },
   },
-  server(''),
-  server('template/', disk, lsp, above('state', 'workspace', 'rules', 'features', 'lsp', 'cli')),
-  server('state/', disk, lsp, above('workspace', 'rules', 'features', 'lsp', 'cli')),
-  server('workspace/', lsp, above('rules', 'features', 'lsp', 'cli')),
-  server('rules/', disk, lsp, above('features', 'lsp', 'cli')),
-  server('features/', disk, lsp, above('lsp', 'cli')),
-  layer('client/src/**', serverInternals),
-  core('cluster', above('runs', 'recovery', 'changes', 'views', 'commands')),
-  core('runs', above('views', 'commands')),
-  core('recovery', above('views', 'commands')),
-  core('changes', above('views', 'commands')),
+  layer('server/src/*.ts', ban('.', 'Every layer imports this file, so it imports nothing.')),
+  stack('server/src', [client, processes, templateInternals], {
+    template: [disk, lsp],
+    state: [disk, lsp],
+    workspace: [lsp],
+    rules: [disk, lsp],
+    service: [disk, lsp],
+    features: [disk, lsp],
+    lsp: [],
+    cli: [lsp],
+  }),
+  layer('client/src/*.ts', serverInternals),
+  stack('client/src', [serverInternals], {
+    cluster: [editor],
+    runs: [editor],
+    recovery: [editor],
+    changes: [editor],
+    'session|views|commands': [],
+  }),
 );

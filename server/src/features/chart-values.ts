@@ -1,13 +1,19 @@
 // What a local chart says of its values, in `values.yaml` and `values.schema.json`.
-import { isSecretPath } from '../rules';
-import { localChart, type Release } from '../state';
+import { isSecretPath, localChart, type Release } from '../state';
 import type { KeyPath } from '../state/schema';
 import { resolvePath, type Snapshot } from '../workspace';
 import { distinct } from './distinct';
 import { syntaxIn, type Document } from './document';
 import { code, escape, paragraphs } from './markdown';
 import { childOf, isAt, type SketchNode } from './syntax';
-import { itemAround, releasesOfItem, nearestStates, usesOf, type LoadedState } from './uses';
+import {
+  everyUseOf,
+  itemAround,
+  nearestStates,
+  releasesOfItem,
+  usesOf,
+  type LoadedState,
+} from './uses';
 import { schemaProperties } from './values-schema';
 
 export interface ChartKey {
@@ -63,7 +69,7 @@ function chartsOf(document: Document, node: SketchNode): string[] {
   const folderOf = ({ load, state }: LoadedState, release?: Release) =>
     (release && localChart(load, state, release)?.folder) ?? [];
   if (document.role === 'values') {
-    const selected = usesOf(document, 'selected');
+    const selected = everyUseOf(document);
     const uses = selected.length > 0 ? selected : usesOf(document, 'all');
     return uses.flatMap((use) => folderOf(use, use.release));
   }

@@ -2,16 +2,20 @@ import type { Range, Span } from '../source';
 import { visit } from '../template';
 import { distinct } from './distinct';
 import type { Document } from './document';
-import { allRunsOver, traceOfRun } from './runs';
+import { everyRunOver, traceOfRun } from './runs';
 import { spanIn } from './spans';
 
 /** The branches that no run in the selected environment takes. An unknown condition takes both. */
 export function inactiveBranches(document: Document): Span[] {
   const { snapshot, file, text, syntax } = document;
   if (snapshot.client.settings?.dimInactiveBranches === false) return [];
-  if (syntax.actions.length === 0) return [];
+  // Tracing every run is costly, and only these keywords make a branch.
+  if (
+    !syntax.actions.some(({ start, end }) => /\b(?:if|with|range)\b/.test(text.slice(start, end)))
+  )
+    return [];
   const here = (span: Span) => span.file === file;
-  const traces = allRunsOver(document, { start: 0, end: text.length }, 'selected').map(traceOfRun);
+  const traces = everyRunOver(document).map(traceOfRun);
   const skipped = distinct(traces.flatMap((trace) => trace.skipped).filter(here), (s) => s.start);
   // A run that reached the branch's own action, and does not list it as skipped, took it.
   const reached = traces.map((trace) => ({

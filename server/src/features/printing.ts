@@ -1,6 +1,5 @@
 // Values as people read them, with secrets masked.
-import { MASK } from '../rules';
-import { isSecretEntry } from '../state';
+import { isSecretEntry, MASK } from '../state';
 import {
   formatValue,
   GoObject,

@@ -1,6 +1,6 @@
 import type { TextEdit } from '../rules';
 import type { Span } from '../source';
-import { releaseId } from '../state';
+import { isValidReleaseName, releaseId } from '../state';
 import { distinct } from './distinct';
 import type { Document } from './document';
 import { defineNames, namesAt, templateNames } from './navigation/names';
@@ -20,12 +20,15 @@ export interface Renaming {
   readonly warnings: readonly string[];
 }
 
-const wordName = { pattern: /^\w[\w.-]*$/, rule: 'letters, digits, "_", "." and "-"' };
+const wordName = {
+  isValid: (name: string) => /^\w[\w.-]*$/.test(name),
+  rule: 'letters, digits, "_", "." and "-"',
+};
 const validNames = new Map<Mention['kind'], typeof wordName>([
   [
     'release',
     {
-      pattern: /^(?=.{1,53}$)[a-z\d]([a-z\d-]*[a-z\d])?(\.[a-z\d]([a-z\d-]*[a-z\d])?)*$/,
+      isValid: isValidReleaseName,
       rule: 'up to 53 lower-case letters, digits, "-" and ".", with a letter or digit at each end',
     },
   ],
@@ -51,8 +54,8 @@ export function rename(
   const { kind } = mention;
   const old = textAt(snapshot, mention.reference.span);
   if (name === old) return { edits: [], warnings: [] };
-  const { pattern, rule } = validNames.get(kind) ?? wordName;
-  if (!pattern.test(name)) return { refusal: `The name of a ${kind} takes only ${rule}.` };
+  const { isValid, rule } = validNames.get(kind) ?? wordName;
+  if (!isValid(name)) return { refusal: `The name of a ${kind} takes only ${rule}.` };
 
   const { declarations, references } = occurrencesOf(document, mention);
   const renamed = new Set(declarations.map(placeKey));

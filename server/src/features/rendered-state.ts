@@ -1,12 +1,11 @@
 import type { RenderedState } from '../protocol';
-import { MASK } from '../rules';
 import type { Span } from '../source';
-import type { Source } from '../state';
+import { MASK, type Source } from '../state';
 import { replacePlaceholders } from '../template';
 import { distinct } from './distinct';
 import { syntaxIn, type Document } from './document';
 import { isSecretPlace, shownName } from './secrecy';
-import { usesOf } from './uses';
+import { everyUseOf } from './uses';
 
 /** A stretch of the output, and the source that made it. */
 interface Stretch {
@@ -21,7 +20,7 @@ interface Stretch {
 export function renderedState(document: Document): RenderedState | undefined {
   if (document.role === 'partial') return undefined;
   const readings = new Map<object, { title: string; stretches: Stretch[] }>();
-  for (const { source, state, release } of usesOf(document, 'selected')) {
+  for (const { source, state, release } of everyUseOf(document)) {
     const reading = readings.get(release ?? state);
     const stretches = stretchesOf(document, source);
     const title = release ? `For the release ${shownName(release)}` : 'Included again';

@@ -2,8 +2,17 @@ import type { Range } from '../source';
 import { traceOf, type Load, type Rendered } from '../state';
 import type { Trace } from '../template';
 import type { Document } from './document';
+import { mostRuns } from './sample';
 import { touches } from './syntax';
-import { statesOf, usesIn, usesOf, type LoadedState, type Reach, type Use } from './uses';
+import {
+  everyUseOf,
+  statesOf,
+  usesIn,
+  usesOf,
+  type LoadedState,
+  type Reach,
+  type Use,
+} from './uses';
 
 /** One run of a template. */
 export interface Run {
@@ -11,12 +20,15 @@ export interface Run {
   readonly rendered: Rendered;
 }
 
-/** A values template can run for a thousand releases. The first few tell enough. */
-export const mostRuns = 20;
-
 /** The runs that went over a stretch of a file, or may have, where it is a partial. */
 export function runsOver(document: Document, range: Range, reach: Reach): Run[] {
-  return firstRuns(allRunsOver(document, range, reach));
+  return firstRuns(runsAmong(usesOf(document, reach), document, range, reach));
+}
+
+/** All that went over the file in the selected environment. */
+export function everyRunOver(document: Document): Run[] {
+  const whole = { start: 0, end: document.text.length };
+  return runsAmong(everyUseOf(document), document, whole, 'selected');
 }
 
 /** The first few of each template in each environment. */
@@ -30,8 +42,8 @@ export function firstRuns(runs: readonly Run[]): Run[] {
   });
 }
 
-export function allRunsOver(document: Document, range: Range, reach: Reach): Run[] {
-  const firstPass = usesOf(document, reach).flatMap(runOf);
+function runsAmong(uses: readonly Use[], document: Document, range: Range, reach: Reach): Run[] {
+  const firstPass = uses.flatMap(runOf);
   if (document.role === 'partial') return firstPass;
   const secondPass = document.role === 'state' ? statesOf(document, reach).flatMap(fieldRuns) : [];
   return [...firstPass, ...secondPass].filter(
@@ -41,13 +53,25 @@ export function allRunsOver(document: Document, range: Range, reach: Reach): Run
   );
 }
 
-/** Every run that loading a state and its releases' values takes. */
+/** The runs that loading a state takes, and the values of a sample of its releases. */
 export function runsIn(loaded: LoadedState): Run[] {
   return [...usesIn(loaded).flatMap(runOf), ...fieldRuns(loaded)];
 }
 
+const traces = new WeakMap<Rendered, Trace>();
+const reads = new WeakMap<Rendered, Trace['reads']>();
+
 export function traceOfRun({ load, rendered }: Run): Trace {
-  return traceOf(load, rendered);
+  const trace = traces.get(rendered) ?? traceOf(load, rendered);
+  traces.set(rendered, trace);
+  return trace;
+}
+
+/** For a search through every file and environment, whose whole traces are too much to keep. */
+export function readsOfRun({ load, rendered }: Run): Trace['reads'] {
+  const found = reads.get(rendered) ?? (traces.get(rendered) ?? traceOf(load, rendered)).reads;
+  reads.set(rendered, found);
+  return found;
 }
 
 function runOf({ load, source: { rendered } }: Use): Run[] {

@@ -14,7 +14,8 @@ import {
 } from '../template';
 import type { Document } from './document';
 import { fieldsOf } from './printing';
-import { mostRuns, runsOver, traceOfRun, type Run } from './runs';
+import { runsOver, traceOfRun, type Run } from './runs';
+import { mostRuns } from './sample';
 import { spanIn } from './spans';
 import { lastNodeBefore, pathOf, touches, type Typing } from './syntax';
 import { isRendered, itemAround, releasesOfItem, nearestStates } from './uses';

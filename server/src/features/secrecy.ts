@@ -1,7 +1,6 @@
 // No feature shows a value that came from an OS variable or sits under a secret-looking key.
 // The loader marks what is made from either; this file adds what only the place of a value tells.
-import { isSecretKey, isSecretPath, MASK } from '../rules';
-import { isSensitive, type Effective } from '../state';
+import { isSecretKey, isSecretPath, isSensitive, MASK, type Effective } from '../state';
 import { childOf, lastNodeBefore, pathOf, type Syntax } from './syntax';
 
 /** Whether what an action prints at this offset lands under a secret-looking key or `name`. */

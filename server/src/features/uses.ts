@@ -12,6 +12,7 @@ import type { YamlNode } from '../state/yaml';
 import { folderOf, type Entry } from '../workspace';
 import { distinct } from './distinct';
 import type { Document } from './document';
+import { sampleOf } from './sample';
 import { enclosing, isAt, pathOf, touches, type SketchNode } from './syntax';
 
 /** One state as one load has it. */
@@ -45,13 +46,26 @@ export function statesIn(loads: readonly Load[]): LoadedState[] {
   return loads.flatMap((load) => load.visits.map((visit) => ({ load, visit, state: visit.state })));
 }
 
-export function usesOf({ snapshot, file, role }: Document, reach: Reach): Use[] {
-  return statesIn(loadsOf(snapshot.entriesOf(file), reach)).flatMap((loaded) => {
-    const uses = role === 'state' ? partsOf(loaded) : usesIn(loaded);
-    return uses.filter(({ source }) =>
+/** Of a values file that many releases share, only those of a sample. */
+export function usesOf(document: Document, reach: Reach): Use[] {
+  return findUses(document, reach, usesIn);
+}
+
+/** In the selected environment, for every release. */
+export function everyUseOf(document: Document): Use[] {
+  return findUses(document, 'selected', (loaded) => usesIn(loaded, loaded.state.releases));
+}
+
+function findUses(
+  { snapshot, file, role }: Document,
+  reach: Reach,
+  textsOf: (loaded: LoadedState) => Use[],
+): Use[] {
+  return statesIn(loadsOf(snapshot.entriesOf(file), reach))
+    .flatMap((loaded) => (role === 'state' ? partsOf(loaded) : textsOf(loaded)))
+    .filter(({ source }) =>
       role === 'partial' ? source.rendered?.folder === folderOf(file) : source.span.file === file,
     );
-  });
 }
 
 /** The states that read a file, each once. */
@@ -72,12 +86,15 @@ export function nearestStates(document: Document): LoadedState[] {
 }
 
 /** Every text that a state reads. */
-export function usesIn(loaded: LoadedState): Use[] {
+export function usesIn(
+  loaded: LoadedState,
+  releases: readonly Release[] = sampleOf(loaded.load, loaded.state),
+): Use[] {
   const { load, state } = loaded;
   return [
     ...partsOf(loaded),
     ...state.valuesFiles.map((source) => ({ ...loaded, source })),
-    ...state.releases.flatMap((release) =>
+    ...releases.flatMap((release) =>
       releaseValues(load, state, release).files.map((source) => ({ ...loaded, source, release })),
     ),
   ];

@@ -3,5 +3,4 @@ export { combine, type Diagnosis } from './combine';
 export { diagnose } from './diagnose';
 export { explanationLink } from './diagnostic';
 export type { Diagnostic, Fix, Severity, TextEdit } from './diagnostic';
-export { isSecretKey, isSecretPath, MASK } from '../state/masking';
 export { silencingFix } from './silence';

@@ -1,7 +1,7 @@
 // Turns a load into the plain data that the client gets.
 import type * as protocol from '../protocol';
-import { isSecretKey, type Diagnostic } from '../rules';
-import { localChart } from '../state';
+import type { Diagnostic } from '../rules';
+import { isSecretKey, localChart } from '../state';
 import type { Hook, Load, Release, State, Visit } from '../state';
 import { readInt, readString } from '../state/schema';
 import { entryOf } from '../state/yaml';

@@ -1,7 +1,7 @@
 // Replaces what could not be told without running something by the real helmfile's answer.
 import type { Deployment, Release, Resolution, Selection, StateFile } from '../protocol';
-import { unknownText } from '../state';
-import { contradict, matchSelectors, parseSelector } from '../state/selectors';
+import { matchSelectors, parseSelector, unknownText } from '../state';
+import { contradict } from '../state/selectors';
 import { nativePath, normalizePath } from '../workspace';
 import { readBuild, type BuiltRelease, type BuiltState } from './built-state';
 

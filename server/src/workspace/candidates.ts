@@ -1,7 +1,7 @@
-import { stateFilesIn, type Files } from '../state';
+import { defaultNames, stateFilesIn, type Files } from '../state';
 import type { Discovery } from './discovery';
 import { folderOf, isInside, nameOf, resolvePath } from './paths';
-import { defaultNames, looksLikeState, mayBeState } from './recognize';
+import { looksLikeState, mayBeState } from './recognize';
 
 /** What is an entry unless another one includes it. */
 export interface Candidate {

@@ -1,7 +1,7 @@
 import picomatch from 'picomatch';
 import type { ServerSettings } from '../protocol';
+import { defaultNames } from '../state';
 import { folderOf, isInside, nameOf } from './paths';
-import { defaultNames } from './recognize';
 import { readFolder, statusOf } from './system';
 
 const skippedFolders = new Set(['node_modules', '.git']);

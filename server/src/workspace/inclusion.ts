@@ -1,5 +1,5 @@
-import type { Load } from '../state';
-import { expandGlob, isGlob } from '../state/glob';
+import { isGlob, type Load } from '../state';
+import { expandGlob } from '../state/glob';
 import type { LoadedEntry } from './entry';
 import { folderOf, resolvePath } from './paths';
 import { mentionedPaths } from './recognize';

@@ -1,8 +1,6 @@
 // Tells state files from other YAML by their text. It cannot parse: they may be templates, or broken.
 import { nameOf } from './paths';
 
-export const defaultNames = ['helmfile.yaml', 'helmfile.yaml.gotmpl', 'helmfile.d'];
-
 const ownKeys = /^(?:releases|helmfiles|helmDefaults|bases|repositories|environments|templates):/m;
 /** Those of workflows, pipelines, Kubernetes objects, charts and kustomizations. */
 const foreignKeys = /^(?:jobs|"?on"?|stages|steps|runs|tasks|services|apiVersion|kind|resources):/m;

@@ -1,6 +1,6 @@
 import type { ClientState, Place } from '../protocol';
 import type { Span } from '../source';
-import type { Files } from '../state';
+import { isPartialName, type Files } from '../state';
 import { forgetRunaways } from '../template';
 import { findCandidates, isYamlLike, type Candidate } from './candidates';
 import { Discovery } from './discovery';
@@ -10,7 +10,7 @@ import { fence } from './fence';
 import { Inclusion } from './inclusion';
 import { linesOf, type Lines } from './lines';
 import { Overlay } from './overlay';
-import { folderOf, nameOf, nativePath, normalizePath } from './paths';
+import { folderOf, nativePath, normalizePath } from './paths';
 import { setUpEntry, type Invocation } from './setup';
 import type { Role, Snapshot } from './snapshot';
 
@@ -146,7 +146,7 @@ export class Workspace implements Snapshot {
   roleOf(file: string): Role | undefined {
     const entries = this.entriesOf(file);
     if (entries.length === 0) return undefined;
-    if (/^_.*\.tpl$/.test(nameOf(file))) return 'partial';
+    if (isPartialName(file)) return 'partial';
     return entries.some((entry) => entry.isState(file)) ? 'state' : 'values';
   }
 

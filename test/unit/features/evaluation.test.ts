@@ -390,3 +390,21 @@ test('Show Effective Values gives the merged values, each with its origin', asyn
   );
   await expect(values('gone')).rejects.toThrow('not declared');
 });
+
+test('the last of many releases that share a values template still counts', async () => {
+  const { client, file } = await open({
+    'v.yaml.gotmpl':
+      '{{ if eq .Release.Name "app-49" }}\nlast: true\n{{ end }}\n{{ if false }}a{{ end }}',
+    'helmfile.yaml.gotmpl': lines(
+      'releases:',
+      '{{- range until 50 }}',
+      '  - { name: app-{{ . }}, chart: r/c, values: [v.yaml.gotmpl] }',
+      '{{- end }}',
+    ),
+  });
+  expect(await client.request('helmfile/inactiveRanges', { file })).toMatchObject([
+    { start: { line: 3 } },
+  ]);
+  const { text } = await client.request('helmfile/renderedState', { file });
+  expect(text).toMatch(/release app-49\s+last: true/);
+});

@@ -1,5 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
-import { explanationLink, isSecretKey, rules, silencingFix } from '../../../server/src/rules';
+import { explanationLink, rules, silencingFix } from '../../../server/src/rules';
+import { isSecretKey } from '../../../server/src/state';
 import { generate } from '../../../scripts/generators/rules';
 import { gotmpl, web } from './cases/common';
 import { applyFix, check, nameOf, parseFixture, type Settings } from './fixture';

@@ -1,4 +1,4 @@
-import { isSecretKey } from '../../rules';
+import { isSecretKey } from '../../state';
 import type { Colors } from '../streams';
 import type { Location, Problem } from './problem';
 

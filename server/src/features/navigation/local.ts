@@ -37,12 +37,17 @@ function variables({ syntax: { template } }: Document): Reference[] {
       declarations.set(variable, { from: node.end, block });
     }
   });
-  const declared = [...declarations];
+  const byName = new Map<string, [Variable, { from: number; block: Span }][]>();
+  for (const declaration of declarations) {
+    const [{ name }] = declaration;
+    const namesakes = byName.get(name) ?? [];
+    namesakes.push(declaration);
+    byName.set(name, namesakes);
+  }
   return uses.map((use) => {
-    const found = declared.findLast(
-      ([{ name }, { from, block }]) =>
-        name === use.name && from <= use.start && touches(block, use.start),
-    );
+    const found = byName
+      .get(use.name)
+      ?.findLast(([, { from, block }]) => from <= use.start && touches(block, use.start));
     return { span: use, targets: found ? [found[0]] : [] };
   });
 }

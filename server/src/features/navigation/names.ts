@@ -1,6 +1,6 @@
 // Things that are found by name alone, so that the text tells all, in every branch.
 import type { Span } from '../../source';
-import type { State } from '../../state';
+import { isPartialName, type State } from '../../state';
 import { visit, type StringLiteral, type Template } from '../../template';
 import { folderOf, type Snapshot } from '../../workspace';
 import { syntaxIn } from '../document';
@@ -96,7 +96,7 @@ export function firstArguments(template: Template, functions: readonly string[])
 
 function partialsBeside({ files }: Snapshot, file: string): string[] {
   const folder = folderOf(file);
-  const names = files.list(folder)?.filter((name) => /^_.*\.tpl$/.test(name)) ?? [];
+  const names = files.list(folder)?.filter(isPartialName) ?? [];
   return names.map((name) => `${folder}/${name}`);
 }
 

@@ -3,7 +3,7 @@ import { placeOf } from '../../state';
 import { visit, type Template, type Value, type ValueMap } from '../../template';
 import type { Snapshot } from '../../workspace';
 import { syntaxIn } from '../document';
-import { firstRuns, runsIn, traceOfRun } from '../runs';
+import { firstRuns, runsIn, readsOfRun } from '../runs';
 import { slots } from '../slots';
 import { unquoted } from '../spans';
 import { filesOf } from '../uses';
@@ -21,7 +21,7 @@ export const stateValueReferences: Finder = (snapshot, loaded, file) => {
       file === undefined || file.endsWith('.tpl') || rendered.template.file === file,
   );
   const read = runs
-    .flatMap((run) => traceOfRun(run).reads)
+    .flatMap(readsOfRun)
     .map(({ span, map, key }) => referenceTo(snapshot, unquoted(snapshot, span), map, key));
   // The trace knows nothing of a branch not taken, but a path from `.Values` speaks for itself.
   const files = new Set([...filesOf(state), ...runs.map(({ rendered }) => rendered.template.file)]);
