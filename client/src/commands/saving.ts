@@ -1,9 +1,7 @@
-import { CancellationError, workspace } from 'vscode';
+import { CancellationError } from 'vscode';
 import type { Deployment } from '../../../server/src/protocol';
-import { reads } from '../session/loads';
 import type { Session } from '../session/session';
 import { saveAll, unsavedInputs } from '../session/unsaved';
-import { Refusal } from '../views/notify';
 import { prompts } from './prompts';
 
 /** Asks first, and throws a `CancellationError` if the user declines. */

@@ -1,4 +1,4 @@
-import type { Deployment, Release } from '../../../../server/src/protocol';
+import type { Release } from '../../../../server/src/protocol';
 import { targetKey } from '../../cluster/keys';
 import type { Target } from '../../cluster/types';
 import { distinctBy, groupBy } from '../../common/collections';
