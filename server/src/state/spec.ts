@@ -207,11 +207,19 @@ function mergeSection(
     section.lists.set(key, appends ? { ...list, items: [...earlier.items, ...list.items] } : list);
     // These two have done their work by the end of their own part.
     if (!earlier || appends || key === 'bases' || key === 'values') continue;
-    const count = earlier.items.filter((item) => !list.items.includes(item)).length;
+    const repeated = new Set(list.items.map(contentOf));
+    const count = earlier.items.filter((item) => !repeated.has(contentOf(item))).length;
     const { origin } = earlier.key;
     if (count > 0)
       lost.push({ kind: 'replaced-list', key, count, origin, winner: list.key.origin });
   }
+}
+
+/** The same for two nodes that say the same, wherever they are written. */
+function contentOf(node: YamlNode): string {
+  if (node.kind === 'scalar') return JSON.stringify(node.text);
+  if (node.kind === 'list') return `[${node.items.map(contentOf).join()}]`;
+  return `{${node.entries.map(({ key, value }) => contentOf(key) + contentOf(value)).join()}}`;
 }
 
 function joinEnvironments(earlier: EnvironmentSpec, later: EnvironmentSpec): EnvironmentSpec {

@@ -114,4 +114,8 @@ export const layers: Case[] = [
     says: '`stage`',
     real: ['-e', 'stage', '--allow-no-matching-release', 'list'],
   },
+  {
+    name: 'a list that a later part repeats and extends',
+    fixture: `apiVersions: [a/v1]\n---\napiVersions: [a/v1, b/v1]\n${web}\n`,
+  },
 ];
