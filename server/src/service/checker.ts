@@ -26,6 +26,7 @@ export class Checker {
   private isOutdated = false;
   private isStopped = false;
   private restDuration = 0;
+  private pausing: AbortController | undefined;
   private readonly forecasts = new WeakMap<LoadedEntry, Forecast>();
   /** What the client was last told of each entry. */
   private announced = new Map<string, { entry: LoadedEntry; state: string }>();
@@ -40,6 +41,7 @@ export class Checker {
   /** To be called after each change. */
   request(): void {
     this.isOutdated = true;
+    this.pausing?.abort();
     this.wake();
   }
 
@@ -69,7 +71,11 @@ export class Checker {
     while (!this.isStopped && (this.isOutdated || !workspace.discovery.isDone)) {
       try {
         const searchTime = this.announced.size === 0 ? firstSearch : slice;
-        if (workspace.search(searchTime) || this.isOutdated) await this.check();
+        if (workspace.search(searchTime) || this.isOutdated) {
+          await this.check();
+          // Reading or writing a message takes several turns, and each would wait for a slice.
+          if (!workspace.discovery.isDone && !this.isOutdated) await this.pause();
+        }
       } catch (error) {
         this.options.onError(error);
       }
@@ -83,7 +89,7 @@ export class Checker {
     const isAbandoned = () => this.isOutdated || this.isStopped;
     if (this.checkSelected() && this.restDuration > worthTwoSteps) {
       this.publishSoFar(this.workspace.knownEntries);
-      await setTimeout(pauseForRequests);
+      await this.pause();
       if (isAbandoned()) return;
     }
 
@@ -105,6 +111,13 @@ export class Checker {
     if (hasLoaded) this.restDuration = performance.now() - start;
     this.publishAll();
     this.announce();
+  }
+
+  /** Leaves the process to messages for a moment. A change ends that at once. */
+  private async pause(): Promise<void> {
+    const { signal } = (this.pausing = new AbortController());
+    await setTimeout(pauseForRequests, undefined, { signal }).catch(() => undefined);
+    this.pausing = undefined;
   }
 
   /** Says whether there was a load to repeat. */

@@ -1,3 +1,4 @@
+import { ruleLevels } from '../protocol';
 import type { Diagnostic } from '../rules';
 import type { Workspace } from '../workspace/workspace';
 import type { ServiceOptions } from './service';
@@ -7,6 +8,9 @@ interface Published {
   /** All that the client sees of them. */
   readonly appearance: string;
 }
+
+/** VS Code shows a thousand for one file, and sending many more only keeps both sides busy. */
+const mostInFile = 2000;
 
 /** Tells the shell of the files whose diagnostics changed. */
 export class Publisher {
@@ -36,7 +40,10 @@ export class Publisher {
     }
     const before = this.published;
     this.published = new Map(
-      [...byFile].map(([file, list]) => [file, { diagnostics: list, appearance: this.look(list) }]),
+      [...byFile].map(([file, all]) => {
+        const list = gravest(all);
+        return [file, { diagnostics: list, appearance: this.look(list) }];
+      }),
     );
     for (const file of new Set([...this.edited, ...byFile.keys(), ...before.keys()])) {
       const isAwaited = this.edited.has(file) && isOurs(file);
@@ -65,4 +72,11 @@ export class Publisher {
       ]),
     );
   }
+}
+
+/** Of too many, the errors are kept first. */
+function gravest(diagnostics: Diagnostic[]): Diagnostic[] {
+  if (diagnostics.length <= mostInFile) return diagnostics;
+  const rankOf = ({ severity }: Diagnostic) => ruleLevels.indexOf(severity);
+  return diagnostics.toSorted((a, b) => rankOf(a) - rankOf(b)).slice(0, mostInFile);
 }

@@ -223,3 +223,14 @@ test('a template that ran away on a value gets all its steps back once that is m
   type('v.yaml', 'turns: 300000\n');
   expect(await codes()).toEqual([]);
 });
+
+test('of thousands of diagnostics in one file, the gravest 2,000 are published', async () => {
+  const keys = Array.from({ length: 2500 }, (_, index) => `key${index}: 1\n`).join('');
+  const { diagnostics } = serve(
+    { 'helmfile.yaml': `${keys}${state('a', '    timeout: soon\n')}` },
+    { client: { settings: { rules: { 'unknown-key': 'warning' } } } },
+  );
+  const shown = await diagnostics();
+  expect(shown).toHaveLength(2000);
+  expect(shown[0]).toMatchObject({ code: 'wrong-type', severity: 'error' });
+});
