@@ -131,6 +131,8 @@ export interface StateFile {
   /** The state's own `helmBinary`, and its `helmDefaults.args`. */
   helmBinary?: string;
   helmArgs: string[];
+  /** `helmDefaults.syncArgs`, which only `helm upgrade` gets. */
+  syncArgs?: string[];
 }
 
 /** What helmfile would load for one entry file in one environment. */

@@ -1,5 +1,5 @@
 // Reads the output of `helmfile build`: one document for each state file, after templating.
-import type { Release } from '../protocol';
+import type { Release, StateFile } from '../protocol';
 import { releaseId } from '../state';
 import { readBool, readInt, readString } from '../state/schema';
 import { itemsOf } from '../state/written';
@@ -9,7 +9,8 @@ import { normalizePath, resolvePath } from '../workspace';
 export interface BuiltState {
   /** Normalized. */
   file: string;
-  hookEvents: string[];
+  /** What the planner's guards look at, and an unknown may have hidden. */
+  settings: Pick<StateFile, 'hookEvents' | 'helmArgs' | 'syncArgs'>;
   releases: BuiltRelease[];
 }
 
@@ -36,7 +37,11 @@ export function readBuild(output: string, cwd: string, environment: string): Bui
       textAt(defaults, 'kubeContext') || textAt(root, 'environments', environment, 'kubeContext');
     return {
       file: resolvePath(normalizePath(cwd), isAbsolute ? filepath : source),
-      hookEvents: eventsOf(root),
+      settings: {
+        hookEvents: eventsOf(root),
+        helmArgs: textsOf(defaults, 'args'),
+        syncArgs: textsOf(defaults, 'syncArgs'),
+      },
       releases: itemsOf(root, 'releases').map((node) =>
         readRelease(node, defaults, fallbackContext),
       ),
@@ -65,7 +70,7 @@ function readRelease(
       readString(value) ?? '',
     ]),
     installed: readBool(at(node, 'installed')) ?? true,
-    needs: itemsOf(node, 'needs').flatMap((item) => readString(item) ?? []),
+    needs: textsOf(node, 'needs'),
     hookEvents: eventsOf(node),
     timeout: (readInt(at(node, 'timeout')) ?? readInt(at(defaults, 'timeout'))) || undefined,
     cascade: textAt(node, 'cascade') || textAt(defaults, 'cascade') || undefined,
@@ -73,8 +78,11 @@ function readRelease(
 }
 
 function eventsOf(owner: YamlNode): string[] {
-  const events = itemsOf(owner, 'hooks').flatMap((hook) => itemsOf(hook, 'events'));
-  return [...new Set(events.flatMap((event) => readString(event) ?? []))];
+  return [...new Set(itemsOf(owner, 'hooks').flatMap((hook) => textsOf(hook, 'events')))];
+}
+
+function textsOf(owner: YamlNode | undefined, key: string): string[] {
+  return owner ? itemsOf(owner, key).flatMap((item) => readString(item) ?? []) : [];
 }
 
 function at(node: YamlNode | undefined, ...keys: string[]): YamlNode | undefined {

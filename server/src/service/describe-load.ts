@@ -60,6 +60,7 @@ function describeState({ state, parent, include, selectors }: Visit): protocol.S
     hookEvents: eventsOf(state.hooks),
     helmBinary: shown(readString(state.fields.get('helmBinary')?.value)),
     helmArgs: [...state.helmArgs],
+    syncArgs: [...state.syncArgs],
   };
 }
 

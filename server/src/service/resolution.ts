@@ -24,14 +24,14 @@ export function fillUnknowns(own: Deployment, resolution: Resolution): Deploymen
   const parent = own.states.findLast((state) => state.parent === undefined)?.key;
   const hidden = unmatched.map((built, index): [StateFile, BuiltState] => {
     const key = `${built.file}#resolved${index}`;
-    return [{ key, file: nativePath(built.file), parent, hookEvents: [], helmArgs: [] }, built];
+    return [{ key, file: nativePath(built.file), parent, ...built.settings }, built];
   });
 
   const states: StateFile[] = [];
   const releases: Release[] = [];
   for (const [state, built] of [...hidden, ...builtFor]) {
     const ours = own.releases.filter((release) => release.state === state.key);
-    states.push({ ...state, hookEvents: built?.hookEvents ?? state.hookEvents });
+    states.push({ ...state, ...built?.settings });
     const fallback = own.gaps.find(({ place }) => place?.file === state.file)?.place;
     releases.push(...resolveState(state, ours, built?.releases ?? [], isEnabled, fallback));
   }

@@ -70,8 +70,9 @@ export interface State {
   /** Top-level keys with a scalar value, such as `namespace` and `helmBinary`. */
   readonly fields: Fields;
   readonly helmDefaults: Fields;
-  /** `helmDefaults.args`. */
+  /** `helmDefaults.args` and `helmDefaults.syncArgs`. */
   readonly helmArgs: readonly string[];
+  readonly syncArgs: readonly string[];
   /** `-n`, else the top-level `namespace`. Empty where neither is set. */
   readonly namespace: string;
   /** `--kube-context`, else the top-level `kubeContext`. */

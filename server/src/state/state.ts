@@ -108,6 +108,7 @@ export function loadState(reader: Reader, request: StateRequest): State {
     fields: spec.fields,
     helmDefaults: spec.helmDefaults.fields,
     helmArgs: writtenItems(listIn(spec.helmDefaults, 'args')).map(({ value }) => value),
+    syncArgs: writtenItems(listIn(spec.helmDefaults, 'syncArgs')).map(({ value }) => value),
     namespace: overrides.namespace.value,
     kubeContext: overrides.kubeContext.value,
     commonLabels: commonLabelsOf(spec),

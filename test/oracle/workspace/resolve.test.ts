@@ -85,3 +85,13 @@ test('a sub-helmfile that an unknown hid appears, and filtered releases stay', a
   expect([releases.map(({ name }) => name), gaps]).toEqual([['a', 'b', 'c'], []]);
   expect(releases[0].declaration.file).toBe(served.path('hidden.yaml'));
 });
+
+test('arguments for Helm that an unknown hid are filled in, for the guards to see', async () => {
+  const defaults = `helmDefaults: {args: [${echo('a')}], syncArgs: [--wait, ${echo('b')}]}`;
+  const served = serve({
+    'helmfile.yaml.gotmpl': `${defaults}\nreleases: [{name: a, chart: r/a}]\n`,
+  });
+  expect(served.deployment('helmfile.yaml.gotmpl').states[0].syncArgs).toContain('--wait');
+  const { states } = await resolve(served, 'helmfile.yaml.gotmpl');
+  expect(states).toMatchObject([{ helmArgs: ['a'], syncArgs: ['--wait', 'b'] }]);
+});

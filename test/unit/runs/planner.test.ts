@@ -242,6 +242,13 @@ describe('what a plan covers', () => {
     expect(() => planOf('destroy', { releases: [{ name: 'a' }], ...sketch })).toThrow(message);
   });
 
+  test('a sync is refused where helmDefaults.syncArgs name another context', () => {
+    const states = [{ key: 'root', syncArgs: ['--kube-context', 'prod'] }];
+    expect(() => planOf('sync', { releases: [{ name: 'a' }], states })).toThrow(
+      /syncArgs.*elsewhere/,
+    );
+  });
+
   test('helmDefaults.args that keep to the plan pass', () => {
     const helmArgs = [
       '--timeout 5m',
