@@ -70,6 +70,7 @@ export default defineConfig(
   }),
   layer('client/src/*.ts', serverInternals),
   stack('client/src', [serverInternals], {
+    common: [editor],
     cluster: [editor],
     runs: [editor],
     recovery: [editor],
