@@ -1,5 +1,5 @@
 // Values as people read them, with secrets masked.
-import { isSecretEntry, MASK } from '../state';
+import { isSecretEntry, maskText } from '../state';
 import {
   formatValue,
   GoObject,
@@ -46,7 +46,7 @@ export function* yamlLines(value: Value, masked = false, depth = 0): Generator<V
 
 /** The start of a value as YAML. */
 export function excerpt({ value, sensitive }: Traced, mostLines = 15): string[] {
-  if (sensitive) return [MASK];
+  if (sensitive) return [maskText];
   if (typeof value === 'string' && value.trim().includes('\n')) {
     return cut(replacePlaceholders(value).replace(/^\n+/, '').trimEnd().split('\n'), mostLines);
   }
@@ -57,7 +57,7 @@ export function excerpt({ value, sensitive }: Traced, mostLines = 15): string[] 
 
 /** A value in a few words. A map or a list is only counted. */
 export function summary({ value, sensitive }: Traced): string {
-  if (sensitive) return MASK;
+  if (sensitive) return maskText;
   const container = containerOf(value);
   if (Array.isArray(container)) return `list of ${container.length}`;
   return container ? `map of ${container.size}` : shorten(leafText(value, false), 40);
@@ -86,7 +86,7 @@ function containerOf(value: Value): ValueMap | Value[] | undefined {
 function leafText(value: Value, masked: boolean): string {
   if (value instanceof Map) return '{}';
   if (Array.isArray(value)) return '[]';
-  if (masked) return MASK;
+  if (masked) return maskText;
   if (value instanceof Unknown) return unknownText;
   if (value instanceof GoObject) return formatValue(value);
   const yaml = toYaml(value).trimEnd();

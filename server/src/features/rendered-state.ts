@@ -1,6 +1,6 @@
 import type { RenderedState } from '../protocol';
 import type { Span } from '../source';
-import { MASK, type Source } from '../state';
+import { maskText, type Source } from '../state';
 import { replacePlaceholders } from '../template';
 import { distinct } from './distinct';
 import { syntaxIn, type Document } from './document';
@@ -82,6 +82,6 @@ function masked(text: string): string {
     ? /^(\s*(?:- )*(?:[\w./-]+:(?: |$))?)(.*)$/
     : /^(\s*)(.*)$/;
   return text.replace(/[^\r\n]+/g, (line) =>
-    line.replace(shape, (_, kept: string, rest: string) => kept + (rest && MASK)),
+    line.replace(shape, (_, kept: string, rest: string) => kept + (rest && maskText)),
   );
 }

@@ -1,6 +1,6 @@
 // No feature shows a value that came from an OS variable or sits under a secret-looking key.
 // The loader marks what is made from either; this file adds what only the place of a value tells.
-import { isSecretKey, isSecretPath, isSensitive, MASK, type Effective } from '../state';
+import { isSecretKey, isSecretPath, isSensitive, maskText, type Effective } from '../state';
 import { childOf, lastNodeBefore, pathOf, type Syntax } from './syntax';
 
 /** Whether what an action prints at this offset lands under a secret-looking key or `name`. */
@@ -17,7 +17,7 @@ export function isSecretField({ node }: Pick<Effective, 'node'>, key = ''): bool
 }
 
 export function shownField(field: Effective, key = ''): string {
-  return isSecretField(field, key) ? MASK : field.value;
+  return isSecretField(field, key) ? maskText : field.value;
 }
 
 /** `namespace/name`, or the name alone. */

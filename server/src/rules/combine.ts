@@ -24,13 +24,13 @@ interface Sighting {
 }
 
 /** A template that a thousand releases share should not offer a thousand fixes. */
-const MOST_VARIANTS = 30;
+const mostVariants = 30;
 
-const DEFAULT_LEVELS = new Map<string, RuleLevel>(
+const defaultLevels = new Map<string, RuleLevel>(
   rules.filter(({ isOffByDefault }) => isOffByDefault).map(({ code }) => [code, 'off']),
 );
 
-const SEVERITIES: readonly Severity[] = ['error', 'warning', 'information', 'hint'];
+const severities: readonly Severity[] = ['error', 'warning', 'information', 'hint'];
 
 /**
  * What the user is shown, in file order: one diagnostic for each place and code, however many
@@ -57,13 +57,13 @@ export function combine(diagnoses: readonly Diagnosis[], options: CombineOptions
   const shown: Diagnostic[] = [];
   for (const sightings of places.values()) {
     const { diagnostic } = sightings[0];
-    const level = options.levels?.[diagnostic.code] ?? DEFAULT_LEVELS.get(diagnostic.code);
+    const level = options.levels?.[diagnostic.code] ?? defaultLevels.get(diagnostic.code);
     if (level === 'off' || isSilenced(diagnostic, commented.get(diagnostic.span.file) ?? '')) {
       continue;
     }
     shown.push({
       ...diagnostic,
-      severity: SEVERITIES.find((severity) => severity === level) ?? diagnostic.severity,
+      severity: severities.find((severity) => severity === level) ?? diagnostic.severity,
       message: diagnostic.message + otherSubjects(sightings) + scopeOf(sightings, diagnoses),
       fixes: () => fixesOf(sightings),
     });
@@ -92,7 +92,7 @@ function fixesOf(sightings: readonly Sighting[]): Fix[] {
   const distinct = new Map<string, Diagnostic>();
   for (const { diagnostic, source } of sightings) {
     const variant = `${source.entry}\n${source.environment}\n${diagnostic.subject}`;
-    if (!distinct.has(variant) && distinct.size < MOST_VARIANTS) distinct.set(variant, diagnostic);
+    if (!distinct.has(variant) && distinct.size < mostVariants) distinct.set(variant, diagnostic);
   }
   const fixes = new Map<string, Fix>();
   for (const fix of [...distinct.values()].flatMap((diagnostic) => diagnostic.fixes())) {
@@ -110,7 +110,7 @@ function fixesOf(sightings: readonly Sighting[]): Fix[] {
 }
 
 function rankOf({ severity }: Diagnostic): number {
-  return SEVERITIES.indexOf(severity);
+  return severities.indexOf(severity);
 }
 
 function byPlace({ span: a }: Diagnostic, { span: b }: Diagnostic): number {

@@ -6,7 +6,7 @@ import { parse, render, Struct, Unknown, type TemplateHost, type Value } from '.
 import type { Context, Site, Sited } from './context';
 import { sourceOf } from './fixes/tokens';
 
-export const TOP_LEVEL_EVENTS = ['prepare', 'cleanup'];
+export const topLevelEvents = ['prepare', 'cleanup'];
 
 interface FiringHook extends Site {
   readonly hook: Hook;
@@ -18,7 +18,7 @@ interface FiringHook extends Site {
 export function firingHooks(context: Context): FiringHook[] {
   const topLevel = context.visits.flatMap((visit) =>
     visit.state.hooks
-      .filter((hook) => firesOn(hook, TOP_LEVEL_EVENTS))
+      .filter((hook) => firesOn(hook, topLevelEvents))
       .map((hook) => ({ hook, visit, stopsRun: !presenceOf(hook.node) })),
   );
   const seen = new Set<string>();

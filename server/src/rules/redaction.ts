@@ -1,11 +1,11 @@
 // Messages quote names and paths, and a template may have made those from a secret. Every message
 // passes through here, so that no rule has to remember that.
-import { isSecretKey, MASK } from '../state';
+import { isSecretKey, maskText } from '../state';
 import type { Value } from '../template';
 import type { Context } from './context';
 
 /** A shorter secret is masked only as a whole word, or it would garble the words around it. */
-const DISTINCTIVE_LENGTH = 6;
+const distinctiveLength = 6;
 
 /** Masks the load's secrets in a text, except those that stand in `visible` for all to read. */
 export type Redact = (text: string, visible: () => string) => string;
@@ -23,11 +23,13 @@ export function redactorFor(context: Context): Redact {
 }
 
 function mask(text: string, secret: string): string {
-  if (secret.length >= DISTINCTIVE_LENGTH) {
+  if (secret.length >= distinctiveLength) {
     // A password such as `secret` is also part of ordinary words.
-    return text.replaceAll(/^[a-z]+$/.test(secret) ? wordPattern(secret) : secret, MASK);
+    return text.replaceAll(/^[a-z]+$/.test(secret) ? wordPattern(secret) : secret, maskText);
   }
-  return text.replace(/`[^`]*`|"[^"]*"/g, (quoted) => quoted.replace(wordPattern(secret), MASK));
+  return text.replace(/`[^`]*`|"[^"]*"/g, (quoted) =>
+    quoted.replace(wordPattern(secret), maskText),
+  );
 }
 
 function isWrittenIn(text: string, secret: string): boolean {
@@ -74,7 +76,7 @@ function addUnderSecretKeys(
 ): void {
   if (typeof value === 'string' || typeof value === 'bigint') {
     const text = String(value);
-    if (isSecret && text.length >= DISTINCTIVE_LENGTH) secrets.add(text);
+    if (isSecret && text.length >= distinctiveLength) secrets.add(text);
   } else if ((value instanceof Map || Array.isArray(value)) && (isSecret || !seen.has(value))) {
     seen.add(value);
     for (const [key, item] of value.entries()) {

@@ -7,4 +7,4 @@ export function severityOf({ stops }: Fault): Severity {
 }
 
 /** Why something that is missing is only a warning in a file that nothing is seen to include. */
-export const ORPHAN_NOTE = ' A file that includes this one may supply it.';
+export const orphanNote = ' A file that includes this one may supply it.';

@@ -12,7 +12,7 @@ interface Elsewhere {
 }
 
 /** Each costs a load, though one that the next check of that environment reuses. */
-const MOST_ENVIRONMENTS = 8;
+const mostEnvironments = 8;
 
 const otherLoads = new WeakMap<Context, Map<string, Load>>();
 
@@ -70,7 +70,7 @@ function inOtherEnvironment(context: Context, visit: Visit, keys: readonly strin
     for (const name of each.state.environments.keys()) names.add(name);
   }
   names.delete(context.load.environment);
-  for (const name of [...names].slice(0, MOST_ENVIRONMENTS)) {
+  for (const name of [...names].slice(0, mostEnvironments)) {
     const twin = loadIn(context, name).visits.find(({ state }) => state.key === visit.state.key);
     const found = twin && valueAt(twin.state.values, keys);
     if (!found) continue;

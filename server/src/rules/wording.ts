@@ -1,12 +1,12 @@
 import { distance } from 'fastest-levenshtein';
 import { replacePlaceholders } from '../template';
 
-const LONGEST_QUOTE = 120;
+const longestQuote = 120;
 
 /** The user's text inside a message: in backticks, on one line, and of bounded length. */
 export function quote(text: string): string {
   const line = replacePlaceholders(text).replaceAll('\n', '\\n').replaceAll('`', "'");
-  return `\`${line.length > LONGEST_QUOTE ? `${line.slice(0, LONGEST_QUOTE)}…` : line}\``;
+  return `\`${line.length > longestQuote ? `${line.slice(0, longestQuote)}…` : line}\``;
 }
 
 /** "`a`, `b` and `c`", cut short with a count where there are more than `most`. */

@@ -1,6 +1,7 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import type { Diagnosis } from '../rules';
 import { nativePath } from '../workspace';
+import type { Discovery } from '../workspace/discovery';
 import type { LoadedEntry } from '../workspace/entry';
 import type { Workspace } from '../workspace/workspace';
 import type { Diagnoses } from './diagnoses';
@@ -26,6 +27,8 @@ export class Checker {
   private isOutdated = false;
   private isStopped = false;
   private restDuration = 0;
+  /** The search that has had its first, longer turn. */
+  private searched: Discovery | undefined;
   private pausing: AbortController | undefined;
   private readonly forecasts = new WeakMap<LoadedEntry, Forecast>();
   /** What the client was last told of each entry. */
@@ -70,7 +73,8 @@ export class Checker {
     await setImmediate();
     while (!this.isStopped && (this.isOutdated || !workspace.discovery.isDone)) {
       try {
-        const searchTime = this.announced.size === 0 ? firstSearch : slice;
+        const searchTime = workspace.discovery === this.searched ? slice : firstSearch;
+        this.searched = workspace.discovery;
         if (workspace.search(searchTime) || this.isOutdated) {
           await this.check();
           // Reading or writing a message takes several turns, and each would wait for a slice.

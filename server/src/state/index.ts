@@ -8,7 +8,7 @@ export { isGlob } from './glob';
 export { listReleases, type Listing } from './list';
 export { load } from './load';
 export { isSensitive } from './marks';
-export { isSecretKey, isSecretPath, MASK } from './masking';
+export { isSecretKey, isSecretPath, maskText } from './masking';
 export type * from './model';
 export type { LoadOptions } from './options';
 export { folderOf, isPartialName, nameOf, resolveFrom, resolvePath } from './paths';

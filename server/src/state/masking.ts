@@ -1,5 +1,5 @@
 /** What stands in place of a value that must not be shown. */
-export const MASK = '********';
+export const maskText = '********';
 
 const secretWord =
   /^(pass|pwd|pw|pat|auth|dsn|salt|creds?|bearer|jwt|cookie|authorization)$|passw(or)?d|passphrase|secret|token|credential|apikey|privatekey|accesskey/;

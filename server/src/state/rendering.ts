@@ -153,16 +153,11 @@ function wrap(fault: TemplateFault, use: Use, values: ValueMap, release?: string
   return { kind: 'template', origin: fault.span, stops, fault, use, values, release };
 }
 
-const traces = new WeakMap<Rendered, Trace | undefined>();
-
 /** What a render saw at each action. Only editor features need that, so it renders once more. */
 export function traceOf(load: Load, rendered: Rendered): Trace {
   const { template, data, folder } = rendered;
-  if (!traces.has(rendered)) {
-    const again = new Renderer(Reader.of(load), folder).render(template, data, { trace: true });
-    traces.set(rendered, again.rendering.trace);
-  }
-  return traces.get(rendered) ?? { actions: [], expressions: [], reads: [], skipped: [] };
+  const again = new Renderer(Reader.of(load), folder).render(template, data, { trace: true });
+  return again.rendering.trace ?? { actions: [], expressions: [], reads: [], skipped: [] };
 }
 
 /** `index` counts the parts of the file, and `start` is where this one begins. */

@@ -4,7 +4,7 @@ import { entryOf } from '../../state/yaml';
 import { lacks } from '../absence';
 import type { Context } from '../context';
 import { correction } from '../fixes/tokens';
-import { TOP_LEVEL_EVENTS } from '../hooks';
+import { topLevelEvents } from '../hooks';
 import type { Finding, Rule } from '../rule';
 import { didYouMean, nearest, quote, quoteAll } from '../wording';
 
@@ -13,7 +13,7 @@ export const hookEvent: Rule = {
   severity: 'warning',
   summary: 'A hook waits for an event that never comes.',
   explanation: `helmfile does not check \`events\`, so a misspelt one just never fires. A release has
-${quoteAll(hookEvents)}. The top level has only ${quoteAll(TOP_LEVEL_EVENTS)}.`,
+${quoteAll(hookEvents)}. The top level has only ${quoteAll(topLevelEvents)}.`,
   example: {
     'helmfile.yaml': `releases:
   - name: web
@@ -25,7 +25,7 @@ ${quoteAll(hookEvents)}. The top level has only ${quoteAll(TOP_LEVEL_EVENTS)}.`,
   },
   *check(context) {
     for (const { state } of context.visits) {
-      for (const hook of state.hooks) yield* checkHook(context, hook, TOP_LEVEL_EVENTS);
+      for (const hook of state.hooks) yield* checkHook(context, hook, topLevelEvents);
       for (const { hooks } of state.releases) {
         for (const hook of hooks) yield* checkHook(context, hook, hookEvents);
       }

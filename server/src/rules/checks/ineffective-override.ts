@@ -29,7 +29,7 @@ releases:
       for (const lost of state.lostOverrides) {
         const message = describe(lost);
         if (message)
-          yield { span: lost.origin, message, related: [{ span: lost.winner, message: WINS }] };
+          yield { span: lost.origin, message, related: [{ span: lost.winner, message: wins }] };
       }
       yield* beatenByTopLevel(state, 'namespace');
       yield* beatenByTopLevel(state, 'kubeContext');
@@ -38,9 +38,9 @@ releases:
   },
 };
 
-const WINS = 'This value wins.';
+const wins = 'This value wins.';
 
-const SOURCES = {
+const sources = {
   template: 'an inherited template. Take it out of the template, or merge with `<<`',
   part: 'an earlier part. Change it there',
   base: 'a base. Change it there',
@@ -49,7 +49,7 @@ const SOURCES = {
 function describe(lost: LostOverride): string | undefined {
   const key = quote(lost.key);
   if (lost.kind === 'zero-value') {
-    return `This ${key} has no effect: \`false\`, \`0\` and \`""\` cannot override ${SOURCES[lost.over]}.`;
+    return `This ${key} has no effect: \`false\`, \`0\` and \`""\` cannot override ${sources[lost.over]}.`;
   }
   if (lost.kind !== 'label') return undefined;
   return lost.by === 'common'
@@ -68,7 +68,7 @@ function* beatenByTopLevel(state: State, key: 'namespace' | 'kubeContext'): Iter
     yield {
       span: node.origin,
       message: `This has no effect: the top-level \`${key}\` overrides that of every release, so this one goes to ${quote(inForce)}.`,
-      related: [{ span: winner.origin, message: WINS }],
+      related: [{ span: winner.origin, message: wins }],
     };
   }
 }
@@ -82,7 +82,7 @@ function* beatenEnvironmentContext(state: State): Iterable<Finding> {
   yield {
     span: own.origin,
     message: `This has no effect: ${topLevel ? 'the top-level `kubeContext`' : '`helmDefaults.kubeContext`'} beats the environment's, so releases go to ${quote(inForce)}. Remove one of the two.`,
-    related: [{ span: winner.origin, message: WINS }],
+    related: [{ span: winner.origin, message: wins }],
   };
 }
 

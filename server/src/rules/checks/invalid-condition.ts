@@ -4,7 +4,7 @@ import { mayHaveLostValues } from '../absence';
 import type { Context, FaultOf } from '../context';
 import { correction } from '../fixes/tokens';
 import type { Finding, Rule } from '../rule';
-import { ORPHAN_NOTE, severityOf } from '../severity';
+import { orphanNote, severityOf } from '../severity';
 import { valueAt } from '../values-elsewhere';
 import { didYouMean, nearest, quote } from '../wording';
 
@@ -89,7 +89,7 @@ function describe(context: Context, fault: FaultOf<'invalid-condition'>): Findin
     span,
     subject,
     severity: context.orphan ? 'warning' : severity,
-    message: `The state values have no ${quote(subject)}.${advice}${context.orphan ? ORPHAN_NOTE : ''}`,
+    message: `The state values have no ${quote(subject)}.${advice}${context.orphan ? orphanNote : ''}`,
     fixes: () => [correction(context, span, condition, suggestion)],
   };
 }

@@ -31,7 +31,7 @@ serve to fetch charts, which works.`,
         namespace.origin &&
         namespace.value &&
         !namespace.unknown &&
-        !NAMESPACE.test(namespace.value)
+        !namespacePattern.test(namespace.value)
       ) {
         yield {
           span: namespace.origin,
@@ -43,7 +43,7 @@ serve to fetch charts, which works.`,
   },
 };
 
-const NAMESPACE = /^[a-z\d]([-a-z\d]{0,61}[a-z\d])?$/;
+const namespacePattern = /^[a-z\d]([-a-z\d]{0,61}[a-z\d])?$/;
 
 function describeName(
   context: Context,

@@ -53,14 +53,14 @@ function* refusedAtLoad(context: Context): Iterable<Finding> {
     const message = `helmfile refuses a top-level \`${fault.key}\` together with ${flag}, which is set here. Remove one of the two.`;
     yield { span: fault.origin, severity: severityOf(fault), message };
   }
-  for (const [kind, message] of REFUSALS) {
+  for (const [kind, message] of refusals) {
     for (const { fault } of context.faultsOf(kind)) {
       yield { span: fault.origin, severity: severityOf(fault), message };
     }
   }
 }
 
-const REFUSALS = [
+const refusals = [
   ['nested-base', 'A base cannot have `bases` of its own. List them all in the state file.'],
   ['bad-glob', 'This glob is malformed. Close each `[` with `]`.'],
   [
@@ -73,7 +73,7 @@ const REFUSALS = [
   ],
 ] as const;
 
-const UNCHECKED = [
+const unchecked = [
   ['missingFileHandler', missingFileHandlers, 'helmfile will fail on the first missing file.'],
   ['cascade', cascadeModes, 'Helm will refuse to uninstall with it.'],
   ['trackMode', trackModes, 'It does not turn tracking on.'],
@@ -86,7 +86,7 @@ function* uncheckedChoices(context: Context): Iterable<Finding> {
       state.helmDefaults,
       ...state.releases.map(({ fields }) => fields),
     ];
-    for (const [key, choices, effect] of UNCHECKED) {
+    for (const [key, choices, effect] of unchecked) {
       const nodes = holders.map((fields) => fields.get(key)?.value);
       if (key === 'missingFileHandler')
         nodes.push(state.environments.get(state.environment)?.missingFileHandler?.node);

@@ -31,7 +31,7 @@ releases:
       for (const document of state.parts.flatMap(({ documents }) => documents)) {
         const args = entryOf(entryOf(document, 'helmDefaults')?.value, 'args')?.value;
         for (const item of args?.kind === 'list' ? args.items : []) {
-          const flag = UPGRADE_FLAG.exec(readString(item) ?? '')?.[1];
+          const flag = upgradeFlag.exec(readString(item) ?? '')?.[1];
           if (!flag) continue;
           yield {
             span: item.origin,
@@ -43,5 +43,5 @@ releases:
   },
 };
 
-const UPGRADE_FLAG =
+const upgradeFlag =
   /(?:^|\s)(--(?:wait|wait-for-jobs|timeout|atomic|force|force-replace|force-conflicts|install|cleanup-on-fail|create-namespace|history-max|recreate-pods|reset-values|reuse-values|rollback-on-failure|server-side|take-ownership|set|set-string|values|post-renderer))(?=[=\s]|$)/;

@@ -26,14 +26,14 @@ releases:
       yield { span: fault.origin, message };
     }
     for (const { fault } of context.faultsOf('unreadable-file')) {
-      const problem = PROBLEMS[fault.problem];
+      const problem = problems[fault.problem];
       if (problem)
         yield { span: fault.origin, message: `${quote(context.nameOf(fault.file))} ${problem}` };
     }
   },
 };
 
-const PROBLEMS: Partial<Record<FileProblem['problem'], string>> = {
+const problems: Partial<Record<FileProblem['problem'], string>> = {
   'too-large': "is past the limit on a file's size, so it is not checked.",
   special: 'is a device or a pipe, which may never end, so it is not read.',
   'link-loop': 'is behind a loop of symbolic links, so it cannot be read.',

@@ -51,7 +51,7 @@ handler. It is a warning too where a hook may create the file, and for a patch o
       yield allowForHooks(finding, path, visit, release);
     }
     for (const { fault } of context.faultsOf('unreadable-file')) {
-      const problem = PROBLEMS[fault.problem];
+      const problem = problems[fault.problem];
       if (!problem) continue;
       const subject = context.nameOf(fault.file);
       const message = `${quote(subject)} ${problem}`;
@@ -60,15 +60,15 @@ handler. It is a warning too where a hook may create the file, and for a patch o
   },
 };
 
-const PROBLEMS: Partial<Record<FileProblem['problem'], string>> = {
+const problems: Partial<Record<FileProblem['problem'], string>> = {
   missing: 'does not exist.',
   folder: 'is a folder, where helmfile needs a file.',
   unreadable: 'cannot be read. Check its permissions.',
 };
 
-const UNLESS_GENERATED = ' A sync fails unless something makes it first.';
+const unlessGenerated = ' A sync fails unless something makes it first.';
 
-const NOUNS: Partial<Record<PathRole, string>> = {
+const nouns: Partial<Record<PathRole, string>> = {
   base: 'base',
   'set-file': 'file',
   helmfile: 'state file',
@@ -92,7 +92,7 @@ function missingReference(
 ): Finding {
   const { reference, handler, origin } = fault;
   const { role, path, target } = reference;
-  const noun = NOUNS[role] ?? 'values file';
+  const noun = nouns[role] ?? 'values file';
   const subject = context.nameOf(target);
   const isPattern = isGlob(path.value);
   const suggestion = isPattern ? undefined : similarPath(context, path.value, target);
@@ -112,7 +112,7 @@ function missingReference(
         ? ' helmfile goes on without it.'
         : ` \`missingFileHandler\` ${quote(handler.value)} does not excuse it.`;
   }
-  if (role === 'set-file') message += UNLESS_GENERATED;
+  if (role === 'set-file') message += unlessGenerated;
   // An empty file in place of a misspelt base or environment would only move the fault.
   const isSlip = suggestion !== undefined && (!release || path.value.includes('\\'));
   const finding = {
@@ -169,7 +169,7 @@ function* missingPatches(context: Context): Iterable<Finding> {
         const isRequired = !handler || readString(handler.value) === 'Error';
         if (!isRequired || context.load.options.files.stat(target) !== 'missing') continue;
         const subject = context.nameOf(target);
-        const message = `The patch file ${quote(subject)} does not exist.${UNLESS_GENERATED}`;
+        const message = `The patch file ${quote(subject)} does not exist.${unlessGenerated}`;
         yield { span: item.origin, severity: 'warning', subject, message };
       }
     }

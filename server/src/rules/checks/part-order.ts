@@ -26,7 +26,7 @@ releases:
       const isBroken = (each: Sited<'yaml'>) => each.fault.origin.file === fault.origin.file;
       // Broken syntax, such as a lost colon, is what hides the key.
       if (fault.cause === 'other' && context.faultsOf('yaml').some(isBroken)) continue;
-      const message = NO_KEY[fault.cause] + migrationNote(context);
+      const message = noKey[fault.cause] + migrationNote(context);
       yield { span: fault.origin, severity: severityOf(fault), message };
     }
     for (const { fault } of context.faultsOf('key-after-releases')) {
@@ -57,7 +57,7 @@ releases:
   },
 };
 
-const NO_KEY = {
+const noKey = {
   empty:
     'helmfile refuses a state file with no keys. Add one, such as `releases: []`, or delete the file.',
   'utf-8-bom':

@@ -1,12 +1,12 @@
 import type { Fault as TemplateFault } from '../../template';
 import { mayHaveLostValues } from '../absence';
 import type { Context, FaultOf, Sited } from '../context';
-import { escapeScalar, LATE_FIELDS } from '../fixes/escape';
+import { escapeScalar, lateFields } from '../fixes/escape';
 import { correction } from '../fixes/tokens';
 import { useGet } from '../fixes/use-get';
 import { lineEnd, lineStart } from '../lines';
 import type { Finding, Rule } from '../rule';
-import { ORPHAN_NOTE, severityOf } from '../severity';
+import { orphanNote, severityOf } from '../severity';
 import { commentNote } from '../template-notes';
 import { findElsewhere, valueAt, valuesKeys } from '../values-elsewhere';
 import { didYouMean, nearest, quote, quoteAll } from '../wording';
@@ -38,7 +38,7 @@ nothing includes, a missing value is a warning, since its includer may be out of
       yield {
         ...finding,
         severity: mayBeGiven ? 'warning' : severityOf(fault),
-        message: finding.message + commentNote(context, fault) + (mayBeGiven ? ORPHAN_NOTE : ''),
+        message: finding.message + commentNote(context, fault) + (mayBeGiven ? orphanNote : ''),
       };
     }
     for (const { fault } of context.faultsOf('recursive-fields')) {
@@ -100,13 +100,13 @@ function describe(context: Context, sited: Sited<'template'>): Finding | undefin
   }
 }
 
-const ROOT_FIELDS = ['Values', 'StateValues', 'Environment'];
+const rootFields = ['Values', 'StateValues', 'Environment'];
 
 /** `.Values` inside a `range` or a `with`, where the dot has become something else. */
 function reboundDot(context: Context, { origin, fault }: FaultOf<'template'>): Finding | undefined {
   const name =
     fault.kind === 'missing-key' ? fault.key : fault.kind === 'missing-field' && fault.name;
-  if (!name || !ROOT_FIELDS.includes(name)) return undefined;
+  if (!name || !rootFields.includes(name)) return undefined;
   const before = context.textOf(origin.file).slice(0, origin.start);
   // In a `define`, `$` is whatever the caller passed.
   const isInBlock = /\{\{-?\s*(range|with)\b/.test(before) && !/\{\{-?\s*define\b/.test(before);
@@ -161,7 +161,7 @@ function missingField(
   if (
     use === 'state' &&
     name !== 'Chart' &&
-    LATE_FIELDS.has(name) &&
+    lateFields.has(name) &&
     siblings.includes('Environment')
   ) {
     return {

@@ -49,7 +49,7 @@ warning, or an error if a path then leads nowhere. It is a warning too to have a
 };
 
 /** A chart may render `{{ }}` in its values itself, but it has none of these. */
-const HELMFILE_ONLY =
+const helmfileOnly =
   /\{\{[^{}]*?(?<![\w.$)"])(\.Environment\.(Name|Values)|\.StateValues\b|(requiredEnv|env|exec|readFile|fetchSecretValue) ["'`])/;
 
 function* leftLiteral(
@@ -103,7 +103,7 @@ function unrenderedScalars(document: YamlNode): YamlScalar[] {
   ]);
   return [
     ...settings.flatMap(scalarsIn).filter(({ text }) => /\{\{[^{}]*\}\}/.test(text)),
-    ...chartValues.flatMap(scalarsIn).filter(({ text }) => HELMFILE_ONLY.test(text)),
+    ...chartValues.flatMap(scalarsIn).filter(({ text }) => helmfileOnly.test(text)),
   ];
 }
 

@@ -7,7 +7,7 @@ import { severityOf } from '../severity';
 import { didYouMean, nearest, quote } from '../wording';
 
 /** The note about parts costs a parse of the whole file. */
-const MOST_REPARSES = 4;
+const mostReparses = 4;
 
 export const templateSyntax: Rule = {
   code: 'template-syntax',
@@ -27,7 +27,7 @@ such as \`lookup\` and \`toToml\`, exist only in charts.`,
       const { origin, fault: detail } = fault;
       const place = { span: origin, severity: severityOf(fault) };
       if (detail.kind === 'syntax') {
-        const note = index < MOST_REPARSES ? partNote(context, fault) : '';
+        const note = index < mostReparses ? partNote(context, fault) : '';
         yield { ...place, message: detail.message + note + commentNote(context, fault) };
       } else if (detail.kind === 'unknown-function' && detail.helmOnly) {
         const message = `${quote(detail.name)} is a function of Helm, and exists only in a chart's templates. helmfile does not have it.`;

@@ -1,12 +1,12 @@
 import type { Rule } from '../rule';
 
-const MOST_FILES = 100;
+const mostFiles = 100;
 
 export const tooManyFiles: Rule = {
   code: 'too-many-files',
   severity: 'warning',
-  summary: `More than ${MOST_FILES} state files have releases, so \`helmfile list\` never ends.`,
-  explanation: `\`helmfile list\` hangs once more than ${MOST_FILES} state files contribute releases.
+  summary: `More than ${mostFiles} state files have releases, so \`helmfile list\` never ends.`,
+  explanation: `\`helmfile list\` hangs once more than ${mostFiles} state files contribute releases.
 Other commands work. Give \`list\` a selector, or join some of the files.`,
   example: {
     'helmfile.yaml.gotmpl': `helmfiles:
@@ -23,12 +23,12 @@ Other commands work. Give \`list\` a selector, or join some of the files.`,
   },
   *check(context) {
     const contributing = [...new Set(context.selected.map(({ visit }) => visit))];
-    const excess = contributing[MOST_FILES];
+    const excess = contributing[mostFiles];
     const span = excess?.include?.reference.path.origin ?? excess?.state.releases[0]?.declaration;
     if (!span) return;
     yield {
       span,
-      message: `${contributing.length} state files have releases, and \`helmfile list\` hangs beyond ${MOST_FILES}. Give it a selector, or join some of the files.`,
+      message: `${contributing.length} state files have releases, and \`helmfile list\` hangs beyond ${mostFiles}. Give it a selector, or join some of the files.`,
     };
   },
 };

@@ -30,7 +30,7 @@ installs anything: each release is disabled, not selected, or has \`installed: f
       const { origin, written } = sited.fault;
       const id = sited.fault.id.includes(unknownText) ? written : sited.fault.id;
       const isIdle = sited.visit && !context.candidatesIn(sited.visit).some(isInstalled);
-      const help = index < MOST_SEARCHES ? searchFor(context, sited) : undefined;
+      const help = index < mostSearches ? searchFor(context, sited) : undefined;
       yield {
         ...help,
         span: origin,
@@ -45,7 +45,7 @@ installs anything: each release is disabled, not selected, or has \`installed: f
 const isInstalled = ({ installed }: Release) => installed;
 
 /** Each search reads every release, and a change of namespace can break a thousand needs at once. */
-const MOST_SEARCHES = 50;
+const mostSearches = 50;
 
 function searchFor(
   context: Context,

@@ -24,7 +24,7 @@ helmfile names the version that it needs. Where the version is not known, the ne
     for (const [index, { fault }] of context.faultsOf('schema').entries()) {
       const detail = fault.fault;
       if (detail.kind === 'unknown-key') {
-        const finding = index < MOST_SEARCHES ? describe(context, detail) : plainly(detail);
+        const finding = index < mostSearches ? describe(context, detail) : plainly(detail);
         yield { ...finding, severity: severityOf(fault) };
       } else if (detail.kind === 'newer-key') {
         const own = context.load.options.helmfileVersion;
@@ -39,12 +39,12 @@ helmfile names the version that it needs. Where the version is not known, the ne
 };
 
 /** A file with more unknown keys than this is no state file with typos. */
-const MOST_SEARCHES = 300;
+const mostSearches = 300;
 
 type UnknownKey = Extract<SchemaFault, { kind: 'unknown-key' }>;
 
 /** Where a key that slipped to the wrong level most likely belongs. */
-const HOMES: readonly (readonly [KeyPath, string])[] = [
+const homes: readonly (readonly [KeyPath, string])[] = [
   [['releases', 0], 'on a release'],
   [['helmDefaults'], 'under `helmDefaults`'],
   [[], 'at the top level'],
@@ -60,7 +60,7 @@ function describe(context: Context, fault: UnknownKey): Finding {
   const usable = [...record.keys].flatMap(([candidate, { hidden, since }]) =>
     hidden || (since && isOlderThan(version, since)) ? [] : [candidate],
   );
-  const home = HOMES.find(([path]) => recordAt(path)?.keys.has(name))?.[1];
+  const home = homes.find(([path]) => recordAt(path)?.keys.has(name))?.[1];
   const close = nearest(name, usable);
   const suggestion = home && Math.abs(name.length - (close?.length ?? 0)) > 1 ? undefined : close;
   let advice = didYouMean(suggestion);

@@ -72,7 +72,7 @@ function describe(context: Context, fault: Mismatch): Finding {
   };
 }
 
-const SECONDS = { h: 3600, m: 60, s: 1 };
+const secondsByUnit = { h: 3600, m: 60, s: 1 };
 
 function remedyOf({ node, expected, owner }: Mismatch) {
   if (node.kind !== 'scalar') return undefined;
@@ -90,7 +90,7 @@ function remedyOf({ node, expected, owner }: Mismatch) {
   if (/^\d{1,15}$/.test(text))
     return { advice: 'Remove the quotes.', rewrite: () => String(Number(text)) };
   if (!/timeout$/i.test(owner?.key.text ?? '') || !/^(\d{1,9}[hms])+$/.test(text)) return undefined;
-  const seconds = Object.entries(SECONDS).reduce(
+  const seconds = Object.entries(secondsByUnit).reduce(
     (sum, [unit, length]) =>
       sum + length * Number(new RegExp(`(\\d+)${unit}`).exec(text)?.[1] ?? 0),
     0,

@@ -6,7 +6,7 @@ import { lineEnd, lineStart } from '../lines';
 import { edit } from './tokens';
 
 /** What only a release's fields or a hook can read. */
-export const LATE_FIELDS = new Set(['Release', 'Event', 'HelmfileCommand', 'KubeContext', 'Chart']);
+export const lateFields = new Set(['Release', 'Event', 'HelmfileCommand', 'KubeContext', 'Chart']);
 
 /** Escapes the late expressions of the scalar at `place`, and quotes it if YAML needs that. */
 export function escapeScalar(text: string, place: Span): Fix | undefined {
@@ -45,7 +45,7 @@ function lateNodes(template: Template): TemplateNode[] {
   const reads: Span[] = [];
   visit(template, (node) => {
     const isOnDot = node.kind === 'chain' && node.target.kind === 'dot';
-    if (isOnDot && LATE_FIELDS.has(node.fields[0]?.name ?? '')) reads.push(node);
+    if (isOnDot && lateFields.has(node.fields[0]?.name ?? '')) reads.push(node);
   });
   const holdsRead = (span: Span) =>
     reads.some((read) => span.start <= read.start && read.end <= span.end);

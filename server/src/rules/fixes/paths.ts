@@ -4,14 +4,14 @@ import type { Fix } from '../diagnostic';
 import { nearest, quote } from '../wording';
 
 /** Each search reads a whole folder, and one wrong template can miss a file for every release. */
-const MOST_SEARCHES = 50;
+const mostSearches = 50;
 const searches = new WeakMap<Context, number>();
 
 /** The written path, changed to a file beside its missing target that has nearly that name. */
 export function similarPath(context: Context, written: string, target: string): string | undefined {
   if (written.includes('\\')) return written.replaceAll('\\', '/');
   const done = searches.get(context) ?? 0;
-  if (done >= MOST_SEARCHES) return undefined;
+  if (done >= mostSearches) return undefined;
   searches.set(context, done + 1);
   const name = nameOf(target);
   const names = context.load.options.files.list(folderOf(target));
