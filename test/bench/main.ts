@@ -26,6 +26,8 @@ async function main(names: string[]): Promise<number> {
     const measured = await runAlone(name);
     if (measured) rows.push(...measured);
     else failed.push(name);
+    for (const { work, ours, peer = '' } of measured ?? [])
+      console.error(`  ${work}: ${ours} ${peer}`);
   }
   console.log(table(rows));
   const memory = Math.round(totalmem() / 2 ** 30);

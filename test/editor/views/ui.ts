@@ -10,6 +10,16 @@ export function uiOf(current: () => Editor) {
   const row = (name) => pane('Releases').getByRole('treeitem', { name });
   const input = () => page().locator('.quick-input-widget input[type=text]');
 
+  /** The editor passes no row to a command that is clicked while its tree is being redrawn. */
+  async function stillRows() {
+    const text = () => pane('Releases').innerText();
+    await waitFor('the rows to stand still', async () => {
+      const before = await text();
+      await page().waitForTimeout(700);
+      return before === (await text());
+    });
+  }
+
   afterEach(async ({ task }) => {
     if (task.result?.state !== 'fail') return;
     await current().screenshot(`failed-${task.name}`);
@@ -38,6 +48,8 @@ export function uiOf(current: () => Editor) {
     inline: (target, title) =>
       waitFor(`the button ${title}`, async () => {
         await page().mouse.move(640, 400);
+        await target.waitFor();
+        await stillRows();
         await target.hover();
         const click = target.getByRole('button', { name: title }).click({ timeout: 10_000 });
         return click.then(
