@@ -1,2 +1,2 @@
 // A bundle of its own, so that activation does not have to parse the library.
-export { LanguageClient, State, TransportKind } from 'vscode-languageclient/node';
+export { ErrorAction, LanguageClient, State, TransportKind } from 'vscode-languageclient/node';

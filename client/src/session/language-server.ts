@@ -1,5 +1,5 @@
 import type { LogOutputChannel } from 'vscode';
-import type { LanguageClient } from 'vscode-languageclient/node';
+import type { ErrorHandler, LanguageClient } from 'vscode-languageclient/node';
 import type { ClientState, Notifications, Requests } from '../../../server/src/protocol';
 import { messageOf } from '../common/errors';
 import { Emitter } from '../common/events';
@@ -72,7 +72,8 @@ export class LanguageServer implements Server {
   }
 
   private async start(): Promise<LanguageClient> {
-    const { LanguageClient, State, TransportKind } = await import('./language-client.entry');
+    const { ErrorAction, LanguageClient, State, TransportKind } =
+      await import('./language-client.entry');
     const run = { module: this.module, transport: TransportKind.stdio };
     const debug = { ...run, options: { execArgv: ['--nolazy', '--inspect=6009'] } };
     // The client starts a crashed server again by itself, and then asks for these options anew.
@@ -81,12 +82,18 @@ export class LanguageServer implements Server {
       this.stateSent = JSON.stringify(state);
       return state;
     };
+    // The default handler stops the client for good when a write meets a server that has just died.
+    const errorHandler: ErrorHandler = {
+      error: () => ({ action: ErrorAction.Continue, handled: true }),
+      closed: () => restarts.closed(),
+    };
     const client = new LanguageClient(
       'helmfileWorkspace',
       'Helmfile',
       { run, debug },
-      { documentSelector, initializationOptions, outputChannel: this.log },
+      { documentSelector, initializationOptions, errorHandler, outputChannel: this.log },
     );
+    const restarts: ErrorHandler = client.createDefaultErrorHandler();
     client.onNotification(changedMethod, ({ entries }: Notifications['helmfile/changed']) =>
       this.changed.fire(entries),
     );
