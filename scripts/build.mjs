@@ -3,6 +3,7 @@ import { build } from 'esbuild';
 import { mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { lazyEntries, lazyLibraries, libraries } from './lazy-loading.mjs';
 import { notices } from './notices.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -40,17 +41,6 @@ async function bundle(entryPoints, options) {
   return Object.keys(metafile.inputs);
 }
 
-/** `import('./NAME.entry')` loads that bundle, so activation does not have to parse it. */
-const lazyEntries = {
-  name: 'lazy-entries',
-  setup: ({ onResolve }) =>
-    onResolve({ filter: /\.entry$/ }, ({ kind, path }) =>
-      kind === 'dynamic-import'
-        ? { path: `./${basename(path, '.entry')}.js`, external: true }
-        : undefined,
-    ),
-};
-
 const node = {
   platform: 'node',
   format: 'cjs',
@@ -67,7 +57,11 @@ if (wanted('server')) {
 }
 if (wanted('client')) {
   builds.push(
-    bundle({ extension: 'client/src/extension.ts', ...clientEntries('.entry.ts') }, node),
+    bundle(
+      { extension: 'client/src/extension.ts' },
+      { ...node, plugins: [lazyEntries, lazyLibraries] },
+    ),
+    bundle({ ...clientEntries('.entry.ts'), ...libraries }, node),
     bundle(clientEntries('.webview.ts'), { platform: 'browser', target: 'es2022' }),
   );
 }
