@@ -53,11 +53,6 @@ async function serve(flags: { stdio?: true; nodeIpc?: true }): Promise<void> {
   }
   if (command !== undefined) program.error(`error: unknown command '${command}'`);
   if (!flags.stdio && !flags.nodeIpc) program.help({ error: true });
-  // Each keystroke leaves a whole load behind. Collecting it sooner costs some time, and halves the
-  // memory that a server holds all day.
-  const { setFlagsFromString } = await import('node:v8');
-  setFlagsFromString('--heap-growing-percent=20');
-  setFlagsFromString('--semi-space-growth-factor=1');
   (await import('../lsp/server')).serve();
 }
 

@@ -8,6 +8,7 @@ import {
 import { version } from '../../../package.json';
 import { createService } from '../service';
 import { serveCodeActions } from './code-actions';
+import { tuneCollector } from './collector';
 import { serveCompletion } from './completion';
 import { clientStateOf, followConfiguration } from './configuration';
 import { Converter, Uris } from './convert';
@@ -20,6 +21,7 @@ import { logFault, type Session } from './session';
 
 /** Speaks LSP over standard input and output, until the client leaves. */
 export function serve(): void {
+  tuneCollector();
   const connection = createConnection(process.stdin, process.stdout);
   // A broken pipe or a fault in background work must not take the diagnostics down with it.
   process.on('unhandledRejection', (error) => logFault(connection, error));
@@ -38,6 +40,7 @@ function initialize(connection: Connection, params: InitializeParams): Initializ
     client,
     variables: process.env,
     onDiagnostics(file, diagnostics, snapshot) {
+      tuneCollector();
       const convert = new Converter(snapshot, uris);
       void connection.sendDiagnostics({
         uri: uris.fromFile(file),
