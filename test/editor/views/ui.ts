@@ -30,6 +30,7 @@ export function uiOf(current: () => Editor) {
     pane,
     row,
     input,
+    stillRows,
     /** A release's row, once its accessible name starts with these words. */
     release: (name, status = '') => row(new RegExp(`^${name}, ${status}`)),
     choose: (label) =>
