@@ -1,5 +1,5 @@
 import { execa } from 'execa';
-import { cpSync, existsSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
@@ -20,7 +20,6 @@ const install = ['install', '--prefer-offline', '--no-audit', '--no-fund'];
 
 test("installs from npm pack's tarball, and runs with the checkout gone", async () => {
   const checkout = await copyCheckout();
-  symlinkSync(join(root, 'node_modules'), join(checkout, 'node_modules'));
   const prefix = tempFolder();
   const packed = await run('npm', ['pack', '--json', '--pack-destination', prefix], {
     cwd: checkout,
