@@ -42,7 +42,7 @@ export default defineConfig(
   typescript.configs.recommended,
   { languageOptions: { globals: globals.node } },
   {
-    files: ['server/src/**/*.ts', 'client/src/**/*.ts'],
+    files: ['common/src/**/*.ts', 'server/src/**/*.ts', 'client/src/**/*.ts'],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

@@ -1,6 +1,7 @@
+import { secrecyBelow, type Secrecy } from '../../../common/src/secrets';
 import type { KubeObject } from '../cluster/object-types';
 import { isMap, textAt } from '../common/fields';
-import { createMask, looksSecret } from '../runs/mask';
+import { createMask } from '../runs/mask';
 
 const hidden = '<hidden>';
 const hiddenAndChanged = '<hidden, changed>';
@@ -8,12 +9,10 @@ const hiddenAndChanged = '<hidden, changed>';
 /** Hides what has the shape of a credential inside a text, such as the password of a URL. */
 export const maskText = createMask({ env: {}, args: [] });
 
-/** Keys that look secret and only point at a secret, or at a label. */
-const reference = /Refs?$|^(imagePullSecrets|serviceAccountToken|topologyKey|existingSecret)$/;
-const referenceLists = ['tolerations', 'matchExpressions', 'matchFields'];
 const appliedCopy = 'kubectl.kubernetes.io/last-applied-configuration';
 
-type Treatment = 'hide' | 'inspect' | 'show';
+/** Beside what its keys say of a value, a Secret's `data` is always hidden, and a `shown` one never is. */
+type Treatment = Secrecy | 'data' | 'shown';
 
 /**
  * Hides the secrets of one document, or of both sides of a comparison: give it the old side first,
@@ -28,20 +27,20 @@ export class Masker {
   object(object: KubeObject): unknown {
     // A definition's keys describe fields, and hold no values of them.
     const ordinary =
-      this.revealed || object.kind === 'CustomResourceDefinition' ? 'show' : 'inspect';
+      this.revealed || object.kind === 'CustomResourceDefinition' ? 'shown' : 'ordinary';
     const isData = (key: string) =>
       object.kind === 'Secret' && ['data', 'stringData'].includes(key);
     return mapEntries(withoutAppliedCopy(object), (key, value) =>
-      this.walk(value, key, isData(key) ? 'hide' : ordinary),
+      this.walk(value, key, isData(key) ? 'data' : ordinary),
     );
   }
 
   values(values: Record<string, unknown>): unknown {
-    return this.walk(values, '', this.revealed ? 'show' : 'inspect');
+    return this.walk(values, '', this.revealed ? 'shown' : 'ordinary');
   }
 
   private walk(value: unknown, path: string, treatment: Treatment): unknown {
-    if (treatment === 'show') return value;
+    if (treatment === 'shown') return value;
     if (Array.isArray(value)) {
       // By name where there is one, so that an inserted item does not make the later ones differ.
       return value.map((item, index) =>
@@ -50,16 +49,12 @@ export class Masker {
     }
     if (isMap(value)) {
       return mapEntries(value, (key, inner) =>
-        this.walk(
-          inner,
-          `${path}\n${key}`,
-          treatment === 'hide' ? 'hide' : treatmentOf(key, value),
-        ),
+        this.walk(inner, `${path}\n${key}`, treatmentBelow(treatment, key, value)),
       );
     }
     if (typeof value !== 'string' && typeof value !== 'number') return value;
     const raw = String(value);
-    const shown = treatment === 'hide' && raw ? hidden : maskText(raw);
+    const shown = isHidden(treatment) && raw ? hidden : maskText(raw);
     if (shown === raw) return value;
     const earlier = this.seen.get(path) ?? { raw, shown };
     this.seen.set(path, earlier);
@@ -75,19 +70,24 @@ function withoutAppliedCopy(object: KubeObject): KubeObject {
   return { ...object, metadata: { ...object.metadata, annotations } };
 }
 
-function treatmentOf(key: string, parent: Record<string, unknown>): Treatment {
-  const value = parent[key];
-  if (reference.test(key) && (typeof value === 'object' || !key.endsWith('Ref'))) return 'show';
-  if (referenceLists.includes(key) && Array.isArray(value)) return 'show';
-  // A volume names its Secret, and the keys to mount.
-  if (key === 'secret' && textAt(value, 'secretName')) return 'show';
-  if (key === 'items' && Array.isArray(value) && value.every((item) => textAt(item, 'path')))
-    return 'show';
+function isHidden(treatment: Treatment): boolean {
+  return treatment === 'secret' || treatment === 'data';
+}
+
+/** Adds what the shape of a manifest tells to what the key alone does. */
+function treatmentBelow(above: Treatment, key: string, parent: Record<string, unknown>): Treatment {
+  if (above === 'data' || above === 'shown') return above;
   // Charts take whole manifests as values, under names like `extraObjects`.
-  if (parent.kind === 'Secret' && ['data', 'stringData'].includes(key)) return 'hide';
+  if (parent.kind === 'Secret' && ['data', 'stringData'].includes(key)) return 'data';
+  const value = parent[key];
+  // A volume names its Secret and the keys to mount, as a map under `…Ref` does.
+  const isReference =
+    (key.endsWith('Ref') && isMap(value)) ||
+    (key === 'secret' && textAt(value, 'secretName')) ||
+    (key === 'items' && Array.isArray(value) && value.every((item) => textAt(item, 'path')));
+  if (isReference && above !== 'secret') return 'reference';
   // The items of `env` keep the telling name beside the value.
-  const name = key === 'value' ? textAt(parent, 'name') : key;
-  return looksSecret(name) || looksSecret(name.replace(/s$/, '')) ? 'hide' : 'inspect';
+  return secrecyBelow(above, (key === 'value' && textAt(parent, 'name')) || key);
 }
 
 /** Hides, in free text such as a release's notes, every secret of its values and its Secrets. */
@@ -98,24 +98,24 @@ export function maskNotes(
 ): string {
   const decoded = objects
     .filter(({ kind }) => kind === 'Secret')
-    .flatMap(({ data }) => secretsIn(data, 'hide'))
+    .flatMap(({ data }) => secretsIn(data, 'data'))
     .map((encoded) => Buffer.from(encoded, 'base64').toString());
   return createMask({ env: {}, args: [] }, [
-    ...secretsIn([values, objects], 'inspect'),
+    ...secretsIn([values, objects], 'ordinary'),
     ...decoded,
   ])(notes);
 }
 
 function secretsIn(value: unknown, treatment: Treatment): string[] {
-  if (treatment === 'show') return [];
+  if (treatment === 'shown') return [];
   if (Array.isArray(value)) return value.flatMap((item) => secretsIn(item, treatment));
   if (isMap(value)) {
     return Object.entries(value).flatMap(([key, inner]) =>
-      secretsIn(inner, treatment === 'hide' ? 'hide' : treatmentOf(key, value)),
+      secretsIn(inner, treatmentBelow(treatment, key, value)),
     );
   }
   const isText = typeof value === 'string' || typeof value === 'number';
-  return treatment === 'hide' && isText ? [String(value)] : [];
+  return isHidden(treatment) && isText ? [String(value)] : [];
 }
 
 function mapEntries(

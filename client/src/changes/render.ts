@@ -1,4 +1,4 @@
-import type { Deployment, Release } from '../../../server/src/protocol';
+import type { Deployment, Release } from '../../../common/src/protocol';
 import type { Capabilities } from '../cluster/types';
 import { Gate } from '../common/gate';
 import { helmfileCommand } from '../runs/helmfile';

@@ -1,4 +1,4 @@
-import type { Deployment, Release } from '../../../server/src/protocol';
+import type { Deployment, Release } from '../../../common/src/protocol';
 import { targetKey } from '../cluster/keys';
 import type { RecordSummary } from '../cluster/release-types';
 import type { Target } from '../cluster/types';

@@ -1,6 +1,6 @@
 import { QuickPickItemKind, window, type QuickPickItem } from 'vscode';
-import type { EntrySummary } from '../../../server/src/protocol';
-import { counted } from '../common/wording';
+import type { EntrySummary } from '../../../common/src/protocol';
+import { counted } from '../../../common/src/wording';
 import type { OwnedSession } from '../session/create';
 import { plainLabel } from '../views/text';
 import { entryOfRow, parseArguments } from './arguments';

@@ -1,6 +1,6 @@
 // The commands that show what helmfile makes of the files.
 import { Uri, window } from 'vscode';
-import type { Deployment, DeploymentParams } from '../../../server/src/protocol';
+import type { Deployment, DeploymentParams } from '../../../common/src/protocol';
 import { messageOf } from '../common/errors';
 import { hasUnknowns, isSameFile } from '../session/loads';
 import type { Session } from '../session/session';

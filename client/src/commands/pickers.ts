@@ -1,6 +1,6 @@
 import { CancellationError, commands, QuickPickItemKind, window, type QuickPickItem } from 'vscode';
-import type { Deployment, Release } from '../../../server/src/protocol';
-import { counted } from '../common/wording';
+import type { Deployment, Release } from '../../../common/src/protocol';
+import { counted } from '../../../common/src/wording';
 import type { Session } from '../session/session';
 import { Refusal } from '../views/notify';
 import { plainLabel } from '../views/text';

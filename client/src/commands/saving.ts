@@ -1,5 +1,5 @@
 import { CancellationError } from 'vscode';
-import type { Deployment } from '../../../server/src/protocol';
+import type { Deployment } from '../../../common/src/protocol';
 import type { Session } from '../session/session';
 import { saveAll, unsavedInputs } from '../session/unsaved';
 import { prompts } from './prompts';

@@ -1,6 +1,6 @@
 import { InputBoxValidationSeverity, window, type InputBoxValidationMessage } from 'vscode';
-import type { Deployment } from '../../../server/src/protocol';
-import { counted } from '../common/wording';
+import type { Deployment } from '../../../common/src/protocol';
+import { counted } from '../../../common/src/wording';
 import type { Session } from '../session/session';
 import { plainMessage } from '../views/text';
 import { splitSelectors } from './selector-text';

@@ -1,6 +1,6 @@
 import { isAbsolute, relative, resolve } from 'node:path';
 import { CancellationError, workspace } from 'vscode';
-import type { Deployment, Release } from '../../../server/src/protocol';
+import type { Deployment, Release } from '../../../common/src/protocol';
 import { loadFailureOf, noLongerDeclared } from '../runs/planning/world';
 import type { Session } from '../session/session';
 import { Refusal } from '../views/notify';

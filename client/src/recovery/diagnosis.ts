@@ -1,7 +1,7 @@
-import type { Release } from '../../../server/src/protocol';
+import type { Release } from '../../../common/src/protocol';
+import { duration, onOneLine } from '../../../common/src/wording';
 import { isStuck, type HelmStatus, type ReleaseRecord } from '../cluster/release-types';
 import type { Clusters, Target } from '../cluster/types';
-import { duration, onOneLine } from '../common/wording';
 import { runningHook } from '../runs/execution/waiting';
 import type { Order } from '../runs/plan';
 import { remediesFor, type Remedy } from './remedies';

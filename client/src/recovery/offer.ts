@@ -1,5 +1,5 @@
-import { groupBy } from '../common/collections';
-import { listed } from '../common/wording';
+import { groupBy } from '../../../common/src/collections';
+import { listed } from '../../../common/src/wording';
 import { contextLines } from '../runs/confirmation';
 import { nameOf } from '../runs/plan';
 import type { Diagnosis } from './diagnosis';

@@ -1,5 +1,5 @@
+import { inParagraphs, listed } from '../../../common/src/wording';
 import type { ClusterRef } from '../cluster/types';
-import { inParagraphs, listed } from '../common/wording';
 import { describeRecord } from './observe';
 import { changesOf, nameOf, type Plan, type Step, type Subject } from './plan';
 import type { Prepared } from './prepare';

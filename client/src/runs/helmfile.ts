@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync, existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Deployment, EntryOptions, StateFile } from '../../../server/src/protocol';
+import type { Deployment, EntryOptions, StateFile } from '../../../common/src/protocol';
 import type { Address } from './planning/addressing';
 import { runEnvironment, type Command, type Programs } from './programs';
 

@@ -1,4 +1,4 @@
-import type { Deployment } from '../../../server/src/protocol';
+import type { Deployment } from '../../../common/src/protocol';
 import type { Clusters } from '../cluster/types';
 import type { Guards } from './planning/guards';
 import type { Programs } from './programs';

@@ -1,4 +1,4 @@
-import { listed } from '../common/wording';
+import { listed } from '../../../common/src/wording';
 import type { Plan, Subject } from './plan';
 
 /** By entry file and environment, then by the context as the state gives it: the server last used. */

@@ -1,3 +1,4 @@
+import { isSecretPath, isSecretVariable } from '../../../common/src/secrets';
 import type { Command } from './programs';
 
 export type Mask = (text: string) => string;
@@ -28,7 +29,7 @@ export function createMask(
   { env, args }: Pick<Command, 'env' | 'args'>,
   known: readonly string[] = [],
 ): Mask {
-  const variables = Object.entries(env).filter(([name]) => looksSecret(name));
+  const variables = Object.entries(env).filter(([name]) => isSecretVariable(name));
   const literals = literalPattern([
     ...known,
     ...variables.map(([, value]) => value),
@@ -44,15 +45,6 @@ export function createMask(
       .replace(secretLines, `$1${hidden}`);
 }
 
-/** Whether a variable's or a key's name suggests that its value is a secret. */
-export function looksSecret(name: string): boolean {
-  const words = name.replace(/([a-z])([A-Z])/g, '$1_$2').toLowerCase();
-  if (/[_.-](file|path|dir|sock|name)$/.test(words)) return false;
-  return /password|passwd|passphrase|secret|token|credential|apikey|(^|[_.-])(pass|key|auth|pat|dsn)$|[_.-]pwd$/.test(
-    words,
-  );
-}
-
 /** Values under a secret-looking key, and those of Helm's `--set` that are long enough to be one. */
 function secretsIn(args: string[]): string[] {
   const words = args.flatMap((argument) => argument.split(' '));
@@ -60,7 +52,9 @@ function secretsIn(args: string[]): string[] {
     const isSet = /^--set(-\w+)?=/.test(word) || /(^|=)--set(-\w+)?$/.test(words[index - 1] ?? '');
     return word.split(',').flatMap((item) => {
       const [, key = '', value = ''] = /^(?:--[\w-]+=)?([^=]+)=(.*)$/s.exec(item) ?? [];
-      return looksSecret(key) || (isSet && value.length >= shortestSetValue) ? [value] : [];
+      return isSecretPath(key.split(/[.[\]]+/)) || (isSet && value.length >= shortestSetValue)
+        ? [value]
+        : [];
     });
   });
 }

@@ -1,7 +1,7 @@
+import { groupBy } from '../../../common/src/collections';
 import { hasCode } from '../cluster/errors';
 import { namespaceKey, targetKey } from '../cluster/keys';
 import type { Clusters, Target } from '../cluster/types';
-import { groupBy } from '../common/collections';
 import { messageOf } from '../common/errors';
 import { mapInParallel } from '../common/parallel';
 import type { Observation } from './plan';

@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises';
-import type { Deployment, Release } from '../../../server/src/protocol';
+import type { Deployment, Release } from '../../../common/src/protocol';
 import type { Host } from './host';
 import { observe } from './observe';
 import type { Intent, Plan } from './plan';

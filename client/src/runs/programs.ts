@@ -1,5 +1,6 @@
 import { dirname, resolve } from 'node:path';
-import type { StateFile } from '../../../server/src/protocol';
+import type { StateFile } from '../../../common/src/protocol';
+import { isRetargeting, withoutRetargeting } from '../../../common/src/variables';
 
 export interface Programs {
   /** A name to find on the PATH, or an absolute path. */
@@ -18,9 +19,6 @@ export interface Command {
   env: Record<string, string>;
 }
 
-/** Each of these would send a run somewhere that the plan does not show. */
-const redirecting = ['HELMFILE_NAMESPACE', 'HELMFILE_KUBE_CONTEXT', 'HELM_KUBEAPISERVER'];
-
 /** These prompt, print state values, or hide the lines that tell which release failed. */
 const disturbing = [
   'HELMFILE_INTERACTIVE',
@@ -35,9 +33,11 @@ const disturbing = [
  * so that changing that moves nothing. Unlike `--kube-context`, it yields to a release's own.
  */
 export function runEnvironment({ env }: Programs, context = ''): Record<string, string> {
-  const dropped = new Set([...redirecting, ...disturbing]);
+  const kept = Object.entries(withoutRetargeting(env)).filter(
+    ([name]) => !disturbing.includes(name.toUpperCase()),
+  );
   return {
-    ...Object.fromEntries(Object.entries(env).filter(([name]) => !dropped.has(name.toUpperCase()))),
+    ...Object.fromEntries(kept),
     ...(context && { HELM_KUBECONTEXT: context }),
     HELMFILE_UPGRADE_NOTICE_DISABLED: '1',
   };
@@ -45,7 +45,7 @@ export function runEnvironment({ env }: Programs, context = ''): Record<string, 
 
 /** The names of the variables that would move a run in a terminal, and that ours do not get. */
 export function ignoredVariables({ env }: Programs): string[] {
-  return Object.keys(env).filter((name) => env[name] && redirecting.includes(name.toUpperCase()));
+  return Object.keys(env).filter((name) => env[name] && isRetargeting(name));
 }
 
 /** The helm that helmfile would use for this state. */

@@ -1,7 +1,6 @@
+import { onOneLine, listed } from '../../../common/src/wording';
 import { messageOf } from '../common/errors';
 import { Emitter } from '../common/events';
-import { onOneLine, listed } from '../common/wording';
-import { commandOf } from './step-commands';
 import type { RunContext } from './execution/context';
 import { Scheduler } from './execution/scheduler';
 import { StepRun } from './execution/step-run';
@@ -15,6 +14,7 @@ import { prepare, type Prepared } from './prepare';
 import { Keeper } from './process/keeper';
 import type { Ending } from './process/messages';
 import { hasEnded, type Progress } from './progress';
+import { commandOf } from './step-commands';
 import { describeProgress } from './summary';
 
 /** One confirmed plan, from its place in the queue to its result. */

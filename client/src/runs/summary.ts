@@ -1,5 +1,5 @@
 // How runs and their results read.
-import { listed } from '../common/wording';
+import { listed } from '../../../common/src/wording';
 import { changesOf, nameOf, type Operation, type Plan, type Subject } from './plan';
 import type { Progress } from './progress';
 import type { Run } from './run';

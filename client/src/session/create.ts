@@ -7,7 +7,7 @@ import {
   workspace,
   type ExtensionContext,
 } from 'vscode';
-import type { ClientState } from '../../../server/src/protocol';
+import type { ClientState } from '../../../common/src/protocol';
 import { ClusterError } from '../cluster/errors';
 import { RunQueue } from '../runs/queue';
 import { Documents } from '../views/documents';

@@ -1,4 +1,4 @@
-import type { Deployment, EntrySummary } from '../../../server/src/protocol';
+import type { Deployment, EntrySummary } from '../../../common/src/protocol';
 import { messageOf } from '../common/errors';
 import { Emitter } from '../common/events';
 import { Batch } from './batch';

@@ -1,6 +1,6 @@
 import type { LogOutputChannel } from 'vscode';
 import type { ErrorHandler, LanguageClient } from 'vscode-languageclient/node';
-import type { ClientState, Notifications, Requests } from '../../../server/src/protocol';
+import type { ClientState, Notifications, Requests } from '../../../common/src/protocol';
 import { messageOf } from '../common/errors';
 import { Emitter } from '../common/events';
 import { Refusal } from '../views/notify';

@@ -1,4 +1,4 @@
-import type { Deployment, Release } from '../../../server/src/protocol';
+import type { Deployment, Release } from '../../../common/src/protocol';
 import type { Clusters, ResolvedTarget } from '../cluster/types';
 import { Emitter } from '../common/events';
 import type { ReleaseRow, RowFact, UndeclaredRow } from '../views/tree/model';

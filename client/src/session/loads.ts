@@ -1,5 +1,5 @@
 // Questions about a loaded deployment that several views ask.
-import type { Deployment } from '../../../server/src/protocol';
+import type { Deployment } from '../../../common/src/protocol';
 
 export function hasUnknowns({ gaps, releases }: Deployment): boolean {
   return gaps.length > 0 || releases.some((release) => release.unknown.length > 0);

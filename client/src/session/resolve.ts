@@ -1,6 +1,6 @@
 import { CancellationError, window } from 'vscode';
-import type { Deployment } from '../../../server/src/protocol';
-import { onOneLine, shortened } from '../common/wording';
+import type { Deployment } from '../../../common/src/protocol';
+import { onOneLine, shortened } from '../../../common/src/wording';
 import { helmfileCommand, listArguments } from '../runs/helmfile';
 import { failureReason } from '../runs/output/reason';
 import { complete } from '../runs/process/complete';

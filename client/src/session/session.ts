@@ -1,5 +1,5 @@
 import type { Disposable, Event, ExtensionContext, LogOutputChannel } from 'vscode';
-import type { Deployment, EntrySummary, Requests } from '../../../server/src/protocol';
+import type { Deployment, EntrySummary, Requests } from '../../../common/src/protocol';
 import type { Clusters } from '../cluster/types';
 import type { Programs } from '../runs/programs';
 import type { RunQueue } from '../runs/queue';

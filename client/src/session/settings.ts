@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { workspace, type Disposable } from 'vscode';
-import type { ServerSettings } from '../../../server/src/protocol';
+import type { ServerSettings } from '../../../common/src/protocol';
 import { isMap } from '../common/fields';
 import { ignoredVariables, type Programs } from '../runs/programs';
 import {

@@ -1,5 +1,5 @@
 import { workspace, type TextDocument } from 'vscode';
-import type { Deployment } from '../../../server/src/protocol';
+import type { Deployment } from '../../../common/src/protocol';
 import { Refusal } from '../views/notify';
 import { reads } from './loads';
 

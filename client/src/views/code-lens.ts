@@ -8,7 +8,7 @@ import {
   type Command,
   type TextDocument,
 } from 'vscode';
-import type { Deployment, Release } from '../../../server/src/protocol';
+import type { Deployment, Release } from '../../../common/src/protocol';
 import { Batch } from '../session/batch';
 import type { OwnedSession } from '../session/create';
 import { Interest } from '../session/interest';

@@ -1,5 +1,5 @@
-import type { Release } from '../../../server/src/protocol';
-import { groupBy } from '../common/collections';
+import { groupBy } from '../../../common/src/collections';
+import type { Release } from '../../../common/src/protocol';
 import type { ReleaseRow, RowFact } from './tree/model';
 import { shortStatus } from './tree/status';
 

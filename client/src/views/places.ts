@@ -1,5 +1,5 @@
 import { Range, Uri, window, type TextDocumentShowOptions } from 'vscode';
-import type { Place } from '../../../server/src/protocol';
+import type { Place } from '../../../common/src/protocol';
 
 export function rangeOf({ start, end }: Place['range']): Range {
   return new Range(start.line, start.character, end.line, end.character);

@@ -10,7 +10,7 @@ import {
   type TextDocument,
   type TextEditorSelectionChangeEvent,
 } from 'vscode';
-import type { RenderedState } from '../../../server/src/protocol';
+import type { RenderedState } from '../../../common/src/protocol';
 import { messageOf } from '../common/errors';
 import { Batch } from '../session/batch';
 import { isSameFile } from '../session/loads';

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { closest } from 'fastest-levenshtein';
-import { ruleLevels, type RuleLevel } from '../protocol';
+import { ruleLevels, type RuleLevel } from '../../../common/src/protocol';
 import { rules } from '../rules';
 import { checkOnce, type CheckResult } from '../service/check-once';
-import { normalizePath } from '../workspace';
+import { normalizePath } from '../text/paths';
 import { entryOptionsOf, type CheckFlags } from './flags';
 import { exitCodes, UsageError } from './outcome';
 import { githubReport } from './reports/github';

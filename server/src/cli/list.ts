@@ -1,5 +1,5 @@
 import { listReleases, load as loadEntry, type Listing, type Load } from '../state';
-import { normalizePath } from '../workspace';
+import { normalizePath } from '../text/paths';
 import { Disk } from '../workspace/disk';
 import { Overlay } from '../workspace/overlay';
 import { cacheFolderOf } from '../workspace/variables';

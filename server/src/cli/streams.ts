@@ -1,6 +1,6 @@
 // Standard input and output, and whether they take colour.
 import { createColors } from 'picocolors';
-import { resolvePath } from '../workspace';
+import { resolvePath } from '../text/paths';
 import { decode } from '../workspace/encoding';
 
 export type Colors = ReturnType<typeof createColors>;

@@ -1,11 +1,13 @@
 // What a local chart says of its values, in `values.yaml` and `values.schema.json`.
-import { isSecretPath, localChart, type Release } from '../state';
+import { isSecretPath } from '../../../common/src/secrets';
+import { localChart, type Release } from '../state';
 import type { KeyPath } from '../state/schema';
-import { resolvePath, type Snapshot } from '../workspace';
+import { childOf, isAt, type SketchNode } from '../syntax';
+import { resolvePath } from '../text/paths';
+import type { Snapshot } from '../workspace';
 import { distinct } from './distinct';
 import { syntaxIn, type Document } from './document';
 import { code, escape, paragraphs } from './markdown';
-import { childOf, isAt, type SketchNode } from './syntax';
 import {
   everyUseOf,
   itemAround,

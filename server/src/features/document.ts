@@ -1,5 +1,5 @@
+import { syntaxOf, type Syntax } from '../syntax';
 import type { Role, Snapshot } from '../workspace';
-import { syntaxOf, type Syntax } from './syntax';
 
 /** One of helmfile's files, as a feature is asked about it. */
 export interface Document {

@@ -1,4 +1,4 @@
-import type { Requests } from '../protocol';
+import type { Requests } from '../../../common/src/protocol';
 import { placeOf, releaseValues, type ReleaseValues } from '../state';
 import { OpenMap, unknownOf } from '../template';
 import type { Snapshot } from '../workspace';

@@ -1,14 +1,12 @@
-import type { SelectParams } from '../protocol';
+import type { SelectParams } from '../../../common/src/protocol';
 import {
   matchSelector,
   matchTerm,
   parseSelector,
-  selectReleases,
-  type Release,
   type SelectorTerm,
-  type Verdict,
-  type Visit,
-} from '../state';
+  type SelectorMatch,
+} from '../../../common/src/selectors';
+import { selectReleases, type Release, type Visit } from '../state';
 import type { Snapshot } from '../workspace';
 import { fileName, placeName } from './place-names';
 import { shownField, shownName } from './secrecy';
@@ -88,7 +86,7 @@ function explainOverride(snapshot: Snapshot, visit: Visit, isReached: boolean): 
   return `! helmfile ${effect}: the helmfiles entry${where} ${cause}, in place of yours.`;
 }
 
-function verdictText(verdict: Verdict): string {
+function verdictText(verdict: SelectorMatch): string {
   if (verdict === undefined) return 'may match';
   return verdict ? 'matches' : 'does not match';
 }

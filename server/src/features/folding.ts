@@ -1,7 +1,7 @@
-import type { Range } from '../source';
+import { descendants } from '../syntax';
 import { visit } from '../template';
+import type { Range } from '../text/spans';
 import { isServedByOther, type Document } from './document';
-import { descendants } from './syntax';
 
 /** The first line stays in view. */
 export interface Fold {

@@ -1,5 +1,5 @@
-import type { Range, Span } from '../source';
 import { visit } from '../template';
+import type { Range, Span } from '../text/spans';
 import { distinct } from './distinct';
 import type { Document } from './document';
 import { everyRunOver, traceOfRun } from './runs';

@@ -1,10 +1,10 @@
-import type { Range } from '../source';
+import { touches } from '../syntax';
 import { formatValue, replacePlaceholders, unknownWithin, type ActionTrace } from '../template';
+import type { Range } from '../text/spans';
 import type { Document } from './document';
 import { shorten, summary } from './printing';
 import { runsOver, traceOfRun } from './runs';
 import { isSecretPlace } from './secrecy';
-import { touches } from './syntax';
 
 export interface InlayHint {
   readonly offset: number;

@@ -1,4 +1,4 @@
-import type { Span } from '../source';
+import type { Span } from '../text/spans';
 import { distinct } from './distinct';
 import type { Document } from './document';
 import { pathReferences } from './navigation/paths';

@@ -1,7 +1,8 @@
 // Text from the user's files goes into Markdown only through these, so it stays text.
 import { pathToFileURL } from 'node:url';
-import type { Span } from '../source';
-import { nativePath, type Snapshot } from '../workspace';
+import { nativePath } from '../text/paths';
+import type { Span } from '../text/spans';
+import type { Snapshot } from '../workspace';
 import { fileName, lineOf } from './place-names';
 import { shorten } from './printing';
 

@@ -1,6 +1,6 @@
-import type { Range } from '../source';
+import { childOf, type SketchNode } from '../syntax';
+import type { Range } from '../text/spans';
 import { isServedByOther, type Document } from './document';
-import { childOf, type SketchNode } from './syntax';
 
 export type OutlineKind =
   'section' | 'release' | 'template' | 'environment' | 'repository' | 'file' | 'define' | 'key';

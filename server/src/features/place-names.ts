@@ -1,5 +1,6 @@
-import type { Span } from '../source';
-import { isInside, relativePath, type Snapshot } from '../workspace';
+import { isInside, relativePath } from '../text/paths';
+import type { Span } from '../text/spans';
+import type { Snapshot } from '../workspace';
 
 /** `path:line`, from the workspace folder. */
 export function placeName(snapshot: Snapshot, span: Span): string {

@@ -1,12 +1,13 @@
 // Values as people read them, with secrets masked.
-import { isSecretEntry, maskText } from '../state';
+import { unknownText } from '../../../common/src/protocol';
+import { maskText } from '../../../common/src/secrets';
+import { isSecretEntry } from '../state';
 import {
   formatValue,
   GoObject,
   replacePlaceholders,
   toYaml,
   Unknown,
-  unknownText,
   type Traced,
   type Value,
   type ValueMap,

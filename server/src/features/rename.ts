@@ -1,6 +1,6 @@
 import type { TextEdit } from '../rules';
-import type { Span } from '../source';
 import { isValidReleaseName, releaseId } from '../state';
+import type { Span } from '../text/spans';
 import { distinct } from './distinct';
 import type { Document } from './document';
 import { defineNames, namesAt, templateNames } from './navigation/names';

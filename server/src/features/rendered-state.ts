@@ -1,7 +1,8 @@
-import type { RenderedState } from '../protocol';
-import type { Span } from '../source';
-import { maskText, type Source } from '../state';
+import type { RenderedState } from '../../../common/src/protocol';
+import { maskText } from '../../../common/src/secrets';
+import type { Source } from '../state';
 import { replacePlaceholders } from '../template';
+import type { Span } from '../text/spans';
 import { distinct } from './distinct';
 import { syntaxIn, type Document } from './document';
 import { isSecretPlace, shownName } from './secrecy';

@@ -1,9 +1,9 @@
-import type { Range } from '../source';
 import { traceOf, type Load, type Rendered } from '../state';
+import { touches } from '../syntax';
 import type { Trace } from '../template';
+import type { Range } from '../text/spans';
 import type { Document } from './document';
 import { mostRuns } from './sample';
-import { touches } from './syntax';
 import {
   everyUseOf,
   statesOf,

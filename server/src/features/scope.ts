@@ -1,6 +1,6 @@
 // What `.` and the variables are at a place in a template.
-import type { Span } from '../source';
 import { dataOfRelease, isSecretEntry, type Rendered, type State } from '../state';
+import { lastNodeBefore, pathOf, touches, type Typing } from '../syntax';
 import {
   GoObject,
   Struct,
@@ -12,12 +12,12 @@ import {
   type Traced,
   type Value,
 } from '../template';
+import type { Span } from '../text/spans';
 import type { Document } from './document';
 import { fieldsOf } from './printing';
 import { runsOver, traceOfRun, type Run } from './runs';
 import { mostRuns } from './sample';
 import { spanIn } from './spans';
-import { lastNodeBefore, pathOf, touches, type Typing } from './syntax';
 import { isRendered, itemAround, releasesOfItem, nearestStates } from './uses';
 
 export interface Scope {

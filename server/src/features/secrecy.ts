@@ -1,7 +1,8 @@
 // No feature shows a value that came from an OS variable or sits under a secret-looking key.
 // The loader marks what is made from either; this file adds what only the place of a value tells.
-import { isSecretKey, isSecretPath, isSensitive, maskText, type Effective } from '../state';
-import { childOf, lastNodeBefore, pathOf, type Syntax } from './syntax';
+import { isSecretKey, isSecretPath, maskText } from '../../../common/src/secrets';
+import { isSensitive, type Effective } from '../state';
+import { childOf, lastNodeBefore, pathOf, type Syntax } from '../syntax';
 
 /** Whether what an action prints at this offset lands under a secret-looking key or `name`. */
 export function isSecretPlace({ parts }: Syntax, offset: number): boolean {

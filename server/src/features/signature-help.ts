@@ -1,6 +1,6 @@
+import { typingAt } from '../syntax';
 import { templateFunctions } from '../template';
 import type { Document } from './document';
-import { typingAt } from './syntax';
 import { isRendered } from './uses';
 
 export interface Signature {

@@ -1,4 +1,4 @@
-import type { Range, Span } from '../source';
+import type { Range, Span } from '../text/spans';
 import type { Snapshot } from '../workspace';
 
 export function spanIn({ file }: { readonly file: string }, { start, end }: Range): Span {

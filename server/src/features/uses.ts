@@ -1,5 +1,4 @@
 // One file can be read many times: by several includers, in each environment, for each release.
-import type { Range } from '../source';
 import {
   releaseValues,
   type Load,
@@ -8,12 +7,14 @@ import {
   type State,
   type Visit,
 } from '../state';
-import type { YamlNode } from '../state/yaml';
-import { folderOf, type Entry } from '../workspace';
+import { enclosing, isAt, pathOf, touches, type SketchNode } from '../syntax';
+import { folderOf } from '../text/paths';
+import type { Range } from '../text/spans';
+import type { Entry } from '../workspace';
+import type { YamlNode } from '../yaml';
 import { distinct } from './distinct';
 import type { Document } from './document';
 import { sampleOf } from './sample';
-import { enclosing, isAt, pathOf, touches, type SketchNode } from './syntax';
 
 /** One state as one load has it. */
 export interface LoadedState {

@@ -1,4 +1,4 @@
-import type { Span } from '../source';
+import type { Span } from '../text/spans';
 import type { Snapshot } from '../workspace';
 import { distinct } from './distinct';
 import { documentOf } from './document';

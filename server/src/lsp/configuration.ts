@@ -1,7 +1,12 @@
 // Our extension sends its whole state in `helmfile/clientState`. Other editors have only the
 // protocol's own ways: initialization options, and the `helmfileWorkspace` section of the settings.
 import { DidChangeConfigurationNotification } from 'vscode-languageserver/node';
-import { ruleLevels, type ClientState, type EntryOptions, type ServerSettings } from '../protocol';
+import {
+  ruleLevels,
+  type ClientState,
+  type EntryOptions,
+  type ServerSettings,
+} from '../../../common/src/protocol';
 import { onNotification, refreshInlayHints } from './custom';
 import { logFault, type Session } from './session';
 

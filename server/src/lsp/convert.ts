@@ -2,8 +2,9 @@
 import path from 'node:path';
 import type { Location, Range, TextEdit } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
-import type { Span } from '../source';
-import { normalizePath, type Snapshot } from '../workspace';
+import { normalizePath } from '../text/paths';
+import type { Span } from '../text/spans';
+import type { Snapshot } from '../workspace';
 
 /** Editors spell one file in several ways, such as `C:` and `c%3A`. Each gets its own spelling back. */
 export class Uris {

@@ -5,6 +5,7 @@ import {
   type CancellationToken,
   type Connection,
 } from 'vscode-languageserver/node';
+import type { Notifications, Requests } from '../../../common/src/protocol';
 import {
   documentOf,
   effectiveValues,
@@ -12,8 +13,7 @@ import {
   inactiveBranches,
   renderedState,
 } from '../features';
-import type { Notifications, Requests } from '../protocol';
-import { normalizePath } from '../workspace';
+import { normalizePath } from '../text/paths';
 import { throwIfCancelled } from './requests';
 import type { Session } from './session';
 

@@ -6,7 +6,7 @@ import {
   type InitializeParams,
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { normalizePath } from '../workspace';
+import { normalizePath } from '../text/paths';
 import type { Uris } from './convert';
 import { logFault, type Session } from './session';
 

@@ -1,7 +1,6 @@
-import type { Span } from '../source';
-import type { State } from '../state';
-import { hidingOf } from '../state/marks';
-import { entryOf, type YamlNode } from '../state/yaml';
+import { hidingOf, type State } from '../state';
+import type { Span } from '../text/spans';
+import { entryOf, type YamlNode } from '../yaml';
 
 /** Whether a map has no value for a key, and neither an unknown nor a typo may be hiding one. */
 export function lacks(map: YamlNode, key: string): boolean {

@@ -1,4 +1,4 @@
-import type { RuleLevel } from '../protocol';
+import type { RuleLevel } from '../../../common/src/protocol';
 import { rules } from './catalog';
 import type { Diagnostic, Fix, Severity, TextEdit } from './diagnostic';
 import { hasSilencingComment, isSilenced } from './silence';

@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
+import { matchSelectors, parseSelector, type Selector } from '../../../common/src/selectors';
 import {
   localChart,
-  matchSelectors,
-  parseSelector,
   releaseFindings,
   type Fault,
   type Load,
@@ -11,7 +10,6 @@ import {
   type Release,
   type ReleaseValues,
   type Rendered,
-  type Selector,
   type Visit,
 } from '../state';
 import { commentedPieces } from './commented';

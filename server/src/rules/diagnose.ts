@@ -1,6 +1,6 @@
-import { spanOf, type Span } from '../source';
 import type { Load } from '../state';
 import { replacePlaceholders } from '../template';
+import { spanOf, type Span } from '../text/spans';
 import { rules } from './catalog';
 import { Context, type DiagnoseOptions } from './context';
 import type { Diagnostic } from './diagnostic';

@@ -1,4 +1,4 @@
-import type { Span } from '../source';
+import type { Span } from '../text/spans';
 
 export type Severity = 'error' | 'warning' | 'information' | 'hint';
 

@@ -1,6 +1,5 @@
 // helmfile renders a hook's command and arguments only when the hook fires, so no load sees them.
-import { presenceOf } from '../state/marks';
-import type { Hook, State, Written } from '../state';
+import { presenceOf, type Hook, type State, type Written } from '../state';
 import { hookEvents } from '../state/schema';
 import { parse, render, Struct, Unknown, type TemplateHost, type Value } from '../template';
 import type { Context, Site, Sited } from './context';

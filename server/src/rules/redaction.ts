@@ -1,6 +1,6 @@
 // Messages quote names and paths, and a template may have made those from a secret. Every message
 // passes through here, so that no rule has to remember that.
-import { isSecretKey, maskText } from '../state';
+import { isSecretKey, maskText } from '../../../common/src/secrets';
 import type { Value } from '../template';
 import type { Context } from './context';
 

@@ -1,17 +1,11 @@
-import {
-  parseSelector,
-  type Include,
-  type Release,
-  type Selector,
-  type Visit,
-  type Written,
-} from '../state';
+import { parseSelector, type ParsedTerm } from '../../../common/src/selectors';
+import type { Include, Release, Visit, Written } from '../state';
 import type { Context } from './context';
 
 /** A well-formed selector of a `helmfiles` item, with every release that it is tried on. */
 export interface SelectorScope {
   readonly written: Written<string>;
-  readonly terms: Selector;
+  readonly terms: readonly ParsedTerm[];
   readonly releases: readonly Release[];
   readonly labelKeys: ReadonlySet<string>;
 }

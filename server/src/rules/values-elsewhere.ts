@@ -1,7 +1,7 @@
 // Looks for a state value that a template missed, in the places where people expect it to count.
-import type { Span } from '../source';
 import { load, placeOf, type Load, type Visit } from '../state';
 import type { Value, ValueMap } from '../template';
+import type { Span } from '../text/spans';
 import type { Context, Sited } from './context';
 import { quote } from './wording';
 

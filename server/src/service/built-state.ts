@@ -1,10 +1,9 @@
 // Reads the output of `helmfile build`: one document for each state file, after templating.
-import type { Release, StateFile } from '../protocol';
-import { releaseId } from '../state';
+import type { Release, StateFile } from '../../../common/src/protocol';
+import { itemsOf, releaseId } from '../state';
 import { readBool, readInt, readString } from '../state/schema';
-import { itemsOf } from '../state/written';
-import { entryOf, locateIn, parseYaml, type YamlNode } from '../state/yaml';
-import { normalizePath, resolvePath } from '../workspace';
+import { normalizePath, resolvePath } from '../text/paths';
+import { entryOf, locateIn, parseYaml, type YamlNode } from '../yaml';
 
 export interface BuiltState {
   /** Normalized. */

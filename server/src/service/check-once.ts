@@ -1,7 +1,8 @@
-import type { ClientState } from '../protocol';
+import type { ClientState } from '../../../common/src/protocol';
 import type { Diagnostic } from '../rules';
 import type { Load } from '../state';
-import { isInside, type Entry, type Snapshot } from '../workspace';
+import { isInside } from '../text/paths';
+import type { Entry, Snapshot } from '../workspace';
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace';
 import { Diagnoses } from './diagnoses';
 

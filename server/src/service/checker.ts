@@ -1,6 +1,6 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import type { Diagnosis } from '../rules';
-import { nativePath } from '../workspace';
+import { nativePath } from '../text/paths';
 import type { Discovery } from '../workspace/discovery';
 import type { LoadedEntry } from '../workspace/entry';
 import type { Workspace } from '../workspace/workspace';

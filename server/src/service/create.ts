@@ -1,5 +1,5 @@
-import type { Deployment, DeploymentParams, EntrySummary } from '../protocol';
-import { nativePath, normalizePath } from '../workspace';
+import type { Deployment, DeploymentParams, EntrySummary } from '../../../common/src/protocol';
+import { nativePath, normalizePath } from '../text/paths';
 import type { LoadedEntry } from '../workspace/entry';
 import { Workspace } from '../workspace/workspace';
 import { Checker } from './checker';

@@ -4,7 +4,7 @@ import type {
   Resolution,
   Selection,
   SelectParams,
-} from '../protocol';
+} from '../../../common/src/protocol';
 import { selectReleases, type Load } from '../state';
 import type { LoadedEntry } from '../workspace/entry';
 import type { Workspace } from '../workspace/workspace';

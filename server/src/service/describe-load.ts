@@ -1,10 +1,9 @@
 // Turns a load into the plain data that the client gets.
-import type * as protocol from '../protocol';
+import type * as protocol from '../../../common/src/protocol';
+import { isSecretKey } from '../../../common/src/secrets';
 import type { Diagnostic } from '../rules';
-import { isSecretKey, localChart } from '../state';
-import type { Hook, Load, Release, State, Visit } from '../state';
+import { localChart, type Hook, type Load, type Release, type State, type Visit } from '../state';
 import { readInt, readString } from '../state/schema';
-import { entryOf } from '../state/yaml';
 import {
   replacePlaceholders,
   toJson,
@@ -13,7 +12,9 @@ import {
   type Unknown,
   type ValueMap,
 } from '../template';
-import { nativePath, type Entry, type Snapshot } from '../workspace';
+import { nativePath } from '../text/paths';
+import type { Entry, Snapshot } from '../workspace';
+import { entryOf } from '../yaml';
 import { explainFaults } from './failures';
 import { requirementsOf } from './requirements';
 

@@ -1,5 +1,5 @@
 import type { Diagnosis, Diagnostic } from '../rules';
-import type { Span } from '../source';
+import type { Span } from '../text/spans';
 
 type TextOf = (file: string) => string | undefined;
 

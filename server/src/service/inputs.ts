@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
-import type { Deployment } from '../protocol';
-import { localChart, releasePaths } from '../state';
-import type { Files, Load, PathReference } from '../state';
-import { nativePath } from '../workspace';
+import type { Deployment } from '../../../common/src/protocol';
+import { localChart, releasePaths, type Files, type Load, type PathReference } from '../state';
+import { nativePath } from '../text/paths';
 import type { LoadedEntry } from '../workspace/entry';
 import type { Workspace } from '../workspace/workspace';
 

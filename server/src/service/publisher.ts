@@ -1,4 +1,4 @@
-import { ruleLevels } from '../protocol';
+import { ruleLevels } from '../../../common/src/protocol';
 import type { Diagnostic } from '../rules';
 import type { Workspace } from '../workspace/workspace';
 import type { ServiceOptions } from './service';

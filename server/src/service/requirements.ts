@@ -1,6 +1,5 @@
-import type { Deployment } from '../protocol';
-import { localChart } from '../state';
-import type { Load, Release, State } from '../state';
+import type { Deployment } from '../../../common/src/protocol';
+import { localChart, type Load, type Release, type State } from '../state';
 import { readString } from '../state/schema';
 
 type Requirement = Deployment['requires'][number];

@@ -1,8 +1,15 @@
 // Replaces what could not be told without running something by the real helmfile's answer.
-import type { Deployment, Release, Resolution, Selection, StateFile } from '../protocol';
-import { matchSelectors, parseSelector, unknownText } from '../state';
-import { contradict } from '../state/selectors';
-import { nativePath, normalizePath } from '../workspace';
+import {
+  unknownText,
+  type Deployment,
+  type Release,
+  type Resolution,
+  type Selection,
+  type StateFile,
+} from '../../../common/src/protocol';
+import { reachableReleases, reachedReleases } from '../../../common/src/reach';
+import { labelsOf, matchSelectors, parseSelectors } from '../../../common/src/selectors';
+import { nativePath, normalizePath } from '../text/paths';
 import { readBuild, type BuiltRelease, type BuiltState } from './built-state';
 
 interface ListRow {
@@ -40,22 +47,13 @@ export function fillUnknowns(own: Deployment, resolution: Resolution): Deploymen
 
 /** `selectors` must be well-formed. */
 export function selectResolved(deployment: Deployment, selectors: readonly string[]): Selection {
-  const parse = (texts: readonly string[]) => texts.map((text) => parseSelector(text).terms);
-  const given = parse(selectors);
-  const overrides = new Map(
-    deployment.states.map(({ key, selectors }) => [key, selectors && parse(selectors)]),
+  const command = parseSelectors(selectors);
+  const matched = deployment.releases.filter(
+    (release) => release.enabled && matchSelectors(command, labelsOf(release)),
   );
-  const selection: Selection = { matched: [], reached: [], undecided: [] };
-  for (const release of deployment.releases.filter(({ enabled }) => enabled)) {
-    const labels = new Map(release.labels.map(([key, value]) => [key, { value }]));
-    const override = overrides.get(release.state);
-    const pairings = given.flatMap((one) => override?.map((other) => contradict(one, other)) ?? []);
-    const isSkipped = pairings.length > 0 && pairings.every(Boolean);
-    if (matchSelectors(given, labels)) selection.matched.push(release.key);
-    if (!isSkipped && matchSelectors(override ?? given, labels))
-      selection.reached.push(release.key);
-  }
-  return selection;
+  const reached = reachedReleases(reachableReleases(deployment), command);
+  const keysOf = (releases: Release[]) => releases.map(({ key }) => key);
+  return { matched: keysOf(matched), reached: keysOf(reached), undecided: [] };
 }
 
 function resolveState(

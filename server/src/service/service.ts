@@ -6,9 +6,10 @@ import type {
   Resolution,
   Selection,
   SelectParams,
-} from '../protocol';
+} from '../../../common/src/protocol';
+import type { Variables } from '../../../common/src/variables';
 import type { Diagnostic } from '../rules';
-import type { Snapshot, Variables } from '../workspace';
+import type { Snapshot } from '../workspace';
 
 /** All that a shell calls. It takes paths in any spelling, and checks by itself after each change. */
 export interface Service {

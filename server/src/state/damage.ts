@@ -1,9 +1,9 @@
 // Broken syntax leaves a guess at the document. Knowing how far the guess reaches keeps one mistake
 // from being reported as many, while the mistakes elsewhere still are.
 import type { Unknown } from '../template';
+import type { YamlFault, YamlNode } from '../yaml';
 import { anyKey, hide } from './marks';
 import { unknownAt } from './unknowns';
-import type { YamlFault, YamlNode } from './yaml';
 
 export interface Damage {
   /** In text order. */

@@ -1,9 +1,10 @@
 // Which state files `-f` stands for, and the values that the command line hands them.
 import { compareText, type ValueMap } from '../template';
+import { resolvePath } from '../text/paths';
+import { parseYaml } from '../yaml';
 import type { Files } from './files';
 import type { Findings } from './findings';
 import type { Scope } from './model';
-import { resolvePath } from './paths';
 import type { Reader } from './reader';
 import { parseRemote } from './remote';
 import { commandLineValues } from './values/assignments';
@@ -11,7 +12,6 @@ import { noValues } from './values/merge';
 import { emptyScope } from './values/scope';
 import { loadValuesList } from './values/state-values';
 import { WrittenText } from './written';
-import { parseYaml } from './yaml';
 
 const defaultFiles = ['helmfile.yaml', 'helmfile.yaml.gotmpl'];
 const defaultFolder = 'helmfile.d';

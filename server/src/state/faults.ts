@@ -1,10 +1,10 @@
-import type { Origin } from '../source';
+import type { SelectorError } from '../../../common/src/selectors';
 import type { Fault as TemplateFault, ValueMap } from '../template';
+import type { Origin } from '../text/spans';
+import type { YamlFault } from '../yaml';
 import type { FileProblem } from './files';
 import type { PathReference, Release, Written } from './model';
 import type { SchemaFault } from './schema';
-import type { SelectorError } from './selectors';
-import type { YamlFault } from './yaml';
 
 /**
  * Something that helmfile refuses or trips over while it loads. Faults are plain data; the rules

@@ -1,3 +1,4 @@
+import { resolvePath } from '../text/paths';
 /**
  * All that the loader knows of the disk. Paths are absolute, with forward slashes. Answers must not
  * change during one load; handing out the same object for an unchanged file makes reuse cheap.
@@ -27,4 +28,14 @@ export interface FileText {
 
 export interface FileProblem {
   readonly problem: Exclude<PathKind, 'file'> | 'unreadable' | 'too-large' | 'link-loop';
+}
+
+/** As a process resolves it from its working folder: `..` leaves the target of a symbolic link. */
+export function resolveFrom(files: Files, folder: string, written: string): string {
+  const steps = /^(?:\.\/)*(?:\.\.(?:\/|$))+/.exec(written)?.[0];
+  if (steps === undefined) return resolvePath(folder, written);
+  const real = files.realPath(folder);
+  const agrees =
+    real === folder || files.realPath(resolvePath(folder, steps)) === resolvePath(real, steps);
+  return resolvePath(agrees ? folder : real, written);
 }

@@ -1,5 +1,5 @@
-import type { Origin } from '../source';
 import type { Unknown } from '../template';
+import type { Origin } from '../text/spans';
 import type { Fault, FaultDetail, LostOverride } from './faults';
 import type { Gap, Part, PathReference, ValuesFile } from './model';
 import type { Reader } from './reader';

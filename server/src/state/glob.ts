@@ -1,8 +1,8 @@
 // Go's `filepath.Glob`. Libraries for shell globs differ from it: here `**` is `*`, dotfiles match,
 // and braces are ordinary characters.
 import { compareText } from '../template';
-import type { Files } from './files';
-import { resolveFrom, resolvePath } from './paths';
+import { resolvePath } from '../text/paths';
+import { resolveFrom, type Files } from './files';
 
 /** `*`, or a test of one character. */
 type Token = '*' | ((character: string) => boolean);

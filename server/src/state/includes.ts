@@ -1,17 +1,17 @@
 // The `helmfiles` entries of a state.
+import { parseSelector } from '../../../common/src/selectors';
+import { entryOf, type YamlNode } from '../yaml';
 import type { Findings } from './findings';
 import { hidingOf, presenceOf } from './marks';
 import type { Include, PathReference, Written } from './model';
 import { absenceOf, resolveReference } from './references';
 import { readBool } from './schema';
-import { parseSelector } from './selectors';
 import { listIn, valuesEntry, type Spec } from './spec';
 import { unknownLayer } from './values/files';
 import { override } from './values/merge';
 import { emptyScope } from './values/scope';
 import { loadValuesList } from './values/state-values';
 import { fieldOf, itemsOf, writtenItems, WrittenText, writtenValue } from './written';
-import { entryOf, type YamlNode } from './yaml';
 
 /** What each entry's path matched, when the part or base that holds it was loaded. */
 export type Expansions = Map<YamlNode, PathReference>;

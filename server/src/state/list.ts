@@ -1,11 +1,11 @@
 // What `helmfile list --skip-charts` prints, and how it exits.
+import { unknownText } from '../../../common/src/protocol';
+import { parseSelector } from '../../../common/src/selectors';
 import { compareText, type Unknown } from '../template';
 import type { Fault } from './faults';
 import type { Load, Release, UnknownField } from './model';
 import { statesReached, verdictOn, type Reached } from './selection';
-import { parseSelector } from './selectors';
 import { isUnknown } from './unknowns';
-import { unknownText } from './written';
 
 interface ListRow {
   readonly name: string;

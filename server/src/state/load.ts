@@ -1,13 +1,13 @@
 // The tree of state files that one helmfile command would visit.
 import { isDeepStrictEqual } from 'node:util';
-import type { Origin } from '../source';
 import type { Unknown } from '../template';
+import { folderOf } from '../text/paths';
+import type { Origin } from '../text/spans';
 import { commandLineScope, entryPath, Refusal, stateFilesIn } from './entry';
 import type { Fault, FaultDetail } from './faults';
 import { Findings, isLimit } from './findings';
 import type { Include, Load, Scope, State, Visit, Written } from './model';
 import type { LoadOptions } from './options';
-import { folderOf } from './paths';
 import { answersOf, Reader } from './reader';
 import { scopeInputs } from './rendering';
 import { loadState, numbered } from './state';

@@ -1,7 +1,7 @@
 // What rendering and checking found out about single nodes, which their readers must know.
 // Few nodes have a mark, and the nodes belong to the parser, so the marks are kept beside them.
 import { unknownInText, unknownOfText, type SourceMap, type Unknown } from '../template';
-import type { YamlEntry, YamlNode } from './yaml';
+import type { YamlEntry, YamlNode } from '../yaml';
 
 /** Stands for every key of a map. */
 export const anyKey = '*';

@@ -1,11 +1,11 @@
 // What helmfile loads, with the origin of every value. All of it is immutable and may be shared
 // between loads. `origin` and `keyOrigin` are often getters, so never spread these objects.
-import type { UnknownField } from '../protocol';
-import type { Origin, Span } from '../source';
+import type { UnknownField } from '../../../common/src/protocol';
 import type { Rendering, Template as ParsedTemplate, Unknown, Value, ValueMap } from '../template';
+import type { Origin, Span } from '../text/spans';
+import type { YamlEntry, YamlNode } from '../yaml';
 import type { Fault, LostOverride } from './faults';
 import type { LoadOptions } from './options';
-import type { YamlEntry, YamlNode } from './yaml';
 
 export type { UnknownField };
 

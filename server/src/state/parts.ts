@@ -1,20 +1,20 @@
 // One part of a state file or base: rendered, parsed, and checked against the key table.
 import { closest, distance } from 'fastest-levenshtein';
 import { unknownInText, type RenderOptions } from '../template';
+import { isTemplateName } from '../text/paths';
+import type { YamlNode } from '../yaml';
 import { markDamaged } from './damage';
 import type { Fault } from './faults';
 import type { Findings } from './findings';
 import { hide } from './marks';
 import type { Scope } from './model';
 import type { Settings } from './options';
-import { isTemplateName } from './paths';
 import { parseTemplate, Renderer, scopeInputs, stateData } from './rendering';
 import { checkSchema, type SchemaFault } from './schema';
 import { parsePlain, parseRendered, type Parsed } from './sources';
 import type { Slice } from './text-checks';
 import { unknownAt } from './unknowns';
 import { mergedValues } from './values/scope';
-import type { YamlNode } from './yaml';
 
 /** A file with more unknown keys than this is no state file with typos. */
 const mostMisspellings = 300;

@@ -1,11 +1,11 @@
 // From a path as written to the files behind it.
-import type { Origin } from '../source';
 import type { Unknown } from '../template';
-import type { FileText } from './files';
+import { resolvePath } from '../text/paths';
+import type { Origin } from '../text/spans';
+import { resolveFrom, type FileText } from './files';
 import type { Findings } from './findings';
 import { expandGlob, isGlob, mostGlobPaths } from './glob';
 import type { PathReference, PathRole, Written } from './model';
-import { resolveFrom, resolvePath } from './paths';
 import { cacheLocation, parseRemote, type Remote } from './remote';
 import { unknownAt } from './unknowns';
 

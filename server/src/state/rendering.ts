@@ -1,23 +1,28 @@
 // Runs templates as helmfile does: with the folder's files and partials, and the OS variables.
-import type { Span } from '../source';
-import { compareText, parse, render, StringMap, Struct } from '../template';
-import type {
-  Fault as TemplateFault,
-  RenderOptions,
-  Template,
-  TemplateHost,
-  Trace,
-  Value,
-  ValueMap,
+import {
+  compareText,
+  parse,
+  render,
+  StringMap,
+  Struct,
+  type Fault as TemplateFault,
+  type RenderOptions,
+  type Template,
+  type TemplateHost,
+  type Trace,
+  type Value,
+  type ValueMap,
 } from '../template';
+import { isPartialName, resolvePath } from '../text/paths';
+import type { Span } from '../text/spans';
+import { locateIn, parseYaml, type YamlNode } from '../yaml';
 import type { Fault, Use } from './faults';
+import { resolveFrom } from './files';
 import type { Load, Rendered, Scope } from './model';
-import { isPartialName, resolveFrom, resolvePath } from './paths';
 import { Reader } from './reader';
 import { unknownAt } from './unknowns';
 import { patch } from './values/merge';
 import { isSecretEntry, noteSensitive, placeOf } from './values/places';
-import { locateIn, parseYaml, type YamlNode } from './yaml';
 
 /** What `.Release` holds. Texts may have placeholders. */
 export interface ReleaseData {

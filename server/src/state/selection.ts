@@ -1,12 +1,13 @@
 // Which releases a command would act on, given its `-l` flags.
-import type { Load, Release, Visit } from './model';
+import { selectorsInForce, type SelectorOverride } from '../../../common/src/reach';
 import {
-  contradict,
   matchSelectors,
   parseSelector,
+  parseSelectors,
   type Selector,
-  type Verdict,
-} from './selectors';
+  type SelectorMatch,
+} from '../../../common/src/selectors';
+import type { Load, Release, Visit } from './model';
 import { isUnknown } from './unknowns';
 
 export interface Selection {
@@ -52,27 +53,31 @@ export function selectReleases(load: Load, texts: readonly string[]): Selection 
 
 export function statesReached(load: Load, command: readonly Selector[]): Reached[] {
   const reached: Reached[] = [];
-  const enter = (visit: Visit) => {
+  const enter = (visit: Visit, above: readonly SelectorOverride[]) => {
     const own = visit.selectors;
-    const selectors = own?.some(({ unknown }) => unknown)
-      ? undefined
-      : (own?.map(({ value }) => parseSelector(value).terms) ?? command);
-    if (selectors && visit.include?.selectors && excludes(command, selectors)) return;
-    visit.children.forEach(enter);
-    reached.push({ visit, selectors, isCommand: own === undefined });
+    const isKnown = !own?.some(({ unknown }) => unknown);
+    const overrides =
+      own && isKnown && own !== visit.parent?.selectors
+        ? [...above, parseSelectors(own.map(({ value }) => value))]
+        : above;
+    const selectors = selectorsInForce(command, overrides);
+    if (!selectors) return;
+    for (const child of visit.children) enter(child, overrides);
+    reached.push({
+      visit,
+      selectors: isKnown ? selectors : undefined,
+      isCommand: own === undefined,
+    });
   };
-  load.roots.forEach(enter);
+  for (const root of load.roots) enter(root, []);
   return reached;
 }
 
-export function verdictOn(release: Release, selectors: readonly Selector[] | undefined): Verdict {
+export function verdictOn(
+  release: Release,
+  selectors: readonly Selector[] | undefined,
+): SelectorMatch {
   if (!release.enabled) return false;
   const verdict = selectors && matchSelectors(selectors, release.labels);
   return verdict && isUnknown(release, 'enabled', 'presence') ? undefined : verdict;
-}
-
-/** helmfile does not even load a sub-helmfile whose selectors rule out all of the command's. */
-function excludes(command: readonly Selector[], entry: readonly Selector[]): boolean {
-  if (command.length === 0 || entry.length === 0) return false;
-  return command.every((one) => entry.every((other) => contradict(one, other)));
 }

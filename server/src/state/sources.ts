@@ -1,13 +1,13 @@
 // Text to YAML documents, through a template where there is one.
-import type { Origin, Span } from '../source';
 import { unknownInText, type SourceMap, type Unknown } from '../template';
+import type { Origin, Span } from '../text/spans';
+import { locateIn, parseYaml, type YamlFault, type YamlNode } from '../yaml';
 import { damageOf, lineAround, type Damage } from './damage';
 import type { Fault, Use } from './faults';
 import { markRendered } from './marks';
 import type { Rendered, Source } from './model';
 import type { Settings } from './options';
 import { unknownAt } from './unknowns';
-import { locateIn, parseYaml, type YamlFault, type YamlNode } from './yaml';
 
 export interface Parsed {
   readonly source: Source;

@@ -1,11 +1,11 @@
 // The declarations of a state file, and helmfile's two ways of merging them.
 import { unknownInText, type Unknown } from '../template';
+import { entryOf, type YamlEntry, type YamlNode } from '../yaml';
 import type { LostOverride } from './faults';
 import { anyKey, doubtOf, hidingOf } from './marks';
 import type { Environment, ValuesEntry } from './model';
 import { readBool, readInt, recordAt, stateShape, type RecordShape } from './schema';
 import { fieldOf, isNull, itemsOf, writtenItems, writtenKey, WrittenText } from './written';
-import { entryOf, type YamlEntry, type YamlNode } from './yaml';
 
 /** A map with fixed keys. */
 export interface Section {

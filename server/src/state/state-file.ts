@@ -1,6 +1,8 @@
 // Loads the parts of one state file in order, each with its bases and its values.
-import type { Origin } from '../source';
 import { Unknown } from '../template';
+import { isTemplateName } from '../text/paths';
+import type { Origin } from '../text/spans';
+import { entryOf } from '../yaml';
 import type { FileText } from './files';
 import { Findings } from './findings';
 import { expandIncludes, type Expansions } from './includes';
@@ -8,7 +10,6 @@ import { anyKey, presenceOf } from './marks';
 import type { Scope, Skip, Written } from './model';
 import { defaultEnvironment } from './options';
 import { readPart } from './parts';
-import { isTemplateName } from './paths';
 import { absenceOf, readText, resolveReference } from './references';
 import {
   emptySpec,
@@ -18,15 +19,14 @@ import {
   mergeLayer,
   mergePart,
   readSpec,
+  type Spec,
 } from './spec';
-import type { Spec } from './spec';
 import { checkText, encodingFaults, firstLine, splitParts, type Slice } from './text-checks';
 import { unknownAt } from './unknowns';
 import { findClash } from './values/clash';
 import { emptyScope, layerScopes, mergedValues, overrideScope, reparsed } from './values/scope';
 import { loadScope } from './values/state-values';
 import { writtenItems } from './written';
-import { entryOf } from './yaml';
 
 /** Each part merges all before it, so their number is bounded. */
 const mostParts = 2000;

@@ -1,11 +1,12 @@
 // One state file with its bases, from its text to its releases.
 import { unknownInText, Unknown, type ValueMap } from '../template';
-import type { Origin } from '../source';
+import { folderOf } from '../text/paths';
+import type { Origin } from '../text/spans';
+import { entryOf, type YamlNode } from '../yaml';
 import { Findings } from './findings';
 import { readIncludes, type Expansions } from './includes';
 import { anyKey, hidingOf, presenceOf } from './marks';
 import type { Effective, Release, Repository, Scope, State, Written } from './model';
-import { folderOf } from './paths';
 import type { Reader } from './reader';
 import { readText } from './references';
 import { FieldRenderer } from './releases/field-renderer';
@@ -29,7 +30,6 @@ import {
   WrittenText,
   writtenValue,
 } from './written';
-import { entryOf, type YamlNode } from './yaml';
 
 export interface StateRequest {
   readonly key: string;

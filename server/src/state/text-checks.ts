@@ -1,9 +1,9 @@
 // What helmfile does with the raw text of a state file, before any rendering or parsing.
-import type { Origin } from '../source';
+import type { Origin } from '../text/spans';
+import { locateIn } from '../yaml';
 import type { Fault, FaultDetail, Use } from './faults';
 import type { FileText } from './files';
 import type { Source } from './model';
-import { locateIn } from './yaml';
 
 export interface Slice {
   readonly index: number;

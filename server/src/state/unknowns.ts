@@ -1,6 +1,6 @@
 // The unknowns that come from loading, as opposed to those of template functions.
-import type { Span } from '../source';
 import { DoubtfulEntry, Unknown } from '../template';
+import type { Span } from '../text/spans';
 import type { Release, UnknownField } from './model';
 
 export const reasons = {

@@ -1,11 +1,10 @@
-import type { Origin } from '../source';
-import { unknownInText, unknownText, type Unknown } from '../template';
+import { unknownText } from '../../../common/src/protocol';
+import { unknownInText, type Unknown } from '../template';
+import type { Origin } from '../text/spans';
+import { entryOf, type YamlEntry, type YamlNode } from '../yaml';
 import { doubtOf } from './marks';
 import type { Effective, Written } from './model';
 import { readString } from './schema';
-import { entryOf, type YamlEntry, type YamlNode } from './yaml';
-
-export { unknownText };
 
 /** Origins are getters, since each is a search in a source map and few are ever asked for. */
 export class WrittenText implements Written<string> {

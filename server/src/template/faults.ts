@@ -1,4 +1,4 @@
-import type { Origin, Span } from '../source';
+import type { Origin, Span } from '../text/spans';
 
 /** Something on which helmfile would stop. A loop that repeats one gives it once. */
 export type Fault = FaultDetail & {

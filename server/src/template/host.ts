@@ -1,4 +1,4 @@
-import type { Origin } from '../source';
+import type { Origin } from '../text/spans';
 import type { Template } from './syntax';
 import type { Unknown } from './unknown';
 import type { Value, ValueMap } from './values';

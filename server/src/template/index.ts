@@ -2,7 +2,6 @@
 export { forgetRunaways } from './budget';
 export type { Fault } from './faults';
 export { templateFunctions } from './functions/table';
-export { satisfiesConstraint } from './go/semver-constraint';
 export { resolveScalar } from './go/yaml-scalar';
 export { parse } from './parse/parser';
 export { keywords } from './parse/roles';
@@ -14,7 +13,7 @@ export { SourceMap, type Piece } from './source-map';
 export type * from './syntax';
 export { visit } from './syntax';
 export type * from './trace';
-export { replacePlaceholders, Unknown, unknownInText, unknownOfText, unknownText } from './unknown';
+export { replacePlaceholders, Unknown, unknownInText, unknownOfText } from './unknown';
 export {
   compareText,
   DoubtfulEntry,

@@ -1,4 +1,4 @@
-import { spanOf } from '../source';
+import { spanOf } from '../text/spans';
 import { withBudgetOf } from './budget';
 import { LimitError, type Fault } from './faults';
 import type { TemplateHost } from './host';

@@ -1,4 +1,4 @@
-import type { Span } from '../source';
+import type { Span } from '../text/spans';
 import type { Fault } from './faults';
 import type { SourceMap } from './source-map';
 import type { Trace } from './trace';

@@ -1,4 +1,4 @@
-import { spanOf, type Origin, type Passage, type Span } from '../source';
+import { spanOf, type Origin, type Passage, type Span } from '../text/spans';
 import type { Unknown } from './unknown';
 
 /** A stretch of output and what made it. Pieces are in order, and cover the output. */

@@ -1,5 +1,5 @@
 // The tree of a template. Every node is a span of its file.
-import type { Span } from '../source';
+import type { Span } from '../text/spans';
 import type { Fault } from './faults';
 import type { Value } from './values';
 

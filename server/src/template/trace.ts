@@ -1,5 +1,5 @@
 // What a render saw, for editor features. A place inside a loop keeps its first few turns only.
-import type { Span } from '../source';
+import type { Span } from '../text/spans';
 import type { Value, ValueMap } from './values';
 
 export interface Trace {

@@ -1,4 +1,5 @@
-import type { Span } from '../source';
+import { unknownText } from '../../../common/src/protocol';
+import type { Span } from '../text/spans';
 
 /**
  * A value that only running something could tell, or that a failed action would have given.
@@ -23,9 +24,6 @@ export class Unknown {
     return `${placeholderPrefix}${numbers.join('x')}z`;
   }
 }
-
-/** What people see in place of text that only running helmfile could tell. */
-export const unknownText = '<unknown>';
 
 const placeholderPrefix = 'unknown0x';
 const placeholderPattern = new RegExp(

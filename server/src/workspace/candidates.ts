@@ -1,6 +1,6 @@
 import { defaultNames, stateFilesIn, type Files } from '../state';
+import { folderOf, isInside, nameOf, resolvePath } from '../text/paths';
 import type { Discovery } from './discovery';
-import { folderOf, isInside, nameOf, resolvePath } from './paths';
 import { looksLikeState, mayBeState } from './recognize';
 
 /** What is an entry unless another one includes it. */

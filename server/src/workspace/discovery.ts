@@ -1,7 +1,7 @@
 import picomatch from 'picomatch';
-import type { ServerSettings } from '../protocol';
+import type { ServerSettings } from '../../../common/src/protocol';
 import { defaultNames } from '../state';
-import { folderOf, isInside, nameOf } from './paths';
+import { folderOf, isInside, nameOf } from '../text/paths';
 import { readFolder, statusOf } from './system';
 
 const skippedFolders = new Set(['node_modules', '.git']);

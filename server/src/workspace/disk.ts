@@ -1,6 +1,6 @@
 import type { FileProblem, Files, FileText, PathKind } from '../state';
+import { folderOf } from '../text/paths';
 import { decode } from './encoding';
-import { folderOf } from './paths';
 import { followLinks, readBytes, readFolder, statusOf, type Status } from './system';
 
 interface Known {

@@ -1,7 +1,13 @@
-import type { EntryOptions } from '../protocol';
-import { discoverEnvironments, load, LoadCache } from '../state';
-import type { Files, Load, LoadOptions } from '../state';
-import { folderOf } from './paths';
+import type { EntryOptions } from '../../../common/src/protocol';
+import {
+  discoverEnvironments,
+  load,
+  LoadCache,
+  type Files,
+  type Load,
+  type LoadOptions,
+} from '../state';
+import { folderOf } from '../text/paths';
 import { Recorder } from './recorder';
 import type { Entry } from './snapshot';
 

@@ -1,5 +1,5 @@
 import type { Files } from '../state';
-import { isInside } from './paths';
+import { isInside } from '../text/paths';
 
 /** Restricted Mode's view: whatever lies outside `folders`, or is linked to there, is hidden. */
 export function fence(files: Files, folders: readonly string[]): Files {

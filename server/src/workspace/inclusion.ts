@@ -1,7 +1,6 @@
-import { isGlob, type Load } from '../state';
-import { expandGlob } from '../state/glob';
+import { expandGlob, isGlob, type Load } from '../state';
+import { folderOf, resolvePath } from '../text/paths';
 import type { LoadedEntry } from './entry';
-import { folderOf, resolvePath } from './paths';
 import { mentionedPaths } from './recognize';
 
 /** Tells whether a path is part of what an entry loads, so that it is no entry of its own. */

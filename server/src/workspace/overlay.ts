@@ -1,6 +1,6 @@
 import type { FileProblem, Files, FileText, PathKind } from '../state';
+import { folderOf, nameOf } from '../text/paths';
 import { asSaved } from './encoding';
-import { folderOf, nameOf } from './paths';
 import { largestFile } from './system';
 
 interface Document {

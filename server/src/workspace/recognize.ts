@@ -1,5 +1,5 @@
 // Tells state files from other YAML by their text. It cannot parse: they may be templates, or broken.
-import { nameOf } from './paths';
+import { nameOf } from '../text/paths';
 
 const ownKeys = /^(?:releases|helmfiles|helmDefaults|bases|repositories|environments|templates):/m;
 /** Those of workflows, pipelines, Kubernetes objects, charts and kustomizations. */

@@ -1,10 +1,11 @@
 // What an entry is loaded with, from the settings, the flags and the OS variables.
-import type { EntryOptions } from '../protocol';
+import type { EntryOptions } from '../../../common/src/protocol';
+import { withoutRetargeting, type Variables } from '../../../common/src/variables';
+import { isInside, normalizePath, resolvePath } from '../text/paths';
 import type { Candidate } from './candidates';
 import type { EntrySetup } from './entry';
-import { isInside, normalizePath, resolvePath } from './paths';
 import type { Snapshot } from './snapshot';
-import { cacheFolderOf, withoutTargets, type Variables } from './variables';
+import { cacheFolderOf } from './variables';
 
 /** How the program was started. */
 export interface Invocation {
@@ -29,7 +30,7 @@ export function setUpEntry(
 ): EntrySetup {
   const { trusted, helmfileVersion, settings } = workspace.client;
   const given = { ...inherited, ...settings?.env };
-  const variables = flags ? given : withoutTargets(given);
+  const variables = flags ? given : withoutRetargeting(given);
   return {
     file,
     cwd: flags?.entry?.cwd,

@@ -1,7 +1,7 @@
-import type { ClientState, EntryOptions, Place } from '../protocol';
-import type { Span } from '../source';
+import type { ClientState, EntryOptions, Place } from '../../../common/src/protocol';
 import type { Files, Load } from '../state';
-import type { Lines } from './lines';
+import type { Lines } from '../text/lines';
+import type { Span } from '../text/spans';
 
 /**
  * The workspace at one moment. Its answers are worked out on demand, and hold until the next

@@ -1,7 +1,7 @@
 // The calls to the file system. None of them throws, blocks on a pipe, or reads without end.
 import fs from 'node:fs';
 import type { FileProblem, PathKind } from '../state';
-import { folderOf, nameOf, normalizePath, resolvePath } from './paths';
+import { folderOf, nameOf, normalizePath, resolvePath } from '../text/paths';
 
 /** In bytes. */
 export const largestFile = 8 * 1024 * 1024;

@@ -1,7 +1,6 @@
 import { homedir } from 'node:os';
-import { normalizePath, resolvePath } from './paths';
-
-export type Variables = Readonly<Record<string, string | undefined>>;
+import type { Variables } from '../../../common/src/variables';
+import { normalizePath, resolvePath } from '../text/paths';
 
 /** Where helmfile keeps the remote files that it has fetched, by Go's rules for a cache folder. */
 export function cacheFolderOf(variables: Variables, platform = process.platform): string {
@@ -10,9 +9,4 @@ export function cacheFolderOf(variables: Variables, platform = process.platform)
   if (platform === 'win32') return resolvePath(LOCALAPPDATA ?? HOME, 'helmfile');
   if (platform === 'darwin') return resolvePath(HOME, 'Library/Caches/helmfile');
   return resolvePath(XDG_CACHE_HOME || resolvePath(HOME, '.cache'), 'helmfile');
-}
-
-/** Runs from the editor are started without these, so that no inherited variable retargets them. */
-export function withoutTargets(variables: Variables): Variables {
-  return { ...variables, HELMFILE_NAMESPACE: undefined, HELMFILE_KUBE_CONTEXT: undefined };
 }

@@ -1,16 +1,16 @@
-import type { ClientState, Place } from '../protocol';
-import type { Span } from '../source';
-import { isPartialName, type Files } from '../state';
+import type { ClientState, Place } from '../../../common/src/protocol';
+import type { Files } from '../state';
 import { forgetRunaways } from '../template';
+import { linesOf, type Lines } from '../text/lines';
+import { folderOf, isPartialName, nativePath, normalizePath } from '../text/paths';
+import type { Span } from '../text/spans';
 import { findCandidates, isYamlLike, type Candidate } from './candidates';
 import { Discovery } from './discovery';
 import { Disk } from './disk';
 import { LoadedEntry } from './entry';
 import { fence } from './fence';
 import { Inclusion } from './inclusion';
-import { linesOf, type Lines } from './lines';
 import { Overlay } from './overlay';
-import { folderOf, nativePath, normalizePath } from './paths';
 import { setUpEntry, type Invocation } from './setup';
 import type { Role, Snapshot } from './snapshot';
 

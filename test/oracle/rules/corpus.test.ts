@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { checkOnce } from '../../../server/src/service/check-once';
-import { normalizePath } from '../../../server/src/workspace/paths';
+import { normalizePath } from '../../../server/src/text/paths';
 
 const corpus = process.env.HELMFILE_CORPUS;
 const cases = corpus ? JSON.parse(readFileSync(join(corpus, 'cases.json'), 'utf8')) : [];

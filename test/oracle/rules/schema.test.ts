@@ -4,7 +4,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { generate } from '../../../scripts/generators/json-schema';
 import { checkSchema, isOlderThan, stateShape, type Shape } from '../../../server/src/state/schema';
-import { locateIn, parseYaml } from '../../../server/src/state/yaml';
+import { locateIn, parseYaml } from '../../../server/src/yaml';
 import { writeFiles } from '../../rig/files';
 import { helmfile } from '../../rig/helmfile';
 

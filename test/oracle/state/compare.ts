@@ -1,6 +1,6 @@
-import { Disk } from '../../../server/src/workspace/disk';
-import { normalizePath } from '../../../server/src/workspace/paths';
 import { listReleases, load, type Load } from '../../../server/src/state';
+import { normalizePath } from '../../../server/src/text/paths';
+import { Disk } from '../../../server/src/workspace/disk';
 import { helmfile } from '../../rig/helmfile';
 
 export interface Flags {

@@ -95,3 +95,25 @@ test('arguments for Helm that an unknown hid are filled in, for the guards to se
   const { states } = await resolve(served, 'helmfile.yaml.gotmpl');
   expect(states).toMatchObject([{ helmArgs: ['a'], syncArgs: ['--wait', 'b'] }]);
 });
+
+test('a selector that rules out a sub-helmfile rules out those below it, resolved or not', async () => {
+  const served = serve({
+    'helmfile.yaml': `helmfiles: [{path: child.yaml, selectors: [tier=data]}]
+releases: [{name: web, chart: r/web, labels: {tier: web}}]\n`,
+    'child.yaml': 'helmfiles: [{path: grandchild.yaml, selectors: [name=g]}]\n',
+    'grandchild.yaml': 'releases: [{name: g, chart: r/g}]\n',
+  });
+  const reached = () => {
+    const params = { entry: served.path('helmfile.yaml'), selectors: ['tier=web'] };
+    const keys = served.service.select(params).reached;
+    return served
+      .deployment()
+      .releases.flatMap(({ key, name }) => (keys.includes(key) ? name : []));
+  };
+  const list = ['-l', 'tier=web', 'list', '--skip-charts', '--output', 'json'];
+  const real = JSON.parse((await helmfile(list, { cwd: served.folder })).stdout);
+  expect(real.map(({ name }) => name)).toEqual(['web']);
+  expect(reached()).toEqual(['web']);
+  await resolve(served, 'helmfile.yaml');
+  expect(reached()).toEqual(['web']);
+});

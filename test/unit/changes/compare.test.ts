@@ -4,7 +4,7 @@ import type { Compared } from '../../../client/src/changes/preview';
 import { objectSides } from '../../../client/src/changes/texts';
 import { Verdicts } from '../../../client/src/changes/verdicts';
 import { parseManifest } from '../../../client/src/cluster/manifest';
-import type { Deployment } from '../../../server/src/protocol';
+import type { Deployment } from '../../../common/src/protocol';
 
 const object = (name: string, rest = '', metadata = '') =>
   `---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: ${name}, ${metadata}}\n${rest}\n`;

@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { Emitter } from '../../../client/src/common/events';
 import { mapInParallel } from '../../../client/src/common/parallel';
-import { duration } from '../../../client/src/common/wording';
+import { duration } from '../../../common/src/wording';
 
 test('a listener that throws reaches neither the sender nor the other listeners', () => {
   const emitter = new Emitter<string>();

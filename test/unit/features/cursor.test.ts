@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isMap, isSeq, parseDocument, stringify } from 'yaml';
-import { cursorAt, descendants, pathOf, Syntax } from '../../../server/src/features/syntax';
+import { cursorAt, descendants, pathOf, Syntax } from '../../../server/src/syntax';
 
 function placeIn(marked: string) {
   const text = marked.replace('$0', '');

@@ -2,8 +2,8 @@
 // the entry; without one, it is `helmfile.yaml`. `‹code|text›` marks an expected error on `text`,
 // and `‹warning code|text›` one of another severity.
 import { posix } from 'node:path';
+import type { RuleLevel } from '../../../common/src/protocol';
 import { combine, diagnose, type Diagnostic, type Fix } from '../../../server/src/rules';
-import type { RuleLevel } from '../../../server/src/protocol';
 import {
   discoverEnvironments,
   load,

@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
-import { explanationLink, rules, silencingFix } from '../../../server/src/rules';
-import { isSecretKey } from '../../../server/src/state';
+import { isSecretKey } from '../../../common/src/secrets';
 import { generate } from '../../../scripts/generators/rules';
+import { explanationLink, rules, silencingFix } from '../../../server/src/rules';
 import { gotmpl, web } from './cases/common';
 import { applyFix, check, nameOf, parseFixture, type Settings } from './fixture';
 

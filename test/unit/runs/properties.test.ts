@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Scheduler } from '../../../client/src/runs/execution/scheduler';
 import { PlanRefusal, type Plan, type Step } from '../../../client/src/runs/plan';
-import type { Release } from '../../../server/src/protocol';
+import type { Release } from '../../../common/src/protocol';
 import { planOf, type Sketch } from './world';
 
 const seeded = { seed: 20_261_225, numRuns: 600 };

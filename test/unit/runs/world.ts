@@ -4,7 +4,7 @@ import type { Intent, Order, Plan, RunOptions } from '../../../client/src/runs/p
 import type { Guards } from '../../../client/src/runs/planning/guards';
 import { makePlan } from '../../../client/src/runs/planning/planner';
 import type { World } from '../../../client/src/runs/planning/world';
-import type { Deployment, Release, StateFile } from '../../../server/src/protocol';
+import type { Deployment, Release, StateFile } from '../../../common/src/protocol';
 
 export type ReleaseSketch = Partial<Release> & { name: string; tags?: Record<string, string> };
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Forecast } from '../../../server/src/service/forecast';
-import { normalizePath } from '../../../server/src/workspace';
+import { normalizePath } from '../../../server/src/text/paths';
 import { writeFiles } from '../../rig/files';
 import { serve, state } from './harness';
 

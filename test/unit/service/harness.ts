@@ -2,7 +2,7 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { createService } from '../../../server/src/service';
-import { normalizePath, relativePath } from '../../../server/src/workspace';
+import { normalizePath, relativePath } from '../../../server/src/text/paths';
 import { writeFiles } from '../../rig/files';
 
 export const release = (name, more = '') =>

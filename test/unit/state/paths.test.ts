@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { load, localChart, resolvePath, shortestNeed } from '../../../server/src/state';
+import { load, localChart, shortestNeed } from '../../../server/src/state';
+import { resolvePath } from '../../../server/src/text/paths';
 import { loadTree, memoryFiles, releasesOf } from './memory';
 
 test.each([

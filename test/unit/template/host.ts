@@ -1,7 +1,4 @@
 import { posix } from 'node:path';
-import { locateIn } from '../../../server/src/state/yaml/nodes';
-import { parseYaml } from '../../../server/src/state/yaml/parse';
-import { decodeYaml } from '../../../server/src/template/go/yaml-decode';
 import {
   parse,
   render,
@@ -11,6 +8,9 @@ import {
   type TemplateHost,
   type Value,
 } from '../../../server/src/template';
+import { decodeYaml } from '../../../server/src/template/go/yaml-decode';
+import { locateIn } from '../../../server/src/yaml/nodes';
+import { parseYaml } from '../../../server/src/yaml/parse';
 
 export interface World {
   /** State values, as YAML or ready made. */

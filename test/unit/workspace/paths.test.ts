@@ -1,6 +1,6 @@
 import { posix, win32 } from 'node:path';
 import { expect, test } from 'vitest';
-import { isInside, nativePath, normalizePath } from '../../../server/src/workspace/paths';
+import { isInside, nativePath, normalizePath } from '../../../server/src/text/paths';
 
 test.each([
   ['C:\\Users\\Zoë\\my stack\\helmfile.yaml', 'c:/Users/Zoë/my stack/helmfile.yaml'],

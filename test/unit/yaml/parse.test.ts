@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { entryOf, locateIn, parseYaml } from '../../../server/src/state/yaml';
+import { entryOf, locateIn, parseYaml } from '../../../server/src/yaml';
 import { accepted, refused } from './dialect-cases';
 import { parse, plain } from './plain';
 

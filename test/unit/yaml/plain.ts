@@ -1,4 +1,4 @@
-import { locateIn, parseYaml } from '../../../server/src/state/yaml';
+import { locateIn, parseYaml } from '../../../server/src/yaml';
 
 export const parse = (text) => parseYaml(text, locateIn('/f'));
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parsePiece } from '../../../server/src/state/yaml/piece';
-import { parseSimple } from '../../../server/src/state/yaml/simple';
+import { parsePiece } from '../../../server/src/yaml/piece';
+import { parseSimple } from '../../../server/src/yaml/simple';
 
 const samples = [
   '# a\n  - name: b c # d\n    chart: oci://e/f:1#g\n\n    wait:\n    values:\n    - h: -1.10\n      i: ~\n    -\n    - - j\n',

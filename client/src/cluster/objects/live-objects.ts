@@ -1,4 +1,4 @@
-import { groupBy } from '../../common/collections';
+import { groupBy } from '../../../../common/src/collections';
 import type { Subscription } from '../../common/events';
 import { healthOf, kindKey, reportsHealth, type Health } from '../health';
 import { refOf } from '../keys';

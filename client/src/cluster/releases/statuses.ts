@@ -1,4 +1,4 @@
-import { groupBy } from '../../common/collections';
+import { groupBy } from '../../../../common/src/collections';
 import { Emitter, type Subscription } from '../../common/events';
 import type { Connections } from '../connections';
 import { hasCode } from '../errors';

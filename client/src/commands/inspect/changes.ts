@@ -1,10 +1,10 @@
 // Preview Changes, Check for Changes and Sync Changed, and the marks that they leave on rows.
 import { commands } from 'vscode';
+import { counted, listed, onOneLine, shortened } from '../../../../common/src/wording';
 import { summarizeChanges } from '../../changes/compare';
 import { previewLimits, previewReleases, type Compared, type Preview } from '../../changes/preview';
 import { needsSync, Verdicts, type Verdict } from '../../changes/verdicts';
 import { textAt } from '../../common/fields';
-import { counted, listed, onOneLine, shortened } from '../../common/wording';
 import type { Session } from '../../session/session';
 import { comparedObjects } from '../../views/inspect/comparison';
 import type { Viewer } from '../../views/inspect/viewer';

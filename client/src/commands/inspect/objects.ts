@@ -1,8 +1,8 @@
+import { duration, onOneLine } from '../../../../common/src/wording';
 import { maskText } from '../../changes/masking';
 import { liveText } from '../../changes/texts';
-import { queryFor } from '../../cluster/objects/selectors';
 import type { ObjectEvent, ObjectRef } from '../../cluster/object-types';
-import { duration, onOneLine } from '../../common/wording';
+import { queryFor } from '../../cluster/objects/selectors';
 import type { Session } from '../../session/session';
 import { releasePath } from '../../views/inspect/comparison';
 import { isObjectNode, type ObjectNode } from '../../views/inspect/nodes';

@@ -1,8 +1,8 @@
 // Show Manifests and Lint. Neither needs a cluster.
+import { listed } from '../../../../common/src/wording';
 import { capabilityFlags, renderSeconds } from '../../changes/render';
 import { manifestText } from '../../changes/texts';
 import { parseManifest } from '../../cluster/manifest';
-import { listed } from '../../common/wording';
 import { helmfileCommand } from '../../runs/helmfile';
 import { createMask } from '../../runs/mask';
 import { failureReason } from '../../runs/output/reason';

@@ -1,7 +1,7 @@
 // Opening and comparing what Helm stored for a revision, and rolling back to one.
 import { isDeepStrictEqual } from 'node:util';
 import { CancellationError, window } from 'vscode';
-import type { Deployment } from '../../../../server/src/protocol';
+import type { Deployment } from '../../../../common/src/protocol';
 import { compareManifests, summarizeChanges } from '../../changes/compare';
 import { maskNotes } from '../../changes/masking';
 import { manifestText, valuesSides, valuesText } from '../../changes/texts';

@@ -1,6 +1,6 @@
 // What the commands that run `helmfile template` or `helmfile lint` have in common.
 import { CancellationError } from 'vscode';
-import type { Deployment } from '../../../../server/src/protocol';
+import type { Deployment } from '../../../../common/src/protocol';
 import { decisiveUnknown, loadFailureOf } from '../../runs/planning/world';
 import type { Session } from '../../session/session';
 import { Refusal } from '../../views/notify';

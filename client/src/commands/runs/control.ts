@@ -1,6 +1,6 @@
 // The commands that act on a run: from its row in the Runs view, or from the palette.
 import { CancellationError, window } from 'vscode';
-import { listed } from '../../common/wording';
+import { listed } from '../../../../common/src/wording';
 import { nameOf } from '../../runs/plan';
 import { hasSignals } from '../../runs/process/group';
 import { retryOf, unfinished } from '../../runs/retry';

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { ProgressLocation, window } from 'vscode';
-import { listed } from '../../common/wording';
+import { listed } from '../../../../common/src/wording';
 import { nameOf } from '../../runs/plan';
 import { membersOf } from '../../runs/process/group';
 import { titleOf } from '../../runs/summary';

@@ -1,11 +1,11 @@
+import { inParagraphs, listed } from '../../../../common/src/wording';
 import { messageOf } from '../../common/errors';
-import { inParagraphs, listed } from '../../common/wording';
 import type { Leftovers } from '../../recovery/leftovers';
 import { contextLines } from '../../runs/confirmation';
 import { nameOf, PlanRefusal } from '../../runs/plan';
 import { protectedNames, refuseReadOnly, refuseShielded } from '../../runs/planning/guards';
-import { labelOf, reasonOf, type Leftover } from '../../runs/removal/leftover';
 import { consequenceOf, tenantWarnings } from '../../runs/removal/hazards';
+import { labelOf, reasonOf, type Leftover } from '../../runs/removal/leftover';
 import type { Session } from '../../session/session';
 import { Refusal } from '../../views/notify';
 import { isLeftoverNode, type LeftoverNode, type Owner } from '../../views/runs/leftover-rows';

@@ -1,5 +1,5 @@
 import { commands, ProgressLocation, window } from 'vscode';
-import { shortened } from '../../common/wording';
+import { shortened } from '../../../../common/src/wording';
 import { explain } from '../../runs/failures';
 import type { Subject } from '../../runs/plan';
 import { hasEnded } from '../../runs/progress';

@@ -1,7 +1,7 @@
-import type { Release } from '../../../../server/src/protocol';
+import { distinctBy, groupBy } from '../../../../common/src/collections';
+import type { Release } from '../../../../common/src/protocol';
 import { targetKey } from '../../cluster/keys';
 import type { Target } from '../../cluster/types';
-import { distinctBy, groupBy } from '../../common/collections';
 import { isMap } from '../../common/fields';
 import type { TreeNode } from '../../views/tree/nodes';
 import { chosenRows } from '../arguments';

@@ -1,5 +1,5 @@
 import { CancellationError, ProgressLocation, window } from 'vscode';
-import type { Deployment } from '../../../../server/src/protocol';
+import type { Deployment } from '../../../../common/src/protocol';
 import { targetKey } from '../../cluster/keys';
 import { mapInParallel } from '../../common/parallel';
 import { diagnose, orderFor, type Diagnosis } from '../../recovery/diagnosis';

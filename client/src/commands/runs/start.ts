@@ -1,6 +1,6 @@
 // The ways into a run. All of them lead through the same plan, guards and confirmation.
 import { CancellationError } from 'vscode';
-import type { Deployment, Release } from '../../../../server/src/protocol';
+import type { Deployment, Release } from '../../../../common/src/protocol';
 import type { Target } from '../../cluster/types';
 import { isMap } from '../../common/fields';
 import { deploy } from '../../runs/deploy';

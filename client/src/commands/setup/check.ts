@@ -1,6 +1,6 @@
 import { commands, ProgressLocation, window } from 'vscode';
-import type { Deployment } from '../../../../server/src/protocol';
-import { distinctBy } from '../../common/collections';
+import { distinctBy } from '../../../../common/src/collections';
+import type { Deployment } from '../../../../common/src/protocol';
 import { helmProgram, ignoredVariables, runEnvironment, type Programs } from '../../runs/programs';
 import type { OwnedSession } from '../../session/create';
 import { folders } from '../../session/settings';

@@ -1,6 +1,6 @@
 // What Check Setup makes of what it found. Nothing here runs anything.
+import { counted } from '../../../../common/src/wording';
 import type { ClusterCheck } from '../../cluster/types';
-import { counted } from '../../common/wording';
 import { versionIn } from '../../session/version-text';
 
 export interface Finding {

@@ -1,14 +1,14 @@
 // The last checks before a step starts. Each gives the reason why it must not, if there is one.
+import { listed } from '../../../../common/src/wording';
 import { targetKey } from '../../cluster/keys';
 import { fieldAt, textAt } from '../../common/fields';
-import { listed } from '../../common/wording';
-import { listCommandOf, sequentialFlag, withoutFlag, type HelmfileAction } from '../step-commands';
 import type { Host } from '../host';
 import { Transcript } from '../output/transcript';
 import { nameOf, type Step } from '../plan';
 import type { Address } from '../planning/addressing';
 import type { Prepared } from '../prepare';
 import { complete, type Completion } from '../process/complete';
+import { listCommandOf, sequentialFlag, withoutFlag, type HelmfileAction } from '../step-commands';
 
 interface Listing {
   objection?: string;

@@ -1,4 +1,4 @@
-import { listed } from '../../common/wording';
+import { listed } from '../../../../common/src/wording';
 import { createMask } from '../mask';
 import { LineSplitter, presentable } from '../output/lines';
 import { isMentionOf, Transcript } from '../output/transcript';

@@ -1,6 +1,6 @@
+import { listed } from '../../../../common/src/wording';
 import { isStuck } from '../../cluster/release-types';
 import { mapInParallel } from '../../common/parallel';
-import { listed } from '../../common/wording';
 import { describeRecord, isSameRecord, type Observed } from '../observe';
 import type { Transcript } from '../output/transcript';
 import { nameOf, type Change, type Step, type Subject } from '../plan';

@@ -1,8 +1,8 @@
+import { listed } from '../../../../common/src/wording';
 import { healthOf } from '../../cluster/health';
 import type { KubeObject } from '../../cluster/object-types';
 import { isStuck, type ReleasePayload } from '../../cluster/release-types';
 import type { Clusters, Target } from '../../cluster/types';
-import { listed } from '../../common/wording';
 
 /** What Helm is waiting on in the cluster, such as a hook's Job. Undefined if nothing shows. */
 export async function waitingOn(clusters: Clusters, target: Target): Promise<string | undefined> {

@@ -1,4 +1,4 @@
-import { onOneLine } from '../../common/wording';
+import { onOneLine } from '../../../../common/src/wording';
 import type { Subject } from '../plan';
 import type { Stream } from '../process/messages';
 

@@ -1,5 +1,5 @@
 // The arguments of each kind of step.
-import type { Deployment, Release } from '../../../../server/src/protocol';
+import type { Deployment, Release } from '../../../../common/src/protocol';
 import type { Action, RunOptions, Subject } from '../plan';
 import type { Address } from './addressing';
 import { checkedArguments } from './extra-arguments';

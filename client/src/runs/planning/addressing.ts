@@ -1,16 +1,19 @@
 // Finds the arguments that make helmfile act on given releases and on no others.
-import type { Deployment, Release, StateFile } from '../../../../server/src/protocol';
+import type { Deployment, Release, StateFile } from '../../../../common/src/protocol';
 import {
-  contradicts,
+  includeChains,
+  reachableReleases,
+  reachedReleases,
+  type ReachableRelease,
+} from '../../../../common/src/reach';
+import {
   formatSelector,
   isExpressible,
-  labelValue,
-  matches,
-  parseSelector,
-  passes,
-  type Filter,
-  type Term,
-} from './selectors';
+  labelsOf,
+  matchSelector,
+  matchTerm,
+  type SelectorTerm,
+} from '../../../../common/src/selectors';
 
 export interface Address {
   /** Set where a file below the entry is run by itself, since the entry would reach too far. */
@@ -29,23 +32,22 @@ interface Addressing {
   missed: Release[];
 }
 
-/** A run's starting point, with the releases that it loads. */
-interface Scope {
+/** The file that a run starts from, with the releases that it loads. No `state` means the entry. */
+interface StartingPoint {
   state?: StateFile;
-  /** `overrides` are the selectors of the `helmfiles` entries on the way. The last replaces `-l`. */
-  members: { release: Release; overrides: Filter[] }[];
+  members: ReachableRelease[];
 }
 
 export class Addresser {
-  private readonly states: Map<string, StateFile>;
-  private readonly scopes = new Map<StateFile | undefined, Scope>();
+  private readonly chains: Map<string, StateFile[]>;
+  private readonly startingPoints = new Map<StateFile | undefined, StartingPoint>();
 
   constructor(private readonly deployment: Deployment) {
-    this.states = new Map(deployment.states.map((state) => [state.key, state]));
+    this.chains = includeChains(deployment);
   }
 
   whole(): Address {
-    return { selectors: [], reached: reach(this.scope(undefined), []) };
+    return { selectors: [], reached: reachedReleases(this.from(undefined).members, []) };
   }
 
   cover(releases: Release[]): Addressing {
@@ -73,20 +75,19 @@ export class Addresser {
   closest(releases: Release[]): Address {
     const wanted = new Set(releases);
     const extraOf = ({ reached }: Address) => reached.filter((one) => !wanted.has(one)).length;
-    let best = this.within(this.scope(undefined), wanted);
+    let best = this.within(this.from(undefined), wanted);
     const found = best.reached.length - extraOf(best);
     for (const state of extraOf(best) > 0 ? this.commonStates(releases) : []) {
       if (state.file === this.deployment.entry || !standsAlone(state)) continue;
-      const address = this.within(this.scope(state), wanted);
+      const address = this.within(this.from(state), wanted);
       const complete = address.reached.length - extraOf(address) === found;
       if (complete && extraOf(address) < extraOf(best)) best = address;
     }
     return best;
   }
 
-  private within(scope: Scope, wanted: Set<Release>): Address {
-    const { state, members } = scope;
-    const all = reach(scope, []);
+  private within({ state, members }: StartingPoint, wanted: Set<Release>): Address {
+    const all = reachedReleases(members, []);
     const isAll = all.length === wanted.size && all.every((release) => wanted.has(release));
     if (isAll && !this.hasDisabledTwin(all)) return { state, selectors: [], reached: all };
 
@@ -99,7 +100,7 @@ export class Addresser {
     );
     const filter = [...wanted].map((release) => termsFor(release, rivals, overriddenKeys));
     const selectors = [...new Set(filter.map(formatSelector))];
-    return { state, selectors, reached: reach(scope, filter) };
+    return { state, selectors, reached: reachedReleases(members, filter) };
   }
 
   /** Without a selector, `list` fails on such a pair, and `destroy` deletes it several times. */
@@ -109,42 +110,21 @@ export class Addresser {
     return releases.some(({ id }) => ids.has(id));
   }
 
-  private scope(state: StateFile | undefined): Scope {
-    let scope = this.scopes.get(state);
-    if (!scope) {
-      const chains = this.deployment.states
-        .map(({ key }) => [key, this.ancestry(key)] as const)
-        .filter(([, chain]) => !state || chain.includes(state));
-      const byState = new Map(chains.map(([key, chain]) => [key, overridesBelow(state, chain)]));
-      const members = this.deployment.releases.flatMap((release) => {
-        const overrides = byState.get(release.state);
-        return release.enabled && overrides ? { release, overrides } : [];
-      });
-      scope = { state, members };
-      this.scopes.set(state, scope);
-    }
-    return scope;
+  private from(state: StateFile | undefined): StartingPoint {
+    const point = this.startingPoints.get(state) ?? {
+      state,
+      members: reachableReleases(this.deployment, state),
+    };
+    this.startingPoints.set(state, point);
+    return point;
   }
 
   /** The files that lead to all of these releases, outermost first. */
   private commonStates(releases: Release[]): StateFile[] {
     const keys = new Set(releases.map(({ state }) => state));
-    const [first = [], ...rest] = [...keys].map((key) => this.ancestry(key));
+    const [first = [], ...rest] = [...keys].map((key) => this.chains.get(key) ?? []);
     return first.filter((state) => rest.every((chain) => chain.includes(state)));
   }
-
-  private ancestry(key: string | undefined): StateFile[] {
-    const state = key === undefined ? undefined : this.states.get(key);
-    return state ? [...this.ancestry(state.parent), state] : [];
-  }
-}
-
-/** What was set on the way to the starting point no longer applies when that is run alone. */
-function overridesBelow(start: StateFile | undefined, chain: StateFile[]): Filter[] {
-  return chain
-    .slice(start ? chain.indexOf(start) + 1 : 0)
-    .filter(({ setsSelectors }) => setsSelectors)
-    .map(({ selectors = [] }) => selectors.map((text) => parseSelector(text) ?? []));
 }
 
 /** Whether a file loads the same without its includer, once it is handed its entry's values. */
@@ -152,27 +132,26 @@ function standsAlone({ givenValues, inheritsSections }: StateFile): boolean {
   return !givenValues?.hasUnknown && !inheritsSections;
 }
 
-function reach({ members }: Scope, filter: Filter): Release[] {
-  return members
-    .filter(({ overrides }) => !overrides.some((override) => contradicts(filter, override)))
-    .filter(({ release, overrides }) => passes(overrides.at(-1) ?? filter, release.labels))
-    .map(({ release }) => release);
-}
-
 /** Name and namespace, then whatever tells it from a namesake or skips a sub-helmfile. */
-function termsFor({ labels }: Release, rivals: Release[], overriddenKeys: Set<string>): Term[] {
-  const own = labels.map(([key, value]) => ({ key, value, negated: false })).filter(isExpressible);
+function termsFor(
+  release: Release,
+  rivals: Release[],
+  overriddenKeys: Set<string>,
+): SelectorTerm[] {
+  const own = release.labels
+    .map(([key, value]) => ({ key, value, negated: false }))
+    .filter(isExpressible);
   const keys = new Set(['name', 'namespace', ...overriddenKeys]);
   const terms = [...keys].flatMap((key) => own.filter((term) => term.key === key));
   // An empty selector is malformed, so a release with no usable label gets one that all match.
   if (terms.length === 0) terms.push({ key: 'name', value: '-', negated: true });
   for (const rival of rivals) {
-    if (!matches(terms, rival.labels)) continue;
+    if (!matchSelector(terms, labelsOf(rival))) continue;
     const theirs = rival.labels
-      .filter(([key, value]) => labelValue(labels, key) !== value)
+      .filter(([key, value]) => labelsOf(release).get(key)?.value !== value)
       .map(([key, value]) => ({ key, value, negated: true }))
       .filter(isExpressible);
-    const parting = [...own, ...theirs].find((term) => !matches([term], rival.labels));
+    const parting = [...own, ...theirs].find((term) => !matchTerm(term, labelsOf(rival)));
     if (parting) terms.push(parting);
   }
   return terms;

@@ -1,11 +1,11 @@
-import type { Release } from '../../../../server/src/protocol';
-import { groupBy } from '../../common/collections';
+import { groupBy } from '../../../../common/src/collections';
+import type { Release } from '../../../../common/src/protocol';
 import type { Action, Change, RunOptions, Step } from '../plan';
 import { destroyAction, hasStateHooks, helmSuffices, uninstallAction } from './actions';
 import { Addresser } from './addressing';
 import { idsOf, overreach, reachable, type Draft } from './draft';
-import { shieldOf } from './guards';
 import { orderGroups, type Group } from './groups';
+import { shieldOf } from './guards';
 import { distinct, idOf, subjectOf, type World } from './world';
 
 /** One step a release, dependents first, so that each has its own outcome and none is cut short. */

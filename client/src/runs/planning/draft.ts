@@ -1,5 +1,5 @@
-import type { Release } from '../../../../server/src/protocol';
-import { listed } from '../../common/wording';
+import type { Release } from '../../../../common/src/protocol';
+import { listed } from '../../../../common/src/wording';
 import { PlanRefusal, type Step } from '../plan';
 import type { Addresser } from './addressing';
 import type { World } from './world';

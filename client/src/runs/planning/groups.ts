@@ -1,4 +1,4 @@
-import type { Deployment, Release } from '../../../../server/src/protocol';
+import type { Deployment, Release } from '../../../../common/src/protocol';
 import { closure, Needs } from './needs';
 
 /** Releases that are destroyed together. */

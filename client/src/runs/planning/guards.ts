@@ -1,6 +1,6 @@
+import { labelsOf, matchSelector, parseSelector } from '../../../../common/src/selectors';
 import type { Target } from '../../cluster/types';
 import { nameOf, PlanRefusal, type Subject } from '../plan';
-import { matches, parseSelector, type Labels } from './selectors';
 
 /** The settings that hold a run back. */
 export interface Guards {
@@ -40,18 +40,16 @@ function isProtected(name: string, patterns: string[]): boolean {
 
 /** The selector that forbids uninstalling this release, if one does. */
 export function shieldOf({ target, release }: Guarded, guards: Guards): string | undefined {
-  const declared = (release?.labels ?? []).filter(([key]) => key !== 'namespace');
   // A release that names no namespace is still guarded by the one that it is in.
-  const labels: Labels = [['name', target.name], ['namespace', target.namespace], ...declared];
+  const labels = new Map(release && labelsOf(release))
+    .set('name', { value: target.name })
+    .set('namespace', { value: target.namespace });
   // A chart that only helmfile could name may be the guarded one.
   const knowsChart = !release?.unknown.some(({ field }) => field === 'chart');
   return guards.neverDestroy.find((selector) => {
-    const terms = parseSelector(selector);
-    if (terms)
-      return matches(
-        terms.filter(({ key }) => key !== 'chart' || knowsChart),
-        labels,
-      );
+    const { terms, errors } = parseSelector(selector);
+    const known = terms.filter(({ key }) => key !== 'chart' || knowsChart);
+    if (errors.length === 0) return matchSelector(known, labels);
     throw new PlanRefusal(
       `The guard "${selector}" is no selector, so nothing is uninstalled until it is corrected. ` +
         'Write key=value or key!=value, joined by commas, with no spaces.',

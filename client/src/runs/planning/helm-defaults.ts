@@ -1,5 +1,5 @@
 // What the arguments in `helmDefaults` must not do behind the plan's back.
-import type { Deployment, Release, StateFile } from '../../../../server/src/protocol';
+import type { Deployment, Release, StateFile } from '../../../../common/src/protocol';
 import { PlanRefusal, type Subject } from '../plan';
 import { namesRelease, redirectionsIn } from './helm-flags';
 

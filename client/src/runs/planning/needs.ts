@@ -1,4 +1,4 @@
-import type { Deployment, Release } from '../../../../server/src/protocol';
+import type { Deployment, Release } from '../../../../common/src/protocol';
 
 /** Everything that can be reached from `starts` in one move or more. */
 export function closure<T>(starts: Iterable<T>, next: (item: T) => Iterable<T>): Set<T> {

@@ -1,4 +1,4 @@
-import type { Release } from '../../../../server/src/protocol';
+import type { Release } from '../../../../common/src/protocol';
 import { targetKey } from '../../cluster/keys';
 import {
   changesOf,

@@ -1,6 +1,6 @@
-import type { Release } from '../../../../server/src/protocol';
+import type { Release } from '../../../../common/src/protocol';
+import { listed } from '../../../../common/src/wording';
 import { isStuck } from '../../cluster/release-types';
-import { listed } from '../../common/wording';
 import { nameOf, PlanRefusal, type Change, type RunOptions, type Step } from '../plan';
 import { syncAction } from './actions';
 import { Addresser } from './addressing';

@@ -1,7 +1,7 @@
-import type { Deployment, Release, UnknownReason } from '../../../../server/src/protocol';
+import { distinctBy } from '../../../../common/src/collections';
+import type { Deployment, Release, UnknownReason } from '../../../../common/src/protocol';
 import { targetKey } from '../../cluster/keys';
 import type { ResolvedTarget, Target } from '../../cluster/types';
-import { distinctBy } from '../../common/collections';
 import { PlanRefusal, type Observation, type Subject } from '../plan';
 import type { Guards } from './guards';
 

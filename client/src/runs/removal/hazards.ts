@@ -1,7 +1,7 @@
-import type { Deployment } from '../../../../server/src/protocol';
+import type { Deployment } from '../../../../common/src/protocol';
+import { listed } from '../../../../common/src/wording';
 import type { NamespaceRef, Target } from '../../cluster/types';
 import { mapInParallel } from '../../common/parallel';
-import { listed } from '../../common/wording';
 import type { Host } from '../host';
 import { changesOf, nameOf, PlanRefusal, type Plan, type Subject } from '../plan';
 import { shieldOf } from '../planning/guards';

@@ -1,8 +1,8 @@
+import { distinctBy } from '../../../../common/src/collections';
 import { objectKey, refOf } from '../../cluster/keys';
 import type { KubeObject, ObjectRef } from '../../cluster/object-types';
 import type { ReleasePayload } from '../../cluster/release-types';
 import type { Clusters, Target } from '../../cluster/types';
-import { distinctBy } from '../../common/collections';
 import { messageOf } from '../../common/errors';
 import { listAt, textAt } from '../../common/fields';
 import type { Role } from './leftover';

@@ -1,4 +1,4 @@
-import type { Deployment } from '../../../../server/src/protocol';
+import type { Deployment } from '../../../../common/src/protocol';
 import type { GraphSection } from './messages';
 
 /** The enabled releases of each state file, in the order in which helmfile syncs the files. */

@@ -1,5 +1,5 @@
 import { ThemeColor, ThemeIcon, TreeItemCollapsibleState, type TreeItem } from 'vscode';
-import type { Deployment } from '../../../../server/src/protocol';
+import type { Deployment } from '../../../../common/src/protocol';
 import type { LiveObject } from '../../cluster/objects/live-objects';
 import type { Target } from '../../cluster/types';
 import { isMap } from '../../common/fields';

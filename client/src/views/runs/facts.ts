@@ -1,4 +1,4 @@
-import { listed } from '../../common/wording';
+import { listed } from '../../../../common/src/wording';
 import type { Leftovers } from '../../recovery/leftovers';
 import { labelOf, reasonOf } from '../../runs/removal/leftover';
 import { describeProgress, titleOf, verbs } from '../../runs/summary';

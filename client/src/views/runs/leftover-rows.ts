@@ -1,5 +1,5 @@
 import { ThemeColor, ThemeIcon, TreeItemCollapsibleState } from 'vscode';
-import type { Deployment } from '../../../../server/src/protocol';
+import type { Deployment } from '../../../../common/src/protocol';
 import { objectKey } from '../../cluster/keys';
 import { isMap } from '../../common/fields';
 import type { Leftovers } from '../../recovery/leftovers';

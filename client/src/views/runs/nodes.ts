@@ -1,7 +1,7 @@
 // The rows of the Runs view.
 import { ThemeColor, ThemeIcon, TreeItemCollapsibleState, type TreeItem } from 'vscode';
+import { duration } from '../../../../common/src/wording';
 import { isMap } from '../../common/fields';
-import { duration } from '../../common/wording';
 import { contextLines, describeLimit } from '../../runs/confirmation';
 import { explain } from '../../runs/failures';
 import { nameOf, type Subject } from '../../runs/plan';

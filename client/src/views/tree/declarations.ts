@@ -1,6 +1,6 @@
-import type { Deployment, Release } from '../../../../server/src/protocol';
+import { groupBy } from '../../../../common/src/collections';
+import type { Deployment, Release } from '../../../../common/src/protocol';
 import type { Clusters, Target } from '../../cluster/types';
-import { groupBy } from '../../common/collections';
 
 /** Every release that any entry file declares in any environment. */
 export class Declarations {

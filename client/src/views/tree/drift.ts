@@ -1,7 +1,6 @@
-import satisfies from 'semver/functions/satisfies';
-import valid from 'semver/functions/valid';
-import validRange from 'semver/ranges/valid';
-import type { Release } from '../../../../server/src/protocol';
+// Whether the installed chart version is the declared one.
+import type { Release } from '../../../../common/src/protocol';
+import { satisfiesConstraint } from '../../../../common/src/version-ranges';
 
 /** The chart version that a sync asks for: a version, a range, or empty for the newest. */
 export function declaredVersion(release: Release): string {
@@ -14,10 +13,5 @@ export function hasDrifted(release: Release, installed: string): boolean {
   if (release.unknown.some(({ field }) => field === 'version' || field === 'chart')) return false;
   const declared = declaredVersion(release);
   if (declared === '' || declared === installed) return false;
-  // Helm's ranges also take a comma for "and".
-  const range = validRange(declared.replaceAll(',', ' '), options);
-  if (range === null) return false;
-  return valid(installed, options) !== null && !satisfies(installed, range, options);
+  return satisfiesConstraint(declared, installed) === false;
 }
-
-const options = { loose: true, includePrerelease: true };

@@ -1,4 +1,4 @@
-import type { Deployment } from '../../../../server/src/protocol';
+import type { Deployment } from '../../../../common/src/protocol';
 import type { Session } from '../../session/session';
 import type { Slot } from '../../session/stored-state';
 import type { Grouping } from './grouping';

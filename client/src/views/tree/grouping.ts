@@ -1,4 +1,4 @@
-import { groupBy } from '../../common/collections';
+import { groupBy } from '../../../../common/src/collections';
 import type { ReleaseRow } from './model';
 
 export type Grouping =

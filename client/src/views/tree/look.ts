@@ -1,4 +1,4 @@
-import type { Place } from '../../../../server/src/protocol';
+import type { Place } from '../../../../common/src/protocol';
 import type { TreeNode } from './nodes';
 import type { Tone } from './status';
 

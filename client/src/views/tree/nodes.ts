@@ -1,5 +1,5 @@
 import type { Disposable, TreeItem } from 'vscode';
-import type { Deployment, Release } from '../../../../server/src/protocol';
+import type { Deployment, Release } from '../../../../common/src/protocol';
 import type { Target } from '../../cluster/types';
 import type { ReleaseRow, RowFact, UndeclaredRow } from './model';
 

@@ -1,7 +1,7 @@
 // Rows that say why the releases around them are missing, stale or unknown, and what to do.
-import type { Deployment } from '../../../../server/src/protocol';
+import type { Deployment } from '../../../../common/src/protocol';
+import { counted } from '../../../../common/src/wording';
 import type { ConnectionState } from '../../cluster/types';
-import { counted } from '../../common/wording';
 import type { Look, NoticeNode, Row } from './look';
 
 export function connectNotice(): Row {

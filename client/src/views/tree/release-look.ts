@@ -1,4 +1,4 @@
-import type { Release } from '../../../../server/src/protocol';
+import type { Release } from '../../../../common/src/protocol';
 import type { InstalledChart } from '../../cluster/types';
 import { declaredVersion, hasDrifted } from './drift';
 import type { Look } from './look';

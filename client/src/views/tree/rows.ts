@@ -1,9 +1,9 @@
 // Builds the tree's rows from plain data. A parent's look never depends on its children's status,
 // because the editor redraws a changed row together with everything under it.
 import { dirname, relative } from 'node:path';
+import { counted } from '../../../../common/src/wording';
 import { targetKey } from '../../cluster/keys';
 import type { InstalledChart, Target } from '../../cluster/types';
-import { counted } from '../../common/wording';
 import { hasUnknowns } from '../../session/loads';
 import type { LoadedEntry } from '../../session/session';
 import { groupRows, type Grouping } from './grouping';

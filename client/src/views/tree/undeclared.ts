@@ -1,9 +1,9 @@
-import type { Deployment } from '../../../../server/src/protocol';
+import type { Deployment } from '../../../../common/src/protocol';
 import { namespaceKey } from '../../cluster/keys';
 import type { Clusters, NamespaceRef } from '../../cluster/types';
 import type { LoadedEntry, Session } from '../../session/session';
-import type { ReleaseRow, UndeclaredRow } from './model';
 import { Declarations, isIncomplete } from './declarations';
+import type { ReleaseRow, UndeclaredRow } from './model';
 
 type Source = Pick<Session, 'deployments' | 'nameOf'>;
 

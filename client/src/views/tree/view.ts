@@ -1,7 +1,7 @@
+import { counted } from '../../../../common/src/wording';
 import { targetKey } from '../../cluster/keys';
 import type { Clusters } from '../../cluster/types';
 import { messageOf } from '../../common/errors';
-import { counted } from '../../common/wording';
 import { Batch } from '../../session/batch';
 import type { OwnedSession } from '../../session/create';
 import { Interest } from '../../session/interest';

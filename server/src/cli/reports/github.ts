@@ -1,4 +1,4 @@
-import { isInside, normalizePath, relativePath } from '../../workspace';
+import { isInside, normalizePath, relativePath } from '../../text/paths';
 import type { Problem } from './problem';
 
 const commands = { error: 'error', warning: 'warning', information: 'notice', hint: 'notice' };

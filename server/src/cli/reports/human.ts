@@ -1,4 +1,4 @@
-import { isSecretKey } from '../../state';
+import { isSecretKey } from '../../../../common/src/secrets';
 import type { Colors } from '../streams';
 import type { Location, Problem } from './problem';
 

@@ -1,8 +1,8 @@
 import type { Diagnostic, Severity } from '../../rules';
-import type { Span } from '../../source';
 import type { Files } from '../../state';
-import { relativePath } from '../../workspace';
-import { linesOf, type Lines } from '../../workspace/lines';
+import { linesOf, type Lines } from '../../text/lines';
+import { relativePath } from '../../text/paths';
+import type { Span } from '../../text/spans';
 
 /** Lines and columns count from 1, columns in UTF-16 units. The end is exclusive. */
 export interface Location {

@@ -1,15 +1,15 @@
-import type { Range } from '../../source';
 import { placeOf } from '../../state';
+import { isOpenString, type Typing } from '../../syntax';
 import { keywords, templateFunctions, unknownInText, type Traced } from '../../template';
-import { folderOf } from '../../workspace';
+import { folderOf } from '../../text/paths';
+import type { Range } from '../../text/spans';
 import type { Document } from '../document';
 import { codeBlock, linkTo, paragraphs } from '../markdown';
 import { defineNames } from '../navigation/names';
 import { excerpt, fieldsOf, summary } from '../printing';
-import { isOpenString, type Typing } from '../syntax';
+import { fieldOf, lookUp, scopesAt, type Scope } from '../scope';
 import { isRendered } from '../uses';
 import { pathSuggestions } from './paths';
-import { fieldOf, lookUp, scopesAt, type Scope } from '../scope';
 import type { Suggestion } from './suggestion';
 
 const identifierPattern = /^[\p{L}_][\p{L}\p{N}_]*$/u;

@@ -1,6 +1,6 @@
+import { actionAt, cursorAt, typingAt } from '../../syntax';
 import { distinct } from '../distinct';
 import type { Document } from '../document';
-import { actionAt, cursorAt, typingAt } from '../syntax';
 import { actionSuggestions } from './actions';
 import { keySuggestions } from './keys';
 import type { Suggestion } from './suggestion';

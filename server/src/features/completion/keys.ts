@@ -7,12 +7,12 @@ import {
   type KeyPath,
   type Shape,
 } from '../../state/schema';
+import { isAt, type Cursor } from '../../syntax';
 import { unknownInText, type Value } from '../../template';
 import { chartKeysAt, describeChartKey } from '../chart-values';
 import type { Document } from '../document';
 import { describeKey } from '../hover/key';
 import { fieldsOf } from '../printing';
-import { isAt, type Cursor } from '../syntax';
 import { isRendered, loadsOf, nearestStates, statesIn } from '../uses';
 import { blockSnippets, itemSnippets } from './snippets';
 import { literally, type Suggestion } from './suggestion';

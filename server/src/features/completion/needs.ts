@@ -1,8 +1,8 @@
 import { shortestNeed, type Release, type State } from '../../state';
+import { childOf, nodesAt, type Cursor, type SketchNode } from '../../syntax';
 import type { Document } from '../document';
 import { isSecretField, shownField } from '../secrecy';
 import { textAt, unquoted } from '../spans';
-import { childOf, nodesAt, type Cursor, type SketchNode } from '../syntax';
 import { isRendered, itemAround, releasesOfItem, nearestStates } from '../uses';
 import type { Suggestion } from './suggestion';
 

@@ -1,5 +1,5 @@
-import type { Range } from '../../source';
-import { resolvePath } from '../../workspace';
+import { resolvePath } from '../../text/paths';
+import type { Range } from '../../text/spans';
 import type { Document } from '../document';
 import type { Suggestion } from './suggestion';
 

@@ -1,6 +1,6 @@
+import { enclosing, pathOf, type Cursor } from '../../syntax';
 import type { Document } from '../document';
 import { isSecretField } from '../secrecy';
-import { enclosing, pathOf, type Cursor } from '../syntax';
 import { includedBy, releasesBelow, nearestStates } from '../uses';
 import type { Suggestion } from './suggestion';
 

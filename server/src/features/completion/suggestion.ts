@@ -1,4 +1,4 @@
-import type { Range } from '../../source';
+import type { Range } from '../../text/spans';
 
 export type SuggestionKind =
   | 'key'

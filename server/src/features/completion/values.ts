@@ -1,11 +1,11 @@
 import { optionsOf, shapeAt } from '../../state/schema';
+import { descendants, isAt, type Cursor } from '../../syntax';
 import type { ValueMap } from '../../template';
 import { chartKeys, chartKeysAt, describeChartKey } from '../chart-values';
 import type { Document } from '../document';
 import { namesAt, templateNames } from '../navigation/names';
 import { isSecretField } from '../secrecy';
 import { slots } from '../slots';
-import { descendants, isAt, type Cursor } from '../syntax';
 import { nearestStates } from '../uses';
 import { needSuggestions } from './needs';
 import { pathSuggestions } from './paths';

@@ -1,6 +1,7 @@
-import type { Range, Span } from '../../source';
 import { placeOf } from '../../state';
+import { actionAt, touches, typingAt } from '../../syntax';
 import { templateFunctions, unknownOf, visit, type Trace, type Traced } from '../../template';
+import type { Range, Span } from '../../text/spans';
 import { distinct } from '../distinct';
 import type { Document } from '../document';
 import { code, codeBlock, linkTo, paragraphs, prose, table } from '../markdown';
@@ -9,7 +10,6 @@ import { runsOver, traceOfRun } from '../runs';
 import { lookUp, secondPassScopes } from '../scope';
 import { isSecretPlace } from '../secrecy';
 import { placeKey, spanIn } from '../spans';
-import { actionAt, touches, typingAt } from '../syntax';
 import { statesOf } from '../uses';
 import type { Hover } from './hover';
 

@@ -1,4 +1,4 @@
-import type { Span } from '../../source';
+import type { Span } from '../../text/spans';
 
 /** Markdown, and the stretch of the file that it is about. */
 export interface Hover {

@@ -1,6 +1,6 @@
+import { actionAt, cursorAt, isAt } from '../../syntax';
 import type { Document } from '../document';
 import { slots } from '../slots';
-import { actionAt, cursorAt, isAt } from '../syntax';
 import { expressionHover } from './expression';
 import type { Hover } from './hover';
 import { keyHover } from './key';

@@ -1,9 +1,9 @@
 import { describeShape, keyAt, optionsOf, recordAt, type Key } from '../../state/schema';
+import type { Cursor } from '../../syntax';
 import { chartKeysAt, describeChartKey } from '../chart-values';
 import type { Document } from '../document';
 import { code, escape, paragraphs } from '../markdown';
 import { spanIn } from '../spans';
-import type { Cursor } from '../syntax';
 import type { Hover } from './hover';
 
 export function keyHover(document: Document, cursor: Cursor): Hover | undefined {

@@ -1,11 +1,11 @@
 import type { Effective, Release } from '../../state';
+import type { Cursor } from '../../syntax';
 import type { Snapshot } from '../../workspace';
 import { distinct } from '../distinct';
 import type { Document } from '../document';
 import { code, escape, linkTo, paragraphs, prose, table } from '../markdown';
 import { shownField } from '../secrecy';
 import { spanIn, unquoted } from '../spans';
-import type { Cursor } from '../syntax';
 import { releasesWithin, statesOf, type LoadedState } from '../uses';
 import type { Hover } from './hover';
 

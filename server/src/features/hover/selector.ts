@@ -1,9 +1,9 @@
-import { matchSelector, parseSelector } from '../../state';
+import { matchSelector, parseSelector } from '../../../../common/src/selectors';
+import type { Cursor } from '../../syntax';
 import type { Document } from '../document';
 import { bullets, code, paragraphs } from '../markdown';
 import { shownName } from '../secrecy';
 import { spanIn, unquoted } from '../spans';
-import type { Cursor } from '../syntax';
 import { includedBy, releasesBelow, nearestStates } from '../uses';
 import type { Hover } from './hover';
 

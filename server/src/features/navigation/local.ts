@@ -1,9 +1,9 @@
 // Names that mean something only within one file: YAML anchors and template variables.
-import type { Span } from '../../source';
+import { descendants, touches } from '../../syntax';
 import { visit, type Variable } from '../../template';
+import type { Span } from '../../text/spans';
 import type { Document } from '../document';
 import { spanIn } from '../spans';
-import { descendants, touches } from '../syntax';
 import type { Reference } from './reference';
 
 export function localReferences(document: Document): Reference[] {

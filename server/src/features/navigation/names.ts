@@ -1,12 +1,13 @@
 // Things that are found by name alone, so that the text tells all, in every branch.
-import type { Span } from '../../source';
-import { isPartialName, type State } from '../../state';
+import type { State } from '../../state';
+import { nodesAt, type SketchNode, type Token } from '../../syntax';
 import { visit, type StringLiteral, type Template } from '../../template';
-import { folderOf, type Snapshot } from '../../workspace';
+import { folderOf, isPartialName } from '../../text/paths';
+import type { Span } from '../../text/spans';
+import type { Snapshot } from '../../workspace';
 import { syntaxIn } from '../document';
 import { slots } from '../slots';
 import { spanIn, unquoted } from '../spans';
-import { nodesAt, type SketchNode, type Token } from '../syntax';
 import { filesOf, usesIn } from '../uses';
 import type { Finder } from './reference';
 

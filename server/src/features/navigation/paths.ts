@@ -1,6 +1,7 @@
-import type { Span } from '../../source';
 import { localChart, releasePaths, stateFilesIn } from '../../state';
-import { folderOf, resolvePath, type Snapshot } from '../../workspace';
+import { folderOf, resolvePath } from '../../text/paths';
+import type { Span } from '../../text/spans';
+import type { Snapshot } from '../../workspace';
 import { syntaxIn } from '../document';
 import { slots } from '../slots';
 import { placeKey, unquoted } from '../spans';

@@ -1,4 +1,4 @@
-import type { Span } from '../../source';
+import type { Span } from '../../text/spans';
 import type { Snapshot } from '../../workspace';
 import type { LoadedState } from '../uses';
 

@@ -1,10 +1,11 @@
-import type { Span } from '../../source';
-import { parseSelector, type Release, type State } from '../../state';
+import { parseSelector } from '../../../../common/src/selectors';
+import type { Release, State } from '../../state';
+import { childOf, nodesAt, type SketchNode } from '../../syntax';
+import type { Span } from '../../text/spans';
 import type { Snapshot } from '../../workspace';
 import { syntaxIn } from '../document';
 import { slots } from '../slots';
 import { placeKey, spanIn, unquoted } from '../spans';
-import { childOf, nodesAt, type SketchNode } from '../syntax';
 import { filesOf, includedBy, releasesBelow, type LoadedState } from '../uses';
 import type { Finder, Reference } from './reference';
 

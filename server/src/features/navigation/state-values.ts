@@ -1,6 +1,6 @@
-import type { Span } from '../../source';
 import { placeOf } from '../../state';
 import { visit, type Template, type Value, type ValueMap } from '../../template';
+import type { Span } from '../../text/spans';
 import type { Snapshot } from '../../workspace';
 import { syntaxIn } from '../document';
 import { firstRuns, runsIn, readsOfRun } from '../runs';

@@ -1,10 +1,10 @@
 // What the name at the cursor stands for, and every other place that stands for the same.
-import type { Span } from '../../source';
+import { actionAt, cursorAt, isAt, touches, type Cursor } from '../../syntax';
+import type { Span } from '../../text/spans';
 import { distinct } from '../distinct';
 import type { Document } from '../document';
 import { slots } from '../slots';
 import { placeKey, spanIn, unquoted } from '../spans';
-import { actionAt, cursorAt, isAt, touches, type Cursor } from '../syntax';
 import { filesOf, loadsOf, statesIn, statesOf, type LoadedState, type Reach } from '../uses';
 import { localReferences } from './local';
 import { defineReferences, repositoryReferences, templateReferences } from './names';

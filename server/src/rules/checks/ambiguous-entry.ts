@@ -1,4 +1,5 @@
-import { defaultNames, nameOf, resolvePath } from '../../state';
+import { defaultNames } from '../../state';
+import { nameOf, resolvePath } from '../../text/paths';
 import { lineEnd } from '../lines';
 import type { Rule } from '../rule';
 import { quoteAll } from '../wording';

@@ -1,5 +1,4 @@
-import type { Need } from '../../state';
-import { presenceOf } from '../../state/marks';
+import { presenceOf, type Need } from '../../state';
 import { removeItem } from '../fixes/blocks';
 import type { Rule } from '../rule';
 import { quote } from '../wording';

@@ -1,4 +1,4 @@
-import type { Span } from '../../source';
+import type { Span } from '../../text/spans';
 import type { Context } from '../context';
 import type { Rule } from '../rule';
 import { quote } from '../wording';

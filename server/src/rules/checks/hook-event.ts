@@ -1,6 +1,6 @@
 import type { Hook } from '../../state';
 import { hookEvents } from '../../state/schema';
-import { entryOf } from '../../state/yaml';
+import { entryOf } from '../../yaml';
 import { lacks } from '../absence';
 import type { Context } from '../context';
 import { correction } from '../fixes/tokens';

@@ -1,6 +1,6 @@
 import type { Fields } from '../../state';
 import { readString } from '../../state/schema';
-import { entryOf, type YamlNode } from '../../state/yaml';
+import { entryOf, type YamlNode } from '../../yaml';
 import type { Finding, Rule } from '../rule';
 
 export const ineffectiveSetting: Rule = {

@@ -1,5 +1,4 @@
-import { doubtOf, hidingOf, presenceOf } from '../../state/marks';
-import type { Fields } from '../../state';
+import { doubtOf, hidingOf, presenceOf, type Fields } from '../../state';
 import {
   cascadeModes,
   missingFileHandlers,
@@ -7,8 +6,8 @@ import {
   readString,
   trackModes,
 } from '../../state/schema';
-import { entryOf } from '../../state/yaml';
 import { unknownInText } from '../../template';
+import { entryOf } from '../../yaml';
 import { lacks } from '../absence';
 import type { Context } from '../context';
 import { correction } from '../fixes/tokens';

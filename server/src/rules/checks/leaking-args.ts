@@ -1,5 +1,5 @@
 import { readString } from '../../state/schema';
-import { entryOf } from '../../state/yaml';
+import { entryOf } from '../../yaml';
 import type { Rule } from '../rule';
 import { quote } from '../wording';
 

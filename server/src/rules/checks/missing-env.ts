@@ -1,6 +1,6 @@
 import { readString } from '../../state/schema';
-import { entryOf } from '../../state/yaml';
 import { unknownInText } from '../../template';
+import { entryOf } from '../../yaml';
 import type { Rule } from '../rule';
 import { quote } from '../wording';
 

@@ -1,16 +1,15 @@
 import {
-  folderOf,
   isGlob,
-  nameOf,
+  presenceOf,
   resolveFrom,
   type FileProblem,
   type PathRole,
   type Release,
   type Visit,
 } from '../../state';
-import { presenceOf } from '../../state/marks';
 import { readString } from '../../state/schema';
 import { unknownInText } from '../../template';
+import { folderOf, nameOf } from '../../text/paths';
 import type { Context, FaultOf, Sited } from '../context';
 import { createFile, similarPath } from '../fixes/paths';
 import { correction, sourceOf } from '../fixes/tokens';

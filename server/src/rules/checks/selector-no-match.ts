@@ -1,4 +1,4 @@
-import { matchSelector, matchTerm } from '../../state';
+import { matchSelector, matchTerm } from '../../../../common/src/selectors';
 import type { Context } from '../context';
 import { correction, sliceSpan } from '../fixes/tokens';
 import type { Finding, Rule } from '../rule';

@@ -1,4 +1,4 @@
-import { entryOf } from '../../state/yaml';
+import { entryOf } from '../../yaml';
 import type { Rule } from '../rule';
 
 export const selectorOverridden: Rule = {

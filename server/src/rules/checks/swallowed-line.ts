@@ -1,5 +1,5 @@
-import type { Span } from '../../source';
 import type { Rendering } from '../../template';
+import type { Span } from '../../text/spans';
 import { commentedPieces } from '../commented';
 import type { Context } from '../context';
 import { lineEnd, lineStart } from '../lines';

@@ -1,7 +1,7 @@
-import type { Span } from '../../source';
 import type { State } from '../../state';
 import { isOlderThan } from '../../state/schema';
-import { entryOf, type YamlNode, type YamlScalar } from '../../state/yaml';
+import type { Span } from '../../text/spans';
+import { entryOf, type YamlNode, type YamlScalar } from '../../yaml';
 import type { Context } from '../context';
 import type { Severity } from '../diagnostic';
 import { renameToTemplate } from '../fixes/rename-to-template';

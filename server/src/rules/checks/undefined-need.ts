@@ -1,4 +1,5 @@
-import { shortestNeed, unknownText, type Release } from '../../state';
+import { unknownText } from '../../../../common/src/protocol';
+import { shortestNeed, type Release } from '../../state';
 import type { Context, Sited } from '../context';
 import { correction } from '../fixes/tokens';
 import type { Finding, Rule } from '../rule';

@@ -1,5 +1,5 @@
 import { isOlderThan, recordAt, type KeyPath, type SchemaFault } from '../../state/schema';
-import { entryOf } from '../../state/yaml';
+import { entryOf } from '../../yaml';
 import type { Context } from '../context';
 import { correction } from '../fixes/tokens';
 import type { Finding, Rule } from '../rule';

@@ -1,6 +1,7 @@
-import { nameOf, type Visit } from '../../state';
+import type { Visit } from '../../state';
 import { isOlderThan } from '../../state/schema';
-import { entryOf } from '../../state/yaml';
+import { nameOf } from '../../text/paths';
+import { entryOf } from '../../yaml';
 import type { Context } from '../context';
 import type { Finding, Rule } from '../rule';
 import { quote } from '../wording';

@@ -1,9 +1,9 @@
-import type { Span } from '../../source';
 import { describeShape, type SchemaFault } from '../../state/schema';
-import type { YamlNode } from '../../state/yaml';
+import type { Span } from '../../text/spans';
+import type { YamlNode } from '../../yaml';
 import type { Context } from '../context';
-import { lineEnd } from '../lines';
 import { literalSpan, sourceOf } from '../fixes/tokens';
+import { lineEnd } from '../lines';
 import type { Finding, Rule } from '../rule';
 import { severityOf } from '../severity';
 import { quote } from '../wording';

@@ -1,4 +1,4 @@
-import type { Span } from '../../source';
+import type { Span } from '../../text/spans';
 import type { Fix } from '../diagnostic';
 import { lineAt, lineEnd, lineStart, nextLineStart } from '../lines';
 import { edit } from './tokens';

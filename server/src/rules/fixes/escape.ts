@@ -1,6 +1,6 @@
 // Keeps an expression from the first rendering, so that helmfile renders it for each release.
-import type { Span } from '../../source';
 import { parse, visit, type Template, type TemplateNode } from '../../template';
+import type { Span } from '../../text/spans';
 import type { Fix, TextEdit } from '../diagnostic';
 import { lineEnd, lineStart } from '../lines';
 import { edit } from './tokens';

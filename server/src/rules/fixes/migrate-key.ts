@@ -1,5 +1,5 @@
 import type { SchemaFault } from '../../state/schema';
-import { entryOf } from '../../state/yaml';
+import { entryOf } from '../../yaml';
 import type { Context } from '../context';
 import type { Fix, TextEdit } from '../diagnostic';
 import { lineBreakOf, lineStart } from '../lines';

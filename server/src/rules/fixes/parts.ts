@@ -1,6 +1,6 @@
 // Fixes that rearrange a state file's top-level keys and `---` lines.
-import type { Span } from '../../source';
 import { parse } from '../../template';
+import type { Span } from '../../text/spans';
 import type { Fix } from '../diagnostic';
 import { lineBreakOf, lineStart, nextLineStart } from '../lines';
 import { entryLines, withLeadingComments } from './blocks';

@@ -1,4 +1,5 @@
-import { folderOf, nameOf, type PathReference, type Visit } from '../../state';
+import type { PathReference, Visit } from '../../state';
+import { folderOf, nameOf } from '../../text/paths';
 import type { Context } from '../context';
 import type { Fix } from '../diagnostic';
 import { nearest, quote } from '../wording';

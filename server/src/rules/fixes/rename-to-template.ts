@@ -1,4 +1,5 @@
-import { nameOf, type PathReference } from '../../state';
+import type { PathReference } from '../../state';
+import { nameOf } from '../../text/paths';
 import type { Context } from '../context';
 import type { Fix, TextEdit } from '../diagnostic';
 import { quote } from '../wording';

@@ -1,6 +1,6 @@
 // A value's origin may be an action that computed it. These helpers act only on text that stands
 // in the file just as it reads.
-import type { Span } from '../../source';
+import type { Span } from '../../text/spans';
 import type { Context } from '../context';
 import type { Fix, TextEdit } from '../diagnostic';
 import { quote } from '../wording';

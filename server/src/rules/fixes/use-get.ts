@@ -1,5 +1,5 @@
-import type { Span } from '../../source';
 import { parse, visit, type Chain, type Command, type Pipeline } from '../../template';
+import type { Span } from '../../text/spans';
 import type { Fix } from '../diagnostic';
 import { edit } from './tokens';
 

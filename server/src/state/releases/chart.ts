@@ -1,5 +1,6 @@
+import { resolvePath } from '../../text/paths';
+import { resolveFrom } from '../files';
 import type { Load, Release, State } from '../model';
-import { resolveFrom, resolvePath } from '../paths';
 import { Reader } from '../reader';
 import { parseRemote } from '../remote';
 import { readValuesFile } from '../values/files';

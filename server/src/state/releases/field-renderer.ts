@@ -1,6 +1,7 @@
 // Renders single fields of releases, each a YAML scalar that holds a template.
-import type { Origin } from '../../source';
 import { parse, type Template, type Value, type ValueMap } from '../../template';
+import type { Origin } from '../../text/spans';
+import type { YamlNode } from '../../yaml';
 import type { Fault } from '../faults';
 import type { Findings } from '../findings';
 import { markSensitive } from '../marks';
@@ -8,7 +9,6 @@ import type { Rendered, Scope } from '../model';
 import { releaseData, Renderer, type Overrides, type ReleaseData } from '../rendering';
 import { unknownAt } from '../unknowns';
 import { copyValues } from '../values/merge';
-import type { YamlNode } from '../yaml';
 
 interface Field {
   readonly template: Template;

@@ -1,6 +1,6 @@
+import type { YamlNode } from '../../yaml';
 import type { Hook } from '../model';
 import { fieldOf, itemsOf, writtenItems } from '../written';
-import type { YamlNode } from '../yaml';
 
 export function readHooks(items: readonly YamlNode[] = []): Hook[] {
   return items

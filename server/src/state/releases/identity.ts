@@ -1,10 +1,10 @@
 // The fields that `.Release` is made of. They may refer to each other, so helmfile renders them
 // again and again until they stop changing.
+import type { YamlEntry } from '../../yaml';
 import { anyKey } from '../marks';
 import type { Effective } from '../model';
 import type { ReleaseData } from '../rendering';
 import { rawText, textOf } from '../written';
-import type { YamlEntry } from '../yaml';
 import type { FieldRenderer, View } from './field-renderer';
 import type { Declared } from './inherit';
 

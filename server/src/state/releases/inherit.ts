@@ -1,5 +1,6 @@
 // A release's own item, merged over the templates that it inherits.
 import type { Unknown } from '../../template';
+import { entryOf, type YamlEntry, type YamlNode } from '../../yaml';
 import type { Findings } from '../findings';
 import { anyKey, hasHiding, hidingOf, presenceOf } from '../marks';
 import type { Template, Written } from '../model';
@@ -7,7 +8,6 @@ import { inheritExceptions, recordAt } from '../schema';
 import { hiddenIn, isZero, listIn, type Spec } from '../spec';
 import { unknownAt } from '../unknowns';
 import { fieldOf, isNull, itemsOf, writtenItems, writtenKey, WrittenText } from '../written';
-import { entryOf, type YamlEntry, type YamlNode } from '../yaml';
 
 export interface Declared {
   readonly fields: Map<string, YamlEntry>;

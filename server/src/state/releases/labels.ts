@@ -1,9 +1,10 @@
-import type { Origin } from '../../source';
+import { unknownText } from '../../../../common/src/protocol';
 import { unknownInText, type Unknown } from '../../template';
+import type { Origin } from '../../text/spans';
+import type { YamlEntry, YamlNode } from '../../yaml';
 import type { Findings } from '../findings';
 import type { Effective, Label } from '../model';
-import { textOf, unknownText, WrittenText } from '../written';
-import type { YamlEntry, YamlNode } from '../yaml';
+import { textOf, WrittenText } from '../written';
 
 export interface LabelSources {
   readonly own: ReadonlyMap<string, YamlEntry>;

@@ -1,10 +1,13 @@
-import { satisfiesConstraint, type Unknown } from '../../template';
+import { unknownText } from '../../../../common/src/protocol';
+import { satisfiesConstraint } from '../../../../common/src/version-ranges';
+import type { Unknown } from '../../template';
+import { nameOf } from '../../text/paths';
+import { resolveFrom } from '../files';
 import type { Findings } from '../findings';
 import type { Effective, Repository, Written } from '../model';
-import { nameOf, resolveFrom } from '../paths';
 import { parsePlain } from '../sources';
 import { unknownAt } from '../unknowns';
-import { fieldOf, itemsOf, unknownText } from '../written';
+import { fieldOf, itemsOf } from '../written';
 import { splitChart } from './chart';
 
 /** The versions that `helmfile deps` pinned. The file is read only once a release needs it. */

@@ -1,8 +1,8 @@
+import { unknownText } from '../../../../common/src/protocol';
 import type { Findings } from '../findings';
 import { presenceOf } from '../marks';
 import type { Effective, Need, Release, Written } from '../model';
 import { isUnknown } from '../unknowns';
-import { unknownText } from '../written';
 
 type Identity = Pick<Release, 'name' | 'namespace' | 'idContext'>;
 

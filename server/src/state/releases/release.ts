@@ -1,13 +1,13 @@
 // From an item of `releases` to the release that helmfile would act on.
-import type { Origin } from '../../source';
 import { Unknown, unknownInText } from '../../template';
+import type { Origin } from '../../text/spans';
+import { entryOf, type YamlEntry, type YamlNode } from '../../yaml';
 import { compact } from '../compact';
 import type { Findings } from '../findings';
 import { anyKey, doubtOf, presenceOf } from '../marks';
 import type { Effective, Release, UnknownField, Written } from '../model';
 import { readBool, updateStrategies } from '../schema';
 import { effective, fieldOf, textOf, writtenValue } from '../written';
-import { entryOf, type YamlEntry, type YamlNode } from '../yaml';
 import { isEnabled } from './condition';
 import type { FieldRenderer } from './field-renderer';
 import { readHooks } from './hooks';

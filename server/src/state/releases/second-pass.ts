@@ -1,5 +1,6 @@
 // Release templating: the pass that helmfile makes over certain fields of every release.
 import { toYaml, type Unknown } from '../../template';
+import { entryOf, parseYaml, type YamlNode, type YamlScalar } from '../../yaml';
 import type { Findings } from '../findings';
 import { isSensitive, markSensitive, presenceOf } from '../marks';
 import type { SetEntry, ValuesEntry, Written } from '../model';
@@ -7,7 +8,6 @@ import { readBool } from '../schema';
 import { valuesEntry } from '../spec';
 import { documentValues, inlineValues } from '../values/convert';
 import { isNull, itemsOf, textOf, WrittenText } from '../written';
-import { entryOf, parseYaml, type YamlNode, type YamlScalar } from '../yaml';
 import type { FieldRenderer, View } from './field-renderer';
 import type { Declared } from './inherit';
 

@@ -1,5 +1,5 @@
-import type { Origin } from '../../source';
-import type { YamlEntry, YamlMap, YamlNode, YamlScalar } from '../yaml';
+import type { Origin } from '../../text/spans';
+import type { YamlEntry, YamlMap, YamlNode, YamlScalar } from '../../yaml';
 import { optionsOf } from './lookup';
 import { readBool, readFloat, readInt } from './scalars';
 import type { Key, RecordShape, RemovedKey, Shape } from './shape';

@@ -1,6 +1,6 @@
 // Reads nodes as go-yaml decodes them into helmfile's typed fields. Each reader gives undefined
 // for an absent key, a null, and a value of the wrong type.
-import type { YamlNode } from '../yaml';
+import type { YamlNode } from '../../yaml';
 
 /** The spellings of YAML 1.1, which a bool field takes even in quotes. */
 export const boolWords = new Map([

@@ -1,5 +1,5 @@
-import type { Origin } from '../../source';
 import { unknownOf, type ValueMap } from '../../template';
+import type { Origin } from '../../text/spans';
 import type { Scope } from '../model';
 import { placeOf } from './places';
 import { mergedValues } from './scope';

@@ -1,11 +1,17 @@
 // YAML nodes to values.
-import { OpenMap, resolveScalar, unknownInText, unknownOfText } from '../../template';
-import type { Value, ValueMap } from '../../template';
+import {
+  OpenMap,
+  resolveScalar,
+  unknownInText,
+  unknownOfText,
+  type Value,
+  type ValueMap,
+} from '../../template';
+import type { YamlList, YamlMap, YamlNode, YamlScalar } from '../../yaml';
 import type { Fault, Use } from '../faults';
 import { doubtOf, presenceOf } from '../marks';
 import { mayBeAbsent, unknownAt } from '../unknowns';
 import { isNull } from '../written';
-import type { YamlList, YamlMap, YamlNode, YamlScalar } from '../yaml';
 import { noValues } from './merge';
 import { newTable } from './places';
 

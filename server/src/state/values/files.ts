@@ -1,11 +1,11 @@
 // Reads one file of values: plain, a template, encrypted or HCL.
-import type { Origin } from '../../source';
 import { OpenMap, Unknown, type Template, type Value, type ValueMap } from '../../template';
+import { folderOf, isTemplateName } from '../../text/paths';
+import type { Origin } from '../../text/spans';
 import type { Fault } from '../faults';
 import type { FileText } from '../files';
 import type { Findings } from '../findings';
 import type { Load, Rendered, ValuesFile } from '../model';
-import { folderOf, isTemplateName } from '../paths';
 import { Reader } from '../reader';
 import { readText } from '../references';
 import { parseTemplate, Renderer } from '../rendering';

@@ -1,10 +1,10 @@
 // State and chart values are the template engine's own maps and lists. Where each entry is written
 // is kept beside them, so that templates read them with no conversion.
-import type { Origin } from '../../source';
+import { isSecretKey } from '../../../../common/src/secrets';
 import type { Value, ValueMap } from '../../template';
+import type { Origin } from '../../text/spans';
+import type { YamlNode } from '../../yaml';
 import { isSensitive } from '../marks';
-import { isSecretKey } from '../masking';
-import type { YamlNode } from '../yaml';
 
 /** Where an entry of a map, or an item of a list, is written. */
 export interface ValuePlace {

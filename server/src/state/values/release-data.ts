@@ -1,10 +1,11 @@
 // What a release's values templates are rendered with.
+import { unknownText } from '../../../../common/src/protocol';
 import type { Template, Value, ValueMap } from '../../template';
+import { folderOf } from '../../text/paths';
 import type { Release, Scope, State } from '../model';
-import { folderOf } from '../paths';
 import type { Reader } from '../reader';
 import { releaseData, Renderer, scopeInputs, type Overrides } from '../rendering';
-import { rawText, textOf, unknownText, unset } from '../written';
+import { rawText, textOf, unset } from '../written';
 import type { TemplateInput } from './files';
 import { copyValues } from './merge';
 

@@ -1,5 +1,5 @@
 // helmfile's own functions over values and templates.
-import { spanOf } from '../../source';
+import { spanOf } from '../../text/spans';
 import { TemplateError } from '../faults';
 import { decodeYaml } from '../go/yaml-decode';
 import { encodeYaml, type Entry } from '../go/yaml-encode';

@@ -1,7 +1,7 @@
 // The methods of the Go types that functions return.
 import { spend } from '../budget';
 import { TemplateError } from '../faults';
-import { Version } from '../go/semver';
+import { GoVersion } from '../go/semver';
 import { Time, utc } from '../go/time';
 import { dayOfYear } from '../go/time-layout';
 import { Int64, Struct, type GoObject, type Value } from '../values';
@@ -25,7 +25,7 @@ const otherTimeMethods =
   /^(?:Add|AddDate|Compare|GoString|In|IsDST|Local|Location|Month|Round|Sub|Truncate|Weekday)$/;
 
 function methodsOf(receiver: GoObject): Functions {
-  if (receiver instanceof Version) return versionMethods(receiver);
+  if (receiver instanceof GoVersion) return versionMethods(receiver);
   return receiver instanceof Time ? timeMethods(receiver) : {};
 }
 
@@ -44,11 +44,11 @@ function against<T>(
   });
 }
 
-function versionMethods(version: Version): Functions {
+function versionMethods(version: GoVersion): Functions {
   const [major, minor, patch] = version.numbers;
   const raised = (...numbers: [bigint, bigint, bigint]) => {
     const prefix = version.original.startsWith('v') ? 'v' : '';
-    return new Version(numbers, '', '', prefix + numbers.join('.'), 'semver.Version');
+    return new GoVersion(numbers, '', '', prefix + numbers.join('.'), 'semver.Version');
   };
   return {
     ...getters({
@@ -63,12 +63,12 @@ function versionMethods(version: Version): Functions {
       IncMinor: () => raised(major, minor + 1n, 0n),
       IncPatch: () => raised(major, minor, version.prerelease ? patch : patch + 1n),
     }),
-    Compare: against(Version, (other) => BigInt(version.compare(other))),
-    Equal: against(Version, (other) => version.compare(other) === 0),
-    LessThan: against(Version, (other) => version.compare(other) < 0),
-    LessThanEqual: against(Version, (other) => version.compare(other) <= 0),
-    GreaterThan: against(Version, (other) => version.compare(other) > 0),
-    GreaterThanEqual: against(Version, (other) => version.compare(other) >= 0),
+    Compare: against(GoVersion, (other) => BigInt(version.compare(other))),
+    Equal: against(GoVersion, (other) => version.compare(other) === 0),
+    LessThan: against(GoVersion, (other) => version.compare(other) < 0),
+    LessThanEqual: against(GoVersion, (other) => version.compare(other) <= 0),
+    GreaterThan: against(GoVersion, (other) => version.compare(other) > 0),
+    GreaterThanEqual: against(GoVersion, (other) => version.compare(other) >= 0),
   };
 }
 

@@ -1,5 +1,5 @@
 // The functions that look outside the template: at files, OS variables, programs and the network.
-import { spanOf } from '../../source';
+import { spanOf } from '../../text/spans';
 import { descend, spend } from '../budget';
 import { checkLimit, TemplateError } from '../faults';
 import type { FolderEntry } from '../host';

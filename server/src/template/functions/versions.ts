@@ -1,14 +1,18 @@
+import { satisfiesConstraint } from '../../../../common/src/version-ranges';
+import { parseVersion } from '../../../../common/src/versions';
 import { spend } from '../budget';
 import { TemplateError } from '../faults';
-import { parseVersion } from '../go/semver';
-import { satisfiesConstraint } from '../go/semver-constraint';
+import { GoVersion } from '../go/semver';
 import { computes, type Functions } from './definition';
 
 export const versionFunctions: Functions = {
   semver: computes(
     'text:string -> version',
     'Reads a version, with `.Major`, `.Minor`, `.Patch`, `.Prerelease` and `.Compare`.',
-    (text) => parseVersion(text) ?? malformed('version'),
+    (text) => {
+      const { numbers, prerelease, metadata } = parseVersion(text) ?? malformed('version');
+      return new GoVersion(numbers, prerelease, metadata, text);
+    },
   ),
   semverCompare: computes(
     'constraint:string version:string -> bool',

@@ -1,12 +1,13 @@
-// Versions as the Masterminds library reads them, which is more leniently than npm's.
-import { compareText, GoObject } from '../values';
+// A version as a template sees it: the value that Sprig's `semver` returns.
+import { compareVersions, type Version } from '../../../../common/src/versions';
+import { GoObject } from '../values';
 
-export class Version extends GoObject {
+export class GoVersion extends GoObject implements Version {
   constructor(
-    readonly numbers: readonly [major: bigint, minor: bigint, patch: bigint],
-    readonly prerelease = '',
-    readonly metadata = '',
-    readonly original = numbers.join('.'),
+    readonly numbers: Version['numbers'],
+    readonly prerelease: string,
+    readonly metadata: string,
+    readonly original: string,
     readonly type = '*semver.Version',
   ) {
     super();
@@ -22,32 +23,6 @@ export class Version extends GoObject {
   }
 
   compare(other: Version): number {
-    for (const [index, number] of this.numbers.entries()) {
-      const difference = number - (other.numbers[index] ?? 0n);
-      if (difference !== 0n) return difference < 0n ? -1 : 1;
-    }
-    if (this.prerelease === other.prerelease) return 0;
-    if (this.prerelease === '' || other.prerelease === '') return this.prerelease === '' ? 1 : -1;
-    const [own, others] = [this.prerelease.split('.'), other.prerelease.split('.')];
-    const index = own.findIndex((part, at) => part !== others[at]);
-    const [a, b] = [own[index], others[index]];
-    if (a === undefined || b === undefined) return a === undefined ? -1 : 1;
-    const [aIsNumber, bIsNumber] = [/^\d+$/.test(a), /^\d+$/.test(b)];
-    if (aIsNumber && bIsNumber) return BigInt(a) > BigInt(b) ? 1 : -1;
-    return aIsNumber || bIsNumber ? (aIsNumber ? -1 : 1) : Math.sign(compareText(a, b));
+    return compareVersions(this, other);
   }
-}
-
-export const suffixes =
-  '(?:-([\\dA-Za-z-]+(?:\\.[\\dA-Za-z-]+)*))?(?:\\+([\\dA-Za-z-]+(?:\\.[\\dA-Za-z-]+)*))?';
-const versionPattern = new RegExp(`^v?(\\d+)(?:\\.(\\d+))?(?:\\.(\\d+))?${suffixes}$`);
-
-export function parseVersion(text: string): Version | undefined {
-  const match = text.length <= 256 ? versionPattern.exec(text) : null;
-  if (!match) return undefined;
-  const [, major = '', minor = '', patch = '', prerelease = '', metadata] = match;
-  const numbers = [BigInt(major), BigInt(minor), BigInt(patch)] as const;
-  if (numbers.some((number) => number >= 2n ** 64n) || /(?:^|\.)0\d+(?:\.|$)/.test(prerelease))
-    return undefined;
-  return new Version(numbers, prerelease, metadata, text);
 }

@@ -1,4 +1,4 @@
-import type { Range, Span } from '../../source';
+import type { Range, Span } from '../../text/spans';
 import { LimitError, limitMessage, limits, type Fault, type FaultDetail } from '../faults';
 import type {
   Body,

@@ -1,4 +1,4 @@
-import type { Range, Span } from '../../source';
+import type { Range, Span } from '../../text/spans';
 import { limitMessage, limits, type FaultDetail } from '../faults';
 import { findFunction, isHelmOnly } from '../functions/table';
 import type { Command, Field, Operand, Pipeline, Variable } from '../syntax';

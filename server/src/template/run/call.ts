@@ -1,4 +1,4 @@
-import type { Span } from '../../source';
+import type { Span } from '../../text/spans';
 import { spend } from '../budget';
 import { checkLimit, TemplateError } from '../faults';
 import { Undecided, type TemplateFunction } from '../functions/definition';

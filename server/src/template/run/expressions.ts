@@ -1,4 +1,4 @@
-import { spanOf, type Span } from '../../source';
+import { spanOf, type Span } from '../../text/spans';
 import { spend } from '../budget';
 import { methodOf, methodNames } from '../functions/methods';
 import { findFunction } from '../functions/table';

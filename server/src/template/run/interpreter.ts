@@ -1,4 +1,4 @@
-import { spanOf, type Passage, type Span } from '../../source';
+import { spanOf, type Passage, type Span } from '../../text/spans';
 import { spend } from '../budget';
 import { checkLimit, LimitError } from '../faults';
 import { formatValue } from '../go/format';

@@ -1,4 +1,4 @@
-import type { Passage, Span } from '../../source';
+import type { Passage, Span } from '../../text/spans';
 import { spend } from '../budget';
 import { checkLimit } from '../faults';
 import type { MaybeRegion, Piece } from '../source-map';

@@ -1,4 +1,4 @@
-import { spanOf, type Origin, type Span } from '../../source';
+import { spanOf, type Origin, type Span } from '../../text/spans';
 import { spend } from '../budget';
 import type { Fault, FaultDetail } from '../faults';
 import type { TemplateHost } from '../host';

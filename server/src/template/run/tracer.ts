@@ -1,4 +1,4 @@
-import { spanOf, type Span } from '../../source';
+import { spanOf, type Span } from '../../text/spans';
 import { computedFile, type Body } from '../syntax';
 import type { ActionTrace, ExpressionTrace, KeyRead, Trace, Traced } from '../trace';
 import type { Value, ValueMap } from '../values';

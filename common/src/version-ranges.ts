@@ -1,6 +1,7 @@
-import { parseVersion, suffixes, type Version } from './semver';
+// Version ranges such as `^1.2 || >=3`, by the rules of Helm and Sprig.
+import { compareVersions, parseVersion, suffixes, type Version } from './versions';
 
-interface Term {
+interface RangeTerm {
   readonly operator: string;
   readonly version: Version;
   /** How many of the three numbers are given, rather than left out or wild. */
@@ -24,7 +25,7 @@ export function satisfiesConstraint(constraint: string, version: string): boolea
   const alternatives = constraint
     .replace(rangePattern, '>= $<low>, <= $<high> ')
     .split('||')
-    .map(parseTerms);
+    .map(parseRangeTerms);
   if (alternatives.includes(undefined)) return undefined;
   return alternatives.some((terms = []) => {
     const admitsPrerelease = terms.some((term) => term.version.prerelease !== '');
@@ -34,8 +35,8 @@ export function satisfiesConstraint(constraint: string, version: string): boolea
   });
 }
 
-function parseTerms(group: string): Term[] | undefined {
-  const terms: Term[] = [];
+function parseRangeTerms(group: string): RangeTerm[] | undefined {
+  const terms: RangeTerm[] = [];
   let length = 0;
   for (const [text, operator = '', major, minor, patch, prerelease] of group.matchAll(
     termPattern,
@@ -51,9 +52,9 @@ function parseTerms(group: string): Term[] | undefined {
   return length > 0 && group.slice(length).trim() === '' ? terms : undefined;
 }
 
-function meets(version: Version, term: Term): boolean {
+function meets(version: Version, term: RangeTerm): boolean {
   const { operator, given } = term;
-  const order = version.compare(term.version);
+  const order = compareVersions(version, term.version);
   const [major, minor, patch] = version.numbers;
   const [wantedMajor, wantedMinor, wantedPatch] = term.version.numbers;
   const sameMajor = major === wantedMajor;

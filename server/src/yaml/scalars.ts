@@ -1,4 +1,4 @@
-import { resolveScalar } from '../../template';
+import { resolveScalar } from '../template';
 import type { ScalarStyle } from './nodes';
 import type { Spelling } from './syntax';
 

@@ -1,6 +1,6 @@
 // The classes behind the node interfaces. They work out an origin only when it is asked for, since
 // that is a search in a source map and most nodes are never asked.
-import type { Origin } from '../../source';
+import type { Origin } from '../text/spans';
 import type { Locate, YamlEntry, YamlList, YamlMap, YamlNode, YamlScalar } from './nodes';
 import type { Spelling } from './syntax';
 

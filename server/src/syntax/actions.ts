@@ -1,6 +1,6 @@
 // Where the template actions of a text are. The template parser's tree does not say where an
 // `{{ end }}` or a half-typed action stands, and those must be blanked out too.
-import type { Range } from '../../source';
+import type { Range } from '../text/spans';
 import { printedFiller, silentFiller } from './scanner';
 
 export interface Action extends Range {

@@ -1,6 +1,6 @@
 // A templated or half-typed file is not YAML, so no YAML parser can say where the cursor is.
 // The sketch reads the structure from indentation alone, as a person does, and never fails.
-import type { KeyPath } from '../../state/schema';
+import type { KeyPath } from '../state/schema';
 import { Scanner, type Token } from './scanner';
 
 /** A part of the file, an entry of a map or an item of a list. */

@@ -1,5 +1,5 @@
-import type { Range } from '../../source';
-import type { KeyPath } from '../../state/schema';
+import type { KeyPath } from '../state/schema';
+import type { Range } from '../text/spans';
 import { columnAt, silentFiller, touches } from './scanner';
 import { pathOf, type SketchNode } from './sketch';
 

@@ -1,5 +1,8 @@
-// The custom messages between the client and the server: all that the client imports from server/.
+// The custom messages between the client and the server.
 // Paths here are absolute and native to the platform; positions are 0-based, as in LSP.
+
+/** What people see in place of text that only running helmfile could tell. */
+export const unknownText = '<unknown>';
 
 export interface Position {
   line: number;

@@ -1,4 +1,4 @@
-import type { Origin } from '../../source';
+import type { Origin } from '../text/spans';
 
 /**
  * A value of a YAML document. Aliases and merge keys are already resolved, so a reader meets only

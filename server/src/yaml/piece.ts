@@ -1,12 +1,30 @@
-import { Composer, isAlias, isMap, isPair, isScalar, Parser } from 'yaml';
-import type { CST, Document, ParsedNode, Pair as YamlPair, Scalar } from 'yaml';
+import {
+  Composer,
+  isAlias,
+  isMap,
+  isPair,
+  isScalar,
+  Parser,
+  type CST,
+  type Document,
+  type Pair as YamlPair,
+  type ParsedNode,
+  type Scalar,
+} from 'yaml';
 import { reviewTokens } from './dialect';
 import { limitMessages, yamlLimits } from './limits';
 import { faultOf } from './messages';
 import type { ScalarStyle } from './nodes';
 import { resolveTagged, spellingOf } from './scalars';
-import { lineEnd, syntaxFault } from './syntax';
-import type { Pair, ParsedPiece, ScalarSyntax, Syntax, SyntaxFault } from './syntax';
+import {
+  lineEnd,
+  syntaxFault,
+  type Pair,
+  type ParsedPiece,
+  type ScalarSyntax,
+  type Syntax,
+  type SyntaxFault,
+} from './syntax';
 import { tokenize } from './tokens';
 
 const styles: Record<Scalar.Type, ScalarStyle> = {

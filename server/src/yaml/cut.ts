@@ -6,8 +6,16 @@ import { reviewTokens } from './dialect';
 import { limitMessages, mostFaults, yamlLimits } from './limits';
 import { dedented, notAKey } from './messages';
 import { parseSimple } from './simple';
-import { lineEnd, shiftFaults, syntaxFault } from './syntax';
-import type { JoinedSyntax, ParsedPiece, Shifted, Syntax, SyntaxFault } from './syntax';
+import {
+  lineEnd,
+  shiftFaults,
+  syntaxFault,
+  type JoinedSyntax,
+  type ParsedPiece,
+  type Shifted,
+  type Syntax,
+  type SyntaxFault,
+} from './syntax';
 import { closingOffset, tokenize } from './tokens';
 
 /** A simple text shorter than this is parsed in a millisecond, which is not worth a cache's memory. */

@@ -1,4 +1,4 @@
-import type { Range } from '../../source';
+import type { Range } from '../text/spans';
 
 /** Stands in the masked text for each character of an action that prints nothing. */
 export const silentFiller = '\u0001';

@@ -1,4 +1,4 @@
-import { parse, type Template } from '../../template';
+import { parse, type Template } from '../template';
 import { actionsIn, maskActions, type Action } from './actions';
 import { sketchOf, type SketchNode } from './sketch';
 

@@ -1,6 +1,5 @@
 // Paths are absolute, with forward slashes and a lower-case drive letter, on every platform.
-import { posix } from 'node:path';
-import type { Files } from './files';
+import path, { posix } from 'node:path';
 
 const windowsRoot = /^([a-z]:|\/\/[^/]+\/[^/]+)(?=\/|$)/i;
 
@@ -13,16 +12,6 @@ export function resolvePath(folder: string, written: string): string {
   if (own === undefined) return root + posix.resolve(folder.slice(root.length) || '/', path);
   const rest = posix.resolve('/', path.slice(own.length) || '.');
   return (own.endsWith(':') ? own.toLowerCase() : own) + rest;
-}
-
-/** As a process resolves it from its working folder: `..` leaves the target of a symbolic link. */
-export function resolveFrom(files: Files, folder: string, written: string): string {
-  const steps = /^(?:\.\/)*(?:\.\.(?:\/|$))+/.exec(written)?.[0];
-  if (steps === undefined) return resolvePath(folder, written);
-  const real = files.realPath(folder);
-  const agrees =
-    real === folder || files.realPath(resolvePath(folder, steps)) === resolvePath(real, steps);
-  return resolvePath(agrees ? folder : real, written);
 }
 
 export function folderOf(path: string): string {
@@ -40,4 +29,28 @@ export function isTemplateName(path: string): boolean {
 /** Whether helmfile parses the file before every template of its folder. */
 export function isPartialName(path: string): boolean {
   return /^_.*\.tpl$/s.test(nameOf(path));
+}
+
+type Platform = Pick<typeof path, 'resolve' | 'sep'>;
+
+/** A path as the server spells it: absolute, with forward slashes and a lower-case drive letter. */
+export function normalizePath(native: string, platform: Platform = path): string {
+  const absolute = platform.resolve(native);
+  if (platform.sep === '/') return absolute;
+  return absolute.replaceAll('\\', '/').replace(/^[A-Z]:/, (drive) => drive.toLowerCase());
+}
+
+/** A path as the client and the user spell it. */
+export function nativePath(normalized: string, platform: Platform = path): string {
+  return platform.sep === '/' ? normalized : normalized.replaceAll('/', platform.sep);
+}
+
+/** A folder counts as inside itself. */
+export function isInside(file: string, folder: string): boolean {
+  return file === folder || file.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
+}
+
+/** With forward slashes on every platform. */
+export function relativePath(folder: string, file: string): string {
+  return path.relative(folder, file).replaceAll(path.sep, '/');
 }
