@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { createClusters } from '../../client/src/cluster/clusters';
-import { mapInParallel } from '../../client/src/common/parallel';
+import { mapInParallel } from '../../client/src/util/concurrency';
 import { startCluster, type Cluster } from '../rig/cluster';
 import { root, tempFolder } from '../rig/files';
 import { helm, isolatedEnv, type Env } from '../rig/helmfile';

@@ -1,5 +1,4 @@
-import { messageOf } from '../common/errors';
-import { fieldAt, textAt } from '../common/fields';
+import { fieldAt, messageOf, textAt } from '../util/untyped';
 import type { Connections } from './connections';
 import { hasCode } from './errors';
 import { recordResource } from './releases/storage';

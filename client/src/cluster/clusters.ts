@@ -1,4 +1,4 @@
-import { messageOf } from '../common/errors';
+import { messageOf } from '../util/untyped';
 import { checkCluster, serverVersion } from './check';
 import { Connections } from './connections';
 import { servedApis } from './objects/discovery';

@@ -1,4 +1,4 @@
-import { listAt, textAt } from '../common/fields';
+import { listAt, textAt } from '../util/untyped';
 import { ClusterError } from './errors';
 import type { KubeObject } from './object-types';
 import type { ApiRequest, Connection } from './transport/connection';

@@ -1,6 +1,6 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { Emitter } from '../common/events';
+import { Emitter } from '../util/events';
 import { accessTo, defaultContext, type Access } from './config/access';
 import { loadKubeconfig, type Kubeconfig } from './config/kubeconfig';
 import { ClusterError, hasCode } from './errors';

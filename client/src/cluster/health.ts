@@ -1,6 +1,6 @@
 // Whether an object is doing its job, from what its controller reports.
 import { counted } from '../../../common/src/wording';
-import { fieldAt, listAt, numberAt, textAt } from '../common/fields';
+import { fieldAt, listAt, numberAt, textAt } from '../util/untyped';
 import { groupOf } from './keys';
 import type { KubeObject } from './object-types';
 

@@ -1,5 +1,5 @@
 import { parseAllDocuments } from 'yaml';
-import { isMap, listAt, textAt } from '../common/fields';
+import { isMap, listAt, textAt } from '../util/untyped';
 import { ClusterError } from './errors';
 import type { KubeObject } from './object-types';
 

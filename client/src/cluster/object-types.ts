@@ -21,7 +21,7 @@ interface ObjectMeta {
   ownerReferences?: { apiVersion: string; kind: string; name: string; uid: string }[];
 }
 
-/** Read the other fields with common/fields.ts. */
+/** Read the other fields with util/untyped.ts. */
 export interface KubeObject {
   apiVersion: string;
   kind: string;

@@ -1,5 +1,5 @@
 // What the rest of the client knows of clusters. `createClusters` in clusters.ts is the way in.
-import type { Subscribe, Subscription } from '../common/events';
+import type { Subscribe, Subscription } from '../util/events';
 import type { KubeObject, ObjectEvent, ObjectQuery, ObjectRef, Presence } from './object-types';
 import type { RecordSummary, ReleaseRecord, ReleaseStatus } from './release-types';
 

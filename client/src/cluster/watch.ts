@@ -1,8 +1,7 @@
 // List, then watch from the list's version. client-node's `Watch` cannot ask for metadata alone and
 // has no time bound, and its informer has no back-off.
-import { messageOf } from '../common/errors';
-import type { Subscription } from '../common/events';
-import { fieldAt, numberAt, textAt } from '../common/fields';
+import type { Subscription } from '../util/events';
+import { fieldAt, messageOf, numberAt, textAt } from '../util/untyped';
 import { asMember, listCollection, watchRequest, type Collection } from './collection';
 import type { Connections } from './connections';
 import { ClusterError, hasCode } from './errors';

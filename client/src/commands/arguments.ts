@@ -1,5 +1,5 @@
-import { isMap, textAt } from '../common/fields';
-import { optionNames } from '../runs/options';
+import { optionNames } from '../plan/model/options';
+import { isMap, textAt } from '../util/untyped';
 import type { EntryNode, GroupNode, ReleaseChoice, ReleaseNode } from '../views/tree/nodes';
 
 /** What a key binding, a task or another extension passes to a command. */

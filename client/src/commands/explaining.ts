@@ -1,9 +1,9 @@
 // The commands that show what helmfile makes of the files.
 import { Uri, window } from 'vscode';
 import type { Deployment, DeploymentParams } from '../../../common/src/protocol';
-import { messageOf } from '../common/errors';
 import { hasUnknowns, isSameFile } from '../session/loads';
 import type { Session } from '../session/session';
+import { messageOf } from '../util/untyped';
 import { inform, Refusal } from '../views/notify';
 import { RenderedStates } from '../views/rendered-state';
 import { plainLabel } from '../views/text';

@@ -1,7 +1,7 @@
 import { isAbsolute, relative, resolve } from 'node:path';
 import { CancellationError, workspace } from 'vscode';
 import type { Deployment, Release } from '../../../common/src/protocol';
-import { loadFailureOf, noLongerDeclared } from '../runs/planning/world';
+import { loadFailureOf, noLongerDeclared } from '../plan/steps/inputs';
 import type { Session } from '../session/session';
 import { Refusal } from '../views/notify';
 import { entryOfRow, parseArguments, type CommandArgument } from './arguments';

@@ -2,11 +2,11 @@ import type { Release } from '../../../common/src/protocol';
 import { duration, onOneLine } from '../../../common/src/wording';
 import { isStuck, type HelmStatus, type ReleaseRecord } from '../cluster/release-types';
 import type { Clusters, Target } from '../cluster/types';
-import { runningHook } from '../runs/execution/waiting';
-import type { Order } from '../runs/plan';
+import type { ReleaseOrder } from '../plan/model/plan';
+import { runningHook } from '../run/execution/waiting';
 import { remediesFor, type Remedy } from './remedies';
 
-export interface Diagnosis {
+export interface ReleaseDiagnosis {
   target: Target;
   record: ReleaseRecord;
   /** What happened, in a sentence or three. It quotes Helm, and is not masked. */
@@ -25,7 +25,7 @@ export async function diagnose(
   target: Target,
   release: Release | undefined,
   runTimeout = 0,
-): Promise<Diagnosis | undefined> {
+): Promise<ReleaseDiagnosis | undefined> {
   const history = await clusters.records.history(target);
   const record = history.at(-1);
   if (!record || record.status === 'deployed') return undefined;
@@ -48,7 +48,7 @@ export async function diagnose(
 }
 
 /** The order holds for the record that was diagnosed, so carrying it out twice does nothing. */
-export function orderFor({ target, record }: Diagnosis, { moves }: Remedy): Order {
+export function orderFor({ target, record }: ReleaseDiagnosis, { moves }: Remedy): ReleaseOrder {
   const { revision, status, modifiedAt, uid, resourceVersion } = record;
   return { target, moves, from: { revision, status, modifiedAt, uid, resourceVersion } };
 }
@@ -85,7 +85,7 @@ interface Circumstances {
 export function tell(
   record: ReleaseRecord,
   { goodRevision, mayBeServing, hook, timeout, now }: Circumstances,
-): Pick<Diagnosis, 'story' | 'warning'> {
+): Pick<ReleaseDiagnosis, 'story' | 'warning'> {
   const { status, revision, payload, problem } = record;
   const silence = now - lastSignOfLife(record);
   const age = `${duration(silence)} ago`;

@@ -1,11 +1,11 @@
 import { targetKey } from '../cluster/keys';
 import type { Clusters, Target } from '../cluster/types';
-import { Emitter } from '../common/events';
-import { changesOf } from '../runs/plan';
-import { otherOwnerOf } from '../runs/removal/inventory';
-import type { Leftover } from '../runs/removal/leftover';
-import { recheck } from '../runs/removal/verify';
-import type { Run } from '../runs/run';
+import { changesOf } from '../plan/model/plan';
+import { otherOwnerOf } from '../run/removal/inventory';
+import type { Leftover } from '../run/removal/leftover';
+import { recheck } from '../run/removal/verify';
+import type { Run } from '../run/run';
+import { Emitter } from '../util/events';
 
 export interface LeftBehind {
   target: Target;

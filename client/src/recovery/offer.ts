@@ -1,20 +1,20 @@
 import { groupBy } from '../../../common/src/collections';
 import { listed } from '../../../common/src/wording';
-import { contextLines } from '../runs/confirmation';
-import { nameOf } from '../runs/plan';
-import type { Diagnosis } from './diagnosis';
+import { contextLines } from '../plan/confirmation';
+import { nameOf } from '../plan/model/plan';
+import type { ReleaseDiagnosis } from './diagnosis';
 
 /** More stories than this would push a dialog's buttons off the screen. */
 const storiesShown = 4;
 
 /** Releases that have the same remedies are recovered by one choice. */
-export function groupAlike(diagnoses: Diagnosis[]): Diagnosis[][] {
+export function groupAlike(diagnoses: ReleaseDiagnosis[]): ReleaseDiagnosis[][] {
   const groups = groupBy(diagnoses, ({ remedies }) => remedies.map(({ title }) => title).join());
   return [...groups.values()];
 }
 
 /** The dialog for one such group, in plain text: where, what happened, and what each remedy does. */
-export function offerOf(group: Diagnosis[], environment: string) {
+export function offerOf(group: ReleaseDiagnosis[], environment: string) {
   const [first, second] = group;
   const remedies = first?.remedies ?? [];
   const contexts = contextLines(group.map(({ target }) => target));

@@ -1,5 +1,5 @@
 import type { HelmStatus } from '../cluster/release-types';
-import type { Move } from '../runs/plan';
+import type { Move } from '../plan/model/plan';
 
 export type RemedyId =
   | 'sync'

@@ -1,8 +1,8 @@
 import { Disposable, workspace } from 'vscode';
 import { createClusters } from '../cluster/clusters';
 import type { Clusters, ClusterSettings } from '../cluster/types';
-import { Emitter } from '../common/events';
-import { runEnvironment } from '../runs/programs';
+import { runEnvironment } from '../programs/command';
+import { Emitter } from '../util/events';
 import type { Connection } from './session';
 import { folders, isOn, onDidChangeSettings, programSettings } from './settings';
 import type { Slot } from './stored-state';

@@ -9,7 +9,7 @@ import {
 } from 'vscode';
 import type { ClientState } from '../../../common/src/protocol';
 import { ClusterError } from '../cluster/errors';
-import { RunQueue } from '../runs/queue';
+import { RunQueue } from '../run/queue';
 import { Documents } from '../views/documents';
 import { Refusal, showFailure } from '../views/notify';
 import { ReleasesTree } from '../views/tree/provider';

@@ -1,6 +1,6 @@
 import type { Deployment, EntrySummary } from '../../../common/src/protocol';
-import { messageOf } from '../common/errors';
-import { Emitter } from '../common/events';
+import { Emitter } from '../util/events';
+import { messageOf } from '../util/untyped';
 import { Batch } from './batch';
 import type { Deployments, LoadedEntry, Server } from './session';
 

@@ -1,7 +1,7 @@
 import { workspace } from 'vscode';
-import { Emitter } from '../common/events';
-import { complete } from '../runs/process/complete';
-import { runEnvironment } from '../runs/programs';
+import { runEnvironment } from '../programs/command';
+import { runReadOnly } from '../programs/read-only';
+import { Emitter } from '../util/events';
 import { folders, programSettings } from './settings';
 import { versionIn } from './version-text';
 
@@ -28,7 +28,7 @@ export class HelmfileVersion {
     this.asked = question;
     // A version manager picks the version by the folder.
     const command = { cwd: folders().workspace, env: runEnvironment(programs) };
-    const { stdout, missing } = await complete(
+    const { stdout, missing } = await runReadOnly(
       { ...command, file: programs.helmfile, args: ['--version'] },
       { seconds: 20 },
     );

@@ -1,6 +1,6 @@
 import { namespaceKey } from '../cluster/keys';
 import type { NamespaceRef } from '../cluster/types';
-import type { Subscription } from '../common/events';
+import type { Subscription } from '../util/events';
 import type { LiveRows } from './live-rows';
 
 /** The namespaces that one view needs live status for. */

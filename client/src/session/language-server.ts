@@ -1,8 +1,8 @@
 import type { LogOutputChannel } from 'vscode';
 import type { ErrorHandler, LanguageClient } from 'vscode-languageclient/node';
 import type { ClientState, Notifications, Requests } from '../../../common/src/protocol';
-import { messageOf } from '../common/errors';
-import { Emitter } from '../common/events';
+import { Emitter } from '../util/events';
+import { messageOf } from '../util/untyped';
 import { Refusal } from '../views/notify';
 import type { Server } from './session';
 

@@ -1,6 +1,6 @@
 import type { Deployment, Release } from '../../../common/src/protocol';
 import type { Clusters, ResolvedTarget } from '../cluster/types';
-import { Emitter } from '../common/events';
+import { Emitter } from '../util/events';
 import type { ReleaseRow, RowFact, UndeclaredRow } from '../views/tree/model';
 
 type FactSource = (row: ReleaseRow | UndeclaredRow) => RowFact | undefined;

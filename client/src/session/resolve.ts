@@ -1,9 +1,9 @@
 import { CancellationError, window } from 'vscode';
 import type { Deployment } from '../../../common/src/protocol';
 import { onOneLine, shortened } from '../../../common/src/wording';
-import { helmfileCommand, listArguments } from '../runs/helmfile';
-import { failureReason } from '../runs/output/reason';
-import { complete } from '../runs/process/complete';
+import { failureReason } from '../programs/failure';
+import { helmfileCommand, listArguments } from '../programs/helmfile';
+import { runReadOnly } from '../programs/read-only';
 import { Refusal } from '../views/notify';
 import { withProgress } from '../views/progress';
 import { plainMessage } from '../views/text';
@@ -46,7 +46,7 @@ export async function resolveUnknowns(
 
 async function ask(session: Session, deployment: Deployment, args: string[], signal: AbortSignal) {
   const command = helmfileCommand({ programs: session.programs(), deployment }, args);
-  const result = await complete(command, { signal, secrets: deployment.secrets });
+  const result = await runReadOnly(command, { signal, secrets: deployment.secrets });
   if (signal.aborted) throw new CancellationError();
   if (result.exitCode === 0) return result.stdout;
 

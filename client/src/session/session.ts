@@ -1,8 +1,8 @@
 import type { Disposable, Event, ExtensionContext, LogOutputChannel } from 'vscode';
 import type { Deployment, EntrySummary, Requests } from '../../../common/src/protocol';
 import type { Clusters } from '../cluster/types';
-import type { Programs } from '../runs/programs';
-import type { RunQueue } from '../runs/queue';
+import type { Programs } from '../programs/command';
+import type { RunQueue } from '../run/queue';
 import type { Documents } from '../views/documents';
 import type { TreeExtensions } from '../views/tree/nodes';
 import type { StoredState } from './stored-state';

@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { workspace, type Disposable } from 'vscode';
 import type { ServerSettings } from '../../../common/src/protocol';
-import { isMap } from '../common/fields';
-import { ignoredVariables, type Programs } from '../runs/programs';
+import { ignoredVariables, type Programs } from '../programs/command';
+import { isMap } from '../util/untyped';
 import {
   addedVariables,
   mergeVariables,

@@ -1,9 +1,9 @@
 import { window, type TextEditor } from 'vscode';
-import { messageOf } from '../common/errors';
 import { Batch } from '../session/batch';
 import { reads } from '../session/loads';
 import type { Session } from '../session/session';
 import { isOn, onDidChangeSettings } from '../session/settings';
+import { messageOf } from '../util/untyped';
 import { rangeOf } from './places';
 
 /** Dims the template branches that the picked environment does not take. */

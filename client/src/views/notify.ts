@@ -1,5 +1,5 @@
 import { CancellationError, window } from 'vscode';
-import { messageOf } from '../common/errors';
+import { messageOf } from '../util/untyped';
 import { plainMessage } from './text';
 
 /** Buttons by title. The chosen one's action has run when the notification's promise settles. */

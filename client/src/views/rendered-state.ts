@@ -11,10 +11,10 @@ import {
   type TextEditorSelectionChangeEvent,
 } from 'vscode';
 import type { RenderedState } from '../../../common/src/protocol';
-import { messageOf } from '../common/errors';
 import { Batch } from '../session/batch';
 import { isSameFile } from '../session/loads';
 import type { Session } from '../session/session';
+import { messageOf } from '../util/untyped';
 import { Refusal } from './notify';
 import { rangeOf } from './places';
 import { counterparts, type Link } from './rendered-links';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { retryOf } from '../../../client/src/runs/retry';
-import { summarize } from '../../../client/src/runs/summary';
+import { retryOf } from '../../../client/src/run/deploy';
+import { summarize } from '../../../client/src/run/summary';
 import { freePort, waitFor } from '../../rig/processes';
 import { useCluster } from './fixture';
 import { helmVersions, outcomes, outputOf, release } from './stage';

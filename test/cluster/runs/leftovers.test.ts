@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { Leftovers } from '../../../client/src/recovery/leftovers';
-import { labelOf, reasonOf } from '../../../client/src/runs/removal/leftover';
-import type { Run } from '../../../client/src/runs/run';
-import { summarize } from '../../../client/src/runs/summary';
+import { labelOf, reasonOf } from '../../../client/src/run/removal/leftover';
+import type { Run } from '../../../client/src/run/run';
+import { summarize } from '../../../client/src/run/summary';
 import { waitFor } from '../../rig/processes';
 import { useCluster } from './fixture';
 import { helmVersions, outcomes, release, type Stage } from './stage';

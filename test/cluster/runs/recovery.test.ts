@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import type { ReleaseOrder } from '../../../client/src/plan/model/plan';
 import { diagnose, orderFor } from '../../../client/src/recovery/diagnosis';
 import type { RemedyId } from '../../../client/src/recovery/remedies';
-import { explain } from '../../../client/src/runs/failures';
-import type { Order } from '../../../client/src/runs/plan';
+import { adviceFor } from '../../../client/src/run/advice';
 import { waitFor } from '../../rig/processes';
 import { useCluster } from './fixture';
 import { helmVersions, outcomes, release, type Stage } from './stage';
@@ -102,7 +102,7 @@ describe.each(helmVersions)('under Helm %i', (version) => {
       back: 'pending-rollback',
     });
     const bare = await stage.helmfile('sync', '--skip-deps', '-l', 'name=old1');
-    expect(explain(bare.stderr)?.help).toBe('recover');
+    expect(adviceFor(bare.stderr)?.help).toBe('recover');
     await expect(stage.sync(['old1'])).rejects.toThrow(/old1 is pending-upgrade/);
 
     expect(await offered(stage, 'new1')).toEqual(['mark-failed', 'uninstall']);
@@ -228,7 +228,7 @@ test('a release that no file declares is rolled back and uninstalled under the s
 test("a value of the sync's arguments is masked when the sync is not the first step", async () => {
   const stage = await plane.stage(4, { 'helmfile.yaml': { releases: [release('web')] } });
   await stage.sync();
-  const order: Order = {
+  const order: ReleaseOrder = {
     target: stage.target('web'),
     moves: [{ kind: 'mark-failed' }, { kind: 'sync' }],
   };

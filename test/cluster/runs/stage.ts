@@ -5,14 +5,14 @@ import { chmodSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { parse, stringify } from 'yaml';
 import { createClusters } from '../../../client/src/cluster/clusters';
-import type { Host } from '../../../client/src/runs/host';
-import type { Intent, Order, RunOptions } from '../../../client/src/runs/plan';
-import type { Guards } from '../../../client/src/runs/planning/guards';
-import { prepare } from '../../../client/src/runs/prepare';
-import { runEnvironment } from '../../../client/src/runs/programs';
-import { RunQueue } from '../../../client/src/runs/queue';
-import { Run } from '../../../client/src/runs/run';
-import { describeProgress } from '../../../client/src/runs/summary';
+import type { Guards } from '../../../client/src/plan/guards/guards';
+import type { RunHost } from '../../../client/src/plan/model/host';
+import type { Intent, ReleaseOrder, RunOptions } from '../../../client/src/plan/model/plan';
+import { prepare } from '../../../client/src/plan/prepare';
+import { runEnvironment } from '../../../client/src/programs/command';
+import { RunQueue } from '../../../client/src/run/queue';
+import { Run } from '../../../client/src/run/run';
+import { describeProgress } from '../../../client/src/run/summary';
 import { createService } from '../../../server/src/service';
 import type { Cluster } from '../../rig/cluster';
 import { tempFolder, writeFiles } from '../../rig/files';
@@ -70,7 +70,7 @@ export async function createStage(cluster: Cluster, version: 3 | 4, files: Files
     neverDestroy: [],
   };
   const settings = { verifyTimeout: 120 };
-  const host: Host = {
+  const host: RunHost = {
     clusters,
     programs: () => programs,
     guards: () => guards,
@@ -132,7 +132,7 @@ export async function createStage(cluster: Cluster, version: 3 | 4, files: Files
       execute(intent('sync', names, options)),
     destroy: (names?: string[], options?: Partial<RunOptions>) =>
       execute(intent('destroy', names, options)),
-    orders: (orders: Order[], options: Partial<RunOptions> = {}): Intent => ({
+    orders: (orders: ReleaseOrder[], options: Partial<RunOptions> = {}): Intent => ({
       operation: 'recover',
       orders,
       ...common(options),

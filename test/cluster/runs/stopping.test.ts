@@ -2,8 +2,8 @@ import { execa } from 'execa';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { membersOf } from '../../../client/src/runs/process/group';
-import { summarize } from '../../../client/src/runs/summary';
+import { membersOf } from '../../../client/src/programs/process-group';
+import { summarize } from '../../../client/src/run/summary';
 import { root, writeFiles } from '../../rig/files';
 import { waitFor } from '../../rig/processes';
 import { useCluster } from './fixture';
@@ -110,7 +110,7 @@ test('an uninstall goes on to its end when the editor dies', async () => {
   const args = ['--enable-live-output', 'destroy', '--skip-charts'];
   const command = { file: 'helmfile', args, cwd: stage.folder, env: stage.env };
   const script = `
-    import { Keeper } from ${JSON.stringify(join(root, 'client/src/runs/process/keeper'))};
+    import { Keeper } from ${JSON.stringify(join(root, 'client/src/run/keeper/keeper'))};
     void Keeper.start(${JSON.stringify(stage.host.keeperScript)}).then((keeper) =>
       keeper.run(${JSON.stringify(command)}, { started() {}, output() {} }),
     );`;

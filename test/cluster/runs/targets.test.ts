@@ -1,12 +1,12 @@
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
-import type { HelmfileAction } from '../../../client/src/runs/step-commands';
-import { confirmationOf } from '../../../client/src/runs/confirmation';
-import { deploy } from '../../../client/src/runs/deploy';
-import { checkListing } from '../../../client/src/runs/execution/preflight';
-import { prepare } from '../../../client/src/runs/prepare';
-import { hazardsOf } from '../../../client/src/runs/removal/hazards';
-import { shellLine } from '../../../client/src/runs/shell-line';
+import { confirmationOf } from '../../../client/src/plan/confirmation';
+import { hazardsOf } from '../../../client/src/plan/guards/hazards';
+import { prepare } from '../../../client/src/plan/prepare';
+import { shellLine } from '../../../client/src/plan/shell-line';
+import type { HelmfileAction } from '../../../client/src/plan/step-commands';
+import { deploy } from '../../../client/src/run/deploy';
+import { checkListing } from '../../../client/src/run/execution/preflight';
 import { useCluster } from './fixture';
 import { helmVersions, outcomes, outputOf, release, type Stage } from './stage';
 

@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { helmfileCommand } from '../../../client/src/runs/helmfile';
-import { Addresser } from '../../../client/src/runs/planning/addressing';
-import { complete } from '../../../client/src/runs/process/complete';
+import { Addresser } from '../../../client/src/plan/steps/addressing';
+import { helmfileCommand } from '../../../client/src/programs/helmfile';
+import { runReadOnly } from '../../../client/src/programs/read-only';
 import { createService } from '../../../server/src/service';
 import { writeFiles } from '../../rig/files';
 import { isolatedEnv } from '../../rig/helmfile';
@@ -68,7 +68,7 @@ test('an address reaches in the real helmfile what the planner says it does', as
         '--skip-charts',
         '--output=json',
       ]);
-      const { stdout, stderr, exitCode } = await complete(command);
+      const { stdout, stderr, exitCode } = await runReadOnly(command);
       const rows = exitCode === 3 ? [] : JSON.parse(stdout || JSON.stringify(stderr));
       const ids = (list) => list.map(({ namespace, name }) => `${namespace}/${name}`).sort();
       expect(ids(rows), JSON.stringify([made, command.args])).toEqual(ids(address.reached));

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
-import { Emitter } from '../../../client/src/common/events';
-import { mapInParallel } from '../../../client/src/common/parallel';
+import { mapInParallel } from '../../../client/src/util/concurrency';
+import { Emitter } from '../../../client/src/util/events';
 import { duration } from '../../../common/src/wording';
 
 test('a listener that throws reaches neither the sender nor the other listeners', () => {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { Masker } from '../../../client/src/changes/masking';
-import { createMask } from '../../../client/src/runs/mask';
+import { Masker } from '../../../client/src/preview/masking';
+import { createMask } from '../../../client/src/programs/mask';
 import { isSecretPath, isSecretVariable } from '../../../common/src/secrets';
 
 const secrets = `jwt salt creds authorization connectionString DB_PW privatekey s3Key password

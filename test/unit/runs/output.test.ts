@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { explain } from '../../../client/src/runs/failures';
-import { createMask } from '../../../client/src/runs/mask';
-import { LineSplitter, presentable } from '../../../client/src/runs/output/lines';
-import { RunLog } from '../../../client/src/runs/output/log';
-import { Transcript } from '../../../client/src/runs/output/transcript';
+import { createMask } from '../../../client/src/programs/mask';
+import { adviceFor } from '../../../client/src/run/advice';
+import { LineSplitter, presentable } from '../../../client/src/run/output/lines';
+import { RunLog } from '../../../client/src/run/output/log';
+import { Transcript } from '../../../client/src/run/output/transcript';
 import { planOf } from './world';
 
 const env = {
@@ -126,5 +126,5 @@ describe("Helm's unlabelled errors", () => {
       'check-setup',
     ],
     ['something new', undefined],
-  ])('%s is helped by %s', (reason, help) => expect(explain(reason)?.help).toBe(help));
+  ])('%s is helped by %s', (reason, help) => expect(adviceFor(reason)?.help).toBe(help));
 });

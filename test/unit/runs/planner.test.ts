@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest';
-import { commandOf } from '../../../client/src/runs/step-commands';
-import { confirmationOf } from '../../../client/src/runs/confirmation';
-import { serverWarnings, withServersOf } from '../../../client/src/runs/known-servers';
-import { readOptions } from '../../../client/src/runs/options';
-import type { Plan } from '../../../client/src/runs/plan';
-import { checkedArguments } from '../../../client/src/runs/planning/extra-arguments';
-import { protectedNames } from '../../../client/src/runs/planning/guards';
-import { shellLine } from '../../../client/src/runs/shell-line';
+import { confirmationOf } from '../../../client/src/plan/confirmation';
+import { checkedArguments } from '../../../client/src/plan/guards/extra-arguments';
+import { protectedNames } from '../../../client/src/plan/guards/guards';
+import { serverWarnings, withServersOf } from '../../../client/src/plan/guards/known-servers';
+import { readOptions } from '../../../client/src/plan/model/options';
+import type { Plan } from '../../../client/src/plan/model/plan';
+import { shellLine } from '../../../client/src/plan/shell-line';
+import { commandOf } from '../../../client/src/plan/step-commands';
 import { noGuards, planOf, planOrders, targetOf, type Sketch } from './world';
 
 const prepared = (plan: Plan, env = {}) => ({

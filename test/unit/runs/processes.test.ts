@@ -2,9 +2,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { complete } from '../../../client/src/runs/process/complete';
-import { hasSignals, membersOf, signal } from '../../../client/src/runs/process/group';
-import { Keeper } from '../../../client/src/runs/process/keeper';
+import { hasSignals, membersOf, signal } from '../../../client/src/programs/process-group';
+import { runReadOnly } from '../../../client/src/programs/read-only';
+import { Keeper } from '../../../client/src/run/keeper/keeper';
 import { root, tempFolder } from '../../rig/files';
 import { waitFor } from '../../rig/processes';
 import { keeperScript } from './keeper-script';
@@ -32,21 +32,21 @@ function keep(command: ReturnType<typeof node>) {
 test('a command that completes gives its output, with only stderr masked', async () => {
   const script =
     'console.log(process.env.MY_TOKEN); console.error(process.env.MY_TOKEN); process.exit(3)';
-  expect(await complete(node(script, { MY_TOKEN: 'open-sesame' }))).toEqual({
+  expect(await runReadOnly(node(script, { MY_TOKEN: 'open-sesame' }))).toEqual({
     ...{ exitCode: 3, missing: false },
     ...{ stdout: 'open-sesame\n', stderr: '***\n' },
   });
 });
 
 test('a command that never ends meets its bound', async () => {
-  expect((await complete(node(forever), { seconds: 0.2 })).stderr).toMatch(
+  expect((await runReadOnly(node(forever), { seconds: 0.2 })).stderr).toMatch(
     /no answer in 0.2 seconds/,
   );
 });
 
 test('a missing program is named', async () => {
   const command = { ...node(''), file: 'no-such-helmfile' };
-  expect(await complete(command)).toMatchObject({ missing: true, exitCode: undefined });
+  expect(await runReadOnly(command)).toMatchObject({ missing: true, exitCode: undefined });
   expect((await keep(command).kept.exit).code).not.toBe(0);
 });
 
@@ -90,7 +90,7 @@ test.runIf(hasSignals)('a daemon that holds the output does not outlast the boun
   const daemon = `child_process.spawn(process.execPath, ['-e', '${forever}'], { stdio: 'inherit', detached: true })`;
   const abort = new AbortController();
   const script = `fs.writeFileSync(process.env.PID_FILE, String(${daemon}.pid))`;
-  const completion = complete(node(script, { PID_FILE: pidFile }), { signal: abort.signal });
+  const completion = runReadOnly(node(script, { PID_FILE: pidFile }), { signal: abort.signal });
   const pid = await waitFor('the daemon', () => pidIn(pidFile));
   onTestFinished(() => void process.kill(pid, 'SIGKILL'));
   abort.abort();
@@ -103,8 +103,8 @@ test('a command that cannot be started spoils no other, and its arguments are no
   const bad = node('open-sesame\0');
   const problem = expect.stringMatching(/^(?!.*sesame).*null character/);
   expect(await keep(bad).kept.exit).toEqual({ problem, survivors: [] });
-  expect((await complete(bad)).stderr).toEqual(problem);
-  expect(await complete({ ...node(''), cwd: join(tempFolder(), 'gone') })).toMatchObject({
+  expect((await runReadOnly(bad)).stderr).toEqual(problem);
+  expect(await runReadOnly({ ...node(''), cwd: join(tempFolder(), 'gone') })).toMatchObject({
     missing: false,
     stderr: expect.stringMatching(/no longer exists/),
   });
@@ -118,8 +118,8 @@ test.runIf(hasSignals)('a command that changes nothing ends with the editor', as
     PID_FILE: pidFile,
   });
   const script = `
-      const { complete } = require('./client/src/runs/process/complete.ts');
-      complete(${JSON.stringify(command)});
+      const { runReadOnly } = require('./client/src/programs/read-only.ts');
+      runReadOnly(${JSON.stringify(command)});
       process.stdin.once('data', () => process.exit());`;
   const editor = execa(process.execPath, ['--import', 'tsx', '-e', script], { cwd: root });
   const pid = await waitFor('the command', () => pidIn(pidFile));

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Scheduler } from '../../../client/src/runs/execution/scheduler';
-import { PlanRefusal, type Plan, type Step } from '../../../client/src/runs/plan';
+import { PlanRefusal, type Plan, type Step } from '../../../client/src/plan/model/plan';
+import { Scheduler } from '../../../client/src/run/execution/scheduler';
 import type { Release } from '../../../common/src/protocol';
 import { planOf, type Sketch } from './world';
 

@@ -1,8 +1,8 @@
 // Runs on a cluster that could not be read when the plan was made.
 import { expect, test } from 'vitest';
-import { reportFailures } from '../../../client/src/runs/execution/verdict';
-import { Transcript } from '../../../client/src/runs/output/transcript';
-import { hazardsOf } from '../../../client/src/runs/removal/hazards';
+import { hazardsOf } from '../../../client/src/plan/guards/hazards';
+import { reportFailures } from '../../../client/src/run/execution/results';
+import { Transcript } from '../../../client/src/run/output/transcript';
 import { planOf } from './world';
 
 function unseenPlan(operation: 'sync' | 'destroy') {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { awaitRemoval } from '../../../client/src/runs/removal/verify';
+import { awaitRemoval } from '../../../client/src/run/removal/verify';
 import { targetOf } from './world';
 
 test('every object is asked for before any answer, so that a dead cluster costs one wait', async () => {

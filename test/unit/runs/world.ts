@@ -1,9 +1,9 @@
 // Deployments and clusters as plain data, for the parts of a run that are pure.
 import type { HelmStatus } from '../../../client/src/cluster/release-types';
-import type { Intent, Order, Plan, RunOptions } from '../../../client/src/runs/plan';
-import type { Guards } from '../../../client/src/runs/planning/guards';
-import { makePlan } from '../../../client/src/runs/planning/planner';
-import type { World } from '../../../client/src/runs/planning/world';
+import type { Guards } from '../../../client/src/plan/guards/guards';
+import type { Intent, ReleaseOrder, Plan, RunOptions } from '../../../client/src/plan/model/plan';
+import type { PlanInputs } from '../../../client/src/plan/steps/inputs';
+import { makePlan } from '../../../client/src/plan/steps/planner';
 import type { Deployment, Release, StateFile } from '../../../common/src/protocol';
 
 export type ReleaseSketch = Partial<Release> & { name: string; tags?: Record<string, string> };
@@ -33,7 +33,7 @@ export const targetOf = (name: string, namespace = 'ns', context = 'current') =>
   name,
 });
 
-export function worldOf(sketch: Sketch): World {
+export function worldOf(sketch: Sketch): PlanInputs {
   const states = (sketch.states ?? [{ key: 'root' }]).map((state): StateFile => ({
     file: `/w/${state.key}.yaml`,
     hookEvents: [],
@@ -69,7 +69,7 @@ export function planOf(operation: 'sync' | 'destroy', sketch: Sketch, chosen?: s
   return makePlan({ ...common(sketch), operation, keys }, world);
 }
 
-export function planOrders(sketch: Sketch, orders: Order[]): Plan {
+export function planOrders(sketch: Sketch, orders: ReleaseOrder[]): Plan {
   return makePlan({ ...common(sketch), operation: 'recover', orders }, worldOf(sketch));
 }
 

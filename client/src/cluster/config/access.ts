@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Cluster, User } from '@kubernetes/client-node';
-import { fieldAt, listAt, mapAt, textAt, textsAt } from '../../common/fields';
+import { fieldAt, listAt, mapAt, textAt, textsAt } from '../../util/untyped';
 import { ClusterError } from '../errors';
 import type { ClusterSettings } from '../types';
 import { nameAt, type Entry, type Kubeconfig } from './kubeconfig';

@@ -4,8 +4,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { parseDocument } from 'yaml';
-import { messageOf } from '../../common/errors';
-import { listAt, mapAt, textAt } from '../../common/fields';
+import { listAt, mapAt, messageOf, textAt } from '../../util/untyped';
 import type { ClusterSettings } from '../types';
 
 export interface Kubeconfig {

@@ -1,4 +1,4 @@
-import { fieldAt, listAt, textAt } from '../../common/fields';
+import { fieldAt, listAt, textAt } from '../../util/untyped';
 import { pathOf, type Collection } from '../collection';
 import { hasCode, orNothing } from '../errors';
 import { groupOf } from '../keys';

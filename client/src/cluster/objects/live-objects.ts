@@ -1,5 +1,5 @@
 import { groupBy } from '../../../../common/src/collections';
-import type { Subscription } from '../../common/events';
+import type { Subscription } from '../../util/events';
 import { healthOf, kindKey, reportsHealth, type Health } from '../health';
 import { refOf } from '../keys';
 import type { KubeObject, ObjectQuery, ObjectRef } from '../object-types';

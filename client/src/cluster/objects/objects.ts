@@ -1,6 +1,5 @@
-import { messageOf } from '../../common/errors';
-import type { Subscription } from '../../common/events';
-import { numberAt, textAt, timeAt } from '../../common/fields';
+import type { Subscription } from '../../util/events';
+import { messageOf, numberAt, textAt, timeAt } from '../../util/untyped';
 import { listCollection, pathOf } from '../collection';
 import type { Connections } from '../connections';
 import { ClusterError, hasCode, orNothing } from '../errors';

@@ -1,4 +1,4 @@
-import { messageOf } from '../../common/errors';
+import { messageOf } from '../../util/untyped';
 import type { KubeObject } from '../object-types';
 import type { ClusterRef, Objects } from '../types';
 

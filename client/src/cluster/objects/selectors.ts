@@ -1,4 +1,4 @@
-import { listAt, mapAt, textAt, textsAt } from '../../common/fields';
+import { listAt, mapAt, textAt, textsAt } from '../../util/untyped';
 import type { KubeObject, ObjectQuery, ObjectRef } from '../object-types';
 
 export function queryFor({ apiVersion, kind, namespace, name }: ObjectRef): ObjectQuery {

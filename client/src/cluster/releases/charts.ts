@@ -1,4 +1,4 @@
-import { Gate } from '../../common/gate';
+import { Limiter } from '../../util/concurrency';
 import { targetKey } from '../keys';
 import type { RecordSummary } from '../release-types';
 import type { InstalledChart, Records, Target } from '../types';
@@ -17,7 +17,7 @@ interface Entry {
 /** The chart of each release's newest revision, which only the record's payload has. */
 export class InstalledCharts {
   private readonly entries = new Map<string, Entry>();
-  private readonly gates = new Map<string, Gate>();
+  private readonly gates = new Map<string, Limiter>();
 
   constructor(
     private readonly records: Records,
@@ -30,7 +30,7 @@ export class InstalledCharts {
     const entry = { uid: record.uid };
     this.entries.set(targetKey(target), entry);
     // A gate for each context, so that a dead cluster holds up no other.
-    const gate = this.gates.get(target.context) ?? new Gate(readsAtOnce);
+    const gate = this.gates.get(target.context) ?? new Limiter(readsAtOnce);
     this.gates.set(target.context, gate);
     void gate.run(() => this.read(target, record.revision, entry));
     return undefined;

@@ -1,4 +1,4 @@
-import type { Subscription } from '../../common/events';
+import type { Subscription } from '../../util/events';
 import type { Connections } from '../connections';
 import type { ClusterError } from '../errors';
 import type { KubeObject } from '../object-types';

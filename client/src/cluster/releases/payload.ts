@@ -1,6 +1,6 @@
 import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
-import { fieldAt, isMap, listAt, mapAt, textAt, textsAt, timeAt } from '../../common/fields';
+import { fieldAt, isMap, listAt, mapAt, textAt, textsAt, timeAt } from '../../util/untyped';
 import { ClusterError } from '../errors';
 import type { KubeObject } from '../object-types';
 import type { Hook, ReleasePayload } from '../release-types';

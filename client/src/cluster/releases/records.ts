@@ -1,5 +1,4 @@
-import { messageOf } from '../../common/errors';
-import { mapAt } from '../../common/fields';
+import { mapAt, messageOf } from '../../util/untyped';
 import { listCollection, pathOf } from '../collection';
 import type { Connections } from '../connections';
 import { ClusterError, hasCode, orNothing } from '../errors';

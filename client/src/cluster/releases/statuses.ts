@@ -1,5 +1,5 @@
 import { groupBy } from '../../../../common/src/collections';
-import { Emitter, type Subscription } from '../../common/events';
+import { Emitter, type Subscription } from '../../util/events';
 import type { Connections } from '../connections';
 import { hasCode } from '../errors';
 import { namespaceKey, targetKey } from '../keys';

@@ -1,6 +1,6 @@
 import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { textAt } from '../../common/fields';
+import { textAt } from '../../util/untyped';
 import { ClusterError, type ClusterErrorCode } from '../errors';
 import type { ChannelResponse } from './channel';
 

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { Gate } from '../../common/gate';
+import { Limiter } from '../../util/concurrency';
 import type { Access } from '../config/access';
 import { ClusterError, hasCode } from '../errors';
 import type { Timings } from '../timings';
@@ -30,7 +30,7 @@ const mostAttempts = 4;
 export class Connection {
   readonly login: Login;
   private readonly closed = new AbortController();
-  private readonly gate = new Gate(requestsAtOnce);
+  private readonly gate = new Limiter(requestsAtOnce);
   private route?: { tls: Credential['tls']; channel: Channel };
   private multiplexed: boolean;
 
@@ -83,7 +83,8 @@ export class Connection {
     } catch (error) {
       const failure = exchange.explain(error);
       // Those in the queue would each wait out the same bound, one after another.
-      if (hasCode(failure, 'unreachable') && !request.signal?.aborted) this.gate.turnAway(failure);
+      if (hasCode(failure, 'unreachable') && !request.signal?.aborted)
+        this.gate.rejectWaiting(failure);
       throw failure;
     } finally {
       exchange.end();

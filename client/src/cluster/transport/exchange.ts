@@ -1,5 +1,4 @@
-import { messageOf } from '../../common/errors';
-import { textAt } from '../../common/fields';
+import { messageOf, textAt } from '../../util/untyped';
 import { ClusterError } from '../errors';
 
 /** The life of one request: what ends it, and how its failure reads. */

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { connect, constants, type ClientHttp2Session } from 'node:http2';
 import { isIP } from 'node:net';
 import { connect as connectTls, type ConnectionOptions } from 'node:tls';
-import { messageOf } from '../../common/errors';
+import { messageOf } from '../../util/untyped';
 import type { Timings } from '../timings';
 import {
   idleMilliseconds,

@@ -4,7 +4,7 @@ import type { OutgoingHttpHeaders } from 'node:http';
 import type { RequestOptions } from 'node:https';
 import type { ConnectionOptions } from 'node:tls';
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
-import { mapAt } from '../../common/fields';
+import { mapAt } from '../../util/untyped';
 import type { Access } from '../config/access';
 import { runPlugin } from './plugin';
 

@@ -1,4 +1,4 @@
-import { messageOf } from '../../common/errors';
+import { messageOf } from '../../util/untyped';
 import type { Access } from '../config/access';
 import { ClusterError } from '../errors';
 import type { Timings } from '../timings';

@@ -2,7 +2,7 @@
 // variables that a run gets, and does not pass `KUBERNETES_EXEC_INFO`, which several plugins need.
 import { readFile } from 'node:fs/promises';
 import type { Cluster } from '@kubernetes/client-node';
-import { mapAt, textAt, timeAt } from '../../common/fields';
+import { mapAt, textAt, timeAt } from '../../util/untyped';
 import type { CredentialPlugin } from '../config/access';
 import { ClusterError } from '../errors';
 

@@ -1,11 +1,11 @@
 // Preview Changes, Check for Changes and Sync Changed, and the marks that they leave on rows.
 import { commands } from 'vscode';
 import { counted, listed, onOneLine, shortened } from '../../../../common/src/wording';
-import { summarizeChanges } from '../../changes/compare';
-import { previewLimits, previewReleases, type Compared, type Preview } from '../../changes/preview';
-import { needsSync, Verdicts, type Verdict } from '../../changes/verdicts';
-import { textAt } from '../../common/fields';
+import { summarizeChanges } from '../../preview/compare';
+import { previewLimits, previewReleases, type Compared, type Preview } from '../../preview/preview';
+import { needsSync, Verdicts, type Verdict } from '../../preview/verdicts';
 import type { Session } from '../../session/session';
+import { textAt } from '../../util/untyped';
 import { comparedObjects } from '../../views/inspect/comparison';
 import type { Viewer } from '../../views/inspect/viewer';
 import { complain, inform, type Buttons } from '../../views/notify';

@@ -1,11 +1,10 @@
 import { CancellationError, Range, window, workspace, type Uri } from 'vscode';
-import { LogText } from '../../changes/log-text';
 import type { LiveObject } from '../../cluster/objects/live-objects';
 import type { LogRequest } from '../../cluster/types';
-import { messageOf } from '../../common/errors';
-import type { Subscription } from '../../common/events';
-import { fieldAt, listAt, numberAt, textAt } from '../../common/fields';
+import { LogText } from '../../preview/log-text';
 import type { Session } from '../../session/session';
+import type { Subscription } from '../../util/events';
+import { fieldAt, listAt, messageOf, numberAt, textAt } from '../../util/untyped';
 import { releasePath } from '../../views/inspect/comparison';
 import type { ObjectNode } from '../../views/inspect/nodes';
 import type { Viewer } from '../../views/inspect/viewer';

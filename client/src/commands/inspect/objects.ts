@@ -1,8 +1,8 @@
 import { duration, onOneLine } from '../../../../common/src/wording';
-import { maskText } from '../../changes/masking';
-import { liveText } from '../../changes/texts';
 import type { ObjectEvent, ObjectRef } from '../../cluster/object-types';
 import { queryFor } from '../../cluster/objects/selectors';
+import { maskText } from '../../preview/masking';
+import { liveText } from '../../preview/texts';
 import type { Session } from '../../session/session';
 import { releasePath } from '../../views/inspect/comparison';
 import { isObjectNode, type ObjectNode } from '../../views/inspect/nodes';

@@ -1,13 +1,13 @@
 // Show Manifests and Lint. Neither needs a cluster.
 import { listed } from '../../../../common/src/wording';
-import { capabilityFlags, renderSeconds } from '../../changes/render';
-import { manifestText } from '../../changes/texts';
 import { parseManifest } from '../../cluster/manifest';
-import { helmfileCommand } from '../../runs/helmfile';
-import { createMask } from '../../runs/mask';
-import { failureReason } from '../../runs/output/reason';
-import { Addresser } from '../../runs/planning/addressing';
-import { complete, type Completion } from '../../runs/process/complete';
+import { Addresser } from '../../plan/steps/addressing';
+import { capabilityFlags, renderSeconds } from '../../preview/render';
+import { manifestText } from '../../preview/texts';
+import { failureReason } from '../../programs/failure';
+import { helmfileCommand } from '../../programs/helmfile';
+import { createMask } from '../../programs/mask';
+import { runReadOnly, type ProgramResult } from '../../programs/read-only';
 import type { Session } from '../../session/session';
 import type { Viewer } from '../../views/inspect/viewer';
 import { complain, inform, Refusal, warn } from '../../views/notify';
@@ -68,8 +68,8 @@ async function runOn(
   selection: Targets[],
   signal: AbortSignal,
   argumentsFor: (targets: Targets) => string[] | Promise<string[]>,
-): Promise<Completion[]> {
-  const results: Completion[] = [];
+): Promise<ProgramResult[]> {
+  const results: ProgramResult[] = [];
   for (const targets of selection) {
     const { deployment, releases, whole } = targets;
     const addresser = new Addresser(deployment);
@@ -85,7 +85,7 @@ async function runOn(
     for (const address of addresses) {
       const command = helmfileCommand({ programs: session.programs(), deployment, address }, args);
       results.push(
-        await complete(command, { seconds: renderSeconds, signal, secrets: deployment.secrets }),
+        await runReadOnly(command, { seconds: renderSeconds, signal, secrets: deployment.secrets }),
       );
     }
   }

@@ -2,14 +2,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { CancellationError, window } from 'vscode';
 import type { Deployment } from '../../../../common/src/protocol';
-import { compareManifests, summarizeChanges } from '../../changes/compare';
-import { maskNotes } from '../../changes/masking';
-import { manifestText, valuesSides, valuesText } from '../../changes/texts';
 import { parseManifest } from '../../cluster/manifest';
 import type { ReleasePayload } from '../../cluster/release-types';
 import type { Target } from '../../cluster/types';
-import { isMap } from '../../common/fields';
+import { compareManifests, summarizeChanges } from '../../preview/compare';
+import { maskNotes } from '../../preview/masking';
+import { manifestText, valuesSides, valuesText } from '../../preview/texts';
 import type { Session } from '../../session/session';
+import { isMap } from '../../util/untyped';
 import { comparedObjects, releasePath } from '../../views/inspect/comparison';
 import { readHistory, revisionFacts, type RevisionSummary } from '../../views/inspect/history';
 import { isRevisionNode } from '../../views/inspect/nodes';

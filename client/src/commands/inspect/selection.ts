@@ -1,7 +1,7 @@
 // What the commands that run `helmfile template` or `helmfile lint` have in common.
 import { CancellationError } from 'vscode';
 import type { Deployment } from '../../../../common/src/protocol';
-import { decisiveUnknown, loadFailureOf } from '../../runs/planning/world';
+import { decisiveUnknown, loadFailureOf } from '../../plan/steps/inputs';
 import type { Session } from '../../session/session';
 import { Refusal } from '../../views/notify';
 import { saveInputs } from '../saving';

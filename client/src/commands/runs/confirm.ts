@@ -1,12 +1,12 @@
 import { commands, ProgressLocation, window } from 'vscode';
-import { confirmationOf } from '../../runs/confirmation';
-import type { Host } from '../../runs/host';
-import { serverWarnings, withServersOf, type KnownServers } from '../../runs/known-servers';
-import { PlanRefusal, type Intent, type Plan, type Subject } from '../../runs/plan';
-import { protectedNames } from '../../runs/planning/guards';
-import { prepare, type Prepared } from '../../runs/prepare';
-import { hazardsOf } from '../../runs/removal/hazards';
-import { titleOf, verbs } from '../../runs/summary';
+import { confirmationOf } from '../../plan/confirmation';
+import { protectedNames } from '../../plan/guards/guards';
+import { hazardsOf } from '../../plan/guards/hazards';
+import { serverWarnings, withServersOf, type KnownServers } from '../../plan/guards/known-servers';
+import type { RunHost } from '../../plan/model/host';
+import { PlanRefusal, type Intent, type Plan, type Subject } from '../../plan/model/plan';
+import { prepare, type PreparedPlan } from '../../plan/prepare';
+import { titleOf, verbs } from '../../run/summary';
 import type { Session } from '../../session/session';
 import { Refusal, type Buttons } from '../../views/notify';
 import { plainMessage } from '../../views/text';
@@ -32,10 +32,10 @@ const changedWarning =
 /** Shows the plan until the user accepts or leaves it. Each change of mind is planned afresh. */
 export async function confirm(
   session: Session,
-  host: Host,
+  host: RunHost,
   firstIntent: Intent,
   { again, agreed }: Occasion,
-): Promise<Prepared | undefined> {
+): Promise<PreparedPlan | undefined> {
   const servers = session.stored.slot<KnownServers>('runs.servers', 1, {});
   for (let intent: Intent | undefined = firstIntent; intent;) {
     await saveInputs(session, await host.load(intent.entry, intent.environment));
@@ -71,7 +71,7 @@ function keysOf(subjects: Subject[]): string[] {
   return subjects.flatMap(({ release }) => release?.key ?? []);
 }
 
-async function plan(host: Host, intent: Intent) {
+async function plan(host: RunHost, intent: Intent) {
   const options = { location: ProgressLocation.Window, title: 'Asking the cluster for the plan' };
   try {
     return await window.withProgress(options, async () => {
@@ -83,7 +83,7 @@ async function plan(host: Host, intent: Intent) {
   }
 }
 
-async function ask(session: Session, prepared: Prepared, warnings: string[]): Promise<Answer> {
+async function ask(session: Session, prepared: PreparedPlan, warnings: string[]): Promise<Answer> {
   const { plan } = prepared;
   const { intent } = plan;
   const file = session.nameOf(intent.entry);
@@ -121,7 +121,7 @@ async function afterLooking(plan: Plan): Promise<Intent | undefined> {
   return (await window.showInformationMessage(message, back)) ? { ...plan.intent } : undefined;
 }
 
-function waysOn({ way: { include, stuck, setting } }: PlanRefusal, intent: Intent): Buttons {
+function waysOn({ options: { include, stuck, setting } }: PlanRefusal, intent: Intent): Buttons {
   if (setting) return settingButton(setting);
   if (!('keys' in intent)) return {};
   const run = (command: string, keys: string[]) => () =>

@@ -1,11 +1,11 @@
 // The commands that act on a run: from its row in the Runs view, or from the palette.
 import { CancellationError, window } from 'vscode';
 import { listed } from '../../../../common/src/wording';
-import { nameOf } from '../../runs/plan';
-import { hasSignals } from '../../runs/process/group';
-import { retryOf, unfinished } from '../../runs/retry';
-import type { Run } from '../../runs/run';
-import { titleOf } from '../../runs/summary';
+import { nameOf } from '../../plan/model/plan';
+import { hasSignals } from '../../programs/process-group';
+import { retryOf, unfinished } from '../../run/deploy';
+import type { Run } from '../../run/run';
+import { titleOf } from '../../run/summary';
 import type { Session } from '../../session/session';
 import { inform, Refusal } from '../../views/notify';
 import { canChangeLimit, describeRun, isRunsNode } from '../../views/runs/nodes';

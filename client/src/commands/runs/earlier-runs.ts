@@ -1,9 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { ProgressLocation, window } from 'vscode';
 import { listed } from '../../../../common/src/wording';
-import { nameOf } from '../../runs/plan';
-import { membersOf } from '../../runs/process/group';
-import { titleOf } from '../../runs/summary';
+import { nameOf } from '../../plan/model/plan';
+import { membersOf } from '../../programs/process-group';
+import { titleOf } from '../../run/summary';
 import type { Session } from '../../session/session';
 import { warn } from '../../views/notify';
 import { plainMessage } from '../../views/text';

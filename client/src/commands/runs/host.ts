@@ -1,8 +1,8 @@
-import type { Host } from '../../runs/host';
+import type { RunHost } from '../../plan/model/host';
 import type { Session } from '../../session/session';
 import { guardSettings, verifyTimeout } from './settings';
 
-export function hostOf(session: Session): Host {
+export function hostOf(session: Session): RunHost {
   return {
     clusters: session.clusters(),
     programs: () => session.programs(),

@@ -1,12 +1,12 @@
 import { inParagraphs, listed } from '../../../../common/src/wording';
-import { messageOf } from '../../common/errors';
+import { contextLines } from '../../plan/confirmation';
+import { protectedNames, refuseReadOnly, refuseNeverDestroy } from '../../plan/guards/guards';
+import { consequenceOf, tenantWarnings } from '../../plan/guards/hazards';
+import { nameOf, PlanRefusal } from '../../plan/model/plan';
 import type { Leftovers } from '../../recovery/leftovers';
-import { contextLines } from '../../runs/confirmation';
-import { nameOf, PlanRefusal } from '../../runs/plan';
-import { protectedNames, refuseReadOnly, refuseShielded } from '../../runs/planning/guards';
-import { consequenceOf, tenantWarnings } from '../../runs/removal/hazards';
-import { labelOf, reasonOf, type Leftover } from '../../runs/removal/leftover';
+import { labelOf, reasonOf, type Leftover } from '../../run/removal/leftover';
 import type { Session } from '../../session/session';
+import { messageOf } from '../../util/untyped';
 import { Refusal } from '../../views/notify';
 import { isLeftoverNode, type LeftoverNode, type Owner } from '../../views/runs/leftover-rows';
 import { chosenRows } from '../arguments';
@@ -16,20 +16,20 @@ import { guardSettings, settingButton } from './settings';
 import { allowRuns } from './start';
 
 /** One of the two ways to be rid of a leftover. */
-interface Riddance {
+interface LeftoverAction {
   verb: string;
   question(what: string): string;
   applies(leftover: Leftover): boolean;
   risk?: string;
 }
 
-const deletion: Riddance = {
+const deletion: LeftoverAction = {
   verb: 'Delete',
   question: (what) => `Delete ${what}?`,
   applies: () => true,
 };
 
-const finalizerRemoval: Riddance = {
+const finalizerRemoval: LeftoverAction = {
   verb: 'Remove Finalizers',
   question: (what) => `Remove the finalizers of ${what}?`,
   applies: ({ finalizers }) => finalizers.length > 0,
@@ -58,18 +58,18 @@ export function registerLeftoverCommands(session: Session, leftovers: Leftovers)
 async function confirmed(
   session: Session,
   args: unknown[],
-  riddance: Riddance,
+  action: LeftoverAction,
 ): Promise<LeftoverNode[]> {
   await allowRuns(session);
-  const { verb, risk } = riddance;
+  const { verb, risk } = action;
   const rows = chosenRows(args)
     .filter(isLeftoverNode)
-    .filter(({ leftover }) => riddance.applies(leftover));
+    .filter(({ leftover }) => action.applies(leftover));
   if (rows.length === 0)
     throw new Refusal('Choose an object that a destroyed release left behind.');
   const warnings = [...(await checkGuards(session, rows)), ...(risk ? [risk] : [])];
 
-  const question = riddance.question(
+  const question = action.question(
     listed(
       rows.map(({ leftover }) => labelOf(leftover)),
       2,
@@ -99,7 +99,7 @@ async function checkGuards(session: Session, rows: LeftoverNode[]): Promise<stri
       owner,
       leftover: { ref },
     } of rows) {
-      refuseShielded(owner, host.guards());
+      refuseNeverDestroy(owner, host.guards());
       if (ref.kind !== 'Namespace') continue;
       const deployment = await host.load(owner.deployment.entry, owner.deployment.environment);
       // A broken file would hide the labels that guards go by.

@@ -1,11 +1,11 @@
 import { commands, ProgressLocation, window } from 'vscode';
 import { shortened } from '../../../../common/src/wording';
-import { explain } from '../../runs/failures';
-import type { Subject } from '../../runs/plan';
-import { hasEnded } from '../../runs/progress';
-import { unfinished } from '../../runs/retry';
-import type { Run } from '../../runs/run';
-import { describeProgress, summarize, titleOf } from '../../runs/summary';
+import type { Subject } from '../../plan/model/plan';
+import { adviceFor } from '../../run/advice';
+import { unfinished } from '../../run/deploy';
+import { hasEnded } from '../../run/execution/progress';
+import type { Run } from '../../run/run';
+import { describeProgress, summarize, titleOf } from '../../run/summary';
 import type { Session } from '../../session/session';
 import { complain, inform, warn, type Buttons } from '../../views/notify';
 import { showPlace } from '../../views/places';
@@ -53,7 +53,7 @@ export function announceResult(run: Run): void {
       : troubled && helpFor(run, troubled)),
     ...output,
   };
-  const sentence = explain(reason)?.sentence;
+  const sentence = adviceFor(reason)?.sentence;
   const cut = shortened(reason, 300);
   const cause =
     left && troubled && run.progressOf(troubled).phase !== 'failed'
@@ -67,7 +67,7 @@ function helpFor(run: Run, subject: Subject): Buttons {
   const node: RunsNode = { kind: 'run', run };
   const { declaration } = subject.release ?? {};
   const retry = { 'Retry Failed': commandOn('retryFailed', node) };
-  switch (explain(run.progressOf(subject).detail)?.help) {
+  switch (adviceFor(run.progressOf(subject).detail)?.help) {
     case 'recover':
       return { 'Recover…': commandOn('recover', node) };
     case 'retry-serially':

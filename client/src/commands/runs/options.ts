@@ -1,9 +1,9 @@
 import { env, QuickPickItemKind, window, type QuickPickItem } from 'vscode';
-import { describeLimit } from '../../runs/confirmation';
-import { cascades, type Operation, type RunOptions } from '../../runs/plan';
-import type { Prepared } from '../../runs/prepare';
-import { shellLine } from '../../runs/shell-line';
-import { titleOf } from '../../runs/summary';
+import { describeLimit } from '../../plan/confirmation';
+import { cascades, type Operation, type RunOptions } from '../../plan/model/plan';
+import type { PreparedPlan } from '../../plan/prepare';
+import { shellLine } from '../../plan/shell-line';
+import { titleOf } from '../../run/summary';
 import { inform } from '../../views/notify';
 import { plainLabel } from '../../views/text';
 
@@ -12,7 +12,7 @@ interface OptionItem extends QuickPickItem {
 }
 
 /** Changes one option of a run, or copies its command. Gives the options to plan with next. */
-export async function editOptions(prepared: Prepared): Promise<RunOptions> {
+export async function editOptions(prepared: PreparedPlan): Promise<RunOptions> {
   const { operation, options } = prepared.plan.intent;
   const copy: OptionItem = {
     label: '$(copy) Copy Command',
@@ -26,7 +26,7 @@ export async function editOptions(prepared: Prepared): Promise<RunOptions> {
   return { ...options, ...(await picked?.change?.()) };
 }
 
-export async function copyCommand(prepared: Prepared): Promise<void> {
+export async function copyCommand(prepared: PreparedPlan): Promise<void> {
   const dialect = process.platform === 'win32' ? 'powershell' : 'posix';
   const line = shellLine(prepared, { dialect, env: process.env });
   await env.clipboard.writeText(line);

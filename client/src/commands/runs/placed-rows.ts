@@ -2,7 +2,7 @@ import { distinctBy, groupBy } from '../../../../common/src/collections';
 import type { Release } from '../../../../common/src/protocol';
 import { targetKey } from '../../cluster/keys';
 import type { Target } from '../../cluster/types';
-import { isMap } from '../../common/fields';
+import { isMap } from '../../util/untyped';
 import type { TreeNode } from '../../views/tree/nodes';
 import { chosenRows } from '../arguments';
 

@@ -1,16 +1,16 @@
 import { CancellationError, ProgressLocation, window } from 'vscode';
 import type { Deployment } from '../../../../common/src/protocol';
 import { targetKey } from '../../cluster/keys';
-import { mapInParallel } from '../../common/parallel';
-import { diagnose, orderFor, type Diagnosis } from '../../recovery/diagnosis';
+import { describeRecord, observe } from '../../plan/model/observe';
+import { nameOf } from '../../plan/model/plan';
+import { createMask } from '../../programs/mask';
+import { diagnose, orderFor, type ReleaseDiagnosis } from '../../recovery/diagnosis';
 import { groupAlike, offerOf } from '../../recovery/offer';
 import type { Remedy } from '../../recovery/remedies';
-import { createMask } from '../../runs/mask';
-import { describeRecord, observe } from '../../runs/observe';
-import { nameOf } from '../../runs/plan';
-import { unfinished } from '../../runs/retry';
-import { titleOf } from '../../runs/summary';
+import { unfinished } from '../../run/deploy';
+import { titleOf } from '../../run/summary';
 import type { Session } from '../../session/session';
+import { mapInParallel } from '../../util/concurrency';
 import { inform, Refusal } from '../../views/notify';
 import { isRunsNode } from '../../views/runs/nodes';
 import { plainLabel } from '../../views/text';
@@ -33,7 +33,7 @@ export async function recover(session: Session, args: unknown[]): Promise<void> 
       void inform(`Nothing to recover in ${deployment.environment}: no chosen release is stuck.`);
       continue;
     }
-    const choices: [Diagnosis, Remedy][] = [];
+    const choices: [ReleaseDiagnosis, Remedy][] = [];
     for (const group of groupAlike(isAsked ? await pickSome(troubled) : troubled)) {
       choices.push(...(await chooseRemedy(session, deployment, group)));
     }
@@ -69,7 +69,7 @@ async function candidatesOf(session: Session, args: unknown[]): Promise<[Deploym
   });
 }
 
-async function diagnoseAll(session: Session, candidates: Placed[]): Promise<Diagnosis[]> {
+async function diagnoseAll(session: Session, candidates: Placed[]): Promise<ReleaseDiagnosis[]> {
   const clusters = session.clusters();
   const { timeout } = defaultOptions('recover');
   const enabledLast = candidates.toSorted(
@@ -102,7 +102,7 @@ async function diagnoseAll(session: Session, candidates: Placed[]): Promise<Diag
   });
 }
 
-async function pickSome(diagnoses: Diagnosis[]): Promise<Diagnosis[]> {
+async function pickSome(diagnoses: ReleaseDiagnosis[]): Promise<ReleaseDiagnosis[]> {
   if (diagnoses.length === 1) return diagnoses;
   const items = diagnoses.map((diagnosis) => ({
     label: plainLabel(nameOf(diagnosis)),
@@ -120,7 +120,7 @@ async function pickSome(diagnoses: Diagnosis[]): Promise<Diagnosis[]> {
   return picked.map(({ diagnosis }) => diagnosis);
 }
 
-async function chooseRemedy(session: Session, deployment: Deployment, group: Diagnosis[]) {
+async function chooseRemedy(session: Session, deployment: Deployment, group: ReleaseDiagnosis[]) {
   const mask = createMask({ env: session.programs().env, args: [] }, deployment.secrets);
   const where = `${deployment.environment} (${session.nameOf(deployment.entry)})`;
   const { question, detail, titles } = offerOf(group, where);
@@ -129,6 +129,6 @@ async function chooseRemedy(session: Session, deployment: Deployment, group: Dia
   return group.flatMap((diagnosis) =>
     diagnosis.remedies
       .filter(({ title }) => title === chosen)
-      .map((remedy): [Diagnosis, Remedy] => [diagnosis, remedy]),
+      .map((remedy): [ReleaseDiagnosis, Remedy] => [diagnosis, remedy]),
   );
 }

@@ -1,5 +1,5 @@
 import { Leftovers, type LeftBehind } from '../../recovery/leftovers';
-import type { Run } from '../../runs/run';
+import type { Run } from '../../run/run';
 import type { Session } from '../../session/session';
 import { registerRowFacts } from '../../views/runs/facts';
 import { registerLeftoverRows } from '../../views/runs/leftover-rows';

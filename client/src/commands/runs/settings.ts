@@ -1,7 +1,7 @@
 import { commands } from 'vscode';
-import { readOptions } from '../../runs/options';
-import type { Operation, RunOptions } from '../../runs/plan';
-import type { Guards } from '../../runs/planning/guards';
+import type { Guards } from '../../plan/guards/guards';
+import { readOptions } from '../../plan/model/options';
+import type { Operation, RunOptions } from '../../plan/model/plan';
 import { section, setting } from '../../session/settings';
 import { Refusal, type Buttons } from '../../views/notify';
 

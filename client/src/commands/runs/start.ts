@@ -2,15 +2,15 @@
 import { CancellationError } from 'vscode';
 import type { Deployment, Release } from '../../../../common/src/protocol';
 import type { Target } from '../../cluster/types';
-import { isMap } from '../../common/fields';
-import { deploy } from '../../runs/deploy';
-import { readOptions, type Overrides } from '../../runs/options';
-import type { Intent, Order } from '../../runs/plan';
-import { Needs } from '../../runs/planning/needs';
-import { decisiveUnknown } from '../../runs/planning/world';
-import type { Run } from '../../runs/run';
-import { verbs } from '../../runs/summary';
+import { readOptions, type OptionOverrides } from '../../plan/model/options';
+import type { Intent, ReleaseOrder } from '../../plan/model/plan';
+import { decisiveUnknown } from '../../plan/steps/inputs';
+import { Needs } from '../../plan/steps/needs';
+import { deploy } from '../../run/deploy';
+import type { Run } from '../../run/run';
+import { verbs } from '../../run/summary';
 import type { Session } from '../../session/session';
+import { isMap } from '../../util/untyped';
 import { Refusal } from '../../views/notify';
 import { targetsOf, type Targets } from '../targets';
 import { confirm } from './confirm';
@@ -74,7 +74,7 @@ export async function rollBack(
   target: Target,
   revision: number,
 ): Promise<void> {
-  const orders: Order[] = [{ target, moves: [{ kind: 'roll-back', revision }] }];
+  const orders: ReleaseOrder[] = [{ target, moves: [{ kind: 'roll-back', revision }] }];
   await startRun(session, ordersIntent('rollback', deployment, orders));
 }
 
@@ -85,7 +85,7 @@ export async function uninstall(session: Session, args: unknown[]): Promise<void
   if (groups.size === 0)
     throw new Refusal('Choose a release that is disabled, or one under "Not declared".');
   for (const [deployment, rows] of groups) {
-    const orders = rows.map(({ target }): Order => ({
+    const orders = rows.map(({ target }): ReleaseOrder => ({
       target,
       moves: [{ kind: 'uninstall', hooks: true }],
     }));
@@ -96,12 +96,17 @@ export async function uninstall(session: Session, args: unknown[]): Promise<void
 export function ordersIntent(
   operation: 'uninstall' | 'rollback' | 'recover',
   { entry, environment }: Deployment,
-  orders: Order[],
+  orders: ReleaseOrder[],
 ): Intent {
   return { operation, entry, environment, orders, options: defaultOptions(operation) };
 }
 
-async function intentFor(session: Session, verb: Verb, targets: Targets, overrides?: Overrides) {
+async function intentFor(
+  session: Session,
+  verb: Verb,
+  targets: Targets,
+  overrides?: OptionOverrides,
+) {
   const options = { ...defaultOptions(verb), ...overrides };
   const { entry, environment } = targets.deployment;
   const unsure = dependsOnUnknowns(verb, targets, options.includeNeeds);

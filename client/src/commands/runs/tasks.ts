@@ -11,10 +11,10 @@ import {
   type TaskDefinition,
   type WorkspaceFolder,
 } from 'vscode';
-import { messageOf } from '../../common/errors';
-import type { Run } from '../../runs/run';
-import { summarize } from '../../runs/summary';
+import type { Run } from '../../run/run';
+import { summarize } from '../../run/summary';
 import type { Session } from '../../session/session';
+import { messageOf } from '../../util/untyped';
 import type { RunOutput } from '../../views/runs/output';
 import { OutputTerminal } from '../../views/runs/terminal';
 import { argumentKeys } from '../arguments';

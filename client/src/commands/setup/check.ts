@@ -1,7 +1,12 @@
 import { commands, ProgressLocation, window } from 'vscode';
 import { distinctBy } from '../../../../common/src/collections';
 import type { Deployment } from '../../../../common/src/protocol';
-import { helmProgram, ignoredVariables, runEnvironment, type Programs } from '../../runs/programs';
+import {
+  helmProgram,
+  ignoredVariables,
+  runEnvironment,
+  type Programs,
+} from '../../programs/command';
 import type { OwnedSession } from '../../session/create';
 import { folders } from '../../session/settings';
 import { inform } from '../../views/notify';

@@ -1,6 +1,6 @@
 import { access, constants, stat } from 'node:fs/promises';
 import { delimiter, resolve } from 'node:path';
-import { complete } from '../../runs/process/complete';
+import { runReadOnly } from '../../programs/read-only';
 import type { ProgramFacts } from './findings';
 
 /** Looks for programs as a run would, and for a missing one as the user's shell would. */
@@ -27,7 +27,7 @@ export class ProgramFinder {
   }
 
   run(file: string, args: string[]) {
-    return complete({ file, args, cwd: this.cwd, env: this.env }, { seconds: 20 });
+    return runReadOnly({ file, args, cwd: this.cwd, env: this.env }, { seconds: 20 });
   }
 
   private async search(name: string, path: string, from: string): Promise<string | undefined> {

@@ -1,6 +1,6 @@
-import type { ObjectChange } from '../../changes/compare';
-import { objectSides } from '../../changes/texts';
 import type { Target } from '../../cluster/types';
+import type { ObjectChange } from '../../preview/compare';
+import { objectSides } from '../../preview/texts';
 import type { ComparedFile } from './viewer';
 
 /** Where a release's documents go. The editor shows the folders beside a document's name. */

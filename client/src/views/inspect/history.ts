@@ -1,10 +1,10 @@
 // The revisions under a release. They are read only when the group is expanded.
 import type { Deployment } from '../../../../common/src/protocol';
 import { duration } from '../../../../common/src/wording';
-import { maskText } from '../../changes/masking';
 import { targetKey } from '../../cluster/keys';
 import type { RecordSummary, ReleaseRecord } from '../../cluster/release-types';
 import type { Clusters, Target } from '../../cluster/types';
+import { maskText } from '../../preview/masking';
 import type { Session } from '../../session/session';
 import type { DetailNode, OpenDetails } from '../tree/nodes';
 import { statusLook } from '../tree/status';

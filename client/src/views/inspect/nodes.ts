@@ -2,7 +2,7 @@ import { ThemeColor, ThemeIcon, TreeItemCollapsibleState, type TreeItem } from '
 import type { Deployment } from '../../../../common/src/protocol';
 import type { LiveObject } from '../../cluster/objects/live-objects';
 import type { Target } from '../../cluster/types';
-import { isMap } from '../../common/fields';
+import { isMap } from '../../util/untyped';
 import { plainLabel } from '../text';
 import { toneColors } from '../tree/items';
 import type { DetailNode } from '../tree/nodes';

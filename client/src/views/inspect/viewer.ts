@@ -1,6 +1,6 @@
 import { commands, Disposable, TabInputText, window, type Tab, type Uri } from 'vscode';
-import type { Sides } from '../../changes/texts';
-import type { Subscription } from '../../common/events';
+import type { Sides } from '../../preview/texts';
+import type { Subscription } from '../../util/events';
 import { setContextKey } from '../context-keys';
 import type { Documents } from '../documents';
 

@@ -1,7 +1,7 @@
 import { listed } from '../../../../common/src/wording';
 import type { Leftovers } from '../../recovery/leftovers';
-import { labelOf, reasonOf } from '../../runs/removal/leftover';
-import { describeProgress, titleOf, verbs } from '../../runs/summary';
+import { labelOf, reasonOf } from '../../run/removal/leftover';
+import { describeProgress, titleOf, verbs } from '../../run/summary';
 import type { Session } from '../../session/session';
 import { leftoversAt } from './leftover-rows';
 

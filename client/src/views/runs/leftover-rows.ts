@@ -1,11 +1,11 @@
 import { ThemeColor, ThemeIcon, TreeItemCollapsibleState } from 'vscode';
 import type { Deployment } from '../../../../common/src/protocol';
 import { objectKey } from '../../cluster/keys';
-import { isMap } from '../../common/fields';
+import type { Subject } from '../../plan/model/plan';
 import type { Leftovers } from '../../recovery/leftovers';
-import type { Subject } from '../../runs/plan';
-import { labelOf, reasonOf, type Leftover } from '../../runs/removal/leftover';
+import { labelOf, reasonOf, type Leftover } from '../../run/removal/leftover';
 import type { Session } from '../../session/session';
+import { isMap } from '../../util/untyped';
 import { plainLabel } from '../text';
 import type { ReleaseRow, UndeclaredRow } from '../tree/model';
 import type { DetailNode } from '../tree/nodes';

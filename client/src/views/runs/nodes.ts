@@ -1,16 +1,16 @@
 // The rows of the Runs view.
 import { ThemeColor, ThemeIcon, TreeItemCollapsibleState, type TreeItem } from 'vscode';
 import { duration } from '../../../../common/src/wording';
-import { isMap } from '../../common/fields';
-import { contextLines, describeLimit } from '../../runs/confirmation';
-import { explain } from '../../runs/failures';
-import { nameOf, type Subject } from '../../runs/plan';
-import { hasSignals } from '../../runs/process/group';
-import { hasEnded, type Progress } from '../../runs/progress';
-import type { RunQueue } from '../../runs/queue';
-import { unfinished } from '../../runs/retry';
-import { Run } from '../../runs/run';
-import { describeProgress, summarize, titleOf, type Summary } from '../../runs/summary';
+import { contextLines, describeLimit } from '../../plan/confirmation';
+import { nameOf, type Subject } from '../../plan/model/plan';
+import { hasSignals } from '../../programs/process-group';
+import { adviceFor } from '../../run/advice';
+import { unfinished } from '../../run/deploy';
+import { hasEnded, type Progress } from '../../run/execution/progress';
+import type { RunQueue } from '../../run/queue';
+import { Run } from '../../run/run';
+import { describeProgress, summarize, titleOf, type Summary } from '../../run/summary';
+import { isMap } from '../../util/untyped';
 import { plainLabel } from '../text';
 
 export type RunsNode =
@@ -68,7 +68,7 @@ export function releaseItem(run: Run, subject: Subject, hasLeftovers: boolean): 
   const text = describeProgress(progress);
   const time = phase === 'running' ? ` ${elapsed(progress)}` : '';
   const state = phase === 'running' ? `running${time}${detail && ` · ${detail}`}` : text;
-  const explanation = phase === 'failed' ? explain(detail) : undefined;
+  const explanation = phase === 'failed' ? adviceFor(detail) : undefined;
   const took = progress.startedAt && progress.endedAt && `Took ${elapsed(progress)}.`;
   const flawed = phase === 'done' && (hasLeftovers || unverified);
   const recoverable = run.isOver && (stuck || explanation?.help === 'recover');

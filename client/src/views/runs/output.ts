@@ -1,9 +1,9 @@
 import { ThemeIcon, window, type Disposable, type Terminal } from 'vscode';
-import type { LogLine } from '../../runs/output/log';
-import { nameOf, type Subject } from '../../runs/plan';
-import type { RunQueue } from '../../runs/queue';
-import type { Run } from '../../runs/run';
-import { describeProgress, summarize, titleOf } from '../../runs/summary';
+import { nameOf, type Subject } from '../../plan/model/plan';
+import type { LogLine } from '../../run/output/log';
+import type { RunQueue } from '../../run/queue';
+import type { Run } from '../../run/run';
+import { describeProgress, summarize, titleOf } from '../../run/summary';
 import type { Session } from '../../session/session';
 import { OutputTerminal } from './terminal';
 

@@ -1,5 +1,5 @@
 import { EventEmitter, type Pseudoterminal } from 'vscode';
-import { withoutControls } from '../../runs/output/lines';
+import { withoutControls } from '../../run/output/lines';
 
 /** In characters, what is sent at each flush. Of a flood, only the newest lines are. */
 const batchSize = 64 * 1024;

@@ -1,8 +1,8 @@
 import { EventEmitter, window, type TreeDataProvider, type TreeItem } from 'vscode';
+import type { Subject } from '../../plan/model/plan';
 import type { Leftovers } from '../../recovery/leftovers';
-import type { Subject } from '../../runs/plan';
-import type { RunQueue } from '../../runs/queue';
-import type { Run } from '../../runs/run';
+import type { RunQueue } from '../../run/queue';
+import type { Run } from '../../run/run';
 import { Batch, treeRest } from '../../session/batch';
 import type { Session } from '../../session/session';
 import { setContextKey } from '../context-keys';

@@ -1,5 +1,5 @@
 import { targetKey } from '../../cluster/keys';
-import { messageOf } from '../../common/errors';
+import { messageOf } from '../../util/untyped';
 import type { DetailNode, DetailProvider, OpenDetails, ReleaseNode, UndeclaredNode } from './nodes';
 
 type Owner = ReleaseNode | UndeclaredNode;

@@ -6,9 +6,9 @@ import {
   type TreeDataProvider,
   type TreeItem,
 } from 'vscode';
-import { messageOf } from '../../common/errors';
 import { Batch, treeRest } from '../../session/batch';
 import type { LiveRows } from '../../session/live-rows';
+import { messageOf } from '../../util/untyped';
 import { changedRows } from './changes';
 import { childrenOf, RowDetails } from './details';
 import { markDecorations, treeItemOf } from './items';

@@ -1,11 +1,11 @@
 import { counted } from '../../../../common/src/wording';
 import { targetKey } from '../../cluster/keys';
 import type { Clusters } from '../../cluster/types';
-import { messageOf } from '../../common/errors';
 import { Batch } from '../../session/batch';
 import type { OwnedSession } from '../../session/create';
 import { Interest } from '../../session/interest';
 import type { LoadedEntry } from '../../session/session';
+import { messageOf } from '../../util/untyped';
 import { setContextKey } from '../context-keys';
 import { plainMessage } from '../text';
 import type { TreeChoices, TreeFilters } from './filters';

@@ -1,0 +1,125 @@
+import type { Deployment, Release } from '../../../../common/src/protocol';
+import type { RecordSummary } from '../../cluster/release-types';
+import type { Target } from '../../cluster/types';
+import type { Address } from '../steps/addressing';
+
+/** What the user asked for. A plan is made from it again whenever the old one may be out of date. */
+export type Intent = { entry: string; environment: string; options: RunOptions } & (
+  | { operation: 'sync' | 'destroy'; keys: string[] }
+  | { operation: 'uninstall' | 'rollback' | 'recover'; orders: ReleaseOrder[] }
+);
+
+export type Operation = Intent['operation'];
+
+export const cascades = ['background', 'foreground', 'orphan'] as const;
+
+export interface RunOptions {
+  /** 0 for no limit. */
+  concurrency: number;
+  includeNeeds: boolean;
+  wait: boolean;
+  /** In seconds; 0 leaves it to the state. */
+  timeout: number;
+  /** Empty leaves it to the state. */
+  cascade: (typeof cascades)[number] | '';
+  skipDeps: boolean;
+  /** Extra arguments for `helmfile sync` and for `helmfile destroy`. */
+  args: { sync: string[]; destroy: string[] };
+}
+
+/** Moves to make on one release, in order. It need not be declared. */
+export interface ReleaseOrder {
+  target: Target;
+  moves: Move[];
+  /** Set where the moves are right for this record only. */
+  from?: RecordSummary;
+}
+
+export type Move =
+  | { kind: 'sync' | 'mark-failed' | 'forget' }
+  | { kind: 'uninstall'; hooks: boolean }
+  | { kind: 'roll-back'; revision: number };
+
+/** A release's newest record. With neither field set, it is not installed. */
+export interface Observation {
+  record?: RecordSummary;
+  /** Why the cluster did not say. */
+  problem?: string;
+}
+
+/** A release that a plan speaks of. */
+export interface Subject {
+  /** The `targetKey`. */
+  id: string;
+  target: Target;
+  /** Unset if no file declares it. */
+  release?: Release;
+  seen: Observation;
+}
+
+/** What the cluster must show for a step to have succeeded. */
+export type Goal = 'deployed' | 'gone' | 'marked-failed' | 'forgotten';
+
+export interface Change {
+  subject: Subject;
+  goal: Goal;
+}
+
+export type StepAction =
+  | { kind: 'helmfile'; verb: 'sync' | 'destroy'; address: Address; flags: string[] }
+  | { kind: 'helm'; args: string[] }
+  | { kind: 'mark-failed' | 'forget' };
+
+export interface Step {
+  action: StepAction;
+  changes: Change[];
+  /** Steps that must have succeeded first. */
+  needs: Step[];
+  /** Steps that must have ended first, however they did. */
+  after: Step[];
+}
+
+export interface Plan {
+  intent: Intent;
+  deployment: Deployment;
+  /** The kubeconfig's current context when the plan was made. The run is held to it. */
+  context: string;
+  /** Every step comes after those that it waits for. */
+  steps: Step[];
+  /** In the order in which they are first changed. */
+  subjects: Subject[];
+  /** Installed releases that need one which is uninstalled, and that stay. */
+  dependents: Subject[];
+  /** Sentences for the confirmation: how the run is arranged, and what is left out. */
+  notes: string[];
+}
+
+/** Why there is no plan. The fields offer ways on. */
+export class PlanRefusal extends Error {
+  constructor(
+    message: string,
+    readonly options: {
+      /** With these added, the request could be planned. */
+      include?: Release[];
+      /** These must be recovered first. */
+      stuck?: Subject[];
+      /** The setting that forbids it, without the extension's prefix. */
+      setting?: string;
+    } = {},
+  ) {
+    super(message);
+  }
+}
+
+export function isRemoval(goal: Goal): boolean {
+  return goal === 'gone' || goal === 'forgotten';
+}
+
+export function changesOf({ steps }: Pick<Plan, 'steps'>): Change[] {
+  return steps.flatMap(({ changes }) => changes);
+}
+
+/** `namespace/name`, as every message names a release. */
+export function nameOf({ target }: { target: Target }): string {
+  return `${target.namespace}/${target.name}`;
+}

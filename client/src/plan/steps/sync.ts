@@ -1,0 +1,93 @@
+import type { Release } from '../../../../common/src/protocol';
+import { listed } from '../../../../common/src/wording';
+import { isStuck } from '../../cluster/release-types';
+import { neverDestroyMatch } from '../guards/guards';
+import { nameOf, PlanRefusal, type Change, type RunOptions, type Step } from '../model/plan';
+import { syncAction } from './actions';
+import { Addresser } from './addressing';
+import { idsOf, overreach, reachable, type Draft } from './draft';
+import { distinctSubjects, subjectOf, type PlanInputs } from './inputs';
+import { Needs } from './needs';
+
+/** One step for the entry file, so that hooks, repositories and order are as in a terminal. */
+export function draftSync(inputs: PlanInputs, chosen: Release[], options: RunOptions): Draft {
+  const notes: string[] = [];
+  const addresser = new Addresser(inputs.deployment);
+  const asked = options.includeNeeds ? withNeeds(inputs, chosen, notes) : chosen;
+  const releases = reachable(addresser, asked, notes).filter((release) => {
+    const shield = release.installed
+      ? undefined
+      : neverDestroyMatch(subjectOf(inputs, release), inputs.guards);
+    if (shield) notes.push(`${release.id} is not uninstalled: it matches the guard "${shield}".`);
+    return !shield;
+  });
+  refuseStuck(inputs, releases);
+  const steps = syncSteps(inputs, addresser, releases, options);
+  if (steps.length > 1) {
+    notes.push('Each state file is run by itself, since the entry file would reach further.');
+  }
+  return { steps, notes };
+}
+
+export function syncSteps(
+  inputs: PlanInputs,
+  addresser: Addresser,
+  releases: Release[],
+  options: RunOptions,
+): Step[] {
+  if (releases.length === 0) return [];
+  const { addresses, extra } = addresser.cover(releases);
+  if (extra.length > 0) throw overreach(inputs, extra);
+  const steps: Step[] = [];
+  for (const address of addresses) {
+    const changes = distinctSubjects(
+      address.reached.map((release) => subjectOf(inputs, release)),
+    ).map((subject): Change => ({
+      subject,
+      goal: subject.release.installed ? 'deployed' : 'gone',
+    }));
+    refuseContradiction(inputs, address.reached, changes);
+    steps.push({
+      action: syncAction(address, options),
+      changes,
+      needs: steps.slice(-1),
+      after: [],
+    });
+  }
+  return steps;
+}
+
+function withNeeds({ deployment }: PlanInputs, chosen: Release[], notes: string[]): Release[] {
+  const needed = new Needs(deployment).of(chosen.filter(({ installed }) => installed));
+  const added = [...needed].filter((release) => !chosen.includes(release));
+  const wanted = added.filter(({ enabled, installed }) => enabled && installed);
+  const switchedOff = added.filter((release) => !wanted.includes(release));
+  if (wanted.length > 0) notes.push(`Included as needs: ${idsOf(wanted)}.`);
+  if (switchedOff.length > 0) {
+    notes.push(`Needed, but switched off in the state and left alone: ${idsOf(switchedOff)}.`);
+  }
+  const all = new Set([...chosen, ...wanted]);
+  return deployment.releases.filter((release) => all.has(release));
+}
+
+function refuseStuck(inputs: PlanInputs, releases: Release[]): void {
+  const stuck = releases
+    .filter(({ installed }) => installed)
+    .map((release) => subjectOf(inputs, release))
+    .filter(({ seen }) => seen.record && isStuck(seen.record.status));
+  if (stuck.length === 0) return;
+  const names = listed(stuck.map((one) => `${nameOf(one)} is ${one.seen.record?.status}`));
+  throw new PlanRefusal(`Helm would refuse this sync: ${names}.`, { stuck });
+}
+
+/** The plan can show only one fate for a release that two declarations share. */
+function refuseContradiction(inputs: PlanInputs, releases: Release[], changes: Change[]): void {
+  const goals = new Map(changes.map(({ subject, goal }) => [subject.id, goal]));
+  const odd = releases.find(
+    (release) => (goals.get(subjectOf(inputs, release).id) === 'deployed') !== release.installed,
+  );
+  if (!odd) return;
+  throw new PlanRefusal(
+    `${odd.id} is declared twice, once with installed: false. Remove one of the two declarations.`,
+  );
+}

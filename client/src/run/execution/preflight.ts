@@ -1,0 +1,135 @@
+// The last checks before a step starts. Each gives the reason why it must not, if there is one.
+import { listed } from '../../../../common/src/wording';
+import { targetKey } from '../../cluster/keys';
+import type { RunHost } from '../../plan/model/host';
+import { nameOf, type Step } from '../../plan/model/plan';
+import type { PreparedPlan } from '../../plan/prepare';
+import {
+  listCommandOf,
+  sequentialFlag,
+  withoutFlag,
+  type HelmfileAction,
+} from '../../plan/step-commands';
+import type { Address } from '../../plan/steps/addressing';
+import { runReadOnly, type ProgramResult } from '../../programs/read-only';
+import { fieldAt, textAt } from '../../util/untyped';
+import { Transcript } from '../output/transcript';
+
+interface Listing {
+  objection?: string;
+  /** What helmfile printed, masked, where it failed. */
+  output?: string;
+  /** helmfile is older than the flag that runs a folder's files one by one. */
+  lacksSequential: boolean;
+}
+
+/** Selectors cannot always name a release, so helmfile's own `list` must agree with the plan. */
+export async function checkListing(
+  prepared: PreparedPlan,
+  action: HelmfileAction,
+  concurrency: number,
+  signal: AbortSignal,
+): Promise<Listing> {
+  const rows: string[] = [];
+  let lacksSequential = false;
+  for (const selectors of portionsOf(action.address)) {
+    const address = { ...action.address, selectors };
+    const command = listCommandOf(prepared, { ...action, address }, concurrency);
+    const bounds = { signal, secrets: prepared.plan.deployment.secrets };
+    let result = await runReadOnly(command, bounds);
+    lacksSequential = result.stderr.includes(`unknown flag: ${sequentialFlag}`);
+    if (lacksSequential) result = await runReadOnly(withoutFlag(command, sequentialFlag), bounds);
+
+    const none = result.exitCode === 3 && result.stderr.includes('no releases found');
+    const found = none ? [] : result.exitCode === 0 ? rowsOf(result.stdout) : undefined;
+    if (!found) return { objection: failureOf(result), output: result.stderr, lacksSequential };
+    rows.push(...found);
+  }
+  const missing = action.address.reached.map(rowOf);
+  const extra = rows.filter((row) => {
+    const index = missing.indexOf(row);
+    return index < 0 || missing.splice(index, 1).length === 0;
+  });
+  const differences = [
+    ...(extra.length > 0 ? [`would act on ${listed(extra)}`] : []),
+    ...(missing.length > 0 ? [`does not find ${listed(missing)}`] : []),
+  ];
+  if (differences.length === 0) return { lacksSequential };
+  const objection = `helmfile does not agree with the plan: it ${differences.join(', and ')}.`;
+  return { objection, lacksSequential };
+}
+
+/** `list` knows no contexts, so a change to the files or the kubeconfig is looked for here. */
+export async function checkPlace(host: RunHost, { plan }: PreparedPlan, step: Step) {
+  const { entry, environment, fingerprint } = plan.deployment;
+  const now = await host.load(entry, environment);
+  const declared = new Map(now.releases.map((release) => [release.key, release]));
+  host.clusters.reload();
+  for (const { subject } of step.changes) {
+    const { release, target } = subject;
+    if (release && now.fingerprint !== fingerprint) {
+      const { kubeContext, namespace, name } = declared.get(release.key) ?? {};
+      const same = kubeContext === release.kubeContext && namespace === release.namespace;
+      if (!same || name !== release.name) {
+        return `The files have changed since you confirmed, and no longer give ${nameOf(subject)}.`;
+      }
+    }
+    const namespace = release?.namespace ?? target.namespace;
+    const place = host.clusters.resolve({
+      kubeContext: target.context,
+      namespace,
+      name: target.name,
+    });
+    if (!place.target || targetKey(place.target) !== subject.id) {
+      return `The context ${target.context} has changed in the kubeconfig since you confirmed.`;
+    }
+  }
+  return undefined;
+}
+
+/** `list` never returns once more state files than this have a release for it. */
+const mostFiles = 100;
+
+/** The address's own selectors or, where they are too much for one list, sets that add up to them. */
+function portionsOf({ selectors, reached }: Address): string[][] {
+  if (new Set(reached.map(({ state }) => state)).size <= mostFiles) return [selectors];
+  const names = [...new Set(reached.map(({ name }) => name))];
+  const all = selectors.length > 0 ? selectors : names.map((name) => `name=${name}`);
+  const size = mostFiles / 2;
+  const portions = Array.from({ length: Math.ceil(all.length / size) }, (_, index) =>
+    all.slice(index * size, (index + 1) * size),
+  );
+  const everythingElse = [names.map((name) => `name!=${name}`).join(',')];
+  return selectors.length > 0 ? portions : [...portions, everythingElse];
+}
+
+function failureOf({ exitCode, stderr }: ProgramResult): string {
+  const transcript = new Transcript();
+  for (const line of stderr.split('\n')) transcript.read('stderr', line);
+  const reason = exitCode === 0 ? 'Its output is not a list.' : transcript.problem;
+  return `helmfile list, which checks the targets, failed. ${reason}`;
+}
+
+function rowsOf(stdout: string): string[] | undefined {
+  try {
+    // A template's `exec` or a plugin may print before the list.
+    const rows: unknown = JSON.parse(stdout.trimEnd().split('\n').at(-1) ?? '');
+    if (!Array.isArray(rows)) return undefined;
+    return rows
+      .filter((row) => fieldAt(row, 'enabled') !== false)
+      .map((row) =>
+        rowOf({
+          name: textAt(row, 'name'),
+          namespace: textAt(row, 'namespace'),
+          installed: fieldAt(row, 'installed') !== false,
+        }),
+      );
+  } catch {
+    return undefined;
+  }
+}
+
+function rowOf(row: { name: string; namespace: string; installed: boolean }): string {
+  const id = row.namespace ? `${row.namespace}/${row.name}` : row.name;
+  return row.installed ? id : `${id} (installed: false)`;
+}

@@ -1,0 +1,165 @@
+import { onOneLine } from '../../../../common/src/wording';
+import type { Subject } from '../../plan/model/plan';
+import type { Stream } from '../keeper/messages';
+
+/** A release as helmfile's output names it: never by context, and not always by namespace. */
+interface Mention {
+  name: string;
+  namespace?: string;
+}
+
+/** Bounds on what is remembered of a process that prints without end. */
+const most = 5000;
+const longestError = 2000;
+
+/** What the output of one helmfile or helm process says of its releases. It is not masked. */
+export class Transcript {
+  private readonly started: Mention[] = [];
+  /** Those that failed before Helm was started for them. */
+  private readonly failed: Mention[] = [];
+  private readonly errors: string[] = [];
+  private errorStream: Stream | undefined;
+  private section: 'failed' | 'stderr' | undefined;
+  private summary = '';
+  private lastLine = '';
+
+  /** Gives the release that this line starts work on, if it does. */
+  read(stream: Stream, line: string): Mention | undefined {
+    if (line.trim() && stream === 'stderr') this.lastLine = line.trim().slice(0, longestError);
+    if (this.readError(stream, line) || stream === 'stdout') return undefined;
+    this.readSummary(line);
+    const [, upgraded, namespace] =
+      /^Upgrading release=([^,]+), chart=.*?(?:, namespace=(\S*))?$/.exec(line) ?? [];
+    const name = upgraded ?? /^Deleting (\S+)$/.exec(line)?.[1];
+    if (name === undefined || this.started.length >= most) return undefined;
+    this.started.push({ name, namespace });
+    return this.started.at(-1);
+  }
+
+  /** Whether helmfile got as far as this release. */
+  touched(subject: Subject): boolean {
+    return [...this.started, ...this.failed].some((mention) => isMentionOf(mention, subject));
+  }
+
+  get hasErrors(): boolean {
+    return this.errors.length > 0;
+  }
+
+  /** Why the process failed, in a line or a few. */
+  get problem(): string {
+    const helm = this.errors.at(-1);
+    if (!this.summary) return helm ?? this.lastLine;
+    return isHelmExit(this.summary) && helm ? helm : this.summary;
+  }
+
+  /**
+   * Helm's errors carry no label, so they are matched to the releases that failed: by what they
+   * say, and then by their order if the releases ran one at a time. `known` holds the reasons that
+   * Helm recorded in the cluster.
+   */
+  reasons(failures: Subject[], known: Map<Subject, string>, serial: boolean): Map<Subject, string> {
+    const reasons = new Map(known);
+    const recorded = [...known.values()].map(onOneLine);
+    let errors = this.errors.filter(
+      (error) => !recorded.some((one) => endAlike(one, onOneLine(error))),
+    );
+    const open = () => failures.filter((subject) => !reasons.has(subject));
+    const blamed = open().find(({ target }) => target.name === blamedIn(this.summary));
+    if (blamed && !isHelmExit(this.summary)) reasons.set(blamed, cause(this.summary));
+    for (const clue of clues) {
+      for (const subject of open()) {
+        const [error, another] = errors.filter((one) => clue(one, subject));
+        if (!error || another || open().filter((one) => clue(error, one)).length > 1) continue;
+        reasons.set(subject, onOneLine(error));
+        errors = errors.filter((other) => other !== error);
+      }
+    }
+    const rank = (subject: Subject) => this.started.findIndex((one) => isMentionOf(one, subject));
+    const rest = open().sort((a, b) => rank(a) - rank(b));
+    const texts = [...new Set(errors.map(onOneLine))];
+    rest.forEach((subject, index) => {
+      const inOrder = serial && errors.length === rest.length ? errors[index] : undefined;
+      const unsure = texts.length > 1 ? `One of these: ${texts.join(' | ')}` : texts[0];
+      reasons.set(subject, onOneLine(inOrder ?? unsure ?? cause(this.problem)));
+    });
+    return reasons;
+  }
+
+  /** An error runs from `Error:` through the indented lines that follow it. */
+  private readError(stream: Stream, line: string): boolean {
+    if (this.summary.includes('hook[')) return false;
+    const text = this.section === 'stderr' ? line.trim() : line;
+    if (text.startsWith('Error: ') && this.errors.length < most) {
+      this.errors.push(text.slice('Error: '.length, longestError));
+      this.errorStream = this.section === 'stderr' ? undefined : stream;
+      return true;
+    }
+    if (stream !== this.errorStream) return false;
+    if (/^(\s+\S|[a-z-])/.test(line) && !/^(release "|level=)/.test(line)) {
+      this.errors.push(`${this.errors.pop()}\n${line}`.slice(0, longestError));
+      return true;
+    }
+    this.errorStream = undefined;
+    return false;
+  }
+
+  private readSummary(line: string): void {
+    if (/^FAILED( TO DELETE)? RELEASES:/.test(line)) this.section = 'failed';
+    else if (line === 'STDERR:') this.section = 'stderr';
+    else if (line === '') this.section = undefined;
+    else if (this.section === 'stderr' && this.summary.includes('hook[')) this.quoteHook(line);
+    else if (this.section === 'failed' && !line.startsWith('NAME ')) {
+      this.noteFailure(line.split(' ')[0]);
+    } else if (!this.summary && /^(in \S.*?: |err: |unexpected error: )/.test(line)) {
+      this.summary = line
+        .replace(/^(in \S.*?: |unexpected error: \S+: )+/, '')
+        .replace(/:$/, '')
+        .slice(0, longestError);
+      this.noteFailure(blamedIn(this.summary));
+    }
+  }
+
+  /** What the hook printed takes the place of helmfile's remark that it failed. */
+  private quoteHook(line: string): void {
+    const start = this.summary.replace(/ command "[^"]*" exited with non-zero status$/, '');
+    this.summary = `${start} ${line.trim()}`.slice(0, longestError);
+  }
+
+  private noteFailure(name: string | undefined): void {
+    const started = this.started.some((mention) => mention.name === name);
+    if (name && !started && this.failed.length < most) this.failed.push({ name });
+  }
+}
+
+export function isMentionOf({ name, namespace }: Mention, { target, release }: Subject): boolean {
+  return name === target.name && (namespace === undefined || namespace === release?.namespace);
+}
+
+/** Helm starts a record's description and its own message differently. */
+function endAlike(a: string, b: string): boolean {
+  return a.includes(b.slice(-60)) || b.includes(a.slice(-60));
+}
+
+/** Signs that an error is a release's, strongest first. One counts only if it fits no other pair. */
+const clues: ((error: string, subject: Subject) => boolean)[] = [
+  (error, { target }) => error.includes(`"${target.name}"`),
+  (error, { release }) =>
+    error.includes(`(${release?.chart.split(/[\\/]/).findLast(Boolean)}/templates/`),
+  (error, { target }) => error.includes(`"${target.name}-`),
+];
+
+const blame = /^(?:failed processing release (\S+)|release "(\S+)" failed): /;
+
+function blamedIn(summary: string): string | undefined {
+  const [, synced, destroyed] = blame.exec(summary) ?? [];
+  return synced ?? destroyed;
+}
+
+function cause(summary: string): string {
+  return summary.replace(blame, '');
+}
+
+/** helmfile then adds nothing to what Helm itself has printed. */
+function isHelmExit(summary: string): boolean {
+  return /command ".*" exited with non-zero status$/.test(summary) && !summary.includes('hook[');
+}
