@@ -1,10 +1,11 @@
+// The text of the dialog in which the user confirms a plan.
 import { inParagraphs, listed } from '../../../common/src/wording';
 import type { ClusterRef } from '../cluster/types';
 import { ignoredVariables } from '../programs/command';
-import { verbs } from '../run/summary';
 import { describeRecord } from './model/observe';
 import { changesOf, nameOf, type Plan, type Step, type Subject } from './model/plan';
 import type { PreparedPlan } from './prepare';
+import { verbs } from './titles';
 
 interface Confirmation {
   question: string;
@@ -16,17 +17,24 @@ interface Confirmation {
   shortened: boolean;
 }
 
-/** More than these would push a dialog's buttons off the screen. */
+/** More lines or names than these would push a dialog's buttons off the screen. */
 const linesShown = 12;
 const namesShown = 60;
 
-/** Everything that the user agrees to. With `whole`, no list is shortened. */
+const changedWarning =
+  'The cluster, a file or a release has changed since you confirmed, so nothing was started. This is the new plan.';
+
+/**
+ * Everything that the user agrees to. `again` says that an earlier plan for the same request went
+ * out of date. With `whole`, no list is shortened.
+ */
 export function confirmationOf(
-  { plan, programs }: PreparedPlan,
-  context: { file: string; warnings: string[]; whole?: boolean },
+  { plan, programs, warnings: found }: PreparedPlan,
+  context: { file: string; again?: boolean; whole?: boolean },
 ): Confirmation {
   const { intent, subjects, dependents, notes } = plan;
-  const { file, warnings, whole = false } = context;
+  const { file, again = false, whole = false } = context;
+  const warnings = again ? [changedWarning, ...found] : found;
   const accept = verbs[intent.operation].title;
   const [only, another] = subjects;
   const what = only && !another ? only.target.name : `${subjects.length} releases`;
@@ -115,9 +123,9 @@ function describeStep({ action, changes }: Step): string {
     case 'helmfile':
       return action.verb === 'sync' ? 'sync' : 'uninstall';
     case 'helm':
-      if (changes[0]?.goal === 'deployed') return `roll back to revision ${action.args.at(-1)}`;
+      if (action.verb === 'rollback') return `roll back to revision ${action.revision}`;
       if (changes[0]?.goal === 'forgotten') return 'purge its history';
-      return action.args.includes('--no-hooks') ? 'uninstall without hooks' : 'uninstall';
+      return action.hooks ? 'uninstall' : 'uninstall without hooks';
   }
 }
 

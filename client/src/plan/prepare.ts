@@ -1,19 +1,31 @@
+// Gathers what a plan depends on, makes the plan, and asks the guards about it.
 import { stat } from 'node:fs/promises';
 import type { Deployment, Release } from '../../../common/src/protocol';
 import type { Programs } from '../programs/command';
-import { refuseReadOnly } from './guards/guards';
+import { protectedNames, refuseReadOnly } from './guards/guards';
+import { hazardsOf } from './guards/hazards';
+import { serverWarnings } from './guards/known-servers';
 import type { RunHost } from './model/host';
 import { observe } from './model/observe';
 import type { Intent, Plan } from './model/plan';
 import { Needs } from './steps/needs';
 import { makePlan } from './steps/planner';
 
-/** A plan, with what it was made from. */
+/** A plan, with what it was made from and what the guards say of it. */
 export interface PreparedPlan {
   plan: Plan;
   programs: Programs;
+  /** What the user must be shown: a changed server, and what an uninstall takes along. */
+  warnings: string[];
+  /** The protected environment or contexts, whose names the user must type. */
+  namesToType: string[];
   /** Differs once the cluster, a file, a revision or a setting that the plan rests on does. */
   signature: string;
+}
+
+/** A plan that the user has accepted. A run starts only from one of these. */
+export interface ConfirmedPlan extends PreparedPlan {
+  typedNames: string[];
 }
 
 /** Reads the files, the kubeconfig and the cluster as they are now, and plans on them. */
@@ -40,10 +52,25 @@ export async function prepare(host: RunHost, intent: Intent): Promise<PreparedPl
     plan.subjects.map(({ id, seen: { record } }) => [id, record?.uid, record?.status]),
     plan.dependents.map(({ id }) => id),
   ]);
-  return { plan, programs, signature };
+  const warnings = [
+    ...serverWarnings(host.knownServers.get(), plan),
+    ...(await hazardsOf(host, plan)),
+  ];
+  const changed = plan.subjects.map(({ target }) => target);
+  const namesToType = protectedNames(intent.environment, changed, guards);
+  return { plan, programs, warnings, namesToType, signature };
 }
 
-/** Those whose status the plan may show: the chosen ones, and what they need or are needed by. */
+/** Whether planning again gives the same plan, and no warning that the user has not seen. */
+export async function isStillCurrent(host: RunHost, confirmed: PreparedPlan): Promise<boolean> {
+  const now = await prepare(host, confirmed.plan.intent).catch(() => undefined);
+  return (
+    now?.signature === confirmed.signature &&
+    now.warnings.every((warning) => confirmed.warnings.includes(warning))
+  );
+}
+
+/** The releases whose status the plan may show: the chosen ones, and what they need or are needed by. */
 function relatedReleases(intent: Intent, deployment: Deployment): Release[] {
   const keys = new Set('keys' in intent ? intent.keys : []);
   const names = new Set('orders' in intent ? intent.orders.map(({ target }) => target.name) : []);
@@ -54,7 +81,7 @@ function relatedReleases(intent: Intent, deployment: Deployment): Release[] {
   return [...new Set([...chosen, ...needed, ...needs.dependents(removed)])];
 }
 
-/** helmfile reads the disk, of whose changes the server hears a moment later. */
+/** The files' times and sizes. helmfile reads the disk, and the server hears of a change there a moment late. */
 function stampsOf({ inputs }: Deployment): Promise<unknown[]> {
   return Promise.all(
     inputs.map(async (path) => {

@@ -1,3 +1,4 @@
+// Writes a plan as shell commands, for Copy Command and for the output of a run.
 import { ignoredVariables, type Command } from '../programs/command';
 import { givenValuesVariable } from '../programs/helmfile';
 import { createMask } from '../programs/mask';
@@ -35,7 +36,7 @@ export function shellLine(prepared: PreparedPlan, shell: Shell): string {
   return [...remarks, [...setUp, ...lines].join(join)].join('\n');
 }
 
-/** For the output, where it only has to be recognized. */
+/** A command as the output of a run shows it, where it only has to be recognized. */
 export function describeCommand(command: Command, mask: (text: string) => string): string {
   return [command.file, ...maskArguments(command.args, mask)].map(dialects.posix.quote).join(' ');
 }

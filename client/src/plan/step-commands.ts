@@ -1,3 +1,4 @@
+// The program and arguments that carry out each step of a plan.
 import { helmProgram, runEnvironment, type Command } from '../programs/command';
 import { helmfileCommand, listArguments } from '../programs/helmfile';
 import type { StepAction, Step } from './model/plan';
@@ -5,7 +6,7 @@ import type { PreparedPlan } from './prepare';
 
 export type HelmfileAction = Extract<StepAction, { kind: 'helmfile' }>;
 
-/** Without it, each file of a folder has a pool of its own, and the limit holds for none. */
+/** Without this flag, helmfile runs the files of a folder side by side, each up to the limit. */
 export const sequentialFlag = '--sequential-helmfiles';
 
 /** The process of a step, if it has one. `concurrency` is 0 for no limit. */

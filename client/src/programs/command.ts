@@ -1,3 +1,4 @@
+// Which helmfile and Helm to start, and the variables that they get.
 import { dirname, resolve } from 'node:path';
 import type { StateFile } from '../../../common/src/protocol';
 import { isRetargeting, withoutRetargeting } from '../../../common/src/variables';
@@ -7,7 +8,7 @@ export interface Programs {
   helmfile: string;
   /** Set only where the user chose one. It then overrules a state's `helmBinary`. */
   helm?: string;
-  /** Whole: the editor's variables, then the `env` setting, then the `kubeconfig` setting. */
+  /** Every variable that a program gets: the editor's own, then the `env` setting, then the `kubeconfig` setting. */
   env: Record<string, string>;
 }
 
@@ -19,7 +20,7 @@ export interface Command {
   env: Record<string, string>;
 }
 
-/** These prompt, print state values, or hide the lines that tell which release failed. */
+/** These variables make helmfile prompt, print state values, or hide the lines that tell which release failed. */
 const disturbing = [
   'HELMFILE_INTERACTIVE',
   'HELMFILE_DEBUG',

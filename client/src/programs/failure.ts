@@ -1,15 +1,63 @@
+// Reads the report that helmfile prints on stderr when it fails. Runs, previews and every other
+// caller of helmfile get their reasons from here.
 import type { ProgramResult } from './read-only';
 
-/** Helm's own error where there is one, and else the end of what helmfile said. */
+export interface HelmfileFailure {
+  /** The report from its first line on, with the files that led to the failure. */
+  report: string;
+  /** What went wrong, in one line, without those files. For a hook, it ends with what the hook said. */
+  summary: string;
+  /** The release that helmfile blames. It names only the first that failed. */
+  release?: string;
+  /** Which of the programs that helmfile started has failed, if one has. */
+  culprit?: 'helm' | 'hook';
+  /** What that program printed on its stderr, where helmfile repeats it. */
+  said?: string;
+}
+
+/** Matches the first line of the report. */
+export const reportStart = /^(in \S.*?: |err: |unexpected error: )/m;
+
+const blame = /^(?:failed processing release (\S+)|release "(\S+)" failed): /;
+const exitRemark = /command "[^"]*" exited with non-zero status$/;
+const longestReason = 2000;
+
+/** Undefined where the text has no report, as after a crash or for a flag that helmfile lacks. */
+export function parseFailure(stderr: string): HelmfileFailure | undefined {
+  const start = stderr.search(reportStart);
+  if (start < 0) return undefined;
+  const report = stderr.slice(start).trim();
+  const [firstLine = ''] = report.split('\n', 1);
+  const headline = firstLine
+    .replace(/^(in \S.*?: |unexpected error: \S+: )+/, '')
+    .replace(/:\s*$/, '');
+  const [, synced, destroyed] = blame.exec(headline) ?? [];
+  const culprit = headline.includes('hook[')
+    ? 'hook'
+    : exitRemark.test(headline)
+      ? 'helm'
+      : undefined;
+  const block = /^STDERR:\n([^]*?)(?:\n+(?:\s*Use --debug flag|COMBINED OUTPUT:)|$(?![^]))/m.exec(
+    report,
+  )?.[1];
+  const said = block
+    ?.slice(Math.max(0, block.indexOf('Error: ')))
+    .trim()
+    .replace(/^Error: /, '');
+  const cause = headline.replace(blame, '');
+  const summary = culprit === 'hook' && said ? cause.replace(exitRemark, () => said) : cause;
+  return {
+    report,
+    summary: summary.slice(0, longestReason),
+    release: synced ?? destroyed,
+    culprit,
+    said,
+  };
+}
+
+/** The error of Helm or of a hook where there is one, and else what helmfile itself said. */
 export function failureReason({ stderr, exitCode }: ProgramResult): string {
-  const helm = /^STDERR:\n([^]*?)\n+(?:\s*Use --debug flag|COMBINED OUTPUT:)/m.exec(stderr)?.[1];
-  const said =
-    helm?.slice(Math.max(0, helm.indexOf('Error: '))) ??
-    stderr.slice(Math.max(0, stderr.search(/^(in \S+:|err:)/m)));
-  return (
-    said
-      .trim()
-      .replace(/^Error: /, '')
-      .slice(0, 2000) || `helmfile ended with code ${exitCode}.`
-  );
+  const failure = parseFailure(stderr);
+  const reason = failure?.said ?? failure?.report ?? stderr.trim().replace(/^Error: /, '');
+  return reason.slice(0, longestReason) || `helmfile ended with code ${exitCode}.`;
 }

@@ -1,15 +1,15 @@
+// Builds helmfile's command line for an entry file, an environment and selectors.
 import { mkdtempSync, rmSync, writeFileSync, existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Deployment, EntryOptions, StateFile } from '../../../common/src/protocol';
-import type { Address } from '../plan/steps/addressing';
 import { runEnvironment, type Command, type Programs } from './command';
 
 interface Invocation {
   programs: Programs;
   deployment: Deployment;
-  /** By default the whole entry file. */
-  address?: Pick<Address, 'state' | 'selectors'>;
+  /** Which releases to act on. By default, all those of the entry file. */
+  address?: { state?: StateFile; selectors: string[] };
   /** The kubeconfig's current context, as the user saw it. */
   context?: string;
 }

@@ -1,3 +1,4 @@
+// Hides secrets in text that a program printed, before the text is shown.
 import { isSecretPath, isSecretVariable } from '../../../common/src/secrets';
 import type { Command } from './command';
 

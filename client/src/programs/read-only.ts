@@ -1,3 +1,4 @@
+// Runs a program that changes nothing to its end, within a bound, and gives its output.
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Command } from './command';
@@ -84,7 +85,7 @@ export function faultIn({ file, args, cwd, env }: Command): string | undefined {
   return existsSync(cwd) ? undefined : `The folder ${cwd} no longer exists.`;
 }
 
-/** Never execa's own message, which repeats the arguments. */
+/** Says why a program did not start. execa's own message repeats the arguments, which may be secret. */
 export function startFailure({ file }: Command, code: string | undefined): string {
   return code === 'ENOENT'
     ? `The program "${file}" was not found. Install it, or give its path in the settings.`

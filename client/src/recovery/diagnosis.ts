@@ -1,3 +1,4 @@
+// Tells from a release's history why it is stuck or failed, and which remedies fit.
 import type { Release } from '../../../common/src/protocol';
 import { duration, onOneLine } from '../../../common/src/wording';
 import { isStuck, type HelmStatus, type ReleaseRecord } from '../cluster/release-types';
@@ -16,7 +17,7 @@ export interface ReleaseDiagnosis {
   remedies: Remedy[];
 }
 
-/** Helm's own, in seconds. */
+/** Helm's own timeout, in seconds. */
 const defaultTimeout = 300;
 
 /** Reads a release's history now. Undefined where it is deployed or absent, and needs nothing. */

@@ -1,3 +1,4 @@
+// Remembers the objects that destroyed releases left behind, and removes them on request.
 import { targetKey } from '../cluster/keys';
 import type { Clusters, Target } from '../cluster/types';
 import { changesOf } from '../plan/model/plan';
@@ -66,7 +67,10 @@ export class Leftovers {
     await this.refresh(target);
   }
 
-  /** The UID spares a namesake. A release, though, adopts kept objects under their old UID. */
+  /**
+   * Gives the object's reference, or throws if the object is no longer ours to remove. Its UID spares
+   * a newer object of the same name, but a release that adopts a kept object leaves the UID as it was.
+   */
   private async claim(target: Target, { ref }: Leftover) {
     const { uid } = ref;
     if (!uid) throw new Error(`${ref.kind} ${ref.name} could not be read, so it is not touched.`);

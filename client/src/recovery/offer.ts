@@ -1,3 +1,4 @@
+// The text of the dialog that offers remedies.
 import { groupBy } from '../../../common/src/collections';
 import { listed } from '../../../common/src/wording';
 import { contextLines } from '../plan/confirmation';
@@ -23,9 +24,9 @@ export function offerOf(group: ReleaseDiagnosis[], environment: string) {
   const young = group.filter(({ warning }) => warning);
   const warning =
     young[0] && `⚠ ${second ? `${listed(young.map(nameOf))}: ` : ''}${young[0].warning}`;
-  const effects = remedies.map(({ title, effect }, index) => {
+  const effects = remedies.map(({ title, effect, effectOnEach = effect }, index) => {
     const alike = group.every((one) => one.remedies[index]?.effect === effect);
-    return `• ${title}: ${alike ? effect : effect.replace(/revision \d+/, 'the last good revision of each')}`;
+    return `• ${title}: ${alike ? effect : effectOnEach}`;
   });
   const paragraphs = [
     [`Environment: ${environment}`, ...contexts].join('\n'),

@@ -1,3 +1,4 @@
+// The remedies for a release that is stuck or failed, and which of them fit each status.
 import type { HelmStatus } from '../cluster/release-types';
 import type { Move } from '../plan/model/plan';
 
@@ -17,6 +18,8 @@ export interface Remedy {
   title: string;
   /** What it will change. */
   effect: string;
+  /** The same, for several releases, where `effect` speaks of one release's history. */
+  effectOnEach?: string;
   moves: Move[];
 }
 
@@ -130,10 +133,13 @@ const purge: Remedy = {
 };
 
 function rollBack(revision: number): Remedy {
+  const effectOf = (which: string) =>
+    `Puts back the objects of ${which}. Migrations that have run are not undone.`;
   return {
     id: 'roll-back',
     title: 'Roll Back',
-    effect: `Puts back the objects of revision ${revision}. Migrations that have run are not undone.`,
+    effect: effectOf(`revision ${revision}`),
+    effectOnEach: effectOf('the last good revision of each'),
     moves: [{ kind: 'roll-back', revision }],
   };
 }

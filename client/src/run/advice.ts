@@ -1,3 +1,4 @@
+// Recognizes well-known errors of Helm and helmfile, and says what helps.
 /** What a known error of Helm's or helmfile's means, and what helps. */
 interface Advice {
   sentence: string;

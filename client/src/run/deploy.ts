@@ -1,13 +1,14 @@
+// Takes a request through confirmation and the queue, and makes the request that retries a run.
 import { targetKey } from '../cluster/keys';
 import type { RunHost } from '../plan/model/host';
 import type { Intent, Subject } from '../plan/model/plan';
-import type { PreparedPlan } from '../plan/prepare';
+import type { ConfirmedPlan } from '../plan/prepare';
 import type { RunQueue } from './queue';
 import { Run } from './run';
 
 interface Dialogue {
   /** Gives the plan that the user agreed to. `again` says that an earlier one went out of date. */
-  confirm(intent: Intent, again: boolean): Promise<PreparedPlan | undefined>;
+  confirm(intent: Intent, again: boolean): Promise<ConfirmedPlan | undefined>;
   queued?(run: Run): void;
 }
 

@@ -1,3 +1,4 @@
+// Keeps two runs from changing one release at the same time.
 import { targetKey } from '../cluster/keys';
 import type { Target } from '../cluster/types';
 import type { Subject } from '../plan/model/plan';
@@ -75,7 +76,7 @@ export class RunQueue {
   }
 }
 
-/** Two contexts can name one cluster. */
+/** A release's key without its context, since two contexts can name one cluster. */
 function placeOf({ target }: Subject): string {
   return targetKey({ ...target, context: '' });
 }

@@ -1,13 +1,16 @@
+// A run: one confirmed plan being carried out, with the progress of each of its releases.
 import { onOneLine, listed } from '../../../common/src/wording';
+import { untypedNameProblem } from '../plan/guards/guards';
+import { withServersOf } from '../plan/guards/known-servers';
 import type { RunHost } from '../plan/model/host';
 import { nameOf, type Plan, type Step, type Subject } from '../plan/model/plan';
-import { prepare, type PreparedPlan } from '../plan/prepare';
+import { isStillCurrent, type ConfirmedPlan } from '../plan/prepare';
 import { commandOf } from '../plan/step-commands';
 import { createMask, type Mask } from '../programs/mask';
 import { Emitter } from '../util/events';
 import { messageOf } from '../util/untyped';
 import type { RunContext } from './execution/context';
-import { hasEnded, type Progress } from './execution/progress';
+import { describeProgress, hasEnded, type Progress } from './execution/progress';
 import { stoppedReason } from './execution/results';
 import { Scheduler } from './execution/scheduler';
 import { StepRun } from './execution/step-run';
@@ -15,7 +18,6 @@ import { Keeper } from './keeper/keeper';
 import type { StopMode } from './keeper/messages';
 import { withoutControls } from './output/lines';
 import { RunLog } from './output/log';
-import { describeProgress } from './summary';
 
 /** One confirmed plan, from its place in the queue to its result. */
 export class Run {
@@ -42,7 +44,7 @@ export class Run {
 
   constructor(
     private readonly host: RunHost,
-    readonly prepared: PreparedPlan,
+    readonly prepared: ConfirmedPlan,
   ) {
     this.plan = prepared.plan;
     this.limit = this.plan.intent.options.concurrency;
@@ -66,15 +68,26 @@ export class Run {
     return this.progress.get(id) ?? { phase: 'waiting', detail: '' };
   }
 
-  /** For the queue to call, once no earlier run is in the way. It never rejects. */
+  /**
+   * Enforces the guards, and carries out the plan if it is still the one that the user saw. The queue
+   * calls this once no earlier run is in the way. It never rejects.
+   */
   async start(): Promise<void> {
+    const { host, prepared, plan } = this;
     this.state = 'running';
     this.changed.fire();
-    // Started now, so that it is ready when the first step has been checked.
-    const keeper = Keeper.start(this.host.keeperScript);
-    const current = await prepare(this.host, this.plan.intent).catch(() => undefined);
-    const outdated = current?.signature !== this.prepared.signature && !this.ending;
-    if (!outdated) await this.runSteps(keeper);
+    const detail = untypedNameProblem(prepared.namesToType, prepared.typedNames);
+    if (detail) {
+      for (const subject of plan.subjects) this.report(subject, { phase: 'not-started', detail });
+      return this.conclude('ended');
+    }
+    // The keeper is started now, so that it is ready when the first step has been checked.
+    const keeper = Keeper.start(host.keeperScript);
+    const outdated = !(await isStillCurrent(host, prepared)) && !this.ending;
+    if (!outdated) {
+      if (!this.ending) void host.knownServers.set(withServersOf(host.knownServers.get(), plan));
+      await this.runSteps(keeper);
+    }
     await keeper.then((started) => started.release(), messageOf);
     this.conclude(outdated ? 'outdated' : 'ended');
   }

@@ -1,3 +1,4 @@
+// Runs many asynchronous tasks with only a few under way at once.
 /** Enough to hide a cluster's latency, and too few to be throttled by it. */
 const width = 12;
 

@@ -1,3 +1,4 @@
+// Events for the layers that work without the editor, and so cannot use its emitter.
 /** The same shape as the editor's `Disposable`. */
 export interface Subscription {
   dispose(): void;

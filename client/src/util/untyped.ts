@@ -38,6 +38,7 @@ export function timeAt(value: unknown, ...path: string[]): number | undefined {
   return time > 0 ? time : undefined;
 }
 
+/** The message of whatever was thrown. */
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

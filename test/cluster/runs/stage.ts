@@ -5,14 +5,13 @@ import { chmodSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { parse, stringify } from 'yaml';
 import { createClusters } from '../../../client/src/cluster/clusters';
-import type { Guards } from '../../../client/src/plan/guards/guards';
-import type { RunHost } from '../../../client/src/plan/model/host';
+import type { Guards, RunHost } from '../../../client/src/plan/model/host';
 import type { Intent, ReleaseOrder, RunOptions } from '../../../client/src/plan/model/plan';
 import { prepare } from '../../../client/src/plan/prepare';
 import { runEnvironment } from '../../../client/src/programs/command';
+import { describeProgress } from '../../../client/src/run/execution/progress';
 import { RunQueue } from '../../../client/src/run/queue';
 import { Run } from '../../../client/src/run/run';
-import { describeProgress } from '../../../client/src/run/summary';
 import { createService } from '../../../server/src/service';
 import type { Cluster } from '../../rig/cluster';
 import { tempFolder, writeFiles } from '../../rig/files';
@@ -70,10 +69,12 @@ export async function createStage(cluster: Cluster, version: 3 | 4, files: Files
     neverDestroy: [],
   };
   const settings = { verifyTimeout: 120 };
+  let servers = {};
   const host: RunHost = {
     clusters,
     programs: () => programs,
     guards: () => guards,
+    knownServers: { get: () => servers, set: async (value) => void (servers = value) },
     load: async (entry, environment) => loader.deployment({ entry, environment }),
     verifyTimeout: () => settings.verifyTimeout,
     keeperScript: await keeperScript(),
@@ -99,8 +100,8 @@ export async function createStage(cluster: Cluster, version: 3 | 4, files: Files
     );
     return { operation, keys: chosen.map(({ key }) => key), ...common(options) };
   };
-  const start = async (wanted: Intent) => {
-    const run = new Run(host, await prepare(host, wanted));
+  const start = async (wanted: Intent, typedNames: string[] = []) => {
+    const run = new Run(host, { ...(await prepare(host, wanted)), typedNames });
     return { run, ended: queue.execute(run).then(() => run) };
   };
   const execute = async (wanted: Intent) => (await start(wanted)).ended;

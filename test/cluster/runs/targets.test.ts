@@ -96,7 +96,7 @@ describe.each(helmVersions)('under Helm %i', (version) => {
 
     const synced = await stage.sync();
     expect(await stage.statuses()).toEqual({ a: 'deployed', b: 'deployed' });
-    const { detail } = confirmationOf(synced.prepared, { file: 'helmfile.yaml', warnings: [] });
+    const { detail } = confirmationOf(synced.prepared, { file: 'helmfile.yaml' });
     expect(detail).toContain('HELMFILE_KUBE_CONTEXT is set');
     expect(outputOf(synced)).not.toContain('--kube-context');
 
@@ -138,7 +138,7 @@ test('a change to a file, a revision or the context while the dialog is open ask
       const prepared = await prepare(stage.host, intent);
       asked.push(again);
       await meanwhile.shift()?.();
-      return prepared;
+      return { ...prepared, typedNames: [] };
     },
   });
   expect(asked).toEqual([false, true, true, true]);
@@ -212,9 +212,7 @@ test('a Namespace is not deleted from under a release that is never destroyed', 
   // Being synced in the same run is no consent to being deleted.
   const db = release('db', {}, { namespace: 'NS-inner', labels: { tier: 'data' } });
   stage.write({ 'helmfile.yaml': { releases: [release('spaces', {}, { installed: false }), db] } });
-  await expect(hazardsOf(stage.host, await stage.plan(stage.intent('sync')))).rejects.toThrow(
-    /and with it db/,
-  );
+  await expect(stage.plan(stage.intent('sync'))).rejects.toThrow(/and with it db/);
 });
 
 test("a release's name among Helm's extra flags is refused", async () => {

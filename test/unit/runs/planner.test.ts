@@ -292,7 +292,7 @@ describe('what a plan covers', () => {
 
   test('the confirmation names the place, the limit and the releases, and uninstalls apart', () => {
     const plan = planOf('sync', { ...stack, statuses: { web: 'absent' } }, ['old', 'web']);
-    expect(confirmationOf(prepared(plan), { file: 'helmfile.yaml', warnings: [] })).toEqual({
+    expect(confirmationOf({ ...prepared(plan), warnings: [] }, { file: 'helmfile.yaml' })).toEqual({
       question: 'Sync 2 releases in dev?',
       accept: 'Sync',
       shortened: false,

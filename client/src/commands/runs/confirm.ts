@@ -1,12 +1,10 @@
+// The dialog that shows a plan and collects the user's answers. It decides no guard.
 import { commands, ProgressLocation, window } from 'vscode';
 import { confirmationOf } from '../../plan/confirmation';
-import { protectedNames } from '../../plan/guards/guards';
-import { hazardsOf } from '../../plan/guards/hazards';
-import { serverWarnings, withServersOf, type KnownServers } from '../../plan/guards/known-servers';
 import type { RunHost } from '../../plan/model/host';
 import { PlanRefusal, type Intent, type Plan, type Subject } from '../../plan/model/plan';
-import { prepare, type PreparedPlan } from '../../plan/prepare';
-import { titleOf, verbs } from '../../run/summary';
+import { prepare, type ConfirmedPlan, type PreparedPlan } from '../../plan/prepare';
+import { titleOf, verbs } from '../../plan/titles';
 import type { Session } from '../../session/session';
 import { Refusal, type Buttons } from '../../views/notify';
 import { plainMessage } from '../../views/text';
@@ -23,11 +21,8 @@ interface Occasion {
   agreed: boolean;
 }
 
-/** An intent is a change of mind. */
+/** The answer is an intent where the user has changed the request, and undefined where they left. */
 type Answer = 'accepted' | Intent | undefined;
-
-const changedWarning =
-  'The cluster, a file or a release has changed since you confirmed, so nothing was started. This is the new plan.';
 
 /** Shows the plan until the user accepts or leaves it. Each change of mind is planned afresh. */
 export async function confirm(
@@ -35,31 +30,26 @@ export async function confirm(
   host: RunHost,
   firstIntent: Intent,
   { again, agreed }: Occasion,
-): Promise<PreparedPlan | undefined> {
-  const servers = session.stored.slot<KnownServers>('runs.servers', 1, {});
+): Promise<ConfirmedPlan | undefined> {
   for (let intent: Intent | undefined = firstIntent; intent;) {
     await saveInputs(session, await host.load(intent.entry, intent.environment));
-    const { prepared, hazards } = await plan(host, intent);
-    const warnings = [
-      ...(again ? [changedWarning] : []),
-      ...serverWarnings(servers.get(), prepared.plan),
-      ...hazards,
-    ];
-    const isNews: boolean =
-      intent !== firstIntent || warnings.length + prepared.plan.dependents.length > 0;
-    const answer: Answer = agreed && !isNews ? 'accepted' : await ask(session, prepared, warnings);
-    if (answer !== 'accepted') {
-      intent = answer;
-      continue;
+    const prepared = await plan(host, intent);
+    const hasWarnings = prepared.warnings.length + prepared.plan.dependents.length > 0;
+    const isNews: boolean = again || intent !== firstIntent || hasWarnings;
+    const answer: Answer = agreed && !isNews ? 'accepted' : await ask(session, prepared, again);
+    if (answer === 'accepted') {
+      const typedNames = await askForNames(titleOf(prepared.plan), prepared.namesToType);
+      return typedNames && { ...prepared, typedNames };
     }
-    const targets = prepared.plan.subjects.map(({ target }) => target);
-    for (const name of protectedNames(intent.environment, targets, host.guards())) {
-      if (!(await prompts.typeName(titleOf(prepared.plan), name))) return undefined;
-    }
-    await servers.set(withServersOf(servers.get(), prepared.plan));
-    return prepared;
+    intent = answer;
   }
   return undefined;
+}
+
+/** The names that the user has typed, or undefined if they gave up. */
+export async function askForNames(title: string, names: string[]): Promise<string[] | undefined> {
+  for (const name of names) if (!(await prompts.typeName(title, name))) return undefined;
+  return names;
 }
 
 /** These releases, as the argument of a command. */
@@ -74,20 +64,19 @@ function keysOf(subjects: Subject[]): string[] {
 async function plan(host: RunHost, intent: Intent) {
   const options = { location: ProgressLocation.Window, title: 'Asking the cluster for the plan' };
   try {
-    return await window.withProgress(options, async () => {
-      const prepared = await prepare(host, intent);
-      return { prepared, hazards: await hazardsOf(host, prepared.plan) };
-    });
+    return await window.withProgress(options, () => prepare(host, intent));
   } catch (error) {
-    throw error instanceof PlanRefusal ? new Refusal(error.message, waysOn(error, intent)) : error;
+    throw error instanceof PlanRefusal
+      ? new Refusal(error.message, buttonsFor(error, intent))
+      : error;
   }
 }
 
-async function ask(session: Session, prepared: PreparedPlan, warnings: string[]): Promise<Answer> {
+async function ask(session: Session, prepared: PreparedPlan, again: boolean): Promise<Answer> {
   const { plan } = prepared;
   const { intent } = plan;
   const file = session.nameOf(intent.entry);
-  const { question, detail, accept, shortened } = confirmationOf(prepared, { file, warnings });
+  const { question, detail, accept, shortened } = confirmationOf(prepared, { file, again });
   const answers = new Map<string, () => Promise<Intent | undefined> | Intent>();
   const includable = keysOf(plan.dependents.filter(({ release }) => release?.enabled));
   if (intent.operation === 'destroy' && includable.some((key) => !intent.keys.includes(key))) {
@@ -104,7 +93,7 @@ async function ask(session: Session, prepared: PreparedPlan, warnings: string[])
   }
   if (shortened) {
     answers.set('Show Plan', async () => {
-      const whole = confirmationOf(prepared, { file, warnings, whole: true });
+      const whole = confirmationOf(prepared, { file, again, whole: true });
       await session.documents.show(['plan', `${titleOf(plan)}.txt`], `${whole.detail}\n`);
       return afterLooking(plan);
     });
@@ -121,7 +110,10 @@ async function afterLooking(plan: Plan): Promise<Intent | undefined> {
   return (await window.showInformationMessage(message, back)) ? { ...plan.intent } : undefined;
 }
 
-function waysOn({ options: { include, stuck, setting } }: PlanRefusal, intent: Intent): Buttons {
+function buttonsFor(
+  { options: { include, stuck, setting } }: PlanRefusal,
+  intent: Intent,
+): Buttons {
   if (setting) return settingButton(setting);
   if (!('keys' in intent)) return {};
   const run = (command: string, keys: string[]) => () =>

@@ -2,10 +2,10 @@
 import { CancellationError, window } from 'vscode';
 import { listed } from '../../../../common/src/wording';
 import { nameOf } from '../../plan/model/plan';
+import { titleOf } from '../../plan/titles';
 import { hasSignals } from '../../programs/process-group';
 import { retryOf, unfinished } from '../../run/deploy';
 import type { Run } from '../../run/run';
-import { titleOf } from '../../run/summary';
 import type { Session } from '../../session/session';
 import { inform, Refusal } from '../../views/notify';
 import { canChangeLimit, describeRun, isRunsNode } from '../../views/runs/nodes';

@@ -1,9 +1,10 @@
+// Tells the user about runs that were under way when the window last closed.
 import { setTimeout as delay } from 'node:timers/promises';
 import { ProgressLocation, window } from 'vscode';
 import { listed } from '../../../../common/src/wording';
 import { nameOf } from '../../plan/model/plan';
+import { titleOf } from '../../plan/titles';
 import { membersOf } from '../../programs/process-group';
-import { titleOf } from '../../run/summary';
 import type { Session } from '../../session/session';
 import { warn } from '../../views/notify';
 import { plainMessage } from '../../views/text';

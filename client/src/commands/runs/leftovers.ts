@@ -1,18 +1,19 @@
+// The commands on the objects that a destroyed release left behind.
 import { inParagraphs, listed } from '../../../../common/src/wording';
 import { contextLines } from '../../plan/confirmation';
-import { protectedNames, refuseReadOnly, refuseNeverDestroy } from '../../plan/guards/guards';
-import { consequenceOf, tenantWarnings } from '../../plan/guards/hazards';
+import { consequenceOf } from '../../plan/guards/hazards';
 import { nameOf, PlanRefusal } from '../../plan/model/plan';
+import { enforceGuards, prepareRemoval, type LeftoverOwner } from '../../recovery/leftover-guards';
 import type { Leftovers } from '../../recovery/leftovers';
 import { labelOf, reasonOf, type Leftover } from '../../run/removal/leftover';
 import type { Session } from '../../session/session';
 import { messageOf } from '../../util/untyped';
 import { Refusal } from '../../views/notify';
-import { isLeftoverNode, type LeftoverNode, type Owner } from '../../views/runs/leftover-rows';
+import { isLeftoverNode, type LeftoverNode } from '../../views/runs/leftover-rows';
 import { chosenRows } from '../arguments';
 import { prompts } from '../prompts';
-import { hostOf } from './host';
-import { guardSettings, settingButton } from './settings';
+import { askForNames } from './confirm';
+import { hostOf, settingButton } from './settings';
 import { allowRuns } from './start';
 
 /** One of the two ways to be rid of a leftover. */
@@ -39,12 +40,12 @@ const finalizerRemoval: LeftoverAction = {
 export function registerLeftoverCommands(session: Session, leftovers: Leftovers): void {
   session.command('deleteLeftover', async (...args) => {
     for (const { owner, leftover } of await confirmed(session, args, deletion)) {
-      await told(leftovers.delete(owner.target, leftover));
+      await asRefusal(leftovers.delete(owner.target, leftover));
     }
   });
   session.command('removeFinalizers', async (...args) => {
     for (const { owner, leftover } of await confirmed(session, args, finalizerRemoval)) {
-      await told(leftovers.removeFinalizers(owner.target, leftover));
+      await asRefusal(leftovers.removeFinalizers(owner.target, leftover));
     }
   });
   session.command('checkLeftovers', async (node) => {
@@ -67,7 +68,8 @@ async function confirmed(
     .filter(({ leftover }) => action.applies(leftover));
   if (rows.length === 0)
     throw new Refusal('Choose an object that a destroyed release left behind.');
-  const warnings = [...(await checkGuards(session, rows)), ...(risk ? [risk] : [])];
+  const host = hostOf(session);
+  const { warnings, namesToType } = await asRefusal(prepareRemoval(host, rows));
 
   const question = action.question(
     listed(
@@ -78,42 +80,14 @@ async function confirmed(
   const paragraphs = [
     contextLines(rows.map(({ owner }) => owner.target)),
     rows.map(lineOf),
-    warnings.map((warning) => `⚠ ${warning}`),
+    [...warnings, ...(risk ? [risk] : [])].map((warning) => `⚠ ${warning}`),
   ];
   if ((await prompts.ask(question, inParagraphs(paragraphs), [verb])) !== verb) return [];
 
-  const names = rows.flatMap(({ owner }) =>
-    protectedNames(owner.deployment.environment, [owner.target], guardSettings()),
-  );
-  for (const name of new Set(names)) if (!(await prompts.typeName(question, name))) return [];
+  const typedNames = await askForNames(question, namesToType);
+  if (!typedNames) return [];
+  await asRefusal(enforceGuards(host, rows, { warnings, typedNames }));
   return rows;
-}
-
-/** Throws a `Refusal` where a guard forbids it, and gives what else would be lost. */
-async function checkGuards(session: Session, rows: LeftoverNode[]): Promise<string[]> {
-  const host = hostOf(session);
-  try {
-    refuseReadOnly(host.guards());
-    const warnings: string[] = [];
-    for (const {
-      owner,
-      leftover: { ref },
-    } of rows) {
-      refuseNeverDestroy(owner, host.guards());
-      if (ref.kind !== 'Namespace') continue;
-      const deployment = await host.load(owner.deployment.entry, owner.deployment.environment);
-      // A broken file would hide the labels that guards go by.
-      const declaring = deployment.failures.length > 0 ? owner.deployment : deployment;
-      warnings.push(
-        ...(await tenantWarnings(host, declaring, { ...owner.target, namespace: ref.name })),
-      );
-    }
-    return warnings;
-  } catch (error) {
-    throw error instanceof PlanRefusal
-      ? new Refusal(error.message, settingButton('guards'))
-      : error;
-  }
 }
 
 function lineOf({ owner, leftover }: LeftoverNode): string {
@@ -122,14 +96,18 @@ function lineOf({ owner, leftover }: LeftoverNode): string {
   return `• ${labelOf(leftover)}, left by ${nameOf(owner)}: ${reasonOf(leftover)}${more}`;
 }
 
-function ownerOf(node: unknown): Owner {
-  if (typeof node === 'object' && node && 'owner' in node) return node.owner as Owner;
+function ownerOf(node: unknown): LeftoverOwner {
+  if (typeof node === 'object' && node && 'owner' in node) return node.owner as LeftoverOwner;
   throw new Refusal('Choose the list of what a destroyed release left behind.');
 }
 
-/** The cluster's refusal is the user's business, and no fault of ours. */
-function told(work: Promise<void>): Promise<void> {
+/** When a guard or the cluster says no, the user is told why. It is not logged as a fault of ours. */
+function asRefusal<Result>(work: Promise<Result>): Promise<Result> {
   return work.catch((error: unknown) => {
-    throw new Refusal(messageOf(error));
+    if (error instanceof Refusal) throw error;
+    throw new Refusal(
+      messageOf(error),
+      error instanceof PlanRefusal ? settingButton('guards') : {},
+    );
   });
 }

@@ -1,11 +1,13 @@
+// The notifications that follow a run and announce its result.
 import { commands, ProgressLocation, window } from 'vscode';
 import { shortened } from '../../../../common/src/wording';
 import type { Subject } from '../../plan/model/plan';
+import { titleOf } from '../../plan/titles';
 import { adviceFor } from '../../run/advice';
 import { unfinished } from '../../run/deploy';
-import { hasEnded } from '../../run/execution/progress';
+import { describeProgress, hasEnded } from '../../run/execution/progress';
 import type { Run } from '../../run/run';
-import { describeProgress, summarize, titleOf } from '../../run/summary';
+import { summarize } from '../../run/summary';
 import type { Session } from '../../session/session';
 import { complain, inform, warn, type Buttons } from '../../views/notify';
 import { showPlace } from '../../views/places';
@@ -90,7 +92,7 @@ function activityOf(session: Session, run: Run): string {
   if (run.state === 'queued') return describeRun(session.runs, run);
   const { subjects } = run.plan;
   const ended = subjects.filter((subject) => hasEnded(run.progressOf(subject))).length;
-  const slow = subjects.find((subject) => run.progressOf(subject).detail.startsWith('waiting for'));
+  const slow = subjects.find((subject) => run.progressOf(subject).isHeldUp);
   return [
     subjects.length > 1 && `${ended} of ${subjects.length}`,
     slow && `${slow.target.name} is ${describeProgress(run.progressOf(slow))}`,

@@ -1,9 +1,10 @@
+// The quick pick behind Options… in the confirmation.
 import { env, QuickPickItemKind, window, type QuickPickItem } from 'vscode';
 import { describeLimit } from '../../plan/confirmation';
 import { cascades, type Operation, type RunOptions } from '../../plan/model/plan';
 import type { PreparedPlan } from '../../plan/prepare';
 import { shellLine } from '../../plan/shell-line';
-import { titleOf } from '../../run/summary';
+import { titleOf } from '../../plan/titles';
 import { inform } from '../../views/notify';
 import { plainLabel } from '../../views/text';
 

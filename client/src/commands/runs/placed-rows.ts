@@ -1,3 +1,4 @@
+// Turns rows of the releases tree into the releases in a cluster that they stand for.
 import { distinctBy, groupBy } from '../../../../common/src/collections';
 import type { Release } from '../../../../common/src/protocol';
 import { targetKey } from '../../cluster/keys';

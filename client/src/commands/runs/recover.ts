@@ -1,14 +1,15 @@
+// The Recover command: diagnoses the chosen releases, and runs the remedy that the user picks.
 import { CancellationError, ProgressLocation, window } from 'vscode';
 import type { Deployment } from '../../../../common/src/protocol';
 import { targetKey } from '../../cluster/keys';
 import { describeRecord, observe } from '../../plan/model/observe';
 import { nameOf } from '../../plan/model/plan';
+import { titleOf } from '../../plan/titles';
 import { createMask } from '../../programs/mask';
 import { diagnose, orderFor, type ReleaseDiagnosis } from '../../recovery/diagnosis';
 import { groupAlike, offerOf } from '../../recovery/offer';
 import type { Remedy } from '../../recovery/remedies';
 import { unfinished } from '../../run/deploy';
-import { titleOf } from '../../run/summary';
 import type { Session } from '../../session/session';
 import { mapInParallel } from '../../util/concurrency';
 import { inform, Refusal } from '../../views/notify';

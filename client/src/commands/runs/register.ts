@@ -1,3 +1,4 @@
+// Registers the commands and views of runs.
 import { Leftovers, type LeftBehind } from '../../recovery/leftovers';
 import type { Run } from '../../run/run';
 import type { Session } from '../../session/session';

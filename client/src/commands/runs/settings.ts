@@ -1,7 +1,9 @@
+// Reads the settings of runs, and hands them to the layers that know no editor.
 import { commands } from 'vscode';
-import type { Guards } from '../../plan/guards/guards';
+import type { Guards, KnownServers, RunHost } from '../../plan/model/host';
 import { readOptions } from '../../plan/model/options';
 import type { Operation, RunOptions } from '../../plan/model/plan';
+import type { Session } from '../../session/session';
 import { section, setting } from '../../session/settings';
 import { Refusal, type Buttons } from '../../views/notify';
 
@@ -67,4 +69,16 @@ function texts(name: string): string[] {
 
 function badSetting(name: string, expected: string): Refusal {
   return new Refusal(`The setting ${section}.${name} must be ${expected}.`, settingButton(name));
+}
+
+export function hostOf(session: Session): RunHost {
+  return {
+    clusters: session.clusters(),
+    programs: () => session.programs(),
+    guards: guardSettings,
+    knownServers: session.stored.slot<KnownServers>('runs.servers', 1, {}),
+    load: (entry, environment) => session.deployments.load(entry, environment),
+    verifyTimeout,
+    keeperScript: session.context.asAbsolutePath('dist/keeper.js'),
+  };
 }

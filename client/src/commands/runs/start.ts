@@ -6,23 +6,22 @@ import { readOptions, type OptionOverrides } from '../../plan/model/options';
 import type { Intent, ReleaseOrder } from '../../plan/model/plan';
 import { decisiveUnknown } from '../../plan/steps/inputs';
 import { Needs } from '../../plan/steps/needs';
+import { verbs } from '../../plan/titles';
 import { deploy } from '../../run/deploy';
 import type { Run } from '../../run/run';
-import { verbs } from '../../run/summary';
 import type { Session } from '../../session/session';
 import { isMap } from '../../util/untyped';
 import { Refusal } from '../../views/notify';
 import { targetsOf, type Targets } from '../targets';
 import { confirm } from './confirm';
-import { hostOf } from './host';
 import { announceResult, showProgress } from './notifications';
 import { placedRows } from './placed-rows';
-import { defaultOptions } from './settings';
+import { defaultOptions, hostOf } from './settings';
 
 type Verb = 'sync' | 'destroy';
 
 interface RunHooks {
-  /** See `Occasion`. */
+  /** The user has just agreed to exactly this, and is asked again only if the plan has a warning. */
   agreed?: boolean;
   queued?: (run: Run) => void;
 }
@@ -42,7 +41,7 @@ export async function startRun(session: Session, intent: Intent, hooks: RunHooks
   return run;
 }
 
-/** Checks trust, and takes the command as leave to contact clusters and to log in again. */
+/** Checks trust, and takes the command as permission to contact clusters and to log in again. */
 export async function allowRuns(session: Session): Promise<void> {
   session.requireTrust('Changing a cluster');
   await session.connection.connect();

@@ -1,3 +1,4 @@
+// Offers sync and destroy as tasks.
 import { resolve } from 'node:path';
 import {
   CancellationError,

@@ -1,3 +1,4 @@
+// Refuses extra arguments from the settings that would make helmfile leave the plan.
 import { PlanRefusal } from '../model/plan';
 import { namesRelease, redirectionsIn } from './helm-flags';
 

@@ -1,16 +1,8 @@
+// The user's guards: read-only mode, protected names, and releases that are never destroyed.
 import { labelsOf, matchSelector, parseSelector } from '../../../../common/src/selectors';
 import type { Target } from '../../cluster/types';
+import type { Guards } from '../model/host';
 import { nameOf, PlanRefusal, type Subject } from '../model/plan';
-
-/** The settings that hold a run back. */
-export interface Guards {
-  readOnly: boolean;
-  /** Words of a name. `*` stands for any text. */
-  protectedEnvironments: string[];
-  protectedContexts: string[];
-  /** Selectors. */
-  neverDestroy: string[];
-}
 
 type Guarded = Pick<Subject, 'target' | 'release'>;
 
@@ -19,6 +11,15 @@ export function protectedNames(environment: string, targets: Target[], guards: G
   if (isProtected(environment, guards.protectedEnvironments)) return [environment];
   const contexts = new Set(targets.map(({ context }) => context));
   return [...contexts].filter((context) => isProtected(context, guards.protectedContexts));
+}
+
+/** Why nothing may be changed, if the user has not typed every protected name. */
+export function untypedNameProblem(
+  namesToType: string[],
+  typedNames: string[],
+): string | undefined {
+  const name = namesToType.find((one) => !typedNames.includes(one));
+  return name && `${name} is protected, and its name was not typed.`;
 }
 
 export function refuseReadOnly({ readOnly }: Guards): void {

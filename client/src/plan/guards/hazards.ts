@@ -1,11 +1,12 @@
+// Finds what an uninstall would delete beyond the release itself, so that the user is warned.
 import type { Deployment } from '../../../../common/src/protocol';
 import { listed } from '../../../../common/src/wording';
+import type { KubeObject } from '../../cluster/object-types';
 import type { NamespaceRef, Target } from '../../cluster/types';
-import { isKept } from '../../run/removal/inventory';
 import { mapInParallel } from '../../util/concurrency';
 import type { RunHost } from '../model/host';
+import { isInstalled } from '../model/observe';
 import { changesOf, nameOf, PlanRefusal, type Plan, type Subject } from '../model/plan';
-import { isInstalled } from '../steps/inputs';
 import { neverDestroyMatch } from './guards';
 
 /** Deleting one of these takes more along than the release put there. */
@@ -99,4 +100,9 @@ export async function tenantWarnings(
     ...(lost ? [`That also removes releases which you did not choose: ${lost}.`] : []),
     ...(recorded ? [] : [`Which releases are in ${place.namespace} could not be read.`]),
   ];
+}
+
+/** Whether the chart tells Helm to leave this object when it uninstalls the release. */
+export function isKept({ metadata }: KubeObject): boolean {
+  return metadata.annotations?.['helm.sh/resource-policy']?.trim().toLowerCase() === 'keep';
 }

@@ -1,8 +1,7 @@
+// Notices when an environment is about to run against another API server than last time.
 import { listed } from '../../../../common/src/wording';
+import type { KnownServers } from '../model/host';
 import type { Plan, Subject } from '../model/plan';
-
-/** By entry file and environment, then by the context as the state gives it: the server last used. */
-export type KnownServers = Record<string, [declaredContext: string, server: string][]>;
 
 /** A sentence for each server of the plan that is not where this environment ran before. */
 export function serverWarnings(known: KnownServers, plan: Plan): string[] {

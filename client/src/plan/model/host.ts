@@ -1,16 +1,30 @@
+// What plans and runs need from the editor, as an interface that tests can supply.
 import type { Deployment } from '../../../../common/src/protocol';
 import type { Clusters } from '../../cluster/types';
 import type { Programs } from '../../programs/command';
-import type { Guards } from '../guards/guards';
+
+/** The settings that hold a run back. */
+export interface Guards {
+  readOnly: boolean;
+  /** A name is protected if it has one of these words. `*` stands for any text. */
+  protectedEnvironments: string[];
+  protectedContexts: string[];
+  /** Selectors for the releases that nothing may uninstall. */
+  neverDestroy: string[];
+}
+
+/** By entry file and environment, then by the context as the state gives it: the server last used. */
+export type KnownServers = Record<string, [declaredContext: string, server: string][]>;
 
 /** What planning and running need from outside. Each function gives the answer of the moment. */
 export interface RunHost {
   clusters: Clusters;
   programs(): Programs;
   guards(): Guards;
+  knownServers: { get(): KnownServers; set(value: KnownServers): Promise<void> };
   load(entry: string, environment: string): Promise<Deployment>;
   /** How long to wait for a destroyed release's objects to go, in seconds. */
   verifyTimeout(): number;
-  /** The path of the bundled process/keeper.entry.ts. */
+  /** The path of the bundled run/keeper/keeper.entry.ts. */
   keeperScript: string;
 }

@@ -1,10 +1,11 @@
+// Reads the newest Helm record of each release, to plan on and to judge results by.
 import { groupBy } from '../../../../common/src/collections';
 import { hasCode } from '../../cluster/errors';
 import { namespaceKey, targetKey } from '../../cluster/keys';
 import type { Clusters, Target } from '../../cluster/types';
 import { mapInParallel } from '../../util/concurrency';
 import { messageOf } from '../../util/untyped';
-import type { Observation } from './plan';
+import type { Observation, Subject } from './plan';
 
 export type Observed = (target: Target) => Observation;
 
@@ -44,4 +45,8 @@ export function isSameRecord({ record: a }: Observation, { record: b }: Observat
 export function describeRecord({ record, problem }: Observation): string {
   if (problem) return 'status unknown';
   return record ? `${record.status} at revision ${record.revision}` : 'not installed';
+}
+
+export function isInstalled({ seen }: Subject): boolean {
+  return seen.record !== undefined && seen.record.status !== 'uninstalled';
 }

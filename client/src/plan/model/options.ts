@@ -1,3 +1,4 @@
+// Checks the options of a run as a user wrote them.
 import { cascades, type RunOptions } from './plan';
 
 export type OptionOverrides = Partial<Omit<RunOptions, 'args'>>;

@@ -1,7 +1,7 @@
-import type { Deployment, Release } from '../../../../common/src/protocol';
+// The vocabulary of planning: what the user asked for, and the steps that will do it.
+import type { Deployment, Release, StateFile } from '../../../../common/src/protocol';
 import type { RecordSummary } from '../../cluster/release-types';
 import type { Target } from '../../cluster/types';
-import type { Address } from '../steps/addressing';
 
 /** What the user asked for. A plan is made from it again whenever the old one may be out of date. */
 export type Intent = { entry: string; environment: string; options: RunOptions } & (
@@ -14,7 +14,7 @@ export type Operation = Intent['operation'];
 export const cascades = ['background', 'foreground', 'orphan'] as const;
 
 export interface RunOptions {
-  /** 0 for no limit. */
+  /** How many releases may be changed at once, or 0 for no limit. */
   concurrency: number;
   includeNeeds: boolean;
   wait: boolean;
@@ -49,7 +49,7 @@ export interface Observation {
 
 /** A release that a plan speaks of. */
 export interface Subject {
-  /** The `targetKey`. */
+  /** The `targetKey` of its target, which tells it from every other release in any cluster. */
   id: string;
   target: Target;
   /** Unset if no file declares it. */
@@ -65,11 +65,22 @@ export interface Change {
   goal: Goal;
 }
 
+/** The file and selectors that make helmfile act on certain releases. */
+export interface Address {
+  /** Set where a file below the entry is run by itself, since the entry would reach too far. */
+  state?: StateFile;
+  selectors: string[];
+  /** What helmfile will act on. */
+  reached: Release[];
+}
+
 export type StepAction =
   | { kind: 'helmfile'; verb: 'sync' | 'destroy'; address: Address; flags: string[] }
-  | { kind: 'helm'; args: string[] }
+  | { kind: 'helm'; verb: 'uninstall'; hooks: boolean; args: string[] }
+  | { kind: 'helm'; verb: 'rollback'; revision: number; args: string[] }
   | { kind: 'mark-failed' | 'forget' };
 
+/** One process, or one write to Helm's records, with the releases that it changes. */
 export interface Step {
   action: StepAction;
   changes: Change[];
@@ -86,7 +97,7 @@ export interface Plan {
   context: string;
   /** Every step comes after those that it waits for. */
   steps: Step[];
-  /** In the order in which they are first changed. */
+  /** The releases that the plan changes, in the order in which they are first changed. */
   subjects: Subject[];
   /** Installed releases that need one which is uninstalled, and that stay. */
   dependents: Subject[];
@@ -94,7 +105,7 @@ export interface Plan {
   notes: string[];
 }
 
-/** Why there is no plan. The fields offer ways on. */
+/** Says why there is no plan. `options` tell the editor which buttons can help. */
 export class PlanRefusal extends Error {
   constructor(
     message: string,

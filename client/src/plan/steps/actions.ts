@@ -1,8 +1,7 @@
 // The arguments of each kind of step.
 import type { Deployment, Release } from '../../../../common/src/protocol';
 import { checkedArguments } from '../guards/extra-arguments';
-import type { StepAction, RunOptions, Subject } from '../model/plan';
-import type { Address } from './addressing';
+import type { Address, RunOptions, StepAction, Subject } from '../model/plan';
 
 /** `--include-needs` is never passed: it would install disabled releases and uninstall others. */
 export function syncAction(address: Address, options: RunOptions): StepAction {
@@ -22,7 +21,7 @@ export function destroyAction(
   options: RunOptions,
 ): StepAction {
   const flags = present([
-    // That flag also skips the state's hooks.
+    // `--skip-charts` saves fetching charts, but it also skips the state's own hooks.
     hasStateHooks(deployment) ? options.skipDeps && '--skip-deps' : '--skip-charts',
     options.cascade && `--cascade=${options.cascade}`,
     ...checkedArguments('destroy', options.args.destroy),
@@ -30,13 +29,10 @@ export function destroyAction(
   return { kind: 'helmfile', verb: 'destroy', address, flags };
 }
 
-export function uninstallAction(
-  subject: Subject,
-  options: RunOptions,
-  ...flags: string[]
-): StepAction {
+export function uninstallAction(subject: Subject, options: RunOptions, hooks = true): StepAction {
   const cascade = subject.release?.cascade || options.cascade;
-  return helmAction(subject, options, ['uninstall', ...flags, cascade && `--cascade=${cascade}`]);
+  const start = ['uninstall', !hooks && '--no-hooks', cascade && `--cascade=${cascade}`];
+  return { kind: 'helm', verb: 'uninstall', hooks, args: helmArguments(subject, options, start) };
 }
 
 export function rollbackAction(
@@ -44,7 +40,9 @@ export function rollbackAction(
   options: RunOptions,
   revision: number,
 ): StepAction {
-  return helmAction(subject, options, ['rollback', options.wait && '--wait'], String(revision));
+  const start = ['rollback', options.wait && '--wait'];
+  const args = [...helmArguments(subject, options, start), String(revision)];
+  return { kind: 'helm', verb: 'rollback', revision, args };
 }
 
 /** Whether a state has hooks that must run once for the whole command. */
@@ -64,23 +62,20 @@ export function helmSuffices(release: Release, deployment: Deployment): boolean 
   );
 }
 
-function helmAction(
+function helmArguments(
   { target, release }: Subject,
   options: RunOptions,
   start: (string | false)[],
-  ...operands: string[]
-): StepAction {
+): string[] {
   const timeout = options.timeout || release?.timeout || 0;
-  const args = present([
+  return present([
     ...start,
     timeout > 0 && `--timeout=${timeout}s`,
     `--kube-context=${target.context}`,
     `--namespace=${target.namespace}`,
     '--',
     target.name,
-    ...operands,
   ]);
-  return { kind: 'helm', args };
 }
 
 function present(items: (string | false)[]): string[] {

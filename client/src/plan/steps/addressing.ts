@@ -14,17 +14,10 @@ import {
   matchTerm,
   type SelectorTerm,
 } from '../../../../common/src/selectors';
-
-export interface Address {
-  /** Set where a file below the entry is run by itself, since the entry would reach too far. */
-  state?: StateFile;
-  selectors: string[];
-  /** What helmfile will act on. */
-  reached: Release[];
-}
+import type { Address } from '../model/plan';
 
 interface Addressing {
-  /** To be run one after another, in this order for a sync. */
+  /** A sync runs these one after another in this order, and a destroy in the reverse. */
   addresses: Address[];
   /** Releases that were not asked for, and that the addresses reach all the same. */
   extra: Release[];
@@ -132,7 +125,10 @@ function standsAlone({ givenValues, inheritsSections }: StateFile): boolean {
   return !givenValues?.hasUnknown && !inheritsSections;
 }
 
-/** Name and namespace, then whatever tells it from a namesake or skips a sub-helmfile. */
+/**
+ * The selector for one release: its name and namespace, then any label that tells it from a release
+ * of the same name, or that makes helmfile skip a sub-helmfile with selectors of its own.
+ */
 function termsFor(
   release: Release,
   rivals: Release[],

@@ -1,3 +1,4 @@
+// Plans the steps of a destroy.
 import { groupBy } from '../../../../common/src/collections';
 import type { Release } from '../../../../common/src/protocol';
 import { neverDestroyMatch } from '../guards/guards';
@@ -8,7 +9,7 @@ import { idsOf, overreach, reachable, type Draft } from './draft';
 import { orderGroups, type Group } from './groups';
 import { distinctSubjects, idOf, subjectOf, type PlanInputs } from './inputs';
 
-/** One step a release, dependents first, so that each has its own outcome and none is cut short. */
+/** Makes one step for each release, dependents first, so that each has its own outcome and none is cut short. */
 export function draftDestroy(inputs: PlanInputs, chosen: Release[], options: RunOptions): Draft {
   const notes: string[] = [];
   const addresser = new Addresser(inputs.deployment);

@@ -1,3 +1,4 @@
+// What the planners of syncs, destroys and remedies share.
 import type { Release } from '../../../../common/src/protocol';
 import { listed } from '../../../../common/src/wording';
 import { PlanRefusal, type Step } from '../model/plan';

@@ -1,3 +1,4 @@
+// Orders the releases of a destroy, so that each goes after those that need it.
 import type { Deployment, Release } from '../../../../common/src/protocol';
 import { closure, Needs } from './needs';
 

@@ -1,8 +1,9 @@
+// What a plan is made from, and how a declared release becomes a subject of the plan.
 import { distinctBy } from '../../../../common/src/collections';
 import type { Deployment, Release, UnknownReason } from '../../../../common/src/protocol';
 import { targetKey } from '../../cluster/keys';
 import type { ResolvedTarget, Target } from '../../cluster/types';
-import type { Guards } from '../guards/guards';
+import type { Guards } from '../model/host';
 import { PlanRefusal, type Observation, type Subject } from '../model/plan';
 
 /** All that a plan depends on, read beforehand so that planning itself is pure. */
@@ -51,8 +52,4 @@ export function idOf(inputs: PlanInputs, release: Release): string | undefined {
 /** Two files can declare one release. It is still one subject. */
 export function distinctSubjects<S extends Subject>(subjects: S[]): S[] {
   return distinctBy(subjects, ({ id }) => id);
-}
-
-export function isInstalled({ seen }: Subject): boolean {
-  return seen.record !== undefined && seen.record.status !== 'uninstalled';
 }

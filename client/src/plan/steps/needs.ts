@@ -1,3 +1,4 @@
+// Follows `needs` from release to release, in either direction.
 import type { Deployment, Release } from '../../../../common/src/protocol';
 
 /** Everything that can be reached from `starts` in one move or more. */

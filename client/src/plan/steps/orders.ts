@@ -1,3 +1,4 @@
+// Plans the steps of remedies, rollbacks and uninstalls, which name their releases outright.
 import { targetKey } from '../../cluster/keys';
 import { describeRecord } from '../model/observe';
 import {
@@ -88,7 +89,7 @@ function stepFor(
       if (seen.record?.status === 'uninstalled') {
         return [uninstallAction(subject, options), 'forgotten'];
       }
-      if (!move.hooks) return [uninstallAction(subject, options, '--no-hooks'), 'gone'];
+      if (!move.hooks) return [uninstallAction(subject, options, false), 'gone'];
       if (!release?.enabled || helmSuffices(release, deployment)) {
         return [uninstallAction(subject, options), 'gone'];
       }

@@ -1,7 +1,9 @@
+// Turns a request into a plan, and applies the guards that hold for every kind of request.
 import type { Release } from '../../../../common/src/protocol';
 import { targetKey } from '../../cluster/keys';
 import { refuseNeverDestroy } from '../guards/guards';
 import { refuseRedirected, refuseStrayRelease } from '../guards/helm-defaults';
+import { isInstalled } from '../model/observe';
 import {
   changesOf,
   isRemoval,
@@ -16,7 +18,6 @@ import type { Draft } from './draft';
 import {
   distinctSubjects,
   idOf,
-  isInstalled,
   loadFailureOf,
   noLongerDeclared,
   unresolved,
@@ -26,7 +27,7 @@ import { Needs } from './needs';
 import { draftOrders } from './orders';
 import { draftSync } from './sync';
 
-/** Pure. Throws a `PlanRefusal` where no steps do exactly what was asked, within the guards. */
+/** This function reads nothing itself. It throws a `PlanRefusal` where no steps do exactly what was asked, within the guards. */
 export function makePlan(intent: Intent, inputs: PlanInputs): Plan {
   const { deployment, context } = inputs;
   const { steps, notes } = draft(intent, inputs);

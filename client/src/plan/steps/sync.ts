@@ -1,3 +1,4 @@
+// Plans the steps of a sync.
 import type { Release } from '../../../../common/src/protocol';
 import { listed } from '../../../../common/src/wording';
 import { isStuck } from '../../cluster/release-types';
@@ -9,7 +10,7 @@ import { idsOf, overreach, reachable, type Draft } from './draft';
 import { distinctSubjects, subjectOf, type PlanInputs } from './inputs';
 import { Needs } from './needs';
 
-/** One step for the entry file, so that hooks, repositories and order are as in a terminal. */
+/** Makes one step for the entry file, so that hooks, repositories and order are as in a terminal. */
 export function draftSync(inputs: PlanInputs, chosen: Release[], options: RunOptions): Draft {
   const notes: string[] = [];
   const addresser = new Addresser(inputs.deployment);

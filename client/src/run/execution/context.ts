@@ -1,3 +1,4 @@
+// What a run hands to each of its steps.
 import type { RunHost } from '../../plan/model/host';
 import type { Observation, Subject } from '../../plan/model/plan';
 import type { PreparedPlan } from '../../plan/prepare';

@@ -2,7 +2,7 @@
 import { listed } from '../../../../common/src/wording';
 import { targetKey } from '../../cluster/keys';
 import type { RunHost } from '../../plan/model/host';
-import { nameOf, type Step } from '../../plan/model/plan';
+import { nameOf, type Address, type Step } from '../../plan/model/plan';
 import type { PreparedPlan } from '../../plan/prepare';
 import {
   listCommandOf,
@@ -10,10 +10,9 @@ import {
   withoutFlag,
   type HelmfileAction,
 } from '../../plan/step-commands';
-import type { Address } from '../../plan/steps/addressing';
+import { failureReason } from '../../programs/failure';
 import { runReadOnly, type ProgramResult } from '../../programs/read-only';
 import { fieldAt, textAt } from '../../util/untyped';
-import { Transcript } from '../output/transcript';
 
 interface Listing {
   objection?: string;
@@ -103,10 +102,8 @@ function portionsOf({ selectors, reached }: Address): string[][] {
   return selectors.length > 0 ? portions : [...portions, everythingElse];
 }
 
-function failureOf({ exitCode, stderr }: ProgramResult): string {
-  const transcript = new Transcript();
-  for (const line of stderr.split('\n')) transcript.read('stderr', line);
-  const reason = exitCode === 0 ? 'Its output is not a list.' : transcript.problem;
+function failureOf(result: ProgramResult): string {
+  const reason = result.exitCode === 0 ? 'Its output is not a list.' : failureReason(result);
   return `helmfile list, which checks the targets, failed. ${reason}`;
 }
 

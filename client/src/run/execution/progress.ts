@@ -1,3 +1,4 @@
+// Where each release of a run stands, and how that is put into words.
 import type { HelmStatus } from '../../cluster/release-types';
 import type { Leftover } from '../removal/leftover';
 
@@ -6,6 +7,8 @@ export interface Progress {
   phase: 'waiting' | 'running' | 'done' | 'failed' | 'unchecked' | 'not-started';
   /** What it waits for, Helm's reason for its failure, why it did not start, or how it ended. */
   detail: string;
+  /** Set where `detail` says what a running release is waiting for. */
+  isHeldUp?: boolean;
   /** In milliseconds since 1970. */
   startedAt?: number;
   endedAt?: number;
@@ -19,4 +22,34 @@ export interface Progress {
 
 export function hasEnded({ phase }: Progress): boolean {
   return phase !== 'waiting' && phase !== 'running';
+}
+
+/** `failed: Helm's reason`, `destroyed, with 1 left behind`. */
+export function describeProgress(progress: Progress): string {
+  const { phase, detail, stuck } = progress;
+  switch (phase) {
+    case 'waiting':
+      return `waiting ${detail}`.trim();
+    case 'running':
+      return detail || 'running';
+    case 'done':
+      return [detail, ...caveatsOf([progress])].join(', ');
+    case 'failed':
+      return [stuck ? `failed, stuck ${stuck}` : 'failed', detail].filter(Boolean).join(': ');
+    case 'unchecked':
+      return `could not be checked: ${detail}`;
+    case 'not-started':
+      return `not started: ${detail}`;
+  }
+}
+
+/** What keeps a successful uninstall from being a plain success. */
+export function caveatsOf(all: Progress[]): string[] {
+  const leftovers = all.flatMap((progress) => progress.leftovers ?? []);
+  const left = leftovers.filter(({ cause }) => cause !== 'unchecked').length;
+  const blind = left < leftovers.length || all.some(({ unverified }) => unverified);
+  return [
+    ...(left > 0 ? [`with ${left} left behind`] : []),
+    ...(blind ? ['but could not check that everything is gone'] : []),
+  ];
 }

@@ -1,3 +1,4 @@
+// Decides what became of each release of a step, from the cluster's records.
 import { listed } from '../../../../common/src/wording';
 import { isStuck } from '../../cluster/release-types';
 import { describeRecord, isSameRecord, type Observed } from '../../plan/model/observe';

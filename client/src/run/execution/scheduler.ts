@@ -1,3 +1,4 @@
+// Decides when each step of a plan may start.
 import type { Step } from '../../plan/model/plan';
 
 interface Work {

@@ -1,3 +1,4 @@
+// Follows the process of a running step, and keeps the rows of its releases current.
 import { listed } from '../../../../common/src/wording';
 import { nameOf, type Step, type Subject } from '../../plan/model/plan';
 import { describeCommand } from '../../plan/shell-line';
@@ -137,7 +138,7 @@ export class StepProcess {
       const progress = context.progressOf(subject);
       const detail = `waiting for ${awaited ?? processes}`;
       if (this.ended || progress.endedAt || progress.detail === detail) continue;
-      context.report(subject, { ...progress, detail });
+      context.report(subject, { ...progress, detail, isHeldUp: true });
       context.log.add({
         step,
         text: `… ${nameOf(subject)} is ${context.progressOf(subject).detail}`,

@@ -1,3 +1,4 @@
+// Carries out one step of a plan.
 import { listed } from '../../../../common/src/wording';
 import { refuseNeverDestroy } from '../../plan/guards/guards';
 import { describeRecord, isSameRecord, observe, type Observed } from '../../plan/model/observe';
@@ -197,7 +198,11 @@ export class StepRun {
       signal: context.interrupted,
       waiting: (going) => {
         const awaited = going.length > 0 ? `${listed(going.map(labelOf), 3)} to go` : 'the cluster';
-        context.report(subject, { phase: 'running', detail: `waiting for ${awaited}` });
+        context.report(subject, {
+          phase: 'running',
+          detail: `waiting for ${awaited}`,
+          isHeldUp: true,
+        });
       },
     });
     const detail = describeSuccess(goal, now);

@@ -1,3 +1,4 @@
+// Finds out what a quiet Helm is waiting for in the cluster.
 import { listed } from '../../../../common/src/wording';
 import { healthOf } from '../../cluster/health';
 import type { KubeObject } from '../../cluster/object-types';

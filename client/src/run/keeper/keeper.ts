@@ -1,3 +1,4 @@
+// Starts the keeper process, and has it run commands. keeper.entry.ts says why there is one.
 import { tmpdir } from 'node:os';
 import type { ResultPromise } from 'execa';
 import type { Command } from '../../programs/command';

@@ -1,3 +1,4 @@
+// Runs one command inside the keeper process, and ends it when asked to.
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';

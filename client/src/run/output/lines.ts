@@ -1,3 +1,4 @@
+// Turns a process's raw output into lines that are safe to show.
 import type { Mask } from '../../programs/mask';
 
 /** What is kept of one line. */

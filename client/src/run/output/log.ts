@@ -1,3 +1,4 @@
+// Keeps a run's output, within a bound on memory.
 import type { Step } from '../../plan/model/plan';
 import { Emitter } from '../../util/events';
 

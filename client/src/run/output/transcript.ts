@@ -1,5 +1,7 @@
+// Reads from the output of a step which releases it began, and why they failed.
 import { onOneLine } from '../../../../common/src/wording';
 import type { Subject } from '../../plan/model/plan';
+import { parseFailure, reportStart } from '../../programs/failure';
 import type { Stream } from '../keeper/messages';
 
 /** A release as helmfile's output names it: never by context, and not always by namespace. */
@@ -11,6 +13,7 @@ interface Mention {
 /** Bounds on what is remembered of a process that prints without end. */
 const most = 5000;
 const longestError = 2000;
+const longestReport = 64 * 1024;
 
 /** What the output of one helmfile or helm process says of its releases. It is not masked. */
 export class Transcript {
@@ -19,15 +22,20 @@ export class Transcript {
   private readonly failed: Mention[] = [];
   private readonly errors: string[] = [];
   private errorStream: Stream | undefined;
-  private section: 'failed' | 'stderr' | undefined;
-  private summary = '';
+  private isInFailedTable = false;
+  /** helmfile's closing report, from its first line on. */
+  private report = '';
   private lastLine = '';
 
   /** Gives the release that this line starts work on, if it does. */
   read(stream: Stream, line: string): Mention | undefined {
     if (line.trim() && stream === 'stderr') this.lastLine = line.trim().slice(0, longestError);
+    if (stream === 'stderr' && (this.report || reportStart.test(line))) {
+      if (this.report.length < longestReport) this.report += `${line}\n`;
+      return undefined;
+    }
     if (this.readError(stream, line) || stream === 'stdout') return undefined;
-    this.readSummary(line);
+    this.readFailedTable(line);
     const [, upgraded, namespace] =
       /^Upgrading release=([^,]+), chart=.*?(?:, namespace=(\S*))?$/.exec(line) ?? [];
     const name = upgraded ?? /^Deleting (\S+)$/.exec(line)?.[1];
@@ -38,7 +46,11 @@ export class Transcript {
 
   /** Whether helmfile got as far as this release. */
   touched(subject: Subject): boolean {
-    return [...this.started, ...this.failed].some((mention) => isMentionOf(mention, subject));
+    const name = parseFailure(this.report)?.release;
+    const blamed = name && !this.started.some((one) => one.name === name) ? [{ name }] : [];
+    return [...this.started, ...this.failed, ...blamed].some((mention) =>
+      isMentionOf(mention, subject),
+    );
   }
 
   get hasErrors(): boolean {
@@ -47,9 +59,10 @@ export class Transcript {
 
   /** Why the process failed, in a line or a few. */
   get problem(): string {
-    const helm = this.errors.at(-1);
-    if (!this.summary) return helm ?? this.lastLine;
-    return isHelmExit(this.summary) && helm ? helm : this.summary;
+    const failure = parseFailure(this.report);
+    const helm = this.errors.at(-1) ?? failure?.said;
+    if (!failure) return helm ?? this.lastLine;
+    return failure.culprit === 'helm' && helm ? helm : failure.summary;
   }
 
   /**
@@ -64,8 +77,9 @@ export class Transcript {
       (error) => !recorded.some((one) => endAlike(one, onOneLine(error))),
     );
     const open = () => failures.filter((subject) => !reasons.has(subject));
-    const blamed = open().find(({ target }) => target.name === blamedIn(this.summary));
-    if (blamed && !isHelmExit(this.summary)) reasons.set(blamed, cause(this.summary));
+    const failure = parseFailure(this.report);
+    const blamed = open().find(({ target }) => target.name === failure?.release);
+    if (failure && blamed && failure.culprit !== 'helm') reasons.set(blamed, failure.summary);
     for (const clue of clues) {
       for (const subject of open()) {
         const [error, another] = errors.filter((one) => clue(one, subject));
@@ -80,18 +94,16 @@ export class Transcript {
     rest.forEach((subject, index) => {
       const inOrder = serial && errors.length === rest.length ? errors[index] : undefined;
       const unsure = texts.length > 1 ? `One of these: ${texts.join(' | ')}` : texts[0];
-      reasons.set(subject, onOneLine(inOrder ?? unsure ?? cause(this.problem)));
+      reasons.set(subject, onOneLine(inOrder ?? unsure ?? this.problem));
     });
     return reasons;
   }
 
   /** An error runs from `Error:` through the indented lines that follow it. */
   private readError(stream: Stream, line: string): boolean {
-    if (this.summary.includes('hook[')) return false;
-    const text = this.section === 'stderr' ? line.trim() : line;
-    if (text.startsWith('Error: ') && this.errors.length < most) {
-      this.errors.push(text.slice('Error: '.length, longestError));
-      this.errorStream = this.section === 'stderr' ? undefined : stream;
+    if (line.startsWith('Error: ') && this.errors.length < most) {
+      this.errors.push(line.slice('Error: '.length, longestError));
+      this.errorStream = stream;
       return true;
     }
     if (stream !== this.errorStream) return false;
@@ -103,31 +115,13 @@ export class Transcript {
     return false;
   }
 
-  private readSummary(line: string): void {
-    if (/^FAILED( TO DELETE)? RELEASES:/.test(line)) this.section = 'failed';
-    else if (line === 'STDERR:') this.section = 'stderr';
-    else if (line === '') this.section = undefined;
-    else if (this.section === 'stderr' && this.summary.includes('hook[')) this.quoteHook(line);
-    else if (this.section === 'failed' && !line.startsWith('NAME ')) {
-      this.noteFailure(line.split(' ')[0]);
-    } else if (!this.summary && /^(in \S.*?: |err: |unexpected error: )/.test(line)) {
-      this.summary = line
-        .replace(/^(in \S.*?: |unexpected error: \S+: )+/, '')
-        .replace(/:$/, '')
-        .slice(0, longestError);
-      this.noteFailure(blamedIn(this.summary));
+  private readFailedTable(line: string): void {
+    const [name] = line.split(' ');
+    if (/^FAILED( TO DELETE)? RELEASES:/.test(line)) this.isInFailedTable = true;
+    else if (!name) this.isInFailedTable = false;
+    else if (this.isInFailedTable && name !== 'NAME' && this.failed.length < most) {
+      if (!this.started.some((mention) => mention.name === name)) this.failed.push({ name });
     }
-  }
-
-  /** What the hook printed takes the place of helmfile's remark that it failed. */
-  private quoteHook(line: string): void {
-    const start = this.summary.replace(/ command "[^"]*" exited with non-zero status$/, '');
-    this.summary = `${start} ${line.trim()}`.slice(0, longestError);
-  }
-
-  private noteFailure(name: string | undefined): void {
-    const started = this.started.some((mention) => mention.name === name);
-    if (name && !started && this.failed.length < most) this.failed.push({ name });
   }
 }
 
@@ -147,19 +141,3 @@ const clues: ((error: string, subject: Subject) => boolean)[] = [
     error.includes(`(${release?.chart.split(/[\\/]/).findLast(Boolean)}/templates/`),
   (error, { target }) => error.includes(`"${target.name}-`),
 ];
-
-const blame = /^(?:failed processing release (\S+)|release "(\S+)" failed): /;
-
-function blamedIn(summary: string): string | undefined {
-  const [, synced, destroyed] = blame.exec(summary) ?? [];
-  return synced ?? destroyed;
-}
-
-function cause(summary: string): string {
-  return summary.replace(blame, '');
-}
-
-/** helmfile then adds nothing to what Helm itself has printed. */
-function isHelmExit(summary: string): boolean {
-  return /command ".*" exited with non-zero status$/.test(summary) && !summary.includes('hook[');
-}

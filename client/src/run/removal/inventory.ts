@@ -1,8 +1,10 @@
+// Records a release's objects before its uninstall, so that their removal can be checked.
 import { distinctBy } from '../../../../common/src/collections';
 import { objectKey, refOf } from '../../cluster/keys';
 import type { KubeObject, ObjectRef } from '../../cluster/object-types';
 import type { ReleasePayload } from '../../cluster/release-types';
 import type { Clusters, Target } from '../../cluster/types';
+import { isKept } from '../../plan/guards/hazards';
 import { listAt, messageOf, textAt } from '../../util/untyped';
 import type { ObjectRole } from './leftover';
 
@@ -19,7 +21,10 @@ export interface InventoryItem {
   role: ObjectRole;
 }
 
-/** Never rejects. What a Deployment owns bears no mark of Helm, so it is found now or never. */
+/**
+ * The objects that a Deployment owns bear no mark of Helm, so they can be found only while their
+ * owner exists. This never rejects: what could not be read is listed as unchecked.
+ */
 export async function takeInventory(clusters: Clusters, target: Target): Promise<Inventory> {
   try {
     const payloads = await payloadsOf(clusters, target);
@@ -37,10 +42,6 @@ export async function takeInventory(clusters: Clusters, target: Target): Promise
   } catch (error) {
     return { items: [], unchecked: [messageOf(error)] };
   }
-}
-
-export function isKept({ metadata }: KubeObject): boolean {
-  return metadata.annotations?.['helm.sh/resource-policy']?.trim().toLowerCase() === 'keep';
 }
 
 /** Helm deletes by the newest manifest, which misses what a failed upgrade was about to remove. */

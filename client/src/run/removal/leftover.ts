@@ -1,3 +1,4 @@
+// An object that outlasted its release's uninstall, and the reasons why one does.
 import type { ObjectRef } from '../../cluster/object-types';
 
 /** Something of a release that is still in the cluster after its uninstall, or may be. */

@@ -1,3 +1,4 @@
+// Checks that the objects of an uninstalled release are really gone.
 import { setTimeout as delay } from 'node:timers/promises';
 import { refOf } from '../../cluster/keys';
 import type { KubeObject } from '../../cluster/object-types';
@@ -58,7 +59,7 @@ const roles: Partial<Record<LeftoverCause, ObjectRole>> = {
   claim: 'claim',
 };
 
-/** All are asked for at once: the connection queues them, and a dead one then costs a single wait. */
+/** All objects are asked for at once: the connection queues them, and a dead one then costs a single wait. */
 async function lookFor(
   { objects }: Clusters,
   target: Target,

@@ -1,7 +1,8 @@
 import { listed } from '../../../../common/src/wording';
+import { titleOf, verbs } from '../../plan/titles';
 import type { Leftovers } from '../../recovery/leftovers';
+import { describeProgress } from '../../run/execution/progress';
 import { labelOf, reasonOf } from '../../run/removal/leftover';
-import { describeProgress, titleOf, verbs } from '../../run/summary';
 import type { Session } from '../../session/session';
 import { leftoversAt } from './leftover-rows';
 

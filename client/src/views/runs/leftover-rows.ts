@@ -1,7 +1,6 @@
 import { ThemeColor, ThemeIcon, TreeItemCollapsibleState } from 'vscode';
-import type { Deployment } from '../../../../common/src/protocol';
 import { objectKey } from '../../cluster/keys';
-import type { Subject } from '../../plan/model/plan';
+import type { LeftoverOwner, OwnedLeftover } from '../../recovery/leftover-guards';
 import type { Leftovers } from '../../recovery/leftovers';
 import { labelOf, reasonOf, type Leftover } from '../../run/removal/leftover';
 import type { Session } from '../../session/session';
@@ -10,13 +9,7 @@ import { plainLabel } from '../text';
 import type { ReleaseRow, UndeclaredRow } from '../tree/model';
 import type { DetailNode } from '../tree/nodes';
 
-/** The release that left something behind, with what its guards depend on. */
-export type Owner = Pick<Subject, 'target' | 'release'> & { deployment: Deployment };
-
-export interface LeftoverNode extends DetailNode {
-  owner: Owner;
-  leftover: Leftover;
-}
+export type LeftoverNode = DetailNode & OwnedLeftover;
 
 /** While a list is in view, it is checked this often, in milliseconds. */
 const recheckEvery = 5000;
@@ -54,7 +47,7 @@ export function isLeftoverNode(value: unknown): value is LeftoverNode {
   return isMap(value) && 'leftover' in value && 'owner' in value;
 }
 
-export function leftoverNodes(owner: Owner, leftovers: Leftover[]): LeftoverNode[] {
+export function leftoverNodes(owner: LeftoverOwner, leftovers: Leftover[]): LeftoverNode[] {
   return leftovers.map((leftover) => {
     const { ref, cause } = leftover;
     const [label, reason] = [labelOf(leftover), reasonOf(leftover)];
@@ -75,7 +68,10 @@ export function leftoverNodes(owner: Owner, leftovers: Leftover[]): LeftoverNode
   });
 }
 
-function listNodes(owner: Owner, leftovers: Leftover[]): (DetailNode & { owner: Owner })[] {
+function listNodes(
+  owner: LeftoverOwner,
+  leftovers: Leftover[],
+): (DetailNode & { owner: LeftoverOwner })[] {
   if (leftovers.length === 0) return [];
   const item = {
     id: 'leftovers',

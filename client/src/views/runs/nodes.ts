@@ -3,13 +3,14 @@ import { ThemeColor, ThemeIcon, TreeItemCollapsibleState, type TreeItem } from '
 import { duration } from '../../../../common/src/wording';
 import { contextLines, describeLimit } from '../../plan/confirmation';
 import { nameOf, type Subject } from '../../plan/model/plan';
+import { titleOf } from '../../plan/titles';
 import { hasSignals } from '../../programs/process-group';
 import { adviceFor } from '../../run/advice';
 import { unfinished } from '../../run/deploy';
-import { hasEnded, type Progress } from '../../run/execution/progress';
+import { describeProgress, hasEnded, type Progress } from '../../run/execution/progress';
 import type { RunQueue } from '../../run/queue';
 import { Run } from '../../run/run';
-import { describeProgress, summarize, titleOf, type Summary } from '../../run/summary';
+import { summarize, type Summary } from '../../run/summary';
 import { isMap } from '../../util/untyped';
 import { plainLabel } from '../text';
 

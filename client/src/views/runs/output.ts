@@ -1,9 +1,11 @@
 import { ThemeIcon, window, type Disposable, type Terminal } from 'vscode';
 import { nameOf, type Subject } from '../../plan/model/plan';
+import { titleOf } from '../../plan/titles';
+import { describeProgress } from '../../run/execution/progress';
 import type { LogLine } from '../../run/output/log';
 import type { RunQueue } from '../../run/queue';
 import type { Run } from '../../run/run';
-import { describeProgress, summarize, titleOf } from '../../run/summary';
+import { summarize } from '../../run/summary';
 import type { Session } from '../../session/session';
 import { OutputTerminal } from './terminal';
 
