@@ -1,22 +1,22 @@
 import { ExtensionMode, type ExtensionContext } from 'vscode';
 import { registerEnvironmentPicker } from './commands/environment';
-import { registerExplaining } from './commands/explaining';
-import { registerGraph } from './commands/graph';
+import { registerExplaining, registerGraph } from './commands/explaining';
 import { registerInspecting } from './commands/inspect/register';
-import { prompts, type Prompts } from './commands/prompts';
 import { registerRuns } from './commands/runs/register';
 import { registerCheckSetup } from './commands/setup/check';
 import { registerNewHelmfile } from './commands/setup/new-helmfile';
 import { registerTreeCommands } from './commands/tree';
-import { createSession, type OwnedSession } from './session/create';
-import { registerCodeLens } from './views/code-lens';
-import { registerContextKeys } from './views/context-keys';
-import { registerInactiveBranches } from './views/inactive-branches';
-import { registerStatusBar } from './views/status-bar';
+import { createSession } from './session/create';
+import type { Session } from './session/session';
+import { prompts, type Prompts } from './ui/prompts';
+import { registerCodeLens } from './views/editor/code-lens';
+import { registerContextKeys } from './views/editor/context-keys';
+import { registerInactiveBranches } from './views/editor/inactive-branches';
+import { registerStatusBar } from './views/editor/status-bar';
 import { TreeFilters } from './views/tree/filters';
 import { registerReleasesView } from './views/tree/view';
 
-let active: OwnedSession | undefined;
+let active: Session | undefined;
 
 /** Only registers things. Processes start, and large libraries load, once it has returned. */
 export function activate(context: ExtensionContext): { prompts: Prompts } | undefined {

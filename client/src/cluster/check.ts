@@ -1,14 +1,14 @@
 import { fieldAt, messageOf, textAt } from '../util/untyped';
-import type { Connections } from './connections';
-import { hasCode } from './errors';
+import type { ConnectionPool } from './api/connections';
+import { hasCode } from './model/errors';
+import type { ClusterCheck, ClusterRef } from './model/types';
 import { recordResource } from './releases/storage';
-import type { Connection } from './transport/connection';
-import type { ClusterCheck, ClusterRef } from './types';
+import type { ApiConnection } from './transport/connection';
 
 const recordVerbs = ['list', 'watch', 'get', 'create', 'update', 'delete'];
 
 export async function checkCluster(
-  connections: Connections,
+  connections: ConnectionPool,
   cluster: ClusterRef,
   namespaces: string[],
 ): Promise<ClusterCheck> {
@@ -27,11 +27,11 @@ export async function checkCluster(
   }
 }
 
-export async function serverVersion(connection: Connection): Promise<string> {
+export async function serverVersion(connection: ApiConnection): Promise<string> {
   return textAt(await connection.json({ path: '/version' }), 'gitVersion');
 }
 
-async function deniedVerbs(connection: Connection, namespace: string): Promise<string[]> {
+async function deniedVerbs(connection: ApiConnection, namespace: string): Promise<string[]> {
   const { resource } = recordResource(connection);
   const reviews = await Promise.all(
     recordVerbs.map((verb) =>

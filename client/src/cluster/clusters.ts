@@ -1,19 +1,18 @@
 import { messageOf } from '../util/untyped';
+import { ConnectionPool } from './api/connections';
 import { checkCluster, serverVersion } from './check';
-import { Connections } from './connections';
+import { defaultTimings, type Clusters, type ClusterSettings, type Timings } from './model/types';
 import { servedApis } from './objects/discovery';
 import { ClusterObjects } from './objects/objects';
 import { ReleaseRecords } from './releases/records';
 import { Statuses } from './releases/statuses';
-import { defaultTimings, type Timings } from './timings';
-import type { Clusters, ClusterSettings } from './types';
 
 /** Reads no file and contacts nothing until it is used. */
 export function createClusters(
   settings: ClusterSettings,
   timings: Partial<Timings> = {},
 ): Clusters {
-  const connections = new Connections(settings, { ...defaultTimings, ...timings });
+  const connections = new ConnectionPool(settings, { ...defaultTimings, ...timings });
   const records = new ReleaseRecords(connections);
   const statuses = new Statuses(connections, records);
   return {

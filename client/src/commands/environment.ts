@@ -1,33 +1,34 @@
 import { QuickPickItemKind, window, type QuickPickItem } from 'vscode';
 import type { EntrySummary } from '../../../common/src/protocol';
 import { counted } from '../../../common/src/wording';
-import type { OwnedSession } from '../session/create';
-import { plainLabel } from '../views/text';
-import { entryOfRow, parseArguments } from './arguments';
-import { noStateFile } from './pickers';
-import { targetsOf } from './targets';
+import type { Session } from '../session/session';
+import { plainLabel } from '../ui/plain-text';
+import { entryOfRow, parseArguments } from './choosing/arguments';
+import { noStateFile } from './choosing/pickers';
+import { chooseReleases } from './choosing/releases';
 
 interface EnvironmentItem extends QuickPickItem {
   pick?: { environment: string; files: string[] };
 }
 
-export function registerEnvironmentPicker(session: OwnedSession): void {
+export function registerEnvironmentPicker(session: Session): void {
   session.command('selectEnvironment', async (...args) => {
     const pick = await chosenEnvironment(session, args);
     if (!pick) return;
     const picks = pick.files.map((file) => [file, pick.environment] as const);
-    await session.environments.set({ ...session.environments.get(), ...Object.fromEntries(picks) });
+    const environments = session.stored.slot('environments');
+    await environments.set({ ...environments.get(), ...Object.fromEntries(picks) });
     await session.deployments.reload();
   });
 }
 
-async function chosenEnvironment(session: OwnedSession, args: unknown[]) {
+async function chosenEnvironment(session: Session, args: unknown[]) {
   await session.deployments.ready();
   const title = 'Select Environment';
   const request = parseArguments(args);
   if (request.kind === 'argument' && request.argument.environment !== undefined) {
-    const targets = await targetsOf(session, args, { title });
-    const files = targets.map(({ deployment }) => deployment.entry);
+    const chosen = await chooseReleases(session, args, { title });
+    const files = chosen.map(({ deployment }) => deployment.entry);
     return { environment: request.argument.environment, files };
   }
 

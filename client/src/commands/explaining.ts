@@ -1,17 +1,18 @@
 // The commands that show what helmfile makes of the files.
-import { Uri, window } from 'vscode';
+import { Uri, window, type WebviewPanel } from 'vscode';
 import type { Deployment, DeploymentParams } from '../../../common/src/protocol';
-import { hasUnknowns, isSameFile } from '../session/loads';
+import { hasUnknowns, isSameFile } from '../session/deployments';
 import type { Session } from '../session/session';
+import { showInfo, Refusal } from '../ui/notifications';
+import { plainLabel } from '../ui/plain-text';
 import { messageOf } from '../util/untyped';
-import { inform, Refusal } from '../views/notify';
-import { RenderedStates } from '../views/rendered-state';
-import { plainLabel } from '../views/text';
+import { RenderedStates } from '../views/editor/rendered-state';
+import { createGraphPanel } from '../views/graph/panel';
 import type { TreeFilters } from '../views/tree/filters';
-import { entryOfRow, parseArguments } from './arguments';
-import { pickRelease } from './pickers';
-import { askForSelectors } from './selector-box';
-import { deploymentOf, targetsOf } from './targets';
+import { entryOfRow, parseArguments } from './choosing/arguments';
+import { pickRelease } from './choosing/pickers';
+import { deploymentOf, chooseReleases } from './choosing/releases';
+import { askForSelectors } from './choosing/selector-box';
 
 export function registerExplaining(session: Session, filters: TreeFilters): void {
   const rendered = new RenderedStates(session);
@@ -69,16 +70,16 @@ export function registerExplaining(session: Session, filters: TreeFilters): void
       throw new Refusal(`Nothing about the releases of ${name} is unknown.`);
     const resolved = await session.resolveUnknowns(deployment);
     if (resolved && hasUnknowns(resolved)) {
-      void inform(`helmfile did not settle everything in ${name}. The tree marks what is left.`);
+      void showInfo(`helmfile did not settle everything in ${name}. The tree marks what is left.`);
     }
   });
 }
 
 async function releaseOf(session: Session, args: unknown[], title: string) {
   const asked = parseArguments(args).kind !== 'none';
-  const [targets] = asked ? await targetsOf(session, args, { title }) : [];
-  const deployment = targets?.deployment ?? (await deploymentOf(session, [], title));
-  return { deployment, release: await pickRelease(title, (targets ?? deployment).releases) };
+  const [chosen] = asked ? await chooseReleases(session, args, { title }) : [];
+  const deployment = chosen?.deployment ?? (await deploymentOf(session, [], title));
+  return { deployment, release: await pickRelease(title, (chosen ?? deployment).releases) };
 }
 
 /** The file that was clicked, or else the state file in the editor, or else one that is picked. */
@@ -108,3 +109,15 @@ async function stateFileOf(session: Session, row: unknown): Promise<string | und
 }
 
 const paramsOf = ({ entry, environment }: Deployment): DeploymentParams => ({ entry, environment });
+
+export function registerGraph(session: Session): void {
+  const panels = new Map<string, WebviewPanel>();
+  session.command('showGraph', async (...args) => {
+    const { entry } = await deploymentOf(session, args, 'Show Dependency Graph');
+    const open = panels.get(entry);
+    if (open) return open.reveal();
+    const panel = createGraphPanel(session, entry);
+    panels.set(entry, panel);
+    panel.onDidDispose(() => panels.delete(entry));
+  });
+}

@@ -1,16 +1,16 @@
 import { commands, Uri, window, type QuickPickItem } from 'vscode';
-import type { OwnedSession } from '../session/create';
-import { showPlace } from '../views/places';
-import { plainLabel } from '../views/text';
+import type { Session } from '../session/session';
+import type { Grouping } from '../session/stored-state';
+import { showPlace } from '../ui/documents';
+import { plainLabel } from '../ui/plain-text';
+import { releasesViewId } from '../ui/tree/nodes';
+import type { Row } from '../ui/tree/rows';
 import type { TreeFilters } from '../views/tree/filters';
-import type { Grouping } from '../views/tree/grouping';
-import type { Row } from '../views/tree/look';
-import { releasesViewId } from '../views/tree/nodes';
-import { parseArguments } from './arguments';
-import { askForSelectors } from './selector-box';
+import { parseArguments } from './choosing/arguments';
+import { askForSelectors } from './choosing/selector-box';
 
 /** The commands that steer the releases tree. */
-export function registerTreeCommands(session: OwnedSession, filters: TreeFilters): void {
+export function registerTreeCommands(session: Session, filters: TreeFilters): void {
   const { connection, deployments, server } = session;
 
   session.command('connect', async () => {
@@ -66,7 +66,7 @@ async function openDeclaration(node: Row['node'] | undefined): Promise<void> {
   }
 }
 
-async function pickGrouping({ deployments }: OwnedSession, current: Grouping) {
+async function pickGrouping({ deployments }: Session, current: Grouping) {
   const releases = deployments.entries.flatMap(({ shown }) => shown.releases);
   const keys = new Set(releases.flatMap(({ labels }) => labels.map(([key]) => key)));
   const labels = [...keys].filter((key) => key !== 'name' && key !== 'namespace').sort();

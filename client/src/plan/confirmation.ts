@@ -1,6 +1,6 @@
 // The text of the dialog in which the user confirms a plan.
 import { inParagraphs, listed } from '../../../common/src/wording';
-import type { ClusterRef } from '../cluster/types';
+import type { ClusterRef } from '../cluster/model/types';
 import { ignoredVariables } from '../programs/command';
 import { describeRecord } from './model/observe';
 import { changesOf, nameOf, type Plan, type Step, type Subject } from './model/plan';

@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { objectKey } from '../cluster/keys';
-import { parseManifest } from '../cluster/manifest';
-import type { KubeObject, ObjectRef } from '../cluster/object-types';
+import { parseManifest } from '../cluster/model/manifest';
+import { objectKey, type KubeObject, type ObjectRef } from '../cluster/model/objects';
 import { isMap, textAt } from '../util/untyped';
 
 export interface ObjectChange {

@@ -1,5 +1,5 @@
 import { secrecyBelow, type Secrecy } from '../../../common/src/secrets';
-import type { KubeObject } from '../cluster/object-types';
+import type { KubeObject } from '../cluster/model/objects';
 import { createMask } from '../programs/mask';
 import { isMap, textAt } from '../util/untyped';
 

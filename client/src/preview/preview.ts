@@ -1,10 +1,10 @@
 import type { Deployment, Release } from '../../../common/src/protocol';
-import type { RecordSummary } from '../cluster/release-types';
-import type { Capabilities, ClusterRef, Clusters, Target } from '../cluster/types';
+import type { RecordSummary } from '../cluster/model/releases';
+import type { Capabilities, ClusterRef, Clusters, Target } from '../cluster/model/types';
 import type { Programs } from '../programs/command';
 import { messageOf } from '../util/untyped';
 import { compareManifests, type ObjectChange } from './compare';
-import { Renderer } from './render';
+import { ManifestRenderer } from './render';
 
 interface PreviewRequest {
   clusters: Clusters;
@@ -36,7 +36,7 @@ export const previewLimits =
 /** One result for each enabled release, in order. A failure spoils only its own. */
 export function previewReleases(request: PreviewRequest): Promise<Preview[]> {
   const { clusters, programs, deployment, releases, signal, onPreview } = request;
-  const renderer = new Renderer(programs, deployment, signal);
+  const renderer = new ManifestRenderer(programs, deployment, signal);
   const known = new Map<string, Promise<Capabilities>>();
   const capabilitiesOf = (cluster: ClusterRef) => {
     const capabilities = known.get(cluster.context) ?? clusters.capabilities(cluster);
@@ -63,7 +63,7 @@ export function previewReleases(request: PreviewRequest): Promise<Preview[]> {
 async function compare(
   release: Release,
   clusters: Clusters,
-  renderer: Renderer,
+  renderer: ManifestRenderer,
   capabilitiesOf: (cluster: ClusterRef) => Promise<Capabilities>,
 ): Promise<Compared> {
   const { target, problem } = clusters.resolve(release);

@@ -1,5 +1,5 @@
 import type { Deployment, Release } from '../../../common/src/protocol';
-import type { Capabilities } from '../cluster/types';
+import type { Capabilities } from '../cluster/model/types';
 import { Addresser } from '../plan/steps/addressing';
 import type { Programs } from '../programs/command';
 import { failureReason } from '../programs/failure';
@@ -25,7 +25,7 @@ const longestApiList = process.platform === 'win32' ? 24_000 : 120_000;
  * Runs `helmfile template` for one release at a time, since its output does not say where one
  * release ends and the next begins.
  */
-export class Renderer {
+export class ManifestRenderer {
   private readonly addresser: Addresser;
   /** Preparing a chart writes to its folder and to Helm's list of repositories. */
   private readonly preparing = new Limiter(1);

@@ -1,9 +1,10 @@
 // The text of each read-only document. `revealed` is set once the user has asked to see secrets.
 import { isScalar, stringify, type Pair } from 'yaml';
-import type { KubeObject } from '../cluster/object-types';
-import { Masker } from './masking';
+import { stripVTControlCharacters } from 'node:util';
+import type { KubeObject } from '../cluster/model/objects';
+import { Masker, maskText } from './masking';
 
-export interface Sides {
+export interface DiffSides {
   before?: string;
   after?: string;
 }
@@ -28,7 +29,7 @@ export function liveText(
 export function objectSides(
   sides: { before?: KubeObject; after?: KubeObject },
   revealed: boolean,
-): Sides {
+): DiffSides {
   const masker = new Masker(revealed);
   const [before, after] = [sides.before, sides.after].map(
     (side) => side && toSortedYaml(masker.object(side)),
@@ -40,7 +41,7 @@ export function valuesSides(
   old: Record<string, unknown>,
   next: Record<string, unknown>,
   revealed: boolean,
-): Sides {
+): DiffSides {
   const masker = new Masker(revealed);
   const [before, after] = [old, next].map((side) => toSortedYaml(masker.values(side)));
   return { before, after };
@@ -60,4 +61,29 @@ function toSortedYaml(value: unknown): string {
 function rank({ key }: Pair): string {
   const name = String(isScalar(key) ? key.value : key);
   return leadingKeys.includes(name) ? String(leadingKeys.indexOf(name)) : `~${name}`;
+}
+
+const mostCharacters = 1_000_000;
+const longestLine = 20_000;
+
+/** The end of a container's log, masked. A line shows once it is whole, so no secret is split. */
+export class LogText {
+  text = '';
+  private partial = '';
+
+  append(piece: string): void {
+    const lines = (this.partial + piece).split('\n').map((line) => line.slice(0, longestLine));
+    this.partial = lines.pop() ?? '';
+    this.text += lines.map((line) => `${maskText(stripVTControlCharacters(line))}\n`).join('');
+    // Cut in large steps, since each cut moves what the user is reading.
+    if (this.text.length > mostCharacters) {
+      this.text = this.text.slice(
+        this.text.indexOf('\n', this.text.length - mostCharacters / 2) + 1,
+      );
+    }
+  }
+
+  end(remark: string): void {
+    this.append(`${this.partial ? '\n' : ''}--- ${remark}\n`);
+  }
 }

@@ -1,6 +1,5 @@
 // Remembers the objects that destroyed releases left behind, and removes them on request.
-import { targetKey } from '../cluster/keys';
-import type { Clusters, Target } from '../cluster/types';
+import { targetKey, type Clusters, type Target } from '../cluster/model/types';
 import { changesOf } from '../plan/model/plan';
 import { otherOwnerOf } from '../run/removal/inventory';
 import type { Leftover } from '../run/removal/leftover';

@@ -1,5 +1,5 @@
 // The remedies for a release that is stuck or failed, and which of them fit each status.
-import type { HelmStatus } from '../cluster/release-types';
+import type { HelmStatus } from '../cluster/model/releases';
 import type { Move } from '../plan/model/plan';
 
 export type RemedyId =

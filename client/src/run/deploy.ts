@@ -1,5 +1,5 @@
 // Takes a request through confirmation and the queue, and makes the request that retries a run.
-import { targetKey } from '../cluster/keys';
+import { targetKey } from '../cluster/model/types';
 import type { RunHost } from '../plan/model/host';
 import type { Intent, Subject } from '../plan/model/plan';
 import type { ConfirmedPlan } from '../plan/prepare';

@@ -1,6 +1,5 @@
 // Keeps two runs from changing one release at the same time.
-import { targetKey } from '../cluster/keys';
-import type { Target } from '../cluster/types';
+import { targetKey, type Target } from '../cluster/model/types';
 import type { Subject } from '../plan/model/plan';
 import { Emitter } from '../util/events';
 import type { Progress } from './execution/progress';

@@ -1,15 +1,13 @@
 import { Disposable, workspace } from 'vscode';
 import { createClusters } from '../cluster/clusters';
-import type { Clusters, ClusterSettings } from '../cluster/types';
+import type { Clusters, ClusterSettings } from '../cluster/model/types';
 import { runEnvironment } from '../programs/command';
 import { Emitter } from '../util/events';
-import type { Connection } from './session';
-import { folders, isOn, onDidChangeSettings, programSettings } from './settings';
+import { folders, isOn, onDidChangeSettings, programSettings, requireTrust } from './settings';
 import type { Slot } from './stored-state';
-import { requireTrust } from './trust';
 
 /** Owns the window's cluster layer, and the user's leave to contact clusters. */
-export class ClusterConnection implements Connection, Disposable {
+export class ClusterConnection implements Disposable {
   private readonly changed = new Emitter<void>();
   readonly onDidChange = this.changed.subscribe;
   private readonly activity = new Emitter<'kubeconfig' | 'status'>();
@@ -34,11 +32,16 @@ export class ClusterConnection implements Connection, Disposable {
     return workspace.isTrusted;
   }
 
+  /** Whether the user has allowed contact with clusters. Always false in Restricted Mode. */
   get connected(): boolean {
     if (!this.possible || this.declined) return false;
     return this.allowed.get() || isOn('cluster.autoConnect');
   }
 
+  /**
+   * Running a command that needs a cluster counts as asking, so this connects with no question,
+   * and remembers that. Throws a `Refusal` in Restricted Mode.
+   */
   async connect(): Promise<void> {
     requireTrust('Connecting to a cluster');
     this.declined = false;

@@ -8,11 +8,11 @@ import {
   type ExtensionContext,
 } from 'vscode';
 import type { ClientState } from '../../../common/src/protocol';
-import { ClusterError } from '../cluster/errors';
+import { ClusterError } from '../cluster/model/errors';
 import { RunQueue } from '../run/queue';
-import { Documents } from '../views/documents';
-import { Refusal, showFailure } from '../views/notify';
-import { ReleasesTree } from '../views/tree/provider';
+import { VirtualDocuments } from '../ui/documents';
+import { Refusal, showFailure } from '../ui/notifications';
+import { ReleasesTree } from '../ui/tree/provider';
 import { ClusterConnection } from './connection';
 import { DeploymentStore } from './deployments';
 import { HelmfileVersion } from './helmfile-version';
@@ -20,31 +20,18 @@ import { LanguageServer } from './language-server';
 import { LiveRows } from './live-rows';
 import { resolveUnknowns } from './resolve';
 import type { Session } from './session';
-import { onDidChangeSettings, programSettings, serverSettings } from './settings';
-import { StoredState, type Slot } from './stored-state';
-import { requireTrust } from './trust';
+import { onDidChangeSettings, programSettings, requireTrust, serverSettings } from './settings';
+import { StoredState } from './stored-state';
 
-/** The session with its controls, for the views and commands that steer it. */
-export interface OwnedSession extends Session {
-  readonly server: LanguageServer;
-  readonly deployments: DeploymentStore;
-  readonly connection: ClusterConnection;
-  readonly tree: ReleasesTree;
-  readonly live: LiveRows;
-  readonly helmfile: HelmfileVersion;
-  /** The picked environment, by entry file. */
-  readonly environments: Slot<Record<string, string>>;
-}
-
-export function createSession(context: ExtensionContext): OwnedSession {
+export function createSession(context: ExtensionContext): Session {
   const log = window.createOutputChannel('Helmfile', { log: true });
   const stored = new StoredState(context.workspaceState);
   const module = context.asAbsolutePath(join('dist', 'helmfile-ls.js'));
   const server = new LanguageServer(module, log, () => clientState(session));
-  const connection = new ClusterConnection(stored.slot('connected', 1, false));
+  const connection = new ClusterConnection(stored.slot('connected'));
   const live = new LiveRows(() => (connection.connected ? connection.clusters() : undefined));
 
-  const session: OwnedSession = {
+  const session: Session = {
     context,
     log,
     stored,
@@ -53,10 +40,9 @@ export function createSession(context: ExtensionContext): OwnedSession {
     live,
     deployments: new DeploymentStore(server),
     runs: new RunQueue(),
-    documents: new Documents(),
+    documents: new VirtualDocuments(),
     tree: new ReleasesTree(live, log),
     helmfile: new HelmfileVersion(),
-    environments: stored.slot('environments', 1, {}),
     own: (...disposables) => void context.subscriptions.push(...disposables),
     command: (name, handler) =>
       session.own(
@@ -82,7 +68,7 @@ export function createSession(context: ExtensionContext): OwnedSession {
   return session;
 }
 
-function connectParts(session: OwnedSession): void {
+function connectParts(session: Session): void {
   const { server, deployments, connection, live, helmfile } = session;
   const reconfigure = () => {
     server.update();
@@ -93,7 +79,7 @@ function connectParts(session: OwnedSession): void {
     deployments.onDidChange(() => live.refresh()),
     connection.onDidChange(() => live.refresh()),
     connection.onDidChangeClusters((change) => {
-      if (change === 'kubeconfig') live.forgetPlaces();
+      if (change === 'kubeconfig') live.forgetTargets();
       live.refresh();
     }),
     helmfile.onDidChange(server.update),
@@ -110,11 +96,11 @@ function connectParts(session: OwnedSession): void {
   );
 }
 
-function clientState({ helmfile, environments }: OwnedSession): ClientState {
+function clientState({ helmfile, stored }: Session): ClientState {
   return {
     trusted: workspace.isTrusted,
     helmfileVersion: helmfile.version,
-    environments: environments.get(),
+    environments: stored.slot('environments').get(),
     otherYamlChecker:
       extensions.getExtension('redhat.vscode-yaml') !== undefined &&
       workspace.getConfiguration('yaml').get('validate') !== false,

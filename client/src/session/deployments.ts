@@ -1,14 +1,22 @@
 import type { Deployment, EntrySummary } from '../../../common/src/protocol';
+import { Batch } from '../ui/batch';
 import { Emitter } from '../util/events';
 import { messageOf } from '../util/untyped';
-import { Batch } from './batch';
-import type { Deployments, LoadedEntry, Server } from './session';
+import type { LanguageServer } from './language-server';
+
+export interface LoadedEntry {
+  summary: EntrySummary;
+  /** The newest load, in the picked environment. Its `failures` say why helmfile would refuse. */
+  latest: Deployment;
+  /** What the tree shows: `latest`, or while that is broken the last good one. Never plan on it. */
+  shown: Deployment;
+}
 
 /** Long enough for typing not to send every release on every key. */
 const reloadDelay = 120;
 
 /** The client's copy of what the server has loaded, with the last good rows of a broken file. */
-export class DeploymentStore implements Deployments {
+export class DeploymentStore {
   entries: readonly LoadedEntry[] = [];
   /** Why `entries` could not be brought up to date. */
   problem: string | undefined;
@@ -21,12 +29,14 @@ export class DeploymentStore implements Deployments {
   private queue = Promise.resolve();
   private waiting = false;
 
-  constructor(private readonly server: Server) {}
+  constructor(private readonly server: Pick<LanguageServer, 'request'>) {}
 
+  /** Resolves once `entries` has been loaded for the first time. */
   async ready(): Promise<void> {
     if (!this.loaded || this.problem !== undefined) await this.reload();
   }
 
+  /** Asks the server now, by default for the picked environment. Plans start from this. */
   load(entry: string, environment?: string): Promise<Deployment> {
     return this.server.request('helmfile/deployment', { entry, environment });
   }
@@ -95,4 +105,26 @@ function withLastGood(summary: EntrySummary, latest: Deployment, before?: Deploy
     before?.failures.length === 0 &&
     before.environment === latest.environment;
   return { summary, latest, shown: keep ? before : latest };
+}
+
+// Questions about a loaded deployment that several views ask.
+
+export function hasUnknowns({ gaps, releases }: Deployment): boolean {
+  return gaps.length > 0 || releases.some((release) => release.unknown.length > 0);
+}
+
+/** Whether a run would read the file, by itself or as part of a chart's folder. */
+export function readsFile({ entry, inputs }: Deployment, file: string): boolean {
+  const path = comparable(file);
+  return [entry, ...inputs]
+    .map(comparable)
+    .some((input) => path === input || path.startsWith(`${input}/`));
+}
+
+export function isSameFile(one: string, other: string): boolean {
+  return comparable(one) === comparable(other);
+}
+
+function comparable(path: string): string {
+  return process.platform === 'win32' ? path.replaceAll('\\', '/').toLowerCase() : path;
 }

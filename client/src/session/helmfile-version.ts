@@ -3,7 +3,6 @@ import { runEnvironment } from '../programs/command';
 import { runReadOnly } from '../programs/read-only';
 import { Emitter } from '../util/events';
 import { folders, programSettings } from './settings';
-import { versionIn } from './version-text';
 
 /** Which helmfile the user has, since the rules depend on its version. */
 export class HelmfileVersion {
@@ -37,4 +36,10 @@ export class HelmfileVersion {
     this.missing = missing;
     this.changed.fire();
   }
+}
+
+/** The version in what helmfile or Helm printed. A build from source says 0.0.0, which tells nothing. */
+export function versionIn(output: string | undefined): string | undefined {
+  const version = /\d+\.\d+\.\d+/.exec(output ?? '')?.[0];
+  return version === '0.0.0' ? undefined : version;
 }

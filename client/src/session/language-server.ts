@@ -1,10 +1,9 @@
 import type { LogOutputChannel } from 'vscode';
 import type { ErrorHandler, LanguageClient } from 'vscode-languageclient/node';
 import type { ClientState, Notifications, Requests } from '../../../common/src/protocol';
+import { Refusal } from '../ui/notifications';
 import { Emitter } from '../util/events';
 import { messageOf } from '../util/untyped';
-import { Refusal } from '../views/notify';
-import type { Server } from './session';
 
 /** By path as well as by language, so that it does not matter which extension claims a file. */
 export const documentSelector = [
@@ -16,7 +15,7 @@ const clientStateMethod: keyof Notifications = 'helmfile/clientState';
 const changedMethod: keyof Notifications = 'helmfile/changed';
 
 /** The language server's process, and the custom messages to and from it. */
-export class LanguageServer implements Server {
+export class LanguageServer {
   private readonly changed = new Emitter<string[] | undefined>();
   /** The entries whose deployments may have changed. Undefined, for all, after a start or a crash. */
   readonly onDidChange = this.changed.subscribe;
@@ -29,6 +28,7 @@ export class LanguageServer implements Server {
     private readonly clientState: () => ClientState,
   ) {}
 
+  /** Waits for the server to start. The answer covers every edit made so far. */
   async request<Method extends keyof Requests>(
     method: Method,
     params: Requests[Method][0],

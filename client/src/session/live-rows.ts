@@ -1,23 +1,28 @@
 import type { Deployment, Release } from '../../../common/src/protocol';
-import type { Clusters, ResolvedTarget } from '../cluster/types';
-import { Emitter } from '../util/events';
-import type { ReleaseRow, RowFact, UndeclaredRow } from '../views/tree/model';
+import {
+  namespaceKey,
+  type Clusters,
+  type NamespaceRef,
+  type ResolvedTarget,
+} from '../cluster/model/types';
+import type { ReleaseRow, RowNote, UndeclaredRow } from '../ui/tree/nodes';
+import { Emitter, type Subscription } from '../util/events';
 
-type FactSource = (row: ReleaseRow | UndeclaredRow) => RowFact | undefined;
+type NoteSource = (row: ReleaseRow | UndeclaredRow) => RowNote | undefined;
 
 /** Joins declared releases with what is known of them now, for the tree, lenses and the graph. */
 export class LiveRows {
   private readonly changed = new Emitter<void>();
   readonly onDidChange = this.changed.subscribe;
-  private readonly factSources: FactSource[] = [];
-  private places = new WeakMap<Release, ResolvedTarget>();
+  private readonly noteSources: NoteSource[] = [];
+  private targets = new WeakMap<Release, ResolvedTarget>();
 
   /** `clusters` gives nothing until the user has connected. */
   constructor(readonly clusters: () => Clusters | undefined) {}
 
   rowOf(deployment: Deployment, release: Release): ReleaseRow {
     const clusters = this.clusters();
-    const { target, problem } = clusters ? this.placeOf(release, clusters) : notConnected;
+    const { target, problem } = clusters ? this.targetOf(release, clusters) : notConnected;
     if (clusters && target) {
       return { deployment, release, target, status: clusters.statuses.get(target) };
     }
@@ -25,12 +30,12 @@ export class LiveRows {
     return { deployment, release, target: undefined, status };
   }
 
-  factsOf(row: ReleaseRow | UndeclaredRow): RowFact[] {
-    return this.factSources.flatMap((source) => source(row) ?? []);
+  notesOf(row: ReleaseRow | UndeclaredRow): RowNote[] {
+    return this.noteSources.flatMap((source) => source(row) ?? []);
   }
 
-  addFacts(source: FactSource): void {
-    this.factSources.push(source);
+  addNotes(source: NoteSource): void {
+    this.noteSources.push(source);
   }
 
   refresh(): void {
@@ -38,22 +43,49 @@ export class LiveRows {
   }
 
   /** For when the kubeconfig has changed, and with it where releases go. */
-  forgetPlaces(): void {
-    this.places = new WeakMap();
+  forgetTargets(): void {
+    this.targets = new WeakMap();
   }
 
-  private placeOf(release: Release, clusters: Clusters): ResolvedTarget {
-    let place = this.places.get(release);
-    if (!place) {
+  private targetOf(release: Release, clusters: Clusters): ResolvedTarget {
+    let target = this.targets.get(release);
+    if (!target) {
       const hidden = release.unknown.find(({ field }) => identityFields.includes(field));
-      place = hidden
+      target = hidden
         ? { problem: `Its ${hidden.field} is not known without running helmfile.` }
         : clusters.resolve(release);
-      this.places.set(release, place);
+      this.targets.set(release, target);
     }
-    return place;
+    return target;
   }
 }
 
 const identityFields = ['name', 'namespace', 'kubeContext'];
 const notConnected: ResolvedTarget = { problem: 'Not connected to a cluster.' };
+
+/** The namespaces that one view needs live status for. */
+export class StatusSubscription {
+  private watched = '';
+  private subscription: Subscription | undefined;
+
+  constructor(private readonly live: LiveRows) {}
+
+  set(namespaces: (NamespaceRef | undefined)[]): void {
+    const clusters = this.live.clusters();
+    const wanted = new Map<string, NamespaceRef>();
+    for (const namespace of clusters ? namespaces : []) {
+      if (namespace) wanted.set(namespaceKey(namespace), namespace);
+    }
+    const watched = [...wanted.keys()].sort().join('\0');
+    if (watched === this.watched) return;
+    this.watched = watched;
+    // The new watch comes first, so that a namespace in both is not dropped and listed again.
+    const earlier = this.subscription;
+    this.subscription = wanted.size > 0 ? clusters?.statuses.watch(wanted.values()) : undefined;
+    earlier?.dispose();
+  }
+
+  dispose(): void {
+    this.set([]);
+  }
+}

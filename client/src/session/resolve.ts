@@ -4,9 +4,8 @@ import { onOneLine, shortened } from '../../../common/src/wording';
 import { failureReason } from '../programs/failure';
 import { helmfileCommand, listArguments } from '../programs/helmfile';
 import { runReadOnly } from '../programs/read-only';
-import { Refusal } from '../views/notify';
-import { withProgress } from '../views/progress';
-import { plainMessage } from '../views/text';
+import { Refusal, withProgress } from '../ui/notifications';
+import { plainMessage } from '../ui/plain-text';
 import type { Session } from './session';
 import { saveAll, unsavedInputs } from './unsaved';
 

@@ -1,23 +1,30 @@
-import type { Disposable, Event, ExtensionContext, LogOutputChannel } from 'vscode';
-import type { Deployment, EntrySummary, Requests } from '../../../common/src/protocol';
-import type { Clusters } from '../cluster/types';
+import type { Disposable, ExtensionContext, LogOutputChannel } from 'vscode';
+import type { Deployment } from '../../../common/src/protocol';
+import type { Clusters } from '../cluster/model/types';
 import type { Programs } from '../programs/command';
 import type { RunQueue } from '../run/queue';
-import type { Documents } from '../views/documents';
-import type { TreeExtensions } from '../views/tree/nodes';
+import type { VirtualDocuments } from '../ui/documents';
+import type { ReleasesTree } from '../ui/tree/provider';
+import type { ClusterConnection } from './connection';
+import type { DeploymentStore } from './deployments';
+import type { HelmfileVersion } from './helmfile-version';
+import type { LanguageServer } from './language-server';
+import type { LiveRows } from './live-rows';
 import type { StoredState } from './stored-state';
 
 /** What every family of commands is given. A family is a function `registerX(session)`. */
 export interface Session {
   readonly context: ExtensionContext;
   readonly log: LogOutputChannel;
-  readonly server: Server;
-  readonly deployments: Deployments;
-  readonly connection: Connection;
+  readonly server: LanguageServer;
+  readonly deployments: DeploymentStore;
+  readonly connection: ClusterConnection;
   readonly runs: RunQueue;
   readonly stored: StoredState;
-  readonly documents: Documents;
-  readonly tree: TreeExtensions;
+  readonly documents: VirtualDocuments;
+  readonly tree: ReleasesTree;
+  readonly live: LiveRows;
+  readonly helmfile: HelmfileVersion;
 
   /**
    * Registers `helmfileWorkspace.<name>`. A `Refusal` that the handler throws is shown with its
@@ -39,40 +46,4 @@ export interface Session {
    * workspace's commands. Undefined if the user declines; throws a `Refusal` if helmfile fails.
    */
   resolveUnknowns(deployment: Deployment): Promise<Deployment | undefined>;
-}
-
-export interface Server {
-  /** Waits for the server to start. The answer covers every edit made so far. */
-  request<Method extends keyof Requests>(
-    method: Method,
-    params: Requests[Method][0],
-  ): Promise<Requests[Method][1]>;
-}
-
-export interface LoadedEntry {
-  summary: EntrySummary;
-  /** The newest load, in the picked environment. Its `failures` say why helmfile would refuse. */
-  latest: Deployment;
-  /** What the tree shows: `latest`, or while that is broken the last good one. Never plan on it. */
-  shown: Deployment;
-}
-
-export interface Deployments {
-  readonly entries: readonly LoadedEntry[];
-  readonly onDidChange: Event<void>;
-  /** Resolves once `entries` has been loaded for the first time. */
-  ready(): Promise<void>;
-  /** Asks the server now. Without `environment`, the picked one. Plans start from this. */
-  load(entry: string, environment?: string): Promise<Deployment>;
-}
-
-export interface Connection {
-  /** Whether the user has allowed contact with clusters. Always false in Restricted Mode. */
-  readonly connected: boolean;
-  readonly onDidChange: Event<void>;
-  /**
-   * For a command that needs a cluster: running it counts as asking, so this connects, with no
-   * question, and remembers that. Throws a `Refusal` in Restricted Mode.
-   */
-  connect(): Promise<void>;
 }

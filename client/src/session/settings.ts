@@ -1,7 +1,8 @@
 import { homedir } from 'node:os';
-import { workspace, type Disposable } from 'vscode';
+import { commands, workspace, type Disposable } from 'vscode';
 import type { ServerSettings } from '../../../common/src/protocol';
 import { ignoredVariables, type Programs } from '../programs/command';
+import { Refusal } from '../ui/notifications';
 import { isMap } from '../util/untyped';
 import {
   addedVariables,
@@ -69,4 +70,11 @@ function variables(): Record<string, string> {
 function text(name: string): string {
   const value = setting(name);
   return typeof value === 'string' ? value : '';
+}
+
+export function requireTrust(action: string): void {
+  if (workspace.isTrusted) return;
+  throw new Refusal(`${action} needs a trusted workspace, because a helmfile can run commands.`, {
+    'Manage Workspace Trust': () => commands.executeCommand('workbench.trust.manage'),
+  });
 }

@@ -1,12 +1,14 @@
-import { workspace, type TextDocument } from 'vscode';
+import { CancellationError, workspace, type TextDocument } from 'vscode';
 import type { Deployment } from '../../../common/src/protocol';
-import { Refusal } from '../views/notify';
-import { reads } from './loads';
+import { Refusal } from '../ui/notifications';
+import { prompts } from '../ui/prompts';
+import { readsFile } from './deployments';
+import type { Session } from './session';
 
 /** helmfile reads the disk, and the server the editor's text: before a run the two must agree. */
 export function unsavedInputs(deployment: Deployment): TextDocument[] {
   return workspace.textDocuments.filter(
-    ({ isDirty, isUntitled, uri }) => isDirty && !isUntitled && reads(deployment, uri.fsPath),
+    ({ isDirty, isUntitled, uri }) => isDirty && !isUntitled && readsFile(deployment, uri.fsPath),
   );
 }
 
@@ -17,4 +19,16 @@ export async function saveAll(documents: TextDocument[]): Promise<void> {
       `${workspace.asRelativePath(document.uri.fsPath)} could not be saved, so nothing ran.`,
     );
   }
+}
+
+/** Asks first, and throws a `CancellationError` if the user declines. */
+export async function saveInputs(session: Session, deployment: Deployment): Promise<void> {
+  const unsaved = unsavedInputs(deployment);
+  if (unsaved.length === 0) return;
+  const names = unsaved.map(({ uri }) => `• ${session.nameOf(uri.fsPath)}`);
+  const detail = ['helmfile reads these from the disk:', ...names].join('\n');
+  if (!(await prompts.ask('Save your changes first?', detail, ['Save and Continue']))) {
+    throw new CancellationError();
+  }
+  await saveAll(unsaved);
 }

@@ -1,6 +1,6 @@
 import { createServer } from 'node:https';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { refOf } from '../../../client/src/cluster/keys';
+import { refOf } from '../../../client/src/cluster/model/objects';
 import { LiveObjects, overallHealth } from '../../../client/src/cluster/objects/live-objects';
 import { startCluster, type Cluster } from '../../rig/cluster';
 import {

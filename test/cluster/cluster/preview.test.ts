@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { needsSync } from '../../../client/src/preview/cache';
 import { previewReleases, type Preview } from '../../../client/src/preview/preview';
 import { objectSides } from '../../../client/src/preview/texts';
-import { needsSync } from '../../../client/src/preview/verdicts';
 import { createService } from '../../../server/src/service';
 import { startCluster, type Cluster } from '../../rig/cluster';
 import { copyExample, writeFiles } from '../../rig/files';

@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { targetKey } from '../../../client/src/cluster/keys';
+import { targetKey } from '../../../client/src/cluster/model/types';
 import { Http2Channel } from '../../../client/src/cluster/transport/http2';
 import { startCluster, type Cluster } from '../../rig/cluster';
 import { writeFiles } from '../../rig/files';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { healthOf } from '../../../client/src/cluster/health';
+import { healthOf } from '../../../client/src/cluster/objects/health';
 
 function judge(type: string, fields: string) {
   const [, apiVersion, kind] = /(.*)\/(.*)/.exec(type)!;

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { parseManifest } from '../../../client/src/cluster/manifest';
+import { parseManifest } from '../../../client/src/cluster/model/manifest';
+import { PreviewCache } from '../../../client/src/preview/cache';
 import { compareManifests, summarizeChanges } from '../../../client/src/preview/compare';
 import type { Compared } from '../../../client/src/preview/preview';
 import { objectSides } from '../../../client/src/preview/texts';
-import { Verdicts } from '../../../client/src/preview/verdicts';
 import type { Deployment } from '../../../common/src/protocol';
 
 const object = (name: string, rest = '', metadata = '') =>
@@ -110,7 +110,7 @@ test('a verdict holds only for the files, the target and the record that it was 
     action: 'none',
     changes: [],
   } as unknown as Compared;
-  const verdicts = new Verdicts();
+  const verdicts = new PreviewCache();
   verdicts.remember(deployment, preview);
   const { release } = preview;
   expect(verdicts.of(deployment, release, target, record)?.action).toBe('none');

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { LogText } from '../../../client/src/preview/log-text';
 import { maskNotes } from '../../../client/src/preview/masking';
 import {
   liveText,
+  LogText,
   manifestText,
   objectSides,
   valuesSides,

@@ -3,7 +3,7 @@ import {
   helmStatuses,
   type HelmStatus,
   type ReleaseRecord,
-} from '../../../client/src/cluster/release-types';
+} from '../../../client/src/cluster/model/releases';
 import { diagnose, goodRevisionOf, tell } from '../../../client/src/recovery/diagnosis';
 import { remediesFor } from '../../../client/src/recovery/remedies';
 

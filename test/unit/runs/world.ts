@@ -1,5 +1,5 @@
 // Deployments and clusters as plain data, for the parts of a run that are pure.
-import type { HelmStatus } from '../../../client/src/cluster/release-types';
+import type { HelmStatus } from '../../../client/src/cluster/model/releases';
 import type { Guards } from '../../../client/src/plan/model/host';
 import type { Intent, ReleaseOrder, Plan, RunOptions } from '../../../client/src/plan/model/plan';
 import type { PlanInputs } from '../../../client/src/plan/steps/inputs';

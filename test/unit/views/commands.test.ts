@@ -1,17 +1,17 @@
 import { delimiter, join, resolve } from 'node:path';
-import { describe, expect, test } from 'vitest';
-import { parseArguments } from '../../../client/src/commands/arguments';
-import { splitSelectors } from '../../../client/src/commands/selector-text';
+import { describe, expect, test, vi } from 'vitest';
+import { parseArguments, splitSelectors } from '../../../client/src/commands/choosing/arguments';
 import {
   addedVariables,
   mergeVariables,
   programPath,
   withAbsoluteKubeconfig,
 } from '../../../client/src/session/setting-values';
-import { StoredState } from '../../../client/src/session/stored-state';
-import { counterparts } from '../../../client/src/views/rendered-links';
-import { plainLabel, plainMessage } from '../../../client/src/views/text';
+import { plainLabel, plainMessage } from '../../../client/src/ui/plain-text';
+import { counterparts } from '../../../client/src/views/editor/rendered-state';
 import { deployment, release } from './model';
+
+vi.mock('vscode', () => import('./editor-stand-in'));
 
 describe('arguments', () => {
   const [web, api] = [release('web'), release('api')];
@@ -72,14 +72,6 @@ test('text makes no link and no icon', () => {
   expect(plainMessage(hostile)).not.toMatch(/\]\(|\$\(/);
   expect(plainMessage(hostile).replaceAll('\u200b', '')).toBe(hostile);
   expect(plainLabel(hostile)).not.toMatch(/\$\(|\n/);
-});
-
-test('stored state of another format version reads as the initial value', async () => {
-  const memory = new Map();
-  const stored = new StoredState({ get: (k) => memory.get(k), update: (k, v) => memory.set(k, v) });
-  await stored.slot('choice', 1, 'initial').set('mine');
-  expect(stored.slot('choice', 1, 'initial').get()).toBe('mine');
-  expect(stored.slot('choice', 2, 'initial').get()).toBe('initial');
 });
 
 describe('settings', () => {

@@ -1,8 +1,10 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { boxSize, columnGap, layOut } from '../../../client/src/views/graph/layout';
-import { sectionsOf } from '../../../client/src/views/graph/sections';
+import { sectionsOf } from '../../../client/src/views/graph/panel';
 import { deployment, release } from './model';
+
+vi.mock('vscode', () => import('./editor-stand-in'));
 
 const node = (key, needs = []) => ({ key, name: key, namespace: '', needs });
 const stepsOf = (releases) =>

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { inform, Refusal } from '../../../client/src/views/notify';
+import { showInfo, Refusal } from '../../../client/src/ui/notifications';
 
 const { shown, CancellationError } = vi.hoisted(() => ({
   shown: [] as string[],
@@ -27,6 +27,6 @@ test.each([
   [new CancellationError('Cancelled'), []],
 ])('a button whose action throws %s leaves no rejection behind', async (error, expected) => {
   shown.length = 0;
-  await inform('Done.', { Next: () => Promise.reject(error) });
+  await showInfo('Done.', { Next: () => Promise.reject(error) });
   expect(shown).toEqual(['info: Done.', ...expected]);
 });

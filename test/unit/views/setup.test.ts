@@ -11,6 +11,8 @@ import {
 import { ProgramFinder } from '../../../client/src/commands/setup/programs';
 import { writeFiles } from '../../rig/files';
 
+vi.mock('vscode', () => import('./editor-stand-in'));
+
 afterEach(() => void vi.unstubAllEnvs());
 const printed = (output) => ({ name: 'tool', path: '/bin/tool', output });
 

@@ -2,8 +2,8 @@ import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { DeploymentStore } from '../../../client/src/session/deployments';
 import { LiveRows } from '../../../client/src/session/live-rows';
 import { StoredState } from '../../../client/src/session/stored-state';
+import { ReleasesTree } from '../../../client/src/ui/tree/provider';
 import { TreeFilters } from '../../../client/src/views/tree/filters';
-import { ReleasesTree } from '../../../client/src/views/tree/provider';
 import { registerReleasesView } from '../../../client/src/views/tree/view';
 import { deployment, recorded, release, resolve } from './model';
 

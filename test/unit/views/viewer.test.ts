@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { Viewer } from '../../../client/src/views/inspect/viewer';
+import { Viewer } from '../../../client/src/ui/viewer';
 
 vi.mock('vscode', async () => ({
   ...(await import('./editor-stand-in')),

@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
 import type { Cluster, User } from '@kubernetes/client-node';
 import { fieldAt, listAt, mapAt, textAt, textsAt } from '../../util/untyped';
-import { ClusterError } from '../errors';
-import type { ClusterSettings } from '../types';
-import { nameAt, type Entry, type Kubeconfig } from './kubeconfig';
+import { ClusterError } from '../model/errors';
+import type { ClusterSettings } from '../model/types';
+import { nameAt, type KubeconfigEntry, type Kubeconfig } from './kubeconfig';
 import { proxyFromVariables } from './proxy';
 
 /** How Helm would reach one context. Plain data: two are the same if their JSON is. */
-export interface Access {
+export interface ContextAccess {
   context: string;
   /** For a release that names none. */
   namespace: string;
@@ -36,7 +36,11 @@ export function defaultContext(kubeconfig: Kubeconfig, { env }: ClusterSettings)
 }
 
 /** Applies Helm's variables to a context. Throws a `configuration` error where Helm would fail. */
-export function accessTo(name: string, kubeconfig: Kubeconfig, settings: ClusterSettings): Access {
+export function accessTo(
+  name: string,
+  kubeconfig: Kubeconfig,
+  settings: ClusterSettings,
+): ContextAccess {
   const { env } = settings;
   if (kubeconfig.problem) throw new ClusterError('configuration', kubeconfig.problem);
   const context = kubeconfig.contexts.get(name)?.fields;
@@ -79,7 +83,12 @@ function noContext(name: string, { contexts, files }: Kubeconfig): ClusterError 
   return new ClusterError('configuration', message);
 }
 
-function clusterOf(context: string, entry: Entry, user: Entry, settings: ClusterSettings): Cluster {
+function clusterOf(
+  context: string,
+  entry: KubeconfigEntry,
+  user: KubeconfigEntry,
+  settings: ClusterSettings,
+): Cluster {
   const { env, cwd } = settings;
   const { fields } = entry;
   const address = env.HELM_KUBEAPISERVER || textAt(fields, 'server');
@@ -112,7 +121,7 @@ function clusterOf(context: string, entry: Entry, user: Entry, settings: Cluster
   };
 }
 
-function userOf(entry: Entry, { env }: ClusterSettings): User {
+function userOf(entry: KubeconfigEntry, { env }: ClusterSettings): User {
   const { fields } = entry;
   const certData = textAt(fields, 'client-certificate-data');
   const keyData = textAt(fields, 'client-key-data');
@@ -134,8 +143,8 @@ function userOf(entry: Entry, { env }: ClusterSettings): User {
 }
 
 function pluginOf(
-  user: Entry,
-  cluster: Entry,
+  user: KubeconfigEntry,
+  cluster: KubeconfigEntry,
   { env, cwd }: ClusterSettings,
 ): CredentialPlugin | undefined {
   const exec = mapAt(user.fields, 'exec');
@@ -158,7 +167,7 @@ function pluginOf(
   };
 }
 
-function pathAt({ fields, folder }: Entry, key: string): string | undefined {
+function pathAt({ fields, folder }: KubeconfigEntry, key: string): string | undefined {
   const path = textAt(fields, key);
   return path ? resolve(folder, path) : undefined;
 }

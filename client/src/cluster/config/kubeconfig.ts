@@ -5,18 +5,18 @@ import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { parseDocument } from 'yaml';
 import { listAt, mapAt, messageOf, textAt } from '../../util/untyped';
-import type { ClusterSettings } from '../types';
+import type { ClusterSettings } from '../model/types';
 
 export interface Kubeconfig {
   files: string[];
   currentContext: string;
-  contexts: Map<string, Entry>;
-  clusters: Map<string, Entry>;
-  users: Map<string, Entry>;
+  contexts: Map<string, KubeconfigEntry>;
+  clusters: Map<string, KubeconfigEntry>;
+  users: Map<string, KubeconfigEntry>;
   problem?: string;
 }
 
-export interface Entry {
+export interface KubeconfigEntry {
   fields: Record<string, unknown>;
   /** Of its file: what its relative paths start from. */
   folder: string;

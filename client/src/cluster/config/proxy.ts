@@ -1,5 +1,5 @@
 import { BlockList, isIP } from 'node:net';
-import type { ClusterSettings } from '../types';
+import type { ClusterSettings } from '../model/types';
 
 /** The proxy that a Go program would pick. Unlike most libraries, Go reads ranges in `NO_PROXY`. */
 export function proxyFromVariables(server: URL, env: ClusterSettings['env']): string | undefined {

@@ -1,9 +1,8 @@
 import { fieldAt, listAt, textAt } from '../../util/untyped';
-import { pathOf, type Collection } from '../collection';
-import { hasCode, orNothing } from '../errors';
-import { groupOf } from '../keys';
-import type { ObjectQuery } from '../object-types';
-import type { Connection } from '../transport/connection';
+import { pathOf, type Collection } from '../api/collection';
+import { hasCode, orNothing } from '../model/errors';
+import { groupOf, type ObjectQuery } from '../model/objects';
+import type { ApiConnection } from '../transport/connection';
 
 interface Resource {
   apiVersion: string;
@@ -12,18 +11,18 @@ interface Resource {
   namespaced: boolean;
 }
 
-interface Known {
+interface CachedResources {
   resources: Promise<Resource[]>;
   settledAt?: number;
 }
 
 /** Definitions come and go, so what was learnt is asked again after this long. */
 const lifetime = 60_000;
-const caches = new WeakMap<Connection, Map<string, Known>>();
+const caches = new WeakMap<ApiConnection, Map<string, CachedResources>>();
 
 /** Undefined if the cluster serves the kind in no version. */
 export async function findResource(
-  connection: Connection,
+  connection: ApiConnection,
   apiVersion: string,
   kind: string,
 ): Promise<Resource | undefined> {
@@ -54,7 +53,7 @@ export function collectionOf(
 }
 
 /** As Helm lists them for a chart: each `group/version`, and each `group/version/Kind`. */
-export async function servedApis(connection: Connection): Promise<string[]> {
+export async function servedApis(connection: ApiConnection): Promise<string[]> {
   const groups = listAt(await connection.json({ path: '/apis' }), 'groups');
   const versions = ['v1', ...groups.flatMap(groupVersions)];
   const now = performance.now();
@@ -72,15 +71,15 @@ export async function servedApis(connection: Connection): Promise<string[]> {
 }
 
 function resourcesOf(
-  connection: Connection,
+  connection: ApiConnection,
   apiVersion: string,
   notBefore: number,
 ): Promise<Resource[]> {
-  const cache = caches.get(connection) ?? new Map<string, Known>();
+  const cache = caches.get(connection) ?? new Map<string, CachedResources>();
   caches.set(connection, cache);
   const known = cache.get(apiVersion);
   if (known && (known.settledAt ?? Infinity) >= notBefore) return known.resources;
-  const entry: Known = { resources: discover(connection, apiVersion) };
+  const entry: CachedResources = { resources: discover(connection, apiVersion) };
   cache.set(apiVersion, entry);
   entry.resources.then(
     () => (entry.settledAt = performance.now()),
@@ -89,7 +88,7 @@ function resourcesOf(
   return entry.resources;
 }
 
-async function discover(connection: Connection, apiVersion: string): Promise<Resource[]> {
+async function discover(connection: ApiConnection, apiVersion: string): Promise<Resource[]> {
   const list = await orNothing(connection.json({ path: rootOf(apiVersion) }));
   return listAt(list, 'resources')
     .map((resource) => ({

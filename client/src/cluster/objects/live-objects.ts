@@ -1,9 +1,8 @@
 import { groupBy } from '../../../../common/src/collections';
 import type { Subscription } from '../../util/events';
-import { healthOf, kindKey, reportsHealth, type Health } from '../health';
-import { refOf } from '../keys';
-import type { KubeObject, ObjectQuery, ObjectRef } from '../object-types';
-import type { ClusterRef, Objects, ObjectView } from '../types';
+import { refOf, type KubeObject, type ObjectQuery, type ObjectRef } from '../model/objects';
+import type { ClusterRef, Objects, ObjectView } from '../model/types';
+import { healthOf, kindKey, reportsHealth, type Health } from './health';
 import { controls, podQuery, queryFor } from './selectors';
 
 export interface LiveObject {
@@ -64,7 +63,7 @@ export class LiveObjects implements Subscription {
       const query = { ...queryFor(ref), metadataOnly: !reportsHealth(ref) };
       if ((byKind.get(kindOf(ref))?.length ?? 0) > mostSingleWatches)
         query.fieldSelector = undefined;
-      const live = judge(ref, viewOf(query));
+      const live = liveObjectOf(ref, viewOf(query));
       const { object } = live;
       const hasPods = object && workloads.includes(kindKey(object));
       return hasPods ? withPods(live, object, viewOf(podQuery(object))) : live;
@@ -91,18 +90,18 @@ export class LiveObjects implements Subscription {
   }
 }
 
-function judge(ref: ObjectRef, view: ObjectView | undefined): LiveObject {
+function liveObjectOf(ref: ObjectRef, view: ObjectView | undefined): LiveObject {
   const object = view?.objects?.find(({ metadata }) => metadata.name === ref.name);
   const health: Health = object ? healthOf(object) : { state: 'missing', summary: 'missing' };
   return {
     ref: object ? refOf(object) : ref,
     object,
-    health: doubtAbout(view) ?? health,
+    health: unknownHealth(view) ?? health,
     pods: [],
   };
 }
 
-function doubtAbout(view: ObjectView | undefined): Health | undefined {
+function unknownHealth(view: ObjectView | undefined): Health | undefined {
   if (!view) return { state: 'unknown', summary: 'loading' };
   if (!view.problem) return undefined;
   const summary = view.problem.forbidden ? 'forbidden' : view.objects ? 'stale' : 'unknown';
@@ -119,7 +118,7 @@ function withPods(
     .map((pod) => ({
       ref: refOf(pod),
       object: pod,
-      health: doubtAbout(view) ?? healthOf(pod),
+      health: unknownHealth(view) ?? healthOf(pod),
       pods: [],
     }))
     .sort((a, b) => a.ref.name.localeCompare(b.ref.name, 'en', { numeric: true }));

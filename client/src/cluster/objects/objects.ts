@@ -1,12 +1,18 @@
 import type { Subscription } from '../../util/events';
 import { messageOf, numberAt, textAt, timeAt } from '../../util/untyped';
-import { listCollection, pathOf } from '../collection';
-import type { Connections } from '../connections';
-import { ClusterError, hasCode, orNothing } from '../errors';
-import { parseManifest } from '../manifest';
-import type { KubeObject, ObjectEvent, ObjectQuery, ObjectRef, Presence } from '../object-types';
-import type { ClusterRef, LogRequest, NamespaceRef, Objects, ObjectView } from '../types';
-import { Watch } from '../watch';
+import { listCollection, pathOf } from '../api/collection';
+import type { ConnectionPool } from '../api/connections';
+import { Watch } from '../api/watch';
+import { ClusterError, hasCode, orNothing } from '../model/errors';
+import { parseManifest } from '../model/manifest';
+import type {
+  KubeObject,
+  ObjectEvent,
+  ObjectQuery,
+  ObjectRef,
+  ObjectLookup,
+} from '../model/objects';
+import type { ClusterRef, LogRequest, NamespaceRef, Objects, ObjectView } from '../model/types';
 import { collectionOf, findResource } from './discovery';
 import { findOwned } from './owned';
 import { escapeField } from './selectors';
@@ -14,7 +20,7 @@ import { escapeField } from './selectors';
 type ExactRef = ObjectRef & { uid: string };
 
 export class ClusterObjects implements Objects {
-  constructor(private readonly connections: Connections) {}
+  constructor(private readonly connections: ConnectionPool) {}
 
   async ofManifest(release: NamespaceRef, manifest: string) {
     const connection = this.connections.to(release);
@@ -37,7 +43,7 @@ export class ClusterObjects implements Objects {
     );
   }
 
-  async find(cluster: ClusterRef, ref: ObjectRef): Promise<Presence> {
+  async find(cluster: ClusterRef, ref: ObjectRef): Promise<ObjectLookup> {
     try {
       const object = (await this.send(cluster, ref, 'GET')) as KubeObject | undefined;
       const same = object && (!ref.uid || object.metadata.uid === ref.uid);

@@ -1,6 +1,6 @@
 import { messageOf } from '../../util/untyped';
-import type { KubeObject } from '../object-types';
-import type { ClusterRef, Objects } from '../types';
+import type { KubeObject } from '../model/objects';
+import type { ClusterRef, Objects } from '../model/types';
 
 const ownedKinds = [
   ['apps/v1', 'Deployment'],
@@ -16,7 +16,7 @@ const ownedKinds = [
 ] as const;
 
 /** Built-in kinds whose controllers make none of the kinds above. */
-const barren =
+const ownsNothing =
   /^(v1\/(?!ReplicationController$)|(rbac\.authorization|networking)\.k8s\.io\/|(policy|autoscaling)\/)/;
 
 export async function findOwned(
@@ -24,8 +24,10 @@ export async function findOwned(
   cluster: ClusterRef,
   owners: KubeObject[],
 ): Promise<{ objects: KubeObject[]; unchecked: string[] }> {
-  const fertile = owners.filter(({ apiVersion, kind }) => !barren.test(`${apiVersion}/${kind}`));
-  const namespaces = new Set(fertile.flatMap(({ metadata }) => metadata.namespace ?? []));
+  const possibleOwners = owners.filter(
+    ({ apiVersion, kind }) => !ownsNothing.test(`${apiVersion}/${kind}`),
+  );
+  const namespaces = new Set(possibleOwners.flatMap(({ metadata }) => metadata.namespace ?? []));
   const unchecked: string[] = [];
   const lists = [...namespaces].flatMap((namespace) =>
     ownedKinds.map(([apiVersion, kind]) =>

@@ -1,5 +1,5 @@
 import { listAt, mapAt, textAt, textsAt } from '../../util/untyped';
-import type { KubeObject, ObjectQuery, ObjectRef } from '../object-types';
+import type { KubeObject, ObjectQuery, ObjectRef } from '../model/objects';
 
 export function queryFor({ apiVersion, kind, namespace, name }: ObjectRef): ObjectQuery {
   return { apiVersion, kind, namespace, fieldSelector: `metadata.name=${escapeField(name)}` };

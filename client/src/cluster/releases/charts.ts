@@ -1,13 +1,12 @@
 import { Limiter } from '../../util/concurrency';
-import { targetKey } from '../keys';
-import type { RecordSummary } from '../release-types';
-import type { InstalledChart, Records, Target } from '../types';
+import type { RecordSummary } from '../model/releases';
+import { targetKey, type InstalledChart, type Records, type Target } from '../model/types';
 
 /** Leaves room on the connection for what the user is waiting on. */
 const readsAtOnce = 4;
 const retryMilliseconds = 30_000;
 
-interface Entry {
+interface CachedChart {
   /** Of the record: a revision's chart never changes, but a reinstall reuses its number. */
   uid: string;
   chart?: InstalledChart;
@@ -16,8 +15,8 @@ interface Entry {
 
 /** The chart of each release's newest revision, which only the record's payload has. */
 export class InstalledCharts {
-  private readonly entries = new Map<string, Entry>();
-  private readonly gates = new Map<string, Limiter>();
+  private readonly entries = new Map<string, CachedChart>();
+  private readonly limiters = new Map<string, Limiter>();
 
   constructor(
     private readonly records: Records,
@@ -29,14 +28,14 @@ export class InstalledCharts {
     if (known?.uid === record.uid && Date.now() < (known.retryAt ?? Infinity)) return known.chart;
     const entry = { uid: record.uid };
     this.entries.set(targetKey(target), entry);
-    // A gate for each context, so that a dead cluster holds up no other.
-    const gate = this.gates.get(target.context) ?? new Limiter(readsAtOnce);
-    this.gates.set(target.context, gate);
-    void gate.run(() => this.read(target, record.revision, entry));
+    // A limiter for each context, so that a dead cluster holds up no other.
+    const limiter = this.limiters.get(target.context) ?? new Limiter(readsAtOnce);
+    this.limiters.set(target.context, limiter);
+    void limiter.run(() => this.read(target, record.revision, entry));
     return undefined;
   }
 
-  private async read(target: Target, revision: number, entry: Entry): Promise<void> {
+  private async read(target: Target, revision: number, entry: CachedChart): Promise<void> {
     try {
       if (this.entries.get(targetKey(target)) !== entry) return;
       const record = await this.records.read(target, revision);

@@ -1,9 +1,9 @@
 import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
 import { fieldAt, isMap, listAt, mapAt, textAt, textsAt, timeAt } from '../../util/untyped';
-import { ClusterError } from '../errors';
-import type { KubeObject } from '../object-types';
-import type { Hook, ReleasePayload } from '../release-types';
+import { ClusterError } from '../model/errors';
+import type { KubeObject } from '../model/objects';
+import type { HelmHook, ReleasePayload } from '../model/releases';
 
 /** A record holds 1 MB, which gzip can turn into a gigabyte. Real ones stay under 20 MB. */
 const largestMegabytes = 64;
@@ -55,7 +55,7 @@ export function payloadOf(release: Record<string, unknown>): ReleasePayload {
   };
 }
 
-function hookOf(hook: unknown): Hook {
+function hookOf(hook: unknown): HelmHook {
   return {
     name: textAt(hook, 'name'),
     kind: textAt(hook, 'kind'),

@@ -1,15 +1,15 @@
 import { mapAt, messageOf } from '../../util/untyped';
-import { listCollection, pathOf } from '../collection';
-import type { Connections } from '../connections';
-import { ClusterError, hasCode, orNothing } from '../errors';
-import type { KubeObject } from '../object-types';
-import type { RecordSummary, ReleaseRecord } from '../release-types';
-import type { NamespaceRef, Records, Target } from '../types';
+import { listCollection, pathOf } from '../api/collection';
+import type { ConnectionPool } from '../api/connections';
+import { ClusterError, hasCode, orNothing } from '../model/errors';
+import type { KubeObject } from '../model/objects';
+import type { RecordSummary, ReleaseRecord } from '../model/releases';
+import type { NamespaceRef, Records, Target } from '../model/types';
 import { pack, payloadOf, unpack } from './payload';
 import { recordCollection, recordName, summarize } from './storage';
 
 export class ReleaseRecords implements Records {
-  constructor(private readonly connections: Connections) {}
+  constructor(private readonly connections: ConnectionPool) {}
 
   async revisions(target: Target): Promise<RecordSummary[]> {
     // The server rejects a selector with any other name, and Helm installs none.

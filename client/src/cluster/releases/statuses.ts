@@ -1,22 +1,23 @@
 import { groupBy } from '../../../../common/src/collections';
 import { Emitter, type Subscription } from '../../util/events';
-import type { Connections } from '../connections';
-import { hasCode } from '../errors';
-import { namespaceKey, targetKey } from '../keys';
-import type { RecordSummary, ReleaseStatus } from '../release-types';
-import type {
-  ClusterRef,
-  ConnectionState,
-  InstalledChart,
-  NamespaceRef,
-  Records,
-  StatusChange,
-  StatusStore,
-  Target,
-} from '../types';
+import type { ConnectionPool } from '../api/connections';
+import { hasCode } from '../model/errors';
+import type { RecordSummary, ReleaseStatus } from '../model/releases';
+import {
+  namespaceKey,
+  targetKey,
+  type ClusterRef,
+  type ConnectionState,
+  type InstalledChart,
+  type NamespaceRef,
+  type Records,
+  type StatusChange,
+  type StatusStore,
+  type Target,
+} from '../model/types';
 import { InstalledCharts } from './charts';
-import { Coverage } from './coverage';
-import type { Feed } from './feed';
+import { ClusterWatches } from './cluster-watches';
+import type { RecordWatch } from './record-watch';
 
 /** A lone change is told after the first delay; in a burst, batches are the second apart. */
 const firstBatchMilliseconds = 10;
@@ -25,13 +26,13 @@ const batchMilliseconds = 100;
 export class Statuses implements StatusStore {
   private readonly changed = new Emitter<StatusChange>();
   readonly onDidChange = this.changed.subscribe;
-  private readonly coverages = new Map<string, Coverage>();
+  private readonly byCluster = new Map<string, ClusterWatches>();
   private readonly charts: InstalledCharts;
   private batch?: { targets: Set<string>; namespaces: Set<string>; timer: NodeJS.Timeout };
   private lastBatchAt = -Infinity;
 
   constructor(
-    private readonly connections: Connections,
+    private readonly connections: ConnectionPool,
     records: Records,
   ) {
     this.charts = new InstalledCharts(records, (target) =>
@@ -42,87 +43,89 @@ export class Statuses implements StatusStore {
   watch(namespaces: Iterable<NamespaceRef>): Subscription {
     const wanted = groupBy(
       namespaces,
-      (place) => this.coverages.get(clusterKey(place)) ?? this.cover(place),
+      (place) => this.byCluster.get(clusterKey(place)) ?? this.addCluster(place),
     );
-    for (const [coverage, places] of wanted) coverage.change(places, 1);
+    for (const [clusterWatches, places] of wanted) clusterWatches.change(places, 1);
     return {
       dispose: () => {
-        for (const [coverage, places] of wanted) {
-          coverage.change(places, -1);
-          if (coverage.isEmpty) this.coverages.delete(clusterKey(coverage.cluster));
+        for (const [clusterWatches, places] of wanted) {
+          clusterWatches.change(places, -1);
+          if (clusterWatches.isEmpty) this.byCluster.delete(clusterKey(clusterWatches.cluster));
         }
         wanted.clear();
-        if (this.coverages.size === 0) this.charts.clear();
+        if (this.byCluster.size === 0) this.charts.clear();
       },
     };
   }
 
   get(target: Target): ReleaseStatus {
-    const feed = this.feedOf(target);
-    if (!feed) return { kind: 'unknown', reason: 'Not connected.', loading: false };
-    const stale = feed.problem?.message;
-    if (feed.listed) {
-      const record = feed.newest(target.namespace, target.name);
+    const watch = this.watchOf(target);
+    if (!watch) return { kind: 'unknown', reason: 'Not connected.', loading: false };
+    const stale = watch.problem?.message;
+    if (watch.listed) {
+      const record = watch.newest(target.namespace, target.name);
       if (record) return { kind: 'recorded', record, stale };
     }
-    if (feed.problem?.code === 'forbidden')
-      return { kind: 'forbidden', reason: feed.problem.message };
-    if (feed.listed) return { kind: 'not-installed', stale };
+    if (watch.problem?.code === 'forbidden')
+      return { kind: 'forbidden', reason: watch.problem.message };
+    if (watch.listed) return { kind: 'not-installed', stale };
     return { kind: 'unknown', reason: stale ?? `Connecting to ${target.server}.`, loading: !stale };
   }
 
   inNamespace(place: NamespaceRef): { target: Target; record: RecordSummary }[] {
     const { context, server, namespace } = place;
-    const feed = this.feedOf(place);
-    return (feed?.releasesIn(namespace) ?? []).flatMap((name) => {
-      const record = feed?.newest(namespace, name);
+    const watch = this.watchOf(place);
+    return (watch?.releasesIn(namespace) ?? []).flatMap((name) => {
+      const record = watch?.newest(namespace, name);
       return record ? [{ target: { context, server, namespace, name }, record }] : [];
     });
   }
 
   chart(target: Target): InstalledChart | undefined {
-    const record = this.feedOf(target)?.newest(target.namespace, target.name);
+    const record = this.watchOf(target)?.newest(target.namespace, target.name);
     return record && this.charts.get(target, record);
   }
 
   connection(context: string): ConnectionState {
-    const feeds = [...this.coverages.values()]
+    const watches = [...this.byCluster.values()]
       .filter(({ cluster }) => cluster.context === context)
-      .flatMap((coverage) => coverage.feeds());
+      .flatMap((clusterWatches) => clusterWatches.watches());
     // A refusal comes from a cluster that answers.
-    const problem = feeds.find(({ problem }) => problem && problem.code !== 'forbidden')?.problem;
+    const problem = watches.find(({ problem }) => problem && problem.code !== 'forbidden')?.problem;
     if (problem) {
       const reason = problem.message;
       if (problem.code === 'login') return { kind: 'login-failed', reason };
       return { kind: hasCode(problem, 'configuration', 'moved') ? 'unusable' : 'retrying', reason };
     }
-    if (feeds.length === 0) return { kind: 'idle' };
-    return { kind: feeds.some(({ listed, problem }) => listed || problem) ? 'live' : 'connecting' };
+    if (watches.length === 0) return { kind: 'idle' };
+    return {
+      kind: watches.some(({ listed, problem }) => listed || problem) ? 'live' : 'connecting',
+    };
   }
 
   dispose(): void {
-    for (const coverage of this.coverages.values()) {
-      for (const feed of coverage.feeds()) feed.dispose();
+    for (const clusterWatches of this.byCluster.values()) {
+      for (const watch of clusterWatches.watches()) watch.dispose();
     }
-    this.coverages.clear();
+    this.byCluster.clear();
     this.charts.clear();
     clearTimeout(this.batch?.timer);
   }
 
-  private feedOf(place: NamespaceRef): Feed | undefined {
-    return this.coverages.get(clusterKey(place))?.feedOf(place.namespace);
+  private watchOf(place: NamespaceRef): RecordWatch | undefined {
+    return this.byCluster.get(clusterKey(place))?.watchOf(place.namespace);
   }
 
-  private cover({ context, server }: ClusterRef): Coverage {
+  private addCluster({ context, server }: ClusterRef): ClusterWatches {
     const cluster = { context, server };
-    const coverage = new Coverage(this.connections, cluster, {
+    const clusterWatches = new ClusterWatches(this.connections, cluster, {
       onRelease: (namespace, name) =>
         this.pending().targets.add(targetKey({ ...cluster, namespace, name })),
       onNamespace: (namespace) =>
         this.pending().namespaces.add(namespaceKey({ ...cluster, namespace })),
     });
-    this.coverages.set(clusterKey(cluster), coverage);
-    return coverage;
+    this.byCluster.set(clusterKey(cluster), clusterWatches);
+    return clusterWatches;
   }
 
   private pending(): { targets: Set<string>; namespaces: Set<string> } {

@@ -1,11 +1,11 @@
 // Where Helm keeps its records, and what their labels say.
-import { pathOf, type Collection } from '../collection';
-import { ClusterError } from '../errors';
-import type { KubeObject } from '../object-types';
-import { helmStatuses, type RecordSummary } from '../release-types';
-import type { Connection } from '../transport/connection';
+import { pathOf, type Collection } from '../api/collection';
+import { ClusterError } from '../model/errors';
+import type { KubeObject } from '../model/objects';
+import { helmStatuses, type RecordSummary } from '../model/releases';
+import type { ApiConnection } from '../transport/connection';
 
-export function recordResource({ access: { driver } }: Connection): {
+export function recordResource({ access: { driver } }: ApiConnection): {
   resource: string;
   kind: string;
 } {
@@ -19,7 +19,7 @@ export function recordResource({ access: { driver } }: Connection): {
 }
 
 /** The labels of the records in a namespace or, without one, in the whole cluster. */
-export function recordCollection(connection: Connection, namespace?: string): Collection {
+export function recordCollection(connection: ApiConnection, namespace?: string): Collection {
   const { resource, kind } = recordResource(connection);
   const scope = namespace === undefined ? [] : ['namespaces', namespace];
   return {

@@ -1,5 +1,8 @@
 import type { IncomingHttpHeaders, OutgoingHttpHeaders } from 'node:http';
-import type { Readable } from 'node:stream';
+import { pipeline, type Readable } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import { textAt } from '../../util/untyped';
+import { ClusterError, type ClusterErrorCode } from '../model/errors';
 
 /** Carries requests to one server, with one client certificate. */
 export interface Channel {
@@ -23,3 +26,55 @@ export interface ChannelResponse {
 
 /** After which a connection that nothing uses is closed. */
 export const idleMilliseconds = 15_000;
+
+const largestBody = 256 * 1024 * 1024;
+
+const codes: Partial<Record<number, ClusterErrorCode>> = {
+  403: 'forbidden',
+  404: 'not-found',
+  409: 'conflict',
+  410: 'expired',
+};
+
+/** The text of a body, piece by piece. */
+export function textOf({ headers, body }: ChannelResponse): AsyncIterable<string> {
+  // `pipeline` hands a failure on to the stream that is read.
+  const plain: Readable =
+    headers['content-encoding'] === 'gzip' ? pipeline(body, createGunzip(), () => {}) : body;
+  return plain.setEncoding('utf8');
+}
+
+/** Undefined if the body is not JSON. */
+export async function readJson(
+  response: ChannelResponse,
+  onProgress: () => void,
+): Promise<unknown> {
+  let text = '';
+  for await (const piece of textOf(response)) {
+    onProgress();
+    text += piece;
+    if (text.length > largestBody) throw new ClusterError('refused', 'The answer is too large.');
+  }
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Complete lines only: what follows the last line break was cut off. */
+export async function* linesOf(pieces: AsyncIterable<string>): AsyncIterable<string> {
+  let rest = '';
+  for await (const piece of pieces) {
+    const lines = piece.split('\n');
+    lines[0] = rest + lines[0];
+    rest = lines.pop() ?? '';
+    yield* lines.filter(Boolean);
+  }
+}
+
+/** Turns an HTTP status, and the `Status` object that may come with it, into an error. */
+export function statusError(status: number, body: unknown): ClusterError {
+  const message = textAt(body, 'message') || `The server answered with HTTP status ${status}.`;
+  return new ClusterError(codes[status] ?? 'refused', message);
+}

@@ -2,11 +2,10 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { Limiter } from '../../util/concurrency';
-import type { Access } from '../config/access';
-import { ClusterError, hasCode } from '../errors';
-import type { Timings } from '../timings';
-import { readJson, refusal, textOf } from './body';
-import type { Channel, ChannelResponse } from './channel';
+import type { ContextAccess } from '../config/access';
+import { ClusterError, hasCode } from '../model/errors';
+import type { Timings } from '../model/types';
+import { readJson, statusError, textOf, type Channel, type ChannelResponse } from './channel';
 import { Exchange } from './exchange';
 import { http1Channel } from './http1';
 import { Http2Channel, Http2Refused } from './http2';
@@ -27,15 +26,15 @@ const requestsAtOnce = 16;
 const mostAttempts = 4;
 
 /** Requests to one context. Each has a time bound, and fails with a `ClusterError`. */
-export class Connection {
+export class ApiConnection {
   readonly login: Login;
   private readonly closed = new AbortController();
-  private readonly gate = new Limiter(requestsAtOnce);
+  private readonly limiter = new Limiter(requestsAtOnce);
   private route?: { tls: Credential['tls']; channel: Channel };
   private multiplexed: boolean;
 
   constructor(
-    readonly access: Access,
+    readonly access: ContextAccess,
     readonly timings: Timings,
   ) {
     setMaxListeners(0, this.closed.signal);
@@ -49,7 +48,7 @@ export class Connection {
   }
 
   json(request: ApiRequest): Promise<unknown> {
-    return this.gate.run(() => this.fetchJson(request));
+    return this.limiter.run(() => this.fetchJson(request));
   }
 
   /** An answer without an end, which may be silent for long. */
@@ -84,7 +83,7 @@ export class Connection {
       const failure = exchange.explain(error);
       // Those in the queue would each wait out the same bound, one after another.
       if (hasCode(failure, 'unreachable') && !request.signal?.aborted)
-        this.gate.rejectWaiting(failure);
+        this.limiter.rejectWaiting(failure);
       throw failure;
     } finally {
       exchange.end();
@@ -105,7 +104,7 @@ export class Connection {
         await sleep(retryDelay(response), undefined, { signal: exchange.signal });
         continue;
       }
-      if (response.status !== 401) throw refusal(response.status, body);
+      if (response.status !== 401) throw statusError(response.status, body);
       if (fresh || renewed) {
         const { context } = this.access;
         throw this.login.fail(

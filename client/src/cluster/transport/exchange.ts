@@ -1,5 +1,5 @@
 import { messageOf, textAt } from '../../util/untyped';
-import { ClusterError } from '../errors';
+import { ClusterError } from '../model/errors';
 
 /** The life of one request: what ends it, and how its failure reads. */
 export class Exchange {

@@ -3,7 +3,7 @@ import { connect, constants, type ClientHttp2Session } from 'node:http2';
 import { isIP } from 'node:net';
 import { connect as connectTls, type ConnectionOptions } from 'node:tls';
 import { messageOf } from '../../util/untyped';
-import type { Timings } from '../timings';
+import type { Timings } from '../model/types';
 import {
   idleMilliseconds,
   type Channel,
@@ -17,7 +17,7 @@ const windowBytes = 4 * 1024 * 1024;
 
 export class Http2Refused extends Error {}
 
-interface Link {
+interface PooledSession {
   session: Promise<ClientHttp2Session>;
   streams: number;
 }
@@ -27,7 +27,7 @@ interface Link {
  * quiet watch then costs no request.
  */
 export class Http2Channel implements Channel {
-  private readonly links = new Set<Link>();
+  private readonly pool = new Set<PooledSession>();
 
   constructor(
     private readonly tls: ConnectionOptions,
@@ -45,29 +45,29 @@ export class Http2Channel implements Channel {
   }
 
   private async sendOnce(request: ChannelRequest): Promise<ChannelResponse> {
-    const link =
-      [...this.links].find(({ streams }) => streams < streamsPerSession) ?? this.open(request.url);
-    link.streams++;
+    const pooled =
+      [...this.pool].find(({ streams }) => streams < streamsPerSession) ?? this.open(request.url);
+    pooled.streams++;
     try {
-      const response = await exchange(await link.session, request);
-      if (response.body.closed) link.streams--;
-      else response.body.once('close', () => link.streams--);
+      const response = await exchange(await pooled.session, request);
+      if (response.body.closed) pooled.streams--;
+      else response.body.once('close', () => pooled.streams--);
       return response;
     } catch (error) {
-      link.streams--;
+      pooled.streams--;
       throw error;
     }
   }
 
-  private open(url: URL): Link {
-    const link = { session: this.handshake(url), streams: 0 };
-    const retire = () => this.links.delete(link);
-    this.links.add(link);
-    link.session.then((session) => {
+  private open(url: URL): PooledSession {
+    const pooled = { session: this.handshake(url), streams: 0 };
+    const retire = () => this.pool.delete(pooled);
+    this.pool.add(pooled);
+    pooled.session.then((session) => {
       session.on('error', retire).on('goaway', retire).on('close', retire);
-      this.supervise(session, link);
+      this.supervise(session, pooled);
     }, retire);
-    return link;
+    return pooled;
   }
 
   private async handshake(url: URL): Promise<ClientHttp2Session> {
@@ -97,15 +97,15 @@ export class Http2Channel implements Channel {
     return session;
   }
 
-  private supervise(session: ClientHttp2Session, link: Link): void {
+  private supervise(session: ClientHttp2Session, pooled: PooledSession): void {
     let deadline: NodeJS.Timeout | undefined;
     let lastUsed = Date.now();
     const drop = (error?: Error) => {
-      this.links.delete(link);
+      this.pool.delete(pooled);
       session.destroy(error);
     };
     const timer = setInterval(() => {
-      if (link.streams > 0) lastUsed = Date.now();
+      if (pooled.streams > 0) lastUsed = Date.now();
       if (Date.now() - lastUsed > idleMilliseconds) return drop();
       if (deadline || session.destroyed) return;
       deadline = setTimeout(() => drop(new Error('no answer')), this.timings.pingTimeout).unref();

@@ -5,7 +5,7 @@ import type { RequestOptions } from 'node:https';
 import type { ConnectionOptions } from 'node:tls';
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
 import { mapAt } from '../../util/untyped';
-import type { Access } from '../config/access';
+import type { ContextAccess } from '../config/access';
 import { runPlugin } from './plugin';
 
 export interface Credential {
@@ -20,7 +20,7 @@ export interface Credential {
 const fileLifetime = 60_000;
 
 export async function logIn(
-  access: Access,
+  access: ContextAccess,
   timeout: number,
   signal: AbortSignal,
 ): Promise<Credential> {

@@ -1,7 +1,7 @@
 import { messageOf } from '../../util/untyped';
-import type { Access } from '../config/access';
-import { ClusterError } from '../errors';
-import type { Timings } from '../timings';
+import type { ContextAccess } from '../config/access';
+import { ClusterError } from '../model/errors';
+import type { Timings } from '../model/types';
 import type { Credential } from './kubernetes.entry';
 
 /**
@@ -14,7 +14,7 @@ export class Login {
   private failure?: ClusterError;
 
   constructor(
-    private readonly access: Access,
+    private readonly access: ContextAccess,
     private readonly timings: Timings,
     private readonly signal: AbortSignal,
   ) {}

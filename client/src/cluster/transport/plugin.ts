@@ -4,7 +4,7 @@ import { readFile } from 'node:fs/promises';
 import type { Cluster } from '@kubernetes/client-node';
 import { mapAt, textAt, timeAt } from '../../util/untyped';
 import type { CredentialPlugin } from '../config/access';
-import { ClusterError } from '../errors';
+import { ClusterError } from '../model/errors';
 
 interface PluginCredential {
   token: string;

@@ -1,42 +1,39 @@
 // Preview Changes, Check for Changes and Sync Changed, and the marks that they leave on rows.
 import { commands } from 'vscode';
 import { counted, listed, onOneLine, shortened } from '../../../../common/src/wording';
+import { needsSync, PreviewCache, type PreviewSummary } from '../../preview/cache';
 import { summarizeChanges } from '../../preview/compare';
 import { previewLimits, previewReleases, type Compared, type Preview } from '../../preview/preview';
-import { needsSync, Verdicts, type Verdict } from '../../preview/verdicts';
 import type { Session } from '../../session/session';
+import { showError, showInfo, withProgress, type Buttons } from '../../ui/notifications';
+import type { ReleaseChoice, RowNote } from '../../ui/tree/nodes';
+import { comparedObjects, type Viewer } from '../../ui/viewer';
 import { textAt } from '../../util/untyped';
-import { comparedObjects } from '../../views/inspect/comparison';
-import type { Viewer } from '../../views/inspect/viewer';
-import { complain, inform, type Buttons } from '../../views/notify';
-import { withProgress } from '../../views/progress';
-import type { RowFact } from '../../views/tree/model';
-import type { ReleaseChoice } from '../../views/tree/nodes';
-import { parseArguments } from '../arguments';
-import { pickEntry } from '../pickers';
+import { parseArguments } from '../choosing/arguments';
+import { pickEntry } from '../choosing/pickers';
+import type { ChosenReleases } from '../choosing/releases';
 import { syncReleases } from '../runs/start';
-import type { Targets } from '../targets';
-import { nameOfSelection, selectionOf } from './selection';
+import { nameOfSelection, releasesToRender } from './releases-to-render';
 
-interface Checked extends Targets {
+interface Checked extends ChosenReleases {
   previews: Preview[];
 }
 
 export function registerChangeCommands(session: Session, viewer: Viewer): void {
-  const verdicts = new Verdicts();
-  session.tree.addFacts(({ deployment, release, target, status }) => {
+  const cache = new PreviewCache();
+  session.live.addNotes(({ deployment, release, target, status }) => {
     if (!release || !target || !('stale' in status)) return undefined;
-    const verdict = verdicts.of(
+    const summary = cache.of(
       deployment,
       release,
       target,
       status.kind === 'recorded' ? status.record : undefined,
     );
-    return verdict && factOf(verdict, release.installed);
+    return summary && noteOf(summary, release.installed);
   });
 
   const check = async (args: unknown[], title: string) =>
-    checkAll(session, verdicts, await selectionOf(session, args, title));
+    checkAll(session, cache, await releasesToRender(session, args, title));
 
   session.command('diff', async (...args) => {
     const checked = await check(args, 'Preview Changes');
@@ -58,8 +55,8 @@ export function registerChangeCommands(session: Session, viewer: Viewer): void {
     const buttons = { 'Preview Changes': () => showPreview(viewer, checked, sync), ...sync };
     const total = counted(comparedIn(checked).length, 'release');
     if (changed.length > 0)
-      void inform(`A sync would change ${changed.length} of ${total}: ${names}.`, buttons);
-    else if (comparedIn(checked).length > 0) void inform(nothingChanges(checked), sync);
+      void showInfo(`A sync would change ${changed.length} of ${total}: ${names}.`, buttons);
+    else if (comparedIn(checked).length > 0) void showInfo(nothingChanges(checked), sync);
     reportUnchecked(viewer, checked);
   });
 
@@ -68,7 +65,7 @@ export function registerChangeCommands(session: Session, viewer: Viewer): void {
     const checked = await check(await orWholeFile(session, args, title), title);
     reportUnchecked(viewer, checked);
     if (comparedIn(checked).length > 0 && !comparedIn(checked).some(needsSync))
-      void inform(nothingChanges(checked));
+      void showInfo(nothingChanges(checked));
     for (const { deployment, previews } of checked) {
       const releases = previews.filter(needsSync).map(({ release }) => release);
       if (releases.length > 0) await syncReleases(session, deployment, releases);
@@ -78,8 +75,8 @@ export function registerChangeCommands(session: Session, viewer: Viewer): void {
 
 async function checkAll(
   session: Session,
-  verdicts: Verdicts,
-  selection: Targets[],
+  cache: PreviewCache,
+  selection: ChosenReleases[],
 ): Promise<Checked[]> {
   await session.connection.connect();
   const clusters = session.clusters();
@@ -91,21 +88,21 @@ async function checkAll(
     `Comparing ${nameOfSelection(selection)} with the cluster`,
     async (signal, report) => {
       const checked: Checked[] = [];
-      for (const targets of selection) {
+      for (const chosen of selection) {
         const onPreview = (preview: Preview) => {
           if (signal.aborted) return;
-          verdicts.remember(targets.deployment, preview);
+          cache.remember(chosen.deployment, preview);
           session.tree.refresh();
           report(++done, total);
         };
         const previews = await previewReleases({
-          ...targets,
+          ...chosen,
           clusters,
           programs: session.programs(),
           signal,
           onPreview,
         });
-        checked.push({ ...targets, previews });
+        checked.push({ ...chosen, previews });
       }
       return checked;
     },
@@ -116,14 +113,14 @@ async function showPreview(viewer: Viewer, checked: Checked[], buttons: Buttons)
   const compared = comparedIn(checked);
   if (compared.length === 0) return;
   const changed = compared.filter(({ changes }) => changes.length > 0);
-  if (changed.length === 0) return void inform(nothingChanges(checked));
+  if (changed.length === 0) return void showInfo(nothingChanges(checked));
   const subject =
     changed.length === 1 ? changed[0]?.release.name : counted(changed.length, 'release');
   const files = changed.flatMap(({ target, changes }) => comparedObjects(target, changes));
   await viewer.compare(`Sync preview: ${subject}`, files);
   const summary = summarizeChanges(changed.flatMap(({ changes }) => changes));
   const notes = compared.flatMap((preview) => preview.notes);
-  void inform(
+  void showInfo(
     [
       `A sync would touch ${counted(files.length, 'object')} of ${subject}: ${summary}.`,
       ...notes,
@@ -150,7 +147,7 @@ function reportUnchecked(viewer: Viewer, checked: Checked[]): void {
     .map(({ release, problem }) => `${release.id}\n${problem.replace(/^/gm, '    ')}\n`)
     .join('\n');
   const names = listed(failed.map(({ release }) => release.name));
-  void complain(`Could not check ${names}. ${shortened(onOneLine(failed[0].problem), 400)}`, {
+  void showError(`Could not check ${names}. ${shortened(onOneLine(failed[0].problem), 400)}`, {
     'Show Reasons': () => viewer.open(['Could not be checked.txt'], () => text),
   });
 }
@@ -179,7 +176,7 @@ function comparedIn(checked: Checked[]): Compared[] {
   );
 }
 
-function factOf({ action, detail }: Verdict, wanted: boolean): RowFact | undefined {
+function noteOf({ action, detail }: PreviewSummary, wanted: boolean): RowNote | undefined {
   switch (action) {
     case 'none':
       return wanted

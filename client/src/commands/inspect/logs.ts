@@ -1,15 +1,14 @@
 import { CancellationError, Range, window, workspace, type Uri } from 'vscode';
+import type { LogRequest } from '../../cluster/model/types';
 import type { LiveObject } from '../../cluster/objects/live-objects';
-import type { LogRequest } from '../../cluster/types';
-import { LogText } from '../../preview/log-text';
+import { LogText } from '../../preview/texts';
 import type { Session } from '../../session/session';
+import { Refusal } from '../../ui/notifications';
+import { plainLabel } from '../../ui/plain-text';
+import { releasePath, type Viewer } from '../../ui/viewer';
 import type { Subscription } from '../../util/events';
 import { fieldAt, listAt, messageOf, numberAt, textAt } from '../../util/untyped';
-import { releasePath } from '../../views/inspect/comparison';
 import type { ObjectNode } from '../../views/inspect/nodes';
-import type { Viewer } from '../../views/inspect/viewer';
-import { Refusal } from '../../views/notify';
-import { plainLabel } from '../../views/text';
 
 const tailLines = 1000;
 const redrawMilliseconds = 250;

@@ -1,13 +1,12 @@
 import { duration, onOneLine } from '../../../../common/src/wording';
-import type { ObjectEvent, ObjectRef } from '../../cluster/object-types';
+import type { ObjectEvent, ObjectRef } from '../../cluster/model/objects';
 import { queryFor } from '../../cluster/objects/selectors';
 import { maskText } from '../../preview/masking';
 import { liveText } from '../../preview/texts';
 import type { Session } from '../../session/session';
-import { releasePath } from '../../views/inspect/comparison';
+import { showInfo, Refusal } from '../../ui/notifications';
+import { releasePath, type Viewer } from '../../ui/viewer';
 import { isObjectNode, type ObjectNode } from '../../views/inspect/nodes';
-import type { Viewer } from '../../views/inspect/viewer';
-import { inform, Refusal } from '../../views/notify';
 import { followLogs } from './logs';
 
 export function registerObjectCommands(session: Session, viewer: Viewer): void {
@@ -59,7 +58,7 @@ async function showEvents(
   );
   const events = (await Promise.all(lists)).flat().sort((a, b) => a.lastSeen - b.lastSeen);
   if (events.length === 0) {
-    return void inform(`${name} has no events. A cluster usually keeps them for one hour.`);
+    return void showInfo(`${name} has no events. A cluster usually keeps them for one hour.`);
   }
   const text = eventTable(events);
   await viewer.open([...releasePath(target), `${name} events.log`], (revealed) =>

@@ -1,7 +1,7 @@
 import type { Session } from '../../session/session';
+import { Viewer } from '../../ui/viewer';
 import { addHistoryRows } from '../../views/inspect/history';
 import { addObjectRows } from '../../views/inspect/objects';
-import { Viewer } from '../../views/inspect/viewer';
 import { registerChangeCommands } from './changes';
 import { registerObjectCommands } from './objects';
 import { registerRenderingCommands } from './rendering';

@@ -1,6 +1,6 @@
 // Show Manifests and Lint. Neither needs a cluster.
 import { listed } from '../../../../common/src/wording';
-import { parseManifest } from '../../cluster/manifest';
+import { parseManifest } from '../../cluster/model/manifest';
 import { Addresser } from '../../plan/steps/addressing';
 import { capabilityFlags, renderSeconds } from '../../preview/render';
 import { manifestText } from '../../preview/texts';
@@ -9,11 +9,10 @@ import { helmfileCommand } from '../../programs/helmfile';
 import { createMask } from '../../programs/mask';
 import { runReadOnly, type ProgramResult } from '../../programs/read-only';
 import type { Session } from '../../session/session';
-import type { Viewer } from '../../views/inspect/viewer';
-import { complain, inform, Refusal, warn } from '../../views/notify';
-import { withProgress } from '../../views/progress';
-import type { Targets } from '../targets';
-import { nameOfSelection, selectionOf } from './selection';
+import { showError, showInfo, Refusal, showWarning, withProgress } from '../../ui/notifications';
+import type { Viewer } from '../../ui/viewer';
+import type { ChosenReleases } from '../choosing/releases';
+import { nameOfSelection, releasesToRender } from './releases-to-render';
 
 export function registerRenderingCommands(session: Session, viewer: Viewer): void {
   session.command('showManifests', (...args) => showManifests(session, viewer, args));
@@ -21,12 +20,12 @@ export function registerRenderingCommands(session: Session, viewer: Viewer): voi
 }
 
 async function showManifests(session: Session, viewer: Viewer, args: unknown[]): Promise<void> {
-  const selection = await selectionOf(session, args, 'Show Manifests');
+  const selection = await releasesToRender(session, args, 'Show Manifests');
   const name = nameOfSelection(selection);
   const results = await withProgress(`Rendering ${name}`, (signal) =>
-    runOn(session, selection, signal, async (targets) => [
+    runOn(session, selection, signal, async (chosen) => [
       'template',
-      ...(await clusterFlags(session, targets)),
+      ...(await clusterFlags(session, chosen)),
     ]),
   );
   const failed = results.find(({ exitCode }) => exitCode !== 0);
@@ -36,14 +35,14 @@ async function showManifests(session: Session, viewer: Viewer, args: unknown[]):
     });
   }
   const objects = results.flatMap(({ stdout }) => parseManifest(stdout));
-  if (objects.length === 0) return void inform(`helmfile rendered no object for ${name}.`);
+  if (objects.length === 0) return void showInfo(`helmfile rendered no object for ${name}.`);
   await viewer.open([...folderOf(selection), `${name} manifests.yaml`], (revealed) =>
     manifestText(objects, revealed),
   );
 }
 
 async function lint(session: Session, viewer: Viewer, args: unknown[]): Promise<void> {
-  const selection = await selectionOf(session, args, 'Lint');
+  const selection = await releasesToRender(session, args, 'Lint');
   const name = nameOfSelection(selection);
   const results = await withProgress(`Linting ${name}`, (signal) =>
     runOn(session, selection, signal, () => ['lint']),
@@ -58,30 +57,30 @@ async function lint(session: Session, viewer: Viewer, args: unknown[]): Promise<
     )
     .join('\n');
   await viewer.open([...folderOf(selection), `${name} lint.log`], () => text);
-  if (results.some(({ exitCode }) => exitCode !== 0)) void complain(`Lint failed for ${name}.`);
-  else if (text.includes('[WARNING]')) void warn(`Lint passed for ${name}, with warnings.`);
-  else void inform(`Lint passed for ${name}.`);
+  if (results.some(({ exitCode }) => exitCode !== 0)) void showError(`Lint failed for ${name}.`);
+  else if (text.includes('[WARNING]')) void showWarning(`Lint passed for ${name}, with warnings.`);
+  else void showInfo(`Lint passed for ${name}.`);
 }
 
 async function runOn(
   session: Session,
-  selection: Targets[],
+  selection: ChosenReleases[],
   signal: AbortSignal,
-  argumentsFor: (targets: Targets) => string[] | Promise<string[]>,
+  argumentsFor: (chosen: ChosenReleases) => string[] | Promise<string[]>,
 ): Promise<ProgramResult[]> {
   const results: ProgramResult[] = [];
-  for (const targets of selection) {
-    const { deployment, releases, whole } = targets;
+  for (const chosen of selection) {
+    const { deployment, releases, whole } = chosen;
     const addresser = new Addresser(deployment);
     const { addresses, extra } = whole
       ? { addresses: [addresser.whole()], extra: [] }
       : addresser.cover(releases);
     if (extra.length > 0) {
-      void warn(
+      void showWarning(
         `No selector leaves out ${listed(extra.map(({ id }) => id))}, so the result covers more than you chose.`,
       );
     }
-    const args = await argumentsFor(targets);
+    const args = await argumentsFor(chosen);
     for (const address of addresses) {
       const command = helmfileCommand({ programs: session.programs(), deployment, address }, args);
       results.push(
@@ -93,7 +92,7 @@ async function runOn(
 }
 
 /** The cluster's version and APIs, where the releases share one cluster that is answering now. */
-async function clusterFlags(session: Session, { releases }: Targets): Promise<string[]> {
+async function clusterFlags(session: Session, { releases }: ChosenReleases): Promise<string[]> {
   if (!session.connection.connected) return [];
   const clusters = session.clusters();
   const [first, ...others] = releases.map((release) => clusters.resolve(release).target);
@@ -102,6 +101,6 @@ async function clusterFlags(session: Session, { releases }: Targets): Promise<st
   return capabilityFlags({ capabilities: await clusters.capabilities(first), upgrade: false });
 }
 
-function folderOf(selection: Targets[]): string[] {
+function folderOf(selection: ChosenReleases[]): string[] {
   return selection.slice(0, 1).map(({ deployment }) => deployment.environment);
 }

@@ -2,23 +2,22 @@
 import { isDeepStrictEqual } from 'node:util';
 import { CancellationError, window } from 'vscode';
 import type { Deployment } from '../../../../common/src/protocol';
-import { parseManifest } from '../../cluster/manifest';
-import type { ReleasePayload } from '../../cluster/release-types';
-import type { Target } from '../../cluster/types';
+import { parseManifest } from '../../cluster/model/manifest';
+import type { ReleasePayload } from '../../cluster/model/releases';
+import type { Target } from '../../cluster/model/types';
 import { compareManifests, summarizeChanges } from '../../preview/compare';
 import { maskNotes } from '../../preview/masking';
 import { manifestText, valuesSides, valuesText } from '../../preview/texts';
 import type { Session } from '../../session/session';
+import { showInfo, Refusal, showWarning } from '../../ui/notifications';
+import { plainLabel } from '../../ui/plain-text';
+import type { ReleaseNode, UndeclaredNode } from '../../ui/tree/nodes';
+import { comparedObjects, releasePath, type Render, type Viewer } from '../../ui/viewer';
 import { isMap } from '../../util/untyped';
-import { comparedObjects, releasePath } from '../../views/inspect/comparison';
-import { readHistory, revisionFacts, type RevisionSummary } from '../../views/inspect/history';
+import { readHistory, describeRevision, type RevisionSummary } from '../../views/inspect/history';
 import { isRevisionNode } from '../../views/inspect/nodes';
-import type { Render, Viewer } from '../../views/inspect/viewer';
-import { inform, Refusal, warn } from '../../views/notify';
-import { plainLabel } from '../../views/text';
-import type { ReleaseNode, UndeclaredNode } from '../../views/tree/nodes';
-import { chosenRows } from '../arguments';
-import { pickEntry, pickRelease } from '../pickers';
+import { chosenRows } from '../choosing/arguments';
+import { pickEntry, pickRelease } from '../choosing/pickers';
 import { rollBack } from '../runs/start';
 
 interface Inspected {
@@ -72,7 +71,7 @@ export function registerRevisionCommands(session: Session, viewer: Viewer): void
       const render = part.render(stored);
       const what = part.file.replace(/\..*/, '');
       if (!render)
-        return void inform(`Revision ${stored.revision} of ${target.name} has no ${what}.`);
+        return void showInfo(`Revision ${stored.revision} of ${target.name} has no ${what}.`);
       await viewer.open(
         [...releasePath(target), `${target.name} r${stored.revision} ${part.file}`],
         render,
@@ -100,7 +99,9 @@ async function compareRevisions(session: Session, viewer: Viewer, args: unknown[
   const [from, to] = [Math.min(...pair), Math.max(...pair)];
   const difference = await showDifference(session, viewer, target, from, to);
   if (!difference)
-    void inform(`Revisions ${from} and ${to} of ${target.name} have the same objects and values.`);
+    void showInfo(
+      `Revisions ${from} and ${to} of ${target.name} have the same objects and values.`,
+    );
 }
 
 async function offerRollBack(session: Session, viewer: Viewer, node: unknown): Promise<void> {
@@ -115,7 +116,7 @@ async function offerRollBack(session: Session, viewer: Viewer, node: unknown): P
   const difference = await showDifference(session, viewer, target, newest.revision, revision);
   // Not modal, so that the difference can be read and scrolled. The plan's confirmation follows.
   let accepted = false;
-  await warn(
+  await showWarning(
     `Roll ${target.name} back from revision ${newest.revision} to ${revision}? ` +
       `${difference || 'No object or value differs.'} A rollback does not undo migrations.`,
     { 'Roll Back…': () => (accepted = true) },
@@ -195,7 +196,7 @@ async function pickRevision(
 ): Promise<number> {
   const items = revisions.map((summary) => ({
     label: `Revision ${summary.revision}`,
-    description: plainLabel(revisionFacts(summary).filter(Boolean).join(' · ')),
+    description: plainLabel(describeRevision(summary).filter(Boolean).join(' · ')),
     revision: summary.revision,
   }));
   const picked =

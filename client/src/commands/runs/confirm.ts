@@ -6,11 +6,11 @@ import { PlanRefusal, type Intent, type Plan, type Subject } from '../../plan/mo
 import { prepare, type ConfirmedPlan, type PreparedPlan } from '../../plan/prepare';
 import { titleOf, verbs } from '../../plan/titles';
 import type { Session } from '../../session/session';
-import { Refusal, type Buttons } from '../../views/notify';
-import { plainMessage } from '../../views/text';
-import type { ReleaseChoice } from '../../views/tree/nodes';
-import { prompts } from '../prompts';
-import { saveInputs } from '../saving';
+import { saveInputs } from '../../session/unsaved';
+import { Refusal, type Buttons } from '../../ui/notifications';
+import { plainMessage } from '../../ui/plain-text';
+import { prompts } from '../../ui/prompts';
+import type { ReleaseChoice } from '../../ui/tree/nodes';
 import { editOptions } from './options';
 import { settingButton } from './settings';
 

@@ -7,11 +7,11 @@ import { hasSignals } from '../../programs/process-group';
 import { retryOf, unfinished } from '../../run/deploy';
 import type { Run } from '../../run/run';
 import type { Session } from '../../session/session';
-import { inform, Refusal } from '../../views/notify';
+import { showInfo, Refusal } from '../../ui/notifications';
+import { plainLabel } from '../../ui/plain-text';
+import { prompts } from '../../ui/prompts';
 import { canChangeLimit, describeRun, isRunsNode } from '../../views/runs/nodes';
 import { showOutput } from '../../views/runs/output';
-import { plainLabel } from '../../views/text';
-import { prompts } from '../prompts';
 import { commandOn } from './notifications';
 import { askForLimit, copyCommand } from './options';
 import { recover } from './recover';
@@ -69,7 +69,7 @@ function stop(run: Run): void {
   if (run.isOver || run.processes.length === 0) return;
   const shared = run.processes.some(({ subjects }) => subjects.length > 1);
   const node = { kind: 'run', run } as const;
-  void inform(
+  void showInfo(
     shared && !hasSignals
       ? 'No further step starts. On Windows, a running helmfile goes on through all its releases.'
       : 'Stopping: nothing more starts, and what Helm has begun may finish.',

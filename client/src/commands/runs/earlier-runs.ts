@@ -6,17 +6,13 @@ import { nameOf } from '../../plan/model/plan';
 import { titleOf } from '../../plan/titles';
 import { membersOf } from '../../programs/process-group';
 import type { Session } from '../../session/session';
-import { warn } from '../../views/notify';
-import { plainMessage } from '../../views/text';
-
-interface UnfinishedRun {
-  title: string;
-  processes: { group: number; releases: string[] }[];
-}
+import type { UnfinishedRun } from '../../session/stored-state';
+import { showWarning } from '../../ui/notifications';
+import { plainMessage } from '../../ui/plain-text';
 
 /** A run's processes outlive the window. The next window says so, and follows them to their end. */
 export function registerEarlierRuns(session: Session): void {
-  const slot = session.stored.slot<UnfinishedRun[]>('runs.unfinished', 1, []);
+  const slot = session.stored.slot('runs.unfinished');
   const earlier = new Set(slot.get());
   let written = JSON.stringify([...earlier]);
   const store = () => {
@@ -62,7 +58,7 @@ async function follow({ title, processes }: UnfinishedRun): Promise<void> {
       while ((await alive()).length > 0) await delay(1000);
     });
   }
-  void warn(
+  void showWarning(
     `The window closed during "${title}". What was running was left to finish, and nothing more was started or checked. The tree shows where each release stands.`,
   );
 }

@@ -7,11 +7,11 @@ import { enforceGuards, prepareRemoval, type LeftoverOwner } from '../../recover
 import type { Leftovers } from '../../recovery/leftovers';
 import { labelOf, reasonOf, type Leftover } from '../../run/removal/leftover';
 import type { Session } from '../../session/session';
+import { Refusal } from '../../ui/notifications';
+import { prompts } from '../../ui/prompts';
 import { messageOf } from '../../util/untyped';
-import { Refusal } from '../../views/notify';
 import { isLeftoverNode, type LeftoverNode } from '../../views/runs/leftover-rows';
-import { chosenRows } from '../arguments';
-import { prompts } from '../prompts';
+import { chosenRows } from '../choosing/arguments';
 import { askForNames } from './confirm';
 import { hostOf, settingButton } from './settings';
 import { allowRuns } from './start';

@@ -9,10 +9,10 @@ import { describeProgress, hasEnded } from '../../run/execution/progress';
 import type { Run } from '../../run/run';
 import { summarize } from '../../run/summary';
 import type { Session } from '../../session/session';
-import { complain, inform, warn, type Buttons } from '../../views/notify';
-import { showPlace } from '../../views/places';
+import { showPlace } from '../../ui/documents';
+import { showError, showInfo, showWarning, type Buttons } from '../../ui/notifications';
+import { plainMessage } from '../../ui/plain-text';
 import { describeRun, type RunsNode } from '../../views/runs/nodes';
-import { plainMessage } from '../../views/text';
 
 /** A notification that follows the run. Its Cancel button is Stop. */
 export function showProgress(session: Session, run: Run): void {
@@ -38,7 +38,7 @@ export function announceResult(run: Run): void {
   const node: RunsNode = { kind: 'run', run };
   const headline = `${run.plan.intent.environment}: ${text}.`;
   const output = { 'Show Output': commandOn('showOutput', node) };
-  if (tone === 'success') return void inform(headline);
+  if (tone === 'success') return void showInfo(headline);
 
   const open = unfinished(run);
   const stuck = open.filter((subject) => run.progressOf(subject).stuck);
@@ -62,7 +62,7 @@ export function announceResult(run: Run): void {
       ? []
       : [sentence, sentence ? `(${cut})` : cut];
   const message = [headline, ...cause].filter(Boolean).join(' ');
-  void (tone === 'error' ? complain : warn)(message, buttons);
+  void (tone === 'error' ? showError : showWarning)(message, buttons);
 }
 
 function helpFor(run: Run, subject: Subject): Buttons {

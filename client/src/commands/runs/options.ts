@@ -5,8 +5,8 @@ import { cascades, type Operation, type RunOptions } from '../../plan/model/plan
 import type { PreparedPlan } from '../../plan/prepare';
 import { shellLine } from '../../plan/shell-line';
 import { titleOf } from '../../plan/titles';
-import { inform } from '../../views/notify';
-import { plainLabel } from '../../views/text';
+import { showInfo } from '../../ui/notifications';
+import { plainLabel } from '../../ui/plain-text';
 
 interface OptionItem extends QuickPickItem {
   change?: () => Partial<RunOptions> | Promise<Partial<RunOptions>>;
@@ -32,7 +32,7 @@ export async function copyCommand(prepared: PreparedPlan): Promise<void> {
   const line = shellLine(prepared, { dialect, env: process.env });
   await env.clipboard.writeText(line);
   const masked = line.includes('***') ? ' Secret values in it read ***.' : '';
-  void inform(`The command is on the clipboard.${masked}`);
+  void showInfo(`The command is on the clipboard.${masked}`);
 }
 
 export function askForLimit(current: number): Promise<number | undefined> {

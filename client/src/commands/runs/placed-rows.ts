@@ -1,11 +1,10 @@
 // Turns rows of the releases tree into the releases in a cluster that they stand for.
 import { distinctBy, groupBy } from '../../../../common/src/collections';
 import type { Release } from '../../../../common/src/protocol';
-import { targetKey } from '../../cluster/keys';
-import type { Target } from '../../cluster/types';
+import { targetKey, type Target } from '../../cluster/model/types';
+import type { TreeNode } from '../../ui/tree/nodes';
 import { isMap } from '../../util/untyped';
-import type { TreeNode } from '../../views/tree/nodes';
-import { chosenRows } from '../arguments';
+import { chosenRows } from '../choosing/arguments';
 
 /** A release in a cluster, declared or not. */
 export interface Placed {

@@ -1,7 +1,7 @@
 // The Recover command: diagnoses the chosen releases, and runs the remedy that the user picks.
 import { CancellationError, ProgressLocation, window } from 'vscode';
 import type { Deployment } from '../../../../common/src/protocol';
-import { targetKey } from '../../cluster/keys';
+import { targetKey } from '../../cluster/model/types';
 import { describeRecord, observe } from '../../plan/model/observe';
 import { nameOf } from '../../plan/model/plan';
 import { titleOf } from '../../plan/titles';
@@ -11,14 +11,14 @@ import { groupAlike, offerOf } from '../../recovery/offer';
 import type { Remedy } from '../../recovery/remedies';
 import { unfinished } from '../../run/deploy';
 import type { Session } from '../../session/session';
+import { showInfo, Refusal } from '../../ui/notifications';
+import { plainLabel } from '../../ui/plain-text';
+import { prompts } from '../../ui/prompts';
 import { mapInParallel } from '../../util/concurrency';
-import { inform, Refusal } from '../../views/notify';
 import { isRunsNode } from '../../views/runs/nodes';
-import { plainLabel } from '../../views/text';
-import { chosenRows, parseArguments } from '../arguments';
-import { pickEntry } from '../pickers';
-import { prompts } from '../prompts';
-import { targetsOf } from '../targets';
+import { chosenRows, parseArguments } from '../choosing/arguments';
+import { pickEntry } from '../choosing/pickers';
+import { chooseReleases } from '../choosing/releases';
 import { placedRows, type Placed } from './placed-rows';
 import { defaultOptions } from './settings';
 import { allowRuns, ordersIntent, startRun } from './start';
@@ -31,7 +31,7 @@ export async function recover(session: Session, args: unknown[]): Promise<void> 
   for (const [deployment, candidates] of await candidatesOf(session, args)) {
     const troubled = await diagnoseAll(session, candidates);
     if (troubled.length === 0) {
-      void inform(`Nothing to recover in ${deployment.environment}: no chosen release is stuck.`);
+      void showInfo(`Nothing to recover in ${deployment.environment}: no chosen release is stuck.`);
       continue;
     }
     const choices: [ReleaseDiagnosis, Remedy][] = [];
@@ -59,7 +59,7 @@ async function candidatesOf(session: Session, args: unknown[]): Promise<[Deploym
   const title = 'Recover';
   const isAsked = parseArguments(args).kind === 'none';
   const request = isAsked ? [{ file: await pickEntry(session, title) }] : args;
-  return (await targetsOf(session, request, { title })).map(({ deployment, releases }) => {
+  return (await chooseReleases(session, request, { title })).map(({ deployment, releases }) => {
     const placed = releases.map((release) => ({ release, ...session.clusters().resolve(release) }));
     const problem = placed.every(({ target }) => !target) && placed[0]?.problem;
     if (problem) throw new Refusal(problem);

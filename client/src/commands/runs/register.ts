@@ -1,10 +1,10 @@
 // Registers the commands and views of runs.
-import { Leftovers, type LeftBehind } from '../../recovery/leftovers';
+import { Leftovers } from '../../recovery/leftovers';
 import type { Run } from '../../run/run';
 import type { Session } from '../../session/session';
-import { registerRowFacts } from '../../views/runs/facts';
 import { registerLeftoverRows } from '../../views/runs/leftover-rows';
 import { RunOutput } from '../../views/runs/output';
+import { registerRunNotes } from '../../views/runs/row-notes';
 import { registerRunsView } from '../../views/runs/view';
 import { registerRunControl } from './control';
 import { registerEarlierRuns } from './earlier-runs';
@@ -16,7 +16,7 @@ import { registerTasks } from './tasks';
 
 /** Everything that changes a cluster, and the views that follow it. */
 export function registerRuns(session: Session): void {
-  const storage = session.stored.slot<LeftBehind[]>('runs.leftovers', 1, []);
+  const storage = session.stored.slot('runs.leftovers');
   const leftovers = new Leftovers(() => session.clusters(), storage);
   const output = new RunOutput(session.runs, showsOutput);
   const recorded = new WeakSet<Run>();
@@ -39,6 +39,6 @@ export function registerRuns(session: Session): void {
   registerTasks(session, output);
   registerEarlierRuns(session);
   registerRunsView(session, leftovers);
-  registerRowFacts(session, leftovers);
+  registerRunNotes(session, leftovers);
   registerLeftoverRows(session, leftovers);
 }

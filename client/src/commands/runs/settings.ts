@@ -1,11 +1,11 @@
 // Reads the settings of runs, and hands them to the layers that know no editor.
 import { commands } from 'vscode';
-import type { Guards, KnownServers, RunHost } from '../../plan/model/host';
+import type { Guards, RunHost } from '../../plan/model/host';
 import { readOptions } from '../../plan/model/options';
 import type { Operation, RunOptions } from '../../plan/model/plan';
 import type { Session } from '../../session/session';
 import { section, setting } from '../../session/settings';
-import { Refusal, type Buttons } from '../../views/notify';
+import { Refusal, type Buttons } from '../../ui/notifications';
 
 /** A guard that cannot be read stops the run. It never falls back to guarding nothing. */
 export function guardSettings(): Guards {
@@ -76,7 +76,7 @@ export function hostOf(session: Session): RunHost {
     clusters: session.clusters(),
     programs: () => session.programs(),
     guards: guardSettings,
-    knownServers: session.stored.slot<KnownServers>('runs.servers', 1, {}),
+    knownServers: session.stored.slot('runs.servers'),
     load: (entry, environment) => session.deployments.load(entry, environment),
     verifyTimeout,
     keeperScript: session.context.asAbsolutePath('dist/keeper.js'),

@@ -1,7 +1,7 @@
 // The ways into a run. All of them lead through the same plan, guards and confirmation.
 import { CancellationError } from 'vscode';
 import type { Deployment, Release } from '../../../../common/src/protocol';
-import type { Target } from '../../cluster/types';
+import type { Target } from '../../cluster/model/types';
 import { readOptions, type OptionOverrides } from '../../plan/model/options';
 import type { Intent, ReleaseOrder } from '../../plan/model/plan';
 import { decisiveUnknown } from '../../plan/steps/inputs';
@@ -10,9 +10,9 @@ import { verbs } from '../../plan/titles';
 import { deploy } from '../../run/deploy';
 import type { Run } from '../../run/run';
 import type { Session } from '../../session/session';
+import { Refusal } from '../../ui/notifications';
 import { isMap } from '../../util/untyped';
-import { Refusal } from '../../views/notify';
-import { targetsOf, type Targets } from '../targets';
+import { chooseReleases, type ChosenReleases } from '../choosing/releases';
 import { confirm } from './confirm';
 import { announceResult, showProgress } from './notifications';
 import { placedRows } from './placed-rows';
@@ -56,7 +56,7 @@ export async function runVerb(session: Session, verb: Verb, args: unknown[], hoo
   if (read.fault)
     throw new Refusal(`${title}: "${read.fault.name}" must be ${read.fault.expected}.`);
   let run: Run | undefined;
-  for (const targets of await targetsOf(session, args, { title })) {
+  for (const targets of await chooseReleases(session, args, { title })) {
     run = await startRun(session, await intentFor(session, verb, targets, read.overrides), hooks);
     if (!run || run.ending) break;
   }
@@ -103,7 +103,7 @@ export function ordersIntent(
 async function intentFor(
   session: Session,
   verb: Verb,
-  targets: Targets,
+  targets: ChosenReleases,
   overrides?: OptionOverrides,
 ) {
   const options = { ...defaultOptions(verb), ...overrides };
@@ -119,7 +119,7 @@ async function intentFor(
 
 function dependsOnUnknowns(
   verb: Verb,
-  { deployment, releases, undecided }: Targets,
+  { deployment, releases, undecided }: ChosenReleases,
   includeNeeds: boolean,
 ) {
   if (deployment.failures.length > 0) return false;
@@ -134,14 +134,14 @@ function dependsOnUnknowns(
 }
 
 /** The same choice, made again in what the real helmfile loads. */
-async function resolved(session: Session, verb: Verb, targets: Targets): Promise<Release[]> {
+async function resolved(session: Session, verb: Verb, targets: ChosenReleases): Promise<Release[]> {
   const deployment = await session.resolveUnknowns(targets.deployment);
   if (!deployment) throw new CancellationError();
   const { entry: file, environment, releases } = deployment;
   const { selectors, whole } = targets;
   if (whole) return releases;
   if (selectors) {
-    const again = await targetsOf(session, [{ file, environment, selectors }], verbs[verb]);
+    const again = await chooseReleases(session, [{ file, environment, selectors }], verbs[verb]);
     if (again.some((one) => one.undecided))
       throw new Refusal(
         `It is not known which releases match ${selectors.join(' or ')}. Choose them in the tree.`,

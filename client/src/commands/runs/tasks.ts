@@ -18,7 +18,7 @@ import type { Session } from '../../session/session';
 import { messageOf } from '../../util/untyped';
 import type { RunOutput } from '../../views/runs/output';
 import { OutputTerminal } from '../../views/runs/terminal';
-import { argumentKeys } from '../arguments';
+import { argumentKeys } from '../choosing/arguments';
 import { runVerb } from './start';
 
 const type = 'helmfile';

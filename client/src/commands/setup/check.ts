@@ -7,9 +7,9 @@ import {
   runEnvironment,
   type Programs,
 } from '../../programs/command';
-import type { OwnedSession } from '../../session/create';
+import type { Session } from '../../session/session';
 import { folders } from '../../session/settings';
-import { inform } from '../../views/notify';
+import { showInfo } from '../../ui/notifications';
 import {
   contextFindings,
   helmfileFinding,
@@ -17,11 +17,11 @@ import {
   pluginFinding,
   programFinding,
   reportOf,
-  type Finding,
+  type SetupFinding,
 } from './findings';
 import { ProgramFinder } from './programs';
 
-export function registerCheckSetup(session: OwnedSession): void {
+export function registerCheckSetup(session: Session): void {
   session.command('checkSetup', async () => {
     session.requireTrust('Checking the setup');
     const report = await window.withProgress(
@@ -30,7 +30,7 @@ export function registerCheckSetup(session: OwnedSession): void {
     );
     await session.documents.show(['Helmfile Setup.txt'], report, { preview: false });
     if (session.connection.connected || session.deployments.entries.length === 0) return;
-    void inform('No cluster was contacted, since you have not connected yet.', {
+    void showInfo('No cluster was contacted, since you have not connected yet.', {
       'Connect and Check': async () => {
         await session.connection.connect();
         await commands.executeCommand('helmfileWorkspace.checkSetup');
@@ -39,7 +39,7 @@ export function registerCheckSetup(session: OwnedSession): void {
   });
 }
 
-async function check(session: OwnedSession): Promise<string> {
+async function check(session: Session): Promise<string> {
   await Promise.all([session.deployments.ready(), session.helmfile.askAgain()]);
   const loads = session.deployments.entries.map(({ shown }) => shown);
   const programs = session.programs();
@@ -60,7 +60,7 @@ async function check(session: OwnedSession): Promise<string> {
 async function toolFindings(programs: Programs, loads: Deployment[], finder: ProgramFinder) {
   const named = loads.flatMap(({ states }) => states.map((state) => helmProgram(programs, state)));
   const helms = new Set(named.length > 0 ? named : [helmProgram(programs)]);
-  const ignored = ignoredVariables(programs).map((name): Finding => ({
+  const ignored = ignoredVariables(programs).map((name): SetupFinding => ({
     level: 'warning',
     text: `${name} is set`,
     remedy: 'It moves a run in a terminal. Runs from the editor do not get it.',
@@ -86,11 +86,11 @@ async function neededFindings(programs: Programs, loads: Deployment[], finder: P
         : programFinding(await finder.find(name, cwd)),
     ),
   );
-  const nothing: Finding = { level: 'ok', text: 'No plugin and no other program' };
+  const nothing: SetupFinding = { level: 'ok', text: 'No plugin and no other program' };
   return findings.length > 0 || loads.length === 0 ? findings : [nothing];
 }
 
-async function clusterFindings(session: OwnedSession, loads: Deployment[]): Promise<Finding[]> {
+async function clusterFindings(session: Session, loads: Deployment[]): Promise<SetupFinding[]> {
   const clusters = session.clusters();
   clusters.reload();
   if (session.connection.connected) clusters.retry();
@@ -116,7 +116,7 @@ async function clusterFindings(session: OwnedSession, loads: Deployment[]): Prom
   const remedy = 'Mend your kubeconfig, or name another one in helmfileWorkspace.kubeconfig.';
   const problems = [...new Set(places.flatMap(({ problem }) => problem ?? []))];
   return [
-    ...problems.map((text): Finding => ({ level: 'problem', text, remedy })),
+    ...problems.map((text): SetupFinding => ({ level: 'problem', text, remedy })),
     ...checked.flat(),
   ];
 }

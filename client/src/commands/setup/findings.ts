@@ -1,9 +1,9 @@
 // What Check Setup makes of what it found. Nothing here runs anything.
 import { counted } from '../../../../common/src/wording';
-import type { ClusterCheck } from '../../cluster/types';
-import { versionIn } from '../../session/version-text';
+import type { ClusterCheck } from '../../cluster/model/types';
+import { versionIn } from '../../session/helmfile-version';
 
-export interface Finding {
+export interface SetupFinding {
   level: 'ok' | 'warning' | 'problem' | 'unchecked';
   text: string;
   /** What to do about it. */
@@ -12,10 +12,10 @@ export interface Finding {
 
 interface Section {
   title: string;
-  findings: Finding[];
+  findings: SetupFinding[];
 }
 
-export interface ProgramFacts {
+export interface ProgramLookup {
   /** As it is run: a name or a path. */
   name: string;
   /** Where the editor finds it. */
@@ -26,12 +26,12 @@ export interface ProgramFacts {
   output?: string;
 }
 
-export function helmfileFinding(facts: ProgramFacts): Finding {
+export function helmfileFinding(program: ProgramLookup): SetupFinding {
   const install = 'Install it (https://helmfile.readthedocs.io/en/latest/#installation).';
-  if (!facts.path) return notFound(facts, 'helmfileWorkspace.helmfilePath', install);
-  const version = versionIn(facts.output);
-  if (!version) return noVersion(facts);
-  const text = `helmfile ${version} (${facts.path})`;
+  if (!program.path) return notFound(program, 'helmfileWorkspace.helmfilePath', install);
+  const version = versionIn(program.output);
+  if (!version) return noVersion(program);
+  const text = `helmfile ${version} (${program.path})`;
   if (version.startsWith('1.2.')) {
     const remedy =
       'helmfile 1.2 runs the files of a folder side by side and lacks --sequential-helmfiles, ' +
@@ -49,12 +49,12 @@ export function helmfileFinding(facts: ProgramFacts): Finding {
   };
 }
 
-export function helmFinding(facts: ProgramFacts): Finding {
+export function helmFinding(program: ProgramLookup): SetupFinding {
   const install = 'Install it (https://helm.sh/docs/intro/install/).';
-  if (!facts.path) return notFound(facts, 'helmfileWorkspace.helmPath', install);
-  const version = versionIn(facts.output);
-  if (!version) return noVersion(facts);
-  const text = `Helm ${version} (${facts.path})`;
+  if (!program.path) return notFound(program, 'helmfileWorkspace.helmPath', install);
+  const version = versionIn(program.output);
+  if (!version) return noVersion(program);
+  const text = `Helm ${version} (${program.path})`;
   if (!version.startsWith('2.')) return { level: 'ok', text };
   const remedy =
     'Helm 2 keeps its releases with Tiller, where neither helmfile 1.x nor this extension can ' +
@@ -62,18 +62,18 @@ export function helmFinding(facts: ProgramFacts): Finding {
   return { level: 'problem', text, remedy };
 }
 
-export function programFinding(facts: ProgramFacts): Finding {
-  return facts.path
-    ? { level: 'ok', text: `${facts.name} (${facts.path})` }
+export function programFinding(program: ProgramLookup): SetupFinding {
+  return program.path
+    ? { level: 'ok', text: `${program.name} (${program.path})` }
     : notFound(
-        facts,
+        program,
         undefined,
         'A hook, an exec call or a chart of this workspace runs it. Install it.',
       );
 }
 
 /** `listing` is what `helm plugin list` printed, if it ran. */
-export function pluginFinding(name: string, listing: string | undefined): Finding {
+export function pluginFinding(name: string, listing: string | undefined): SetupFinding {
   const text = `Helm plugin ${name}`;
   if (listing === undefined)
     return { level: 'unchecked', text, remedy: 'Helm did not list its plugins.' };
@@ -88,7 +88,7 @@ export function pluginFinding(name: string, listing: string | undefined): Findin
 }
 
 /** `check` is undefined while the user has not connected. */
-export function contextFindings(name: string, check: ClusterCheck | undefined): Finding[] {
+export function contextFindings(name: string, check: ClusterCheck | undefined): SetupFinding[] {
   if (!check) {
     const remedy = 'No cluster is contacted until you connect: run "Helmfile: Connect".';
     return [{ level: 'unchecked', text: name, remedy }];
@@ -103,7 +103,7 @@ export function contextFindings(name: string, check: ClusterCheck | undefined): 
   const rights = lacking.length === 0 ? `, full rights to Helm's records` : '';
   return [
     { level: 'ok', text: `${name}: Kubernetes ${check.kubeVersion}${rights}` },
-    ...lacking.map(({ namespace, denied }): Finding => {
+    ...lacking.map(({ namespace, denied }): SetupFinding => {
       const blind = denied.includes('list') || denied.includes('watch');
       return {
         level: 'warning',
@@ -128,7 +128,7 @@ export function reportOf(sections: Section[]): string {
 
 function summaryOf(sections: Section[]): string {
   const levels = sections.flatMap(({ findings }) => findings.map(({ level }) => level));
-  const count = (level: Finding['level']) => levels.filter((other) => other === level).length;
+  const count = (level: SetupFinding['level']) => levels.filter((other) => other === level).length;
   const parts = [
     count('problem') && counted(count('problem'), 'problem'),
     count('warning') && counted(count('warning'), 'warning'),
@@ -137,8 +137,12 @@ function summaryOf(sections: Section[]): string {
   return `Helmfile setup: ${parts.join(', ') || 'all is well'}`;
 }
 
-function notFound(facts: ProgramFacts, setting: string | undefined, install: string): Finding {
-  const { name, shellPath } = facts;
+function notFound(
+  program: ProgramLookup,
+  setting: string | undefined,
+  install: string,
+): SetupFinding {
+  const { name, shellPath } = program;
   if (!shellPath) {
     const remedy = setting ? `${install} Or give its path in the setting ${setting}.` : install;
     return { level: 'problem', text: `${name} was not found`, remedy };
@@ -151,7 +155,7 @@ function notFound(facts: ProgramFacts, setting: string | undefined, install: str
   };
 }
 
-function noVersion({ path, output }: ProgramFacts): Finding {
+function noVersion({ path, output }: ProgramLookup): SetupFinding {
   const remedy = output?.trim() || 'Run it in a terminal to see why.';
   return { level: 'problem', text: `${path} did not give its version`, remedy };
 }

@@ -1,7 +1,7 @@
 import { access, constants, stat } from 'node:fs/promises';
 import { delimiter, resolve } from 'node:path';
 import { runReadOnly } from '../../programs/read-only';
-import type { ProgramFacts } from './findings';
+import type { ProgramLookup } from './findings';
 
 /** Looks for programs as a run would, and for a missing one as the user's shell would. */
 export class ProgramFinder {
@@ -12,18 +12,18 @@ export class ProgramFinder {
     private readonly cwd: string,
   ) {}
 
-  async find(name: string, from = this.cwd): Promise<ProgramFacts> {
+  async find(name: string, from = this.cwd): Promise<ProgramLookup> {
     const path = await this.search(name, this.variable('PATH'), from);
     if (path || isPath(name)) return { name, path };
     const shellPath = await (this.shellPath ??= this.askShell());
     return { name, shellPath: await this.search(name, shellPath, from) };
   }
 
-  async withVersion(name: string, args: string[]): Promise<ProgramFacts> {
-    const facts = await this.find(name);
-    if (!facts.path) return facts;
-    const { stdout, stderr } = await this.run(facts.path, args);
-    return { ...facts, output: stdout || stderr };
+  async withVersion(name: string, args: string[]): Promise<ProgramLookup> {
+    const program = await this.find(name);
+    if (!program.path) return program;
+    const { stdout, stderr } = await this.run(program.path, args);
+    return { ...program, output: stdout || stderr };
   }
 
   run(file: string, args: string[]) {

@@ -1,6 +1,6 @@
 // The user's guards: read-only mode, protected names, and releases that are never destroyed.
 import { labelsOf, matchSelector, parseSelector } from '../../../../common/src/selectors';
-import type { Target } from '../../cluster/types';
+import type { Target } from '../../cluster/model/types';
 import type { Guards } from '../model/host';
 import { nameOf, PlanRefusal, type Subject } from '../model/plan';
 

@@ -1,8 +1,8 @@
 // Finds what an uninstall would delete beyond the release itself, so that the user is warned.
 import type { Deployment } from '../../../../common/src/protocol';
 import { listed } from '../../../../common/src/wording';
-import type { KubeObject } from '../../cluster/object-types';
-import type { NamespaceRef, Target } from '../../cluster/types';
+import type { KubeObject } from '../../cluster/model/objects';
+import type { NamespaceRef, Target } from '../../cluster/model/types';
 import { mapInParallel } from '../../util/concurrency';
 import type { RunHost } from '../model/host';
 import { isInstalled } from '../model/observe';

@@ -1,8 +1,7 @@
 // Reads the newest Helm record of each release, to plan on and to judge results by.
 import { groupBy } from '../../../../common/src/collections';
-import { hasCode } from '../../cluster/errors';
-import { namespaceKey, targetKey } from '../../cluster/keys';
-import type { Clusters, Target } from '../../cluster/types';
+import { hasCode } from '../../cluster/model/errors';
+import { namespaceKey, targetKey, type Clusters, type Target } from '../../cluster/model/types';
 import { mapInParallel } from '../../util/concurrency';
 import { messageOf } from '../../util/untyped';
 import type { Observation, Subject } from './plan';

@@ -1,7 +1,7 @@
 // The vocabulary of planning: what the user asked for, and the steps that will do it.
 import type { Deployment, Release, StateFile } from '../../../../common/src/protocol';
-import type { RecordSummary } from '../../cluster/release-types';
-import type { Target } from '../../cluster/types';
+import type { RecordSummary } from '../../cluster/model/releases';
+import type { Target } from '../../cluster/model/types';
 
 /** What the user asked for. A plan is made from it again whenever the old one may be out of date. */
 export type Intent = { entry: string; environment: string; options: RunOptions } & (

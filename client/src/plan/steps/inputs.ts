@@ -1,8 +1,7 @@
 // What a plan is made from, and how a declared release becomes a subject of the plan.
 import { distinctBy } from '../../../../common/src/collections';
 import type { Deployment, Release, UnknownReason } from '../../../../common/src/protocol';
-import { targetKey } from '../../cluster/keys';
-import type { ResolvedTarget, Target } from '../../cluster/types';
+import { targetKey, type ResolvedTarget, type Target } from '../../cluster/model/types';
 import type { Guards } from '../model/host';
 import { PlanRefusal, type Observation, type Subject } from '../model/plan';
 

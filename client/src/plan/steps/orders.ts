@@ -1,5 +1,5 @@
 // Plans the steps of remedies, rollbacks and uninstalls, which name their releases outright.
-import { targetKey } from '../../cluster/keys';
+import { targetKey } from '../../cluster/model/types';
 import { describeRecord } from '../model/observe';
 import {
   nameOf,

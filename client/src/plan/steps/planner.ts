@@ -1,6 +1,6 @@
 // Turns a request into a plan, and applies the guards that hold for every kind of request.
 import type { Release } from '../../../../common/src/protocol';
-import { targetKey } from '../../cluster/keys';
+import { targetKey } from '../../cluster/model/types';
 import { refuseNeverDestroy } from '../guards/guards';
 import { refuseRedirected, refuseStrayRelease } from '../guards/helm-defaults';
 import { isInstalled } from '../model/observe';

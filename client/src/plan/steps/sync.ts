@@ -1,7 +1,7 @@
 // Plans the steps of a sync.
 import type { Release } from '../../../../common/src/protocol';
 import { listed } from '../../../../common/src/wording';
-import { isStuck } from '../../cluster/release-types';
+import { isStuck } from '../../cluster/model/releases';
 import { neverDestroyMatch } from '../guards/guards';
 import { nameOf, PlanRefusal, type Change, type RunOptions, type Step } from '../model/plan';
 import { syncAction } from './actions';

@@ -1,6 +1,6 @@
 // The last checks before a step starts. Each gives the reason why it must not, if there is one.
 import { listed } from '../../../../common/src/wording';
-import { targetKey } from '../../cluster/keys';
+import { targetKey } from '../../cluster/model/types';
 import type { RunHost } from '../../plan/model/host';
 import { nameOf, type Address, type Step } from '../../plan/model/plan';
 import type { PreparedPlan } from '../../plan/prepare';

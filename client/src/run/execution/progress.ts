@@ -1,5 +1,5 @@
 // Where each release of a run stands, and how that is put into words.
-import type { HelmStatus } from '../../cluster/release-types';
+import type { HelmStatus } from '../../cluster/model/releases';
 import type { Leftover } from '../removal/leftover';
 
 /** Where one release of a run stands. Text in it is masked. */

@@ -1,6 +1,6 @@
 // Decides what became of each release of a step, from the cluster's records.
 import { listed } from '../../../../common/src/wording';
-import { isStuck } from '../../cluster/release-types';
+import { isStuck } from '../../cluster/model/releases';
 import { describeRecord, isSameRecord, type Observed } from '../../plan/model/observe';
 import {
   nameOf,

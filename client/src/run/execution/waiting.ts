@@ -1,9 +1,9 @@
 // Finds out what a quiet Helm is waiting for in the cluster.
 import { listed } from '../../../../common/src/wording';
-import { healthOf } from '../../cluster/health';
-import type { KubeObject } from '../../cluster/object-types';
-import { isStuck, type ReleasePayload } from '../../cluster/release-types';
-import type { Clusters, Target } from '../../cluster/types';
+import type { KubeObject } from '../../cluster/model/objects';
+import { isStuck, type ReleasePayload } from '../../cluster/model/releases';
+import type { Clusters, Target } from '../../cluster/model/types';
+import { healthOf } from '../../cluster/objects/health';
 
 /** What Helm is waiting on in the cluster, such as a hook's Job. Undefined if nothing shows. */
 export async function waitingOn(clusters: Clusters, target: Target): Promise<string | undefined> {

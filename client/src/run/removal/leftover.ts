@@ -1,5 +1,5 @@
 // An object that outlasted its release's uninstall, and the reasons why one does.
-import type { ObjectRef } from '../../cluster/object-types';
+import type { ObjectRef } from '../../cluster/model/objects';
 
 /** Something of a release that is still in the cluster after its uninstall, or may be. */
 export interface Leftover {

@@ -1,8 +1,7 @@
 // Checks that the objects of an uninstalled release are really gone.
 import { setTimeout as delay } from 'node:timers/promises';
-import { refOf } from '../../cluster/keys';
-import type { KubeObject } from '../../cluster/object-types';
-import type { Clusters, Target } from '../../cluster/types';
+import { refOf, type KubeObject } from '../../cluster/model/objects';
+import type { Clusters, Target } from '../../cluster/model/types';
 import type { InventoryItem } from './inventory';
 import { isGoing, type LeftoverCause, type Leftover, type ObjectRole } from './leftover';
 

@@ -1,5 +1,5 @@
 // What the graph's panel and its page say to each other.
-import type { Tone } from '../tree/status';
+import type { Tone } from '../../ui/tree/rows';
 
 export interface GraphRelease {
   key: string;

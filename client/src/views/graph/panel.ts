@@ -1,18 +1,18 @@
 import { basename } from 'node:path';
 import { Disposable, Uri, ViewColumn, window, type Webview, type WebviewPanel } from 'vscode';
-import { Batch } from '../../session/batch';
-import type { OwnedSession } from '../../session/create';
-import { Interest } from '../../session/interest';
-import type { LoadedEntry } from '../../session/session';
-import { showFailure } from '../notify';
-import { showPlace } from '../places';
-import type { ReleaseRow, RowFact } from '../tree/model';
-import { needsRecovery, shortStatus, statusLook } from '../tree/status';
-import type { FromPage, GraphStatus, ToPage } from './messages';
-import { sectionsOf } from './sections';
+import type { Deployment } from '../../../../common/src/protocol';
+import type { LoadedEntry } from '../../session/deployments';
+import { StatusSubscription } from '../../session/live-rows';
+import type { Session } from '../../session/session';
+import { Batch } from '../../ui/batch';
+import { showPlace } from '../../ui/documents';
+import { showFailure } from '../../ui/notifications';
+import type { ReleaseRow, RowNote } from '../../ui/tree/nodes';
+import { needsRecovery, shortStatus, statusAppearance } from '../release-status';
+import type { FromPage, GraphSection, GraphStatus, ToPage } from './messages';
 
 /** It follows the entry's picked environment, and watches only while it can be seen. */
-export function createGraphPanel(session: OwnedSession, file: string): WebviewPanel {
+export function createGraphPanel(session: Session, file: string): WebviewPanel {
   const { live, deployments, context } = session;
   const panel = window.createWebviewPanel(
     'helmfileWorkspace.graph',
@@ -25,7 +25,7 @@ export function createGraphPanel(session: OwnedSession, file: string): WebviewPa
     },
   );
   const current = () => deployments.entries.find(({ summary }) => summary.file === file);
-  const interest = new Interest(live);
+  const statusSubscription = new StatusSubscription(live);
   const sent = new Map<ToPage['kind'], string>();
 
   const send = (message: ToPage) => {
@@ -37,12 +37,12 @@ export function createGraphPanel(session: OwnedSession, file: string): WebviewPa
     void panel.webview.postMessage(message);
   };
   const batch = new Batch(50, () => {
-    if (!panel.visible) return interest.set([]);
+    if (!panel.visible) return statusSubscription.set([]);
     const entry = current();
     const rows = entry?.shown.releases.map((release) => live.rowOf(entry.shown, release)) ?? [];
-    interest.set(rows.map(({ target }) => target));
+    statusSubscription.set(rows.map(({ target }) => target));
     send(graphOf(session, file, entry));
-    send({ kind: 'statuses', statuses: rows.map((row) => statusOf(row, live.factsOf(row))) });
+    send({ kind: 'statuses', statuses: rows.map((row) => statusOf(row, live.notesOf(row))) });
   });
   const receive = (message: FromPage) => {
     if (message.kind === 'ready') {
@@ -59,14 +59,14 @@ export function createGraphPanel(session: OwnedSession, file: string): WebviewPa
     panel.onDidChangeViewState(batch.request),
     panel.webview.onDidReceiveMessage(receive),
     batch,
-    interest,
+    statusSubscription,
   );
   panel.onDidDispose(() => void subscriptions.dispose());
   panel.webview.html = page(panel.webview, context.extensionUri);
   return panel;
 }
 
-function graphOf(session: OwnedSession, file: string, entry: LoadedEntry | undefined): ToPage {
+function graphOf(session: Session, file: string, entry: LoadedEntry | undefined): ToPage {
   const name = session.nameOf(file);
   if (!entry) return { kind: 'graph', heading: name, note: 'This file is gone.', sections: [] };
   const { shown, latest } = entry;
@@ -80,16 +80,16 @@ function graphOf(session: OwnedSession, file: string, entry: LoadedEntry | undef
   return { kind: 'graph', heading: `${name} · ${shown.environment}`, note, sections };
 }
 
-function statusOf(row: ReleaseRow, facts: RowFact[]): GraphStatus {
+function statusOf(row: ReleaseRow, notes: RowNote[]): GraphStatus {
   const { key, installed } = row.release;
-  const tone = facts.some(({ kind }) => kind === 'running')
+  const tone = notes.some(({ kind }) => kind === 'running')
     ? 'busy'
-    : needsRecovery(row.status, facts)
+    : needsRecovery(row.status, notes)
       ? 'error'
-      : facts.some(({ attention }) => attention)
+      : notes.some(({ attention }) => attention)
         ? 'warning'
-        : statusLook(row.status).tone;
-  return { key, tone, text: shortStatus(row, facts) + (installed ? '' : ' · installed: false') };
+        : statusAppearance(row.status).tone;
+  return { key, tone, text: shortStatus(row, notes) + (installed ? '' : ' · installed: false') };
 }
 
 /** Holds no text of the user's. Only the extension's own script and style sheet may load. */
@@ -117,4 +117,19 @@ function page(webview: Webview, root: Uri): string {
     <script nonce="${nonce}" src="${address('dist', 'graph.js')}"></script>
   </body>
 </html>`;
+}
+
+/** The enabled releases of each state file, in the order in which helmfile syncs the files. */
+export function sectionsOf(deployment: Deployment, nameOf: (file: string) => string) {
+  return deployment.states.flatMap(({ key: state, file }): GraphSection[] => {
+    const enabled = deployment.releases.filter((r) => r.state === state && r.enabled);
+    const keys = new Set(enabled.map(({ key }) => key));
+    const releases = enabled.map(({ key, name, namespace, needs }) => ({
+      key,
+      name,
+      namespace,
+      needs: needs.filter((need) => keys.has(need)),
+    }));
+    return releases.length > 0 ? [{ title: nameOf(file), releases }] : [];
+  });
 }

@@ -1,13 +1,12 @@
 // The revisions under a release. They are read only when the group is expanded.
 import type { Deployment } from '../../../../common/src/protocol';
 import { duration } from '../../../../common/src/wording';
-import { targetKey } from '../../cluster/keys';
-import type { RecordSummary, ReleaseRecord } from '../../cluster/release-types';
-import type { Clusters, Target } from '../../cluster/types';
+import type { RecordSummary, ReleaseRecord } from '../../cluster/model/releases';
+import { targetKey, type Clusters, type Target } from '../../cluster/model/types';
 import { maskText } from '../../preview/masking';
 import type { Session } from '../../session/session';
-import type { DetailNode, OpenDetails } from '../tree/nodes';
-import { statusLook } from '../tree/status';
+import type { DetailNode, OpenDetails } from '../../ui/tree/nodes';
+import { statusAppearance } from '../release-status';
 import { detailItem, onClick, type RevisionNode } from './nodes';
 
 /** A revision's row, without the payload that it came from. */
@@ -36,7 +35,7 @@ export async function readHistory(clusters: Clusters, target: Target): Promise<R
   return (await clusters.records.history(target)).map(summaryOf).reverse();
 }
 
-export function revisionFacts({
+export function describeRevision({
   status,
   chart,
   app,
@@ -103,12 +102,12 @@ function revisionNode(
   newest: boolean,
 ): RevisionNode {
   const { revision, status } = summary;
-  const { icon, tone } = statusLook({ kind: 'recorded', record: summary });
+  const { icon, tone } = statusAppearance({ kind: 'recorded', record: summary });
   const restorable = !newest && (status === 'superseded' || status === 'deployed');
   const item = detailItem({
     id: String(revision),
     label: `Revision ${revision}`,
-    facts: revisionFacts(summary),
+    description: describeRevision(summary),
     detail: new Date(summary.deployedAt).toLocaleString(),
     icon,
     tone: newest ? tone : 'quiet',

@@ -1,12 +1,12 @@
 import { ThemeColor, ThemeIcon, TreeItemCollapsibleState, type TreeItem } from 'vscode';
 import type { Deployment } from '../../../../common/src/protocol';
+import type { Target } from '../../cluster/model/types';
 import type { LiveObject } from '../../cluster/objects/live-objects';
-import type { Target } from '../../cluster/types';
+import { plainLabel } from '../../ui/plain-text';
+import { toneColors } from '../../ui/tree/items';
+import type { DetailNode } from '../../ui/tree/nodes';
+import type { Tone } from '../../ui/tree/rows';
 import { isMap } from '../../util/untyped';
-import { plainLabel } from '../text';
-import { toneColors } from '../tree/items';
-import type { DetailNode } from '../tree/nodes';
-import type { Tone } from '../tree/status';
 
 export interface ObjectNode extends DetailNode {
   target: Target;
@@ -27,11 +27,11 @@ export function isRevisionNode(value: unknown): value is RevisionNode {
   return isMap(value) && value.kind === 'detail' && 'revision' in value;
 }
 
-interface DetailLook {
+interface DetailAppearance {
   id: string;
   label: string;
   /** Shown after the label, and read out with it. Empty ones are left out. */
-  facts?: string[];
+  description?: string[];
   /** For the tooltip. */
   detail?: string;
   icon: string;
@@ -40,18 +40,21 @@ interface DetailLook {
   expansion?: 'Collapsed' | 'Expanded';
 }
 
-export function detailItem(look: DetailLook): TreeItem {
-  const facts = look.facts?.filter(Boolean) ?? [];
-  const spoken = [look.label, ...facts].join(', ');
+export function detailItem(appearance: DetailAppearance): TreeItem {
+  const parts = appearance.description?.filter(Boolean) ?? [];
+  const spoken = [appearance.label, ...parts].join(', ');
   return {
-    id: look.id,
-    label: plainLabel(look.label),
-    description: plainLabel(facts.join(' · ')),
-    tooltip: [spoken, look.detail].filter(Boolean).join('\n\n'),
+    id: appearance.id,
+    label: plainLabel(appearance.label),
+    description: plainLabel(parts.join(' · ')),
+    tooltip: [spoken, appearance.detail].filter(Boolean).join('\n\n'),
     accessibilityInformation: { label: spoken },
-    iconPath: new ThemeIcon(look.icon, look.tone && new ThemeColor(toneColors[look.tone])),
-    contextValue: look.contextValue,
-    collapsibleState: TreeItemCollapsibleState[look.expansion ?? 'None'],
+    iconPath: new ThemeIcon(
+      appearance.icon,
+      appearance.tone && new ThemeColor(toneColors[appearance.tone]),
+    ),
+    contextValue: appearance.contextValue,
+    collapsibleState: TreeItemCollapsibleState[appearance.expansion ?? 'None'],
   };
 }
 

@@ -1,14 +1,13 @@
 // The objects under a release, and the health that they give its row.
-import type { Health } from '../../cluster/health';
-import { objectKey, targetKey } from '../../cluster/keys';
+import { objectKey } from '../../cluster/model/objects';
+import { targetKey, type Clusters, type Target } from '../../cluster/model/types';
+import type { Health } from '../../cluster/objects/health';
 import { LiveObjects, overallHealth, type LiveObject } from '../../cluster/objects/live-objects';
-import type { Clusters, Target } from '../../cluster/types';
 import type { Session } from '../../session/session';
+import type { DetailNode, OpenDetails, RowNote } from '../../ui/tree/nodes';
+import type { Tone } from '../../ui/tree/rows';
 import type { Subscription } from '../../util/events';
 import { messageOf } from '../../util/untyped';
-import type { RowFact } from '../tree/model';
-import type { DetailNode, OpenDetails } from '../tree/nodes';
-import type { Tone } from '../tree/status';
 import { detailItem, onClick, type ObjectNode } from './nodes';
 
 export function addObjectRows(session: Session): void {
@@ -33,9 +32,9 @@ export function addObjectRows(session: Session): void {
       };
     },
   });
-  session.tree.addFacts(({ target }) => {
+  session.live.addNotes(({ target }) => {
     const key = target && open.size > 0 && targetKey(target);
-    return [...open].find((rows) => rows.key === key)?.fact();
+    return [...open].find((rows) => rows.key === key)?.note();
   });
 }
 
@@ -66,7 +65,7 @@ class ObjectRows implements OpenDetails {
     if (this.problem !== undefined) {
       const item = detailItem({
         ...group,
-        facts: [this.problem],
+        description: [this.problem],
         icon: 'warning',
         tone: 'warning',
       });
@@ -75,14 +74,14 @@ class ObjectRows implements OpenDetails {
     const objects = this.live.current;
     const item = detailItem({
       ...group,
-      facts: [this.loaded ? String(objects.length || 'none') : 'loading'],
+      description: [this.loaded ? String(objects.length || 'none') : 'loading'],
       expansion: this.loaded && objects.length === 0 ? undefined : 'Expanded',
     });
     const children = () => inOrder(this.live.current).map((live) => objectNode(this.target, live));
     return [{ kind: 'detail', item, children }];
   }
 
-  fact(): RowFact | undefined {
+  note(): RowNote | undefined {
     const objects = this.live.current;
     const health = overallHealth(objects);
     const loading = objects.some((object) => object.health.summary === 'loading');
@@ -132,7 +131,7 @@ class ObjectRows implements OpenDetails {
   }
 }
 
-const healthLooks: Record<Health['state'], { icon: string; tone: Tone }> = {
+const healthAppearances: Record<Health['state'], { icon: string; tone: Tone }> = {
   healthy: { icon: 'check', tone: 'good' },
   present: { icon: 'circle-small-filled', tone: 'quiet' },
   progressing: { icon: 'sync', tone: 'busy' },
@@ -149,9 +148,10 @@ function objectNode(target: Target, live: LiveObject): ObjectNode {
   const item = detailItem({
     id: objectKey(ref),
     label: ref.name,
-    facts: ref.kind === 'Pod' ? [health.summary, ref.kind] : [ref.kind, health.summary, elsewhere],
+    description:
+      ref.kind === 'Pod' ? [health.summary, ref.kind] : [ref.kind, health.summary, elsewhere],
     detail: health.detail,
-    ...healthLooks[health.state],
+    ...healthAppearances[health.state],
     contextValue: ['object', object && 'live', hasLogs && 'logs'].filter(Boolean).join(' '),
     expansion: pods.length > 0 ? 'Collapsed' : undefined,
   });

@@ -1,13 +1,12 @@
 import { ThemeColor, ThemeIcon, TreeItemCollapsibleState } from 'vscode';
-import { objectKey } from '../../cluster/keys';
+import { objectKey } from '../../cluster/model/objects';
 import type { LeftoverOwner, OwnedLeftover } from '../../recovery/leftover-guards';
 import type { Leftovers } from '../../recovery/leftovers';
 import { labelOf, reasonOf, type Leftover } from '../../run/removal/leftover';
 import type { Session } from '../../session/session';
+import { plainLabel } from '../../ui/plain-text';
+import type { DetailNode, ReleaseRow, UndeclaredRow } from '../../ui/tree/nodes';
 import { isMap } from '../../util/untyped';
-import { plainLabel } from '../text';
-import type { ReleaseRow, UndeclaredRow } from '../tree/model';
-import type { DetailNode } from '../tree/nodes';
 
 export type LeftoverNode = DetailNode & OwnedLeftover;
 

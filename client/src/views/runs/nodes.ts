@@ -11,8 +11,8 @@ import { describeProgress, hasEnded, type Progress } from '../../run/execution/p
 import type { RunQueue } from '../../run/queue';
 import { Run } from '../../run/run';
 import { summarize, type Summary } from '../../run/summary';
+import { plainLabel } from '../../ui/plain-text';
 import { isMap } from '../../util/untyped';
-import { plainLabel } from '../text';
 
 export type RunsNode =
   | { kind: 'run'; run: Run }
@@ -85,7 +85,7 @@ export function releaseItem(run: Run, subject: Subject, hasLeftovers: boolean): 
     ]
       .filter(Boolean)
       .join('\n'),
-    iconPath: icons[flawed ? 'warning' : looks[phase]],
+    iconPath: icons[flawed ? 'warning' : phaseIcons[phase]],
     contextValue: recoverable ? 'runRelease recoverable' : 'runRelease',
     collapsibleState: TreeItemCollapsibleState[hasLeftovers ? 'Expanded' : 'None'],
     accessibilityInformation: { label: `${subject.target.name} in this run: ${state}` },
@@ -113,9 +113,9 @@ function elapsed({ startedAt, endedAt }: Progress): string {
 
 const endings = { 'wind-down': 'stopping', interrupt: 'interrupting', kill: 'killing' };
 
-type Look = Summary['tone'] | 'waiting' | 'running' | 'skipped';
+type IconKind = Summary['tone'] | 'waiting' | 'running' | 'skipped';
 
-const looks: Record<Progress['phase'], Look> = {
+const phaseIcons: Record<Progress['phase'], IconKind> = {
   waiting: 'waiting',
   running: 'running',
   done: 'success',
@@ -124,7 +124,7 @@ const looks: Record<Progress['phase'], Look> = {
   'not-started': 'skipped',
 };
 
-const icons: Record<Look, ThemeIcon> = {
+const icons: Record<IconKind, ThemeIcon> = {
   waiting: new ThemeIcon('watch'),
   running: new ThemeIcon('loading~spin'),
   success: new ThemeIcon('pass', new ThemeColor('testing.iconPassed')),

@@ -3,9 +3,9 @@ import type { Subject } from '../../plan/model/plan';
 import type { Leftovers } from '../../recovery/leftovers';
 import type { RunQueue } from '../../run/queue';
 import type { Run } from '../../run/run';
-import { Batch, treeRest } from '../../session/batch';
 import type { Session } from '../../session/session';
-import { setContextKey } from '../context-keys';
+import { Batch, treeRedrawInterval } from '../../ui/batch';
+import { setContextKey } from '../../ui/context-keys';
 import { leftoverNodes, type LeftoverNode } from './leftover-rows';
 import { isRunsNode, problemItem, releaseItem, runItem, type RunsNode } from './nodes';
 
@@ -27,7 +27,7 @@ export function registerRunsView(session: Session, leftovers: Leftovers): void {
     clearTimeout(clock);
     if (active) clock = setTimeout(drawing.request, 1000);
   };
-  const drawing: Batch = new Batch(20, draw, treeRest);
+  const drawing: Batch = new Batch(20, draw, treeRedrawInterval);
   session.own(
     view,
     drawing,
@@ -48,7 +48,7 @@ export function registerRunsView(session: Session, leftovers: Leftovers): void {
 class RunRows implements TreeDataProvider<Node> {
   private readonly changed = new EventEmitter<Node[] | undefined>();
   readonly onDidChangeTreeData = this.changed.event;
-  private readonly shown = new Map<string, { node: RunsNode; look: string }>();
+  private readonly shown = new Map<string, { node: RunsNode; drawn: string }>();
   private shownRuns = '';
 
   constructor(
@@ -63,7 +63,9 @@ class RunRows implements TreeDataProvider<Node> {
       this.shown.clear();
       return this.changed.fire(undefined);
     }
-    const stale = [...this.shown.values()].filter(({ node, look }) => this.lookOf(node) !== look);
+    const stale = [...this.shown.values()].filter(
+      ({ node, drawn }) => this.drawnAs(node) !== drawn,
+    );
     if (stale.length > 0) this.changed.fire(stale.map(({ node }) => node));
   }
 
@@ -85,7 +87,7 @@ class RunRows implements TreeDataProvider<Node> {
   getTreeItem(node: Node): TreeItem {
     if (node.kind === 'detail') return { ...node.item, id: undefined };
     const id = idOf(node);
-    this.shown.set(id, { node, look: this.lookOf(node) });
+    this.shown.set(id, { node, drawn: this.drawnAs(node) });
     const command = {
       title: 'Show Output',
       command: 'helmfileWorkspace.showOutput',
@@ -106,7 +108,7 @@ class RunRows implements TreeDataProvider<Node> {
     }
   }
 
-  private lookOf(node: RunsNode): string {
+  private drawnAs(node: RunsNode): string {
     const below = node.kind === 'runRelease' ? this.leftoversOf(node.run, node.subject) : [];
     return JSON.stringify([this.itemOf(node), node.run.problems, below.map(({ item }) => item)]);
   }

@@ -1,15 +1,6 @@
 import type { Deployment } from '../../../../common/src/protocol';
 import type { Session } from '../../session/session';
-import type { Slot } from '../../session/stored-state';
-import type { Grouping } from './grouping';
-
-export interface TreeChoices {
-  selectors: string[];
-  onlyAttention: boolean;
-  grouping: Grouping;
-}
-
-const initial: TreeChoices = { selectors: [], onlyAttention: false, grouping: { by: 'file' } };
+import type { Slot, TreeChoices } from '../../session/stored-state';
 
 /** How the user wants the tree filtered and grouped, remembered for the workspace. */
 export class TreeFilters {
@@ -17,7 +8,7 @@ export class TreeFilters {
   private matches = new WeakMap<Deployment, Set<string>>();
 
   constructor(private readonly session: Pick<Session, 'stored' | 'server' | 'tree'>) {
-    this.slot = session.stored.slot('tree', 1, initial);
+    this.slot = session.stored.slot('tree');
   }
 
   get choices(): TreeChoices {

@@ -1,8 +1,6 @@
 import { groupBy } from '../../../../common/src/collections';
-import type { ReleaseRow } from './model';
-
-export type Grouping =
-  { by: 'file' | 'namespace' | 'context' | 'none' } | { by: 'label'; key: string };
+import type { Grouping } from '../../session/stored-state';
+import type { ReleaseRow } from '../../ui/tree/nodes';
 
 interface RowGroup {
   key: string;

@@ -1,8 +1,8 @@
 // Rows that say why the releases around them are missing, stale or unknown, and what to do.
 import type { Deployment } from '../../../../common/src/protocol';
 import { counted } from '../../../../common/src/wording';
-import type { ConnectionState } from '../../cluster/types';
-import type { Look, NoticeNode, Row } from './look';
+import type { ConnectionState } from '../../cluster/model/types';
+import type { RowAppearance, NoticeNode, Row } from '../../ui/tree/rows';
 
 export function connectNotice(): Row {
   return notice('connect', {
@@ -51,17 +51,17 @@ export function clusterNotice(id: string, label: string, reason: string): Row {
 export function loadNotices(parent: string, { entry, failures, gaps }: Deployment): Row[] {
   const rows: Row[] = [];
   if (failures[0]) {
-    const look: Look = {
+    const appearance: RowAppearance = {
       label: failures[0].message,
       icon: 'error',
       tone: 'error',
       tooltip: `helmfile would fail here:\n\n${firstFew(failures.map(({ message }) => message))}`,
       action: { command: 'openDeclaration' },
     };
-    rows.push(notice(`${parent}\nfailure`, look, { entry, place: failures[0].place }));
+    rows.push(notice(`${parent}\nfailure`, appearance, { entry, place: failures[0].place }));
   }
   if (gaps[0]) {
-    const look: Look = {
+    const appearance: RowAppearance = {
       label: 'More releases may be present',
       description: gaps.length === 1 ? gaps[0].reason : counted(gaps.length, 'unknown'),
       icon: 'question',
@@ -69,17 +69,17 @@ export function loadNotices(parent: string, { entry, failures, gaps }: Deploymen
       tooltip: `${firstFew(gaps.map(({ reason }) => reason))}\n\nClick to resolve with helmfile.`,
       action: { command: 'resolve' },
     };
-    rows.push(notice(`${parent}\ngaps`, look, { entry }));
+    rows.push(notice(`${parent}\ngaps`, appearance, { entry }));
   }
   return rows;
 }
 
-export function emptyNotice(parent: string, label: string, action: Look['action']): Row {
+export function emptyNotice(parent: string, label: string, action: RowAppearance['action']): Row {
   return notice(`${parent}\nempty`, { label, icon: 'info', tone: 'quiet', action });
 }
 
-function notice(id: string, look: Look, node: Omit<NoticeNode, 'kind'> = {}): Row {
-  return { id, node: { kind: 'notice', ...node }, look, children: [] };
+function notice(id: string, appearance: RowAppearance, node: Omit<NoticeNode, 'kind'> = {}): Row {
+  return { id, node: { kind: 'notice', ...node }, appearance, children: [] };
 }
 
 function firstFew(lines: string[]): string {

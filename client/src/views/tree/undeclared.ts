@@ -1,9 +1,14 @@
-import type { Deployment } from '../../../../common/src/protocol';
-import { namespaceKey } from '../../cluster/keys';
-import type { Clusters, NamespaceRef } from '../../cluster/types';
-import type { LoadedEntry, Session } from '../../session/session';
-import { Declarations, isIncomplete } from './declarations';
-import type { ReleaseRow, UndeclaredRow } from './model';
+import { groupBy } from '../../../../common/src/collections';
+import type { Deployment, Release } from '../../../../common/src/protocol';
+import {
+  namespaceKey,
+  type Clusters,
+  type NamespaceRef,
+  type Target,
+} from '../../cluster/model/types';
+import type { LoadedEntry } from '../../session/deployments';
+import type { Session } from '../../session/session';
+import type { ReleaseRow, UndeclaredRow } from '../../ui/tree/nodes';
 
 type Source = Pick<Session, 'deployments' | 'nameOf'>;
 
@@ -41,7 +46,7 @@ export class UndeclaredFinder {
   find(
     entries: { entry: LoadedEntry; namespaces: NamespaceRef[] }[],
     clusters: Clusters,
-  ): { rows: UndeclaredRow[][]; doubts: string[] } {
+  ): { rows: UndeclaredRow[][]; incompleteLoads: string[] } {
     const resolve = clusters.resolve.bind(clusters);
     const current = new Declarations(entries.map(({ entry }) => entry.shown));
     const seen = new Set<string>();
@@ -59,14 +64,14 @@ export class UndeclaredFinder {
     );
     // Other environments are loaded only once there is something to look for in them.
     const everywhere = candidates.some((rows) => rows.length > 0) ? this.declarations() : undefined;
-    if (!everywhere) return { rows: [], doubts: [] };
+    if (!everywhere) return { rows: [], incompleteLoads: [] };
     return {
       rows: candidates.map((rows) =>
         rows
           .filter(({ target }) => !everywhere.mayDeclare(target, resolve))
           .sort((a, b) => a.target.name.localeCompare(b.target.name)),
       ),
-      doubts: everywhere.incomplete.map(
+      incompleteLoads: everywhere.incomplete.map(
         ({ entry, environment }) => `${this.session.nameOf(entry)} in ${environment}`,
       ),
     };
@@ -102,4 +107,39 @@ export class UndeclaredFinder {
 
 function isFirst(seen: Set<string>, key: string): boolean {
   return !seen.has(key) && !!seen.add(key);
+}
+
+/** Every release that any entry file declares in any environment. */
+export class Declarations {
+  private readonly byName: Map<string, Release[]>;
+  /** The loads that may declare more than can be seen. */
+  readonly incomplete: Deployment[];
+
+  constructor(deployments: Deployment[]) {
+    const releases = deployments.flatMap(({ releases }) => releases);
+    this.byName = groupBy(releases, ({ name }) => name);
+    this.incomplete = deployments.filter(isIncomplete);
+  }
+
+  /** Errs towards yes, since a release that is not declared is offered for uninstalling. */
+  mayDeclare(target: Target, resolve: Clusters['resolve']): boolean {
+    return (this.byName.get(target.name) ?? []).some((release) => {
+      // A release with no context goes to whichever one is current when it is synced.
+      const anywhere = release.kubeContext === '' || isUnknown(release, 'kubeContext');
+      const here = { ...release, kubeContext: target.context };
+      // A context that this kubeconfig lacks may be someone else's name for the same cluster.
+      const place = (anywhere ? undefined : resolve(release).target) ?? resolve(here).target;
+      if (!place) return true;
+      const sameNamespace = place.namespace === target.namespace || isUnknown(release, 'namespace');
+      return place.server === target.server && sameNamespace;
+    });
+  }
+}
+
+export function isIncomplete({ failures, gaps, releases }: Deployment): boolean {
+  return failures.length > 0 || gaps.length > 0 || releases.some((r) => isUnknown(r, 'name'));
+}
+
+function isUnknown(release: Release, field: string): boolean {
+  return release.unknown.some((unknown) => unknown.field === field);
 }

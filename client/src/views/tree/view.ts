@@ -1,44 +1,44 @@
 import { counted } from '../../../../common/src/wording';
-import { targetKey } from '../../cluster/keys';
-import type { Clusters } from '../../cluster/types';
-import { Batch } from '../../session/batch';
-import type { OwnedSession } from '../../session/create';
-import { Interest } from '../../session/interest';
-import type { LoadedEntry } from '../../session/session';
+import { targetKey, type Clusters } from '../../cluster/model/types';
+import type { LoadedEntry } from '../../session/deployments';
+import { StatusSubscription } from '../../session/live-rows';
+import type { Session } from '../../session/session';
+import type { TreeChoices } from '../../session/stored-state';
+import { Batch } from '../../ui/batch';
+import { setContextKey } from '../../ui/context-keys';
+import { plainMessage } from '../../ui/plain-text';
+import type { ReleaseRow } from '../../ui/tree/nodes';
+import type { Row } from '../../ui/tree/rows';
 import { messageOf } from '../../util/untyped';
-import { setContextKey } from '../context-keys';
-import { plainMessage } from '../text';
-import type { TreeChoices, TreeFilters } from './filters';
-import type { Row } from './look';
-import type { ReleaseRow } from './model';
+import { needsRecovery } from '../release-status';
+import { buildRows } from './build-rows';
+import type { TreeFilters } from './filters';
 import { clusterNotice, connectNotice, contextNotices, serverNotice } from './notices';
-import { buildRows } from './rows';
-import { needsRecovery } from './status';
 import { UndeclaredFinder } from './undeclared';
 
 /** Gathers a burst of events into one redraw, and is too short to be seen. */
 const redrawDelay = 20;
 
 /** Keeps the releases tree, its badge and its watches in step with the files and the clusters. */
-export function registerReleasesView(session: OwnedSession, filters: TreeFilters): void {
+export function registerReleasesView(session: Session, filters: TreeFilters): void {
   session.own(session.live.onDidChange(new ReleasesView(session, filters).batch.request));
 }
 
 class ReleasesView {
   readonly batch = new Batch(redrawDelay, () => void this.draw());
-  private readonly interest: Interest;
+  private readonly statusSubscription: StatusSubscription;
   private readonly undeclared: UndeclaredFinder;
   private drawings = 0;
 
   constructor(
-    private readonly session: OwnedSession,
+    private readonly session: Session,
     private readonly filters: TreeFilters,
   ) {
-    this.interest = new Interest(session.live);
+    this.statusSubscription = new StatusSubscription(session.live);
     this.undeclared = new UndeclaredFinder(session, this.batch.request);
     session.own(
       this.batch,
-      this.interest,
+      this.statusSubscription,
       session.connection.onDidChangeClusters((change) => {
         if (change === 'kubeconfig') this.undeclared.forgetNamespaces();
       }),
@@ -73,7 +73,7 @@ class ReleasesView {
     });
     const rows = sources.flatMap((source) => source.rows);
     // The badge shows these too, so they stay watched while the view is hidden.
-    this.interest.set([
+    this.statusSubscription.set([
       ...rows.map(({ target }) => target),
       ...sources.flatMap(({ namespaces }) => namespaces),
     ]);
@@ -84,12 +84,12 @@ class ReleasesView {
       entries: sources.map((source, index) => ({
         ...source,
         undeclared: found?.rows[index] ?? [],
-        doubts: found?.doubts ?? [],
+        incompleteLoads: found?.incompleteLoads ?? [],
       })),
       grouping,
       bySelector,
       onlyAttention,
-      factsOf: (row) => live.factsOf(row),
+      notesOf: (row) => live.notesOf(row),
       chartOf: (target) => clusters?.statuses.chart(target),
       isOnDisplay: (id) => tree.isOnDisplay(id),
       hasDetails: (node) => tree.hasDetails(node),
@@ -118,7 +118,7 @@ class ReleasesView {
     const { live, tree } = this.session;
     const stuck = new Set(
       rows.flatMap((row) =>
-        row.target && needsRecovery(row.status, live.factsOf(row)) ? targetKey(row.target) : [],
+        row.target && needsRecovery(row.status, live.notesOf(row)) ? targetKey(row.target) : [],
       ),
     ).size;
     tree.view.badge = stuck

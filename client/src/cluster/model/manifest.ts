@@ -1,0 +1,44 @@
+import { parseAllDocuments } from 'yaml';
+import { isMap, listAt, textAt } from '../../util/untyped';
+import { ClusterError } from './errors';
+import type { KubeObject } from './objects';
+
+/**
+ * The objects of a rendered manifest, with the items of a `List` in its place. An object that has
+ * only a `generateName` has an empty name. Throws a `damaged` error for text that is not YAML.
+ */
+export function parseManifest(text: string): KubeObject[] {
+  // Kubernetes reads YAML 1.1: `0644` is octal, and `yes` is true. It keeps dates and `12:30` text.
+  const documents = parseAllDocuments(text, {
+    version: '1.1',
+    uniqueKeys: false,
+    customTags: (tags) =>
+      tags.filter(
+        (tag) =>
+          typeof tag === 'string' || !(tag.tag.endsWith(':timestamp') || tag.format === 'TIME'),
+      ),
+  });
+  return documents.flatMap((document) => {
+    const [fault] = document.errors;
+    // The parser's own message quotes the line, which may hold a secret.
+    if (fault) {
+      throw new ClusterError(
+        'damaged',
+        `Line ${fault.linePos?.[0].line ?? 1} of the manifest is not valid YAML.`,
+      );
+    }
+    return objectsIn(document.toJS({ maxAliasCount: 10_000 }));
+  });
+}
+
+function objectsIn(value: unknown): KubeObject[] {
+  const kind = textAt(value, 'kind');
+  if (!isMap(value) || !kind) return [];
+  if (kind.endsWith('List') && Array.isArray(value.items))
+    return listAt(value, 'items').flatMap(objectsIn);
+  const metadata = {
+    ...(isMap(value.metadata) ? value.metadata : {}),
+    name: textAt(value, 'metadata', 'name'),
+  };
+  return [{ ...value, apiVersion: textAt(value, 'apiVersion'), kind, metadata }];
+}

@@ -1,0 +1,78 @@
+export interface ObjectRef {
+  apiVersion: string;
+  kind: string;
+  /** Absent for a cluster-scoped object. */
+  namespace?: string;
+  name: string;
+  uid?: string;
+}
+
+interface ObjectMeta {
+  name: string;
+  namespace?: string;
+  uid?: string;
+  resourceVersion?: string;
+  generation?: number;
+  creationTimestamp?: string;
+  deletionTimestamp?: string;
+  labels?: Record<string, string>;
+  annotations?: Record<string, string>;
+  finalizers?: string[];
+  ownerReferences?: { apiVersion: string; kind: string; name: string; uid: string }[];
+}
+
+/** Read the other fields with util/untyped.ts. */
+export interface KubeObject {
+  apiVersion: string;
+  kind: string;
+  metadata: ObjectMeta;
+  [field: string]: unknown;
+}
+
+export interface ObjectQuery {
+  apiVersion: string;
+  kind: string;
+  /** Ignored for a cluster-scoped kind. */
+  namespace?: string;
+  labelSelector?: string;
+  fieldSelector?: string;
+  /** Leaves out everything but `metadata`. */
+  metadataOnly?: boolean;
+}
+
+export type ObjectLookup =
+  | { kind: 'present'; object: KubeObject }
+  /** A 404 for the object, or for its whole resource type. */
+  | { kind: 'gone' }
+  /** A 403, or no answer. */
+  | { kind: 'unchecked'; forbidden: boolean; reason: string };
+
+export interface ObjectEvent {
+  /** `Normal` or `Warning`. */
+  type: string;
+  reason: string;
+  message: string;
+  count: number;
+  /** In milliseconds since 1970. */
+  lastSeen: number;
+}
+
+/** Leaves out the API version, since one object is served under every version of its group. */
+export function objectKey({ apiVersion, kind, namespace = '', name }: ObjectRef): string {
+  return [groupOf(apiVersion), kind, namespace, name].join('\n');
+}
+
+export function refOf({ apiVersion, kind, metadata }: KubeObject): ObjectRef {
+  return {
+    apiVersion,
+    kind,
+    namespace: metadata.namespace,
+    name: metadata.name,
+    uid: metadata.uid,
+  };
+}
+
+/** Empty for the core group. */
+export function groupOf(apiVersion: string): string {
+  return apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
+}

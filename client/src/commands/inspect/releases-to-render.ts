@@ -1,0 +1,63 @@
+// What the commands that run `helmfile template` or `helmfile lint` have in common.
+import { CancellationError } from 'vscode';
+import type { Deployment } from '../../../../common/src/protocol';
+import { decisiveUnknown, loadFailureOf } from '../../plan/steps/inputs';
+import type { Session } from '../../session/session';
+import { saveInputs } from '../../session/unsaved';
+import { Refusal } from '../../ui/notifications';
+import { chooseReleases, type ChosenReleases } from '../choosing/releases';
+
+/** The enabled releases that a command was run on, as helmfile will find them on disk. */
+export async function releasesToRender(
+  session: Session,
+  args: unknown[],
+  title: string,
+): Promise<ChosenReleases[]> {
+  session.requireTrust('Running helmfile');
+  const selection: ChosenReleases[] = [];
+  for (const chosen of await chooseReleases(session, args, { title })) {
+    const deployment = await settle(session, chosen);
+    const keys = await keysIn(session, deployment, chosen);
+    const releases = deployment.releases.filter(
+      ({ key, enabled }) => enabled && (keys?.has(key) ?? true),
+    );
+    if (releases.length > 0) selection.push({ ...chosen, deployment, releases });
+  }
+  if (selection.length === 0) throw new Refusal(`${title}: no enabled release is chosen.`);
+  return selection;
+}
+
+/** `api`, or `3 releases`. */
+export function nameOfSelection(selection: ChosenReleases[]): string {
+  const releases = selection.flatMap((chosen) => chosen.releases);
+  return releases.length === 1 && releases[0] ? releases[0].name : `${releases.length} releases`;
+}
+
+/** Saves what is unsaved, and asks helmfile where the files alone do not say which releases there are. */
+async function settle(
+  session: Session,
+  { deployment: chosen, releases, whole, selectors }: ChosenReleases,
+): Promise<Deployment> {
+  await saveInputs(session, chosen);
+  const deployment = await session.deployments.load(chosen.entry, chosen.environment);
+  const failure = loadFailureOf(deployment);
+  if (failure) throw new Refusal(failure);
+  const open =
+    ((whole || selectors) && deployment.gaps.length > 0) || releases.some(decisiveUnknown);
+  const resolved = open ? await session.resolveUnknowns(deployment) : deployment;
+  if (!resolved) throw new CancellationError();
+  return resolved;
+}
+
+/** Undefined for all. */
+async function keysIn(
+  session: Session,
+  { entry, environment }: Deployment,
+  { whole, selectors, releases }: ChosenReleases,
+) {
+  if (whole) return undefined;
+  if (!selectors) return new Set(releases.map(({ key }) => key));
+  return new Set(
+    (await session.server.request('helmfile/select', { entry, environment, selectors })).matched,
+  );
+}

@@ -1,0 +1,59 @@
+import type { Deployment, Release } from '../../../common/src/protocol';
+import type { RecordSummary } from '../cluster/model/releases';
+import { targetKey, type Target } from '../cluster/model/types';
+import { summarizeChanges } from './compare';
+import type { Preview } from './preview';
+
+/** What is kept of a preview: no object, and so no secret. */
+export interface PreviewSummary {
+  action: Preview['action'];
+  /** `1 added, 2 changed`, or why it could not be checked. */
+  detail: string;
+}
+
+/** Each release's last summary, for as long as its files, its target and its record stay the same. */
+export class PreviewCache {
+  private readonly known = new Map<
+    string,
+    PreviewSummary & { fingerprint: string; basis?: string }
+  >();
+
+  remember(deployment: Deployment, preview: Preview): void {
+    const checked = preview.action !== 'unchecked';
+    this.known.set(keyOf(deployment, preview.release), {
+      action: preview.action,
+      detail: checked ? summarizeChanges(preview.changes) : preview.problem,
+      fingerprint: deployment.fingerprint,
+      basis: checked ? basisOf(preview.target, preview.record) : undefined,
+    });
+  }
+
+  of(
+    deployment: Deployment,
+    release: Release,
+    target: Target,
+    record: RecordSummary | undefined,
+  ): PreviewSummary | undefined {
+    const summary = this.known.get(keyOf(deployment, release));
+    if (summary?.fingerprint !== deployment.fingerprint) return undefined;
+    return summary.basis === undefined || summary.basis === basisOf(target, record)
+      ? summary
+      : undefined;
+  }
+}
+
+/** Whether "Sync Changed" takes it: it would change, is absent, or its last operation failed. */
+export function needsSync(preview: Preview): boolean {
+  if (preview.action === 'unchecked') return false;
+  return (
+    preview.action !== 'none' || (preview.release.installed && preview.record?.status === 'failed')
+  );
+}
+
+function keyOf({ entry, environment }: Deployment, release: Release): string {
+  return [entry, environment, release.key].join('\n');
+}
+
+function basisOf(target: Target, record: RecordSummary | undefined): string {
+  return `${targetKey(target)}\n${record?.uid}\n${record?.status}`;
+}

@@ -1,0 +1,25 @@
+import { commands } from 'vscode';
+
+type ContextKey =
+  | 'loaded'
+  | 'hasEntries'
+  | 'hasUnknowns'
+  | 'connected'
+  | 'helmfileMissing'
+  | 'inStateFile'
+  | 'filtered'
+  | 'onlyAttention'
+  | 'hasRuns'
+  | 'running'
+  | 'secrets';
+
+type ContextValue = boolean | string | undefined;
+
+const values = new Map<ContextKey, ContextValue>();
+
+/** Sets `helmfileWorkspace.<key>`, for the `when` clauses of menus and welcome content. */
+export function setContextKey(key: ContextKey, value: ContextValue): void {
+  if (values.get(key) === value) return;
+  values.set(key, value);
+  void commands.executeCommand('setContext', `helmfileWorkspace.${key}`, value);
+}

@@ -1,0 +1,64 @@
+import { CancellationError, ProgressLocation, window } from 'vscode';
+import { messageOf } from '../util/untyped';
+import { plainMessage } from './plain-text';
+
+/** Buttons by title. The chosen one's action has run when the notification's promise settles. */
+export type Buttons = Record<string, () => unknown>;
+
+export const showInfo = (message: string, buttons?: Buttons) =>
+  notify(window.showInformationMessage, message, buttons);
+export const showWarning = (message: string, buttons?: Buttons) =>
+  notify(window.showWarningMessage, message, buttons);
+export const showError = (message: string, buttons?: Buttons) =>
+  notify(window.showErrorMessage, message, buttons);
+
+/** A `Refusal` is shown with its own buttons, and a cancellation not at all. */
+export function showFailure(error: unknown, buttons?: Buttons): void {
+  if (error instanceof Refusal) void showWarning(error.message, error.buttons);
+  else if (!(error instanceof CancellationError)) void showError(messageOf(error), buttons);
+}
+
+/** Settles only when the user answers or dismisses it, so a command should not await it. */
+async function notify(
+  show: (message: string, ...titles: string[]) => Thenable<string | undefined>,
+  message: string,
+  buttons: Buttons = {},
+): Promise<void> {
+  const chosen = await show(plainMessage(message), ...Object.keys(buttons));
+  try {
+    if (chosen !== undefined) await buttons[chosen]?.();
+  } catch (error) {
+    // The command that showed the button has long returned, so nobody else would hear of this.
+    showFailure(error);
+  }
+}
+
+/** Thrown by a command that cannot go on. It is shown as a message, with its next steps. */
+export class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly buttons: Buttons = {},
+  ) {
+    super(message);
+  }
+}
+
+/** Runs under a notification that can cancel it. */
+export async function withProgress<T>(
+  title: string,
+  work: (signal: AbortSignal, report: (done: number, total: number) => void) => Promise<T>,
+): Promise<T> {
+  const abort = new AbortController();
+  const cancelled = new Promise<never>((_resolve, reject) =>
+    abort.signal.addEventListener('abort', () => reject(new CancellationError())),
+  );
+  return window.withProgress(
+    { location: ProgressLocation.Notification, title: plainMessage(title), cancellable: true },
+    (progress, token) => {
+      token.onCancellationRequested(() => abort.abort());
+      const report = (done: number, total: number) =>
+        total > 1 && progress.report({ message: `${done} of ${total}`, increment: 100 / total });
+      return Promise.race([cancelled, work(abort.signal, report)]);
+    },
+  );
+}

@@ -1,0 +1,29 @@
+import { window } from 'vscode';
+import { plainMessage } from './plain-text';
+
+/** The questions that stand between a command and a cluster. */
+export interface Prompts {
+  /** A modal. Gives the title of the chosen button; the first is the default. */
+  ask(question: string, detail: string, buttons: string[]): Promise<string | undefined>;
+  /** True once the user has typed exactly `name`. */
+  typeName(title: string, name: string): Promise<boolean>;
+}
+
+/** Tests inside the extension host, where a modal cannot be shown, replace these functions. */
+export const prompts: Prompts = {
+  async ask(question, detail, buttons) {
+    const options = { modal: true, detail: plainMessage(detail) };
+    return window.showWarningMessage(plainMessage(question), options, ...buttons);
+  },
+
+  async typeName(title, name) {
+    const request = plainMessage(`${name} is protected. Type its name to go ahead.`);
+    const typed = await window.showInputBox({
+      title,
+      prompt: request,
+      ignoreFocusOut: true,
+      validateInput: (text) => (text === name ? undefined : request),
+    });
+    return typed === name;
+  },
+};

@@ -1,0 +1,160 @@
+import { commands, Disposable, TabInputText, window, type Tab, type Uri } from 'vscode';
+import type { Target } from '../cluster/model/types';
+import type { ObjectChange } from '../preview/compare';
+import { objectSides, type DiffSides } from '../preview/texts';
+import type { Subscription } from '../util/events';
+import { setContextKey } from './context-keys';
+import type { VirtualDocuments } from './documents';
+
+/** Makes a document's text. It is asked again when the user reveals or hides secrets. */
+export type Render<Text> = (revealed: boolean) => Text;
+
+export interface ComparedFile {
+  path: string[];
+  sides: Render<DiffSides>;
+}
+
+/** What one tab shows. */
+interface TabContent {
+  isIn(tab: Tab): boolean;
+  revealed: boolean;
+  /** Whether revealing would show anything more. */
+  masks: boolean;
+  draw(): void;
+  subscription?: Subscription;
+  /** It followed the cluster until the user disconnected. */
+  cutOff?: boolean;
+}
+
+const cutOffRemark = '# No longer live: you disconnected.\n';
+
+/** Shows documents that may hold secrets, masked, and forgets them when their tabs close. */
+export class Viewer implements Disposable {
+  private readonly shown = new Set<TabContent>();
+  private comparisons = 0;
+  private readonly subscriptions = Disposable.from(
+    window.tabGroups.onDidChangeTabs(() => this.tabsChanged()),
+    window.tabGroups.onDidChangeTabGroups(() => this.tabsChanged()),
+  );
+
+  constructor(private readonly documents: VirtualDocuments) {}
+
+  /** `follow` keeps the text current until the tab closes, by calling `update` with each new one. */
+  async open(
+    path: string[],
+    first: Render<string>,
+    follow?: (update: (render: Render<string>) => void, uri: Uri) => Subscription,
+  ): Promise<void> {
+    let render = first;
+    const masked = render(false);
+    // A log gets a tab of its own, so that the next click in the tree does not end it.
+    const { uri } = (
+      await this.documents.show(path, masked, { preview: !path.at(-1)?.endsWith('.log') })
+    ).document;
+    const shown: TabContent = {
+      isIn: ({ input }) => input instanceof TabInputText && input.uri.toString() === uri.toString(),
+      revealed: false,
+      masks: masked !== render(true),
+      draw: () =>
+        this.documents.set(path, (shown.cutOff ? cutOffRemark : '') + render(shown.revealed)),
+    };
+    for (const earlier of this.inTabs(tabs().filter((tab) => shown.isIn(tab))))
+      this.forget(earlier);
+    shown.subscription = follow?.((next) => {
+      render = next;
+      shown.draw();
+    }, uri);
+    this.shown.add(shown);
+    this.updateContext();
+  }
+
+  /** One tab, with a comparison for each file. A side that is undefined makes it added or removed. */
+  async compare(title: string, files: ComparedFile[]): Promise<void> {
+    const isIn = ({ label }: Tab) => label === title || label.startsWith(`${title} (`);
+    await window.tabGroups.close(tabs().filter(isIn));
+    const id = ++this.comparisons;
+    const draw = (revealed: boolean) =>
+      files.map(({ path, sides }, index) => {
+        const { before, after } = sides(revealed);
+        const [left, right] = [before, after].map((text, side) =>
+          text === undefined ? undefined : this.documents.set(path, text, `${id}.${index}.${side}`),
+        );
+        return [right ?? left, left, right];
+      });
+    await commands.executeCommand('vscode.changes', title, draw(false));
+    const masks = files.some(
+      ({ sides }) => JSON.stringify(sides(false)) !== JSON.stringify(sides(true)),
+    );
+    const shown: TabContent = { isIn, revealed: false, masks, draw: () => draw(shown.revealed) };
+    this.shown.add(shown);
+    this.updateContext();
+  }
+
+  /** Ends every watch and log stream. The tabs keep their last text, and say that it is that. */
+  stopFollowing(): void {
+    for (const shown of this.shown) {
+      if (!shown.subscription) continue;
+      shown.subscription.dispose();
+      shown.subscription = undefined;
+      shown.cutOff = true;
+      shown.draw();
+    }
+  }
+
+  /** For the active tab alone. */
+  setRevealed(revealed: boolean): void {
+    for (const shown of this.active()) {
+      shown.revealed = revealed;
+      shown.draw();
+    }
+    this.updateContext();
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+    for (const shown of this.shown) this.forget(shown);
+  }
+
+  private tabsChanged(): void {
+    if (this.shown.size === 0) return;
+    const open = this.inTabs(tabs());
+    for (const shown of this.shown) if (!open.includes(shown)) this.forget(shown);
+    this.updateContext();
+  }
+
+  private forget(shown: TabContent): void {
+    shown.subscription?.dispose();
+    this.shown.delete(shown);
+  }
+
+  private updateContext(): void {
+    const [shown] = this.active();
+    const state = shown?.masks ? (shown.revealed ? 'revealed' : 'masked') : undefined;
+    setContextKey('secrets', state);
+  }
+
+  private active(): TabContent[] {
+    const { activeTab } = window.tabGroups.activeTabGroup;
+    return this.inTabs(activeTab ? [activeTab] : []);
+  }
+
+  private inTabs(some: Tab[]): TabContent[] {
+    return [...this.shown].filter((shown) => some.some((tab) => shown.isIn(tab)));
+  }
+}
+
+function tabs(): Tab[] {
+  return window.tabGroups.all.flatMap((group) => group.tabs);
+}
+
+/** Where a release's documents go. The editor shows the folders beside a document's name. */
+export function releasePath({ context, namespace, name }: Target): string[] {
+  return [context || 'cluster', namespace, name];
+}
+
+export function comparedObjects(target: Target, changes: ObjectChange[]): ComparedFile[] {
+  return changes.map((change) => ({
+    path: [...releasePath(target), `${change.ref.kind} ${change.ref.name}.yaml`],
+    sides: (revealed) => objectSides(change, revealed),
+  }));
+}

@@ -1,0 +1,33 @@
+import { window } from 'vscode';
+import { hasUnknowns, isSameFile } from '../../session/deployments';
+import type { Session } from '../../session/session';
+import { setContextKey } from '../../ui/context-keys';
+
+export function registerContextKeys(session: Session): void {
+  const { deployments, connection, helmfile } = session;
+  const update = () => {
+    const loads = deployments.entries.map(({ latest }) => latest);
+    const active = window.activeTextEditor?.document.uri;
+    setContextKey('hasEntries', loads.length > 0);
+    setContextKey('loaded', deployments.loaded);
+    setContextKey('hasUnknowns', loads.some(hasUnknowns));
+    setContextKey('connected', connection.connected);
+    setContextKey('helmfileMissing', helmfile.missing);
+    setContextKey(
+      'inStateFile',
+      active?.scheme === 'file' &&
+        loads.some(({ entry, states }) =>
+          [entry, ...states.map(({ file }) => file)].some((file) =>
+            isSameFile(file, active.fsPath),
+          ),
+        ),
+    );
+  };
+  session.own(
+    deployments.onDidChange(update),
+    connection.onDidChange(update),
+    helmfile.onDidChange(update),
+    window.onDidChangeActiveTextEditor(update),
+  );
+  update();
+}

@@ -1,0 +1,36 @@
+import { window, type TextEditor } from 'vscode';
+import { readsFile } from '../../session/deployments';
+import type { Session } from '../../session/session';
+import { isOn, onDidChangeSettings } from '../../session/settings';
+import { Batch } from '../../ui/batch';
+import { rangeOf } from '../../ui/documents';
+import { messageOf } from '../../util/untyped';
+
+/** Dims the template branches that the picked environment does not take. */
+export function registerInactiveBranches(session: Session): void {
+  const dimmed = window.createTextEditorDecorationType({ opacity: '0.5' });
+
+  async function dim(editor: TextEditor): Promise<void> {
+    const { uri, version } = editor.document;
+    const file = uri.fsPath;
+    const wanted =
+      isOn('dimInactiveBranches') &&
+      uri.scheme === 'file' &&
+      session.deployments.entries.some(({ latest }) => readsFile(latest, file));
+    const ranges = wanted ? await session.server.request('helmfile/inactiveRanges', { file }) : [];
+    if (editor.document.version === version) editor.setDecorations(dimmed, ranges.map(rangeOf));
+  }
+
+  const batch = new Batch(50, () => {
+    Promise.all(window.visibleTextEditors.map(dim)).catch((error) =>
+      session.log.warn(`Could not dim inactive branches: ${messageOf(error)}`),
+    );
+  });
+  session.own(
+    dimmed,
+    batch,
+    session.deployments.onDidChange(batch.request),
+    window.onDidChangeVisibleTextEditors(batch.request),
+    onDidChangeSettings(batch.request),
+  );
+}

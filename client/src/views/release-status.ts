@@ -1,0 +1,75 @@
+import { groupBy } from '../../../common/src/collections';
+import type { Release } from '../../../common/src/protocol';
+import type { HelmStatus, ReleaseStatus } from '../cluster/model/releases';
+import type { ReleaseRow, RowNote } from '../ui/tree/nodes';
+import type { Tone } from '../ui/tree/rows';
+
+interface StatusAppearance {
+  /** Helm's own word, where Helm has one. */
+  word: string;
+  icon: string;
+  tone: Tone;
+}
+
+const helmAppearances: Record<HelmStatus, [icon: string, tone: Tone]> = {
+  deployed: ['pass-filled', 'good'],
+  failed: ['error', 'error'],
+  'pending-install': ['cloud-upload', 'warning'],
+  'pending-upgrade': ['arrow-circle-up', 'warning'],
+  'pending-rollback': ['discard', 'warning'],
+  uninstalling: ['trash', 'warning'],
+  uninstalled: ['archive', 'warning'],
+  superseded: ['versions', 'quiet'],
+  unknown: ['report', 'warning'],
+};
+
+export function statusAppearance(status: ReleaseStatus): StatusAppearance {
+  switch (status.kind) {
+    case 'recorded': {
+      const [icon, tone] = helmAppearances[status.record.status];
+      // What is no longer known to be true must not look healthy.
+      const doubtful = tone === 'good' && status.stale !== undefined;
+      return { word: status.record.status, icon, tone: doubtful ? 'quiet' : tone };
+    }
+    case 'not-installed':
+      return { word: 'not installed', icon: 'circle-large-outline', tone: 'quiet' };
+    case 'forbidden':
+      return { word: 'forbidden', icon: 'lock', tone: 'quiet' };
+    case 'unknown':
+      return { word: 'unknown', icon: 'question', tone: 'quiet' };
+  }
+}
+
+/** A release that one of our own runs is working on passes through these states rightly. */
+export function needsRecovery(status: ReleaseStatus, notes: RowNote[]): boolean {
+  if (status.kind !== 'recorded' || notes.some((note) => note.kind === 'running')) return false;
+  return !['deployed', 'superseded', 'unknown'].includes(status.record.status);
+}
+
+/** Why the watch behind a status is not current, if it is not. */
+export function staleReason(status: ReleaseStatus): string | undefined {
+  return status.kind === 'recorded' || status.kind === 'not-installed' ? status.stale : undefined;
+}
+
+/** The status and what runs add to it, for places with room for a few words only. */
+export function shortStatus({ status }: ReleaseRow, notes: RowNote[]): string {
+  const stale = staleReason(status) === undefined ? [] : ['stale'];
+  return [statusAppearance(status).word, ...stale, ...notes.map((note) => note.text)].join(' · ');
+}
+
+/** A loop or a file included twice declares several releases on one line. */
+export function releasesByLine(releases: Release[]): Map<number, Release[]> {
+  return groupBy(releases, ({ declaration }) => declaration.range.start.line);
+}
+
+/** `deployed · rev 3`, or for several releases `2 deployed, 1 not installed`. */
+export function statusTitle(rows: ReleaseRow[], notesOf: (row: ReleaseRow) => RowNote[]): string {
+  const [only] = rows;
+  if (only && rows.length === 1) {
+    const revision = only.status.kind === 'recorded' && `rev ${only.status.record.revision}`;
+    const disabled = !only.release.enabled && 'disabled';
+    return [shortStatus(only, notesOf(only)), revision, disabled].filter(Boolean).join(' · ');
+  }
+  const byStatus = groupBy(rows, (row) => shortStatus(row, notesOf(row)));
+  return [...byStatus].map(([status, alike]) => `${alike.length} ${status}`).join(', ');
+}

@@ -1,0 +1,186 @@
+// Builds the tree's rows from plain data. A parent's appearance never depends on its children's status,
+// because the editor redraws a changed row together with everything under it.
+import { dirname, relative } from 'node:path';
+import { counted } from '../../../../common/src/wording';
+import { targetKey, type InstalledChart, type Target } from '../../cluster/model/types';
+import { hasUnknowns, type LoadedEntry } from '../../session/deployments';
+import type { Grouping } from '../../session/stored-state';
+import type {
+  ReleaseNode,
+  ReleaseRow,
+  RowNote,
+  UndeclaredNode,
+  UndeclaredRow,
+} from '../../ui/tree/nodes';
+import type { Row } from '../../ui/tree/rows';
+import { groupRows } from './grouping';
+import { emptyNotice, loadNotices } from './notices';
+import { needsAttention, releaseAppearance, type RowContext } from './release-appearance';
+
+interface EntryInput {
+  entry: LoadedEntry;
+  name: string;
+  /** Those that the selector filter lets through. */
+  rows: ReleaseRow[];
+  undeclared: UndeclaredRow[];
+  /** Files that might declare the `undeclared`, but could not be loaded in full. */
+  incompleteLoads: string[];
+}
+
+interface TreeInput {
+  entries: EntryInput[];
+  grouping: Grouping;
+  bySelector: boolean;
+  onlyAttention: boolean;
+  notesOf(row: ReleaseRow | UndeclaredRow): RowNote[];
+  /** Reads a record's payload the first time, so it is asked only for rows on display. */
+  chartOf(target: Target): InstalledChart | undefined;
+  isOnDisplay(parentId: string): boolean;
+  hasDetails(node: ReleaseNode | UndeclaredNode): boolean;
+}
+
+/** With more entry files than this, they start collapsed. */
+const mostExpanded = 5;
+
+export function buildRows(input: TreeInput): Row[] {
+  return input.entries.map((entry) => entryRow(entry, input));
+}
+
+function entryRow(source: EntryInput, input: TreeInput): Row {
+  const { latest, shown: deployment } = source.entry;
+  const id = `entry\n${deployment.entry}`;
+  const outdated = latest !== deployment;
+  const rows = input.onlyAttention
+    ? source.rows.filter((row) =>
+        needsAttention(row, contextOf({ kind: 'release', ...row }, true, outdated, input)),
+      )
+    : source.rows;
+
+  const children = [
+    ...loadNotices(id, latest),
+    ...releaseRows(id, rows, outdated, input),
+    ...undeclaredRows(id, source, input),
+  ];
+  if (children.length === 0) children.push(whyEmpty(id, source, input));
+
+  const filtered = input.bySelector || input.onlyAttention;
+  const broken = latest.failures.length > 0;
+  const state = [deployment.environment, ...(outdated ? ['stale'] : [])];
+  return {
+    id,
+    node: { kind: 'entry', deployment, releases: rows.map(({ release }) => release), filtered },
+    appearance: {
+      label: source.name,
+      description: state.join(' · '),
+      icon: 'layers',
+      mark: broken ? 'error' : undefined,
+      tooltip: `${deployment.entry}\nEnvironment: ${deployment.environment}`,
+      accessibleName: `${source.name}, environment ${state.join(', ')}`,
+      contextValue: hasUnknowns(latest) ? 'entry unresolved' : 'entry',
+      expansion: input.entries.length > mostExpanded ? 'collapsed' : 'expanded',
+    },
+    children,
+  };
+}
+
+function releaseRows(entryId: string, rows: ReleaseRow[], outdated: boolean, input: TreeInput) {
+  const under = (parentId: string, members: ReleaseRow[]) => {
+    const onDisplay = input.isOnDisplay(entryId) && input.isOnDisplay(parentId);
+    return members.map((row): Row => {
+      const node = { kind: 'release', ...row } as const;
+      const appearance = releaseAppearance(node, contextOf(node, onDisplay, outdated, input));
+      return {
+        id: `${parentId}\nrelease\n${row.release.key}`,
+        node,
+        appearance,
+        children: [],
+      };
+    });
+  };
+  const [first] = rows;
+  if (!first) return [];
+  const { deployment } = first;
+  const groups = groupRows(rows, input.grouping, (file) =>
+    relative(dirname(deployment.entry), file).replaceAll('\\', '/'),
+  );
+  if (!groups) return under(entryId, rows);
+
+  return groups.map(({ key, label, icon, rows: members }): Row => {
+    const id = `${entryId}\n${input.grouping.by}\n${key}`;
+    return {
+      id,
+      node: { kind: 'group', deployment, releases: members.map(({ release }) => release) },
+      appearance: {
+        label,
+        description: String(members.length),
+        icon,
+        accessibleName: `${label}, ${counted(members.length, 'release')}`,
+        contextValue: 'group',
+        expansion: 'expanded',
+      },
+      children: under(id, members),
+    };
+  });
+}
+
+function undeclaredRows(entryId: string, source: EntryInput, input: TreeInput): Row[] {
+  const { undeclared, incompleteLoads } = source;
+  if (undeclared.length === 0) return [];
+  const id = `${entryId}\nundeclared`;
+  const onDisplay = input.isOnDisplay(entryId) && input.isOnDisplay(id);
+  const caveat =
+    incompleteLoads.length === 0
+      ? ''
+      : `\n\nThese could not be loaded in full, and may declare them:\n${incompleteLoads.join('\n')}`;
+  const targets = undeclared.map(({ target }) => target);
+  return [
+    {
+      id,
+      node: { kind: 'undeclaredGroup', deployment: source.entry.shown, targets },
+      appearance: {
+        label: 'Not declared',
+        description: `${undeclared.length}${caveat && ' · not certain'}`,
+        icon: 'search-fuzzy',
+        tooltip: `In this state’s namespaces, but in no entry file or environment here.${caveat}`,
+        accessibleName: `Not declared, ${counted(undeclared.length, 'release')}`,
+        contextValue: 'undeclaredGroup',
+        expansion: undeclared.length > 10 ? 'collapsed' : 'expanded',
+      },
+      children: undeclared.map((row): Row => {
+        const node = { kind: 'undeclared', ...row } as const;
+        const appearance = releaseAppearance(node, contextOf(node, onDisplay, false, input));
+        return { id: `${id}\n${targetKey(row.target)}`, node, appearance, children: [] };
+      }),
+    },
+  ];
+}
+
+function contextOf(
+  node: ReleaseNode | UndeclaredNode,
+  onDisplay: boolean,
+  outdated: boolean,
+  input: TreeInput,
+): RowContext {
+  const recorded = node.status.kind === 'recorded' ? node.target : undefined;
+  return {
+    notes: input.notesOf(node),
+    chart: recorded && onDisplay ? input.chartOf(recorded) : undefined,
+    outdated,
+    expandable: input.hasDetails(node),
+  };
+}
+
+function whyEmpty(id: string, { entry, rows }: EntryInput, input: TreeInput): Row {
+  if (entry.shown.releases.length === 0) {
+    const label = `No releases in ${entry.shown.environment}`;
+    return emptyNotice(id, label, { command: 'selectEnvironment' });
+  }
+  const unseen = rows.filter(({ status }) => 'reason' in status).length;
+  const label =
+    !input.onlyAttention || rows.length === 0
+      ? 'No release matches the selector'
+      : unseen > 0
+        ? `The status of ${counted(unseen, 'release')} is not known`
+        : 'Nothing needs attention';
+  return emptyNotice(id, label, { command: 'clearFilters' });
+}

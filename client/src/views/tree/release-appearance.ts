@@ -1,0 +1,159 @@
+import type { Release } from '../../../../common/src/protocol';
+import { satisfiesConstraint } from '../../../../common/src/version-ranges';
+import type { InstalledChart } from '../../cluster/model/types';
+import type { ReleaseRow, RowNote, UndeclaredRow } from '../../ui/tree/nodes';
+import type { RowAppearance } from '../../ui/tree/rows';
+import { needsRecovery, staleReason, statusAppearance } from '../release-status';
+
+export interface RowContext {
+  notes: RowNote[];
+  chart: InstalledChart | undefined;
+  /** The row comes from the last good load of a file that is broken now. */
+  outdated: boolean;
+  expandable: boolean;
+}
+
+/** Something worth a few words on the row, and a sentence in its tooltip. */
+type Note = Omit<RowNote, 'kind'>;
+type AnyRow = ReleaseRow | UndeclaredRow;
+
+export function releaseAppearance(row: AnyRow, context: RowContext): RowAppearance {
+  const { release, status, target } = row;
+  const { word, icon, tone } = statusAppearance(status);
+  const name = release ? release.name : row.target.name;
+  const namespace = target?.namespace ?? release?.namespace;
+  const notes = allNotes(row, context);
+  const revision = status.kind === 'recorded' ? status.record.revision : undefined;
+  const version = hasVersionDrift(row, context)
+    ? undefined
+    : (context.chart?.version ?? (release && declaredVersion(release)));
+
+  const said = [word, ...notes.map((note) => note.text)];
+  const running = context.notes.some((note) => note.kind === 'running');
+  const idle = release && !isWanted(release) && status.kind !== 'recorded';
+  const troubled = notes.some((note) => note.attention);
+  const stuck = needsRecovery(status, context.notes);
+  return {
+    label: name,
+    description: joined([...said, namespace, version, revision && `rev ${revision}`], ' · '),
+    icon: running ? 'sync~spin' : idle ? 'circle-slash' : icon,
+    tone: running ? 'busy' : troubled && tone === 'good' ? 'warning' : tone,
+    mark: stuck ? 'error' : troubled ? 'warning' : idle || context.outdated ? 'dimmed' : undefined,
+    tooltip: tooltipOf(row, context, name, notes),
+    accessibleName: joined(
+      [
+        name,
+        ...said,
+        namespace && `namespace ${namespace}`,
+        version && `chart version ${version}`,
+        revision && `revision ${revision}`,
+      ],
+      ', ',
+    ),
+    contextValue: joined(
+      [
+        release ? `release ${release.enabled ? 'enabled' : 'disabled'}` : 'undeclared',
+        status.kind === 'not-installed' && 'absent',
+        status.kind === 'recorded' && 'recorded',
+        stuck && 'stuck',
+        release && release.unknown.length > 0 && 'unresolved',
+        ...context.notes.map((note) => note.kind),
+      ],
+      ' ',
+    ),
+    expansion: context.expandable ? 'collapsed' : undefined,
+    action: release && { command: 'openDeclaration' },
+  };
+}
+
+/** In trouble, or not as the files declare it. */
+export function needsAttention(row: ReleaseRow, context: RowContext): boolean {
+  return (
+    needsRecovery(row.status, context.notes) ||
+    (isWanted(row.release) && row.status.kind === 'not-installed') ||
+    context.notes.some((note) => note.kind === 'running') ||
+    allNotes(row, context).some((note) => note.attention)
+  );
+}
+
+function allNotes(row: AnyRow, context: RowContext): Note[] {
+  const notes: Note[] = [];
+  const stale = context.outdated
+    ? 'A state file is broken. This row is from its last good load.'
+    : staleReason(row.status);
+  if (stale !== undefined) notes.push({ text: 'stale', detail: stale });
+  notes.push(...context.notes);
+  if (context.chart?.problem !== undefined) {
+    notes.push({ text: 'unreadable record', detail: context.chart.problem, attention: true });
+  }
+  if (row.release) notes.push(...declarationNotes(row, context), ...unknownNotes(row.release));
+  return notes;
+}
+
+function declarationNotes(row: ReleaseRow, context: RowContext): Note[] {
+  const { release, status } = row;
+  if (!release.enabled) {
+    const detail = 'Its condition is off, so helmfile neither syncs nor destroys it.';
+    return [{ text: 'disabled', detail }];
+  }
+  if (!release.installed) {
+    if (status.kind !== 'recorded' || status.record.status === 'uninstalled') {
+      return [{ text: 'installed: false' }];
+    }
+    const detail = 'It is declared with installed: false, so the next sync uninstalls it.';
+    return [{ text: 'installed: false, still there', detail, attention: true }];
+  }
+  if (!hasVersionDrift(row, context)) return [];
+  const [installed, declared] = [context.chart?.version, declaredVersion(release)];
+  const detail = `Chart version ${installed} is installed, but ${declared} is declared.`;
+  return [{ text: `${installed} → ${declared}`, detail, attention: true }];
+}
+
+function unknownNotes({ unknown }: Release): Note[] {
+  return [...new Set(unknown.map(({ field }) => field))].map((field) => {
+    const text = field === 'presence' ? 'may be present' : `${field} unknown`;
+    const reasons = unknown.filter((item) => item.field === field).map(({ reason }) => reason);
+    return { text, detail: `${text}: ${[...new Set(reasons)].join('; ')}` };
+  });
+}
+
+function tooltipOf(row: AnyRow, { chart }: RowContext, name: string, notes: Note[]): string {
+  const { release, status, target } = row;
+  const namespace = target?.namespace ?? release?.namespace;
+  const revision = status.kind === 'recorded' ? `, revision ${status.record.revision}` : '';
+  const lines = [
+    `${name}: ${statusAppearance(status).word}${revision}`,
+    'reason' in status && status.reason,
+    namespace && `Namespace: ${namespace}`,
+    target && `Context: ${target.context} (${target.server})`,
+    !target && release?.kubeContext && `Context: ${release.kubeContext}`,
+    release && `Declared chart: ${release.chart} ${declaredVersion(release)}`.trim(),
+    chart?.name && `Installed chart: ${chart.name} ${chart.version}`,
+  ];
+  const details = notes.map((note) => note.detail);
+  return joined([joined(lines, '\n'), ...details], '\n\n');
+}
+
+function hasVersionDrift({ release }: AnyRow, { chart }: RowContext): boolean {
+  return !!release && isWanted(release) && !!chart?.version && hasDrifted(release, chart.version);
+}
+
+const isWanted = (release: Release) => release.enabled && release.installed;
+const joined = (parts: (string | false | 0 | undefined)[], separator: string) =>
+  parts.filter(Boolean).join(separator);
+
+// Whether the installed chart version is the declared one.
+
+/** The chart version that a sync asks for: a version, a range, or empty for the newest. */
+export function declaredVersion(release: Release): string {
+  // Helm ignores `version` for a chart on disk.
+  return release.localChart ? (release.localChart.version ?? '') : release.version;
+}
+
+/** True only where the installed version certainly is not what is declared. */
+export function hasDrifted(release: Release, installed: string): boolean {
+  if (release.unknown.some(({ field }) => field === 'version' || field === 'chart')) return false;
+  const declared = declaredVersion(release);
+  if (declared === '' || declared === installed) return false;
+  return satisfiesConstraint(declared, installed) === false;
+}
