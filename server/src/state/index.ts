@@ -1,24 +1,20 @@
-// Loads state files as helmfile does. Pure: files come through an interface, and nothing is run.
-export { LoadCache } from './cache';
-export { defaultNames, stateFilesIn } from './entry';
-export { discoverEnvironments } from './environments';
-export type * from './faults';
-export type * from './files';
-export { isGlob } from './glob';
-export { listReleases, type Listing } from './list';
-export { load } from './load';
-export { isSensitive } from './marks';
+// Loads state files as helmfile does. Other layers import from this file and from `schema/` only.
+// Files come through an interface, and nothing is run.
+export { LoadCache } from './caching/load-cache';
+export { defaultNames, stateFilesIn } from './loading/entry';
+export { discoverEnvironments } from './loading/environments';
+export { load } from './loading/load';
 export type * from './model';
-export type { LoadOptions } from './options';
+export { itemsOf, resolveFrom } from './model';
+export { doubtOf, hidingOf, isSensitive, presenceOf } from './model/marks';
+export type { LoadOptions } from './model/options';
 export { localChart, type LocalChart } from './releases/chart';
-export { isValidReleaseName } from './releases/name';
+export { isValidReleaseName } from './releases/identity';
 export { releaseId, shortestNeed } from './releases/needs';
-export { traceOf } from './rendering';
-export { selectReleases } from './selection';
+export { dataOfRelease } from './releases/release-data';
+export * from './releases/release-values';
+export { listReleases, type Listing } from './selection/list';
+export { selectReleases } from './selection/select';
+export { expandGlob, isGlob } from './sources/glob';
+export { traceOf } from './sources/rendering';
 export { isSecretEntry, placeOf } from './values/places';
-export { dataOfRelease } from './values/release-data';
-export { releaseFindings, releasePaths, releaseValues } from './values/release-values';
-export { expandGlob } from './glob';
-export { doubtOf, hidingOf, presenceOf } from './marks';
-export { itemsOf } from './written';
-export { resolveFrom } from './files';

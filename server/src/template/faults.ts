@@ -1,7 +1,7 @@
 import type { Origin, Span } from '../text/spans';
 
 /** Something on which helmfile would stop. A loop that repeats one gives it once. */
-export type Fault = FaultDetail & {
+export type Fault = TemplateFaultDetail & {
   /** A sentence for people. It holds no value that came from an OS variable. */
   readonly message: string;
   readonly span: Origin;
@@ -9,7 +9,7 @@ export type Fault = FaultDetail & {
   readonly certain: boolean;
 };
 
-export type FaultDetail =
+export type TemplateFaultDetail =
   | { readonly kind: 'syntax' }
   | { readonly kind: 'unknown-function'; readonly name: string; readonly helmOnly: boolean }
   | { readonly kind: 'unknown-template'; readonly name: string; readonly known: readonly string[] }
@@ -67,7 +67,7 @@ export const limits = {
   output: 16_000_000,
 } as const;
 
-export type LimitName = keyof typeof limits;
+type LimitName = keyof typeof limits;
 
 const limitSubjects: Record<LimitName, string> = {
   steps: 'steps in one template',
@@ -80,16 +80,18 @@ const limitSubjects: Record<LimitName, string> = {
   output: 'characters of output',
 };
 
+/** `toLocaleString` would do the same, but its first call slows start-up. */
+export const withCommas = (amount: number) => String(amount).replace(/\B(?=(\d{3})+$)/g, ',');
+
 export function limitMessage(limit: LimitName): string {
-  const amount = String(limits[limit]).replace(/\B(?=(\d{3})+$)/g, ',');
-  return `This goes past the limit of ${amount} ${limitSubjects[limit]}.`;
+  return `This goes past the limit of ${withCommas(limits[limit])} ${limitSubjects[limit]}.`;
 }
 
 /** Thrown by a function that fails. The evaluator gives it a place and carries on. */
 export class TemplateError extends Error {
   constructor(
     message: string,
-    readonly detail: FaultDetail = { kind: 'execution' },
+    readonly detail: TemplateFaultDetail = { kind: 'execution' },
   ) {
     super(message);
   }

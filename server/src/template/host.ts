@@ -61,3 +61,16 @@ interface YamlLeaf {
   /** That of a `timestamp` is its spelling. */
   readonly value: null | boolean | bigint | number | string;
 }
+
+export interface RenderOptions {
+  /** Record a `Trace`. It costs time, so only editor features ask for one. */
+  readonly trace?: boolean;
+  /** Leave in the data what `set`, `merge` and the like did to it. By default it is undone. */
+  readonly keepMutations?: boolean;
+  /** The output is one string, such as a release's name, so no placeholder stands for lines. */
+  readonly inline?: boolean;
+  /** The first pass of helmfile 0.x: a missing key is nil, and files and commands give nothing. */
+  readonly lenient?: boolean;
+  /** `HELMFILE_DISABLE_INSECURE_FEATURES` is set, so `exec` and the reading of files fail. */
+  readonly insecureDisabled?: boolean;
+}

@@ -1,22 +1,20 @@
 // Go templates as helmfile runs them. Other layers import from this file only.
 export { forgetRunaways } from './budget';
-export type { Fault } from './faults';
+export { withCommas, type Fault } from './faults';
 export { templateFunctions } from './functions/table';
 export { resolveScalar } from './go/yaml-scalar';
-export { parse } from './parse/parser';
+export { firstActions, hasActions, parse } from './parse/parser';
 export { keywords } from './parse/roles';
-export { formatValue, toJson, toYaml } from './printers';
-export { render } from './render';
-export type { TemplateHost } from './host';
-export type { Rendering, RenderOptions } from './rendering';
+export { formatValue, toJson, toYaml } from './go/printers';
+export { render, type Rendering } from './interpreter/render';
+export type { RenderOptions, TemplateHost } from './host';
 export { SourceMap, type Piece } from './source-map';
-export type * from './syntax';
-export { visit } from './syntax';
+export * from './syntax';
 export type * from './trace';
-export { replacePlaceholders, Unknown, unknownInText, unknownOfText } from './unknown';
+export * from './unknown';
 export {
   compareText,
-  DoubtfulEntry,
+  UnknownEntry,
   GoObject,
   Int64,
   OpenMap,

@@ -18,7 +18,7 @@ export interface Piece {
  * Output under an unknown condition or loop, which helmfile may or may not produce. Both sides of
  * an `if` are there, each as its own region. Regions nest, and are in order of their ends.
  */
-export interface MaybeRegion {
+export interface UnknownRegion {
   readonly start: number;
   readonly end: number;
   readonly unknown: Unknown;
@@ -29,7 +29,7 @@ export class SourceMap {
   constructor(
     private readonly template: Span,
     readonly pieces: readonly Piece[],
-    readonly maybes: readonly MaybeRegion[],
+    readonly unknownRegions: readonly UnknownRegion[],
   ) {}
 
   /** The piece that holds the character at an offset; past the end, the last one. */
@@ -72,14 +72,16 @@ export class SourceMap {
    * Why the output at an offset may be absent. With `given`, only conditions count that the output
    * at that offset is not under as well: a field is certain within a release that may be present.
    */
-  maybeAt(offset: number, given = -1): Unknown | undefined {
-    const holds = (region: MaybeRegion, at: number) => region.start <= at && at < region.end;
-    return this.maybes.find((region) => holds(region, offset) && !holds(region, given))?.unknown;
+  unknownConditionAt(offset: number, given = -1): Unknown | undefined {
+    const holds = (region: UnknownRegion, at: number) => region.start <= at && at < region.end;
+    return this.unknownRegions.find((region) => holds(region, offset) && !holds(region, given))
+      ?.unknown;
   }
 
   /** Why a part of a range, such as some lines of a block scalar, may be absent. */
-  maybeWithin(start: number, end: number): Unknown | undefined {
-    return this.maybes.find((region) => start < region.start && region.start < end)?.unknown;
+  unknownConditionWithin(start: number, end: number): Unknown | undefined {
+    return this.unknownRegions.find((region) => start < region.start && region.start < end)
+      ?.unknown;
   }
 
   private indexAt(offset: number): number {

@@ -9,12 +9,12 @@ export const computedFile = '';
 export interface Template extends Span {
   readonly nodes: readonly TemplateNode[];
   /** Every `define` and `block`, in source order. */
-  readonly definitions: readonly Definition[];
+  readonly definitions: readonly TemplateDefinition[];
   /** Syntax errors and unknown functions: helmfile fails on these whatever the data. */
   readonly faults: readonly Fault[];
 }
 
-export interface Definition extends Span {
+export interface TemplateDefinition extends Span {
   readonly name: StringLiteral;
   readonly body: Body;
 }

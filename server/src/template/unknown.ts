@@ -1,6 +1,22 @@
 import { unknownText } from '../../../common/src/protocol';
 import type { Span } from '../text/spans';
 
+const kinds = [
+  // Only something that we do not run or read could tell it, such as a program or the network.
+  'external',
+  // An action of a template failed, and its fault is reported already.
+  'failed-action',
+  // A file is missing, unreadable or mistaken, and its fault is reported already.
+  'broken-file',
+  // It is a value in a file that sops encrypted, which leaves all the keys readable.
+  'encrypted-value',
+  // It comes from a file that may set more keys than we can see in it, such as an HCL file.
+  'partly-read-file',
+] as const;
+
+/** Where an unknown comes from, as far as code needs to tell. Never branch on `reason`. */
+export type UnknownKind = (typeof kinds)[number];
+
 /**
  * A value that only running something could tell, or that a failed action would have given.
  *
@@ -13,21 +29,26 @@ export class Unknown {
     /** A clause for people, such as "`exec` runs git". */
     readonly reason: string,
     readonly span: Span,
-    /** It stands for an action that failed, whose fault is reported already. */
-    readonly failed = false,
+    readonly kind: UnknownKind = 'external',
   ) {}
+
+  /** Whether it follows from a fault that is reported already, and so needs no message of its own. */
+  get failed(): boolean {
+    return this.kind === 'failed-action' || this.kind === 'broken-file';
+  }
 
   /** A different `serial` gives a different word for the same unknown. */
   placeholder(serial = 0): string {
     const { file, start, end } = this.span;
-    const numbers = [intern(this.reason), intern(file), start, end, Number(this.failed), serial];
+    const kind = kinds.indexOf(this.kind);
+    const numbers = [intern(this.reason), intern(file), start, end, kind, serial];
     return `${placeholderPrefix}${numbers.join('x')}z`;
   }
 }
 
 const placeholderPrefix = 'unknown0x';
 const placeholderPattern = new RegExp(
-  `${placeholderPrefix}(\\d+)x(\\d+)x(\\d+)x(\\d+)x([01])x\\d+z`,
+  `${placeholderPrefix}(\\d+)x(\\d+)x(\\d+)x(\\d+)x(\\d)x\\d+z`,
 );
 const everyPlaceholder = new RegExp(placeholderPattern, 'g');
 
@@ -97,5 +118,5 @@ function decode(match: RegExpExecArray): Unknown | undefined {
   const file = interned[Number(match[2])];
   if (reason === undefined || file === undefined) return undefined;
   const span = { file, start: Number(match[3]), end: Number(match[4]) };
-  return new Unknown(reason, span, match[5] === '1');
+  return new Unknown(reason, span, kinds[Number(match[5])]);
 }

@@ -1,4 +1,4 @@
-import { spend } from './budget';
+import { descend, spend } from './budget';
 import { Unknown, unknownInText, unknownThroughout } from './unknown';
 
 /**
@@ -36,17 +36,21 @@ export class OpenMap extends Map<string, Value> {
 }
 
 /** An unknown whose truth is known, as that of `and UNKNOWN false` is. */
-export class DecidedUnknown extends Unknown {
+export class UnknownWithTruth extends Unknown {
   constructor(
     cause: Unknown,
     readonly truth: boolean,
   ) {
-    super(cause.reason, cause.span, cause.failed);
+    super(cause.reason, cause.span, cause.kind);
   }
 }
 
 /** The value of a key that may be absent, having been set or unset under an unknown condition. */
-export class DoubtfulEntry extends Unknown {}
+export class UnknownEntry extends Unknown {
+  constructor(cause: Unknown) {
+    super(cause.reason, cause.span, cause.kind);
+  }
+}
 
 const noFields: ReadonlyMap<string, Value> = new Map();
 
@@ -106,6 +110,10 @@ export function nilList(): Value[] {
   nilLists.add(list);
   return list;
 }
+
+/** A `[]string` that was built by appending, and so is nil if nothing was appended. */
+export const stringsOrNil = (items: string[]): Value[] =>
+  typedList('[]string', items.length > 0 ? items : nilList());
 
 export const isNilList = (list: Value[]): boolean => nilLists.has(list);
 
@@ -197,7 +205,7 @@ export function truth(value: Value): boolean | Unknown {
       if (value instanceof Map)
         return value.size > 0 || (value instanceof OpenMap && value.unknown);
       if (value instanceof Int64) return value.value !== 0n;
-      if (value instanceof DecidedUnknown) return value.truth;
+      if (value instanceof UnknownWithTruth) return value.truth;
       return value instanceof Unknown ? value : value.isTrue();
   }
 }
@@ -215,4 +223,44 @@ export function compareText(a: string, b: string): number {
 
 export function sortedKeys(map: ReadonlyMap<string, Value>): string[] {
   return [...map.keys()].sort(compareText);
+}
+
+/** As `reflect.DeepEqual`: the types must be the same too, so an int never equals an int64. */
+export function deepEqual(a: Value, b: Value, depth = 0): boolean {
+  if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return a === b;
+  descend(depth);
+  if (typeName(a) !== typeName(b)) return false;
+  if (a instanceof Int64 && b instanceof Int64) return a.value === b.value;
+  const same = (left: Value, right: Value | undefined) =>
+    right !== undefined && deepEqual(left, right, depth + 1);
+  if (Array.isArray(a) && Array.isArray(b)) {
+    return (
+      a.length === b.length &&
+      isNilList(a) === isNilList(b) &&
+      a.every((item, index) => same(item, b[index]))
+    );
+  }
+  if (a instanceof GoObject && b instanceof GoObject && a.text() !== b.text()) return false;
+  const [left, right] = [
+    a instanceof GoObject ? a.fields : a,
+    b instanceof GoObject ? b.fields : b,
+  ];
+  if (!(left instanceof Map) || !(right instanceof Map) || left.size !== right.size) return false;
+  const others: ReadonlyMap<string, Value> = right;
+  return [...(left as ReadonlyMap<string, Value>)].every(([key, item]) =>
+    same(item, others.get(key)),
+  );
+}
+
+/** A value's type, for a message. The value itself may be a secret. */
+export function describeType(value: Value): string {
+  if (value === null) return 'nil';
+  if (value instanceof StringMap) return 'a map of strings (`map[string]string`)';
+  if (value instanceof Map) return 'a map';
+  const type = typeName(value);
+  if (Array.isArray(value)) return type === '[]interface {}' ? 'a list' : `a \`${type}\``;
+  if (value instanceof GoObject) return `a \`${type}\``;
+  return (
+    { bool: 'a boolean', float64: 'a float', int: 'an int', int64: 'an int64' }[type] ?? `a ${type}`
+  );
 }

@@ -1,5 +1,5 @@
+import { parseFastPath } from './fast-path';
 import { parsePiece } from './piece';
-import { parseSimple } from './simple';
 import type { ParsedPiece } from './syntax';
 
 interface Cached {
@@ -30,7 +30,7 @@ export function parsePieceCached(slice: string): ParsedPiece {
   } else {
     // A slice keeps the whole text alive, which would hold on to one version of the file per edit.
     const text = structuredClone(slice);
-    cached = { text, piece: parseSimple(text) ?? parsePiece(text) };
+    cached = { text, piece: parseFastPath(text) ?? parsePiece(text) };
     parsed += text.length;
   }
   young.set(cached.text, cached);

@@ -3,9 +3,8 @@
 // piece before it is then open, and is joined with those that follow.
 import { parsePieceCached } from './cache';
 import { reviewTokens } from './dialect';
-import { limitMessages, mostFaults, yamlLimits } from './limits';
-import { dedented, notAKey } from './messages';
-import { parseSimple } from './simple';
+import { parseFastPath } from './fast-path';
+import { dedented, limitMessages, mostFaults, notAKey, yamlLimits } from './faults';
 import {
   lineEnd,
   shiftFaults,
@@ -13,7 +12,7 @@ import {
   type JoinedSyntax,
   type ParsedPiece,
   type Shifted,
-  type Syntax,
+  type YamlSyntax,
   type SyntaxFault,
 } from './syntax';
 import { closingOffset, tokenize } from './tokens';
@@ -29,13 +28,13 @@ const firstContent = /^( *)(?:(-)(?=\s|$)|[^\s#])/m;
 /** A key with nothing after it on its line. */
 const bareKey = /^(?: *(?:#.*)?\r?\n)?( *)[\w.][\w./-]*:(?: +#.*| *)\r?\n/;
 
-export interface CutText {
-  roots: Shifted<Syntax>[];
+interface CutText {
+  roots: Shifted<YamlSyntax>[];
   faults: SyntaxFault[];
 }
 
 export function parseInPieces(text: string): CutText {
-  const simple = text.length < smallText ? parseSimple(text) : undefined;
+  const simple = text.length < smallText ? parseFastPath(text) : undefined;
   if (simple) return inOnePiece(simple);
   const result: CutText = { roots: [], faults: [] };
   const budget = { values: yamlLimits.values, failedJoins: 3 };

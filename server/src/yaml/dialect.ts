@@ -1,10 +1,11 @@
 // What go-yaml refuses, judged from the tokens: where `yaml` accepts it or names another cause.
 import { CST } from 'yaml';
-import { complexKey, misplacedTab } from './messages';
+import { firstActions } from '../template';
+import { complexKey, misplacedTab, mostFaults } from './faults';
 import { lineEnd, syntaxFault, type SyntaxFault } from './syntax';
 import { isClosedQuote, isMarker } from './tokens';
 
-export interface TokenReview {
+interface TokenReview {
   /** Each unquoted `{{ }}`. */
   templates: SyntaxFault[];
   /** The first other fault. */
@@ -41,8 +42,10 @@ export function reviewTokens(text: string, tokens: readonly string[]): TokenRevi
       if (token === CST.FLOW_END) break;
       continue;
     }
+    // This is YAML's own view: a flow map that opens right inside another.
     const isTemplate = token === '{' && text.startsWith('{{', scan.offset);
-    if (isTemplate && scan.offset >= (review.templates.at(-1)?.end ?? 0)) {
+    const isNew = isTemplate && scan.offset >= (review.templates.at(-1)?.end ?? 0);
+    if (isNew && review.templates.length < mostFaults) {
       review.templates.push(templateAt(text, scan.offset));
     }
     if (!review.fault) {
@@ -147,13 +150,11 @@ function anchorFault(token: string, offset: number): SyntaxFault | undefined {
 }
 
 function templateAt(text: string, start: number): SyntaxFault {
-  const [line = ''] = text.slice(start, start + 500).split(/\r?\n/, 1);
-  const close = line.indexOf('}}');
   return {
     kind: 'template-as-key',
     message: 'YAML reads an unquoted {{ as a map inside a map, which cannot be a key.',
     start,
-    end: start + (close < 0 ? line.length : close + 2),
+    end: firstActions(text, { start, end: start + 500 })[0]?.end ?? start + 2,
   };
 }
 

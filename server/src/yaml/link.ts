@@ -1,9 +1,9 @@
-import { limitMessages, yamlLimits } from './limits';
-import { complexKey } from './messages';
+import type { Range } from '../text/spans';
+import { complexKey, limitMessages, yamlLimits } from './faults';
+import { ListNode, MapNode, ScalarNode, throughAlias } from './node-classes';
 import type { Locate, YamlEntry, YamlFault, YamlNode } from './nodes';
-import { ListNode, MapNode, ScalarNode, throughAlias } from './placed';
 import { spellingOf } from './scalars';
-import type { AliasSyntax, ListSyntax, MapSyntax, Shifted, Syntax } from './syntax';
+import type { AliasSyntax, ListSyntax, MapSyntax, Shifted, YamlSyntax } from './syntax';
 
 interface Anchored {
   node: YamlNode;
@@ -13,7 +13,6 @@ interface Anchored {
 }
 
 type Pieces = readonly Shifted<MapSyntax | ListSyntax>[];
-type Extent = { start: number; end: number };
 
 /** Each copies what the ones before it have gathered. */
 const mostJoins = 1000;
@@ -31,10 +30,10 @@ export class Linker {
 
   constructor(
     private readonly locate: Locate,
-    private readonly mayBeAbsent?: (offset: number) => boolean,
+    private readonly isUnderUnknownCondition?: (offset: number) => boolean,
   ) {}
 
-  link(syntax: Syntax, shift: number, depth = 0): YamlNode {
+  link(syntax: YamlSyntax, shift: number, depth = 0): YamlNode {
     if (syntax.kind === 'alias') return this.linkAlias(syntax, shift, depth);
     if (syntax.kind === 'joined' || syntax.anchor === undefined) {
       return this.linkValue(syntax, shift, depth);
@@ -52,7 +51,11 @@ export class Linker {
     return node;
   }
 
-  private linkValue(syntax: Exclude<Syntax, AliasSyntax>, shift: number, depth: number): YamlNode {
+  private linkValue(
+    syntax: Exclude<YamlSyntax, AliasSyntax>,
+    shift: number,
+    depth: number,
+  ): YamlNode {
     this.values++;
     if (depth > this.deepest) this.deepest = depth;
     if (syntax.kind === 'scalar') {
@@ -90,7 +93,7 @@ export class Linker {
     }
 
     const entries = new Map<string, YamlEntry>();
-    let merge: { entry: YamlEntry; syntax: Syntax } | undefined;
+    let merge: { entry: YamlEntry; syntax: YamlSyntax } | undefined;
     for (const piece of pieces) {
       if (piece.node.kind !== 'map') continue;
       for (const [keySyntax, valueSyntax] of piece.node.pairs) {
@@ -103,7 +106,10 @@ export class Linker {
         const earlier = entries.get(key.text);
         if (earlier) {
           this.reportDuplicate(key, earlier);
-          if (this.mayBeAbsent?.(key.start) && this.mayBeAbsent(earlier.key.start))
+          if (
+            this.isUnderUnknownCondition?.(key.start) &&
+            this.isUnderUnknownCondition(earlier.key.start)
+          )
             entries.set(key.text, { key: earlier.key, value: this.joined(earlier.value, value) });
           continue;
         }
@@ -137,7 +143,11 @@ export class Linker {
   }
 
   /** Own keys win, then those of the earlier source. */
-  private merge(entries: Map<string, YamlEntry>, { key, value }: YamlEntry, syntax: Syntax): void {
+  private merge(
+    entries: Map<string, YamlEntry>,
+    { key, value }: YamlEntry,
+    syntax: YamlSyntax,
+  ): void {
     entries.delete(key.text);
     const sources = value.kind === 'list' && syntax.kind !== 'alias' ? value.items : [value];
     for (const source of sources) {
@@ -191,7 +201,7 @@ export class Linker {
     return throughAlias(anchored.node, () => this.locate(extent.start, extent.end));
   }
 
-  private nothing(extent: Extent): YamlNode {
+  private nothing(extent: Range): YamlNode {
     return new ScalarNode(spellingOf('', 'plain'), extent.start, extent.end, this.locate);
   }
 
@@ -205,11 +215,11 @@ export class Linker {
     });
   }
 
-  private report(extent: Extent, message: string): void {
+  private report(extent: Range, message: string): void {
     this.faults.push({ kind: 'syntax', message, ...this.place(extent) });
   }
 
-  private place({ start, end }: Extent) {
+  private place({ start, end }: Range) {
     return { start, end, origin: this.locate(start, end) };
   }
 }

@@ -1,5 +1,5 @@
 import { parseInPieces } from './cut';
-import { mostFaults } from './limits';
+import { mostFaults } from './faults';
 import { Linker } from './link';
 import type { Locate, ParsedYaml, YamlFault } from './nodes';
 import { lineEnd, shiftFaults, syntaxFault, type SyntaxFault } from './syntax';
@@ -11,7 +11,7 @@ import { lineEnd, shiftFaults, syntaxFault, type SyntaxFault } from './syntax';
 export function parseYaml(
   text: string,
   locate: Locate,
-  mayBeAbsent?: (offset: number) => boolean,
+  isUnderUnknownCondition?: (offset: number) => boolean,
 ): ParsedYaml {
   const skipped = text.startsWith('\uFEFF') ? 1 : 0;
   const body = text.slice(skipped).replace(/\r(?!\n)/g, '\n');
@@ -20,7 +20,7 @@ export function parseYaml(
   const printable = control < 0 ? body : body.replace(/[^\t\n\r -\uFFFF]/g, '?');
   const parsed = parseInPieces(printable);
 
-  const linker = new Linker(locate, mayBeAbsent);
+  const linker = new Linker(locate, isUnderUnknownCondition);
   const documents = parsed.roots.map(({ node, shift }) => linker.link(node, shift + skipped));
   const found = control < 0 ? parsed.faults : [controlFault(body, control)];
   const broken = shiftFaults(found.slice(0, mostFaults), skipped).map((fault): YamlFault => ({

@@ -12,8 +12,7 @@ import {
   type Scalar,
 } from 'yaml';
 import { reviewTokens } from './dialect';
-import { limitMessages, yamlLimits } from './limits';
-import { faultOf } from './messages';
+import { faultOf, limitMessages, yamlLimits } from './faults';
 import type { ScalarStyle } from './nodes';
 import { resolveTagged, spellingOf } from './scalars';
 import {
@@ -22,7 +21,7 @@ import {
   type Pair,
   type ParsedPiece,
   type ScalarSyntax,
-  type Syntax,
+  type YamlSyntax,
   type SyntaxFault,
 } from './syntax';
 import { tokenize } from './tokens';
@@ -84,16 +83,11 @@ function overLimit(text: string, limit: keyof typeof limitMessages): ParsedPiece
 }
 
 /** An absent node becomes a null at offset `at`. */
-function convert(node: ParsedNode | null, at: number, conversion: Conversion): Syntax {
+function convert(node: ParsedNode | null, at: number, conversion: Conversion): YamlSyntax {
   conversion.size++;
   if (node === null) {
-    return {
-      kind: 'scalar',
-      spelling: spellingOf('', 'plain'),
-      anchor: undefined,
-      start: at,
-      end: at,
-    };
+    const spelling = spellingOf('', 'plain');
+    return { kind: 'scalar', spelling, anchor: undefined, start: at, end: at };
   }
   const [start, end] = node.range;
   if (isAlias(node)) return { kind: 'alias', name: node.source, start, end };
@@ -143,6 +137,6 @@ function isCutShort(style: ScalarStyle, end: number, text: string): boolean {
 }
 
 /** A block collection ends with its last value, before the comments and line breaks that follow. */
-function endOf(last: Syntax | undefined, otherwise: number): number {
+function endOf(last: YamlSyntax | undefined, otherwise: number): number {
   return last && last.kind !== 'joined' ? last.end : otherwise;
 }

@@ -1,40 +1,36 @@
 // The tree of a text as it is written. It knows no file and has its aliases unresolved, so it
 // depends on nothing but the text and can be cached by content.
+import type { Range } from '../text/spans';
 import type { YamlScalar } from './nodes';
 
-export type Syntax = ScalarSyntax | MapSyntax | ListSyntax | AliasSyntax | JoinedSyntax;
-
-interface Extent {
-  readonly start: number;
-  readonly end: number;
-}
+export type YamlSyntax = ScalarSyntax | MapSyntax | ListSyntax | AliasSyntax | JoinedSyntax;
 
 /** A scalar without its place, which all that are spelled alike can share. */
 export type Spelling = Pick<YamlScalar, 'text' | 'style' | 'type' | 'value'>;
 
-export interface ScalarSyntax extends Extent {
+export interface ScalarSyntax extends Range {
   readonly kind: 'scalar';
   readonly spelling: Spelling;
   readonly anchor: string | undefined;
 }
 
-export interface MapSyntax extends Extent {
+export interface MapSyntax extends Range {
   readonly kind: 'map';
   readonly anchor: string | undefined;
   readonly flow: boolean;
   readonly pairs: readonly Pair[];
 }
 
-export type Pair = readonly [key: Syntax, value: Syntax];
+export type Pair = readonly [key: YamlSyntax, value: YamlSyntax];
 
-export interface ListSyntax extends Extent {
+export interface ListSyntax extends Range {
   readonly kind: 'list';
   readonly anchor: string | undefined;
   readonly flow: boolean;
-  readonly items: readonly Syntax[];
+  readonly items: readonly YamlSyntax[];
 }
 
-export interface AliasSyntax extends Extent {
+export interface AliasSyntax extends Range {
   readonly kind: 'alias';
   readonly name: string;
 }
@@ -50,14 +46,14 @@ export interface Shifted<T> {
   readonly shift: number;
 }
 
-export interface SyntaxFault extends Extent {
+export interface SyntaxFault extends Range {
   readonly kind: 'syntax' | 'template-as-key' | 'limit';
   readonly message: string;
   readonly afterDocument?: true;
 }
 
 export interface ParsedPiece {
-  readonly roots: readonly Syntax[];
+  readonly roots: readonly YamlSyntax[];
   readonly faults: readonly SyntaxFault[];
   /** The offset of a quote or a bracket that the text after the piece might still close. */
   readonly openAt?: number | undefined;

@@ -1,7 +1,7 @@
 // `yaml` follows YAML 1.2, and go-yaml an older, looser grammar. This file turns the tokens of the
 // first into those that the second would see; dialect.ts finds what only go-yaml refuses.
 import { CST, Lexer } from 'yaml';
-import { yamlLimits } from './limits';
+import { yamlLimits } from './faults';
 
 /** These stand for no text. */
 export function isMarker(token: string): boolean {
@@ -18,7 +18,7 @@ export function isClosedQuote(token: string): boolean {
 }
 
 /** A stretch that the lexer gets wrong where it stands, and its right tokens. */
-interface Island {
+interface RelexedRange {
   start: number;
   end: number;
   tokens: string[];
@@ -31,23 +31,23 @@ interface Budget {
 /** The tokens of a text, or undefined where they are too many. */
 export function tokenize(text: string): string[] | undefined {
   const budget = { tokens: yamlLimits.tokensInPiece };
-  const islands = new Map<number, Island>();
+  const ranges = new Map<number, RelexedRange>();
   // Each island is hidden behind a quoted scalar of its length, and the text is lexed again.
   for (let masked = text; budget.tokens > 0;) {
-    const result = lexUntilIsland(masked, islands, budget);
+    const result = lexUntilMisread(masked, ranges, budget);
     if (Array.isArray(result)) return budget.tokens > 0 ? result : undefined;
     const { start, end } = result;
-    islands.set(start, result);
+    ranges.set(start, result);
     masked = `${masked.slice(0, start)}"${' '.repeat(end - start - 2)}"${masked.slice(end)}`;
   }
   return undefined;
 }
 
-function lexUntilIsland(
+function lexUntilMisread(
   text: string,
-  islands: ReadonlyMap<number, Island>,
+  ranges: ReadonlyMap<number, RelexedRange>,
   budget: Budget,
-): string[] | Island {
+): string[] | RelexedRange {
   const tokens: string[] = [];
   let offset = 0;
   let depth = 0;
@@ -59,7 +59,7 @@ function lexUntilIsland(
     const first = isScalar ? '' : token.charAt(0);
     previous = isScalar ? '' : token;
 
-    const known = first === '"' ? islands.get(offset) : undefined;
+    const known = first === '"' ? ranges.get(offset) : undefined;
     if (known) {
       for (const inner of known.tokens) tokens.push(inner);
     } else if (first === '[' || first === '{') {
@@ -70,13 +70,13 @@ function lexUntilIsland(
       tokens.push(token);
     } else if (first === CST.FLOW_END) {
       // go-yaml ignores indentation inside brackets and quotes, as the lexer does at the top level.
-      const island = lexAlone(text, flowStart, budget);
-      if (island) return island;
+      const range = lexAlone(text, flowStart, budget);
+      if (range) return range;
       depth = 0;
       tokens.push(token);
     } else if ((first === '"' || first === "'") && !isClosedQuote(token)) {
-      const island = lexAlone(text, depth > 0 ? flowStart : offset, budget);
-      if (island) return island;
+      const range = lexAlone(text, depth > 0 ? flowStart : offset, budget);
+      if (range) return range;
       tokens.push(token);
     } else if (first === '*' && depth === 0 && /^\*[\w-]+:$/.test(token)) {
       return { start: offset, end: offset + token.length - 1, tokens: [token.slice(0, -1)] };
@@ -94,7 +94,7 @@ export function closingOffset(text: string, start: number): number | undefined {
 }
 
 /** The quoted scalar or flow collection at `start`, unless it never ends. */
-function lexAlone(text: string, start: number, budget: Budget): Island | undefined {
+function lexAlone(text: string, start: number, budget: Budget): RelexedRange | undefined {
   const tokens: string[] = [];
   let end = start;
   let depth = 0;

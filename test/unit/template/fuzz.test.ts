@@ -54,7 +54,7 @@ test('whatever is claimed with an unknown in place of a value holds for the valu
       faults.filter(({ certain }) => certain),
       hidden,
     ).toEqual([]);
-    if (unknownInText(text) || map.maybes.length > 0) continue;
+    if (unknownInText(text) || map.unknownRegions.length > 0) continue;
     expect(text, `${source}\n${hidden}`).toBe(real.text);
     compared += Number(hidden !== source);
   }

@@ -47,7 +47,7 @@ test('the limit on time stops work that takes few steps', () => {
 
 test('a template that has run away is stopped sooner the next time, yet may still succeed', () => {
   const template = parse('{{ range . }}{{ $a := env "A" }}{{ end }}', '/main');
-  const turnsOf = (count: bigint) => {
+  const iterationsOf = (count: bigint) => {
     let turns = 0;
     const nothing = () => undefined;
     const env = () => void turns++;
@@ -55,10 +55,10 @@ test('a template that has run away is stopped sooner the next time, yet may stil
     const { faults } = render(template, count, host);
     return { turns, faults };
   };
-  const [first, second] = [turnsOf(10n ** 12n), turnsOf(10n ** 12n)];
+  const [first, second] = [iterationsOf(10n ** 12n), iterationsOf(10n ** 12n)];
   expect(second.faults).toMatchObject([{ limit: 'steps', message: first.faults[0].message }]);
   expect(second.turns).toBeLessThan(first.turns / 10);
-  expect(turnsOf(1000n)).toEqual({ turns: 1000, faults: [] });
+  expect(iterationsOf(1000n)).toEqual({ turns: 1000, faults: [] });
 });
 
 test('`fromYaml` names the limit that its text passes', () => {

@@ -106,7 +106,7 @@ test('both sides of an unknown condition are written, as regions that may be abs
     `${DECLARE}{{ if $u }}\n- a: {{ .Values.x }}\n{{ else }}\n- b: 1\n{{ end }}\n- c: 1`,
   );
   const maybe = (word: string, given?: string) =>
-    map.maybeAt(text.indexOf(word), given ? text.indexOf(given) : undefined)?.reason;
+    map.unknownConditionAt(text.indexOf(word), given ? text.indexOf(given) : undefined)?.reason;
   expect([maybe('a:'), maybe('b:'), maybe('c:')]).toEqual([
     '`exec` runs git',
     '`exec` runs git',
@@ -119,7 +119,9 @@ test('both sides of an unknown condition are written, as regions that may be abs
 test('doubt survives include and indent, and makes unknown what is computed from the text', () => {
   const define = '{{ define "d" }}a: 1\n{{ if . }}b: 2\n{{ end }}{{ end }}';
   const { text, map } = run(`${DECLARE}${define}{{ include "d" $u | trim | indent 2 }}`);
-  expect(map.maybes.map(({ start, end }) => text.slice(start, end).trim())).toEqual(['b: 2']);
+  expect(map.unknownRegions.map(({ start, end }) => text.slice(start, end).trim())).toEqual([
+    'b: 2',
+  ]);
   expect(shown(`${define}{{ (include "d" $u | fromYaml).b }}`)).toBe('?');
 });
 
@@ -140,12 +142,12 @@ test('after a break that may have happened, the rest of the loop may be absent',
   const { text, map } = run(
     `${DECLARE}{{ range 2 }}a{{ . }}\n{{ if $u }}{{ break }}{{ end }}b{{ . }}\n{{ end }}c`,
   );
-  const isCertain = (word: string) => !map.maybeAt(text.indexOf(word));
+  const isCertain = (word: string) => !map.unknownConditionAt(text.indexOf(word));
   expect(['a0', 'b0', 'a1', 'b1', 'c'].filter(isCertain)).toEqual(['a0', 'c']);
 });
 
 test('the turn of a loop for a key that may be absent may be absent too', () => {
   const fill = '{{ $d := dict "a" 1 }}{{ if $u }}{{ $_ := set $d "b" 2 }}{{ end }}';
   const { text, map } = run(`${DECLARE}${fill}{{ range $k, $_ := $d }}- {{ $k }}\n{{ end }}`);
-  expect(map.maybes.map(({ start, end }) => text.slice(start, end))).toEqual(['- b\n']);
+  expect(map.unknownRegions.map(({ start, end }) => text.slice(start, end))).toEqual(['- b\n']);
 });

@@ -1,10 +1,8 @@
 import { resolvePath } from '../../text/paths';
-import { resolveFrom } from '../files';
-import type { Load, Release, State } from '../model';
-import { Reader } from '../reader';
-import { parseRemote } from '../remote';
-import { readValuesFile } from '../values/files';
-import { fieldOf, writtenValue } from '../written';
+import { fieldOf, resolveFrom, writtenValue, type Load, type Release, type State } from '../model';
+import { Reader } from '../sources/reader';
+import { parseRemote } from '../sources/remote';
+import { readValuesFile } from '../sources/values-files';
 
 export interface LocalChart {
   readonly folder: string;
@@ -28,8 +26,8 @@ export function localChart(load: Load, state: State, release: Release): LocalCha
   const inCwd = resolveFrom(reader, state.cwd, chart);
   const beside = mayBeInRepository ? inCwd : resolveFrom(reader, state.folder, chart);
   // A path that leads nowhere is handed to Helm as it is, which looks in the working folder.
-  const isAstray = reader.stat(beside) === 'missing' && reader.stat(inCwd) !== 'missing';
-  const folder = isAstray ? inCwd : beside;
+  const isOnlyInCwd = reader.stat(beside) === 'missing' && reader.stat(inCwd) !== 'missing';
+  const folder = isOnlyInCwd ? inCwd : beside;
   const kind = reader.stat(folder);
   if (mayBeInRepository && kind !== 'folder') return undefined;
   const exists = kind === 'hidden' ? undefined : kind !== 'missing';

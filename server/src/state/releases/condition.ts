@@ -1,6 +1,6 @@
 import { OpenMap, unknownOf, type Unknown, type Value, type ValueMap } from '../../template';
-import type { Findings } from '../findings';
-import type { Written } from '../model';
+import type { ConditionProblem, Written } from '../model';
+import type { Findings } from '../sources/findings';
 
 /** Whether a `condition` holds in the state values. One that is at fault counts as true. */
 export function isEnabled(
@@ -11,17 +11,10 @@ export function isEnabled(
   if (!condition || condition.value === '') return true;
   if (condition.unknown) return condition.unknown;
   const keys = condition.value.split('.');
-  const report = (
-    problem: 'suffix' | 'missing-key' | 'not-a-map',
-    depth: number,
-    map?: ValueMap,
-  ) => {
+  const report = (problem: ConditionProblem, depth: number, map?: ValueMap) => {
+    const { origin, value } = condition;
     const detail = { problem, path: keys.slice(0, depth + 1), known: [...(map?.keys() ?? [])] };
-    findings.report(condition.origin, {
-      kind: 'invalid-condition',
-      condition: condition.value,
-      ...detail,
-    });
+    findings.report(origin, { kind: 'invalid-condition', condition: value, ...detail });
     return true;
   };
   if (keys.at(-1) !== 'enabled') return report('suffix', keys.length);

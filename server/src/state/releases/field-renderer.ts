@@ -1,14 +1,13 @@
 // Renders single fields of releases, each a YAML scalar that holds a template.
-import { parse, type Template, type Value, type ValueMap } from '../../template';
+import { hasActions, parse, type Template, type Value, type ValueMap } from '../../template';
 import type { Origin } from '../../text/spans';
 import type { YamlNode } from '../../yaml';
-import type { Fault } from '../faults';
-import type { Findings } from '../findings';
-import { markSensitive } from '../marks';
-import type { Rendered, Scope } from '../model';
-import { releaseData, Renderer, type Overrides, type ReleaseData } from '../rendering';
-import { unknownAt } from '../unknowns';
+import type { EnvironmentScope, Fault, Rendered } from '../model';
+import { markSensitive, unknownAt } from '../model/marks';
+import type { Findings } from '../sources/findings';
+import { FolderRenderer } from '../sources/rendering';
 import { copyValues } from '../values/merge';
+import { releaseData, type StateOverrides, type ReleaseData } from '../values/template-data';
 
 interface Field {
   readonly template: Template;
@@ -19,40 +18,40 @@ interface Field {
 }
 
 /** One release, as its fields see it at one stage. */
-export interface View {
+export interface ReleaseStage {
   readonly release: ReleaseData;
   readonly renders: Rendered[];
   data?: Value;
 }
 
 export class FieldRenderer {
-  private readonly renderer: Renderer;
+  private readonly renderer: FolderRenderer;
   /** A template's fields serve many releases. */
   private readonly fields = new Map<string, Field>();
   private isCopy = false;
 
   constructor(
     private readonly findings: Findings,
-    private readonly scope: Scope,
+    private readonly scope: EnvironmentScope,
     /** `.Values`, which a field may change for all that follow. */
     public values: ValueMap,
-    private readonly overrides: Overrides,
+    private readonly overrides: StateOverrides,
   ) {
-    this.renderer = new Renderer(findings.reader, findings.folder);
+    this.renderer = new FolderRenderer(findings.reader, findings.folder);
     findings.addAll(this.renderer.partialFaults('release-field', values));
   }
 
   /** Whether the text is a whole template, rather than a piece of one that spans several fields. */
   isWhole(text: string, node: YamlNode): boolean {
     return (
-      !text.includes('{{') ||
+      !hasActions(text) ||
       this.field(text, node).template.faults.every(({ kind }) => kind !== 'syntax')
     );
   }
 
   /** The result may hold placeholders. */
-  render(text: string, node: YamlNode, view: View): string {
-    if (!text.includes('{{')) return text;
+  render(text: string, node: YamlNode, view: ReleaseStage): string {
+    if (!hasActions(text)) return text;
     if (this.findings.isOverLimit) return unknownAt('fault', node.origin).placeholder();
     const field = this.field(text, node);
     let rendered = this.run(field, view);
@@ -68,12 +67,12 @@ export class FieldRenderer {
     return rendered.rendering.text;
   }
 
-  private run({ template }: Field, view: View): Rendered {
+  private run({ template }: Field, view: ReleaseStage): Rendered {
     view.data ??= releaseData(this.scope, this.values, this.overrides, view.release);
     return this.renderer.render(template, view.data, { inline: true, keepMutations: this.isCopy });
   }
 
-  private report(field: Field, rendered: Rendered, { release }: View): void {
+  private report(field: Field, rendered: Rendered, { release }: ReleaseStage): void {
     const faults = this.renderer.faults(rendered, 'release-field', this.values, release.name);
     this.findings.addAll(
       field.isVerbatim ? faults : faults.map((fault) => this.relocate(fault, field)),

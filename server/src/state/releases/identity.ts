@@ -1,12 +1,12 @@
 // The fields that `.Release` is made of. They may refer to each other, so helmfile renders them
 // again and again until they stop changing.
+import { hasActions } from '../../template';
 import type { YamlEntry } from '../../yaml';
-import { anyKey } from '../marks';
-import type { Effective } from '../model';
-import type { ReleaseData } from '../rendering';
-import { rawText, textOf } from '../written';
-import type { FieldRenderer, View } from './field-renderer';
-import type { Declared } from './inherit';
+import { rawText, textOf, type Effective } from '../model';
+import { unknownContentIn } from '../model/spec';
+import type { ReleaseData } from '../values/template-data';
+import type { FieldRenderer, ReleaseStage } from './field-renderer';
+import type { DeclaredRelease } from './inherit';
 
 export type IdentityKey = 'name' | 'namespace' | 'chart' | 'version';
 
@@ -15,16 +15,17 @@ const mostRounds = 6;
 /** Without one of these, a template cannot get at `.Release`, and one round settles it. */
 const mayReadRelease = /Release|\.(?!\w)|\$(?!\w)/;
 
-export function settle(
+export function renderIdentity(
   renderer: FieldRenderer,
-  { fields, hidden }: Declared,
+  declared: DeclaredRelease,
   labels: ReadonlyMap<string, YamlEntry>,
   context: Effective,
-): { view: View; isSettled: boolean } {
+): { view: ReleaseStage; isSettled: boolean } {
+  const { fields } = declared;
   const texts = new Map<string, string>();
   for (const [key, { value }] of labels) texts.set(key, textOf(value) ?? '');
   const textUnder = (key: IdentityKey) =>
-    textOf(fields.get(key)?.value) ?? (hidden.get(key) ?? hidden.get(anyKey))?.placeholder() ?? '';
+    textOf(fields.get(key)?.value) ?? unknownContentIn(declared, key)?.placeholder() ?? '';
   const stage = (field: (key: IdentityKey) => string, labelTexts: typeof texts): ReleaseData => ({
     name: field('name'),
     chart: field('chart'),
@@ -37,13 +38,13 @@ export function settle(
   });
 
   const written = stage(textUnder, texts);
-  const hasLabelTemplates = someText(texts.values(), (text) => text.includes('{{'));
-  const readsRelease = (text: string) => text.includes('{{') && mayReadRelease.test(text);
+  const hasLabelTemplates = someText(texts.values(), hasActions);
+  const readsRelease = (text: string) => hasActions(text) && mayReadRelease.test(text);
   const repeats =
     someText([written.name, written.chart, written.namespace, written.version], readsRelease) ||
     (hasLabelTemplates && someText(texts.values(), readsRelease));
 
-  let view: View = { release: written, renders: [] };
+  let view: ReleaseStage = { release: written, renders: [] };
   for (let round = 0; round < mostRounds; round++) {
     const before = view;
     const render = (text: string, entry: YamlEntry | undefined) =>
@@ -75,4 +76,11 @@ function isSame(first: ReleaseData, second: ReleaseData): boolean {
     (first.labels === second.labels ||
       [...first.labels].every(([key, value]) => second.labels.get(key) === value))
   );
+}
+
+const releaseNamePattern = /^[a-z\d]([-a-z\d]*[a-z\d])?(\.[a-z\d]([-a-z\d]*[a-z\d])?)*$/;
+
+/** Whether Helm takes the name. helmfile loads any. */
+export function isValidReleaseName(name: string): boolean {
+  return name.length <= 53 && releaseNamePattern.test(name);
 }

@@ -1,23 +1,30 @@
 // A release's own item, merged over the templates that it inherits.
 import type { Unknown } from '../../template';
 import { entryOf, type YamlEntry, type YamlNode } from '../../yaml';
-import type { Findings } from '../findings';
-import { anyKey, hasHiding, hidingOf, presenceOf } from '../marks';
-import type { Template, Written } from '../model';
+import {
+  fieldOf,
+  isNull,
+  itemsOf,
+  writtenItems,
+  writtenKey,
+  WrittenText,
+  type ReleaseTemplate,
+  type Written,
+} from '../model';
+import { anyKey, hasUnknownContent, hidingOf, presenceOf, unknownAt } from '../model/marks';
+import { unknownContentIn, isZero, listIn, type Spec } from '../model/spec';
 import { inheritExceptions, recordAt } from '../schema';
-import { hiddenIn, isZero, listIn, type Spec } from '../spec';
-import { unknownAt } from '../unknowns';
-import { fieldOf, isNull, itemsOf, writtenItems, writtenKey, WrittenText } from '../written';
+import type { Findings } from '../sources/findings';
 
-export interface Declared {
+export interface DeclaredRelease {
   readonly fields: Map<string, YamlEntry>;
   readonly lists: Map<string, readonly YamlNode[]>;
   readonly labels: Map<string, YamlEntry>;
-  readonly templates: Template[];
+  readonly templates: ReleaseTemplate[];
   /** The keys that may hold more than shows. `anyKey` stands for all. */
-  readonly hidden: Map<string, Unknown>;
+  readonly unknownContent: Map<string, Unknown>;
   /** For each field, the template that first set it. */
-  readonly owners: Map<string, Template>;
+  readonly owners: Map<string, ReleaseTemplate>;
 }
 
 interface Reference {
@@ -57,9 +64,9 @@ const mostMerges = 100;
 const releaseRecord = recordAt(['releases', 0]);
 
 export class Inheritance {
-  readonly templates: ReadonlyMap<string, Template>;
-  readonly defaults: readonly Written<string>[];
-  private readonly overwritten = new Map<Template, Map<string, YamlEntry>>();
+  readonly templates: ReadonlyMap<string, ReleaseTemplate>;
+  private readonly defaults: readonly Written<string>[];
+  private readonly overwritten = new Map<ReleaseTemplate, Map<string, YamlEntry>>();
   private merges = 0;
   private isOverLimit = false;
 
@@ -75,14 +82,15 @@ export class Inheritance {
     );
   }
 
-  resolve(node: YamlNode): Declared {
+  resolve(node: YamlNode): DeclaredRelease {
     this.merges = 0;
     const declared = this.merged(node, this.withDefaults(referencesOf(node)), []);
-    const hidden = this.spec.hidden.get('defaultInherit');
-    if (hidden) declared.hidden.set(anyKey, hidden);
+    const unknownContent = this.spec.unknownContent.get('defaultInherit');
+    if (unknownContent) declared.unknownContent.set(anyKey, unknownContent);
     // A broken line under `templates` may have cost a template its chart.
-    const damage = declared.templates.length > 0 ? this.spec.hidden.get(anyKey) : undefined;
-    if (damage?.failed) declared.hidden.set('chart', damage);
+    const brokenSyntax =
+      declared.templates.length > 0 ? this.spec.unknownContent.get(anyKey) : undefined;
+    if (brokenSyntax?.failed) declared.unknownContent.set('chart', brokenSyntax);
     return declared;
   }
 
@@ -94,11 +102,15 @@ export class Inheritance {
     return [...added.map((name) => ({ name, except: [] })), ...named];
   }
 
-  private merged(node: YamlNode, references: Reference[], path: Template[]): Declared {
+  private merged(
+    node: YamlNode,
+    references: Reference[],
+    path: ReleaseTemplate[],
+  ): DeclaredRelease {
     const own = this.read(node, path.at(-1));
     // An entry without a name makes helmfile drop all the others.
     if (references.length === 0 || references.some(({ name }) => name.value === '')) return own;
-    let merged: Declared | undefined;
+    let merged: DeclaredRelease | undefined;
     for (const reference of references) {
       const layer = this.inherited(reference, path);
       if (merged) this.merge(merged, layer);
@@ -108,33 +120,34 @@ export class Inheritance {
     return merged ?? own;
   }
 
-  private inherited({ name, except }: Reference, path: Template[]): Declared {
+  private inherited({ name, except }: Reference, path: ReleaseTemplate[]): DeclaredRelease {
     const template = this.templates.get(name.value);
-    const unknown = name.unknown ?? this.obstacle(name, template, path);
+    const unknown = name.unknown ?? this.checkInheritable(name, template, path);
     if (unknown || !template) {
       const nothing = blank();
-      nothing.hidden.set(anyKey, unknown ?? unknownAt('fault', name.origin));
+      nothing.unknownContent.set(anyKey, unknown ?? unknownAt('fault', name.origin));
       return nothing;
     }
 
     const declared = this.merged(template.node, referencesOf(template.node), [...path, template]);
     declared.templates.push(template);
-    for (const { value, unknown, origin } of except) {
-      if (value === 'labels') declared.labels.clear();
-      else if (inheritExceptions.includes(value)) declared.lists.delete(value);
-      else if (!unknown) {
-        const choices = inheritExceptions;
-        this.findings.report(origin, { kind: 'invalid-choice', key: 'except', value, choices });
-      }
+    for (const exception of except) {
+      this.findings.checkChoice('except', exception, inheritExceptions);
+      if (exception.value === 'labels') declared.labels.clear();
+      else if (inheritExceptions.includes(exception.value)) declared.lists.delete(exception.value);
     }
     return declared;
   }
 
   /** Reports why a template cannot be inherited. */
-  private obstacle(name: Written<string>, template: Template | undefined, path: Template[]) {
+  private checkInheritable(
+    name: Written<string>,
+    template: ReleaseTemplate | undefined,
+    path: ReleaseTemplate[],
+  ) {
     if (!template) {
-      const hidden = hiddenIn(this.spec, 'templates');
-      if (hidden) return hidden;
+      const unknownContent = unknownContentIn(this.spec, 'templates');
+      if (unknownContent) return unknownContent;
       const known = [...this.templates.keys()];
       this.findings.report(name.origin, { kind: 'unknown-template', name: name.value, known });
     } else if (path.includes(template)) {
@@ -150,9 +163,9 @@ export class Inheritance {
     return unknownAt('fault', name.origin);
   }
 
-  private read(node: YamlNode, template: Template | undefined): Declared {
+  private read(node: YamlNode, template: ReleaseTemplate | undefined): DeclaredRelease {
     const declared = blank();
-    const { fields, lists, labels, hidden, owners } = declared;
+    const { fields, lists, labels, unknownContent, owners } = declared;
     for (const entry of node.kind === 'map' ? node.entries : []) {
       const { value } = entry;
       const key = entry.key.text;
@@ -165,10 +178,10 @@ export class Inheritance {
           if (!isNull(label.key)) labels.set(label.key.text, label);
       }
     }
-    if (hasHiding(node)) {
+    if (hasUnknownContent(node)) {
       for (const key of watchedKeys) {
         const unknown = hidingOf(node, key);
-        if (unknown) hidden.set(key === 'inherit' ? anyKey : key, unknown);
+        if (unknown) unknownContent.set(key === 'inherit' ? anyKey : key, unknown);
       }
     }
     if (template) {
@@ -178,18 +191,23 @@ export class Inheritance {
     return declared;
   }
 
-  private merge(merged: Declared, later: Declared): void {
+  private merge(merged: DeclaredRelease, later: DeclaredRelease): void {
     for (const [key, entry] of later.fields)
       this.mergeField(merged, key, entry, later.owners.get(key));
     for (const [key, items] of later.lists) {
       merged.lists.set(key, [...(merged.lists.get(key) ?? []), ...items]);
     }
     for (const [key, label] of later.labels) merged.labels.set(key, label);
-    for (const [key, unknown] of later.hidden) merged.hidden.set(key, unknown);
+    for (const [key, unknown] of later.unknownContent) merged.unknownContent.set(key, unknown);
     merged.templates.push(...later.templates);
   }
 
-  private mergeField(merged: Declared, key: string, entry: YamlEntry, owner: Template | undefined) {
+  private mergeField(
+    merged: DeclaredRelease,
+    key: string,
+    entry: YamlEntry,
+    owner: ReleaseTemplate | undefined,
+  ) {
     const earlier = merged.fields.get(key);
     if (!earlier) {
       merged.fields.set(key, entry);
@@ -212,7 +230,7 @@ export function inheritedNames(node: YamlNode): Written<string>[] {
   return referencesOf(node).map(({ name }) => name);
 }
 
-function readTemplate(entry: YamlEntry): Template {
+function readTemplate(entry: YamlEntry): ReleaseTemplate {
   return { name: writtenKey(entry), node: entry.value, inherits: inheritedNames(entry.value) };
 }
 
@@ -233,7 +251,14 @@ function referencesOf(node: YamlNode): Reference[] {
   });
 }
 
-function blank(): Declared {
+function blank(): DeclaredRelease {
   const [fields, labels] = [new Map<string, YamlEntry>(), new Map<string, YamlEntry>()];
-  return { fields, lists: new Map(), labels, templates: [], hidden: new Map(), owners: new Map() };
+  return {
+    fields,
+    lists: new Map(),
+    labels,
+    templates: [],
+    unknownContent: new Map(),
+    owners: new Map(),
+  };
 }

@@ -2,17 +2,16 @@ import { unknownText } from '../../../../common/src/protocol';
 import { unknownInText, type Unknown } from '../../template';
 import type { Origin } from '../../text/spans';
 import type { YamlEntry, YamlNode } from '../../yaml';
-import type { Findings } from '../findings';
-import type { Effective, Label } from '../model';
-import { textOf, WrittenText } from '../written';
+import { textOf, WrittenText, type Effective, type Label } from '../model';
+import type { Findings } from '../sources/findings';
 
-export interface LabelSources {
+interface LabelSources {
   readonly own: ReadonlyMap<string, YamlEntry>;
   readonly common: ReadonlyMap<string, YamlEntry>;
   /** The values of both, after release templating. */
   readonly rendered: ReadonlyMap<string, string>;
   /** Why there may be more. */
-  readonly hidden: Unknown | undefined;
+  readonly unknownContent: Unknown | undefined;
   readonly name: Effective;
   readonly namespace: Effective;
   readonly chart: Effective;
@@ -20,9 +19,9 @@ export interface LabelSources {
 
 /** Labels whose keys are unknown share the key `<unknown>`. */
 export function labelsOf(findings: Findings, sources: LabelSources): Map<string, Label> {
-  const { own, common, rendered, hidden, name, namespace, chart } = sources;
+  const { own, common, rendered, unknownContent, name, namespace, chart } = sources;
   const labels = new Map<string, Label>();
-  let unknown = hidden;
+  let unknown = unknownContent;
   for (const [key, text] of rendered) {
     const shared = common.get(key);
     const mine = own.get(key);

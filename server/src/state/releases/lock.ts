@@ -2,12 +2,17 @@ import { unknownText } from '../../../../common/src/protocol';
 import { satisfiesConstraint } from '../../../../common/src/version-ranges';
 import type { Unknown } from '../../template';
 import { nameOf } from '../../text/paths';
-import { resolveFrom } from '../files';
-import type { Findings } from '../findings';
-import type { Effective, Repository, Written } from '../model';
-import { parsePlain } from '../sources';
-import { unknownAt } from '../unknowns';
-import { fieldOf, itemsOf } from '../written';
+import {
+  fieldOf,
+  itemsOf,
+  resolveFrom,
+  type Effective,
+  type Repository,
+  type Written,
+} from '../model';
+import { unknownAt } from '../model/marks';
+import type { Findings } from '../sources/findings';
+import { parsePlain } from '../sources/parse';
 import { splitChart } from './chart';
 
 /** The versions that `helmfile deps` pinned. The file is read only once a release needs it. */
@@ -55,8 +60,8 @@ export class Lock {
 
     this.file = file;
     const { text } = content;
-    const { source, faults, damage } = reader.parse(`lock ${file}`, [text], () =>
-      parsePlain(text, { file, start: 0, end: text.length }, 'lock', reader.settings),
+    const { source, faults, brokenSyntax } = reader.parse(`lock ${file}`, [text], () =>
+      parsePlain(text, file, 'lock', reader.settings),
     );
     this.findings.addAll(faults);
     const pins = new Map<string, Written<string>[]>();
@@ -66,6 +71,6 @@ export class Lock {
       const version = fieldOf(item, 'version');
       if (version) pins.set(name, [...(pins.get(name) ?? []), version]);
     }
-    return damage?.unknown ?? pins;
+    return brokenSyntax?.unknown ?? pins;
   }
 }

@@ -1,8 +1,15 @@
+import { groupBy } from '../../../../common/src/collections';
 import { unknownText } from '../../../../common/src/protocol';
-import type { Findings } from '../findings';
-import { presenceOf } from '../marks';
-import type { Effective, Need, Release, Written } from '../model';
-import { isUnknown } from '../unknowns';
+import {
+  isCertain,
+  isUnknown,
+  type Effective,
+  type Need,
+  type Release,
+  type Written,
+} from '../model';
+import { presenceOf } from '../model/marks';
+import type { Findings } from '../sources/findings';
 
 type Identity = Pick<Release, 'name' | 'namespace' | 'idContext'>;
 
@@ -26,7 +33,7 @@ export function shortestNeed(dependent: Identity, target: Identity): string {
 }
 
 /** A release whose `needs` are yet to be filled in, and those as written. */
-export interface Unresolved {
+export interface UnresolvedRelease {
   readonly release: Omit<Release, 'needs'> & { needs: readonly Need[] };
   readonly written: readonly Written<string>[];
 }
@@ -34,7 +41,7 @@ export interface Unresolved {
 /** `isComplete` says that no release of the state is hidden by a fault or an unknown. */
 export function resolveNeeds(
   findings: Findings,
-  all: readonly Unresolved[],
+  all: readonly UnresolvedRelease[],
   isComplete: boolean,
 ): void {
   const releases = all.map(({ release }) => release);
@@ -46,7 +53,7 @@ export function resolveNeeds(
     return { value: tokens.get(field) ?? '' };
   };
   const identityOf = (release: Release): Identity =>
-    isVague(release.id)
+    hasUnknownPart(release.id)
       ? {
           name: token(release.name),
           namespace: token(release.namespace),
@@ -54,16 +61,11 @@ export function resolveNeeds(
         }
       : release;
 
-  const byId = new Map<string, Release[]>();
-  for (const release of releases) {
+  const byId = groupBy(releases, (release) => {
+    if (!hasUnknownPart(release.id)) return release.id;
     const { idContext, namespace, name } = identityOf(release);
-    const id = isVague(release.id)
-      ? releaseId(idContext.value, namespace.value, name.value)
-      : release.id;
-    const twins = byId.get(id);
-    if (twins) twins.push(release);
-    else byId.set(id, [release]);
-  }
+    return releaseId(idContext.value, namespace.value, name.value);
+  });
 
   let mayExist: ((id: string) => boolean) | undefined;
   for (const { release, written } of all) {
@@ -76,32 +78,34 @@ export function resolveNeeds(
         targets.length === 0 && (!isComplete || (mayExist ??= existenceTest(releases))(id));
       if (targets.length === 0 && !undecided) {
         const stops = isCertain(release) && !presenceOf(item.node) ? 'run' : 'nothing';
-        findings.report(
-          item.origin,
-          { kind: 'undefined-need', release, id, written: item.value },
-          stops,
-        );
+        const detail = { kind: 'undefined-need', release, id, written: item.value } as const;
+        findings.report(item.origin, detail, stops);
       }
       return { written: item, id, targets, undecided };
     });
   }
-  for (const twins of byId.values()) if (twins.length > 1) reportTwins(findings, twins);
+  for (const duplicates of byId.values())
+    if (duplicates.length > 1) reportDuplicates(findings, duplicates);
   reportCycles(findings, releases);
 }
 
-function isVague(id: string): boolean {
+function hasUnknownPart(id: string): boolean {
   return id.includes(unknownText);
 }
 
 /** Whether an unknown may yet make one of the releases have an id. The name must fit in any case. */
 function existenceTest(releases: readonly Release[]): (id: string) => boolean {
   const names = new Set(releases.map(({ name }) => name.value));
-  const vagueNames = new Set(
-    releases.filter(({ id }) => isVague(id)).map(({ name }) => name.value),
+  const namesOfUnknownIds = new Set(
+    releases.filter(({ id }) => hasUnknownPart(id)).map(({ name }) => name.value),
   );
   return (id) => {
     const name = id.slice(id.lastIndexOf('/') + 1);
-    return isVague(name) || names.has(unknownText) || (isVague(id) ? names : vagueNames).has(name);
+    return (
+      hasUnknownPart(name) ||
+      names.has(unknownText) ||
+      (hasUnknownPart(id) ? names : namesOfUnknownIds).has(name)
+    );
   };
 }
 
@@ -115,21 +119,17 @@ function piecesOf(
   return [pieces.length > 0 ? pieces.join('/') : dependent.idContext.value, namespace, name];
 }
 
-function isCertain(release: Release): boolean {
-  return !isUnknown(release, 'presence');
-}
-
 /** Twins that may be present are usually the two sides of one `if`. */
-function reportTwins(findings: Findings, twins: readonly Release[]): void {
+function reportDuplicates(findings: Findings, duplicates: readonly Release[]): void {
   const isOn = (release: Release) => release.enabled && !isUnknown(release, 'enabled');
-  const certain = twins.filter(isCertain);
+  const certain = duplicates.filter(isCertain);
   const firstOn = certain.find(isOn);
   let first: Release | undefined;
   for (const release of certain) {
     const clashes = firstOn !== undefined && firstOn !== release && isOn(release);
-    const rival = clashes ? firstOn : first;
-    if (rival) {
-      const detail = { kind: 'duplicate-release', release, first: rival } as const;
+    const earlier = clashes ? firstOn : first;
+    if (earlier) {
+      const detail = { kind: 'duplicate-release', release, first: earlier } as const;
       findings.report(release.declaration, detail, clashes ? 'list' : 'nothing');
     }
     first ??= release;

@@ -1,32 +1,42 @@
 // From an item of `releases` to the release that helmfile would act on.
+import type { UnknownField } from '../../../../common/src/protocol';
 import { Unknown, unknownInText } from '../../template';
 import type { Origin } from '../../text/spans';
 import { entryOf, type YamlEntry, type YamlNode } from '../../yaml';
-import { compact } from '../compact';
-import type { Findings } from '../findings';
-import { anyKey, doubtOf, presenceOf } from '../marks';
-import type { Effective, Release, UnknownField, Written } from '../model';
+import {
+  effective,
+  fieldOf,
+  itemsOf,
+  textOf,
+  writtenItems,
+  writtenValue,
+  type Effective,
+  type Hook,
+  type Release,
+  type Written,
+} from '../model';
+import { doubtOf, presenceOf } from '../model/marks';
+import { unknownContentIn } from '../model/spec';
 import { readBool, updateStrategies } from '../schema';
-import { effective, fieldOf, textOf, writtenValue } from '../written';
+import type { Findings } from '../sources/findings';
 import { isEnabled } from './condition';
 import type { FieldRenderer } from './field-renderer';
-import { readHooks } from './hooks';
-import { settle, type IdentityKey } from './identity';
-import { inheritedNames, type Declared, type Inheritance } from './inherit';
+import { renderIdentity, type IdentityKey } from './identity';
+import { inheritedNames, type DeclaredRelease, type Inheritance } from './inherit';
 import { labelsOf, unknownAmong } from './labels';
 import type { Lock } from './lock';
-import { releaseId, type Unresolved } from './needs';
+import { releaseId, type UnresolvedRelease } from './needs';
 import { SecondPass } from './second-pass';
 
 /** What all releases of a state share. */
-export interface Surroundings {
+export interface ReleaseContext {
   readonly findings: Findings;
   readonly inheritance: Inheritance;
   readonly renderer: FieldRenderer;
   readonly lock: Lock;
   readonly commonLabels: ReadonlyMap<string, YamlEntry>;
   /** Why there may be more common labels. */
-  readonly hiddenLabels: Unknown | undefined;
+  readonly unknownLabels: Unknown | undefined;
   /** The overrides, from a flag or a top-level key. */
   readonly namespace: Effective;
   readonly kubeContext: Effective;
@@ -34,52 +44,52 @@ export interface Surroundings {
   readonly defaultContext: Effective;
   readonly environmentContext: Effective;
   /** Why the whole state may be absent. */
-  readonly uncertain: Unknown | undefined;
+  readonly unknownCondition: Unknown | undefined;
   /** Gives a release its key. */
   readonly keyFor: (id: string) => string;
 }
 
-export function buildRelease(surroundings: Surroundings, node: YamlNode): Unresolved {
-  const { findings, renderer, commonLabels } = surroundings;
-  const declared = surroundings.inheritance.resolve(node);
+export function buildRelease(context: ReleaseContext, node: YamlNode): UnresolvedRelease {
+  const { findings, renderer, commonLabels } = context;
+  const declared = context.inheritance.resolve(node);
   const { fields } = declared;
-  const hidden = (key: string) => declared.hidden.get(key) ?? declared.hidden.get(anyKey);
 
   const written = effective(
-    textOf(fields.get('kubeContext')?.value) ?? hidden('kubeContext')?.placeholder(),
+    textOf(fields.get('kubeContext')?.value) ??
+      unknownContentIn(declared, 'kubeContext')?.placeholder(),
     fields.get('kubeContext'),
   );
-  const ownContext = firstSet(written, surroundings.defaultContext);
+  const ownContext = firstSet(written, context.defaultContext);
   const labelEntries =
     commonLabels.size > 0 ? new Map([...declared.labels, ...commonLabels]) : declared.labels;
-  const { view, isSettled } = settle(renderer, declared, labelEntries, ownContext);
+  const { view, isSettled } = renderIdentity(renderer, declared, labelEntries, ownContext);
   const field = (key: IdentityKey) => effective(view.release[key], fields.get(key));
 
   const name = field('name');
   const chart = field('chart');
-  const namespace = firstSet(surroundings.namespace, field('namespace'));
-  const idContext = firstSet(surroundings.kubeContext, ownContext);
-  const kubeContext = firstSet(idContext, surroundings.environmentContext);
-  const pinned = surroundings.lock.pin(chart, field('version'));
+  const namespace = firstSet(context.namespace, field('namespace'));
+  const idContext = firstSet(context.kubeContext, ownContext);
+  const kubeContext = firstSet(idContext, context.environmentContext);
+  const pinned = context.lock.pin(chart, field('version'));
   const version = pinned ?? field('version');
   const labels = labelsOf(findings, {
     own: declared.labels,
     common: commonLabels,
     rendered: view.release.labels,
-    hidden: hidden('labels') ?? surroundings.hiddenLabels,
+    unknownContent: unknownContentIn(declared, 'labels') ?? context.unknownLabels,
     name,
     namespace,
     chart,
   });
 
   const pass = new SecondPass(findings, renderer, declared, view);
-  const { enabled, installed, condition } = switchesOf(surroundings, declared, pass);
+  const { enabled, installed, condition } = switchesOf(context, declared, pass);
   const writtenNeeds = pass.strings('needs');
   // Nothing here depends on the result, but a fault in it fails the load.
   pass.strings('postRendererArgs');
 
   const unknowns = unknownsOf({
-    presence: presenceOf(node) ?? surroundings.uncertain,
+    presence: presenceOf(node) ?? context.unknownCondition,
     name: name.unknown,
     namespace: namespace.unknown,
     kubeContext: kubeContext.unknown,
@@ -87,15 +97,15 @@ export function buildRelease(surroundings: Surroundings, node: YamlNode): Unreso
     version: version.unknown,
     labels: unknownAmong(labels),
     needs:
-      hidden('needs') ??
+      unknownContentIn(declared, 'needs') ??
       writtenNeeds.map((need) => need.unknown ?? presenceOf(need.node)).find(Boolean),
     enabled,
     installed,
   });
 
   const id = releaseId(idContext.value, namespace.value, name.value);
-  const release: Unresolved['release'] = {
-    key: surroundings.keyFor(id),
+  const release: UnresolvedRelease['release'] = {
+    key: context.keyFor(id),
     id,
     node,
     declaration: declarationOf(node),
@@ -121,7 +131,7 @@ export function buildRelease(surroundings: Surroundings, node: YamlNode): Unreso
     renderedFields: compact(view.renders),
     unknowns,
   };
-  check(surroundings, release, { isSettled, isPinned: pinned !== undefined });
+  check(context, release, { isSettled, isPinned: pinned !== undefined });
   return { release, written: writtenNeeds };
 }
 
@@ -147,13 +157,12 @@ interface Switches {
 }
 
 function switchesOf(
-  { findings, renderer }: Surroundings,
-  declared: Declared,
+  { findings, renderer }: ReleaseContext,
+  declared: DeclaredRelease,
   pass: SecondPass,
 ): Switches {
-  const { fields, hidden } = declared;
-  const absent = (key: string) =>
-    fields.has(key) ? undefined : (hidden.get(key) ?? hidden.get(anyKey));
+  const { fields } = declared;
+  const absent = (key: string) => (fields.has(key) ? undefined : unknownContentIn(declared, key));
   const condition = writtenValue(fields.get('condition'));
   const installed = fields.get('installed')?.value;
   pass.boolean('waitTemplate');
@@ -191,7 +200,7 @@ function declarationOf(node: YamlNode): Origin {
 }
 
 function check(
-  { findings, lock }: Surroundings,
+  { findings, lock }: ReleaseContext,
   release: Release,
   { isSettled, isPinned }: { isSettled: boolean; isPinned: boolean },
 ): void {
@@ -202,24 +211,32 @@ function check(
   }
   if (!isPinned && lock.file) {
     const detail = { release, lockFile: lock.file, chart: chart.value, version: version.value };
-    findings.report(version.origin ?? chart.origin ?? declaration, {
-      kind: 'not-locked',
-      ...detail,
-    });
+    const origin = version.origin ?? chart.origin ?? declaration;
+    findings.report(origin, { kind: 'not-locked', ...detail });
   }
   // helmfile checks this while it parses, so a template's is not looked at.
   const strategy = release.fields.has('updateStrategy') && fieldOf(release.node, 'updateStrategy');
-  if (
-    strategy &&
-    strategy.value &&
-    !strategy.unknown &&
-    !updateStrategies.includes(strategy.value)
-  ) {
-    const choice = {
-      key: 'updateStrategy',
-      value: strategy.value,
-      choices: updateStrategies,
-    } as const;
-    findings.report(strategy.origin, { kind: 'invalid-choice', ...choice });
-  }
+  if (strategy && strategy.value)
+    findings.checkChoice('updateStrategy', strategy, updateStrategies);
+}
+
+export function readHooks(items: readonly YamlNode[] = []): Hook[] {
+  return items
+    .filter((node) => node.kind === 'map')
+    .map((node) => ({
+      node,
+      events: writtenItems(itemsOf(node, 'events')),
+      command: fieldOf(node, 'command'),
+      args: writtenItems(itemsOf(node, 'args')),
+    }));
+}
+
+const none: readonly never[] = [];
+
+/**
+ * A list that takes no more memory than it needs. One that grew item by item has room for sixteen
+ * more, and every release holds a dozen lists, most of them empty.
+ */
+export function compact<T>(items: readonly T[]): readonly T[] {
+  return items.length === 0 ? none : items.slice();
 }

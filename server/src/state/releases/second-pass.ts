@@ -1,15 +1,22 @@
 // Release templating: the pass that helmfile makes over certain fields of every release.
-import { toYaml, type Unknown } from '../../template';
+import { hasActions, toYaml, type Unknown } from '../../template';
 import { entryOf, parseYaml, type YamlNode, type YamlScalar } from '../../yaml';
-import type { Findings } from '../findings';
-import { isSensitive, markSensitive, presenceOf } from '../marks';
-import type { SetEntry, ValuesEntry, Written } from '../model';
+import {
+  isNull,
+  itemsOf,
+  textOf,
+  WrittenText,
+  type SetEntry,
+  type ValuesEntry,
+  type Written,
+} from '../model';
+import { isSensitive, markSensitive, presenceOf } from '../model/marks';
+import { valuesEntry } from '../model/spec';
 import { readBool } from '../schema';
-import { valuesEntry } from '../spec';
+import type { Findings } from '../sources/findings';
 import { documentValues, inlineValues } from '../values/convert';
-import { isNull, itemsOf, textOf, WrittenText } from '../written';
-import type { FieldRenderer, View } from './field-renderer';
-import type { Declared } from './inherit';
+import type { FieldRenderer, ReleaseStage } from './field-renderer';
+import type { DeclaredRelease } from './inherit';
 
 const setKeys = ['setTemplate', 'set', 'setString'];
 
@@ -18,8 +25,8 @@ export class SecondPass {
   constructor(
     private readonly findings: Findings,
     private readonly renderer: FieldRenderer,
-    private readonly declared: Declared,
-    private readonly view: View,
+    private readonly declared: DeclaredRelease,
+    private readonly view: ReleaseStage,
   ) {}
 
   strings(key: string): Written<string>[] {
@@ -44,13 +51,8 @@ export class SecondPass {
 
   setEntries(): SetEntry[] {
     if (!setKeys.some((key) => this.declared.lists.has(key))) return [];
-    const asWritten = (node: YamlNode | undefined) => {
-      const text = textOf(node);
-      return node && text !== undefined ? new WrittenText(text, node) : undefined;
-    };
     return setKeys.flatMap((key) => {
-      const read =
-        key === 'setTemplate' ? (node: YamlNode | undefined) => this.string(node) : asWritten;
+      const read = (node: YamlNode | undefined) => this.string(node, key === 'setTemplate');
       return this.list(key).map((node) => ({
         node,
         name: read(entryOf(node, 'name')?.value)?.value ?? '',
@@ -83,9 +85,10 @@ export class SecondPass {
     return this.declared.lists.get(key) ?? [];
   }
 
-  private string(node: YamlNode | undefined): Written<string> | undefined {
+  private string(node: YamlNode | undefined, isTemplate = true): Written<string> | undefined {
     const text = textOf(node);
-    return node && text !== undefined ? new WrittenText(this.render(text, node), node) : undefined;
+    if (!node || text === undefined) return undefined;
+    return new WrittenText(isTemplate ? this.render(text, node) : text, node);
   }
 
   private entry(item: YamlNode): ValuesEntry {
@@ -94,9 +97,7 @@ export class SecondPass {
   }
 
   private render(text: string, node: YamlNode): string {
-    const presence = presenceOf(node);
-    if (!presence) return this.renderer.render(text, node, this.view);
-    return this.findings.under(presence, () => this.renderer.render(text, node, this.view));
+    return this.findings.under(presenceOf(node), () => this.renderer.render(text, node, this.view));
   }
 
   /**
@@ -131,7 +132,7 @@ export class SecondPass {
   }
 
   private renderScalar(node: YamlScalar): YamlScalar {
-    if (!node.text.includes('{{')) return node;
+    if (!hasActions(node.text)) return node;
     const text = this.render(node.text, node);
     const result = changed(node, { text, value: text, type: 'str' });
     if (isSensitive(node)) markSensitive(result);

@@ -1,4 +1,4 @@
-export { checkSchema, type SchemaFault } from './check';
+export { checkSchema, isOlderThan, type SchemaFault } from './check';
 export { keyAt, optionsOf, recordAt, shapeAt, type KeyPath } from './lookup';
 export { inheritExceptions, updateStrategies } from './release-keys';
 export { readBool, readInt, readString } from './scalars';
@@ -6,4 +6,3 @@ export { describeShape, pathsOrMaps } from './shape';
 export type { Key, RecordShape, Shape } from './shape';
 export { cascadeModes, hookEvents, missingFileHandlers, trackModes } from './shared-keys';
 export { mergeStrategies, stateShape } from './state-keys';
-export { isOlderThan } from './version';

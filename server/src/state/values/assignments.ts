@@ -1,6 +1,6 @@
 // `a.b[0]=c`, as `--state-values-set` and a release's `set` spell values.
 import { Int64, type Value, type ValueMap } from '../../template';
-import { newTable, type Container, type Nodes } from './places';
+import { newTable, type Container, type EntryNodes } from './places';
 
 /** The same as Helm's. */
 const highestIndex = 65_536;
@@ -46,7 +46,7 @@ export function typed(text: string): Value {
 }
 
 /** Sets a value in a map made for the purpose. False where the path is empty or blocked. */
-export function assign(map: ValueMap, path: string, value: Value, nodes?: Nodes): boolean {
+export function assign(map: ValueMap, path: string, value: Value, nodes?: EntryNodes): boolean {
   const steps = stepsOf(path);
   let container: Container = map;
   for (const [index, step] of steps.entries()) {

@@ -1,5 +1,6 @@
 // YAML nodes to values.
 import {
+  UnknownEntry,
   OpenMap,
   resolveScalar,
   unknownInText,
@@ -8,21 +9,22 @@ import {
   type ValueMap,
 } from '../../template';
 import type { YamlList, YamlMap, YamlNode, YamlScalar } from '../../yaml';
-import type { Fault, Use } from '../faults';
-import { doubtOf, presenceOf } from '../marks';
-import { mayBeAbsent, unknownAt } from '../unknowns';
-import { isNull } from '../written';
+import { isNull, type Fault, type TextUse } from '../model';
+import { doubtOf, presenceOf, unknownAt } from '../model/marks';
 import { noValues } from './merge';
 import { newTable } from './places';
 
-export interface Converted {
+interface Converted {
   readonly values: ValueMap;
   readonly faults: readonly Fault[];
 }
 
-type ValuesUse = Extract<Use, 'state-values' | 'release-values'>;
+export type ValuesUse = Extract<TextUse, 'state-values' | 'release-values'>;
 
-const inlineMaps = { 'state-values': newCache(), 'release-values': newCache() };
+const inlineMaps = {
+  'state-values': new WeakMap<YamlNode, Converted>(),
+  'release-values': new WeakMap<YamlNode, Converted>(),
+};
 
 /** An inline item of a `values` list. The same node always gives the same object. */
 export function inlineValues(node: YamlNode, use: ValuesUse): Converted {
@@ -34,10 +36,6 @@ export function inlineValues(node: YamlNode, use: ValuesUse): Converted {
 /** A document of a values file, which may be empty, and whose own keys are taken as strings. */
 export function documentValues(node: YamlNode, use: ValuesUse): Converted {
   return isNull(node) ? { values: noValues, faults: [] } : new Converter(use, node).root(node);
-}
-
-function newCache() {
-  return new WeakMap<YamlNode, Converted>();
 }
 
 class Converter {
@@ -76,8 +74,8 @@ class Converter {
   }
 
   private list(node: YamlList): Value {
-    const presence = node.items.map(presenceOf).find(Boolean);
-    if (presence) return presence;
+    const unknownCondition = node.items.map(presenceOf).find(Boolean);
+    if (unknownCondition) return unknownCondition;
     const list = node.items.map((item) => this.value(item));
     const table = newTable(list);
     node.items.forEach((value, index) => table.set(index, { value }));
@@ -92,17 +90,13 @@ class Converter {
     for (const entry of node.entries) {
       const { key, value } = entry;
       if (unknown && unknownInText(key.text)) continue;
-      const doubt = doubtOf(value);
+      const unknownCondition = doubtOf(value);
       if (key.type !== 'str' && this.use === 'state-values' && node !== this.document) {
-        const stops = doubt ? 'nothing' : 'list';
-        this.faults.push({
-          kind: 'values-key-not-a-string',
-          key: key.text,
-          origin: key.origin,
-          stops,
-        });
+        const stops = unknownCondition ? 'nothing' : 'list';
+        const { text, origin } = key;
+        this.faults.push({ kind: 'values-key-not-a-string', key: text, origin, stops });
       }
-      map.set(key.text, doubt ? mayBeAbsent(doubt) : this.value(value));
+      map.set(key.text, unknownCondition ? new UnknownEntry(unknownCondition) : this.value(value));
       table.set(key.text, entry);
     }
     return map;

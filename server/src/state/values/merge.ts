@@ -1,7 +1,13 @@
 // helmfile's ways of merging maps of values. None changes its arguments, and the same two maps
 // always give the same object, which is what lets renders be cached by the identity of their data.
-import { OpenMap, Unknown, type Value, type ValueMap } from '../../template';
-import { mayBeAbsent, Reach, reachOf } from '../unknowns';
+import {
+  OpenMap,
+  Unknown,
+  UnknownEntry,
+  type UnknownKind,
+  type Value,
+  type ValueMap,
+} from '../../template';
 import { newTable, takePlace } from './places';
 
 export const noValues: ValueMap = new Map();
@@ -16,6 +22,20 @@ interface Rule {
   /** The maps that a series of merges has made so far, which it may go on changing. */
   readonly drafts?: Set<ValueMap>;
 }
+
+/**
+ * What a layer with unknown keys may do to the layers beneath it, from least to most: add keys to
+ * this one map, add keys at any depth, or also replace any value.
+ */
+const Effect = { thisMap: 0, anyMap: 1, anyValue: 2 } as const;
+
+const effects: Record<UnknownKind, number> = {
+  'encrypted-value': Effect.thisMap,
+  'partly-read-file': Effect.anyMap,
+  'broken-file': Effect.anyMap,
+  'failed-action': Effect.anyMap,
+  external: Effect.anyValue,
+};
 
 const overriding: Rule = { nullWins: true, patches: () => false };
 
@@ -37,20 +57,20 @@ export const layer = merger({ nullWins: false, patches: (list) => list.includes(
 export const patch = merger({ nullWins: false, patches: () => true });
 
 /** The same maps with every other value unknown. */
-export function obscure(map: ValueMap, unknown: Unknown): ValueMap {
+export function withUnknownValues(map: ValueMap, unknown: Unknown): ValueMap {
   return rebuild(map, unknown, (value) =>
-    value instanceof Map ? obscure(value, unknown) : unknown,
+    value instanceof Map ? withUnknownValues(value, unknown) : unknown,
   );
 }
 
 /** A layer that may be absent: it can change the keys that it has, and no others. */
-export function doubt(map: ValueMap, unknown: Unknown): ValueMap {
-  return copyEntries(map, () => mayBeAbsent(unknown));
+export function withUnknownEntries(map: ValueMap, unknown: Unknown): ValueMap {
+  return copyEntries(map, () => new UnknownEntry(unknown));
 }
 
 /** A copy with each value changed, or left out where `change` gives undefined. */
 export function copyEntries(map: ValueMap, change: Change): ValueMap {
-  return rebuild(map, opennessOf(map), change);
+  return rebuild(map, unknownKeysOf(map), change);
 }
 
 /** A deep copy, with `change` applied to all but maps and lists. */
@@ -78,9 +98,9 @@ function merger(rule: Rule): (lower: ValueMap, upper: ValueMap) => ValueMap {
 }
 
 function mergeMaps(lower: ValueMap, upper: ValueMap, rule: Rule): ValueMap {
-  const below = opennessOf(lower);
-  const above = opennessOf(upper);
-  const unknown = above && (!below || reachOf(above) >= reachOf(below)) ? above : below;
+  const below = unknownKeysOf(lower);
+  const above = unknownKeysOf(upper);
+  const unknown = above && (!below || effects[above.kind] >= effects[below.kind]) ? above : below;
   let merged = lower;
   if (!rule.drafts?.has(lower) || unknown !== below) {
     merged = unknown ? new OpenMap(unknown, lower) : new Map(lower);
@@ -89,14 +109,15 @@ function mergeMaps(lower: ValueMap, upper: ValueMap, rule: Rule): ValueMap {
   }
 
   if (above) {
-    for (const [key, value] of lower) if (!upper.has(key)) merged.set(key, covered(value, above));
+    for (const [key, value] of lower)
+      if (!upper.has(key)) merged.set(key, beneathUnknownKeys(value, above));
   }
   for (const [key, value] of upper) {
     const earlier = lower.get(key);
     if (earlier !== undefined && value === null && !rule.nullWins) continue;
     merged.set(
       key,
-      earlier === undefined ? opened(value, below) : mergeValues(earlier, value, rule),
+      earlier === undefined ? withUnknownKeys(value, below) : mergeValues(earlier, value, rule),
     );
     takePlace(merged, upper, key);
   }
@@ -106,7 +127,7 @@ function mergeMaps(lower: ValueMap, upper: ValueMap, rule: Rule): ValueMap {
 function mergeValues(lower: Value, upper: Value, rule: Rule): Value {
   if (lower === upper) return upper;
   if (lower instanceof Map && upper instanceof Map) return mergeMaps(lower, upper, rule);
-  if (lower instanceof Unknown) return opened(upper, lower);
+  if (lower instanceof Unknown) return withUnknownKeys(upper, lower);
   const isPatch = Array.isArray(lower) && Array.isArray(upper) && rule.patches(upper);
   return isPatch ? patchList(lower, upper, rule) : upper;
 }
@@ -125,15 +146,15 @@ function patchList(lower: Value[], upper: Value[], rule: Rule): Value[] {
 }
 
 /** A value beneath a map that has unknown keys, one of which may be its own. */
-function covered(value: Value, unknown: Unknown): Value {
-  if (reachOf(unknown) < Reach.anyValue) return opened(value, unknown);
-  return value instanceof Map ? obscure(value, unknown) : unknown;
+function beneathUnknownKeys(value: Value, unknown: Unknown): Value {
+  if (effects[unknown.kind] < Effect.anyValue) return withUnknownKeys(value, unknown);
+  return value instanceof Map ? withUnknownValues(value, unknown) : unknown;
 }
 
 /** A value that may have been merged with an unknown one, so that its maps may have more keys. */
-function opened(value: Value, unknown: Unknown | undefined): Value {
-  if (!unknown || !(value instanceof Map) || reachOf(unknown) === Reach.thisMap) return value;
-  return rebuild(value, unknown, (inner) => opened(inner, unknown));
+function withUnknownKeys(value: Value, unknown: Unknown | undefined): Value {
+  if (!unknown || !(value instanceof Map) || effects[unknown.kind] === Effect.thisMap) return value;
+  return rebuild(value, unknown, (inner) => withUnknownKeys(inner, unknown));
 }
 
 function rebuild(map: ValueMap, unknown: Unknown | undefined, change: Change): ValueMap {
@@ -146,6 +167,6 @@ function rebuild(map: ValueMap, unknown: Unknown | undefined, change: Change): V
   return result;
 }
 
-function opennessOf(map: ValueMap): Unknown | undefined {
+function unknownKeysOf(map: ValueMap): Unknown | undefined {
   return map instanceof OpenMap ? map.unknown : undefined;
 }

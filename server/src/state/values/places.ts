@@ -4,29 +4,21 @@ import { isSecretKey } from '../../../../common/src/secrets';
 import type { Value, ValueMap } from '../../template';
 import type { Origin } from '../../text/spans';
 import type { YamlNode } from '../../yaml';
-import { isSensitive } from '../marks';
-
-/** Where an entry of a map, or an item of a list, is written. */
-export interface ValuePlace {
-  readonly origin: Origin;
-  readonly keyOrigin?: Origin | undefined;
-  /** The value derives from an OS variable, and must never be shown. False for a map. */
-  readonly sensitive: boolean;
-}
+import { isSensitive } from '../model/marks';
 
 /** The nodes that an entry was read from. A `YamlEntry` is one. */
-export interface Nodes {
+export interface EntryNodes {
   readonly key?: YamlNode;
   readonly value: YamlNode;
 }
 
 export type Container = ValueMap | Value[];
-type NodeTable = Map<string | number, Nodes>;
+type NodeTable = Map<string | number, EntryNodes>;
 
 const tables = new WeakMap<Container, NodeTable>();
 
 /** Undefined for a value from the command line, and for one that a template made. */
-export function placeOf(container: Container, key: string | number): ValuePlace | undefined {
+export function placeOf(container: Container, key: string | number): Place | undefined {
   const nodes = nodesOf(container, key);
   return nodes && new Place(nodes);
 }
@@ -43,7 +35,7 @@ export function isSecretEntry(
   return typeof name === 'string' && isSecretKey(name);
 }
 
-function nodesOf(container: Container, key: string | number): Nodes | undefined {
+function nodesOf(container: Container, key: string | number): EntryNodes | undefined {
   return tables.get(container)?.get(key);
 }
 
@@ -66,8 +58,9 @@ export function noteSensitive(map: ValueMap, key: string, value: YamlNode | unde
   if (value && isSensitive(value)) newTable(map, map).set(key, { value });
 }
 
-class Place implements ValuePlace {
-  constructor(private readonly nodes: Nodes) {}
+/** Where an entry of a map, or an item of a list, is written. */
+class Place {
+  constructor(private readonly nodes: EntryNodes) {}
 
   get origin(): Origin {
     return this.nodes.value.origin;
@@ -77,6 +70,7 @@ class Place implements ValuePlace {
     return this.nodes.key?.origin;
   }
 
+  /** Whether the value derives from an OS variable or a secret. It is false for a map. */
   get sensitive(): boolean {
     return isSensitive(this.nodes.value);
   }

@@ -1,18 +1,23 @@
-import { Int64, type Value, type ValueMap } from '../../template';
-import type { Scope } from '../model';
+import { Int64, unknownOf, type Value, type ValueMap } from '../../template';
+import type { Origin } from '../../text/spans';
+import type { EnvironmentScope, FaultDetail } from '../model';
 import { copyValues, layer, noValues, override, patch } from './merge';
+import { placeOf } from './places';
 
-export function emptyScope(name: string): Scope {
+export function emptyScope(name: string): EnvironmentScope {
   return { name, kubeContext: '', defaults: noValues, values: noValues, overrides: noValues };
 }
 
 /** What `.Values` holds. */
-export function mergedValues({ defaults, values, overrides }: Scope): ValueMap {
+export function mergedValues({ defaults, values, overrides }: EnvironmentScope): ValueMap {
   return patch(layer(defaults, values), overrides);
 }
 
 /** Lays one scope over another, as the given values are laid over a file's own. */
-export function layerScopes(lower: Scope, upper: Scope | undefined): Scope {
+export function layerScopes(
+  lower: EnvironmentScope,
+  upper: EnvironmentScope | undefined,
+): EnvironmentScope {
   if (!upper) return lower;
   return {
     name: lower.name,
@@ -25,7 +30,7 @@ export function layerScopes(lower: Scope, upper: Scope | undefined): Scope {
 }
 
 /** Merges the scope of a part into that of the parts before it. */
-export function overrideScope(lower: Scope, upper: Scope): Scope {
+export function overrideScope(lower: EnvironmentScope, upper: EnvironmentScope): EnvironmentScope {
   return {
     ...upper,
     defaults: override(lower.defaults, upper.defaults),
@@ -37,7 +42,7 @@ export function overrideScope(lower: Scope, upper: Scope): Scope {
  * helmfile copies a scope by printing it as YAML and parsing that, before each part. So `1.0` has
  * become the integer 1 by the time that a template sees it.
  */
-export function reparsed(scope: Scope): Scope {
+export function reparsed(scope: EnvironmentScope): EnvironmentScope {
   const { defaults, values, overrides } = scope;
   return {
     ...scope,
@@ -67,4 +72,41 @@ function asInteger(value: Value): Value {
   return typeof value === 'number' && Number.isInteger(value) && Math.abs(value) < 1e6
     ? BigInt(value)
     : value;
+}
+
+interface Clash {
+  readonly origin: Origin | undefined;
+  readonly detail: FaultDetail;
+}
+
+/**
+ * helmfile appends the lists in the state values of one base to those of the bases before it. It
+ * has no use for the result, but fails where the earlier value is not a list.
+ */
+export function findClash(earlier: EnvironmentScope, later: EnvironmentScope): Clash | undefined {
+  return (
+    clashBetween(earlier.values, later.values, '') ??
+    clashBetween(earlier.defaults, later.defaults, '') ??
+    clashBetween(mergedValues(earlier), mergedValues(later), '')
+  );
+}
+
+function clashBetween(earlier: ValueMap, later: ValueMap, prefix: string): Clash | undefined {
+  if (earlier === later) return undefined;
+  for (const [key, value] of later) {
+    const other = earlier.get(key) ?? null;
+    if (value instanceof Map && other instanceof Map) {
+      const clash = clashBetween(other, value, `${prefix}${key}.`);
+      if (clash) return clash;
+    } else if (
+      Array.isArray(value) &&
+      other !== null &&
+      !Array.isArray(other) &&
+      !unknownOf(other)
+    ) {
+      const detail = { key: prefix + key, earlier: placeOf(earlier, key)?.keyOrigin };
+      return { origin: placeOf(later, key)?.keyOrigin, detail: { kind: 'bases-clash', ...detail } };
+    }
+  }
+  return undefined;
 }

@@ -1,16 +1,17 @@
 import { spend } from '../budget';
+import type { Call } from '../context/call';
 import { TemplateError } from '../faults';
 import { byteLength, strayByte, toBytes } from '../go/bytes';
 import { formatAll, formatValue } from '../go/format';
 import { printf } from '../go/printf';
 import { hex } from '../go/strconv';
 import { escapeUrl } from '../go/url';
-import { describe } from '../run/arguments';
-import type { Call } from '../run/call';
 import { Unknown } from '../unknown';
 import {
   compareText,
-  DoubtfulEntry,
+  deepEqual,
+  describeType,
+  UnknownEntry,
   GoObject,
   Int64,
   integerOf,
@@ -22,7 +23,6 @@ import {
   type Value,
 } from '../values';
 import { computes, formats, inspects, known, type Functions } from './definition';
-import { deepEqual } from './equality';
 
 /** The evaluator runs `and` and `or` itself, since they may leave arguments unevaluated. */
 const evaluatedLazily = (): Value => {
@@ -75,9 +75,9 @@ export const builtinFunctions: Functions = {
     "Formats values with Go's verbs, such as `%s`, `%d` and `%q`.",
     (format, values) => unknownOf(format) ?? printf(format, values),
   ),
-  html: formats('values:any... -> string', 'Escapes text for HTML.', (values) => {
-    return joined(values).replace(/["'&<>\0]/g, (character) => htmlEscapes[character] ?? '\ufffd');
-  }),
+  html: formats('values:any... -> string', 'Escapes text for HTML.', (values) =>
+    joined(values).replace(/["'&<>\0]/g, (character) => htmlEscapes[character] ?? '\ufffd'),
+  ),
   js: formats('values:any... -> string', 'Escapes text for a JavaScript string.', (values) => {
     return joined(values).replace(/[\\'"<>&=]|[^\p{L}\p{M}\p{N}\p{P}\p{S} \x7f]/gu, (character) => {
       if (strayByte(character) !== undefined) return character;
@@ -128,11 +128,11 @@ function length(value: Value): Value {
   if (value instanceof OpenMap) return value.unknown;
   if (value instanceof Map) {
     spend(value.size / 8);
-    return [...value.values()].find((item) => item instanceof DoubtfulEntry) ?? BigInt(value.size);
+    return [...value.values()].find((item) => item instanceof UnknownEntry) ?? BigInt(value.size);
   }
   if (Array.isArray(value)) return BigInt(value.length);
   if (typeof known(value) === 'string') return BigInt(byteLength(value as string));
-  throw new TemplateError(`${describe(value)} has no length`);
+  throw new TemplateError(`${describeType(value)} has no length`);
 }
 
 function index(collection: Value, keys: Value[], call: Call): Value {
@@ -143,36 +143,41 @@ function index(collection: Value, keys: Value[], call: Call): Value {
     const number = integerOf(known(key));
     if (container instanceof Map) {
       if (typeof key !== 'string')
-        throw new TemplateError(`the key of a map is a string, not ${describe(key)}`);
-      const found = call.run.read(container, key, call.keySpan(position + 1, 0, key));
+        throw new TemplateError(`the key of a map is a string, not ${describeType(key)}`);
+      const found = call.context.read(container, key, call.keySpan(position + 1, 0, key));
       const isNested = found === undefined && position < keys.length - 1;
       if (isNested)
-        return call.run.missingKey(container, key, call.keySpan(position + 1, 0, key), call.span);
+        return call.context.missingKey(
+          container,
+          key,
+          call.keySpan(position + 1, 0, key),
+          call.span,
+        );
       value = found ?? (container instanceof StringMap ? '' : null);
     } else if (Array.isArray(container) || typeof container === 'string') {
       if (typeof container === 'string') spend(container.length / 16);
       if (number === undefined)
-        throw new TemplateError(`a position is an integer, not ${describe(key)}`);
+        throw new TemplateError(`a position is an integer, not ${describeType(key)}`);
       const items: ArrayLike<Value> =
         typeof container === 'string' ? toBytes(container) : container;
       const item: Value | undefined = number < 0n ? undefined : items[Number(number)];
       if (item === undefined)
         throw new TemplateError(`there is no position ${number} among ${items.length}`);
       value = typeof container === 'string' ? new Int64(BigInt(item as number), 'uint8') : item;
-    } else throw new TemplateError(`there is nothing to look up in ${describe(container)}`);
+    } else throw new TemplateError(`there is nothing to look up in ${describeType(container)}`);
   }
   return value;
 }
 
 function equalsAny(value: Value, others: Value[]): Value {
   if (others.length === 0) throw new TemplateError('it needs a second value to compare with');
-  let doubt: Unknown | undefined;
+  let unknown: Unknown | undefined;
   for (const other of others) {
     const answer = equals(value, other);
     if (answer === true) return true;
-    if (answer !== false) doubt ??= answer;
+    if (answer !== false) unknown ??= answer;
   }
-  return doubt ?? false;
+  return unknown ?? false;
 }
 
 function equals(a: Value, b: Value): boolean | Unknown {
@@ -184,7 +189,7 @@ function equals(a: Value, b: Value): boolean | Unknown {
     return (integerOf(a) ?? a) === (integerOf(b) ?? b);
   if (a instanceof GoObject && a.fields.size === 0)
     return a.kind === 'ptr' ? a === b : deepEqual(a, b);
-  throw new TemplateError(`it cannot compare ${describe(a)} with another. Use \`deepEqual\``);
+  throw new TemplateError(`it cannot compare ${describeType(a)} with another. Use \`deepEqual\``);
 }
 
 function isLess(a: Value, b: Value): boolean {
@@ -202,5 +207,5 @@ function isAtMost(a: Value, b: Value): boolean {
 const family = (value: Value) => (integerOf(value) === undefined ? kindName(value) : 'integer');
 
 function incomparable(a: Value, b: Value): TemplateError {
-  return new TemplateError(`it cannot compare ${describe(a)} with ${describe(b)}`);
+  return new TemplateError(`it cannot compare ${describeType(a)} with ${describeType(b)}`);
 }

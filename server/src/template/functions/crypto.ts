@@ -1,9 +1,9 @@
 // Hashes, and all that depends on chance.
+import { createDecipheriv, createHash, createPrivateKey, X509Certificate } from 'node:crypto';
 import { spend } from '../budget';
+import type { Call } from '../context/call';
 import { TemplateError } from '../faults';
 import { fromBytes, toBytes } from '../go/bytes';
-import { cryptoLibrary } from '../libraries';
-import type { Call } from '../run/call';
 import { Struct } from '../values';
 import { computes, type Functions, type TemplateFunction } from './definition';
 import { badBase64Offset } from './encodings';
@@ -11,7 +11,7 @@ import { badBase64Offset } from './encodings';
 const digest = (algorithm: string) =>
   computes('text:string -> string', `Gives the ${algorithm} hash, in hexadecimal.`, (text) => {
     spend(20);
-    return cryptoLibrary().createHash(algorithm).update(toBytes(text)).digest('hex');
+    return createHash(algorithm).update(toBytes(text)).digest('hex');
   });
 
 function random(signature: string, description: string): TemplateFunction {
@@ -49,7 +49,6 @@ export const cryptoFunctions: Functions = {
     'Makes a certificate, with `.Cert` and `.Key`, from two PEM texts in Base64.',
     (certificate, key) => {
       const [Cert, Key] = [decodeBase64(certificate).toString(), decodeBase64(key).toString()];
-      const { createPrivateKey, X509Certificate } = cryptoLibrary();
       try {
         new X509Certificate(Cert);
         createPrivateKey(Key);
@@ -62,9 +61,7 @@ export const cryptoFunctions: Functions = {
   derivePassword: computes(
     'counter:any type:string password:string user:string site:string -> string',
     "Derives a site's password from a master password.",
-    (...args) => {
-      return args[5].unknown('`derivePassword` is slow and gives a secret');
-    },
+    (...args) => args[5].unknown('`derivePassword` is slow and gives a secret'),
   ),
   encryptAES: random(
     'password:string text:string -> string',
@@ -127,7 +124,7 @@ function decrypt(password: string, text: string): string {
   if (bytes.length < 32 || bytes.length % 16 !== 0)
     throw new TemplateError('the text is not what `encryptAES` makes');
   const key = Buffer.concat([toBytes(password)], 32);
-  const decipher = cryptoLibrary().createDecipheriv('aes-256-cbc', key, bytes.subarray(0, 16));
+  const decipher = createDecipheriv('aes-256-cbc', key, bytes.subarray(0, 16));
   const plain = decipher.setAutoPadding(false).update(bytes.subarray(16));
   const length = plain.length - (plain.at(-1) ?? 0);
   if (length < 0) throw new TemplateError('the password is wrong');

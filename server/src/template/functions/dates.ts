@@ -1,10 +1,10 @@
 import { spend } from '../budget';
+import type { Call } from '../context/call';
 import { TemplateError } from '../faults';
 import { parseInteger } from '../go/strconv';
 import { oneSecond, Time, utc, zeroTime, type Zone } from '../go/time';
 import { namedZone, parseDuration, parseLayout } from '../go/time-parse';
-import { Recent } from '../recent';
-import type { Call } from '../run/call';
+import { TextCache } from '../text-cache';
 import { Int64, integerOf, type Value } from '../values';
 import { computes, type Functions } from './definition';
 
@@ -21,9 +21,7 @@ const dateModify = computes(
 const mustDateModify = computes(
   'duration:string time:any -> time',
   'Moves a time by a duration such as `-1.5h`.',
-  (duration, time) => {
-    return moved(time, parseDuration(duration) ?? fail('the duration is malformed'));
-  },
+  (duration, time) => moved(time, parseDuration(duration) ?? fail('the duration is malformed')),
 );
 
 export const dateFunctions: Functions = {
@@ -115,11 +113,11 @@ function moved(value: Value, nanoseconds: bigint): Time {
   return new Time(time.nanoseconds + nanoseconds, time.zone);
 }
 
-const zones = new Recent<Zone>();
+const zones = new TextCache<Zone>();
 
 function zoneOf(name: string, call: Call): Zone {
   spend(500);
-  const setting = name === 'Local' ? call.run.host.env('TZ') : name;
+  const setting = name === 'Local' ? call.context.host.env('TZ') : name;
   const chosen = typeof setting === 'string' ? setting.replace(/^:/, '') : undefined;
   const zone = zones.get(chosen ?? 'Local', () => namedZone(chosen) ?? utc);
   // Node knows every zone's offset, but only some of the abbreviations that Go has.

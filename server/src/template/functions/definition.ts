@@ -1,4 +1,4 @@
-import type { Call } from '../run/call';
+import type { Call } from '../context/call';
 import type { Unknown } from '../unknown';
 import { unknownOf, type Value, type ValueMap } from '../values';
 
@@ -17,6 +17,10 @@ export interface Parameter {
   readonly name: string;
   readonly type: keyof Types;
   readonly variadic: boolean;
+}
+
+export function parameterLabel({ name, variadic }: Parameter): string {
+  return name.toUpperCase() + (variadic ? '...' : '');
 }
 
 /**
@@ -77,7 +81,7 @@ export const rearranges = definer('rearranges');
 export const inspects = definer('inspects');
 
 /** Thrown by a function that meets an unknown on which its whole result depends. */
-export class Undecided extends Error {
+export class UnknownResult extends Error {
   constructor(readonly unknown: Unknown) {
     super(unknown.reason);
   }
@@ -86,14 +90,15 @@ export class Undecided extends Error {
 /** The value, unless it is unknown or partly so. */
 export function known<T extends Value>(value: T): Exclude<T, Unknown> {
   const unknown = unknownOf(value);
-  if (unknown) throw new Undecided(unknown);
+  if (unknown) throw new UnknownResult(unknown);
   return value as Exclude<T, Unknown>;
 }
 
 /** Adds Sprig's `must` names, for functions that fail alike under either name. */
 export function withMustForms(functions: Functions): Functions {
-  const twins = Object.entries(functions).map(([name, definition]): [string, TemplateFunction] => {
-    return [`must${name.charAt(0).toUpperCase()}${name.slice(1)}`, definition];
-  });
+  const twins = Object.entries(functions).map(([name, definition]): [string, TemplateFunction] => [
+    `must${name.charAt(0).toUpperCase()}${name.slice(1)}`,
+    definition,
+  ]);
   return { ...functions, ...Object.fromEntries(twins) };
 }

@@ -1,11 +1,11 @@
 import { descend, spend } from '../budget';
+import type { Call } from '../context/call';
 import { TemplateError } from '../faults';
 import { formatValue } from '../go/format';
-import { describe } from '../run/arguments';
-import type { Call } from '../run/call';
 import { replacePlaceholders, Unknown, unknownInText } from '../unknown';
 import {
-  DoubtfulEntry,
+  describeType,
+  UnknownEntry,
   isNilList,
   listLike,
   mapLike,
@@ -21,7 +21,7 @@ import {
   inspects,
   known,
   rearranges,
-  Undecided,
+  UnknownResult,
   withMustForms,
   type Functions,
 } from './definition';
@@ -45,8 +45,8 @@ export const dictionaryFunctions: Functions = {
     'map:map key:string -> bool',
     'Tells whether a map has a key.',
     (map, key, call) => {
-      const value = call.run.read(map, known(key), call.keySpan(1, 0, key));
-      return value instanceof DoubtfulEntry || (value !== undefined && !map.has(key))
+      const value = call.context.read(map, known(key), call.keySpan(1, 0, key));
+      return value instanceof UnknownEntry || (value !== undefined && !map.has(key))
         ? value
         : value !== undefined;
     },
@@ -61,7 +61,7 @@ export const dictionaryFunctions: Functions = {
     "Lists a key's value from each map that has it.",
     (key, maps, call) => {
       return maps.flatMap((map) => {
-        const value = call.run.read(
+        const value = call.context.read(
           map.has(known(key)) ? map : closed(map),
           key,
           call.keySpan(0, 0, key),
@@ -131,20 +131,19 @@ export function write(
   map: ValueMap,
   key: string,
   value: Value | undefined,
-  { run }: Call,
+  { context }: Call,
 ): ValueMap {
   const unknown = unknownInText(key);
   if (!unknown) {
-    run.mutations.set(map, key, value);
+    context.mutations.set(map, key, value);
     return map;
   }
   const [prefix = ''] = replacePlaceholders(key, () => '\0').split('\0');
-  const doubt =
-    value === undefined ? new DoubtfulEntry(unknown.reason, unknown.span, unknown.failed) : unknown;
+  const replacement = value === undefined ? new UnknownEntry(unknown) : unknown;
   spend(map.size);
   for (const other of map.keys())
-    if (other.startsWith(prefix)) run.mutations.set(map, other, doubt);
-  run.mutations.open(map, unknown);
+    if (other.startsWith(prefix)) context.mutations.set(map, other, replacement);
+  context.mutations.open(map, unknown);
   return map;
 }
 
@@ -159,14 +158,14 @@ function dictionary(pairs: Value[], call: Call): ValueMap {
 }
 
 function closed(map: ValueMap): ValueMap {
-  if (map instanceof OpenMap) throw new Undecided(map.unknown);
+  if (map instanceof OpenMap) throw new UnknownResult(map.unknown);
   return map;
 }
 
 function keysOf(map: ValueMap): string[] {
   spend(map.size * 2);
   for (const value of closed(map).values())
-    if (value instanceof DoubtfulEntry) throw new Undecided(value);
+    if (value instanceof UnknownEntry) throw new UnknownResult(value);
   return sortedKeys(map);
 }
 
@@ -174,16 +173,16 @@ function dig(args: Value[], call: Call): Value {
   if (args.length < 3) throw new TemplateError('it needs a key, a default and a map');
   const keys = args.slice(0, -2).map((key) => {
     if (typeof known(key) !== 'string')
-      throw new TemplateError(`a key is a string, not ${describe(key)}`);
+      throw new TemplateError(`a key is a string, not ${describeType(key)}`);
     return key as string;
   });
   let value = args.at(-1) ?? null;
   for (const [index, key] of keys.entries()) {
     if (value instanceof Unknown) return value;
     if (!(value instanceof Map) || value instanceof StringMap) {
-      throw new TemplateError(`it cannot look for "${key}" in ${describe(known(value))}`);
+      throw new TemplateError(`it cannot look for "${key}" in ${describeType(known(value))}`);
     }
-    const found = call.run.read(value, key, call.keySpan(index, 0, key));
+    const found = call.context.read(value, key, call.keySpan(index, 0, key));
     if (found === undefined) return args.at(-2) ?? null;
     value = found;
   }

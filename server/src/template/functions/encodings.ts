@@ -6,18 +6,13 @@ import type { Value } from '../values';
 import { computes, formats, withMustForms, type Functions } from './definition';
 import { deepCopy } from './dictionaries';
 
-const mustToJson = formats('value:any -> string', 'Encodes a value as JSON.', (value) =>
-  encodeJson(value, {}),
-);
-const mustToPrettyJson = formats(
-  'value:any -> string',
-  'Encodes a value as indented JSON.',
-  (value) => encodeJson(value, { pretty: true }),
-);
-
 export const encodingFunctions: Functions = {
-  mustToJson,
-  mustToPrettyJson,
+  mustToJson: formats('value:any -> string', 'Encodes a value as JSON.', (value) =>
+    encodeJson(value, {}),
+  ),
+  mustToPrettyJson: formats('value:any -> string', 'Encodes a value as indented JSON.', (value) =>
+    encodeJson(value, { pretty: true }),
+  ),
   toJson: formats(
     'value:any -> string',
     'Encodes a value as JSON, or gives "" if it cannot.',

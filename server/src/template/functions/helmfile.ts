@@ -1,15 +1,13 @@
 // helmfile's own functions over values and templates.
 import { spanOf } from '../../text/spans';
+import type { Call } from '../context/call';
 import { TemplateError } from '../faults';
 import { decodeYaml } from '../go/yaml-decode';
-import { encodeYaml, type Entry } from '../go/yaml-encode';
+import { encodeYaml, type EncodedEntry } from '../go/yaml-encode';
 import type { EntryOrigin } from '../host';
-import { lex } from '../parse/lexer';
-import { describe } from '../run/arguments';
-import type { Call } from '../run/call';
-import { Output, type Fragment } from '../run/output';
-import { Unknown, unknownInText } from '../unknown';
-import { GoObject, NilMap, type Value, type ValueMap } from '../values';
+import { Output, type Fragment } from '../output';
+import { Unknown } from '../unknown';
+import { describeType, GoObject, NilMap, type Value, type ValueMap } from '../values';
 import { formats, inspects, known, type Functions } from './definition';
 import { deepCopy, write } from './dictionaries';
 
@@ -26,9 +24,9 @@ export const helmfileFunctions: Functions = {
       const isStruct = container instanceof GoObject && container.kind === 'struct';
       if (args.length === 2 && (container instanceof Map || isStruct)) return args[0] ?? null;
       if (container instanceof Map)
-        return call.run.missingKey(container, key, call.keySpan(0, offset, key), call.span);
+        return call.context.missingKey(container, key, call.keySpan(0, offset, key), call.span);
       throw new TemplateError(
-        `it cannot look for "${call.run.sensitivity.holds(path) ? '***' : key}" in ${describe(container)}`,
+        `it cannot look for "${call.context.sensitivity.holds(path) ? '***' : key}" in ${describeType(container)}`,
       );
     },
   ),
@@ -44,7 +42,7 @@ export const helmfileFunctions: Functions = {
     'map:map key:string -> any',
     'Gives a key\'s value, or "". This is Sprig\'s `get`.',
     (map, key, call) => {
-      const value = call.run.read(map, known(key), call.keySpan(1, 0, key));
+      const value = call.context.read(map, known(key), call.keySpan(1, 0, key));
       return value === undefined ? '' : value;
     },
   ),
@@ -64,10 +62,10 @@ export const helmfileFunctions: Functions = {
   toYaml: formats(
     'value:any -> string',
     'Encodes a value as YAML, ending in a line break.',
-    (value, call) => call.run.remember(mappedYaml(value, call)),
+    (value, call) => call.context.remember(mappedYaml(value, call)),
   ),
   fromYaml: formats('text:string -> any', 'Decodes YAML.', (text, call) => {
-    const { parseYaml } = call.run.host;
+    const { parseYaml } = call.context.host;
     return parseYaml
       ? deepCopy(decodeYaml(text, parseYaml), call)
       : call.unknown('`fromYaml` is not evaluated here');
@@ -76,22 +74,23 @@ export const helmfileFunctions: Functions = {
     'text:string data:any -> string',
     'Renders a text as a template, with DATA as its dot.',
     (text, data, call) => {
-      // An unknown between the actions is mere text, but inside one it could mean anything.
-      for (const { kind, start, end } of unknownInText(text) ? lex(text) : []) {
-        if (kind === 'action') known(text.slice(start, end));
-      }
-      const fragment = call.interpreter.expand(text, data, call.span);
-      if (!call.run.sensitivity.holds(text)) return call.run.remember(fragment);
+      const fragment = call.runner.expand(text, data, call.span);
+      if (fragment instanceof Unknown) return fragment;
+      if (!call.context.sensitivity.holds(text)) return call.context.remember(fragment);
       const pieces = fragment.pieces.map((piece) => ({ ...piece, sensitive: true }));
-      return call.run.remember({ text: fragment.text, maybes: fragment.maybes, pieces });
+      return call.context.remember({
+        text: fragment.text,
+        unknownRegions: fragment.unknownRegions,
+        pieces,
+      });
     },
   ),
   include: inspects(
     'name:string data:any -> string',
     'Renders a `define`, of this file or of a `_*.tpl` beside it, with DATA as its dot.',
     (name, data, call) => {
-      const result = call.interpreter.include(known(name), data, call.argument(0), call.span);
-      return result instanceof Unknown ? result : call.run.remember(result);
+      const result = call.runner.include(known(name), data, call.argument(0), call.span);
+      return result instanceof Unknown ? result : call.context.remember(result);
     },
   ),
 };
@@ -106,9 +105,9 @@ function follow(path: string, root: Value, call: Call): Found {
     const isStruct = container instanceof GoObject && container.kind === 'struct';
     const next: Value | undefined =
       container instanceof Map
-        ? call.run.read(container, key, call.keySpan(0, offset, key))
+        ? call.context.read(container, key, call.keySpan(0, offset, key))
         : isStruct
-          ? call.run.readField(container, key)
+          ? call.context.readField(container, key)
           : undefined;
     if (next === undefined) return { container, key, offset };
     [value, offset] = [next, offset + key.length + 1];
@@ -121,7 +120,7 @@ function setValueAtPath(path: string, value: Value, map: ValueMap, call: Call): 
   const last = keys.pop() ?? '';
   let parent = map;
   for (const key of keys) {
-    const next = call.run.read(parent, known(key), call.argument(0));
+    const next = call.context.read(parent, known(key), call.argument(0));
     if (next instanceof Unknown) return map;
     if (!(next instanceof Map))
       throw new TemplateError(`"${key}" is ${next === undefined ? 'missing' : 'not a map'}`);
@@ -133,21 +132,21 @@ function setValueAtPath(path: string, value: Value, map: ValueMap, call: Call): 
 }
 
 /** Each key and scalar maps to where the host says that it is written, else to the action. */
-function mappedYaml(root: Value, { run }: Call): Fragment {
+function mappedYaml(root: Value, { context }: Call): Fragment {
   const output = new Output();
-  const action = run.place(run.action);
-  const passages = [{ kind: 'include', span: spanOf(action) } as const, ...(run.via ?? [])];
-  let current: Entry | undefined;
+  const action = context.place(context.action);
+  const passages = [{ kind: 'include', span: spanOf(action) } as const, ...(context.via ?? [])];
+  let current: EncodedEntry | undefined;
   let written: EntryOrigin | undefined;
-  run.sensitivity.survey(root);
+  context.sensitivity.scanEntries(root);
   encodeYaml(root, (text, entry, value) => {
     if (entry !== current)
-      [current, written] = [entry, entry && run.host.originOf?.(entry.container, entry.key)];
+      [current, written] = [entry, entry && context.host.originOf?.(entry.container, entry.key)];
     const origin =
       value === undefined ? (written?.key ?? written?.value) : (written?.value ?? written?.key);
-    const sensitive = value !== undefined && run.sensitivity.holds(value);
+    const sensitive = value !== undefined && context.sensitivity.holds(value);
     const via = origin?.via ? [...origin.via, ...passages] : passages;
-    output.write(text, origin ?? action, false, origin ? via : run.via, sensitive);
+    output.write(text, origin ?? action, false, origin ? via : context.via, sensitive);
   });
   return output;
 }

@@ -1,10 +1,17 @@
 import { spend } from '../budget';
 import { checkLimit, TemplateError } from '../faults';
-import { describe } from '../run/arguments';
 import { Unknown } from '../unknown';
-import { listLike, nilList, truth, typedList, unknownWithin, type Value } from '../values';
+import {
+  deepEqual,
+  describeType,
+  listLike,
+  nilList,
+  truth,
+  typedList,
+  unknownWithin,
+  type Value,
+} from '../values';
 import { computes, inspects, known, rearranges, withMustForms, type Functions } from './definition';
-import { deepEqual } from './equality';
 import { toInteger } from './numbers';
 
 const list = inspects('items:any... -> list', 'Makes a list.', (items) => items);
@@ -19,10 +26,8 @@ export const listFunctions: Functions = {
   tuple: list,
   concat: rearranges('lists:any... -> list', 'Joins lists into one.', (lists) => {
     const all = lists.map(itemsOf);
-    checkLimit(
-      'list',
-      all.reduce((sum, items) => sum + items.length, 0),
-    );
+    const length = all.reduce((sum, items) => sum + items.length, 0);
+    checkLimit('list', length);
     return all.some((items) => items.length > 0) ? ([] as Value[]).concat(...all) : nilList();
   }),
   ...withMustForms({
@@ -90,7 +95,7 @@ export const listFunctions: Functions = {
 
 function itemsOf(value: Value): Value[] {
   if (Array.isArray(value)) return value;
-  throw new TemplateError(`it needs a list, but got ${describe(known(value))}`);
+  throw new TemplateError(`it needs a list, but got ${describeType(known(value))}`);
 }
 
 function sized(items: Value[]): Value[] {

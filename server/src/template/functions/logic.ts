@@ -1,10 +1,9 @@
 // Defaults, conditions and questions about types.
 import { TemplateError } from '../faults';
 import { Unknown, unknownOfText } from '../unknown';
-import { kindName, truth, typeName, type Value } from '../values';
+import { deepEqual, kindName, truth, typeName, type Value } from '../values';
 import { negate } from './builtins';
-import { computes, inspects, Undecided, type Functions } from './definition';
-import { deepEqual } from './equality';
+import { computes, inspects, UnknownResult, type Functions } from './definition';
 
 export const logicFunctions: Functions = {
   default: inspects(
@@ -52,9 +51,7 @@ export const logicFunctions: Functions = {
   typeIsLike: inspects(
     'type:string value:any -> bool',
     'Tells whether a value has this Go type, or points to one that has.',
-    (type, value) => {
-      return [typed(type), `*${type}`].includes(typeName(typed(value)));
-    },
+    (type, value) => [typed(type), `*${type}`].includes(typeName(typed(value))),
   ),
   kindOf: inspects(
     'value:any -> string',
@@ -81,6 +78,6 @@ function someIs(wanted: boolean, values: Value[]): boolean | Unknown {
 /** The value, unless even its type is unknown. */
 function typed<T extends Value>(value: T): T {
   const unknown = typeof value === 'string' ? unknownOfText(value) : value;
-  if (unknown instanceof Unknown) throw new Undecided(unknown);
+  if (unknown instanceof Unknown) throw new UnknownResult(unknown);
   return value;
 }

@@ -1,6 +1,6 @@
 // Sprig's merges, which change their first argument and share nested maps with the others.
 import { descend } from '../budget';
-import type { Call } from '../run/call';
+import type { Call } from '../context/call';
 import { Unknown } from '../unknown';
 import { NilMap, OpenMap, truth, type Value, type ValueMap } from '../values';
 import { rearranges, withMustForms, type Functions } from './definition';
@@ -35,7 +35,7 @@ function mergeMap(
   call: Call,
   depth: number,
 ): void {
-  const { mutations } = call.run;
+  const { mutations } = call.context;
   const entries = [...source];
   if (source instanceof OpenMap) {
     for (const key of target.keys()) if (!source.has(key)) entries.push([key, source.unknown]);

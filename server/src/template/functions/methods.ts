@@ -1,11 +1,11 @@
 // The methods of the Go types that functions return.
 import { spend } from '../budget';
 import { TemplateError } from '../faults';
-import { GoVersion } from '../go/semver';
 import { Time, utc } from '../go/time';
 import { dayOfYear } from '../go/time-layout';
 import { Int64, Struct, type GoObject, type Value } from '../values';
 import { computes, type Functions, type TemplateFunction } from './definition';
+import { GoVersion } from './versions';
 
 export function methodOf(receiver: GoObject, name: string): TemplateFunction | undefined {
   if (receiver instanceof Struct) return undefined;

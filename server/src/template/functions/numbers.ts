@@ -75,9 +75,8 @@ export const numberFunctions: Functions = {
   subf: computes(
     'number:any more:any... -> float',
     'Subtracts floats from the first, as decimals.',
-    (first, more) => {
-      return foldDecimals([first, ...more], (a, [digits, exponent]) => sum(a, [-digits, exponent]));
-    },
+    (first, more) =>
+      foldDecimals([first, ...more], (a, [digits, exponent]) => sum(a, [-digits, exponent])),
   ),
   mulf: computes(
     'number:any more:any... -> float',

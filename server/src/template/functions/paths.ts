@@ -9,9 +9,9 @@ const slashPaths = {
     cleanPath(path.slice(0, path.lastIndexOf('/') + 1)),
   ),
   clean: computes('path:string -> string', 'Gives the shortest form of a path.', cleanPath),
-  ext: computes('path:string -> string', "Gives a path's extension, with its dot.", (path) => {
-    return path.lastIndexOf('.') > path.lastIndexOf('/') ? path.slice(path.lastIndexOf('.')) : '';
-  }),
+  ext: computes('path:string -> string', "Gives a path's extension, with its dot.", (path) =>
+    path.lastIndexOf('.') > path.lastIndexOf('/') ? path.slice(path.lastIndexOf('.')) : '',
+  ),
   isAbs: computes('path:string -> bool', 'Tells whether a path is absolute.', (path) =>
     path.startsWith('/'),
   ),

@@ -1,19 +1,16 @@
 // Go's regular expressions, which RE2 matches in linear time.
-import type { Matcher, RE2JS } from 're2js';
+import { RE2JS, RE2JSSyntaxException, type Matcher } from 're2js';
 import { spend } from '../budget';
 import { checkLimit, TemplateError } from '../faults';
-import { re2Library } from '../libraries';
-import { Recent } from '../recent';
-import { nilList, typedList } from '../values';
+import { TextCache } from '../text-cache';
+import { nilList, stringsOrNil, typedList } from '../values';
 import { computes, withMustForms, type Functions } from './definition';
 
 export const regexFunctions: Functions = {
   regexMatch: computes(
     'pattern:string text:string -> bool',
     'Tells whether the text has a match. A malformed pattern gives false.',
-    (pattern, text) => {
-      return typeof compiled(pattern) !== 'string' && matcherFor(pattern, text).find();
-    },
+    (pattern, text) => typeof compiled(pattern) !== 'string' && matcherFor(pattern, text).find(),
   ),
   mustRegexMatch: computes(
     'pattern:string text:string -> bool',
@@ -34,17 +31,13 @@ export const regexFunctions: Functions = {
     regexFindAll: computes(
       'pattern:string text:string count:int -> list',
       'Lists at most COUNT matches; all of them with -1.',
-      (pattern, text, count) => {
-        const found = matches(pattern, text, count, textOf);
-        return typedList('[]string', found.length > 0 ? found : nilList());
-      },
+      (pattern, text, count) => stringsOrNil(matches(pattern, text, count, textOf)),
     ),
     regexReplaceAll: computes(
       'pattern:string text:string replacement:string -> string',
       'Replaces every match. `${1}` in the replacement stands for a group.',
-      (pattern, text, replacement) => {
-        return replaceAll(pattern, text, (matcher) => expand(replacement, matcher));
-      },
+      (pattern, text, replacement) =>
+        replaceAll(pattern, text, (matcher) => expand(replacement, matcher)),
     ),
     regexReplaceAllLiteral: computes(
       'pattern:string text:string replacement:string -> string',
@@ -62,12 +55,11 @@ export const regexFunctions: Functions = {
   }),
 };
 
-const patterns = new Recent<RE2JS | string>();
+const patterns = new TextCache<RE2JS | string>();
 
 /** The expression, or what is wrong with it. */
 function compiled(pattern: string): RE2JS | string {
   return patterns.get(pattern, () => {
-    const { RE2JS, RE2JSSyntaxException } = re2Library();
     // A repeat count multiplies the size of the program, up to a thousandfold.
     spend(200 + pattern.length * (pattern.includes('{') ? 2000 : 50));
     try {

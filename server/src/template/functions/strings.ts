@@ -1,10 +1,10 @@
 import { spend } from '../budget';
+import type { Call } from '../context/call';
 import { checkLimit, TemplateError } from '../faults';
 import { byteLength, byteSlice, hasStrayBytes, fromBytes, toBytes } from '../go/bytes';
 import { formatValue } from '../go/format';
 import { quote } from '../go/strconv';
-import type { Call } from '../run/call';
-import { insertInto, sliceOf, type Insertion } from '../run/output';
+import { insertInto, sliceOf, type Insertion } from '../output';
 import { compareText, StringMap, typedList, unknownOf, type Value } from '../values';
 import { computes, formats, known, reshapes, type Functions } from './definition';
 
@@ -35,22 +35,16 @@ export const stringFunctions: Functions = {
   trimPrefix: reshapes(
     'prefix:string text:string -> string',
     'Takes a prefix off, if the text has it.',
-    (prefix, text, call) => {
-      return (
-        doubtAtEdge(prefix, text) ??
-        cut(text, text.startsWith(known(prefix)) ? prefix.length : 0, text.length, call)
-      );
-    },
+    (prefix, text, call) =>
+      unknownAtEdge(prefix, text) ??
+      cut(text, text.startsWith(known(prefix)) ? prefix.length : 0, text.length, call),
   ),
   trimSuffix: reshapes(
     'suffix:string text:string -> string',
     'Takes a suffix off, if the text has it.',
-    (suffix, text, call) => {
-      return (
-        doubtAtEdge(suffix, text) ??
-        cut(text, 0, text.length - (text.endsWith(known(suffix)) ? suffix.length : 0), call)
-      );
-    },
+    (suffix, text, call) =>
+      unknownAtEdge(suffix, text) ??
+      cut(text, 0, text.length - (text.endsWith(known(suffix)) ? suffix.length : 0), call),
   ),
   indent: reshapes(
     'spaces:int text:string -> string',
@@ -91,10 +85,8 @@ export const stringFunctions: Functions = {
     'Joins the items of a list.',
     (separator, list) => {
       const items = textsOf(list);
-      checkLimit(
-        'string',
-        items.reduce((sum, item) => sum + item.length + separator.length, 0),
-      );
+      const length = items.reduce((sum, item) => sum + item.length + separator.length, 0);
+      checkLimit('string', length);
       return items.join(separator);
     },
   ),
@@ -133,9 +125,7 @@ export const stringFunctions: Functions = {
   trunc: computes(
     'length:int text:string -> string',
     'Keeps the first bytes, or with a negative length the last.',
-    (length, text) => {
-      return length < 0 ? byteSlice(text, length) : byteSlice(text, 0, length);
-    },
+    (length, text) => (length < 0 ? byteSlice(text, length) : byteSlice(text, 0, length)),
   ),
   substr: computes(
     'start:int end:int text:string -> string',
@@ -184,16 +174,16 @@ function repeat(count: number, text: string): string {
 }
 
 /** Letters and digits could be cut out of a placeholder, and would then no longer be one. */
-function doubtAtEdge(affix: string, text: string): Value | undefined {
+function unknownAtEdge(affix: string, text: string): Value | undefined {
   return /[a-z\d]/.test(affix) ? unknownOf(text) : undefined;
 }
 
-function cut(text: string, start: number, end: number, { run }: Call): string {
-  const fragment = run.fragmentOf(text);
-  return fragment ? run.remember(sliceOf(fragment, start, end)) : text.slice(start, end);
+function cut(text: string, start: number, end: number, { context }: Call): string {
+  const fragment = context.fragmentOf(text);
+  return fragment ? context.remember(sliceOf(fragment, start, end)) : text.slice(start, end);
 }
 
-function indent(lead: string, spaces: number, text: string, { run }: Call): string {
+function indent(lead: string, spaces: number, text: string, { context }: Call): string {
   const margin = repeat(spaces, ' ');
   const insertions: Insertion[] = [{ at: 0, text: lead + margin }];
   for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) {
@@ -201,8 +191,8 @@ function indent(lead: string, spaces: number, text: string, { run }: Call): stri
     insertions.push({ at: at + 1, text: margin });
   }
   checkLimit('string', text.length + insertions.length * spaces);
-  const fragment = text === '' ? undefined : run.fragmentOf(text);
-  if (fragment) return run.remember(insertInto(fragment, insertions));
+  const fragment = text === '' ? undefined : context.fragmentOf(text);
+  if (fragment) return context.remember(insertInto(fragment, insertions));
   return lead + margin + text.replaceAll('\n', `\n${margin}`);
 }
 

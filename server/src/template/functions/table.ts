@@ -1,16 +1,15 @@
-import { parameterLabel } from '../run/arguments';
 import { builtinFunctions } from './builtins';
 import { cryptoFunctions } from './crypto';
 import { dateFunctions } from './dates';
-import type { Functions, TemplateFunction } from './definition';
+import { parameterLabel, type Functions, type TemplateFunction } from './definition';
 import { dictionaryFunctions } from './dictionaries';
 import { encodingFunctions } from './encodings';
+import { externalFunctions, sprigExternalFunctions } from './external';
 import { helmfileFunctions } from './helmfile';
 import { listFunctions } from './lists';
 import { logicFunctions } from './logic';
 import { mergeFunctions } from './merge';
 import { numberFunctions } from './numbers';
-import { outsideFunctions, sprigOutsideFunctions } from './outside';
 import { pathFunctions } from './paths';
 import { regexFunctions } from './regex';
 import { stringFunctions } from './strings';
@@ -18,7 +17,7 @@ import { urlFunctions } from './urls';
 import { versionFunctions } from './versions';
 import { wordFunctions } from './words';
 
-export interface FunctionDescription {
+interface FunctionDescription {
   readonly name: string;
   /** Such as `trunc LENGTH TEXT → string`. A piped value is the last argument. */
   readonly signature: string;
@@ -45,14 +44,14 @@ const sources: [FunctionDescription['source'], Functions[]][] = [
       numberFunctions,
       pathFunctions,
       regexFunctions,
-      sprigOutsideFunctions,
+      sprigExternalFunctions,
       stringFunctions,
       urlFunctions,
       versionFunctions,
       wordFunctions,
     ],
   ],
-  ['helmfile', [helmfileFunctions, outsideFunctions]],
+  ['helmfile', [helmfileFunctions, externalFunctions]],
 ];
 
 const helmOnly = new Map([
@@ -82,13 +81,8 @@ export function templateFunctions(): ReadonlyMap<string, FunctionDescription> {
     for (const [name, definition] of tables.flatMap(Object.entries<TemplateFunction>)) {
       const parameters = definition.parameters.map(parameterLabel);
       const signature = [name, ...parameters, '→', definition.result].join(' ');
-      descriptions.set(name, {
-        name,
-        signature,
-        parameters,
-        description: definition.description,
-        source,
-      });
+      const { description } = definition;
+      descriptions.set(name, { name, signature, parameters, description, source });
     }
   }
   for (const [name, what] of helmOnly) {

@@ -25,18 +25,12 @@ export const urlFunctions: Functions = {
       };
       const userinfo = normalizeUserinfo(part('userinfo'));
       if (userinfo === undefined) throw new TemplateError('`userinfo` is malformed');
-      const [scheme, opaque, host, path] = [
-        part('scheme'),
-        part('opaque'),
-        part('host'),
-        part('path'),
-      ];
       return formatUrl({
-        scheme,
-        opaque,
         userinfo,
-        host,
-        path,
+        scheme: part('scheme'),
+        opaque: part('opaque'),
+        host: part('host'),
+        path: part('path'),
         query: part('query'),
         fragment: part('fragment'),
       });

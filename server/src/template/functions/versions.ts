@@ -1,8 +1,8 @@
 import { satisfiesConstraint } from '../../../../common/src/version-ranges';
-import { parseVersion } from '../../../../common/src/versions';
+import { compareVersions, parseVersion, type Version } from '../../../../common/src/versions';
 import { spend } from '../budget';
 import { TemplateError } from '../faults';
-import { GoVersion } from '../go/semver';
+import { GoObject } from '../values';
 import { computes, type Functions } from './definition';
 
 export const versionFunctions: Functions = {
@@ -29,4 +29,31 @@ export const versionFunctions: Functions = {
 
 function malformed(what: string): never {
   throw new TemplateError(`the ${what} is malformed`);
+}
+
+// A version as a template sees it: the value that Sprig's `semver` returns.
+
+export class GoVersion extends GoObject implements Version {
+  constructor(
+    readonly numbers: Version['numbers'],
+    readonly prerelease: string,
+    readonly metadata: string,
+    readonly original: string,
+    readonly type = '*semver.Version',
+  ) {
+    super();
+  }
+
+  override text(): string {
+    const { numbers, prerelease, metadata } = this;
+    return numbers.join('.') + (prerelease && `-${prerelease}`) + (metadata && `+${metadata}`);
+  }
+
+  override encoded(): string {
+    return this.text();
+  }
+
+  compare(other: Version): number {
+    return compareVersions(this, other);
+  }
 }

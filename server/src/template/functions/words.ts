@@ -58,9 +58,8 @@ export const wordFunctions: Functions = {
   abbrevboth: computes(
     'offset:int width:int text:string -> string',
     'Shortens a text at both ends, keeping what follows OFFSET.',
-    (offset, width, text) => {
-      return width < 4 || (offset > 0 && width < 7) ? text : abbreviate(text, offset, width);
-    },
+    (offset, width, text) =>
+      width < 4 || (offset > 0 && width < 7) ? text : abbreviate(text, offset, width),
   ),
   wrap: computes(
     'width:int text:string -> string',

@@ -51,9 +51,10 @@ function stringText(text: string, { raw }: Style): string {
   const quoted = JSON.stringify(text).replace(/\\\\|\\ud[89a-f]../g, (escape) =>
     escape === '\\\\' ? escape : '\\ufffd',
   );
-  return quoted.replace(raw ? /[\u2028\u2029]/g : /[<>&\u2028\u2029]/g, (character) => {
-    return `\\u${hex(character.charCodeAt(0), 4)}`;
-  });
+  return quoted.replace(
+    raw ? /[\u2028\u2029]/g : /[<>&\u2028\u2029]/g,
+    (character) => `\\u${hex(character.charCodeAt(0), 4)}`,
+  );
 }
 
 export function decodeJson(text: string): Value {

@@ -19,9 +19,9 @@ export function escapeUrl(text: string, kept: string): string {
   spend(10 + text.length);
   return toBytes(text)
     .toString('latin1')
-    .replace(/[^\w.~-]/g, (byte) => {
-      return kept.includes(byte) ? byte : `%${hex(byte.charCodeAt(0), 2).toUpperCase()}`;
-    });
+    .replace(/[^\w.~-]/g, (byte) =>
+      kept.includes(byte) ? byte : `%${hex(byte.charCodeAt(0), 2).toUpperCase()}`,
+    );
 }
 
 function unescapeUrl(text: string): string {

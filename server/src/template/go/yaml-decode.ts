@@ -1,13 +1,13 @@
 import { descend, spend } from '../budget';
 import { LimitError, TemplateError } from '../faults';
 import type { YamlText, YamlTree } from '../host';
-import { Recent } from '../recent';
-import { shapeUnknownLines } from '../run/line-shapes';
+import { TextCache } from '../text-cache';
 import { unknownInText, unknownOfText, type Unknown } from '../unknown';
+import { shapeUnknownLines } from '../unknown-lines';
 import { OpenMap, type Value, type ValueMap } from '../values';
 import { resolveScalar } from './yaml-scalar';
 
-const decoded = new Recent<Value | TemplateError>();
+const decoded = new TextCache<Value | TemplateError>();
 
 /** The first document of a text. The result is shared between calls: copy it before changing it. */
 export function decodeYaml(text: string, parseYaml: (text: string) => YamlText): Value {
@@ -56,8 +56,8 @@ function valueOf(node: YamlTree, depth: number): Value {
   for (const { key, value } of node.entries) {
     if (key.type !== 'str')
       throw new TemplateError('the text has a key that is not a string. Put it in quotes');
-    const doubt = unknownInText(String(key.value));
-    if (doubt) unknown ??= doubt;
+    const unknownKey = unknownInText(String(key.value));
+    if (unknownKey) unknown ??= unknownKey;
     else map.set(String(key.value), valueOf(value, depth + 1));
   }
   return unknown ? new OpenMap(unknown, map) : map;

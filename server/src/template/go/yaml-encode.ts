@@ -10,13 +10,13 @@ import { Time } from './time';
 import { resolveScalar } from './yaml-scalar';
 
 /** The entry that a stretch of output belongs to. */
-export interface Entry {
+export interface EncodedEntry {
   readonly container: ValueMap | Value[];
   readonly key: string | number;
 }
 
 /** Gets the output in order. `value` is set where the text is a scalar's; else it is a key or a dash. */
-type Listener = (text: string, entry: Entry | undefined, value?: Value) => void;
+type Listener = (text: string, entry: EncodedEntry | undefined, value?: Value) => void;
 
 export function encodeYaml(root: Value, listener?: Listener): string {
   let output = '';
@@ -28,7 +28,12 @@ export function encodeYaml(root: Value, listener?: Listener): string {
   };
 
   /** `lead` is what the line holds already: a key, or a dash after which a collection may go on. */
-  const node = (value: Value, depth: number, lead: 'nothing' | 'key' | 'dash', entry?: Entry) => {
+  const node = (
+    value: Value,
+    depth: number,
+    lead: 'nothing' | 'key' | 'dash',
+    entry?: EncodedEntry,
+  ) => {
     descend(depth);
     const margin = '  '.repeat(depth);
     const collection = collectionOf(value);

@@ -1,9 +1,9 @@
 import type { Range, Span } from '../../text/spans';
-import { LimitError, limitMessage, limits, type Fault, type FaultDetail } from '../faults';
+import { LimitError, limitMessage, limits, type Fault, type TemplateFaultDetail } from '../faults';
 import type {
   Body,
   ControlNode,
-  Definition,
+  TemplateDefinition,
   Pipeline,
   StringLiteral,
   Template,
@@ -11,7 +11,7 @@ import type {
 } from '../syntax';
 import { lex, type ActionChunk, type Chunk } from './lexer';
 import { literalValue } from './literals';
-import { PipelineParser, type Surroundings } from './pipeline';
+import { PipelineParser, type EnclosingParser } from './pipeline';
 import { guessRoles, keywordOf, type Keyword, type Roles } from './roles';
 
 /** Always gives a tree. `offset` is where the text starts in its file, as for a later part. */
@@ -22,22 +22,25 @@ export function parse(text: string, file: string, offset = 0): Template {
     if (!(error instanceof LimitError)) throw error;
     const start = offset + text.indexOf('{{');
     const { limit, message } = error;
-    const fault: Fault = {
-      kind: 'limit',
-      limit,
-      message,
-      span: { file, start, end: start + 2 },
-      certain: true,
-    };
-    return {
-      file,
-      start: offset,
-      end: offset + text.length,
-      nodes: [],
-      definitions: [],
-      faults: [fault],
-    };
+    const span = { file, start, end: start + 2 };
+    const faults = [{ kind: 'limit', limit, message, span, certain: true } as const];
+    return { file, start: offset, end: offset + text.length, nodes: [], definitions: [], faults };
   }
+}
+
+/** Whether rendering could change the text. It is much quicker than parsing it. */
+export const hasActions = (text: string): boolean => text.includes('{{');
+
+/**
+ * The actions and comments on the first line of `range` that has any. It serves messages about a
+ * text that is not rendered, so it reads only the start of a very long line.
+ */
+export function firstActions(text: string, range: Range = { start: 0, end: text.length }) {
+  const from = text.indexOf('{{', range.start);
+  const [line = ''] = text.slice(from, Math.min(range.end, from + 2000)).split(/\r?\n/, 1);
+  return (from < 0 ? [] : lex(line))
+    .filter((chunk) => chunk.kind !== 'text')
+    .map(({ start, end, tokens }) => ({ start: from + start, end: from + end, first: tokens[0] }));
 }
 
 /** Whether a body is blank, so that another definition of its name stands. */
@@ -48,11 +51,11 @@ export function isBlank(body: Body): boolean {
   );
 }
 
-class Parser implements Surroundings {
+class Parser implements EnclosingParser {
   variables = ['$'];
   private readonly chunks: readonly Chunk[];
   private readonly roles: Roles;
-  private readonly definitions: Definition[] = [];
+  private readonly definitions: TemplateDefinition[] = [];
   private readonly defined = new Set<string>();
   private readonly faults: Fault[] = [];
   /** The actions that opened the blocks around the current chunk. */
@@ -95,7 +98,7 @@ class Parser implements Surroundings {
     return this.located({}, range);
   }
 
-  report(range: Range, message: string, detail: FaultDetail = { kind: 'syntax' }): void {
+  report(range: Range, message: string, detail: TemplateFaultDetail = { kind: 'syntax' }): void {
     if (this.reported || this.tooDeep) return;
     this.reported = detail.kind !== 'unknown-function';
     this.faults.push({ ...detail, message, span: this.span(range), certain: true });
@@ -286,8 +289,8 @@ class Parser implements Surroundings {
   }
 
   private pipeline(chunk: ActionChunk, skip: number, subject?: string): Pipeline {
-    const damaged = this.reported || this.roles.guesses.has(chunk);
-    return new PipelineParser(chunk.tokens.slice(skip), chunk, this).parse(subject, damaged);
+    const isReported = this.reported || this.roles.guesses.has(chunk);
+    return new PipelineParser(chunk.tokens.slice(skip), chunk, this).parse(subject, isReported);
   }
 
   /** Moves past an action, and reports what is wrong with it whatever its role. */

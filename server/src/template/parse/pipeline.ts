@@ -1,5 +1,5 @@
 import type { Range, Span } from '../../text/spans';
-import { limitMessage, limits, type FaultDetail } from '../faults';
+import { limitMessage, limits, type TemplateFaultDetail } from '../faults';
 import { findFunction, isHelmOnly } from '../functions/table';
 import type { Command, Field, Operand, Pipeline, Variable } from '../syntax';
 import type { Token } from './lexer';
@@ -7,12 +7,12 @@ import { literalValue } from './literals';
 import { isKeyword } from './roles';
 
 /** What the parser of a pipeline needs from that of the template. */
-export interface Surroundings {
+export interface EnclosingParser {
   /** The variables in scope. A declaration adds to it. */
   readonly variables: string[];
   /** Gives a new node its place. Spreading a span into each would double the time of a parse. */
   located<const T extends object>(node: T, range: Range): T & Span;
-  report(range: Range, message: string, detail?: FaultDetail): void;
+  report(range: Range, message: string, detail?: TemplateFaultDetail): void;
 }
 
 /** Reads one action's pipeline. It stops at the first syntax error, and keeps what it has read. */
@@ -24,20 +24,23 @@ export class PipelineParser {
     private readonly tokens: readonly Token[],
     /** Where an error goes when there is no token to put it on. */
     private readonly action: Range,
-    private readonly around: Surroundings,
+    private readonly enclosing: EnclosingParser,
   ) {}
 
   /** `subject` is the keyword before it. With `damaged`, its error has been reported already. */
-  parse(subject: string | undefined, damaged: boolean): Pipeline {
+  parse(subject: string | undefined, isReported: boolean): Pipeline {
     const [first] = this.tokens;
     const range = first ? { start: first.start, end: this.tokens.at(-1)?.end ?? 0 } : this.action;
     const pipeline = this.pipeline(subject, 0);
     const extra = this.tokens[this.index];
     if (extra) this.fail(extra, 'This `)` closes nothing.');
-    const broken = damaged || this.stopped;
+    const broken = isReported || this.stopped;
     const variables = broken ? this.declareAll() : pipeline.variables;
     const { assigns, commands } = pipeline;
-    return this.around.located({ kind: 'pipeline', variables, assigns, commands, broken }, range);
+    return this.enclosing.located(
+      { kind: 'pipeline', variables, assigns, commands, broken },
+      range,
+    );
   }
 
   private pipeline(subject: string | undefined, depth: number): Omit<Pipeline, keyof Span> {
@@ -82,15 +85,16 @@ export class PipelineParser {
   /** What a broken action may have meant to declare, so that later uses are no errors. */
   private declareAll(): Variable[] {
     const mark = this.tokens.findIndex(({ text }) => text === ':=' || text === '=');
-    const names = this.tokens.filter(({ kind, text }, index) => {
-      return kind === 'variable' && (index < mark || !this.around.variables.includes(text));
-    });
+    const names = this.tokens.filter(
+      ({ kind, text }, index) =>
+        kind === 'variable' && (index < mark || !this.enclosing.variables.includes(text)),
+    );
     return names.map((name) => this.declare(name));
   }
 
   private declare(name: Token): Variable {
-    this.around.variables.push(name.text);
-    return this.around.located({ kind: 'variable', name: name.text }, name);
+    this.enclosing.variables.push(name.text);
+    return this.enclosing.located({ kind: 'variable', name: name.text }, name);
   }
 
   private command(depth: number): Command | undefined {
@@ -119,13 +123,13 @@ export class PipelineParser {
     if (!first || this.stopped) return undefined;
     const target: Operand | undefined =
       first.kind === 'field'
-        ? this.around.located({ kind: 'dot' }, { start: first.start, end: first.start })
+        ? this.enclosing.located({ kind: 'dot' }, { start: first.start, end: first.start })
         : this.term(first, depth);
     const fields: Field[] = [];
     for (let token; (token = this.tokens[this.index]); this.index++) {
       if (token.kind !== 'field' || (token !== first && !this.touches())) break;
       const range = { start: token.start + 1, end: token.end };
-      fields.push(this.around.located({ name: token.text.slice(1) }, range));
+      fields.push(this.enclosing.located({ name: token.text.slice(1) }, range));
     }
     const last = fields.at(-1);
     if (!target || !last) return target;
@@ -140,19 +144,19 @@ export class PipelineParser {
     this.index++;
     switch (kind) {
       case 'dot':
-        return this.around.located({ kind: 'dot' }, token);
+        return this.enclosing.located({ kind: 'dot' }, token);
       case 'word':
         return this.word(token);
       case 'variable':
-        if (!this.around.variables.includes(text)) {
+        if (!this.enclosing.variables.includes(text)) {
           this.fail(token, `The variable \`${text}\` is not declared here.`);
         }
-        return this.around.located({ kind: 'variable', name: text }, token);
+        return this.enclosing.located({ kind: 'variable', name: text }, token);
       case 'string':
       case 'character':
       case 'number': {
         const value = literalValue(token);
-        if (value !== undefined) return this.around.located({ kind: 'literal', value }, token);
+        if (value !== undefined) return this.enclosing.located({ kind: 'literal', value }, token);
         return this.fail(token, malformed(token));
       }
       default:
@@ -163,18 +167,18 @@ export class PipelineParser {
 
   private word(token: Token): Operand | undefined {
     const name = token.text;
-    if (name === 'nil') return this.around.located({ kind: 'literal', value: null }, token);
+    if (name === 'nil') return this.enclosing.located({ kind: 'literal', value: null }, token);
     if (name === 'true' || name === 'false')
-      return this.around.located({ kind: 'literal', value: name === 'true' }, token);
+      return this.enclosing.located({ kind: 'literal', value: name === 'true' }, token);
     if (isKeyword(name)) return this.fail(token, `\`${name}\` can only start an action.`);
     if (!findFunction(name)) {
       const helmOnly = isHelmOnly(name);
       const message = helmOnly
         ? `\`${name}\` is a function of Helm's chart templates, which helmfile does not have.`
         : `There is no function \`${name}\`.`;
-      this.around.report(token, message, { kind: 'unknown-function', name, helmOnly });
+      this.enclosing.report(token, message, { kind: 'unknown-function', name, helmOnly });
     }
-    return this.around.located({ kind: 'function', name }, token);
+    return this.enclosing.located({ kind: 'function', name }, token);
   }
 
   private parenthesized(open: Token, depth: number): Operand | undefined {
@@ -185,7 +189,7 @@ export class PipelineParser {
     if (this.at(')')) this.index++;
     else this.fail(open, 'This `(` is never closed.');
     const end = this.tokens[this.index - 1]?.end ?? open.end;
-    return this.around.located(pipeline, { start: open.start, end });
+    return this.enclosing.located(pipeline, { start: open.start, end });
   }
 
   private at(text: string): boolean {
@@ -201,8 +205,8 @@ export class PipelineParser {
     return this.tokens[this.index]?.start === this.tokens[this.index - 1]?.end;
   }
 
-  private fail(range: Range | undefined, message: string, detail?: FaultDetail): undefined {
-    if (!this.stopped) this.around.report(range ?? this.action, message, detail);
+  private fail(range: Range | undefined, message: string, detail?: TemplateFaultDetail): undefined {
+    if (!this.stopped) this.enclosing.report(range ?? this.action, message, detail);
     this.stopped = true;
     return undefined;
   }

@@ -1,0 +1,73 @@
+// Which state files `-f` stands for, and the values that the command line hands them.
+import { compareText, type ValueMap } from '../../template';
+import { resolvePath } from '../../text/paths';
+import { parseYaml } from '../../yaml';
+import { WrittenText, type EnvironmentScope, type Files } from '../model';
+import type { Findings } from '../sources/findings';
+import type { Reader } from '../sources/reader';
+import { parseRemote } from '../sources/remote';
+import { commandLineValues } from '../values/assignments';
+import { noValues } from '../values/merge';
+import { emptyScope } from '../values/scope';
+import { loadValuesList } from './state-values';
+
+const defaultFiles = ['helmfile.yaml', 'helmfile.yaml.gotmpl'];
+const defaultFolder = 'helmfile.d';
+export const defaultNames = [...defaultFiles, defaultFolder];
+
+/** Ends a load before any state file is read. Its message is for the user. */
+export class EntryError extends Error {}
+
+/** The path that `-f` gives, or else the one that helmfile looks for. */
+export function entryPath(reader: Reader): string {
+  const { cwd, file } = reader.settings;
+  if (file) {
+    const path = resolvePath(cwd, file);
+    if (reader.stat(path) !== 'missing') return path;
+    throw new EntryError(
+      parseRemote(file)
+        ? `The state file ${file} is remote, and nothing is fetched. Download it first.`
+        : `The state file ${file} does not exist.`,
+    );
+  }
+  const isThere = (name: string, kind: string) => reader.stat(resolvePath(cwd, name)) === kind;
+  const found = defaultFiles.filter((name) => isThere(name, 'file'));
+  if (isThere(defaultFolder, 'folder')) found.push(defaultFolder);
+  if (found.length > 1) {
+    throw new EntryError(`Both ${found[0]} and ${found[1]} exist. Remove one, or choose with -f.`);
+  }
+  if (found[0] !== undefined) return resolvePath(cwd, found[0]);
+  throw new EntryError(
+    `No state file found: this folder has no ${defaultFiles.join(', ')} or ${defaultFolder}. Name one with -f.`,
+  );
+}
+
+/** What helmfile loads from a folder: every YAML file and YAML template in it, in byte order. */
+export function stateFilesIn(files: Files, folder: string): string[] {
+  return (files.list(folder) ?? [])
+    .filter((name) => /\.y.*ml(\.gotmpl)?$/.test(name))
+    .sort(compareText)
+    .map((name) => resolvePath(folder, name));
+}
+
+/** The `--state-values-*` flags, for an entry file whose relative paths start from `findings.folder`. */
+export function commandLineScope(findings: Findings, file: string): EnvironmentScope | undefined {
+  const { reader } = findings;
+  const { environment, stateValuesFiles, stateValuesSet, stateValuesSetString } = reader.settings;
+  if (stateValuesFiles.length + stateValuesSet.length + stateValuesSetString.length === 0) {
+    return undefined;
+  }
+  const overrides = reader.step('assignments', [], (): ValueMap => {
+    const values = commandLineValues(stateValuesSet, stateValuesSetString);
+    if (typeof values === 'string') throw new EntryError(values);
+    return values.size > 0 ? values : noValues;
+  });
+
+  // A flag is written in no file, so what goes wrong with it is placed at the entry file's start.
+  const [node] = parseYaml('~', () => ({ file, start: 0, end: 0 })).documents;
+  const paths = node ? stateValuesFiles.map((path) => new WrittenText(path, node)) : [];
+  const entries = paths.map((path) => ({ kind: 'path', path }) as const);
+  const scope = emptyScope(environment);
+  const values = loadValuesList(findings, entries, { role: 'state-values', scope });
+  return { ...scope, values, overrides };
+}

@@ -1,0 +1,128 @@
+// The `helmfiles` entries of a state.
+import { parseSelector } from '../../../../common/src/selectors';
+import { entryOf, type YamlNode } from '../../yaml';
+import {
+  fieldOf,
+  itemsOf,
+  writtenItems,
+  WrittenText,
+  writtenValue,
+  type Include,
+  type PathReference,
+  type Written,
+} from '../model';
+import { hidingOf, presenceOf } from '../model/marks';
+import { listIn, valuesEntry, type Spec } from '../model/spec';
+import { readBool } from '../schema';
+import type { Findings } from '../sources/findings';
+import { unknownContentOfPath, resolveReference } from '../sources/references';
+import { emptyScope } from '../values/scope';
+import { loadValuesList, overUnknownLayer } from './state-values';
+
+/** What each entry's path matched, when the part or base that holds it was loaded. */
+export type Expansions = Map<YamlNode, PathReference>;
+
+/** Resolves a part's paths under that part's own `missingFileHandler`. */
+export function expandIncludes(findings: Findings, spec: Spec, expansions: Expansions): void {
+  const handler = writtenValue(spec.fields.get('missingFileHandler'));
+  const items = listIn(spec, 'helmfiles');
+  let isEmpty = true;
+  for (const node of items) {
+    const reference =
+      expansions.get(node) ??
+      findings.under(presenceOf(node), () => expand(findings, node, handler));
+    if (!reference) continue;
+    expansions.set(node, reference);
+    const unknownContent = unknownContentOfPath(reference, handler);
+    if (unknownContent) findings.noteUnknownContent(unknownContent);
+    isEmpty &&= reference.files.length === 0 && !reference.unknown;
+  }
+  // Entries that match nothing are dropped first, and an empty list replaces no earlier one.
+  if (isEmpty) spec.lists.delete('helmfiles');
+}
+
+export function readIncludes(findings: Findings, spec: Spec, expansions: Expansions): Include[] {
+  return listIn(spec, 'helmfiles').flatMap((node) => {
+    const reference = expansions.get(node);
+    if (!reference) return [];
+    return [findings.under(presenceOf(node), () => readInclude(findings, node, reference))];
+  });
+}
+
+function expand(findings: Findings, node: YamlNode, handler: Written<string> | undefined) {
+  const unknownContent = hidingOf(node, 'path');
+  // helmfile takes a number or a boolean for an empty path.
+  const written =
+    node.kind === 'scalar'
+      ? new WrittenText(node.type === 'str' ? node.text : '', node)
+      : fieldOf(node, 'path');
+  const path = written ?? new WrittenText(unknownContent?.placeholder() ?? '', node);
+  const selectors = entryOf(node, 'selectors');
+  if (node.kind === 'list') return undefined;
+  if (path.value === '' && selectors?.value.kind === 'list') {
+    findings.report(selectors.key.origin, { kind: 'selectors-without-path' });
+    return undefined;
+  }
+  return resolveReference(findings, 'helmfile', path, handler);
+}
+
+function readInclude(findings: Findings, node: YamlNode, reference: PathReference): Include {
+  const selectors = readSelectors(node);
+  const inherited = entryOf(node, 'selectorsInherited');
+  const selectorsInherited = readBool(inherited?.value) ?? false;
+  if (inherited && selectorsInherited && selectors?.some(({ unknown }) => !unknown)) {
+    findings.report(inherited.key.origin, { kind: 'selectors-with-inherited' });
+  }
+  for (const selector of selectors ?? []) checkSelector(findings, selector);
+
+  const values = itemsOf(node, 'values').map(valuesEntry);
+  const [givenValues, faults] = findings.watch(() =>
+    reference.files.length > 0 ? loadGivenValues(findings, node, values) : undefined,
+  );
+  return {
+    node,
+    reference,
+    selectors,
+    selectorsInherited,
+    inherits: writtenItems(itemsOf(node, 'inherits')).map(({ value }) => value),
+    values,
+    givenValues,
+    faults,
+    uncertain: presenceOf(node),
+  };
+}
+
+function readSelectors(node: YamlNode): Written<string>[] | undefined {
+  if (node.kind !== 'map') return undefined;
+  const list = entryOf(node, 'selectors')?.value;
+  const unknownContent = hidingOf(node, 'selectors');
+  if (unknownContent) return [new WrittenText(unknownContent.placeholder(), list ?? node)];
+  if (list?.kind !== 'list') return undefined;
+  return writtenItems(list.items).map((selector) => {
+    const unknownCondition = presenceOf(selector.node);
+    return unknownCondition
+      ? new WrittenText(unknownCondition.placeholder(), selector.node)
+      : selector;
+  });
+}
+
+function checkSelector(findings: Findings, selector: Written<string>): void {
+  if (selector.unknown) return;
+  const { origin, value } = selector;
+  const quotes = selector.node.kind === 'scalar' && selector.node.style !== 'plain' ? 1 : 0;
+  const isVerbatim = origin.end - origin.start === value.length + 2 * quotes;
+  for (const error of parseSelector(value).errors) {
+    const start = origin.start + quotes;
+    const term = { ...origin, start: start + error.start, end: start + error.end };
+    const place = isVerbatim && error.end > error.start ? term : origin;
+    findings.report(place, { kind: 'selector-syntax', selector: value, error });
+  }
+}
+
+function loadGivenValues(findings: Findings, node: YamlNode, entries: Include['values']) {
+  const unknownContent = node.kind === 'map' ? hidingOf(node, 'values') : undefined;
+  if (entries.length === 0 && !unknownContent) return undefined;
+  const scope = emptyScope(findings.reader.settings.environment);
+  const values = loadValuesList(findings, entries, { role: 'helmfile-values', scope });
+  return overUnknownLayer(findings, values, unknownContent);
+}

@@ -1,0 +1,121 @@
+// One part of a state file or base: rendered, parsed, and checked against the key table.
+import { closest, distance } from 'fastest-levenshtein';
+import { hasActions, unknownInText, type RenderOptions } from '../../template';
+import { isTemplateName } from '../../text/paths';
+import type { YamlNode } from '../../yaml';
+import type { EnvironmentScope, Fault } from '../model';
+import { markUnknownContent, unknownAt } from '../model/marks';
+import type { Settings } from '../model/options';
+import { checkSchema, type SchemaFault } from '../schema';
+import { markBrokenPieces } from '../sources/broken-syntax';
+import type { Findings } from '../sources/findings';
+import { parsePlain, parseRendered, type ParsedSource } from '../sources/parse';
+import { parseTemplate, FolderRenderer } from '../sources/rendering';
+import type { PartText } from '../sources/text-checks';
+import { mergedValues } from '../values/scope';
+import { scopeInputs, stateData } from '../values/template-data';
+
+/** A file with more unknown keys than this is no state file with typos. */
+const mostMisspellings = 300;
+
+const droppable = ['releases', 'templates', 'environments', 'repositories', 'bases'];
+
+function isRendered(file: string, settings: Settings): boolean {
+  return isTemplateName(file) || settings.rendersYaml || settings.isVersion0;
+}
+
+export function readPart(
+  findings: Findings,
+  file: string,
+  slice: PartText,
+  scope: EnvironmentScope,
+  options?: RenderOptions,
+): ParsedSource {
+  const { reader, folder } = findings;
+  const { settings } = reader;
+  const { index, start, text } = slice;
+  if (!isRendered(file, settings) || !hasActions(text)) {
+    const inputs = [text, start, settings.version, settings.usesYamlV2];
+    const plain = reader.parse(`part ${index} ${file}`, inputs, () =>
+      checked(parsePlain(text, file, 'state', settings, start), settings),
+    );
+    if (!isRendered(file, settings)) return plain;
+    const faults = new FolderRenderer(reader, folder).partialFaults('state', mergedValues(scope));
+    return { ...plain, faults: [...faults, ...plain.faults] };
+  }
+
+  const template = parseTemplate(reader, text, file, index, start);
+  return reader.step(
+    `part ${index} ${file}`,
+    [template, options?.lenient, ...scopeInputs(scope)],
+    () => {
+      const values = mergedValues(scope);
+      const renderer = new FolderRenderer(reader, folder);
+      const rendered = renderer.render(
+        template,
+        stateData(scope, values, settings.namespace),
+        options,
+      );
+      const parsed = checked(parseRendered(rendered, 'state', settings), settings);
+      return {
+        ...parsed,
+        faults: [...renderer.faults(rendered, 'state', values), ...parsed.faults],
+      };
+    },
+  );
+}
+
+/** Adds the schema's faults, and marks what each mistake hides, so that nothing follows from it. */
+function checked(parsed: ParsedSource, { version }: Settings): ParsedSource {
+  const { source, brokenSyntax } = parsed;
+  const map = source.rendered?.rendering.map;
+  const isUnknown = (text: string) => unknownInText(text) !== undefined;
+  const faults: Fault[] = [...parsed.faults];
+  const wrongTypes = new Set<YamlNode>();
+
+  for (const document of source.documents) {
+    const isSound = brokenSyntax && markBrokenPieces(document, source.text, brokenSyntax);
+    for (const fault of checkSchema(document, { version, isUnknown })) {
+      const { start } = fault.kind === 'wrong-type' ? fault.node : fault.entry.key;
+      if (isSound && !isSound(start)) continue;
+      const stops = fault.fatal && !map?.unknownConditionAt(start) ? 'list' : 'nothing';
+      faults.push({ kind: 'schema', origin: fault.origin, stops, fault });
+      if (fault.kind === 'wrong-type') wrongTypes.add(fault.node);
+      else if (faults.length <= mostMisspellings) markMisspelt(fault);
+    }
+    if (wrongTypes.size > 0) markWrongTypes(document, wrongTypes);
+    markDropped(document, parsed.faults);
+  }
+  return { ...parsed, faults };
+}
+
+function markMisspelt(fault: Exclude<SchemaFault, { kind: 'wrong-type' }>): void {
+  if (fault.kind !== 'unknown-key') return;
+  const written = fault.entry.key.text.toLowerCase();
+  const meant = closest(written, [...fault.record.keys.keys()]);
+  const isPresent = fault.parent.entries.some(({ key }) => key.text === meant);
+  const mostTypos = written.length > 7 ? 3 : 2;
+  if (!isPresent && distance(written, meant.toLowerCase()) <= mostTypos) {
+    markUnknownContent(fault.parent, meant, unknownAt('fault', fault.origin));
+  }
+}
+
+/** What a repeated key holds is left out. A second `name` is usually a release that lost its dash. */
+function markDropped(document: YamlNode, faults: readonly Fault[]): void {
+  for (const each of faults) {
+    if (each.kind !== 'yaml' || each.fault.kind !== 'duplicate-key') continue;
+    const key = each.fault.key === 'name' ? 'releases' : each.fault.key;
+    if (droppable.includes(key)) markUnknownContent(document, key, unknownAt('fault', each.origin));
+  }
+}
+
+function markWrongTypes(node: YamlNode, wrong: ReadonlySet<YamlNode>): void {
+  if (node.kind === 'list') for (const item of node.items) markWrongTypes(item, wrong);
+  if (node.kind !== 'map') return;
+  for (const { key, value } of node.entries) {
+    const isWrong =
+      wrong.has(value) || (value.kind === 'list' && value.items.some((item) => wrong.has(item)));
+    if (isWrong) markUnknownContent(node, key.text, unknownAt('fault', value.origin));
+    markWrongTypes(value, wrong);
+  }
+}

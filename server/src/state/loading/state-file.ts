@@ -1,0 +1,244 @@
+// Loads the parts of one state file in order, each with its bases and its values.
+import { firstActions, Unknown } from '../../template';
+import { isTemplateName } from '../../text/paths';
+import type { Origin } from '../../text/spans';
+import { entryOf } from '../../yaml';
+import {
+  writtenItems,
+  type EnvironmentScope,
+  type FileText,
+  type Skip,
+  type Written,
+} from '../model';
+import { anyKey, presenceOf, unknownAt } from '../model/marks';
+import { defaultEnvironment } from '../model/options';
+import {
+  emptySpec,
+  unknownContentIn,
+  listIn,
+  mergeDocument,
+  mergeLayer,
+  mergePart,
+  readSpec,
+  type Spec,
+} from '../model/spec';
+import { Findings } from '../sources/findings';
+import { unknownContentOfPath, readText, resolveReference } from '../sources/references';
+import {
+  checkText,
+  encodingFaults,
+  firstLine,
+  splitParts,
+  type PartText,
+} from '../sources/text-checks';
+import {
+  emptyScope,
+  findClash,
+  layerScopes,
+  mergedValues,
+  overrideScope,
+  reparsed,
+} from '../values/scope';
+import { expandIncludes, type Expansions } from './includes';
+import { readPart } from './parts';
+import { loadScope } from './state-values';
+
+/** Each part merges all before it, so their number is bounded. */
+const mostParts = 2000;
+/** A base that is named many times adds its items each time. */
+const mostItems = 50_000;
+
+export interface LoadedFile {
+  readonly spec: Spec;
+  readonly scope: EnvironmentScope;
+  /** What `.Values` holds from here on: that of the last part. */
+  readonly lastScope: EnvironmentScope;
+  readonly skipped?: Skip;
+}
+
+interface StateFileContext {
+  readonly findings: Findings;
+  readonly expansions: Expansions;
+  /** From the includer or the command line. It beats all that the file declares. */
+  readonly given?: EnvironmentScope;
+  /** What the file starts with, and may override: a base gets that of the part that names it. */
+  readonly inherited?: EnvironmentScope;
+  /** Set for a base: the item that names it. */
+  readonly base?: Origin;
+  readonly isFirstPass?: boolean;
+}
+
+export function loadStateFile(
+  context: StateFileContext,
+  file: string,
+  content: FileText,
+): LoadedFile {
+  const { findings, given, inherited, base } = context;
+  const { environment } = findings.reader.settings;
+  checkRawText(findings, file, content);
+
+  const spec = emptySpec();
+  let scope = inherited ?? emptyScope(environment);
+  let lastScope = scope;
+  const mayBeSkipped = () =>
+    !base &&
+    environment !== defaultEnvironment &&
+    !spec.environments.has(environment) &&
+    !unknownContentIn(spec, 'environments');
+
+  for (const slice of splitParts(content.text)) {
+    if (findings.isOverLimit || findings.parts.length >= mostParts) {
+      const origin = base ?? { file, start: slice.start, end: slice.start };
+      const what = 'parts in a state file and its bases';
+      if (!findings.isOverLimit) findings.report(origin, { kind: 'limit', what, limit: mostParts });
+      spec.unknownContent.set(anyKey, unknownAt('fault', origin));
+      break;
+    }
+    const part = loadPart(context, file, slice, reparsed(layerScopes(scope, given)));
+    findings.addAll(encodingFaults(part.source, content, 'state'));
+    mergePart(spec, part.spec, findings.lostOverrides);
+    lastScope = part.scope;
+    scope = slice.index === 0 ? part.scope : overrideScope(scope, part.scope);
+
+    const [first] = spec.environments.values();
+    if (first && mayBeSkipped()) {
+      const { origin } = entryOf(part.source.documents[0], 'environments')?.key ?? first.name;
+      return { spec, scope, lastScope, skipped: { reason: 'environment-undefined', origin } };
+    }
+  }
+  if (!mayBeSkipped() || given || inherited) return { spec, scope, lastScope };
+  const origin = firstLine(file, content.text);
+  return { spec, scope, lastScope, skipped: { reason: 'no-environments', origin } };
+}
+
+function checkRawText(findings: Findings, file: string, content: FileText): void {
+  const { isVersion0, rendersYaml } = findings.reader.settings;
+  for (const [origin, detail] of checkText(file, content)) {
+    const isNew = isVersion0 && detail.kind !== 'no-top-level-key';
+    findings.report(origin, detail, isNew ? 'nothing' : 'list');
+  }
+  const [action] =
+    isVersion0 && !rendersYaml && !isTemplateName(file) ? firstActions(content.text) : [];
+  if (action) {
+    const origin = { file, start: action.start, end: action.end };
+    findings.report(origin, { kind: 'template-in-plain-yaml', use: 'state' }, 'nothing');
+  }
+}
+
+function loadPart(
+  context: StateFileContext,
+  file: string,
+  slice: PartText,
+  before: EnvironmentScope,
+) {
+  const { isVersion0 } = context.findings.reader.settings;
+  const seen = isVersion0 ? scopeOfFirstPass(context, file, slice, before) : before;
+  return evaluatePart(context, file, slice, seen, before);
+}
+
+/** helmfile 0.x renders a part twice, so that it sees its own values. The first pass forgives all. */
+function scopeOfFirstPass(
+  context: StateFileContext,
+  file: string,
+  slice: PartText,
+  before: EnvironmentScope,
+): EnvironmentScope {
+  if (!/^(environments|values|bases):/m.test(slice.text)) return before;
+  const { reader, folder } = context.findings;
+  const scratch = {
+    ...context,
+    findings: new Findings(reader, folder),
+    expansions: new Map(),
+    isFirstPass: true,
+  };
+  return evaluatePart(scratch, file, slice, before, before).scope;
+}
+
+/** `seen` is what its template is given, and `before` what its own values are added to. */
+function evaluatePart(
+  context: StateFileContext,
+  file: string,
+  slice: PartText,
+  seen: EnvironmentScope,
+  before: EnvironmentScope,
+) {
+  const { findings, given, base } = context;
+  const { source, faults, brokenSyntax } = readPart(findings, file, slice, seen, {
+    lenient: context.isFirstPass,
+  });
+  findings.parts.push({ ...source, index: slice.index, base, values: mergedValues(seen) });
+  findings.addAll(faults);
+
+  const own = emptySpec();
+  for (const document of source.documents) {
+    const spec = readSpec(document, findings.reader.settings.isVersion0);
+    mergeDocument(own, spec, findings.lostOverrides);
+  }
+  dropLongLists(findings, own);
+  if (brokenSyntax) own.unknownContent.set(anyKey, brokenSyntax.unknown);
+
+  const spec = withBases(context, own, before);
+  const scope = loadScope(findings, spec, before, given);
+  expandIncludes(findings, spec, context.expansions);
+  return { source, spec, scope };
+}
+
+function withBases(context: StateFileContext, own: Spec, scope: EnvironmentScope): Spec {
+  const { findings } = context;
+  const paths = writtenItems(listIn(own, 'bases'));
+  const key = own.lists.get('bases')?.key;
+  const unlisted = own.unknownContent.get('bases');
+  if (unlisted) own.unknownContent.set(anyKey, unlisted);
+  if (!key) return own;
+  if (context.base) {
+    findings.report(key.origin, { kind: 'nested-base' });
+    own.unknownContent.set(anyKey, unknownAt('fault', key.origin));
+    return own;
+  }
+
+  const spec = emptySpec();
+  let merged: EnvironmentScope | undefined;
+  for (const path of paths) {
+    if (findings.isOverLimit) break;
+    const unknownCondition = presenceOf(path.node);
+    const layer = findings.under(unknownCondition, () => loadBase(context, path, scope));
+    if (!(layer instanceof Unknown)) {
+      mergeLayer(spec, layer.spec, findings.lostOverrides);
+      dropLongLists(findings, spec);
+      const clash = merged && !unknownCondition ? findClash(merged, layer.scope) : undefined;
+      if (clash) findings.report(clash.origin ?? path.origin, clash.detail);
+      merged = merged ? overrideScope(merged, layer.scope) : layer.scope;
+    }
+    const unknown = layer instanceof Unknown ? layer : unknownCondition;
+    if (unknown) spec.unknownContent.set(anyKey, unknown).set('bases', unknown);
+  }
+  mergeLayer(spec, own, findings.lostOverrides);
+  return spec;
+}
+
+function dropLongLists(findings: Findings, spec: Spec): void {
+  for (const [name, { key, items }] of spec.lists) {
+    if (items.length <= mostItems) continue;
+    findings.report(key.origin, { kind: 'limit', what: `items in \`${name}\``, limit: mostItems });
+    spec.lists.delete(name);
+    spec.unknownContent.set(anyKey, unknownAt('fault', key.origin));
+  }
+}
+
+function loadBase(
+  context: StateFileContext,
+  path: Written<string>,
+  inherited: EnvironmentScope,
+): LoadedFile | Unknown {
+  const { findings } = context;
+  const reference = resolveReference(findings, 'base', path);
+  const [file] = reference.files;
+  if (file === undefined) return unknownContentOfPath(reference) ?? unknownAt('fault', path.origin);
+  const content = readText(findings, file, path.origin);
+  if (content instanceof Unknown) return content;
+  return loadStateFile(
+    { ...context, given: undefined, inherited, base: path.origin },
+    file,
+    content,
+  );
+}

@@ -1,0 +1,141 @@
+// State values: the lists under `values` and under the selected environment.
+import type { Unknown, ValueMap } from '../../template';
+import {
+  writtenValue,
+  type EnvironmentScope,
+  type PathRole,
+  type ValuesEntry,
+  type Written,
+} from '../model';
+import { presenceOf } from '../model/marks';
+import {
+  unknownContentIn,
+  listIn,
+  valuesEntry,
+  type EnvironmentSpec,
+  type Spec,
+} from '../model/spec';
+import { mergeStrategies } from '../schema';
+import type { Findings } from '../sources/findings';
+import { unknownContentOfPath, resolveReference } from '../sources/references';
+import { loadHclFile, loadSecrets, loadValuesFile, unknownLayer } from '../sources/values-files';
+import { inlineValues } from '../values/convert';
+import { withUnknownEntries, noValues, override } from '../values/merge';
+import { emptyScope, layerScopes, mergedValues } from '../values/scope';
+import { scopeInputs, stateData } from '../values/template-data';
+import { FallbackStack, OverrideStack } from './merge-strategies';
+
+/** Under `fallback`, each item is merged with all before it. */
+const mostFallbacks = 1000;
+
+interface ListOptions {
+  readonly role: PathRole;
+  /** What its templates see. */
+  readonly scope: EnvironmentScope;
+  readonly handler?: Written<string>;
+  /** Earlier items win, and later templates see them. */
+  readonly isFallback?: boolean;
+}
+
+/** The scope after one part, from the one that it saw. `given` beats what the part declares. */
+export function loadScope(
+  findings: Findings,
+  spec: Spec,
+  seen: EnvironmentScope,
+  given?: EnvironmentScope,
+): EnvironmentScope {
+  const environment = spec.environments.get(seen.name);
+  const own = {
+    ...emptyScope(seen.name),
+    kubeContext: environment?.kubeContext?.value ?? '',
+    values: environment ? loadEnvironment(findings, spec, environment, seen) : noValues,
+  };
+  const isOpen = environment
+    ? spec.unknownContent.get('bases')
+    : unknownContentIn(spec, 'environments');
+  own.values = overUnknownLayer(findings, own.values, environment?.unknownContent ?? isOpen);
+  const scope = layerScopes(layerScopes(seen, own), given);
+
+  const entries = listIn(spec, 'values').map(valuesEntry);
+  const defaults = loadValuesList(findings, entries, { role: 'state-values', scope: seen });
+  const upper = overUnknownLayer(findings, defaults, unknownContentIn(spec, 'values'));
+  return { ...scope, defaults: override(scope.defaults, upper) };
+}
+
+export function loadValuesList(
+  findings: Findings,
+  entries: readonly ValuesEntry[],
+  { role, scope, handler, isFallback }: ListOptions,
+): ValueMap {
+  const stack = new (isFallback ? FallbackStack : OverrideStack)(findings.reader);
+  const add = (values: ValueMap, unknownCondition?: Unknown) =>
+    stack.add(unknownCondition ? withUnknownEntries(values, unknownCondition) : values);
+  const hclLayers: ValueMap[] = [];
+
+  const addPath = (path: Written<string>, unknownCondition: Unknown | undefined) => {
+    const reference = resolveReference(findings, role, path, handler);
+    const unknownContent = unknownContentOfPath(reference, handler);
+    if (unknownContent && (reference.unknown || !unknownCondition))
+      add(unknownLayer(findings.reader, unknownContent));
+    for (const file of reference.files) {
+      if (file.endsWith('.hcl')) {
+        hclLayers.push(loadHclFile(findings, file, path.origin));
+        continue;
+      }
+      const seen = stack.seenByFile(mergedValues(scope));
+      const data = () => stateData(scope, seen, '');
+      const input = { use: 'state-values', seen, inputs: () => scopeInputs(scope), data } as const;
+      const values = loadValuesFile(findings, file, () => path.origin, input);
+      add(values, unknownCondition);
+    }
+  };
+
+  for (const [index, entry] of entries.entries()) {
+    const node = entry.kind === 'path' ? entry.path.node : entry.node;
+    if (isFallback && index === mostFallbacks) {
+      const what = 'items of `values` under `fallback`';
+      findings.report(node.origin, { kind: 'limit', what, limit: mostFallbacks });
+      break;
+    }
+    const unknownCondition = presenceOf(node);
+    findings.under(unknownCondition, () => {
+      if (entry.kind === 'path') return addPath(entry.path, unknownCondition);
+      const { values, faults } = inlineValues(entry.node, 'state-values');
+      findings.addAll(faults);
+      add(values, unknownCondition);
+    });
+  }
+  for (const values of hclLayers) add(values);
+  return stack.merged();
+}
+
+function loadEnvironment(
+  findings: Findings,
+  spec: Spec,
+  environment: EnvironmentSpec,
+  scope: EnvironmentScope,
+) {
+  const { mergeStrategy: strategy, missingFileHandler: handler } = environment;
+  if (strategy?.value) findings.checkChoice('mergeStrategy', strategy, mergeStrategies);
+  const isFallback = strategy?.value === 'fallback';
+  const options = { role: 'environment-values', scope, handler, isFallback } as const;
+  let values = loadValuesList(findings, environment.values, options);
+
+  const secretsHandler = handler ?? writtenValue(spec.fields.get('missingFileHandler'));
+  for (const path of environment.secrets) {
+    const layers = findings.under(presenceOf(path.node), () =>
+      loadSecrets(findings, 'environment-secrets', path, secretsHandler),
+    );
+    values = layers.reduce(override, values);
+  }
+  return values;
+}
+
+/** Puts a layer of which nothing is known beneath the values. */
+export function overUnknownLayer(
+  findings: Findings,
+  values: ValueMap,
+  unknown: Unknown | undefined,
+): ValueMap {
+  return unknown ? override(unknownLayer(findings.reader, unknown), values) : values;
+}

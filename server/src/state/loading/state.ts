@@ -1,0 +1,233 @@
+// One state file with its bases, from its text to its releases.
+import { unknownInText, Unknown, type ValueMap } from '../../template';
+import { folderOf } from '../../text/paths';
+import type { Origin } from '../../text/spans';
+import { entryOf, type YamlNode } from '../../yaml';
+import {
+  effective,
+  fieldOf,
+  rawText,
+  textOf,
+  unset,
+  writtenItems,
+  WrittenText,
+  writtenValue,
+  type Effective,
+  type EnvironmentScope,
+  type Release,
+  type Repository,
+  type State,
+  type Written,
+} from '../model';
+import { anyKey, hidingOf, presenceOf } from '../model/marks';
+import { emptySpec, unknownContentIn, listIn, inheritSections, type Spec } from '../model/spec';
+import { FieldRenderer } from '../releases/field-renderer';
+import { Inheritance } from '../releases/inherit';
+import { Lock } from '../releases/lock';
+import { resolveNeeds, type UnresolvedRelease } from '../releases/needs';
+import { buildRelease, readHooks, type ReleaseContext } from '../releases/release';
+import { readBool } from '../schema';
+import { Findings } from '../sources/findings';
+import type { Reader } from '../sources/reader';
+import { readText } from '../sources/references';
+import { emptyScope, mergedValues } from '../values/scope';
+import { readIncludes, type Expansions } from './includes';
+import { loadStateFile, type LoadedFile } from './state-file';
+
+interface StateRequest {
+  readonly key: string;
+  readonly file: string;
+  readonly cwd: string;
+  /** Where it is included; for an entry file, its own start. */
+  readonly namedAt: () => Origin;
+  readonly given?: EnvironmentScope;
+  /** What its `helmfiles` entry hands on under `inherits`. */
+  readonly inheritedSections?: InheritedSections;
+  readonly unknownCondition?: Unknown;
+}
+
+interface InheritedSections {
+  readonly parent: State;
+  readonly sections: readonly string[];
+}
+
+const specs = new WeakMap<State, Spec>();
+
+export function loadState(reader: Reader, request: StateRequest): State {
+  const { key, file, cwd, given, inheritedSections, unknownCondition } = request;
+  const findings = new Findings(reader, folderOf(file), unknownCondition ? 'nothing' : 'list');
+  const expansions: Expansions = new Map();
+  const content = readText(findings, file, request.namedAt());
+  const inherited = inheritedSections?.sections.includes('environments')
+    ? inheritedSections.parent.scope
+    : undefined;
+  const { spec, scope, lastScope, skipped } =
+    content instanceof Unknown
+      ? unreadable(reader, content)
+      : loadStateFile({ findings, expansions, given, inherited }, file, content);
+
+  const parentSpec = inheritedSections && specs.get(inheritedSections.parent);
+  if (parentSpec) inheritSections(spec, parentSpec, inheritedSections.sections);
+  if (skipped) for (const name of ['releases', 'helmfiles']) spec.lists.delete(name);
+  for (const name of skipped ? [] : ['releases', 'helmfiles', 'bases']) {
+    const unknownContent = unknownContentIn(spec, name);
+    if (unknownContent) findings.noteUnknownContent(unknownContent);
+  }
+
+  const values = mergedValues(lastScope);
+  const overrides = overridesOf(findings, spec, skipped === undefined);
+  const repositories = listIn(spec, 'repositories').map(readRepository);
+  const includes = readIncludes(findings, spec, expansions);
+  const inheritance = new Inheritance(findings, spec);
+  const lock = new Lock(
+    findings,
+    file,
+    writtenValue(spec.fields.get('lockFilePath')),
+    repositories,
+  );
+  const releases = buildReleases(
+    spec,
+    scope,
+    values,
+    { findings, inheritance, lock, unknownCondition, ...overrides },
+    key,
+  );
+
+  const references = uniqueBy(findings.references, ({ path }) => path.node);
+  const state: State = {
+    key,
+    file,
+    folder: findings.folder,
+    cwd,
+    skipped,
+    incomplete: findings.incomplete || spec.unknownContent.has('repositories'),
+    parts: findings.parts,
+    bases: references.filter(({ role }) => role === 'base'),
+    environment: scope.name,
+    environments: spec.environments,
+    scope,
+    values,
+    givenValues: given && mergedValues(given),
+    valuesPaths: references.filter(({ role }) => role !== 'base' && role !== 'helmfile'),
+    valuesFiles: uniqueBy(findings.valuesFiles, ({ span }) => span.file),
+    fields: spec.fields,
+    helmDefaults: spec.helmDefaults.fields,
+    helmArgs: writtenItems(listIn(spec.helmDefaults, 'args')).map(({ value }) => value),
+    syncArgs: writtenItems(listIn(spec.helmDefaults, 'syncArgs')).map(({ value }) => value),
+    namespace: overrides.namespace.value,
+    kubeContext: overrides.kubeContext.value,
+    commonLabels: commonLabelsOf(spec),
+    templates: inheritance.templates,
+    repositories,
+    hooks: readHooks(listIn(spec, 'hooks')),
+    includes,
+    releases,
+    lockFile: lock.file,
+    lostOverrides: findings.lostOverrides,
+    faults: findings.faults,
+    gaps: findings.gaps,
+  };
+  specs.set(state, spec);
+  return state;
+}
+
+type Shared = Pick<
+  ReleaseContext,
+  'findings' | 'inheritance' | 'lock' | 'unknownCondition' | 'namespace' | 'kubeContext'
+>;
+
+function buildReleases(
+  spec: Spec,
+  scope: EnvironmentScope,
+  values: ValueMap,
+  shared: Shared,
+  stateKey: string,
+): Release[] {
+  const { findings } = shared;
+  const items = listIn(spec, 'releases');
+  if (items.length === 0) return [];
+  const { kubeContext: flag } = findings.reader.settings;
+  const overrides = {
+    namespace: rawText(shared.namespace),
+    kubeContext: rawText(shared.kubeContext),
+    chart: textOf(spec.fields.get('chart')?.value) ?? '',
+  };
+  const defaultContext = spec.helmDefaults.fields.get('kubeContext');
+  const counts = new Map<string, number>();
+  const context: ReleaseContext = {
+    ...shared,
+    renderer: new FieldRenderer(findings, scope, values, overrides),
+    commonLabels: spec.commonLabels,
+    unknownLabels: spec.unknownContent.get('commonLabels'),
+    defaultContext: flag
+      ? effective(flag)
+      : effective(
+          textOf(defaultContext?.value) ?? spec.unknownContent.get('helmDefaults')?.placeholder(),
+          defaultContext,
+        ),
+    environmentContext: spec.environments.get(scope.name)?.kubeContext ?? unset,
+    keyFor: (id) => numbered(counts, `${stateKey}:${id}`),
+  };
+
+  const unresolved: UnresolvedRelease[] = [];
+  let isComplete = !unknownContentIn(spec, 'releases');
+  for (const node of items) {
+    const unknownContent = hidingOf(node, anyKey);
+    const build = () => buildRelease(context, node);
+    if (node.kind !== 'map') {
+      if (unknownContent) findings.noteUnknownContent(unknownContent);
+      isComplete &&= !unknownContent;
+    } else if (unknownContent?.kind === 'broken-file') unresolved.push(findings.ignoring(build));
+    else unresolved.push(findings.under(presenceOf(node), build));
+  }
+  resolveNeeds(findings, unresolved, isComplete);
+  return unresolved.map(({ release }) => release);
+}
+
+/** The name itself the first time, and then with `#2`, `#3` and so on. */
+export function numbered(counts: Map<string, number>, name: string): string {
+  const count = (counts.get(name) ?? 0) + 1;
+  counts.set(name, count);
+  return count === 1 ? name : `${name}#${count}`;
+}
+
+function overridesOf(findings: Findings, spec: Spec, applies: boolean) {
+  const read = (key: 'namespace' | 'kubeContext'): Effective => {
+    const flag = findings.reader.settings[key];
+    const entry = spec.fields.get(key);
+    const written = writtenValue(entry);
+    if (applies && flag && entry && written?.value && !written.unknown) {
+      findings.report(entry.key.origin, { kind: 'flag-conflict', key });
+    }
+    return flag ? { value: flag } : (written ?? unset);
+  };
+  return { namespace: read('namespace'), kubeContext: read('kubeContext') };
+}
+
+function unreadable(reader: Reader, unknown: Unknown): LoadedFile {
+  const spec = emptySpec();
+  spec.unknownContent.set(anyKey, unknown);
+  const scope = emptyScope(reader.settings.environment);
+  return { spec, scope, lastScope: scope };
+}
+
+function readRepository(node: YamlNode): Repository {
+  const oci = readBool(entryOf(node, 'oci')?.value) ?? false;
+  const unknownContent = hidingOf(node, 'name');
+  const name =
+    fieldOf(node, 'name') ??
+    (unknownContent && new WrittenText(unknownContent.placeholder(), node));
+  return { node, name, url: fieldOf(node, 'url'), oci };
+}
+
+function commonLabelsOf(spec: Spec): Map<string, Written<string>> {
+  const known = [...spec.commonLabels].filter(([key]) => !unknownInText(key));
+  return new Map(
+    known.map(([name, { key, value }]) => [name, new WrittenText(textOf(value) ?? '', value, key)]),
+  );
+}
+
+/** Keeps the last of each. */
+function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => unknown): T[] {
+  return [...new Map(items.map((item) => [keyOf(item), item])).values()];
+}

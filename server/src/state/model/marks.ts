@@ -1,0 +1,142 @@
+// What rendering and checking found out about single nodes, which their readers must know.
+// Few nodes have a mark, and the nodes belong to the parser, so the marks are kept beside them.
+import {
+  Unknown,
+  unknownInText,
+  unknownOfText,
+  type SourceMap,
+  type UnknownKind,
+} from '../../template';
+import { spanOf, type Span } from '../../text/spans';
+import type { YamlEntry, YamlNode } from '../../yaml';
+
+/** Stands for every key of a map. */
+export const anyKey = '*';
+
+const entryConditions = new WeakMap<YamlNode, Unknown>();
+const itemConditions = new WeakMap<YamlNode, Unknown>();
+const sensitive = new WeakSet<YamlNode>();
+/** By a map's entries, which its aliases share. */
+const unknownContents = new WeakMap<readonly YamlEntry[], Map<string, Unknown>>();
+
+/** Why an entry's value may be another: it stands under an unknown condition. */
+export function doubtOf(value: YamlNode): Unknown | undefined {
+  return entryConditions.get(value);
+}
+
+/** Why an item may be absent from its list. */
+export function presenceOf(item: YamlNode): Unknown | undefined {
+  return itemConditions.get(item);
+}
+
+export function isSensitive(node: YamlNode): boolean {
+  return sensitive.has(node);
+}
+
+export function markSensitive(node: YamlNode): void {
+  sensitive.add(node);
+}
+
+/** Why a map may hold something under `key` that does not show: an unknown, or a mistake. */
+export function hidingOf(node: YamlNode, key: string): Unknown | undefined {
+  if (node.kind === 'scalar') return unknownInText(node.text);
+  const byKey = node.kind === 'map' ? unknownContents.get(node.entries) : undefined;
+  return byKey && (byKey.get(key) ?? byKey.get(anyKey));
+}
+
+export function hasUnknownContent(node: YamlNode): boolean {
+  return node.kind === 'map'
+    ? unknownContents.has(node.entries)
+    : hidingOf(node, anyKey) !== undefined;
+}
+
+export function markUnknownContent(node: YamlNode, key: string, unknown: Unknown): void {
+  if (node.kind !== 'map') return;
+  const byKey = unknownContents.get(node.entries) ?? new Map<string, Unknown>();
+  if (!byKey.has(key)) unknownContents.set(node.entries, byKey.set(key, unknown));
+}
+
+/** Marks the nodes of a rendered document by what its source map knows. */
+export function markRendered(document: YamlNode, text: string, map: SourceMap): void {
+  const hasSensitive = map.pieces.some((piece) => piece.sensitive);
+  if (!hasSensitive && map.unknownRegions.length === 0 && !unknownInText(text)) return;
+
+  // An entry's doubt passes to all that it holds. An item's does not: its fields are certain,
+  // given that it is there at all. `given` is an offset in the nearest item above.
+  const visit = (node: YamlNode, given: number, unknownCondition: Unknown | undefined): void => {
+    if (hasSensitive && node.kind !== 'map' && map.isSensitive(node.start, node.end)) {
+      sensitive.add(node);
+    }
+    if (node.kind === 'list') {
+      for (const item of node.items) {
+        const offset = anchorOf(item, given, map);
+        const own = unknownCondition ?? map.unknownConditionAt(offset, given);
+        if (own) itemConditions.set(item, own);
+        visit(item, offset, undefined);
+      }
+      markSharedTails(node.items, given, map);
+    } else if (node.kind === 'map') {
+      for (const { key, value } of node.entries) {
+        const own =
+          unknownCondition ??
+          map.unknownConditionAt(key.start, given) ??
+          (value.kind === 'scalar' ? unknownConditionInText(key, value, map) : undefined);
+        if (own) entryConditions.set(value, own);
+        const unknownKey = unknownInText(key.text);
+        const unknownValue =
+          own ?? (value.kind === 'scalar' ? unknownOfText(value.text) : undefined);
+        if (unknownKey) markUnknownContent(node, anyKey, unknownKey);
+        else if (unknownValue) markUnknownContent(node, key.text, unknownValue);
+        visit(value, given, own);
+      }
+    }
+  };
+  visit(document, -1, undefined);
+}
+
+/** Where each side of an unknown `if` starts an item, the keys after its `end` go to the last alone. */
+function markSharedTails(items: readonly YamlNode[], given: number, map: SourceMap): void {
+  let tail: Unknown | undefined;
+  for (const item of map.unknownRegions.length > 0 ? items.toReversed() : []) {
+    const unknownCondition = itemConditions.get(item);
+    if (!unknownCondition) tail = map.unknownConditionAt(item.start, given);
+    else if (tail) markUnknownContent(item, anyKey, tail);
+  }
+}
+
+/** A scalar may stand under an unknown condition that its key does not, wholly or in some lines. */
+function unknownConditionInText(
+  key: YamlNode,
+  value: YamlNode,
+  map: SourceMap,
+): Unknown | undefined {
+  return value.start > key.start ? map.unknownConditionWithin(key.start, value.end) : undefined;
+}
+
+/** Where an item is most certain to be: its first key may be under a condition of its own. */
+function anchorOf(item: YamlNode, given: number, map: SourceMap): number {
+  const keys = item.kind === 'map' ? item.entries.filter((entry) => !entry.merged) : [];
+  const certain = keys.find(({ key }) => !map.unknownConditionAt(key.start, given));
+  return (certain ?? keys[0])?.key.start ?? item.start;
+}
+
+// The unknowns that come from loading, as opposed to those of template functions.
+
+const causes = {
+  remote: ['external', 'the file is remote, and helmfile has not fetched it yet'],
+  hidden: ['external', 'the file is outside the workspace, which Restricted Mode does not read'],
+  variable: ['external', 'Restricted Mode does not read OS variables'],
+  secret: ['encrypted-value', 'the value is in a file that sops encrypted'],
+  otherSecret: ['partly-read-file', 'the value is in a secrets file'],
+  unreadableSecrets: ['external', 'the secrets file cannot be read without decrypting it'],
+  hcl: ['partly-read-file', 'the value is in an HCL file'],
+  reference: ['external', 'the value is a `ref+` reference'],
+  setFile: ['external', 'Helm reads the value from a file'],
+  fault: ['broken-file', 'an error there must be fixed first'],
+} as const satisfies Record<string, [UnknownKind, string]>;
+
+/** Makes an unknown that comes from loading, as opposed to one from a template function. */
+export function unknownAt(cause: keyof typeof causes, span: Span): Unknown {
+  const [kind, reason] = causes[cause];
+  return new Unknown(reason, spanOf(span), kind);
+}

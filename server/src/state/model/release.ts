@@ -1,0 +1,98 @@
+import type { UnknownField } from '../../../../common/src/protocol';
+import type { Unknown } from '../../template';
+import type { Origin } from '../../text/spans';
+import type { YamlNode } from '../../yaml';
+import type { Rendered, ValuesEntry } from './sources';
+import type { Effective, Fields, Written } from './written';
+
+export interface Release {
+  /** Unique within its load, and unchanged by edits that keep its file and identity. */
+  readonly key: string;
+  /** helmfile's own: `name`, `namespace/name`, `context/namespace/name` or `context//name`. */
+  readonly id: string;
+  /** Its item in `releases`. */
+  readonly node: YamlNode;
+  /** Its `name` as written in its own item, else the start of the item. */
+  readonly declaration: Origin;
+  /** Keys with a scalar value, after `inherit` and before release templating. */
+  readonly fields: Fields;
+  /** The items of its list-valued keys, likewise. */
+  readonly lists: ReadonlyMap<string, readonly YamlNode[]>;
+  /** The templates that its own item names. */
+  readonly inherits: readonly Written<string>[];
+  /** Every template that it took fields from, in the order of merging. */
+  readonly templates: readonly ReleaseTemplate[];
+  readonly name: Effective;
+  readonly namespace: Effective;
+  readonly chart: Effective;
+  /** From the lock file, where one applies. */
+  readonly version: Effective;
+  /** The context in its id: the state's override, its own, or that of `helmDefaults`. */
+  readonly idContext: Effective;
+  /** What Helm is given: `idContext`, else the environment's. */
+  readonly kubeContext: Effective;
+  /** As selectors see them, `commonLabels` and the built-in ones included. */
+  readonly labels: ReadonlyMap<string, Label>;
+  readonly condition?: Written<string>;
+  readonly enabled: boolean;
+  readonly installed: boolean;
+  readonly needs: readonly Need[];
+  /** `valuesTemplate`, then `values`, after release templating. */
+  readonly values: readonly ValuesEntry[];
+  readonly secrets: readonly ValuesEntry[];
+  readonly hooks: readonly Hook[];
+  /** `setTemplate` after release templating, then `set`, then `setString`. */
+  readonly set: readonly SetEntry[];
+  /** Its fields that went through release templating, where they stand verbatim in their file. */
+  readonly renderedFields: readonly Rendered[];
+  readonly unknowns: readonly { readonly field: UnknownField; readonly unknown: Unknown }[];
+}
+
+export interface SetEntry {
+  readonly name: string;
+  /** Set where the value stays a string. */
+  readonly asString: boolean;
+  readonly node: YamlNode;
+  readonly value?: Written<string>;
+  readonly file?: Written<string>;
+  readonly values: readonly Written<string>[];
+}
+
+export interface Label extends Effective {
+  readonly from: 'release' | 'common' | 'built-in';
+  readonly keyOrigin?: Origin | undefined;
+}
+
+export interface Need {
+  /** After release templating. */
+  readonly written: Written<string>;
+  /** The id that helmfile looks for. */
+  readonly id: string;
+  /** The releases of the same state with that id: none where it is undefined, two for twins. */
+  readonly targets: readonly Release[];
+  /** It has no target, but an unknown or an earlier fault may be the reason. */
+  readonly undecided: boolean;
+}
+
+export interface ReleaseTemplate {
+  readonly name: Written<string>;
+  readonly node: YamlNode;
+  readonly inherits: readonly Written<string>[];
+}
+
+export interface Hook {
+  readonly node: YamlNode;
+  readonly events: readonly Written<string>[];
+  /** As written: helmfile renders these when the hook fires. */
+  readonly command?: Written<string>;
+  readonly args: readonly Written<string>[];
+}
+
+export function isUnknown({ unknowns }: Release, ...fields: UnknownField[]): boolean {
+  return unknowns.some(({ field }) => fields.includes(field));
+}
+
+/** Whether the release is there whatever the unknown conditions turn out to be. */
+export function isCertain(release: Release): boolean {
+  return !isUnknown(release, 'presence');
+}

@@ -1,0 +1,70 @@
+import type { Rendering, Template, Unknown, Value, ValueMap } from '../../template';
+import type { Origin, Span } from '../../text/spans';
+import type { YamlNode } from '../../yaml';
+import type { Written } from './written';
+
+/** Text that helmfile read as YAML, after rendering where it is a template. */
+export interface Source {
+  /** The stretch of the file that it came from. */
+  readonly span: Span;
+  /** What was parsed. */
+  readonly text: string;
+  /** Absent for plain YAML, where `text` is the span's own text. */
+  readonly rendered?: Rendered;
+  readonly documents: readonly YamlNode[];
+}
+
+/** One run of a template. `traceOf` repeats it with a trace. */
+export interface Rendered {
+  readonly template: Template;
+  /** What `.` is. */
+  readonly data: Value;
+  /** Where its partials are, and what its paths start from. */
+  readonly folder: string;
+  readonly rendering: Rendering;
+}
+
+/** A slice of a state file or base between `---` lines. */
+export interface Part extends Source {
+  /** Counts from 0 in its own file. */
+  readonly index: number;
+  /** For a part of a base, the `bases` item that named it. */
+  readonly base?: Origin;
+  /** The `.Values` that it saw: those of earlier parts, and the given ones. */
+  readonly values: ValueMap;
+}
+
+export interface ValuesFile extends Source {
+  /** The `.Values` that it saw, if it is a template. */
+  readonly seen?: ValueMap;
+  readonly values: ValueMap;
+}
+
+/** A path as written, and what it led to. */
+export interface PathReference {
+  readonly role: PathRole;
+  readonly path: Written<string>;
+  /** Absolute; a glob stays a glob. For a remote or unknown path, the text itself. */
+  readonly target: string;
+  /** Sorted. Empty where it is missing or cannot be told. */
+  readonly files: readonly string[];
+  readonly remote: boolean;
+  /** Set where it cannot be told: a remote file that is not cached, or an unknown path. */
+  readonly unknown?: Unknown;
+}
+
+export type PathRole =
+  | 'base'
+  | 'helmfile'
+  | 'state-values'
+  | 'environment-values'
+  | 'environment-secrets'
+  | 'helmfile-values'
+  | 'release-values'
+  | 'release-secrets'
+  | 'set-file';
+
+/** An item of a `values` or `secrets` list: a path or an inline map. */
+export type ValuesEntry =
+  | { readonly kind: 'path'; readonly path: Written<string> }
+  | { readonly kind: 'inline'; readonly node: YamlNode };

@@ -1,0 +1,83 @@
+// What a release's values templates are rendered with.
+import { unknownText } from '../../../../common/src/protocol';
+import type { Template, Value, ValueMap } from '../../template';
+import { folderOf } from '../../text/paths';
+import { rawText, textOf, unset, type EnvironmentScope, type Release, type State } from '../model';
+import type { Reader } from '../sources/reader';
+import { FolderRenderer } from '../sources/rendering';
+import type { TemplateInput } from '../sources/values-files';
+import { copyValues } from '../values/merge';
+import { releaseData, scopeInputs, type StateOverrides } from '../values/template-data';
+
+/** What `.` is in them. Without a release, the fields of `.Release` are empty. */
+export function dataOfRelease(state: State, release: Release | undefined): Value {
+  return dataOf(state, release, state.scope, state.values);
+}
+
+/** Serves the files of one release in order: what one changes in `.Values`, the next sees. */
+export class ReleaseInput implements TemplateInput {
+  readonly use = 'release-values';
+  readonly release: string;
+  seen: ValueMap;
+  private scope: EnvironmentScope;
+
+  constructor(
+    private readonly reader: Reader,
+    private readonly state: State,
+    private readonly subject: Release,
+    readonly keeps: TemplateInput['keeps'],
+  ) {
+    this.release = subject.name.value;
+    this.seen = state.values;
+    this.scope = state.scope;
+  }
+
+  inputs(): unknown[] {
+    const { chart, version, idContext, labels } = this.subject;
+    const overrides = overridesOf(this.state);
+    const inputs = scopeInputs(this.scope);
+    inputs.push(overrides.namespace, overrides.kubeContext, overrides.chart);
+    inputs.push(rawText(chart), rawText(version), rawText(idContext));
+    // The name and the namespace are among the labels.
+    for (const [key, label] of labels) inputs.push(key, rawText(label));
+    return inputs;
+  }
+
+  data(): Value {
+    return dataOf(this.state, this.subject, this.scope, this.seen);
+  }
+
+  onChange(template: Template): void {
+    this.seen = copyValues(this.seen);
+    this.scope = { ...this.scope, values: copyValues(this.scope.values) };
+    const renderer = new FolderRenderer(this.reader, folderOf(template.file));
+    renderer.render(template, this.data(), { keepMutations: true });
+  }
+}
+
+function dataOf(
+  state: State,
+  release: Release | undefined,
+  scope: EnvironmentScope,
+  values: ValueMap,
+): Value {
+  return releaseData(scope, values, overridesOf(state), {
+    name: rawText(release?.name ?? unset),
+    namespace: rawText(release?.namespace ?? unset),
+    chart: rawText(release?.chart ?? unset),
+    version: rawText(release?.version ?? unset),
+    kubeContext: rawText(release?.idContext ?? unset),
+    labels: new Map([...(release?.labels ?? [])].map(([key, label]) => [key, rawText(label)])),
+    nodeOf: (key) => release?.[key === 'kubeContext' ? 'idContext' : key].node,
+    nodeOfLabel: (key) => release?.labels.get(key)?.node,
+  });
+}
+
+function overridesOf({ namespace, kubeContext, fields }: State): StateOverrides {
+  const own = (key: string) => textOf(fields.get(key)?.value) ?? '';
+  return {
+    namespace: namespace === unknownText ? own('namespace') : namespace,
+    kubeContext: kubeContext === unknownText ? own('kubeContext') : kubeContext,
+    chart: own('chart'),
+  };
+}

@@ -1,0 +1,185 @@
+// The values that helmfile would hand Helm for one release. Loading a state never needs them.
+import type { Value, ValueMap } from '../../template';
+import type { CachedWork } from '../caching/load-cache';
+import {
+  isUnknown,
+  rawText,
+  textOf,
+  WrittenText,
+  writtenValue,
+  type Fault,
+  type Load,
+  type PathReference,
+  type Release,
+  type Rendered,
+  type SetEntry,
+  type State,
+  type ValuesEntry,
+  type ValuesFile,
+  type Written,
+} from '../model';
+import { presenceOf, unknownAt } from '../model/marks';
+import { Findings } from '../sources/findings';
+import { Reader } from '../sources/reader';
+import { unknownContentOfPath, resolveReference } from '../sources/references';
+import {
+  loadSecrets,
+  loadValuesFile,
+  unknownLayer,
+  type TemplateInput,
+} from '../sources/values-files';
+import { assign, typed } from '../values/assignments';
+import { inlineValues } from '../values/convert';
+import {
+  withUnknownEntries,
+  withUnknownValues,
+  override,
+  overrideAll,
+  patch,
+} from '../values/merge';
+import { compact } from './release';
+import { ReleaseInput } from './release-data';
+
+/** What Helm would be given for one release, apart from the chart's own values. */
+export interface ReleaseValues {
+  /** Merged as Helm merges them, `set` included. `placeOf` tells the origin of each entry. */
+  readonly values: ValueMap;
+  /** The paths under `values` and `secrets`, and the files of `set`. */
+  readonly paths: readonly PathReference[];
+  readonly files: readonly ValuesFile[];
+  /** None of these stops `list`. */
+  readonly faults: readonly Fault[];
+}
+
+export function releaseValues(load: Load, state: State, release: Release): ReleaseValues {
+  const reader = Reader.of(load);
+  return cached(reader, reader.cache.releaseValues, release, () => {
+    const { findings, layers } = evaluate(reader, state, release);
+    const values = release.set.reduce(applySet, overrideAll(layers));
+    return {
+      values,
+      paths: findings.references,
+      files: findings.valuesFiles,
+      faults: findings.faults,
+    };
+  });
+}
+
+/**
+ * The same without the values, which is small enough to keep for every release and environment.
+ * Of the templates, `files` holds only those that `keeps` asks for. It must always answer alike.
+ */
+export function releaseFindings(
+  load: Load,
+  state: State,
+  release: Release,
+  keeps: (rendered: Rendered) => boolean,
+): Omit<ReleaseValues, 'values'> {
+  const reader = Reader.of(load);
+  return cached(reader, reader.cache.releaseFindings, release, () => {
+    const { references, valuesFiles, faults } = evaluate(reader, state, release, keeps).findings;
+    return { paths: compact(references), files: compact(valuesFiles), faults: compact(faults) };
+  });
+}
+
+/** The same paths as in `releaseValues`, found without reading or rendering a file. */
+export function releasePaths(load: Load, state: State, release: Release): readonly PathReference[] {
+  const findings = new Findings(Reader.of(load), state.folder);
+  const { values, secrets, files } = pathsOf(release);
+  for (const path of values)
+    if (!isReference(path)) resolveReference(findings, 'release-values', path);
+  for (const path of secrets) resolveReference(findings, 'release-secrets', path);
+  for (const path of files) resolveReference(findings, 'set-file', path);
+  return findings.references;
+}
+
+function cached<T>(
+  reader: Reader,
+  table: Map<string, CachedWork>,
+  release: Release,
+  compute: () => T,
+): T {
+  const work = reader.perform(table.get(release.key), [release], compute);
+  table.set(release.key, work);
+  return work.value as T;
+}
+
+function evaluate(reader: Reader, state: State, release: Release, keeps?: TemplateInput['keeps']) {
+  // A sync does not read the values of a release that it leaves out or uninstalls.
+  const isSynced =
+    release.enabled && release.installed && !isUnknown(release, 'presence', 'enabled', 'installed');
+  const findings = new Findings(reader, state.folder, isSynced ? 'run' : 'nothing');
+  const handler = writtenValue(
+    release.fields.get('missingFileHandler') ?? state.fields.get('missingFileHandler'),
+  );
+  const layers: ValueMap[] = [];
+  const input = new ReleaseInput(reader, state, release, keeps);
+
+  const addFile = (written: Written<string>): ValueMap[] => {
+    const path = withPrefix(release, written);
+    if (isReference(path)) return [unknownLayer(reader, unknownAt('reference', path.origin))];
+    const reference = resolveReference(findings, 'release-values', path, handler);
+    const unknownContent = unknownContentOfPath(reference, handler);
+    if (unknownContent) return [unknownLayer(reader, unknownContent)];
+    if (reference.files.length > 1)
+      findings.report(path.origin, { kind: 'ambiguous-glob', reference });
+    return reference.files
+      .slice(0, 1)
+      .map((file) => loadValuesFile(findings, file, () => path.origin, input));
+  };
+  const addSecrets = (path: Written<string>) =>
+    loadSecrets(findings, 'release-secrets', withPrefix(release, path), handler);
+  const add = (entry: ValuesEntry, read: (path: Written<string>) => ValueMap[]) => {
+    const unknownCondition = presenceOf(entry.kind === 'path' ? entry.path.node : entry.node);
+    const found = findings.under(unknownCondition, () => {
+      if (entry.kind === 'path') return read(entry.path);
+      if (keeps && entry.node.kind === 'map') return [];
+      const { values, faults } = inlineValues(entry.node, 'release-values');
+      findings.addAll(faults);
+      return [
+        read === addSecrets
+          ? withUnknownValues(values, unknownAt('secret', entry.node.origin))
+          : values,
+      ];
+    });
+    for (const layer of found)
+      layers.push(unknownCondition ? withUnknownEntries(layer, unknownCondition) : layer);
+  };
+  for (const entry of release.values) add(entry, addFile);
+  for (const entry of release.secrets) add(entry, addSecrets);
+  for (const path of pathsOf(release).files) {
+    findings.under(presenceOf(path.node), () => resolveReference(findings, 'set-file', path));
+  }
+  return { findings, layers };
+}
+
+function applySet(values: ValueMap, entry: SetEntry): ValueMap {
+  const { name, value, file, asString, node } = entry;
+  const read = (text: Written<string>): Value =>
+    text.unknown ?? (asString ? text.value : typed(text.value));
+  const assigned: ValueMap = new Map();
+  if (value?.value) assign(assigned, name, read(value), { value: value.node });
+  else if (file?.value && !asString)
+    assign(assigned, name, unknownAt('setFile', file.origin), { value: file.node });
+  else if (entry.values.length > 0) assign(assigned, name, entry.values.map(read), { value: node });
+  return name.includes('[') ? patch(values, assigned) : override(values, assigned);
+}
+
+function pathsOf(release: Release) {
+  const paths = (entries: readonly ValuesEntry[]) =>
+    entries.flatMap((entry) => (entry.kind === 'path' ? [withPrefix(release, entry.path)] : []));
+  const files = release.set.flatMap(({ file, value, asString }) =>
+    file?.value && !value?.value && !asString ? [file] : [],
+  );
+  return { values: paths(release.values), secrets: paths(release.secrets), files };
+}
+
+/** helmfile resolves `ref+` in the paths of a release's values too. */
+function isReference(path: Written<string>): boolean {
+  return /ref\+\w+:\/\//.test(path.value);
+}
+
+function withPrefix(release: Release, path: Written<string>): Written<string> {
+  const prefix = textOf(release.fields.get('valuesPathPrefix')?.value);
+  return prefix ? new WrittenText(prefix + rawText(path), path.node) : path;
+}

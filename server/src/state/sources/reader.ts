@@ -1,0 +1,63 @@
+import { CachingReader } from '../caching/caching-reader';
+import { LoadCache, type EnvironmentCache, type Question } from '../caching/load-cache';
+import type { FileProblem, Files, FileText, Load, PathKind } from '../model';
+import { settingsOf, type LoadOptions, type Settings } from '../model/options';
+
+const readers = new WeakMap<Load, Reader>();
+
+/**
+ * One load's access to files and variables. It notes what each piece of work asks, so that the next
+ * load can reuse the result if it gets the same answers.
+ */
+export class Reader extends CachingReader implements Files {
+  readonly settings: Settings;
+  readonly cache: EnvironmentCache;
+
+  constructor(readonly options: LoadOptions) {
+    const { parses, environments } = options.cache ?? new LoadCache();
+    super(parses);
+    this.settings = settingsOf(options);
+    const signature = JSON.stringify(this.settings);
+    const known = environments.get(this.settings.environment);
+    this.cache =
+      known?.signature === signature
+        ? known
+        : { signature, releaseValues: new Map(), releaseFindings: new Map() };
+    environments.set(this.settings.environment, this.cache);
+  }
+
+  /** The reader that made a load, for what is worked out later on demand. */
+  static of(load: Load): Reader {
+    return readers.get(load) ?? new Reader(load.options);
+  }
+
+  attachTo(load: Load): void {
+    readers.set(load, this);
+  }
+
+  read(path: string): FileText | FileProblem {
+    return this.ask('read', path) as FileText | FileProblem;
+  }
+
+  stat(path: string): PathKind {
+    return this.ask('stat', path) as PathKind;
+  }
+
+  list(path: string): readonly string[] | undefined {
+    return this.ask('list', path) as readonly string[] | undefined;
+  }
+
+  realPath(path: string): string {
+    return this.ask('realPath', path) as string;
+  }
+
+  variable(name: string): string | undefined {
+    return this.ask('variable', name) as string | undefined;
+  }
+
+  protected answer(question: Question, subject: string): unknown {
+    const { files, variables } = this.options;
+    if (question !== 'variable') return files[question](subject);
+    return variables && Object.hasOwn(variables, subject) ? variables[subject] : undefined;
+  }
+}

@@ -1,0 +1,114 @@
+// From a path as written to the files behind it.
+import type { Unknown } from '../../template';
+import { resolvePath } from '../../text/paths';
+import type { Origin } from '../../text/spans';
+import {
+  resolveFrom,
+  type FileText,
+  type PathReference,
+  type PathRole,
+  type Written,
+} from '../model';
+import { unknownAt } from '../model/marks';
+import type { Findings } from './findings';
+import { expandGlob, isGlob, mostGlobPaths } from './glob';
+import { cacheLocation, parseRemote, type Remote } from './remote';
+
+type Target = Pick<PathReference, 'target' | 'files' | 'unknown'>;
+
+const lenientHandlers = ['Warn', 'Info', 'Debug'];
+
+/** Resolves a path, and reports it if it is missing, as gravely as its handler says. */
+export function resolveReference(
+  findings: Findings,
+  role: PathRole,
+  path: Written<string>,
+  handler?: Written<string>,
+): PathReference {
+  const remote = path.unknown ? undefined : parseRemote(path.value);
+  const reference = { role, path, remote: remote !== undefined, target: path.value, files: [] };
+  const found = path.unknown
+    ? { ...reference, unknown: path.unknown }
+    : {
+        ...reference,
+        ...(remote ? findCached(findings, reference, remote) : findLocal(findings, reference)),
+      };
+  findings.references.push(found);
+  if (found.files.length === 0 && !found.unknown) {
+    const stops = isTolerated(role, handler) ? 'nothing' : 'list';
+    findings.report(path.origin, { kind: 'missing-file', reference: found, handler }, stops);
+  }
+  return found;
+}
+
+/** Why the content of a reference that led to no file cannot be told. None if it may be left out. */
+export function unknownContentOfPath(
+  reference: PathReference,
+  handler?: Written<string>,
+): Unknown | undefined {
+  if (reference.unknown || reference.files.length > 0) return reference.unknown;
+  const { role, path } = reference;
+  return isTolerated(role, handler) ? undefined : unknownAt('fault', path.origin);
+}
+
+/** Reports a file that cannot be read, at the place that names it. */
+export function readText(findings: Findings, file: string, namedAt: Origin): FileText | Unknown {
+  const content = findings.reader.read(file);
+  if ('text' in content) return content;
+  if (content.problem === 'hidden') return unknownAt('hidden', namedAt);
+  findings.report(namedAt, { kind: 'unreadable-file', file, problem: content.problem });
+  return unknownAt('fault', namedAt);
+}
+
+function isTolerated(role: PathRole, handler: Written<string> | undefined): boolean {
+  if (!handler) return false;
+  if (role === 'helmfile') return handler.value !== 'Error';
+  return handler.unknown !== undefined || lenientHandlers.includes(handler.value);
+}
+
+function findLocal(findings: Findings, reference: PathReference): Target {
+  const { reader, folder } = findings;
+  const { role, path } = reference;
+  const target = resolveFrom(reader, folder, path.value);
+  const unknownTarget = (reason: 'hidden' | 'fault') => ({
+    target,
+    files: [],
+    unknown: unknownAt(reason, path.origin),
+  });
+  if (role === 'base' || role === 'set-file' || !isGlob(path.value)) {
+    const kind = reader.stat(target);
+    return kind === 'hidden'
+      ? unknownTarget(kind)
+      : { target, files: kind === 'missing' ? [] : [target] };
+  }
+
+  const files = expandGlob(reader, folder, path.value);
+  if (Array.isArray(files)) return { target, files };
+  if (files === 'hidden') return unknownTarget(files);
+  findings.report(
+    path.origin,
+    files === 'malformed'
+      ? { kind: 'bad-glob', reference }
+      : { kind: 'limit', what: 'paths that one glob matches', limit: mostGlobPaths },
+  );
+  return unknownTarget('fault');
+}
+
+function findCached(findings: Findings, { role, path }: PathReference, remote: Remote): Target {
+  const { reader } = findings;
+  const { cacheFolder, cwd, insecureDisabled } = reader.settings;
+  const target = path.value;
+  if (insecureDisabled) {
+    findings.report(path.origin, { kind: 'remote-disabled' });
+    return { target, files: [], unknown: unknownAt('fault', path.origin) };
+  }
+  const group = role === 'base' || role === 'helmfile' ? 'states' : 'values';
+  const location = cacheLocation(remote, group);
+  if (location && cacheFolder) {
+    const inCache = (relative: string) => resolvePath(resolvePath(cwd, cacheFolder), relative);
+    const exists = (file: string) => ['file', 'folder'].includes(reader.stat(file));
+    const file = inCache(location.file);
+    if (exists(inCache(location.download))) return { target, files: exists(file) ? [file] : [] };
+  }
+  return { target, files: [], unknown: unknownAt('remote', path.origin) };
+}

@@ -1,0 +1,168 @@
+// Reads one file of values: plain, a template, encrypted or HCL.
+import { OpenMap, Unknown, type Template, type Value, type ValueMap } from '../../template';
+import { folderOf, isTemplateName } from '../../text/paths';
+import type { Origin } from '../../text/spans';
+import type { Fault, FileText, Load, PathRole, Rendered, ValuesFile, Written } from '../model';
+import { unknownAt } from '../model/marks';
+import { documentValues, type ValuesUse } from '../values/convert';
+import { noValues, withUnknownValues, overrideAll } from '../values/merge';
+import { newTable } from '../values/places';
+import type { Findings } from './findings';
+import { parsePlain, parseRendered, type ParsedSource } from './parse';
+import { Reader } from './reader';
+import { unknownContentOfPath, readText, resolveReference } from './references';
+import { parseTemplate, FolderRenderer } from './rendering';
+import { encodingFaults } from './text-checks';
+
+/** What a values template is rendered with. */
+export interface TemplateInput {
+  readonly use: ValuesUse;
+  /** Its `.Values`. */
+  readonly seen: ValueMap;
+  /** All else that `data` is made of, to be compared with `===`. */
+  readonly inputs: () => readonly unknown[];
+  readonly data: () => Value;
+  readonly release?: string;
+  /** Set where only faults are wanted. A render that it turns down is not kept, nor its values. */
+  readonly keeps?: (rendered: Rendered) => boolean;
+  /** Told of a template that changed its data, as with `set .Values`. The change is undone. */
+  readonly onChange?: (template: Template) => void;
+}
+
+interface Evaluated {
+  readonly file: ValuesFile;
+  readonly faults: readonly Fault[];
+}
+
+export function loadValuesFile(
+  findings: Findings,
+  file: string,
+  namedAt: () => Origin,
+  input: TemplateInput,
+): ValueMap {
+  const { reader } = findings;
+  const known = reader.read(file);
+  const content = 'text' in known ? known : readText(findings, file, namedAt());
+  if (content instanceof Unknown) return unknownLayer(reader, content);
+  const { file: kept, faults } = isTemplateName(file)
+    ? evaluateTemplate(reader, file, content, input)
+    : evaluatePlain(reader, file, content, input.use);
+  if (kept) findings.valuesFiles.push(kept);
+  findings.addAll(faults);
+  return kept?.values ?? noValues;
+}
+
+/** A plain YAML file of values that helmfile does not name, such as a chart's own. */
+export function readValuesFile(load: Load, file: string): ValuesFile | undefined {
+  const reader = Reader.of(load);
+  const content = reader.read(file);
+  if (!('text' in content)) return undefined;
+  return evaluatePlain(reader, file, content, 'release-values').file;
+}
+
+export function loadSecrets(
+  findings: Findings,
+  role: PathRole,
+  path: Written<string>,
+  handler: Written<string> | undefined,
+): ValueMap[] {
+  const reference = resolveReference(findings, role, path, handler);
+  const unknownContent = unknownContentOfPath(reference, handler);
+  if (unknownContent) return [unknownLayer(findings.reader, unknownContent)];
+  return reference.files.map((file) => loadSecretsFile(findings, file, path.origin));
+}
+
+/** sops leaves keys readable, which tells what the file can override, though not with what. */
+function loadSecretsFile(findings: Findings, file: string, namedAt: Origin): ValueMap {
+  const { reader } = findings;
+  const content = readText(findings, file, namedAt);
+  if (content instanceof Unknown) return unknownLayer(reader, content);
+  const { values } = evaluatePlain(reader, file, content, 'release-values').file;
+  return reader.step(`secrets ${file}`, [values, namedAt.file, namedAt.start], () => {
+    const keys = new Map([...values].filter(([key]) => key !== 'sops'));
+    newTable(keys, values);
+    if (values instanceof OpenMap || keys.size === 0 || file.endsWith('.hcl')) {
+      return new OpenMap(unknownAt('unreadableSecrets', namedAt));
+    }
+    return withUnknownValues(
+      keys,
+      unknownAt(values.has('sops') ? 'secret' : 'otherSecret', namedAt),
+    );
+  });
+}
+
+/** HCL is not evaluated. The names that its `values` blocks assign tell what it can override. */
+export function loadHclFile(findings: Findings, file: string, namedAt: Origin): ValueMap {
+  const { reader } = findings;
+  const content = readText(findings, file, namedAt);
+  if (content instanceof Unknown) return unknownLayer(reader, content);
+  return reader.step(`hcl ${file}`, [content.text, namedAt.file, namedAt.start], () => {
+    const unknown = unknownAt('hcl', namedAt);
+    return new OpenMap(
+      unknown,
+      hclValueNames(content.text).map((name) => [name, unknown]),
+    );
+  });
+}
+
+/** A layer of which nothing is known. It is the same object in the next load. */
+export function unknownLayer(reader: Reader, unknown: Unknown): ValueMap {
+  return reader.step('unknown layer', [unknown.placeholder()], () => new OpenMap(unknown));
+}
+
+function evaluatePlain(reader: Reader, file: string, content: FileText, use: ValuesUse): Evaluated {
+  const { settings } = reader;
+  const { text, encoding } = content;
+  return reader.parse(`${use} ${file}`, [text, encoding, settings.usesYamlV2], () =>
+    evaluate(parsePlain(text, file, use, settings), content, use),
+  );
+}
+
+function evaluateTemplate(reader: Reader, file: string, content: FileText, input: TemplateInput) {
+  const { use, seen, release, keeps } = input;
+  const template = parseTemplate(reader, content.text, file);
+  const inputs = [template, content.encoding, seen, ...input.inputs()];
+  const result = reader.step(`values ${file}`, inputs, () => {
+    const renderer = new FolderRenderer(reader, folderOf(file));
+    const rendered = renderer.render(template, input.data());
+    const evaluated = evaluate(parseRendered(rendered, use, reader.settings), content, use);
+    return {
+      file: keeps?.(rendered) === false ? undefined : { ...evaluated.file, seen },
+      faults: [...renderer.faults(rendered, use, seen, release), ...evaluated.faults],
+      isChanging: rendered.rendering.mutated,
+    };
+  });
+  if (result.isChanging) input.onChange?.(template);
+  return result;
+}
+
+function evaluate(
+  { source, faults, brokenSyntax }: ParsedSource,
+  content: FileText,
+  use: ValuesUse,
+): Evaluated {
+  // helmfile reads the first document of state values; Helm merges all of a release's.
+  const documents = use === 'state-values' ? source.documents.slice(0, 1) : source.documents;
+  const converted = documents.map((document) => documentValues(document, use));
+  const start = brokenSyntax ? [new OpenMap(brokenSyntax.unknown)] : [];
+  const values = overrideAll([...start, ...converted.map((each) => each.values)]);
+  const following = brokenSyntax ? [] : converted.flatMap((each) => each.faults);
+  return {
+    file: { ...source, values },
+    faults: [...faults, ...encodingFaults(source, content, use), ...following],
+  };
+}
+
+function hclValueNames(text: string): string[] {
+  const names: string[] = [];
+  const tokens = /"(?:\\.|[^"\\\n])*"|(?:#|\/\/).*|[{}]|([\w-]+)(?:[ \t]*(=)(?!=))?/g;
+  let depth = 0;
+  let block = '';
+  for (const [token, name, assigns] of text.matchAll(tokens)) {
+    if (token === '{') depth++;
+    else if (token === '}') depth--;
+    else if (name && depth === 0) block = name;
+    else if (name && assigns && depth === 1 && block === 'values') names.push(name);
+  }
+  return names;
+}

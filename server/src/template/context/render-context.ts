@@ -1,0 +1,166 @@
+import { spanOf, type Origin, type Span } from '../../text/spans';
+import { spend } from '../budget';
+import type { Fault, TemplateFaultDetail } from '../faults';
+import type { RenderOptions, TemplateHost } from '../host';
+import type { Fragment, Via } from '../output';
+import { computedFile } from '../syntax';
+import { replacePlaceholders, Unknown } from '../unknown';
+import { GoObject, OpenMap, truth, type Value, type ValueMap } from '../values';
+import { Mutations } from './mutations';
+import { Sensitivity } from './sensitivity';
+import { Tracer } from './tracer';
+
+/** What one render has found so far, and where it is. */
+export class RenderContext {
+  readonly mutations = new Mutations();
+  readonly sensitivity: Sensitivity;
+  readonly tracer: Tracer | undefined;
+  readonly faults = new Map<string, Fault>();
+  readonly programs = new Map<string, { name: string; span: Span }>();
+  via: Via;
+  /** The action that is running. */
+  action: Span;
+  /** The `tpl` call that stands in for every place in a computed template. */
+  tplCall: Span;
+  /** How many unknown conditions are around the action. */
+  unknownConditions = 0;
+  /** The strings whose pieces are known. One of a single line is forgotten after its action. */
+  private readonly fragments = new Map<string, Fragment>();
+  private latest: Fragment | undefined;
+  private hasUnknownRegions = false;
+
+  constructor(
+    template: Span,
+    private readonly data: Value,
+    readonly host: TemplateHost,
+    readonly options: RenderOptions,
+  ) {
+    this.action = this.tplCall = template;
+    this.sensitivity = new Sensitivity(host);
+    this.tracer = options.trace ? new Tracer(this.sensitivity) : undefined;
+  }
+
+  begin(action: Span): void {
+    this.action = action;
+    this.latest = undefined;
+  }
+
+  place(span: Span): Span {
+    return span.file === computedFile ? this.tplCall : span;
+  }
+
+  origin(span: Span): Origin {
+    const place = spanOf(this.place(span));
+    return this.via ? { ...place, via: this.via } : place;
+  }
+
+  unknown(reason: string, span: Span): Unknown {
+    return new Unknown(reason, spanOf(this.place(span)));
+  }
+
+  /** Records a fault, once for its place, and gives the unknown that stands for the result. */
+  fail(span: Span, message: string, detail: () => TemplateFaultDetail): Unknown {
+    spend(15);
+    const origin = this.origin(span);
+    const key = `${origin.start} ${origin.end} ${origin.file}`;
+    const certain = this.unknownConditions === 0;
+    const earlier = this.faults.get(key);
+    if (!earlier || (certain && !earlier.certain)) {
+      this.faults.set(key, {
+        ...detail(),
+        message: replacePlaceholders(message),
+        span: origin,
+        certain,
+      });
+    }
+    return this.failed(span);
+  }
+
+  /** The result of something whose fault is reported elsewhere. */
+  failed(span: Span): Unknown {
+    return new Unknown(
+      'an action of the template fails',
+      spanOf(this.place(span)),
+      'failed-action',
+    );
+  }
+
+  missingKey(map: ValueMap, key: string, span: Span, expression: Span): Unknown {
+    const shown = this.sensitivity.mask(key, [key]);
+    return this.fail(span, `There is no key "${shown}" here.`, () => {
+      const path = pathTo(this.data, map);
+      return {
+        kind: 'missing-key',
+        key: shown,
+        ...(path && { path: [...path, shown] }),
+        siblings: [...map.keys()].filter((sibling) => !this.sensitivity.holds(sibling)),
+        expression: spanOf(this.place(expression)),
+        action: spanOf(this.place(this.action)),
+      };
+    });
+  }
+
+  /** A key's value. That of a key which an open map lacks is unknown. */
+  read(map: ValueMap, key: string, span: Span): Value | undefined {
+    const value = map.get(key);
+    if (value === undefined) return map instanceof OpenMap ? map.unknown : undefined;
+    this.sensitivity.noteRead(map, key, value);
+    this.tracer?.read(span, map, key);
+    return value;
+  }
+
+  readField({ fields }: GoObject, name: string): Value | undefined {
+    const value = fields.get(name);
+    if (value !== undefined) this.sensitivity.noteRead(fields, name, value);
+    return value;
+  }
+
+  /** Keeps the pieces of a function's result for when it is indented or printed. */
+  remember(fragment: Fragment): string {
+    const hasUnknownRegions = fragment.unknownRegions.length > 0;
+    this.hasUnknownRegions ||= hasUnknownRegions;
+    this.latest = fragment;
+    if (hasUnknownRegions || fragment.text.includes('\n'))
+      this.fragments.set(fragment.text, fragment);
+    if (fragment.pieces.some((piece) => piece.sensitive)) this.sensitivity.mark(fragment.text);
+    return fragment.text;
+  }
+
+  fragmentOf(text: string): Fragment | undefined {
+    if (this.latest?.text === text) return this.latest;
+    return this.fragments.size > 0 ? this.fragments.get(text) : undefined;
+  }
+
+  /** Why some of a string's text may be absent. */
+  unknownConditionIn(value: Value): Unknown | undefined {
+    if (!this.hasUnknownRegions || typeof value !== 'string') return undefined;
+    return this.fragmentOf(value)?.unknownRegions[0]?.unknown;
+  }
+
+  truth(value: Value): boolean | Unknown {
+    return this.unknownConditionIn(value) ?? truth(value);
+  }
+}
+
+/** The shortest way from the data to one of its maps. `.Values` is preferred to its aliases. */
+function pathTo(data: Value, target: ValueMap): string[] | undefined {
+  const queue: { value: Value; key?: string; from?: number }[] = [{ value: data }];
+  const seen = new Set<Value>([data]);
+  for (const [index, { value }] of queue.entries()) {
+    if (value === target) {
+      const path: string[] = [];
+      for (let step = queue[index]; step?.key !== undefined; step = queue[step.from ?? 0]) {
+        path.unshift(step.key);
+      }
+      return path;
+    }
+    const items = value instanceof GoObject ? value.fields : value;
+    if (!(items instanceof Map) && !Array.isArray(items)) continue;
+    for (const [key, item] of items.entries() as Iterable<[string | number, Value]>) {
+      if (typeof item !== 'object' || seen.has(item)) continue;
+      seen.add(item);
+      queue.push({ value: item, key: String(key), from: index });
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,69 @@
+import { spanOf, type Span } from '../../text/spans';
+import { computedFile, type Body } from '../syntax';
+import type { ActionTrace, ExpressionTrace, KeyRead, Trace, Traced } from '../trace';
+import type { Value, ValueMap } from '../values';
+import type { Sensitivity } from './sensitivity';
+import type { VariableScope } from './variable-scope';
+
+/** How many turns of a loop are kept for each place in it. */
+const mostIterations = 12;
+
+export class Tracer {
+  private readonly actions: ActionTrace[] = [];
+  private readonly expressions: ExpressionTrace[] = [];
+  private readonly reads: KeyRead[] = [];
+  private readonly entered = new Map<Body, boolean>();
+  private readonly iterations = new Map<string, number>();
+
+  constructor(private readonly sensitivity: Sensitivity) {}
+
+  /** Call it before the action runs. What it gives records the action's value. */
+  action(
+    span: Span,
+    dot: Value,
+    scope: VariableScope,
+    prints: boolean,
+  ): ((value: Value) => void) | undefined {
+    if (!this.admits('action', span)) return undefined;
+    const variables = new Map(scope.visible().map(({ name, value }) => [name, this.traced(value)]));
+    return (value) => {
+      const place = { span: spanOf(span), prints, dot: this.traced(dot), variables };
+      this.actions.push({ ...place, ...this.traced(value) });
+    };
+  }
+
+  expression(span: Span, value: Value): void {
+    const last = this.expressions.at(-1)?.span;
+    const isRepeat = last?.start === span.start && last.end === span.end && last.file === span.file;
+    if (isRepeat && this.expressions.at(-1)?.value === value) return;
+    if (this.admits('expression', span))
+      this.expressions.push({ span: spanOf(span), ...this.traced(value) });
+  }
+
+  read(span: Span, map: ValueMap, key: string): void {
+    if (this.admits('read', span)) this.reads.push({ span: spanOf(span), map, key });
+  }
+
+  branch(body: Body | undefined, taken: boolean): void {
+    if (body) this.entered.set(body, taken || (this.entered.get(body) ?? false));
+  }
+
+  finish(): Trace {
+    const skipped = [...this.entered].flatMap(([body, taken]) =>
+      taken || body.file === computedFile ? [] : [spanOf(body)],
+    );
+    return { actions: this.actions, expressions: this.expressions, reads: this.reads, skipped };
+  }
+
+  private traced(value: Value): Traced {
+    return { value, sensitive: this.sensitivity.holdsBeyondHost(value) };
+  }
+
+  /** Text that `tpl` got from a computation has no file, and so no place to show anything. */
+  private admits(kind: string, { file, start, end }: Span): boolean {
+    const key = `${kind} ${start} ${end} ${file}`;
+    const iterations = this.iterations.get(key) ?? 0;
+    this.iterations.set(key, iterations + 1);
+    return file !== computedFile && iterations < mostIterations;
+  }
+}

@@ -1,0 +1,86 @@
+import { spanOf, type Span } from '../../text/spans';
+import { withBudgetOf } from '../budget';
+import { RenderContext } from '../context/render-context';
+import { LimitError, type Fault } from '../faults';
+import type { RenderOptions, TemplateHost } from '../host';
+import { insertInto, Output, type Fragment } from '../output';
+import { SourceMap } from '../source-map';
+import type { Template } from '../syntax';
+import type { Trace } from '../trace';
+import { shapeUnknownLines } from '../unknown-lines';
+import type { Value } from '../values';
+import { Interpreter } from './interpreter';
+
+export interface Rendering {
+  /**
+   * A failed action and an unknown each leave a placeholder. One that is alone on its line may
+   * stand for any number of lines, and takes the shape of its neighbours: `P` as the only value
+   * of a key, `- P` among the items of a list, and `P: P` among the keys of a map.
+   */
+  readonly text: string;
+  readonly map: SourceMap;
+  /** The template's own faults from parsing, then those of running it. */
+  readonly faults: readonly Fault[];
+  /** A limit ended the render, and `text` is a single placeholder. */
+  readonly aborted: boolean;
+  /** It changed a map of its data. */
+  readonly mutated: boolean;
+  /** The programs that `exec` and `envExec` would run. */
+  readonly programs: readonly { readonly name: string; readonly span: Span }[];
+  readonly trace?: Trace;
+}
+
+/** Runs a template as helmfile would, but carries on past faults. It never throws for bad input. */
+export function render(
+  template: Template,
+  data: Value,
+  host: TemplateHost,
+  options: RenderOptions = {},
+): Rendering {
+  const context = new RenderContext(template, data, host, options);
+  const faults = [...template.faults];
+  let fragment: Fragment | undefined;
+  let limitFault: Fault | undefined;
+  try {
+    if (!faults.some(({ kind }) => kind === 'limit')) fragment = execute(context, template, data);
+  } catch (error) {
+    const passed = asLimitError(error);
+    if (!passed) throw error;
+    const { limit, message } = passed;
+    const span = spanOf(context.place(context.action));
+    limitFault = { kind: 'limit', limit, message, span, certain: true };
+  } finally {
+    if (!options.keepMutations) context.mutations.undo();
+  }
+  const { text, pieces, unknownRegions } = fragment ?? abortedOutput(context);
+  return {
+    text,
+    map: new SourceMap(template, pieces, unknownRegions),
+    faults: faults.concat([...context.faults.values()], limitFault ?? []),
+    aborted: !fragment,
+    mutated: context.mutations.changedData,
+    programs: [...context.programs.values()],
+    trace: context.tracer?.finish(),
+  };
+}
+
+function execute(context: RenderContext, template: Template, data: Value): Fragment {
+  const fragment = withBudgetOf(template, () => new Interpreter(context, template).render(data));
+  const insertions = context.options.inline ? [] : shapeUnknownLines(fragment.text);
+  return insertions.length > 0 ? insertInto(fragment, insertions) : fragment;
+}
+
+function abortedOutput(context: RenderContext): Fragment {
+  const output = new Output();
+  const placeholder = context.failed(context.action).placeholder();
+  output.write(placeholder, context.place(context.action), false, undefined, false);
+  return output;
+}
+
+/** Several limits that each hold can still add up to more stack or string than Node has. */
+function asLimitError(error: unknown): LimitError | undefined {
+  if (error instanceof LimitError) return error;
+  if (!(error instanceof RangeError)) return undefined;
+  if (error.message.includes('call stack')) return new LimitError('nesting');
+  return error.message.includes('string length') ? new LimitError('string') : undefined;
+}
