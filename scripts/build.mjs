@@ -3,7 +3,6 @@ import { build } from 'esbuild';
 import { mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { lazyEntries, lazyLibraries, libraries } from './lazy-loading.mjs';
 import { notices } from './notices.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -19,6 +18,21 @@ function clientEntries(suffix) {
       .map((path) => [basename(path, suffix), join('client/src', path)]),
   );
 }
+
+/** These libraries each become `dist/NAME.js`, so that activation does not have to parse them. */
+const libraries = { execa: 'execa', 'language-client': 'vscode-languageclient/node' };
+
+/** Points an `import()` of such a library, or of `NAME.entry`, at its own bundle. */
+const separateBundles = {
+  name: 'separate-bundles',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /./ }, ({ kind, path }) => {
+      const name = path.endsWith('.entry')
+        ? basename(path, '.entry')
+        : Object.keys(libraries).find((key) => libraries[key] === path);
+      return kind === 'dynamic-import' && name ? { path: `./${name}.js`, external: true } : null;
+    }),
+};
 
 async function bundle(entryPoints, options) {
   const { outputFiles, metafile } = await build({
@@ -47,7 +61,6 @@ const node = {
   target: 'node20',
   external: ['vscode'],
   supported: { 'dynamic-import': false },
-  plugins: [lazyEntries],
 };
 const builds = [];
 mkdirSync(join(root, 'dist'), { recursive: true });
@@ -56,12 +69,12 @@ if (wanted('server')) {
   builds.push(bundle({ 'helmfile-ls': 'server/src/cli/main.ts' }, { ...node, banner }));
 }
 if (wanted('client')) {
+  const extension = 'client/src/extension.ts';
   builds.push(
     bundle(
-      { extension: 'client/src/extension.ts' },
-      { ...node, plugins: [lazyEntries, lazyLibraries] },
+      { extension, ...clientEntries('.entry.ts'), ...libraries },
+      { ...node, plugins: [separateBundles] },
     ),
-    bundle({ ...clientEntries('.entry.ts'), ...libraries }, node),
     bundle(clientEntries('.webview.ts'), { platform: 'browser', target: 'es2022' }),
   );
 }

@@ -5,6 +5,7 @@ import { hasUnknowns, isSameFile } from '../session/deployments';
 import type { Session } from '../session/session';
 import { showInfo, Refusal } from '../ui/notifications';
 import { plainLabel } from '../ui/plain-text';
+import { pickOne } from '../ui/prompts';
 import { messageOf } from '../util/untyped';
 import { RenderedStates } from '../views/editor/rendered-state';
 import { createGraphPanel } from '../views/graph/panel';
@@ -19,8 +20,7 @@ export function registerExplaining(session: Session, filters: TreeFilters): void
   const values = new Map<Uri, () => Promise<unknown>>();
 
   session.command('showRenderedState', async (row) => {
-    const file = await stateFileOf(session, row);
-    if (file !== undefined) await rendered.show(file);
+    await rendered.show(await stateFileOf(session, row));
   });
 
   session.command('explainSelector', async (...args) => {
@@ -83,7 +83,7 @@ async function releaseOf(session: Session, args: unknown[], title: string) {
 }
 
 /** The file that was clicked, or else the state file in the editor, or else one that is picked. */
-async function stateFileOf(session: Session, row: unknown): Promise<string | undefined> {
+async function stateFileOf(session: Session, row: unknown): Promise<string> {
   if (row instanceof Uri) return row.fsPath;
   await session.deployments.ready();
   const entry = entryOfRow(row);
@@ -100,12 +100,11 @@ async function stateFileOf(session: Session, row: unknown): Promise<string | und
     if (listed || (await session.server.request('helmfile/renderedState', { file }))) return file;
   }
   if (files.length === 0) throw new Refusal('Open a state file first.');
-  if (files.length === 1) return files[0];
-  const picked = await window.showQuickPick(
+  const picked = await pickOne(
     files.map((file) => ({ label: plainLabel(session.nameOf(file)), file })),
     { title: 'Show Rendered State', placeHolder: 'Choose a state file' },
   );
-  return picked?.file;
+  return picked.file;
 }
 
 const paramsOf = ({ entry, environment }: Deployment): DeploymentParams => ({ entry, environment });

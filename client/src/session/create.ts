@@ -47,7 +47,7 @@ export function createSession(context: ExtensionContext): Session {
     command: (name, handler) =>
       session.own(
         commands.registerCommand(`helmfileWorkspace.${name}`, (...args: unknown[]) =>
-          reporting(session, () => handler(...args)),
+          reportingFailures(session, () => handler(...args)),
         ),
       ),
     requireTrust,
@@ -108,7 +108,7 @@ function clientState({ helmfile, stored }: Session): ClientState {
   };
 }
 
-async function reporting({ log }: Session, work: () => unknown): Promise<unknown> {
+async function reportingFailures({ log }: Session, work: () => unknown): Promise<unknown> {
   try {
     return await work();
   } catch (error) {

@@ -107,8 +107,6 @@ function withLastGood(summary: EntrySummary, latest: Deployment, before?: Deploy
   return { summary, latest, shown: keep ? before : latest };
 }
 
-// Questions about a loaded deployment that several views ask.
-
 export function hasUnknowns({ gaps, releases }: Deployment): boolean {
   return gaps.length > 0 || releases.some((release) => release.unknown.length > 0);
 }

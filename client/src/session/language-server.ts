@@ -73,7 +73,7 @@ export class LanguageServer {
 
   private async start(): Promise<LanguageClient> {
     const { ErrorAction, LanguageClient, State, TransportKind } =
-      await import('./language-client.entry');
+      await import('vscode-languageclient/node');
     const run = { module: this.module, transport: TransportKind.stdio };
     const debug = { ...run, options: { execArgv: ['--nolazy', '--inspect=6009'] } };
     // The client starts a crashed server again by itself, and then asks for these options anew.

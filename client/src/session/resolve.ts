@@ -1,11 +1,11 @@
-import { CancellationError, window } from 'vscode';
+import { CancellationError } from 'vscode';
 import type { Deployment } from '../../../common/src/protocol';
 import { onOneLine, shortened } from '../../../common/src/wording';
 import { failureReason } from '../programs/failure';
 import { helmfileCommand, listArguments } from '../programs/helmfile';
 import { runReadOnly } from '../programs/read-only';
 import { Refusal, withProgress } from '../ui/notifications';
-import { plainMessage } from '../ui/plain-text';
+import { prompts } from '../ui/prompts';
 import type { Session } from './session';
 import { saveAll, unsavedInputs } from './unsaved';
 
@@ -18,13 +18,10 @@ export async function resolveUnknowns(
   const name = `${session.nameOf(entry)} in "${environment}"`;
   const unsaved = unsavedInputs(deployment);
   const saving = unsaved.map(({ uri }) => session.nameOf(uri.fsPath)).join(', ');
-  const answer = await window.showWarningMessage(
-    plainMessage(`Resolve ${name} with helmfile?`),
-    {
-      modal: true,
-      detail: plainMessage(warning(deployment) + (saving && `\n\nSaved first: ${saving}`)),
-    },
-    saving ? 'Save and Run helmfile' : 'Run helmfile',
+  const answer = await prompts.ask(
+    `Resolve ${name} with helmfile?`,
+    warning(deployment) + (saving && `\n\nSaved first: ${saving}`),
+    [saving ? 'Save and Run helmfile' : 'Run helmfile'],
   );
   if (!answer) return undefined;
   await saveAll(unsaved);
@@ -32,8 +29,8 @@ export async function resolveUnknowns(
   const { fingerprint } = await session.deployments.load(entry, environment);
 
   const { build, list } = await withProgress(`Resolving ${name} with helmfile`, async (signal) => ({
-    build: await ask(session, deployment, ['build', '--skip-deps'], signal),
-    list: await ask(session, deployment, listArguments, signal),
+    build: await ask(session, deployment, 'build', signal),
+    list: await ask(session, deployment, 'list', signal),
   }));
   const resolution = { entry, environment, fingerprint, build, list };
   const resolved = await session.server.request('helmfile/resolve', resolution);
@@ -43,16 +40,22 @@ export async function resolveUnknowns(
   return resolved;
 }
 
-async function ask(session: Session, deployment: Deployment, args: string[], signal: AbortSignal) {
+async function ask(
+  session: Session,
+  deployment: Deployment,
+  verb: 'build' | 'list',
+  signal: AbortSignal,
+) {
+  const args = verb === 'build' ? ['build', '--skip-deps'] : listArguments;
   const command = helmfileCommand({ programs: session.programs(), deployment }, args);
   const result = await runReadOnly(command, { signal, secrets: deployment.secrets });
   if (signal.aborted) throw new CancellationError();
   if (result.exitCode === 0) return result.stdout;
 
   const reason = shortened(onOneLine(failureReason(result)), 400);
-  throw new Refusal(`helmfile ${args[0]} failed: ${reason}`, {
+  throw new Refusal(`helmfile ${verb} failed: ${reason}`, {
     // Not in the log, which the editor writes to disk.
-    'Show Output': () => session.documents.show([`helmfile ${args[0]}.log`], result.stderr),
+    'Show Output': () => session.documents.show([`helmfile ${verb}.log`], result.stderr),
   });
 }
 

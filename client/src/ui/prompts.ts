@@ -1,4 +1,4 @@
-import { window } from 'vscode';
+import { CancellationError, window, type QuickPickItem, type QuickPickOptions } from 'vscode';
 import { plainMessage } from './plain-text';
 
 /** The questions that stand between a command and a cluster. */
@@ -27,3 +27,13 @@ export const prompts: Prompts = {
     return typed === name;
   },
 };
+
+/** Takes a lone item without asking. Throws a `CancellationError` if the user backs out. */
+export async function pickOne<Item extends QuickPickItem>(
+  items: Item[],
+  options: QuickPickOptions,
+): Promise<Item> {
+  const picked = items.length === 1 ? items[0] : await window.showQuickPick(items, options);
+  if (!picked) throw new CancellationError();
+  return picked;
+}

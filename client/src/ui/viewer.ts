@@ -9,6 +9,8 @@ import type { VirtualDocuments } from './documents';
 /** Makes a document's text. It is asked again when the user reveals or hides secrets. */
 export type Render<Text> = (revealed: boolean) => Text;
 
+type Follow = (update: (render: Render<string>) => void, uri: Uri) => Subscription;
+
 export interface ComparedFile {
   path: string[];
   sides: Render<DiffSides>;
@@ -40,17 +42,24 @@ export class Viewer implements Disposable {
   constructor(private readonly documents: VirtualDocuments) {}
 
   /** `follow` keeps the text current until the tab closes, by calling `update` with each new one. */
-  async open(
+  open(path: string[], first: Render<string>, follow?: Follow): Promise<void> {
+    return this.show(path, first, follow, { preview: true });
+  }
+
+  /** A log gets a tab of its own, so that the next click in the tree does not replace it. */
+  openLog(path: string[], first: Render<string>, follow?: Follow): Promise<void> {
+    return this.show(path, first, follow, { preview: false });
+  }
+
+  private async show(
     path: string[],
     first: Render<string>,
-    follow?: (update: (render: Render<string>) => void, uri: Uri) => Subscription,
+    follow: Follow | undefined,
+    options: { preview: boolean },
   ): Promise<void> {
     let render = first;
     const masked = render(false);
-    // A log gets a tab of its own, so that the next click in the tree does not end it.
-    const { uri } = (
-      await this.documents.show(path, masked, { preview: !path.at(-1)?.endsWith('.log') })
-    ).document;
+    const { uri } = (await this.documents.show(path, masked, options)).document;
     const shown: TabContent = {
       isIn: ({ input }) => input instanceof TabInputText && input.uri.toString() === uri.toString(),
       revealed: false,

@@ -11,6 +11,8 @@ export interface LiveObject {
   /** Unset while it is missing or cannot be read. Only metadata, where that is all that matters. */
   object?: KubeObject;
   pods: LiveObject[];
+  /** Set until the object's watch has first answered. */
+  loading?: boolean;
 }
 
 const workloads = [
@@ -98,6 +100,7 @@ function liveObjectOf(ref: ObjectRef, view: ObjectView | undefined): LiveObject 
     object,
     health: unknownHealth(view) ?? health,
     pods: [],
+    loading: !view,
   };
 }
 

@@ -1,12 +1,13 @@
-import { ClientRequest, type RequestOptions } from 'node:http';
+import type { RequestOptions } from 'node:http';
 import { urlToHttpOptions } from 'node:url';
 import type { Channel } from './channel';
 
 /** For proxies, and servers that speak no HTTP/2. The agent holds the certificates. */
 export function http1Channel(agent: RequestOptions['agent']): Channel {
   return {
-    send: ({ method, url, headers, body, signal }) =>
-      new Promise((resolve, reject) => {
+    async send({ method, url, headers, body, signal }) {
+      const { ClientRequest } = await import('node:http');
+      return new Promise((resolve, reject) => {
         const length = body === undefined ? {} : { 'content-length': Buffer.byteLength(body) };
         // VS Code patches `https.request` to swap the agent for its own, which would drop the
         // kubeconfig's `proxy-url`. The constructor is left alone.
@@ -26,6 +27,7 @@ export function http1Channel(agent: RequestOptions['agent']): Channel {
           resolve({ status: response.statusCode ?? 0, headers: response.headers, body: response }),
         );
         request.end(body);
-      }),
+      });
+    },
   };
 }

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
-import { connect, constants, type ClientHttp2Session } from 'node:http2';
+import type { ClientHttp2Session } from 'node:http2';
 import { isIP } from 'node:net';
-import { connect as connectTls, type ConnectionOptions } from 'node:tls';
+import type { ConnectionOptions } from 'node:tls';
 import { messageOf } from '../../util/untyped';
 import type { Timings } from '../model/types';
 import {
@@ -71,8 +71,10 @@ export class Http2Channel implements Channel {
   }
 
   private async handshake(url: URL): Promise<ClientHttp2Session> {
+    // These modules are slow to load, and a window that never connects has no use for them.
+    const [http2, tls] = await Promise.all([import('node:http2'), import('node:tls')]);
     const host = url.hostname.replace(/^\[|\]$/g, '');
-    const socket = connectTls({
+    const socket = tls.connect({
       ...this.tls,
       host,
       port: Number(url.port || 443),
@@ -85,7 +87,7 @@ export class Http2Channel implements Channel {
       socket.destroy();
       throw new Http2Refused();
     }
-    const session = connect(url.origin, {
+    const session = http2.connect(url.origin, {
       createConnection: () => socket,
       settings: { initialWindowSize: windowBytes, enablePush: false },
       maxSessionMemory: 256,
@@ -134,7 +136,7 @@ function exchange(
     stream.on('close', () => reject(new Error('the connection was closed')));
     stream.on('response', (response) =>
       resolve({
-        status: Number(response[constants.HTTP2_HEADER_STATUS]),
+        status: Number(response[':status']),
         headers: response,
         body: stream,
       }),

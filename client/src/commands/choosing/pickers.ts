@@ -1,9 +1,10 @@
-import { CancellationError, commands, QuickPickItemKind, window, type QuickPickItem } from 'vscode';
+import { commands, QuickPickItemKind, window, type QuickPickItem } from 'vscode';
 import type { Deployment, Release } from '../../../../common/src/protocol';
 import { counted } from '../../../../common/src/wording';
 import type { Session } from '../../session/session';
 import { Refusal } from '../../ui/notifications';
 import { plainLabel } from '../../ui/plain-text';
+import { pickOne } from '../../ui/prompts';
 
 export interface PickerOptions {
   /** The picker's title: `Sync`. */
@@ -31,10 +32,7 @@ export async function pickEntry(session: Session, title: string): Promise<string
     file: summary.file,
   }));
   if (!items[0]) throw noStateFile();
-  if (items.length === 1) return items[0].file;
-  const picked = await window.showQuickPick(items, { title, placeHolder: 'Choose an entry file' });
-  if (!picked) throw new CancellationError();
-  return picked.file;
+  return (await pickOne(items, { title, placeHolder: 'Choose an entry file' })).file;
 }
 
 /** Neither field is set for the whole file. */
@@ -96,14 +94,8 @@ export async function pickReleases(
 /** For a command that works on exactly one release. */
 export async function pickRelease(title: string, releases: Release[]): Promise<Release> {
   if (!releases[0]) throw new Refusal(`${title}: there is no release to choose.`);
-  if (releases.length === 1) return releases[0];
-  const picked = await window.showQuickPick(releases.map(itemOf), {
-    title,
-    placeHolder: 'Choose a release',
-    matchOnDescription: true,
-  });
-  if (!picked) throw new CancellationError();
-  return picked.release;
+  const options = { title, placeHolder: 'Choose a release', matchOnDescription: true };
+  return (await pickOne(releases.map(itemOf), options)).release;
 }
 
 async function pickSeveral(title: string, releases: Release[]) {

@@ -1,10 +1,12 @@
-import { CancellationError, Range, window, workspace, type Uri } from 'vscode';
+import { Range, window, workspace, type Uri } from 'vscode';
 import type { LogRequest } from '../../cluster/model/types';
 import type { LiveObject } from '../../cluster/objects/live-objects';
 import { LogText } from '../../preview/texts';
 import type { Session } from '../../session/session';
+import { Batch } from '../../ui/batch';
 import { Refusal } from '../../ui/notifications';
 import { plainLabel } from '../../ui/plain-text';
+import { pickOne } from '../../ui/prompts';
 import { releasePath, type Viewer } from '../../ui/viewer';
 import type { Subscription } from '../../util/events';
 import { fieldAt, listAt, messageOf, numberAt, textAt } from '../../util/untyped';
@@ -26,19 +28,15 @@ export async function followLogs(
     ? `--- The last run of ${request.container}, which is waiting to start again.\n`
     : `--- Following ${request.container}, from its last ${tailLines} lines.\n`;
 
-  await viewer.open(
+  await viewer.openLog(
     path,
     () => heading,
     (update, uri) => {
       const abort = new AbortController();
       const log = new LogText();
-      let timer: NodeJS.Timeout | undefined;
-      const redraw = () => {
-        timer ??= setTimeout(() => {
-          timer = undefined;
-          if (!abort.signal.aborted) update(() => heading + log.text);
-        }, redrawMilliseconds);
-      };
+      const redraw = new Batch(redrawMilliseconds, () => {
+        if (!abort.signal.aborted) update(() => heading + log.text);
+      }).request;
       const read = async () => {
         for await (const piece of objects.logs(target, request, abort.signal)) {
           log.append(piece);
@@ -96,9 +94,7 @@ async function pickContainer(pods: LiveObject[]): Promise<LogRequest> {
     placeHolder: 'Choose a container',
     matchOnDescription: true,
   };
-  const picked = items.length === 1 ? items[0] : await window.showQuickPick(items, options);
-  if (!picked) throw new CancellationError();
-  return picked.request;
+  return (await pickOne(items, options)).request;
 }
 
 /** Scrolls with the text, unless the user has scrolled up. */

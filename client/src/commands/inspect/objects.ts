@@ -61,7 +61,7 @@ async function showEvents(
     return void showInfo(`${name} has no events. A cluster usually keeps them for one hour.`);
   }
   const text = eventTable(events);
-  await viewer.open([...releasePath(target), `${name} events.log`], (revealed) =>
+  await viewer.openLog([...releasePath(target), `${name} events.log`], (revealed) =>
     revealed ? text : maskText(text),
   );
 }

@@ -31,7 +31,7 @@ async function showManifests(session: Session, viewer: Viewer, args: unknown[]):
   const failed = results.find(({ exitCode }) => exitCode !== 0);
   if (failed) {
     throw new Refusal(`${name} could not be rendered. ${failureReason(failed)}`, {
-      'Show Output': () => viewer.open([`${name} template.log`], () => failed.stderr),
+      'Show Output': () => viewer.openLog([`${name} template.log`], () => failed.stderr),
     });
   }
   const objects = results.flatMap(({ stdout }) => parseManifest(stdout));
@@ -56,7 +56,7 @@ async function lint(session: Session, viewer: Viewer, args: unknown[]): Promise<
         mask(stdout) + (exitCode === 0 || stdout.includes('[ERROR]') ? '' : stderr),
     )
     .join('\n');
-  await viewer.open([...folderOf(selection), `${name} lint.log`], () => text);
+  await viewer.openLog([...folderOf(selection), `${name} lint.log`], () => text);
   if (results.some(({ exitCode }) => exitCode !== 0)) void showError(`Lint failed for ${name}.`);
   else if (text.includes('[WARNING]')) void showWarning(`Lint passed for ${name}, with warnings.`);
   else void showInfo(`Lint passed for ${name}.`);

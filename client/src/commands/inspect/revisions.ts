@@ -1,6 +1,5 @@
 // Opening and comparing what Helm stored for a revision, and rolling back to one.
 import { isDeepStrictEqual } from 'node:util';
-import { CancellationError, window } from 'vscode';
 import type { Deployment } from '../../../../common/src/protocol';
 import { parseManifest } from '../../cluster/model/manifest';
 import type { ReleasePayload } from '../../cluster/model/releases';
@@ -11,6 +10,7 @@ import { manifestText, valuesSides, valuesText } from '../../preview/texts';
 import type { Session } from '../../session/session';
 import { showInfo, Refusal, showWarning } from '../../ui/notifications';
 import { plainLabel } from '../../ui/plain-text';
+import { pickOne } from '../../ui/prompts';
 import type { ReleaseNode, UndeclaredNode } from '../../ui/tree/nodes';
 import { comparedObjects, releasePath, type Render, type Viewer } from '../../ui/viewer';
 import { isMap } from '../../util/untyped';
@@ -29,7 +29,8 @@ interface Inspected {
 
 interface Part {
   title: string;
-  file: string;
+  noun: string;
+  extension: string;
   /** Undefined where the revision has nothing of the kind. */
   render(payload: ReleasePayload): Render<string> | undefined;
 }
@@ -37,7 +38,8 @@ interface Part {
 const parts: Record<string, Part> = {
   openValues: {
     title: 'Open Values',
-    file: 'values.yaml',
+    noun: 'values',
+    extension: 'yaml',
     render:
       ({ config }) =>
       (revealed) =>
@@ -47,7 +49,8 @@ const parts: Record<string, Part> = {
   },
   openManifest: {
     title: 'Open Manifest',
-    file: 'manifest.yaml',
+    noun: 'manifest',
+    extension: 'yaml',
     render({ manifest }) {
       const objects = parseManifest(manifest);
       return objects.length > 0 ? (revealed) => manifestText(objects, revealed) : undefined;
@@ -55,7 +58,8 @@ const parts: Record<string, Part> = {
   },
   openNotes: {
     title: 'Open Notes',
-    file: 'notes.txt',
+    noun: 'notes',
+    extension: 'txt',
     render: ({ info: { notes }, config, manifest }) =>
       notes
         ? (revealed) => (revealed ? notes : maskNotes(notes, config, parseManifest(manifest)))
@@ -69,11 +73,13 @@ export function registerRevisionCommands(session: Session, viewer: Viewer): void
       const { target, revision } = await inspectedOf(session, node, part.title);
       const stored = await read(session, target, revision);
       const render = part.render(stored);
-      const what = part.file.replace(/\..*/, '');
       if (!render)
-        return void showInfo(`Revision ${stored.revision} of ${target.name} has no ${what}.`);
+        return void showInfo(`Revision ${stored.revision} of ${target.name} has no ${part.noun}.`);
       await viewer.open(
-        [...releasePath(target), `${target.name} r${stored.revision} ${part.file}`],
+        [
+          ...releasePath(target),
+          `${target.name} r${stored.revision} ${part.noun}.${part.extension}`,
+        ],
         render,
       );
     });
@@ -199,8 +205,5 @@ async function pickRevision(
     description: plainLabel(describeRevision(summary).filter(Boolean).join(' · ')),
     revision: summary.revision,
   }));
-  const picked =
-    items.length === 1 ? items[0] : await window.showQuickPick(items, { title, placeHolder });
-  if (!picked) throw new CancellationError();
-  return picked.revision;
+  return (await pickOne(items, { title, placeHolder })).revision;
 }

@@ -84,7 +84,7 @@ class ObjectRows implements OpenDetails {
   note(): RowNote | undefined {
     const objects = this.live.current;
     const health = overallHealth(objects);
-    const loading = objects.some((object) => object.health.summary === 'loading');
+    const loading = objects.some((object) => object.loading);
     if (!health || (loading && health.state === 'unknown')) return undefined;
     const attention = health.state === 'unhealthy' || health.state === 'missing';
     return { kind: 'health', text: health.summary, detail: health.detail, attention };

@@ -142,8 +142,6 @@ const isWanted = (release: Release) => release.enabled && release.installed;
 const joined = (parts: (string | false | 0 | undefined)[], separator: string) =>
   parts.filter(Boolean).join(separator);
 
-// Whether the installed chart version is the declared one.
-
 /** The chart version that a sync asks for: a version, a range, or empty for the newest. */
 export function declaredVersion(release: Release): string {
   // Helm ignores `version` for a chart on disk.

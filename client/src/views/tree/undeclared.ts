@@ -140,6 +140,6 @@ export function isIncomplete({ failures, gaps, releases }: Deployment): boolean 
   return failures.length > 0 || gaps.length > 0 || releases.some((r) => isUnknown(r, 'name'));
 }
 
-function isUnknown(release: Release, field: string): boolean {
+function isUnknown(release: Release, field: Release['unknown'][number]['field']): boolean {
   return release.unknown.some((unknown) => unknown.field === field);
 }
