@@ -1,3 +1,5 @@
+// The extension's entry point: it creates the window's session and registers every view and
+// command.
 import { ExtensionMode, type ExtensionContext } from 'vscode';
 import { registerEnvironmentPicker } from './commands/environment';
 import { registerExplaining, registerGraph } from './commands/explaining';
@@ -18,7 +20,10 @@ import { registerReleasesView } from './views/tree/view';
 
 let active: Session | undefined;
 
-/** Only registers things. Processes start, and large libraries load, once it has returned. */
+/**
+ * Activation must be quick, so this only registers things. Processes start, and large libraries
+ * load, after it has returned.
+ */
 export function activate(context: ExtensionContext): { prompts: Prompts } | undefined {
   const session = (active = createSession(context));
   const filters = new TreeFilters(session);

@@ -1,3 +1,4 @@
+// Asks a cluster for its version and for the user's rights to Helm's records, for Check Setup.
 import { fieldAt, messageOf, textAt } from '../util/untyped';
 import type { ConnectionPool } from './api/connections';
 import { hasCode } from './model/errors';

@@ -1,3 +1,4 @@
+// The way into the cluster layer: it joins the parts into one `Clusters` object.
 import { messageOf } from '../util/untyped';
 import { ConnectionPool } from './api/connections';
 import { checkCluster, serverVersion } from './check';

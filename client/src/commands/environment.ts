@@ -1,3 +1,4 @@
+// The Select Environment command, which remembers an environment for each entry file.
 import { QuickPickItemKind, window, type QuickPickItem } from 'vscode';
 import type { EntrySummary } from '../../../common/src/protocol';
 import { counted } from '../../../common/src/wording';

@@ -1,3 +1,4 @@
+// The commands that steer the releases tree: connecting, filtering, grouping and revealing.
 import { commands, Uri, window, type QuickPickItem } from 'vscode';
 import type { Session } from '../session/session';
 import type { Grouping } from '../session/stored-state';
@@ -9,7 +10,6 @@ import type { TreeFilters } from '../views/tree/filters';
 import { parseArguments } from './choosing/arguments';
 import { askForSelectors } from './choosing/selector-box';
 
-/** The commands that steer the releases tree. */
 export function registerTreeCommands(session: Session, filters: TreeFilters): void {
   const { connection, deployments, server } = session;
 

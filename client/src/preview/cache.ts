@@ -1,17 +1,18 @@
+// Remembers what each release's last preview found, so that its row can go on saying so.
 import type { Deployment, Release } from '../../../common/src/protocol';
 import type { RecordSummary } from '../cluster/model/releases';
 import { targetKey, type Target } from '../cluster/model/types';
 import { summarizeChanges } from './compare';
 import type { Preview } from './preview';
 
-/** What is kept of a preview: no object, and so no secret. */
+/** What is kept of a preview. It holds no object, and so no secret. */
 export interface PreviewSummary {
   action: Preview['action'];
   /** `1 added, 2 changed`, or why it could not be checked. */
   detail: string;
 }
 
-/** Each release's last summary, for as long as its files, its target and its record stay the same. */
+/** A summary is given back only while the release's files, target and record stay the same. */
 export class PreviewCache {
   private readonly known = new Map<
     string,

@@ -1,3 +1,4 @@
+// Compares two manifests, object by object.
 import { isDeepStrictEqual } from 'node:util';
 import { parseManifest } from '../cluster/model/manifest';
 import { objectKey, type KubeObject, type ObjectRef } from '../cluster/model/objects';
@@ -28,7 +29,7 @@ export function compareManifests(before: string, after: string, namespace: strin
   return changes;
 }
 
-/** `1 added, 2 changed`. */
+/** Counts the changes in words, such as `1 added, 2 changed`. */
 export function summarizeChanges(changes: ObjectChange[]): string {
   return (['added', 'changed', 'removed'] as const)
     .map((kind) => ({ kind, count: changes.filter((change) => change.kind === kind).length }))
@@ -50,7 +51,7 @@ function index(manifest: string, releaseNamespace: string) {
       namespace,
       name: metadata.name || textAt(metadata, 'generateName'),
     };
-    // An object that is rendered twice must not hide its twin.
+    // An object that is rendered twice gets a second key, so that neither copy hides the other.
     let key = objectKey(ref);
     while (objects.has(key)) key += '\n';
     objects.set(key, { ref, object: withoutNulls(object) as KubeObject });

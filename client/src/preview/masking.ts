@@ -1,3 +1,4 @@
+// Hides the secrets in manifests, values and notes before they are shown.
 import { secrecyBelow, type Secrecy } from '../../../common/src/secrets';
 import type { KubeObject } from '../cluster/model/objects';
 import { createMask } from '../programs/mask';
@@ -25,7 +26,7 @@ export class Masker {
   constructor(private readonly revealed: boolean) {}
 
   object(object: KubeObject): unknown {
-    // A definition's keys describe fields, and hold no values of them.
+    // The keys of a custom resource definition describe fields, and hold no values of them.
     const ordinary =
       this.revealed || object.kind === 'CustomResourceDefinition' ? 'shown' : 'ordinary';
     const isData = (key: string) =>
@@ -42,7 +43,8 @@ export class Masker {
   private walk(value: unknown, path: string, treatment: Treatment): unknown {
     if (treatment === 'shown') return value;
     if (Array.isArray(value)) {
-      // By name where there is one, so that an inserted item does not make the later ones differ.
+      // Items are known by name where they have one, so that an insertion does not make the later
+      // ones differ.
       return value.map((item, index) =>
         this.walk(item, `${path}\n${textAt(item, 'name') || index}`, treatment),
       );
@@ -86,7 +88,7 @@ function treatmentBelow(above: Treatment, key: string, parent: Record<string, un
     (key === 'secret' && textAt(value, 'secretName')) ||
     (key === 'items' && Array.isArray(value) && value.every((item) => textAt(item, 'path')));
   if (isReference && above !== 'secret') return 'reference';
-  // The items of `env` keep the telling name beside the value.
+  // An item of `env` has the name that marks a secret beside its value, and not above it.
   return secrecyBelow(above, (key === 'value' && textAt(parent, 'name')) || key);
 }
 

@@ -1,3 +1,4 @@
+// Works out what a sync would change, by comparing rendered manifests with those that Helm stored.
 import type { Deployment, Release } from '../../../common/src/protocol';
 import type { RecordSummary } from '../cluster/model/releases';
 import type { Capabilities, ClusterRef, Clusters, Target } from '../cluster/model/types';

@@ -1,3 +1,4 @@
+// Renders the manifest of a release with helmfile, as the cluster would get it.
 import type { Deployment, Release } from '../../../common/src/protocol';
 import type { Capabilities } from '../cluster/model/types';
 import { Addresser } from '../plan/steps/addressing';
@@ -14,7 +15,7 @@ interface RenderOptions {
   upgrade: boolean;
 }
 
-/** Charts may have to be downloaded first. */
+/** The time bound is long because charts may have to be downloaded first. */
 export const renderSeconds = 300;
 const processesAtOnce = 3;
 
@@ -27,7 +28,10 @@ const longestApiList = process.platform === 'win32' ? 24_000 : 120_000;
  */
 export class ManifestRenderer {
   private readonly addresser: Addresser;
-  /** Preparing a chart writes to its folder and to Helm's list of repositories. */
+  /**
+   * Charts are prepared one at a time, since that writes to their folders and to Helm's list of
+   * repositories.
+   */
   private readonly preparing = new Limiter(1);
   private readonly processes = new Limiter(processesAtOnce);
   private readonly prepared = new Set<string>();

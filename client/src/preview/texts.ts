@@ -17,7 +17,7 @@ export function valuesText(values: Record<string, unknown>, revealed: boolean): 
   return toYaml(new Masker(revealed).values(values));
 }
 
-/** Without the list of field managers, which kubectl leaves out too. */
+/** A live object as YAML, without the list of field managers, which kubectl leaves out too. */
 export function liveText(
   { apiVersion, kind, metadata, ...rest }: KubeObject,
   revealed: boolean,
@@ -75,7 +75,7 @@ export class LogText {
     const lines = (this.partial + piece).split('\n').map((line) => line.slice(0, longestLine));
     this.partial = lines.pop() ?? '';
     this.text += lines.map((line) => `${maskText(stripVTControlCharacters(line))}\n`).join('');
-    // Cut in large steps, since each cut moves what the user is reading.
+    // The text is cut in large steps, since each cut moves what the user is reading.
     if (this.text.length > mostCharacters) {
       this.text = this.text.slice(
         this.text.indexOf('\n', this.text.length - mostCharacters / 2) + 1,

@@ -1,3 +1,4 @@
+// Owns the window's cluster layer, and the user's permission to contact clusters.
 import { Disposable, workspace } from 'vscode';
 import { createClusters } from '../cluster/clusters';
 import type { Clusters, ClusterSettings } from '../cluster/model/types';
@@ -6,12 +7,13 @@ import { Emitter } from '../util/events';
 import { folders, isOn, onDidChangeSettings, programSettings, requireTrust } from './settings';
 import type { Slot } from './stored-state';
 
-/** Owns the window's cluster layer, and the user's leave to contact clusters. */
 export class ClusterConnection implements Disposable {
   private readonly changed = new Emitter<void>();
   readonly onDidChange = this.changed.subscribe;
   private readonly activity = new Emitter<'kubeconfig' | 'status'>();
-  /** Relays the layer's events, so that listening does not create it. */
+  /**
+   * Relays the cluster layer's events, so that a listener does not cause the layer to be created.
+   */
   readonly onDidChangeClusters = this.activity.subscribe;
 
   private layer: Clusters | undefined;

@@ -1,3 +1,4 @@
+// Creates a window's session, and subscribes its parts to one another.
 import { join } from 'node:path';
 import {
   CancellationError,

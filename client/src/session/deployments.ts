@@ -1,3 +1,4 @@
+// The client's copy of what the server has loaded, and questions that several views ask of it.
 import type { Deployment, EntrySummary } from '../../../common/src/protocol';
 import { Batch } from '../ui/batch';
 import { Emitter } from '../util/events';
@@ -12,10 +13,10 @@ export interface LoadedEntry {
   shown: Deployment;
 }
 
-/** Long enough for typing not to send every release on every key. */
+/** A reload waits this long, so that typing does not fetch every release on every key. */
 const reloadDelay = 120;
 
-/** The client's copy of what the server has loaded, with the last good rows of a broken file. */
+/** Holds each entry file's deployment. While a file is broken, it also keeps the last good one. */
 export class DeploymentStore {
   entries: readonly LoadedEntry[] = [];
   /** Why `entries` could not be brought up to date. */
@@ -41,7 +42,7 @@ export class DeploymentStore {
     return this.server.request('helmfile/deployment', { entry, environment });
   }
 
-  /** Without `entries`, all are out of date. */
+  /** Marks these entry files, or by default all, as out of date, and reloads them soon. */
   invalidate(entries?: string[]): void {
     this.outdated =
       entries && this.outdated !== 'all' ? new Set([...this.outdated, ...entries]) : 'all';

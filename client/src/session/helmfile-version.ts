@@ -1,10 +1,10 @@
+// Finds out which helmfile the user has, since the server's rules depend on its version.
 import { workspace } from 'vscode';
 import { runEnvironment } from '../programs/command';
 import { runReadOnly } from '../programs/read-only';
 import { Emitter } from '../util/events';
 import { folders, programSettings } from './settings';
 
-/** Which helmfile the user has, since the rules depend on its version. */
 export class HelmfileVersion {
   version: string | undefined;
   missing = false;
@@ -12,7 +12,7 @@ export class HelmfileVersion {
   readonly onDidChange = this.changed.subscribe;
   private asked = '';
 
-  /** For when the program itself may have been replaced. */
+  /** Asks even if the settings are the same, since the program itself may have been replaced. */
   askAgain(): Promise<void> {
     this.asked = '';
     return this.update();
@@ -25,7 +25,7 @@ export class HelmfileVersion {
     const question = JSON.stringify(programs);
     if (question === this.asked && !this.missing) return;
     this.asked = question;
-    // A version manager picks the version by the folder.
+    // It runs in the workspace folder, because a version manager picks the version by the folder.
     const command = { cwd: folders().workspace, env: runEnvironment(programs) };
     const { stdout, missing } = await runReadOnly(
       { ...command, file: programs.helmfile, args: ['--version'] },

@@ -1,3 +1,4 @@
+// Starts and stops the language server, and carries the custom messages to and from it.
 import type { LogOutputChannel } from 'vscode';
 import type { ErrorHandler, LanguageClient } from 'vscode-languageclient/node';
 import type { ClientState, Notifications, Requests } from '../../../common/src/protocol';
@@ -5,7 +6,10 @@ import { Refusal } from '../ui/notifications';
 import { Emitter } from '../util/events';
 import { messageOf } from '../util/untyped';
 
-/** By path as well as by language, so that it does not matter which extension claims a file. */
+/**
+ * Files are selected by path as well as by language, so that it does not matter which extension
+ * claims them.
+ */
 export const documentSelector = [
   { scheme: 'file', language: 'helmfile' },
   { scheme: 'file', pattern: '**/*.{yaml,yml,gotmpl,tpl}' },
@@ -14,7 +18,7 @@ export const documentSelector = [
 const clientStateMethod: keyof Notifications = 'helmfile/clientState';
 const changedMethod: keyof Notifications = 'helmfile/changed';
 
-/** The language server's process, and the custom messages to and from it. */
+/** The process starts with the first request or update. */
 export class LanguageServer {
   private readonly changed = new Emitter<string[] | undefined>();
   /** The entries whose deployments may have changed. Undefined, for all, after a start or a crash. */
@@ -98,7 +102,7 @@ export class LanguageServer {
       this.changed.fire(entries),
     );
     client.onDidChangeState(({ newState }) => {
-      // After a crash too: if the server stays down, the next request is what finds that out.
+      // This fires after a crash too. If the server stays down, the next request finds that out.
       if (this.client && newState !== State.Starting) this.changed.fire(undefined);
     });
     await client.start();

@@ -1,3 +1,4 @@
+// Joins declared releases with their live status, for the tree, the code lenses and the graph.
 import type { Deployment, Release } from '../../../common/src/protocol';
 import {
   namespaceKey,
@@ -10,7 +11,7 @@ import { Emitter, type Subscription } from '../util/events';
 
 type NoteSource = (row: ReleaseRow | UndeclaredRow) => RowNote | undefined;
 
-/** Joins declared releases with what is known of them now, for the tree, lenses and the graph. */
+/** `onDidChange` is the one event on which every view of live status redraws. */
 export class LiveRows {
   private readonly changed = new Emitter<void>();
   readonly onDidChange = this.changed.subscribe;
@@ -34,6 +35,7 @@ export class LiveRows {
     return this.noteSources.flatMap((source) => source(row) ?? []);
   }
 
+  /** `source` is asked about every row on every refresh, so it must only look something up. */
   addNotes(source: NoteSource): void {
     this.noteSources.push(source);
   }
@@ -42,7 +44,7 @@ export class LiveRows {
     this.changed.fire();
   }
 
-  /** For when the kubeconfig has changed, and with it where releases go. */
+  /** Drops the cached targets, since a changed kubeconfig may send releases elsewhere. */
   forgetTargets(): void {
     this.targets = new WeakMap();
   }
@@ -63,7 +65,7 @@ export class LiveRows {
 const identityFields = ['name', 'namespace', 'kubeContext'];
 const notConnected: ResolvedTarget = { problem: 'Not connected to a cluster.' };
 
-/** The namespaces that one view needs live status for. */
+/** Keeps watches on the namespaces that one view needs live status for. */
 export class StatusSubscription {
   private watched = '';
   private subscription: Subscription | undefined;

@@ -1,3 +1,4 @@
+// Runs the real helmfile, with the user's consent, to fill in what the server cannot know.
 import { CancellationError } from 'vscode';
 import type { Deployment } from '../../../common/src/protocol';
 import { onOneLine, shortened } from '../../../common/src/wording';
@@ -25,7 +26,7 @@ export async function resolveUnknowns(
   );
   if (!answer) return undefined;
   await saveAll(unsaved);
-  // Saving may have formatted a file.
+  // The deployment is loaded again, since saving may have formatted a file.
   const { fingerprint } = await session.deployments.load(entry, environment);
 
   const { build, list } = await withProgress(`Resolving ${name} with helmfile`, async (signal) => ({
@@ -54,7 +55,7 @@ async function ask(
 
   const reason = shortened(onOneLine(failureReason(result)), 400);
   throw new Refusal(`helmfile ${verb} failed: ${reason}`, {
-    // Not in the log, which the editor writes to disk.
+    // The output goes into a document and not the log, which the editor writes to disk.
     'Show Output': () => session.documents.show([`helmfile ${verb}.log`], result.stderr),
   });
 }

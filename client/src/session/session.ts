@@ -1,3 +1,4 @@
+// The session: the state and services of one window, which every view and command is given.
 import type { Disposable, ExtensionContext, LogOutputChannel } from 'vscode';
 import type { Deployment } from '../../../common/src/protocol';
 import type { Clusters } from '../cluster/model/types';
@@ -12,7 +13,7 @@ import type { LanguageServer } from './language-server';
 import type { LiveRows } from './live-rows';
 import type { StoredState } from './stored-state';
 
-/** What every family of commands is given. A family is a function `registerX(session)`. */
+/** A family of views or commands is a function `registerX(session)`, called from extension.ts. */
 export interface Session {
   readonly context: ExtensionContext;
   readonly log: LogOutputChannel;

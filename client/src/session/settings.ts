@@ -1,3 +1,4 @@
+// Reads the user's settings and the workspace's trust.
 import { homedir } from 'node:os';
 import { commands, workspace, type Disposable } from 'vscode';
 import type { ServerSettings } from '../../../common/src/protocol';

@@ -1,3 +1,5 @@
+// Saves the files that helmfile is about to read. helmfile reads the disk while the server reads
+// the editor's text, and before a run the two must agree.
 import { CancellationError, workspace, type TextDocument } from 'vscode';
 import type { Deployment } from '../../../common/src/protocol';
 import { Refusal } from '../ui/notifications';
@@ -5,7 +7,7 @@ import { prompts } from '../ui/prompts';
 import { readsFile } from './deployments';
 import type { Session } from './session';
 
-/** helmfile reads the disk, and the server the editor's text: before a run the two must agree. */
+/** The documents with unsaved changes that a run of this deployment would read. */
 export function unsavedInputs(deployment: Deployment): TextDocument[] {
   return workspace.textDocuments.filter(
     ({ isDirty, isUntitled, uri }) => isDirty && !isUntitled && readsFile(deployment, uri.fsPath),
@@ -21,7 +23,7 @@ export async function saveAll(documents: TextDocument[]): Promise<void> {
   }
 }
 
-/** Asks first, and throws a `CancellationError` if the user declines. */
+/** Saves after asking the user, and throws a `CancellationError` if they decline. */
 export async function saveInputs(session: Session, deployment: Deployment): Promise<void> {
   const unsaved = unsavedInputs(deployment);
   if (unsaved.length === 0) return;

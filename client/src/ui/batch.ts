@@ -1,3 +1,4 @@
+// Gathers a burst of events into one redraw.
 /**
  * Runs `work` once, `delay` milliseconds after the first of any number of requests, and no sooner
  * than `minInterval` milliseconds after its last run.

@@ -1,3 +1,4 @@
+// The context keys that the `when` clauses of package.json read.
 import { commands } from 'vscode';
 
 type ContextKey =

@@ -1,3 +1,5 @@
+// Shows text in the editor: read-only documents that exist only in memory, and places in real
+// files.
 import {
   Disposable,
   EventEmitter,
@@ -14,7 +16,7 @@ import type { Place } from '../../../common/src/protocol';
 
 const documentScheme = 'helmfile-workspace';
 
-/** Read-only documents that exist only in memory. */
+/** A document's text is never written to disk, and is forgotten when its tab closes. */
 export class VirtualDocuments implements Disposable {
   private readonly texts = new Map<string, string>();
   private readonly changed = new EventEmitter<Uri>();

@@ -1,3 +1,4 @@
+// Notifications: messages with buttons, failures, and progress that can be cancelled.
 import { CancellationError, ProgressLocation, window } from 'vscode';
 import { messageOf } from '../util/untyped';
 import { plainMessage } from './plain-text';
@@ -43,7 +44,7 @@ export class Refusal extends Error {
   }
 }
 
-/** Runs under a notification that can cancel it. */
+/** Runs `work` under a notification whose Cancel button aborts it with a `CancellationError`. */
 export async function withProgress<T>(
   title: string,
   work: (signal: AbortSignal, report: (done: number, total: number) => void) => Promise<T>,

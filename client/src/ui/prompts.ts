@@ -1,9 +1,10 @@
+// Questions to the user: modal confirmations, typing a protected name, and picking one item.
 import { CancellationError, window, type QuickPickItem, type QuickPickOptions } from 'vscode';
 import { plainMessage } from './plain-text';
 
 /** The questions that stand between a command and a cluster. */
 export interface Prompts {
-  /** A modal. Gives the title of the chosen button; the first is the default. */
+  /** Shows a modal dialog, and gives the title of the chosen button. The first is the default. */
   ask(question: string, detail: string, buttons: string[]): Promise<string | undefined>;
   /** True once the user has typed exactly `name`. */
   typeName(title: string, name: string): Promise<boolean>;

@@ -1,3 +1,4 @@
+// Shows documents and comparisons that may hold secrets, masked until the user reveals them.
 import { commands, Disposable, TabInputText, window, type Tab, type Uri } from 'vscode';
 import type { Target } from '../cluster/model/types';
 import type { ObjectChange } from '../preview/compare';
@@ -24,13 +25,13 @@ interface TabContent {
   masks: boolean;
   draw(): void;
   subscription?: Subscription;
-  /** It followed the cluster until the user disconnected. */
+  /** Set if the tab followed the cluster until the user disconnected. */
   cutOff?: boolean;
 }
 
 const cutOffRemark = '# No longer live: you disconnected.\n';
 
-/** Shows documents that may hold secrets, masked, and forgets them when their tabs close. */
+/** What a tab shows is forgotten, and its watch ended, when the tab closes. */
 export class Viewer implements Disposable {
   private readonly shown = new Set<TabContent>();
   private comparisons = 0;
@@ -77,7 +78,10 @@ export class Viewer implements Disposable {
     this.updateContext();
   }
 
-  /** One tab, with a comparison for each file. A side that is undefined makes it added or removed. */
+  /**
+   * Opens one tab with a comparison for each file. A file that lacks a side shows as added or
+   * removed.
+   */
   async compare(title: string, files: ComparedFile[]): Promise<void> {
     const isIn = ({ label }: Tab) => label === title || label.startsWith(`${title} (`);
     await window.tabGroups.close(tabs().filter(isIn));
@@ -110,7 +114,7 @@ export class Viewer implements Disposable {
     }
   }
 
-  /** For the active tab alone. */
+  /** Reveals or hides the secrets of the active tab alone. */
   setRevealed(revealed: boolean): void {
     for (const shown of this.active()) {
       shown.revealed = revealed;

@@ -1,3 +1,5 @@
+// The words, icons and tones for a release's status, which the tree, the lenses and the graph
+// share.
 import { groupBy } from '../../../common/src/collections';
 import type { Release } from '../../../common/src/protocol';
 import type { HelmStatus, ReleaseStatus } from '../cluster/model/releases';
@@ -40,7 +42,10 @@ export function statusAppearance(status: ReleaseStatus): StatusAppearance {
   }
 }
 
-/** A release that one of our own runs is working on passes through these states rightly. */
+/**
+ * Whether a release is stuck or failed. One that a run of ours is working on is neither, since it
+ * passes through these statuses rightly.
+ */
 export function needsRecovery(status: ReleaseStatus, notes: RowNote[]): boolean {
   if (status.kind !== 'recorded' || notes.some((note) => note.kind === 'running')) return false;
   return !['deployed', 'superseded', 'unknown'].includes(status.record.status);
@@ -57,7 +62,7 @@ export function shortStatus({ status }: ReleaseRow, notes: RowNote[]): string {
   return [statusAppearance(status).word, ...stale, ...notes.map((note) => note.text)].join(' · ');
 }
 
-/** A loop or a file included twice declares several releases on one line. */
+/** Groups releases by line, since a loop or a file included twice declares several on one. */
 export function releasesByLine(releases: Release[]): Map<number, Release[]> {
   return groupBy(releases, ({ declaration }) => declaration.range.start.line);
 }

@@ -1,3 +1,4 @@
+// Builds the requests that list and watch the objects of one kind.
 import { listAt, textAt } from '../../util/untyped';
 import { ClusterError } from '../model/errors';
 import type { KubeObject } from '../model/objects';
@@ -45,14 +46,17 @@ export function watchRequest(
   };
 }
 
-/** The items of a list come without their kind, and metadata comes under a kind of its own. */
+/**
+ * Gives an item the kind of its collection. The server sends the items of a list without a kind,
+ * and metadata-only items under a kind of their own.
+ */
 export function asMember({ apiVersion, kind }: Collection, item: unknown): KubeObject {
   return Object.assign(item as KubeObject, { apiVersion, kind });
 }
 
 /** Joins the parts of a path, each of which stays one segment whatever it holds. */
 export function pathOf(base: string, ...segments: string[]): string {
-  // Such a segment would address the whole collection, or what lies above it.
+  // An empty segment, `.` or `..` would address the whole collection, or what lies above it.
   const climbing = segments.find((segment) => /^\.{0,2}$/.test(segment));
   if (climbing !== undefined)
     throw new ClusterError('refused', `"${climbing}" is not a valid name.`);

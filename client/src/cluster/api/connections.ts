@@ -1,3 +1,4 @@
+// Keeps one API connection for each context, and replaces it when the kubeconfig changes.
 import { unwatchFile, watchFile } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { Emitter } from '../../util/events';
@@ -7,7 +8,7 @@ import { ClusterError, hasCode } from '../model/errors';
 import type { ClusterRef, ClusterSettings, KubeconfigSummary, Timings } from '../model/types';
 import { ApiConnection } from '../transport/connection';
 
-/** Follows the kubeconfig's files, and keeps one connection for each context in use. */
+/** The kubeconfig is read on first use, and its files are followed from then on. */
 export class ConnectionPool {
   readonly kubeconfigChanged = new Emitter<void>();
   /** Names a context in which waiting watches should try again now; undefined for all. */
@@ -105,7 +106,10 @@ export class ConnectionPool {
     }
   }
 
-  /** Polling `stat` also sees a file that is created later, renamed into place, or linked. */
+  /**
+   * Follows the files by polling `stat`, which also sees a file that is created later, renamed into
+   * place, or linked.
+   */
   private follow(kubeconfig: Kubeconfig | undefined): void {
     const before = this.loaded?.files ?? [];
     const after = kubeconfig?.files ?? [];

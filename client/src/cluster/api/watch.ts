@@ -1,5 +1,5 @@
-// List, then watch from the list's version. client-node's `Watch` cannot ask for metadata alone and
-// has no time bound, and its informer has no back-off.
+// Keeps a collection current: lists it, then watches from the list's version. client-node's `Watch`
+// cannot ask for metadata alone and has no time bound, and its informer has no back-off.
 import type { Subscription } from '../../util/events';
 import { fieldAt, messageOf, numberAt, textAt } from '../../util/untyped';
 import { ClusterError, hasCode } from '../model/errors';
@@ -41,7 +41,7 @@ export class Watch implements Subscription {
       this.woken = true;
       this.wake?.();
     });
-    // Deferred, so that no callback runs before the owner holds this object.
+    // The start is deferred, so that no callback runs before the owner holds this object.
     queueMicrotask(() => void this.run());
   }
 
@@ -143,7 +143,10 @@ export class Watch implements Subscription {
     return new ClusterError('unreachable', `Cannot reach ${this.cluster.server}: ${cause}.`);
   }
 
-  /** Undefined where only the user or a changed kubeconfig can help. */
+  /**
+   * How long to wait before the next attempt. Undefined where only the user or a changed kubeconfig
+   * can help.
+   */
   private backOff(problem: ClusterError): number | undefined {
     const { firstBackOff, longestBackOff, forbiddenBackOff } = this.connections.timings;
     if (hasCode(problem, 'login', 'configuration', 'moved')) return undefined;

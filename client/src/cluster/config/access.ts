@@ -1,3 +1,4 @@
+// Works out the server and the credentials that Helm would use for a context.
 import { resolve } from 'node:path';
 import type { Cluster, User } from '@kubernetes/client-node';
 import { fieldAt, listAt, mapAt, textAt, textsAt } from '../../util/untyped';
@@ -9,7 +10,7 @@ import { proxyFromVariables } from './proxy';
 /** How Helm would reach one context. Plain data: two are the same if their JSON is. */
 export interface ContextAccess {
   context: string;
-  /** For a release that names none. */
+  /** The namespace of a release that names none. */
   namespace: string;
   /** `HELM_DRIVER`: where Helm keeps its records. */
   driver: string;
@@ -134,7 +135,8 @@ function userOf(entry: KubeconfigEntry, { env }: ClusterSettings): User {
     token:
       env.HELM_KUBETOKEN ||
       textAt(fields, 'token') ||
-      // Refreshing it here would use up a refresh token that only kubectl writes back.
+      // An OIDC token is used as it is. Refreshing it here would use up a refresh token that only
+      // kubectl writes back.
       textAt(fields, 'auth-provider', 'config', 'id-token'),
     username: textAt(fields, 'username'),
     password: textAt(fields, 'password'),

@@ -18,7 +18,7 @@ export interface Kubeconfig {
 
 export interface KubeconfigEntry {
   fields: Record<string, unknown>;
-  /** Of its file: what its relative paths start from. */
+  /** The folder of the file that defines the entry, which its relative paths start from. */
   folder: string;
 }
 

@@ -1,3 +1,4 @@
+// Picks a proxy from `HTTPS_PROXY` and `NO_PROXY` by Go's rules, so that we take Helm's route.
 import { BlockList, isIP } from 'node:net';
 import type { ClusterSettings } from '../model/types';
 

@@ -1,3 +1,4 @@
+// The one error type of the cluster layer. Callers branch on its code, never on its message.
 export type ClusterErrorCode =
   /** The kubeconfig or a `HELM_*` variable cannot be used. */
   | 'configuration'
@@ -14,7 +15,7 @@ export type ClusterErrorCode =
   /** Any other refusal by the server. */
   | 'refused';
 
-/** Its message is a sentence for the user, and holds no credential. */
+/** The message is a sentence for the user, and holds no credential. */
 export class ClusterError extends Error {
   constructor(
     readonly code: ClusterErrorCode,

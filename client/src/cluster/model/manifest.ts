@@ -1,3 +1,4 @@
+// Parses a rendered manifest into objects, the way Kubernetes reads YAML.
 import { parseAllDocuments } from 'yaml';
 import { isMap, listAt, textAt } from '../../util/untyped';
 import { ClusterError } from './errors';

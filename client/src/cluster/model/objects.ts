@@ -1,3 +1,4 @@
+// The shapes of Kubernetes objects, and the references and keys that identify them.
 export interface ObjectRef {
   apiVersion: string;
   kind: string;
@@ -21,7 +22,7 @@ interface ObjectMeta {
   ownerReferences?: { apiVersion: string; kind: string; name: string; uid: string }[];
 }
 
-/** Read the other fields with util/untyped.ts. */
+/** The other fields differ from kind to kind, so read them with util/untyped.ts. */
 export interface KubeObject {
   apiVersion: string;
   kind: string;
@@ -57,7 +58,10 @@ export interface ObjectEvent {
   lastSeen: number;
 }
 
-/** Leaves out the API version, since one object is served under every version of its group. */
+/**
+ * An object's identity as a map key. It leaves out the API version, since one object is served
+ * under every version of its group.
+ */
 export function objectKey({ apiVersion, kind, namespace = '', name }: ObjectRef): string {
   return [groupOf(apiVersion), kind, namespace, name].join('\n');
 }
@@ -72,7 +76,7 @@ export function refOf({ apiVersion, kind, metadata }: KubeObject): ObjectRef {
   };
 }
 
-/** Empty for the core group. */
+/** The API group of an `apiVersion`, which is empty for the core group. */
 export function groupOf(apiVersion: string): string {
   return apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
 }

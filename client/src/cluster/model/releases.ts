@@ -1,3 +1,4 @@
+// The shapes of Helm's release records, and the statuses that a release can have.
 export const helmStatuses = [
   'deployed',
   'failed',
@@ -20,7 +21,7 @@ export type ReleaseStatus =
   /** `loading` while the first answer is on its way. */
   | { kind: 'unknown'; reason: string; loading: boolean };
 
-/** One revision, from its labels. */
+/** What the labels of a record tell of one revision, without its payload being read. */
 export interface RecordSummary {
   revision: number;
   status: HelmStatus;
@@ -34,7 +35,7 @@ export interface RecordSummary {
 export type ReleaseRecord = RecordSummary &
   ({ payload: ReleasePayload; problem?: never } | { payload?: never; problem: string });
 
-/** Holds secrets: it stays in memory. */
+/** The unpacked contents of a record. They hold secrets, so they stay in memory. */
 export interface ReleasePayload {
   info: {
     description: string;

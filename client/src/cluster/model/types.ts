@@ -1,4 +1,4 @@
-// What the rest of the client knows of clusters. `createClusters` in clusters.ts is the way in.
+// What the rest of the client knows of clusters. `createClusters` in ../clusters.ts implements it.
 import type { Subscribe, Subscription } from '../../util/events';
 import type { KubeObject, ObjectEvent, ObjectQuery, ObjectRef, ObjectLookup } from './objects';
 import type { RecordSummary, ReleaseRecord, ReleaseStatus } from './releases';
@@ -23,7 +23,7 @@ export interface Clusters {
 
   /** What charts see as `.Capabilities`. */
   capabilities(cluster: ClusterRef): Promise<Capabilities>;
-  /** Reachability and rights. It never rejects. */
+  /** Finds out whether the cluster answers and what the user may do there. It never rejects. */
   check(cluster: ClusterRef, namespaces: string[]): Promise<ClusterCheck>;
   /** Allows another login after a failed one, and reconnects now. By default in every context. */
   retry(context?: string): void;
@@ -38,7 +38,7 @@ export interface ClusterSettings {
 }
 
 export interface KubeconfigSummary {
-  /** Those that were looked for, whether or not they exist. */
+  /** The files that were looked for, whether or not they exist. */
   files: string[];
   /** Helm's default: `HELM_KUBECONTEXT`, else `current-context`. Empty if there is none. */
   currentContext: string;
@@ -76,8 +76,8 @@ export type ResolvedTarget =
 /** Live status, from watches on the labels of Helm's records. */
 export interface StatusStore {
   /**
-   * Watches these namespaces until the result is disposed. Interest is counted, so to change a set
-   * without a gap, watch the new one before disposing the old.
+   * Watches these namespaces until the result is disposed. Subscribers are counted, so to change a
+   * set without a gap, watch the new one before disposing the old.
    */
   watch(namespaces: Iterable<NamespaceRef>): Subscription;
   get(target: Target): ReleaseStatus;
@@ -89,7 +89,9 @@ export interface StatusStore {
    */
   chart(target: Target): InstalledChart | undefined;
   connection(context: string): ConnectionState;
-  /** Batched. Holds the `targetKey` of each release whose record or chart changed. */
+  /**
+   * Changes come in batches, with the `targetKey` of each release whose record or chart changed.
+   */
   readonly onDidChange: Subscribe<StatusChange>;
 }
 
@@ -111,7 +113,9 @@ export type ConnectionState =
 
 /** Fresh reads and guarded writes of Helm's records. Failures are `ClusterError`s. */
 export interface Records {
-  /** From labels alone, oldest first. Empty if the release is not installed. */
+  /**
+   * The revisions of a release, oldest first and from labels alone. Empty if it is not installed.
+   */
   revisions(target: Target): Promise<RecordSummary[]>;
   /** The newest record of every release in a namespace, by name, in one request. */
   newest(namespace: NamespaceRef): Promise<Map<string, RecordSummary>>;
@@ -182,7 +186,7 @@ export interface LogRequest {
   namespace: string;
   pod: string;
   container: string;
-  /** Of the container's last run, which is where a crash left its reason. */
+  /** Asks for the log of the container's last run, which is where a crash left its reason. */
   previous: boolean;
   tailLines: number;
 }
@@ -210,9 +214,9 @@ export const defaultTimings = {
   /** Between pings on a connection with open streams. */
   pingInterval: 10_000,
   pingTimeout: 15_000,
-  /** After which the server ends a watch, and it is resumed. */
+  /** How long a watch lasts before the server ends it and it is resumed. */
   watch: 30 * 60_000,
-  /** The same where there are no pings, so that a late end is the only sign of a dead server. */
+  /** How long a watch lasts without pings, where a late end is the only sign of a dead server. */
   watchWithoutPings: 60_000,
   firstBackOff: 500,
   longestBackOff: 30_000,

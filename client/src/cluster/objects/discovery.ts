@@ -1,3 +1,4 @@
+// Finds the API path of a kind through the server's discovery documents, which it caches.
 import { fieldAt, listAt, textAt } from '../../util/untyped';
 import { pathOf, type Collection } from '../api/collection';
 import { hasCode, orNothing } from '../model/errors';
@@ -16,7 +17,7 @@ interface CachedResources {
   settledAt?: number;
 }
 
-/** Definitions come and go, so what was learnt is asked again after this long. */
+/** Custom resource definitions come and go, so an answer is asked for again after this long. */
 const lifetime = 60_000;
 const caches = new WeakMap<ApiConnection, Map<string, CachedResources>>();
 
@@ -32,7 +33,7 @@ export async function findResource(
   // A definition may be newer than the cache, so only a fresh answer can say that there is none.
   const found = (await search(apiVersion, asked - lifetime)) ?? (await search(apiVersion, asked));
   if (found || !groupOf(apiVersion)) return found;
-  // An object outlives the version that it was created in.
+  // An object outlives the API version that it was created in, so the group's others are tried.
   const group = await orNothing(connection.json({ path: pathOf('/apis', groupOf(apiVersion)) }));
   for (const version of groupVersions(group).filter((version) => version !== apiVersion)) {
     const moved = await search(version, asked);

@@ -1,3 +1,4 @@
+// Watches a release's objects and their Pods, and works out the health of each and of the whole.
 import { groupBy } from '../../../../common/src/collections';
 import type { Subscription } from '../../util/events';
 import { refOf, type KubeObject, type ObjectQuery, type ObjectRef } from '../model/objects';
@@ -8,7 +9,10 @@ import { controls, podQuery, queryFor } from './selectors';
 export interface LiveObject {
   ref: ObjectRef;
   health: Health;
-  /** Unset while it is missing or cannot be read. Only metadata, where that is all that matters. */
+  /**
+   * Unset while the object is missing or cannot be read. For a kind that reports no health, it
+   * holds only metadata.
+   */
   object?: KubeObject;
   pods: LiveObject[];
   /** Set until the object's watch has first answered. */
@@ -49,7 +53,7 @@ export class LiveObjects implements Subscription {
     this.follow([]);
   }
 
-  /** Judges every object, starting the watches that this needs and ending those that it does not. */
+  /** Works out every object's health, starts the watches that this needs and ends the others. */
   private update(): void {
     clearTimeout(this.timer);
     this.timer = undefined;

@@ -1,3 +1,4 @@
+// Reads, watches, patches and deletes objects of any kind, and fetches their events and logs.
 import type { Subscription } from '../../util/events';
 import { messageOf, numberAt, textAt, timeAt } from '../../util/untyped';
 import { listCollection, pathOf } from '../api/collection';
@@ -122,7 +123,7 @@ export class ClusterObjects implements Objects {
     const events = await this.list(cluster, {
       apiVersion: 'v1',
       kind: 'Event',
-      // That is where the events of cluster-scoped objects are kept.
+      // Kubernetes keeps the events of cluster-scoped objects in the default namespace.
       namespace: ref.namespace ?? 'default',
       fieldSelector: `involvedObject.kind=${ref.kind},involvedObject.name=${escapeField(ref.name)}`,
     });

@@ -1,3 +1,4 @@
+// Finds what a set of objects owns, by following owner references among the built-in kinds.
 import { messageOf } from '../../util/untyped';
 import type { KubeObject } from '../model/objects';
 import type { ClusterRef, Objects } from '../model/types';

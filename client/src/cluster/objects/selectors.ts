@@ -1,3 +1,4 @@
+// Builds Kubernetes' field and label selectors, for one object and for the Pods of a workload.
 import { listAt, mapAt, textAt, textsAt } from '../../util/untyped';
 import type { KubeObject, ObjectQuery, ObjectRef } from '../model/objects';
 

@@ -1,13 +1,16 @@
+// Caches the installed chart of each release, which is read in the background on first request.
 import { Limiter } from '../../util/concurrency';
 import type { RecordSummary } from '../model/releases';
 import { targetKey, type InstalledChart, type Records, type Target } from '../model/types';
 
-/** Leaves room on the connection for what the user is waiting on. */
+/**
+ * Few records are read at once, to leave room on the connection for what the user is waiting on.
+ */
 const readsAtOnce = 4;
 const retryMilliseconds = 30_000;
 
 interface CachedChart {
-  /** Of the record: a revision's chart never changes, but a reinstall reuses its number. */
+  /** The UID of the record. A revision's chart never changes, but a reinstall reuses its number. */
   uid: string;
   chart?: InstalledChart;
   retryAt?: number;
@@ -28,7 +31,7 @@ export class InstalledCharts {
     if (known?.uid === record.uid && Date.now() < (known.retryAt ?? Infinity)) return known.chart;
     const entry = { uid: record.uid };
     this.entries.set(targetKey(target), entry);
-    // A limiter for each context, so that a dead cluster holds up no other.
+    // Each context has its own limiter, so that a dead cluster holds up no other.
     const limiter = this.limiters.get(target.context) ?? new Limiter(readsAtOnce);
     this.limiters.set(target.context, limiter);
     void limiter.run(() => this.read(target, record.revision, entry));

@@ -1,3 +1,4 @@
+// Decides which record watches one cluster needs: one for each namespace, or one for them all.
 import type { ConnectionPool } from '../api/connections';
 import type { ClusterRef, NamespaceRef } from '../model/types';
 import { RecordWatch } from './record-watch';
@@ -10,7 +11,7 @@ interface ChangeListener {
   onNamespace(namespace: string): void;
 }
 
-/** Keeps just the watches that the wanted namespaces of one cluster need. */
+/** Counts the subscribers of each namespace, and keeps only the watches that they need. */
 export class ClusterWatches {
   private readonly subscribers = new Map<string, number>();
   private readonly single = new Map<string, RecordWatch>();
@@ -37,7 +38,10 @@ export class ClusterWatches {
     this.reconcile();
   }
 
-  /** While one watch takes over from another, the one that has answered speaks. */
+  /**
+   * The watch that covers a namespace. While one takes over from another, it is the one that has
+   * answered.
+   */
   watchOf(namespace: string): RecordWatch | undefined {
     if (!this.subscribers.has(namespace)) return undefined;
     const single = this.single.get(namespace);

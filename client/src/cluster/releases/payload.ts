@@ -1,3 +1,4 @@
+// Unpacks and packs the payload of a Helm record, which is gzipped JSON in base64.
 import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
 import { fieldAt, isMap, listAt, mapAt, textAt, textsAt, timeAt } from '../../util/untyped';
@@ -8,14 +9,14 @@ import type { HelmHook, ReleasePayload } from '../model/releases';
 /** A record holds 1 MB, which gzip can turn into a gigabyte. Real ones stay under 20 MB. */
 const largestMegabytes = 64;
 
-/** Helm's own JSON, whole. Throws a `damaged` error. */
+/** Gives Helm's own JSON whole, so that it can be written back. Throws a `damaged` error. */
 export async function unpack(record: KubeObject): Promise<Record<string, unknown>> {
   const stored = textAt(record, 'data', 'release');
   const encoded = record.kind === 'Secret' ? Buffer.from(stored, 'base64').toString() : stored;
   const packed = Buffer.from(encoded, 'base64');
   let problem = 'is damaged';
   try {
-    // Helm reads records that were written before it compressed them.
+    // Early versions of Helm did not compress records, and Helm still reads those.
     const compressed = packed[0] === 0x1f && packed[1] === 0x8b;
     const json = compressed
       ? await promisify(gunzip)(packed, { maxOutputLength: largestMegabytes * 1024 * 1024 })

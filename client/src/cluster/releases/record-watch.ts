@@ -1,3 +1,4 @@
+// Keeps a summary of every Helm record in one namespace or cluster, from a watch on their labels.
 import type { Subscription } from '../../util/events';
 import type { ConnectionPool } from '../api/connections';
 import { Watch } from '../api/watch';

@@ -1,3 +1,4 @@
+// Reads Helm's records afresh, and changes or deletes one only if it is still as it was seen.
 import { mapAt, messageOf } from '../../util/untyped';
 import { listCollection, pathOf } from '../api/collection';
 import type { ConnectionPool } from '../api/connections';

@@ -1,3 +1,5 @@
+// Answers what a release's status is now, from the record watches, and announces changes in
+// batches.
 import { groupBy } from '../../../../common/src/collections';
 import { Emitter, type Subscription } from '../../util/events';
 import type { ConnectionPool } from '../api/connections';
@@ -19,7 +21,9 @@ import { InstalledCharts } from './charts';
 import { ClusterWatches } from './cluster-watches';
 import type { RecordWatch } from './record-watch';
 
-/** A lone change is told after the first delay; in a burst, batches are the second apart. */
+/**
+ * A lone change is announced after the first delay. In a burst, batches are the second delay apart.
+ */
 const firstBatchMilliseconds = 10;
 const batchMilliseconds = 100;
 
@@ -90,7 +94,7 @@ export class Statuses implements StatusStore {
     const watches = [...this.byCluster.values()]
       .filter(({ cluster }) => cluster.context === context)
       .flatMap((clusterWatches) => clusterWatches.watches());
-    // A refusal comes from a cluster that answers.
+    // Being forbidden is no trouble with the connection, since the cluster did answer.
     const problem = watches.find(({ problem }) => problem && problem.code !== 'forbidden')?.problem;
     if (problem) {
       const reason = problem.message;
@@ -138,7 +142,8 @@ export class Statuses implements StatusStore {
     const timer = setTimeout(() => {
       this.batch = undefined;
       this.lastBatchAt = performance.now();
-      // A cluster may be back.
+      // A change to a whole namespace may mean that a cluster is back, so failed reads are tried
+      // again.
       if (change.namespaces.size > 0) this.charts.forgetFailures();
       this.changed.fire(change);
     }, delay);

@@ -1,3 +1,5 @@
+// What the HTTP/1 and HTTP/2 channels share: the shapes of a request and a response, and reading a
+// body.
 import type { IncomingHttpHeaders, OutgoingHttpHeaders } from 'node:http';
 import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
@@ -24,7 +26,7 @@ export interface ChannelResponse {
   body: Readable;
 }
 
-/** After which a connection that nothing uses is closed. */
+/** A connection that nothing uses is closed after this long. */
 export const idleMilliseconds = 15_000;
 
 const largestBody = 256 * 1024 * 1024;
@@ -62,7 +64,7 @@ export async function readJson(
   }
 }
 
-/** Complete lines only: what follows the last line break was cut off. */
+/** Yields complete lines only, since what follows the last line break was cut off. */
 export async function* linesOf(pieces: AsyncIterable<string>): AsyncIterable<string> {
   let rest = '';
   for await (const piece of pieces) {

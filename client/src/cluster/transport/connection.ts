@@ -1,3 +1,4 @@
+// Sends requests to the API server of one context, with its login, retries and time bounds.
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
@@ -22,7 +23,7 @@ export interface ApiRequest {
 }
 
 const requestsAtOnce = 16;
-/** For a server that is busy, and asks to be tried again. */
+/** How often a request is sent to a server that is busy and asks to be tried again. */
 const mostAttempts = 4;
 
 /** Requests to one context. Each has a time bound, and fails with a `ClusterError`. */
@@ -51,7 +52,7 @@ export class ApiConnection {
     return this.limiter.run(() => this.fetchJson(request));
   }
 
-  /** An answer without an end, which may be silent for long. */
+  /** Streams an answer that has no end and may be silent for long, such as a watch or a log. */
   async *stream(request: ApiRequest, onOpen?: () => void): AsyncIterable<string> {
     const exchange = this.startExchange(request);
     try {
@@ -81,7 +82,7 @@ export class ApiConnection {
       );
     } catch (error) {
       const failure = exchange.explain(error);
-      // Those in the queue would each wait out the same bound, one after another.
+      // The queued requests fail too, or each would wait out the same bound, one after another.
       if (hasCode(failure, 'unreachable') && !request.signal?.aborted)
         this.limiter.rejectWaiting(failure);
       throw failure;

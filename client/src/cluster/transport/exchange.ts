@@ -1,3 +1,4 @@
+// Bounds one HTTP request in time, and turns its network failure into a sentence.
 import { messageOf, textAt } from '../../util/untyped';
 import { ClusterError } from '../model/errors';
 
@@ -17,7 +18,7 @@ export class Exchange {
     if (signals.some(({ aborted }) => aborted)) this.end();
   }
 
-  /** Starts the bound afresh. */
+  /** Starts the time bound afresh. It is called whenever the server shows a sign of life. */
   readonly wait = (): void => {
     this.pause();
     this.timer = setTimeout(() => {

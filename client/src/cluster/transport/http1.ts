@@ -1,8 +1,9 @@
+// Sends requests over HTTP/1.1, for proxies and for servers that speak no HTTP/2.
 import type { RequestOptions } from 'node:http';
 import { urlToHttpOptions } from 'node:url';
 import type { Channel } from './channel';
 
-/** For proxies, and servers that speak no HTTP/2. The agent holds the certificates. */
+/** The agent holds the certificates and the proxy. */
 export function http1Channel(agent: RequestOptions['agent']): Channel {
   return {
     async send({ method, url, headers, body, signal }) {

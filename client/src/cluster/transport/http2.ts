@@ -1,3 +1,4 @@
+// Sends requests over a pool of HTTP/2 sessions, and pings them to notice a dead server.
 import { once } from 'node:events';
 import type { ClientHttp2Session } from 'node:http2';
 import { isIP } from 'node:net';

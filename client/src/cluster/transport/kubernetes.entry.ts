@@ -1,4 +1,5 @@
-// A bundle of its own, loaded at the first request, so that activation does not parse client-node.
+// Turns a context's user into headers and TLS options. This file is a bundle of its own, loaded at
+// the first request, so that activation does not parse client-node.
 import { readFile } from 'node:fs/promises';
 import type { OutgoingHttpHeaders } from 'node:http';
 import type { RequestOptions } from 'node:https';

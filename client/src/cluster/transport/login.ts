@@ -1,3 +1,4 @@
+// Keeps the credential of one context, and logs in again when it has expired.
 import { messageOf } from '../../util/untyped';
 import type { ContextAccess } from '../config/access';
 import { ClusterError } from '../model/errors';

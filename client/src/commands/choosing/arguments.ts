@@ -1,3 +1,4 @@
+// Reads what a command was given: rows of a view, a key binding's argument, or typed selectors.
 import { optionNames } from '../../plan/model/options';
 import type { EntryNode, GroupNode, ReleaseChoice, ReleaseNode } from '../../ui/tree/nodes';
 import { isMap, textAt } from '../../util/untyped';
@@ -44,7 +45,7 @@ export function entryOfRow(row: unknown): string | undefined {
   return textAt(row, 'deployment', 'entry') || textAt(row, 'entry') || undefined;
 }
 
-/** Runs read their options from the same argument. */
+/** The keys that an argument may have. Runs read their options from the same argument. */
 export const argumentKeys = ['file', 'environment', 'selectors', ...optionNames];
 
 function parseArgument(argument: Record<string, unknown>): Request {

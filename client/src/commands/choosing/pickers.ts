@@ -1,3 +1,4 @@
+// The quick picks that ask for an entry file or for releases, when a command was given none.
 import { commands, QuickPickItemKind, window, type QuickPickItem } from 'vscode';
 import type { Deployment, Release } from '../../../../common/src/protocol';
 import { counted } from '../../../../common/src/wording';
@@ -35,7 +36,7 @@ export async function pickEntry(session: Session, title: string): Promise<string
   return (await pickOne(items, { title, placeHolder: 'Choose an entry file' })).file;
 }
 
-/** Neither field is set for the whole file. */
+/** What the user picked. Neither field is set when it is the whole file. */
 interface PickedReleases {
   keys?: string[];
   selectors?: string[];

@@ -1,3 +1,4 @@
+// Turns a command's arguments into freshly loaded releases, and asks the user where there are none.
 import { isAbsolute, relative, resolve } from 'node:path';
 import { CancellationError, workspace } from 'vscode';
 import type { Deployment, Release } from '../../../../common/src/protocol';
@@ -16,7 +17,7 @@ export interface ChosenReleases {
   whole: boolean;
   /** Set where the user gave selectors, and not rows. */
   selectors?: string[];
-  /** Whether the selectors match some of `releases` depends on an unknown. */
+  /** Set where it depends on an unknown whether the selectors match some of `releases`. */
   undecided?: boolean;
 }
 

@@ -1,3 +1,4 @@
+// The input box for selectors.
 import { InputBoxValidationSeverity, window, type InputBoxValidationMessage } from 'vscode';
 import type { Deployment } from '../../../../common/src/protocol';
 import { counted } from '../../../../common/src/wording';

@@ -1,3 +1,4 @@
+// The Follow Logs command, which streams a container's log into a masked document.
 import { Range, window, workspace, type Uri } from 'vscode';
 import type { LogRequest } from '../../cluster/model/types';
 import type { LiveObject } from '../../cluster/objects/live-objects';
@@ -15,7 +16,7 @@ import type { ObjectNode } from '../../views/inspect/nodes';
 const tailLines = 1000;
 const redrawMilliseconds = 250;
 
-/** Into a document, since the editor writes an output channel to disk. */
+/** The log goes into a document, since the editor writes an output channel to disk. */
 export async function followLogs(
   session: Session,
   viewer: Viewer,

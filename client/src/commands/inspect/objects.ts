@@ -1,3 +1,4 @@
+// The commands on an object's row: opening its live YAML, its events and its logs.
 import { duration, onOneLine } from '../../../../common/src/wording';
 import type { ObjectEvent, ObjectRef } from '../../cluster/model/objects';
 import { queryFor } from '../../cluster/objects/selectors';

@@ -1,3 +1,4 @@
+// Registers the rows and commands that look into a release, around the one viewer that they share.
 import type { Session } from '../../session/session';
 import { Viewer } from '../../ui/viewer';
 import { addHistoryRows } from '../../views/inspect/history';

@@ -1,4 +1,4 @@
-// What the commands that run `helmfile template` or `helmfile lint` have in common.
+// Chooses the releases for the commands that run `helmfile template` or `helmfile lint`.
 import { CancellationError } from 'vscode';
 import type { Deployment } from '../../../../common/src/protocol';
 import { decisiveUnknown, loadFailureOf } from '../../plan/steps/inputs';
@@ -49,7 +49,9 @@ async function settle(
   return resolved;
 }
 
-/** Undefined for all. */
+/**
+ * The keys of the chosen releases in a newer load, or undefined where the whole file was chosen.
+ */
 async function keysIn(
   session: Session,
   { entry, environment }: Deployment,

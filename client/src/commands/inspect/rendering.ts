@@ -1,4 +1,4 @@
-// Show Manifests and Lint. Neither needs a cluster.
+// The Show Manifests and Lint commands. Neither needs a cluster.
 import { listed } from '../../../../common/src/wording';
 import { parseManifest } from '../../cluster/model/manifest';
 import { Addresser } from '../../plan/steps/addressing';

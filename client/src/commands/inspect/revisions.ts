@@ -120,7 +120,8 @@ async function offerRollBack(session: Session, viewer: Viewer, node: unknown): P
   const revision =
     inspected.revision ?? (await pickRevision('Roll Back', `Roll ${target.name} back to…`, good));
   const difference = await showDifference(session, viewer, target, newest.revision, revision);
-  // Not modal, so that the difference can be read and scrolled. The plan's confirmation follows.
+  // The question is not modal, so that the difference can be read and scrolled. The plan's
+  // confirmation follows.
   let accepted = false;
   await showWarning(
     `Roll ${target.name} back from revision ${newest.revision} to ${revision}? ` +

@@ -1,3 +1,4 @@
+// The Check Setup command, which looks for programs, plugins and contexts and shows a report.
 import { commands, ProgressLocation, window } from 'vscode';
 import { distinctBy } from '../../../../common/src/collections';
 import type { Deployment } from '../../../../common/src/protocol';

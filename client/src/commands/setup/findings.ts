@@ -16,7 +16,7 @@ interface Section {
 }
 
 export interface ProgramLookup {
-  /** As it is run: a name or a path. */
+  /** The program as it is run: a name or a path. */
   name: string;
   /** Where the editor finds it. */
   path?: string;

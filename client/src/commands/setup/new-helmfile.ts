@@ -1,3 +1,4 @@
+// The New Helmfile command, and the starter files that it writes.
 import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join } from 'node:path';
@@ -51,7 +52,7 @@ function conflictIn(folder: string): string | undefined {
   return starterConflicts.find((name) => existsSync(join(folder, name)));
 }
 
-/** A state that syncs with no network and no image, by path. */
+/** The files, by path, of a state that syncs with no network and no image. */
 export const starterFiles: Record<string, string> = {
   'helmfile.yaml.gotmpl': `environments:
   dev:

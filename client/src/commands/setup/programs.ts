@@ -1,3 +1,4 @@
+// Finds programs on the PATH and asks for their versions, for Check Setup.
 import { access, constants, stat } from 'node:fs/promises';
 import { delimiter, resolve } from 'node:path';
 import { runReadOnly } from '../../programs/read-only';

@@ -1,3 +1,4 @@
+// Opens and closes the providers of the rows below an expanded release.
 import { targetKey } from '../../cluster/model/types';
 import { messageOf } from '../../util/untyped';
 import type { DetailNode, DetailProvider, OpenDetails, ReleaseNode, UndeclaredNode } from './nodes';
@@ -40,7 +41,9 @@ export class RowDetails {
   }
 }
 
-/** A failure becomes a row, and leaves its neighbours standing. */
+/**
+ * The children of a detail row. A failure becomes a row itself, so that the other rows still show.
+ */
 export async function childrenOf(parent: Pick<DetailNode, 'children'>): Promise<DetailNode[]> {
   try {
     return (await parent.children?.()) ?? [];

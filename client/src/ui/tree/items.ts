@@ -1,3 +1,4 @@
+// Turns a row's plain data into the editor's tree item, with its icon and colours.
 import {
   ThemeColor,
   ThemeIcon,

@@ -1,3 +1,4 @@
+// What the rows of the releases tree stand for, which is what commands get as their argument.
 import type { Disposable, TreeItem } from 'vscode';
 import type { Deployment, Release } from '../../../../common/src/protocol';
 import type { ReleaseStatus } from '../../cluster/model/releases';
@@ -85,7 +86,7 @@ export interface UndeclaredRow {
   status: ReleaseStatus;
 }
 
-/** Something that a row says beside Helm's status. */
+/** Something that a row says beside Helm's status. `LiveRows.addNotes` adds a source of them. */
 export interface RowNote {
   /** The row's context value gets this word. `running` replaces the icon with a spinner. */
   kind: 'running' | 'waiting' | 'health' | 'changes' | 'leftBehind';

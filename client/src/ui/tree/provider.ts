@@ -1,3 +1,5 @@
+// The releases tree's widget. It draws the rows that it is given, and redraws only those that
+// changed.
 import {
   Disposable,
   EventEmitter,
@@ -21,7 +23,7 @@ import { changedRows, type Row } from './rows';
 
 type Element = Row['node'] | DetailNode;
 
-/** Draws rows in the editor's tree, and redraws only those that changed. */
+/** views/tree/view.ts decides what the rows are, and hands them to `show`. */
 export class ReleasesTree implements TreeDataProvider<Element> {
   private readonly changed = new EventEmitter<Element[] | undefined>();
   readonly onDidChangeTreeData = this.changed.event;

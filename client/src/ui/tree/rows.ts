@@ -1,3 +1,4 @@
+// The rows of the releases tree as plain data, and the comparison that finds the changed ones.
 import type { Place } from '../../../../common/src/protocol';
 import type { TreeNode } from './nodes';
 
@@ -16,13 +17,13 @@ export interface RowAppearance {
   /** Words for the `when` clauses of menus. */
   contextValue?: string;
   expansion?: 'collapsed' | 'expanded';
-  /** Run on a click. */
+  /** The command that a click on the row runs. */
   action?: Action;
 }
 
 type Action =
   | { command: 'connect' | 'restartServer' | 'clearFilters' | 'selectEnvironment' }
-  /** These get the row's node. */
+  /** These commands get the row's node as their argument. */
   | { command: 'openDeclaration' | 'resolve' };
 
 /** A row that says something about the rows around it. */

@@ -1,3 +1,4 @@
+// The code lenses above each release in a state file: its live status, Sync and Destroy.
 import {
   CodeLens,
   EventEmitter,
@@ -19,7 +20,6 @@ import { plainLabel } from '../../ui/plain-text';
 import type { ReleaseChoice } from '../../ui/tree/nodes';
 import { needsRecovery, releasesByLine, statusTitle } from '../release-status';
 
-/** Live status, Sync and Destroy above each release. */
 export function registerCodeLens(session: Session): void {
   session.own(languages.registerCodeLensProvider(documentSelector, new ReleaseLenses(session)));
 }
@@ -60,7 +60,10 @@ class ReleaseLenses implements CodeLensProvider {
     });
   }
 
-  /** From the text as it is now: with an older load, Destroy could stand above another release. */
+  /**
+   * Loads from the text as it is now. With an older load, Destroy could stand above another
+   * release.
+   */
   private loadsOf(document: TextDocument): Promise<Deployment[]> {
     const known = this.loads.get(document);
     if (known?.version === document.version) return known.of;

@@ -1,3 +1,4 @@
+// Keeps the context keys that describe the workspace and the active editor up to date.
 import { window } from 'vscode';
 import { hasUnknowns, isSameFile } from '../../session/deployments';
 import type { Session } from '../../session/session';

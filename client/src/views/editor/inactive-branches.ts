@@ -1,3 +1,4 @@
+// Dims the template branches that the picked environment does not take.
 import { window, type TextEditor } from 'vscode';
 import { readsFile } from '../../session/deployments';
 import type { Session } from '../../session/session';
@@ -6,7 +7,6 @@ import { Batch } from '../../ui/batch';
 import { rangeOf } from '../../ui/documents';
 import { messageOf } from '../../util/untyped';
 
-/** Dims the template branches that the picked environment does not take. */
 export function registerInactiveBranches(session: Session): void {
   const dimmed = window.createTextEditorDecorationType({ opacity: '0.5' });
 

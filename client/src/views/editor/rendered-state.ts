@@ -1,3 +1,4 @@
+// Shows a rendered state file beside its source, and links the cursors of the two.
 import { basename, dirname } from 'node:path';
 import {
   Range,
@@ -25,7 +26,7 @@ interface RenderedPair {
   links?: SourceLink[];
 }
 
-/** Rendered state files beside their sources. They follow edits, and each other's cursors. */
+/** The open rendered files. Each follows the edits of its source. */
 export class RenderedStates {
   private readonly pairs = new Map<string, RenderedPair>();
   private readonly highlight = window.createTextEditorDecorationType({

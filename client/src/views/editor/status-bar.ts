@@ -1,9 +1,9 @@
+// The status bar item, which shows the environment and the context of the entry file in view.
 import { StatusBarAlignment, window } from 'vscode';
 import { readsFile, type LoadedEntry } from '../../session/deployments';
 import type { Session } from '../../session/session';
 import { plainLabel } from '../../ui/plain-text';
 
-/** The environment and the context of the entry file in view. */
 export function registerStatusBar(session: Session): void {
   const { deployments, connection } = session;
   const item = window.createStatusBarItem('environment', StatusBarAlignment.Left, 10);

@@ -1,3 +1,4 @@
+// Places the boxes and arrows of the dependency graph.
 import { Graph, layout } from '@dagrejs/dagre';
 import type { GraphRelease } from './messages';
 
@@ -30,7 +31,8 @@ export function layOut(releases: GraphRelease[]): Layout {
   const stepOf = (key: string) => steps.get(key) ?? 0;
   const graph = new Graph();
   graph.setGraph({ rankdir: 'LR', nodesep: rowGap, edgesep: 4, ranksep: columnGap });
-  // Numbers for names, since the library keeps nodes in plain objects.
+  // Nodes are numbered, since the library keeps them in plain objects, where a name could clash
+  // with a built-in property.
   const ids = new Map(releases.map(({ key }, index) => [key, `n${index}`]));
   const idOf = (key: string) => ids.get(key) ?? '';
   for (const { key } of releases) graph.setNode(idOf(key), { ...boxSize });

@@ -1,3 +1,4 @@
+// The dependency graph's panel, which sends releases and their statuses to the page.
 import { basename } from 'node:path';
 import { Disposable, Uri, ViewColumn, window, type Webview, type WebviewPanel } from 'vscode';
 import type { Deployment } from '../../../../common/src/protocol';
@@ -11,7 +12,9 @@ import type { ReleaseRow, RowNote } from '../../ui/tree/nodes';
 import { needsRecovery, shortStatus, statusAppearance } from '../release-status';
 import type { FromPage, GraphSection, GraphStatus, ToPage } from './messages';
 
-/** It follows the entry's picked environment, and watches only while it can be seen. */
+/**
+ * The panel follows the entry's picked environment, and watches clusters only while it can be seen.
+ */
 export function createGraphPanel(session: Session, file: string): WebviewPanel {
   const { live, deployments, context } = session;
   const panel = window.createWebviewPanel(
@@ -92,7 +95,10 @@ function statusOf(row: ReleaseRow, notes: RowNote[]): GraphStatus {
   return { key, tone, text: shortStatus(row, notes) + (installed ? '' : ' · installed: false') };
 }
 
-/** Holds no text of the user's. Only the extension's own script and style sheet may load. */
+/**
+ * The page holds no text of the user's, and only the extension's own script and style sheet may
+ * load.
+ */
 function page(webview: Webview, root: Uri): string {
   const address = (...path: string[]) =>
     webview.asWebviewUri(Uri.joinPath(root, ...path)).toString();

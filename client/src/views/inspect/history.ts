@@ -30,7 +30,7 @@ export function addHistoryRows(session: Session): void {
   });
 }
 
-/** Newest first. */
+/** Reads every revision of a release, newest first. */
 export async function readHistory(clusters: Clusters, target: Target): Promise<RevisionSummary[]> {
   return (await clusters.records.history(target)).map(summaryOf).reverse();
 }

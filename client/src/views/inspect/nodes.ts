@@ -1,3 +1,4 @@
+// The rows of objects and revisions below a release, and how they become tree items.
 import { ThemeColor, ThemeIcon, TreeItemCollapsibleState, type TreeItem } from 'vscode';
 import type { Deployment } from '../../../../common/src/protocol';
 import type { Target } from '../../cluster/model/types';

@@ -119,7 +119,10 @@ class ObjectRows implements OpenDetails {
     this.changed();
   }
 
-  /** Most changes of an object leave its row as it is. */
+  /**
+   * Redraws only if a row would read differently, since most changes of an object leave it as it
+   * is.
+   */
   private changed(): void {
     const drawn = JSON.stringify(
       [this.loaded, this.problem, this.live.current],
@@ -160,7 +163,7 @@ function objectNode(target: Target, live: LiveObject): ObjectNode {
   return object ? onClick(node, 'openLiveYaml') : node;
 }
 
-/** Workloads first. The order does not depend on health, so that rows do not jump. */
+/** Sorts workloads first. The order does not depend on health, so that rows do not jump. */
 function inOrder(objects: LiveObject[]): LiveObject[] {
   const nameOf = ({ ref }: LiveObject) =>
     `${/^(apps|batch)\//.test(ref.apiVersion) ? 0 : 1} ${ref.kind} ${ref.name}`;

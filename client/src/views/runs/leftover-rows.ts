@@ -1,3 +1,4 @@
+// The rows that list what a destroyed release left behind, in the releases tree and the Runs view.
 import { ThemeColor, ThemeIcon, TreeItemCollapsibleState } from 'vscode';
 import { objectKey } from '../../cluster/model/objects';
 import type { LeftoverOwner, OwnedLeftover } from '../../recovery/leftover-guards';
@@ -36,7 +37,10 @@ export function registerLeftoverRows(session: Session, leftovers: Leftovers): vo
   });
 }
 
-/** A release that someone has installed again has taken its objects back. */
+/**
+ * The leftovers to show on a row. There are none once the release is installed again, since it has
+ * taken its objects back.
+ */
 export function leftoversAt({ target, status }: ReleaseRow | UndeclaredRow, leftovers: Leftovers) {
   const installed = status.kind === 'recorded' && status.record.status !== 'uninstalled';
   return target && !installed ? leftovers.of(target) : [];

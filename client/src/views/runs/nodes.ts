@@ -23,7 +23,10 @@ export function isRunsNode(value: unknown): value is RunsNode {
   return isMap(value) && value.run instanceof Run;
 }
 
-/** One helmfile process keeps the limit that it was started with. */
+/**
+ * A sync's limit cannot change, since its one helmfile process keeps the limit that it was started
+ * with.
+ */
 export function canChangeLimit(run: Run): boolean {
   return (
     !run.isOver && !run.ending && run.plan.intent.operation !== 'sync' && run.plan.steps.length > 1

@@ -1,3 +1,4 @@
+// Shows a run's output: live in a terminal, and afterwards in a document.
 import { ThemeIcon, window, type Disposable, type Terminal } from 'vscode';
 import { nameOf, type Subject } from '../../plan/model/plan';
 import { titleOf } from '../../plan/titles';

@@ -1,3 +1,4 @@
+// Makes the rows of the releases tree say what runs are doing to them, and what they left behind.
 import { listed } from '../../../../common/src/wording';
 import { titleOf, verbs } from '../../plan/titles';
 import type { Leftovers } from '../../recovery/leftovers';
@@ -6,7 +7,6 @@ import { labelOf, reasonOf } from '../../run/removal/leftover';
 import type { Session } from '../../session/session';
 import { leftoversAt } from './leftover-rows';
 
-/** Makes the rows of the releases tree say what runs are doing to them, and what they left. */
 export function registerRunNotes(session: Session, leftovers: Leftovers): void {
   const { live, runs } = session;
   live.addNotes(({ target }) => {

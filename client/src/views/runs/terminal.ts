@@ -1,11 +1,12 @@
+// A terminal that only shows lines, for the output of runs.
 import { EventEmitter, type Pseudoterminal } from 'vscode';
 import { withoutControls } from '../../run/output/lines';
 
-/** In characters, what is sent at each flush. Of a flood, only the newest lines are. */
+/** How many characters are sent at each flush. Of a flood of output, only the newest lines are. */
 const batchSize = 64 * 1024;
 const flushEvery = 50;
 
-/** Shows lines as they come. An output channel would write them to a log file. */
+/** A terminal is used because the editor would write an output channel's lines to a log file. */
 export class OutputTerminal implements Pseudoterminal {
   private readonly written = new EventEmitter<string>();
   private readonly closed = new EventEmitter<number>();

@@ -1,3 +1,4 @@
+// The Runs view, which lists this window's runs and the progress of each release in them.
 import { EventEmitter, window, type TreeDataProvider, type TreeItem } from 'vscode';
 import type { Subject } from '../../plan/model/plan';
 import type { Leftovers } from '../../recovery/leftovers';

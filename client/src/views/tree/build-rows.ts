@@ -1,5 +1,5 @@
-// Builds the tree's rows from plain data. A parent's appearance never depends on its children's status,
-// because the editor redraws a changed row together with everything under it.
+// Builds the tree's rows from plain data. A parent's appearance never depends on its children's
+// status, because the editor redraws a changed row together with everything under it.
 import { dirname, relative } from 'node:path';
 import { counted } from '../../../../common/src/wording';
 import { targetKey, type InstalledChart, type Target } from '../../cluster/model/types';
@@ -20,7 +20,7 @@ import { needsAttention, releaseAppearance, type RowContext } from './release-ap
 interface EntryInput {
   entry: LoadedEntry;
   name: string;
-  /** Those that the selector filter lets through. */
+  /** The releases that the selector filter lets through. */
   rows: ReleaseRow[];
   undeclared: UndeclaredRow[];
   /** Files that might declare the `undeclared`, but could not be loaded in full. */

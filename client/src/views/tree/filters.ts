@@ -1,8 +1,8 @@
+// How the user wants the releases tree filtered and grouped, which is remembered for the workspace.
 import type { Deployment } from '../../../../common/src/protocol';
 import type { Session } from '../../session/session';
 import type { Slot, TreeChoices } from '../../session/stored-state';
 
-/** How the user wants the tree filtered and grouped, remembered for the workspace. */
 export class TreeFilters {
   private readonly slot: Slot<TreeChoices>;
   private matches = new WeakMap<Deployment, Set<string>>();

@@ -1,3 +1,4 @@
+// Groups the releases of an entry file by state file, namespace, context or label.
 import { groupBy } from '../../../../common/src/collections';
 import type { Grouping } from '../../session/stored-state';
 import type { ReleaseRow } from '../../ui/tree/nodes';
@@ -52,7 +53,7 @@ function collect(
   return [...groupBy(rows, keyOf)].map(([key, rows]) => ({ key, label: labelOf(key), icon, rows }));
 }
 
-/** By name, with the group of those that have none last. */
+/** Sorts groups by name, and puts last the group of releases that have no such value. */
 function sorted(groups: RowGroup[]): RowGroup[] {
   return groups.sort(
     (a, b) =>

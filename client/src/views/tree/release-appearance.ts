@@ -1,3 +1,4 @@
+// Decides what the row of one release says: its status, notes, version drift and tooltip.
 import type { Release } from '../../../../common/src/protocol';
 import { satisfiesConstraint } from '../../../../common/src/version-ranges';
 import type { InstalledChart } from '../../cluster/model/types';
@@ -66,7 +67,7 @@ export function releaseAppearance(row: AnyRow, context: RowContext): RowAppearan
   };
 }
 
-/** In trouble, or not as the files declare it. */
+/** Whether a release is in trouble, or is not as the files declare it. */
 export function needsAttention(row: ReleaseRow, context: RowContext): boolean {
   return (
     needsRecovery(row.status, context.notes) ||

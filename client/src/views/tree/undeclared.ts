@@ -1,3 +1,4 @@
+// Finds the releases in a state's namespaces that no entry file declares in any environment.
 import { groupBy } from '../../../../common/src/collections';
 import type { Deployment, Release } from '../../../../common/src/protocol';
 import {
@@ -12,9 +13,11 @@ import type { ReleaseRow, UndeclaredRow } from '../../ui/tree/nodes';
 
 type Source = Pick<Session, 'deployments' | 'nameOf'>;
 
-/** Finds the releases in a state's namespaces that no file declares. */
 export class UndeclaredFinder {
-  /** Where each deployment has had a release, since deleting the last entry must not hide it. */
+  /**
+   * The namespaces in which each deployment has had a release. They stay watched, so that deleting
+   * a namespace's last declaration does not hide its release.
+   */
   private readonly occupied = new Map<string, Map<string, NamespaceRef>>();
   private everywhere: { of: readonly LoadedEntry[]; declarations: Declarations } | undefined;
   private loading = false;
@@ -37,7 +40,10 @@ export class UndeclaredFinder {
     return [...namespaces.values()];
   }
 
-  /** For when contexts may name other servers. */
+  /**
+   * Forgets the occupied namespaces, since after a change of the kubeconfig contexts may name other
+   * servers.
+   */
   forgetNamespaces(): void {
     this.occupied.clear();
   }
@@ -51,7 +57,8 @@ export class UndeclaredFinder {
     const current = new Declarations(entries.map(({ entry }) => entry.shown));
     const seen = new Set<string>();
     const candidates = entries.map(({ entry, namespaces }) =>
-      // With its own declarations incomplete, most of what is left over would be a false alarm.
+      // While an entry's own declarations are incomplete, most of what is found would be a false
+      // alarm.
       (isIncomplete(entry.latest) ? [] : namespaces)
         .filter(({ server, namespace }) => isFirst(seen, `${server}\n${namespace}`))
         .flatMap((namespace) => clusters.statuses.inNamespace(namespace))
@@ -77,7 +84,10 @@ export class UndeclaredFinder {
     };
   }
 
-  /** The last complete answer, while a newer one is on its way. */
+  /**
+   * The declarations of every environment. While a newer answer is on its way, this is the last
+   * one.
+   */
   private declarations(): Declarations | undefined {
     if (this.everywhere?.of !== this.session.deployments.entries && !this.loading) void this.load();
     return this.everywhere?.declarations;

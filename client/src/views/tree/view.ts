@@ -1,3 +1,4 @@
+// Keeps the releases tree, its badge and its watches in step with the files and the clusters.
 import { counted } from '../../../../common/src/wording';
 import { targetKey, type Clusters } from '../../cluster/model/types';
 import type { LoadedEntry } from '../../session/deployments';
@@ -16,10 +17,9 @@ import type { TreeFilters } from './filters';
 import { clusterNotice, connectNotice, contextNotices, serverNotice } from './notices';
 import { UndeclaredFinder } from './undeclared';
 
-/** Gathers a burst of events into one redraw, and is too short to be seen. */
+/** This delay gathers a burst of events into one redraw, and is too short to be seen. */
 const redrawDelay = 20;
 
-/** Keeps the releases tree, its badge and its watches in step with the files and the clusters. */
 export function registerReleasesView(session: Session, filters: TreeFilters): void {
   session.own(session.live.onDidChange(new ReleasesView(session, filters).batch.request));
 }
@@ -72,7 +72,7 @@ class ReleasesView {
       return { entry, rows, namespaces, name: this.session.nameOf(entry.summary.file) };
     });
     const rows = sources.flatMap((source) => source.rows);
-    // The badge shows these too, so they stay watched while the view is hidden.
+    // The badge counts these releases too, so they stay watched while the view is hidden.
     this.statusSubscription.set([
       ...rows.map(({ target }) => target),
       ...sources.flatMap(({ namespaces }) => namespaces),
