@@ -1,7 +1,6 @@
 // The words, icons and tones for a release's status, which the tree, the lenses and the graph
 // share.
 import { groupBy } from '../../../common/src/collections';
-import type { Release } from '../../../common/src/protocol';
 import type { HelmStatus, ReleaseStatus } from '../cluster/model/releases';
 import type { ReleaseRow, RowNote } from '../ui/tree/nodes';
 import type { Tone } from '../ui/tree/rows';
@@ -60,11 +59,6 @@ export function staleReason(status: ReleaseStatus): string | undefined {
 export function shortStatus({ status }: ReleaseRow, notes: RowNote[]): string {
   const stale = staleReason(status) === undefined ? [] : ['stale'];
   return [statusAppearance(status).word, ...stale, ...notes.map((note) => note.text)].join(' · ');
-}
-
-/** Groups releases by line, since a loop or a file included twice declares several on one. */
-export function releasesByLine(releases: Release[]): Map<number, Release[]> {
-  return groupBy(releases, ({ declaration }) => declaration.range.start.line);
 }
 
 /** `deployed · rev 3`, or for several releases `2 deployed, 1 not installed`. */

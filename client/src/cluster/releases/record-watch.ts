@@ -11,7 +11,7 @@ import { recordCollection, summarize } from './storage';
 interface RecordListener {
   onRelease(namespace: string, name: string): void;
   /** The watch was listed, or gained or lost a problem. */
-  onState(watch: RecordWatch): void;
+  onState(): void;
 }
 
 /** The records of one namespace or, without one, of the whole cluster, kept current by a watch. */
@@ -25,7 +25,7 @@ export class RecordWatch implements Subscription {
   constructor(
     connections: ConnectionPool,
     cluster: ClusterRef,
-    readonly namespace: string | undefined,
+    namespace: string | undefined,
     listener: RecordListener,
   ) {
     this.watch = new Watch(connections, cluster, {
@@ -34,7 +34,7 @@ export class RecordWatch implements Subscription {
         this.namespaces = new Map();
         for (const object of objects) this.apply(object, 'put');
         this.listed = true;
-        listener.onState(this);
+        listener.onState();
       },
       onChange: (object, change) => {
         const name = this.apply(object, change);
@@ -43,7 +43,7 @@ export class RecordWatch implements Subscription {
       onProblem: (problem) => {
         if (problem?.message === this.problem?.message) return;
         this.problem = problem;
-        listener.onState(this);
+        listener.onState();
       },
     });
   }

@@ -14,6 +14,7 @@ import type { RowAppearance, Row, Tone } from './rows';
 export function treeItemOf({ id, node, appearance }: Row): TreeItem {
   const color = appearance.tone && new ThemeColor(toneColors[appearance.tone]);
   const { Collapsed, Expanded, None } = TreeItemCollapsibleState;
+  const states = { collapsed: Collapsed, expanded: Expanded, none: None };
   return {
     id,
     label: plainLabel(appearance.label),
@@ -23,11 +24,7 @@ export function treeItemOf({ id, node, appearance }: Row): TreeItem {
     tooltip: appearance.tooltip ?? appearance.label,
     accessibilityInformation: { label: appearance.accessibleName ?? appearance.label },
     contextValue: appearance.contextValue,
-    collapsibleState: appearance.expansion
-      ? appearance.expansion === 'expanded'
-        ? Expanded
-        : Collapsed
-      : None,
+    collapsibleState: states[appearance.expansion ?? 'none'],
     command: appearance.action && {
       title: appearance.label,
       command: `helmfileWorkspace.${appearance.action.command}`,

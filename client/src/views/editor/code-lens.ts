@@ -9,6 +9,7 @@ import {
   type Command,
   type TextDocument,
 } from 'vscode';
+import { groupBy } from '../../../../common/src/collections';
 import type { Deployment, Release } from '../../../../common/src/protocol';
 import { isSameFile } from '../../session/deployments';
 import { documentSelector } from '../../session/language-server';
@@ -18,7 +19,7 @@ import { isOn, onDidChangeSettings } from '../../session/settings';
 import { Batch } from '../../ui/batch';
 import { plainLabel } from '../../ui/plain-text';
 import type { ReleaseChoice } from '../../ui/tree/nodes';
-import { needsRecovery, releasesByLine, statusTitle } from '../release-status';
+import { needsRecovery, statusTitle } from '../release-status';
 
 export function registerCodeLens(session: Session): void {
   session.own(languages.registerCodeLensProvider(documentSelector, new ReleaseLenses(session)));
@@ -52,7 +53,12 @@ class ReleaseLenses implements CodeLensProvider {
     const deployments = await this.loadsOf(document);
     return deployments.flatMap((deployment) => {
       const prefix = deployments.length > 1 ? `${this.session.nameOf(deployment.entry)}: ` : '';
-      return [...releasesByLine(declaredIn(deployment, document))].flatMap(([line, releases]) =>
+      // A loop, or a file that is included twice, declares several releases on one line.
+      const byLine = groupBy(
+        declaredIn(deployment, document),
+        (r) => r.declaration.range.start.line,
+      );
+      return [...byLine].flatMap(([line, releases]) =>
         this.commandsFor(deployment, releases, prefix).map(
           (command) => new CodeLens(new Range(line, 0, line, 0), command),
         ),
