@@ -69,12 +69,10 @@ if (wanted('server')) {
   builds.push(bundle({ 'helmfile-ls': 'server/src/cli/main.ts' }, { ...node, banner }));
 }
 if (wanted('client')) {
-  const extension = 'client/src/extension.ts';
   builds.push(
-    bundle(
-      { extension, ...clientEntries('.entry.ts'), ...libraries },
-      { ...node, plugins: [separateBundles] },
-    ),
+    bundle({ extension: 'client/src/extension.ts' }, { ...node, plugins: [separateBundles] }),
+    // These need no other bundle: the keeper may outlive the installed files of its extension.
+    bundle({ ...clientEntries('.entry.ts'), ...libraries }, node),
     bundle(clientEntries('.webview.ts'), { platform: 'browser', target: 'es2022' }),
   );
 }
