@@ -14,6 +14,6 @@ export function groupBy<Item, Key>(
 }
 
 /** The first item of each key, in order. */
-export function distinctBy<Item>(items: Item[], keyOf: (item: Item) => unknown): Item[] {
+export function distinctBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] {
   return [...groupBy(items, keyOf).values()].flatMap((group) => group.slice(0, 1));
 }

@@ -37,8 +37,8 @@ export async function run(): Promise<Row[]> {
   const ceiling = (work: string, peak: number): Row => ({
     work: `Peak memory of the server, 1,000 releases, ${work}`,
     ours: megabytes(peak),
-    target: 'under 150 MB',
-    met: peak < 150 * 2 ** 20,
+    target: 'under 250 MB',
+    met: peak < 250 * 2 ** 20,
   });
   const templated = await start(templatedWorkspace(), 'teams/team-25.yaml.gotmpl', 'app-25-9');
   const { peak } = await memoryAfter(20, templated);

@@ -1,17 +1,21 @@
+// The `helmfile-ls check` command.
 import { existsSync } from 'node:fs';
 import { closest } from 'fastest-levenshtein';
 import { ruleLevels, type RuleLevel } from '../../../common/src/protocol';
 import { rules } from '../rules';
 import { checkOnce, type CheckResult } from '../service/check-once';
 import { normalizePath } from '../text/paths';
-import { entryOptionsOf, type CheckFlags } from './flags';
-import { exitCodes, UsageError } from './outcome';
-import { githubReport } from './reports/github';
-import { humanReport } from './reports/human';
-import { jsonReport } from './reports/json';
+import {
+  entryOptionsOf,
+  exitCodes,
+  print,
+  readStandardInput,
+  UsageError,
+  type CheckFlags,
+} from './command-io';
+import { colorsFor, humanReport } from './reports/human';
+import { githubReport, jsonReport, sarifReport } from './reports/machine-readable';
 import { problemsOf, type Problem } from './reports/problem';
-import { sarifReport } from './reports/sarif';
-import { colorsFor, print, readStandardInput } from './streams';
 
 export async function check(paths: readonly string[], flags: CheckFlags): Promise<number> {
   const missing = paths.find((path) => !existsSync(path));
@@ -72,7 +76,10 @@ function report(problems: readonly Problem[], result: CheckResult, flags: CheckF
   }
 }
 
-/** helmfile skips such files in silence, so a misspelt name would pass any check. */
+/**
+ * Whether no entry declares the chosen environment. helmfile skips such files in silence, so a
+ * misspelt name would pass any check.
+ */
 function isUndefinedEverywhere({ loads }: CheckResult): boolean {
   const roots = loads.flatMap((load) => load.roots);
   return roots.length > 0 && roots.every(({ state }) => state.skipped);

@@ -1,11 +1,10 @@
+// The `helmfile-ls list` command, whose output and exit codes are those of `helmfile list`.
 import { listReleases, load as loadEntry, type Listing, type Load } from '../state';
 import { normalizePath } from '../text/paths';
 import { Disk } from '../workspace/disk';
 import { Overlay } from '../workspace/overlay';
-import { cacheFolderOf } from '../workspace/variables';
-import { entryOptionsOf, type ListFlags } from './flags';
-import { exitCodes } from './outcome';
-import { colorsFor, print, readStandardInput } from './streams';
+import { cacheFolderOf } from '../workspace/setup';
+import { entryOptionsOf, exitCodes, print, readStandardInput, type ListFlags } from './command-io';
 
 const columns = [
   'name',
@@ -45,7 +44,7 @@ export async function list(flags: ListFlags): Promise<number> {
   return listing.exitCode;
 }
 
-/** helmfile's layout: cells padded with spaces, and joined by tabs. */
+/** Lays the rows out as helmfile does, with cells padded with spaces and joined by tabs. */
 function table(rows: Listing['rows']): string {
   const lines = [
     columns.map((column) => column.toUpperCase()),
@@ -58,14 +57,13 @@ function table(rows: Listing['rows']): string {
   return lines.map((cells) => `${padded(cells).join('\t').trimEnd()}\n`).join('');
 }
 
-/** Says on stderr why it fails, and what it cannot know. The rules are loaded only for this. */
+/**
+ * Says on stderr why the listing fails, or what it cannot know. The rules are imported only here,
+ * which keeps a plain `list` fast.
+ */
 async function explain({ faults, unknowns }: Listing, load: Load, flags: ListFlags): Promise<void> {
-  const [{ diagnose }, { explainFaults }, { excerpt, placeOf }, { locator }] = await Promise.all([
-    import('../rules'),
-    import('../service/failures'),
-    import('./reports/human'),
-    import('./reports/problem'),
-  ]);
+  const [{ diagnose, explainFaults }, { colorsFor, excerpt, placeOf }, { locator }] =
+    await Promise.all([import('../rules'), import('./reports/human'), import('./reports/problem')]);
   const locate = locator(load.options.files, load.options.cwd);
   const colors = colorsFor(process.stderr, flags);
   const diagnostics = faults.length > 0 ? diagnose(load, { onError: console.error }) : [];

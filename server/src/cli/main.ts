@@ -1,8 +1,7 @@
 // The `helmfile-ls` program. Each command is imported when it is run, so none pays for the others.
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../../package.json';
-import type { CheckFlags, ListFlags } from './flags';
-import { exitCodes, UsageError } from './outcome';
+import { exitCodes, UsageError, type CheckFlags, type ListFlags } from './command-io';
 
 const program = new Command('helmfile-ls')
   .description('Loads helmfile state files as helmfile does, without running anything.')

@@ -1,3 +1,4 @@
+// Answers requests for quick fixes.
 import {
   CodeActionKind,
   CreateFile,
@@ -12,17 +13,20 @@ import {
 import { silencingFix, type Fix } from '../rules';
 import type { Converter } from './convert';
 import { toDiagnostic } from './diagnostics';
-import { guarded } from './requests';
-import type { Session } from './session';
+import { guarded, type ServerContext } from './requests';
 
-export function serveCodeActions(session: Session): ServerCapabilities {
-  session.connection.onCodeAction(
-    guarded(session, (params: CodeActionParams, convert) => quickFixes(session, params, convert)),
+export function serveCodeActions(server: ServerContext): ServerCapabilities {
+  server.connection.onCodeAction(
+    guarded(server, (params: CodeActionParams, convert) => quickFixes(server, params, convert)),
   );
   return { codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] } };
 }
 
-function quickFixes(session: Session, params: CodeActionParams, convert: Converter): CodeAction[] {
+function quickFixes(
+  server: ServerContext,
+  params: CodeActionParams,
+  convert: Converter,
+): CodeAction[] {
   const file = convert.uris.toFile(params.textDocument.uri);
   const only = params.context?.only;
   if (file === undefined || only?.every((kind) => !CodeActionKind.QuickFix.startsWith(kind))) {
@@ -32,7 +36,7 @@ function quickFixes(session: Session, params: CodeActionParams, convert: Convert
   const text = convert.snapshot.text(file) ?? '';
   const fixes: CodeAction[] = [];
   const silencers: CodeAction[] = [];
-  for (const diagnostic of session.service.diagnosticsOf(file)) {
+  for (const diagnostic of server.service.diagnosticsOf(file)) {
     if (diagnostic.span.end < start || end < diagnostic.span.start) continue;
     const action = (fix: Fix, isPreferred: boolean): CodeAction => ({
       title: fix.title,
@@ -41,7 +45,7 @@ function quickFixes(session: Session, params: CodeActionParams, convert: Convert
       isPreferred,
       edit: toWorkspaceEdit(fix, convert),
     });
-    const possible = diagnostic.fixes().filter((fix) => clientCanApply(session, fix));
+    const possible = diagnostic.fixes().filter((fix) => clientCanApply(server, fix));
     fixes.push(...possible.map((fix, index) => action(fix, index === 0)));
     const silencer = silencingFix(diagnostic, text);
     if (silencer) silencers.push(action(silencer, false));
@@ -49,8 +53,11 @@ function quickFixes(session: Session, params: CodeActionParams, convert: Convert
   return [...fixes, ...silencers];
 }
 
-/** A client that says nothing of its abilities is offered everything. */
-function clientCanApply({ capabilities }: Session, { create, rename }: Fix): boolean {
+/**
+ * Whether the client can create and rename files as a fix needs. One that says nothing of its
+ * abilities is offered everything.
+ */
+function clientCanApply({ capabilities }: ServerContext, { create, rename }: Fix): boolean {
   const abilities = capabilities.workspace?.workspaceEdit;
   const can = (operation: 'create' | 'rename') =>
     !abilities || abilities.resourceOperations?.includes(operation) === true;

@@ -1,3 +1,4 @@
+// Answers requests for completion and signature help.
 import {
   CompletionItemKind,
   InsertTextFormat,
@@ -6,8 +7,7 @@ import {
   type ServerCapabilities,
 } from 'vscode-languageserver/node';
 import { signatureAt, suggestionsAt, type Suggestion, type SuggestionKind } from '../features';
-import { atPosition } from './requests';
-import type { Session } from './session';
+import { atPosition, type ServerContext } from './requests';
 
 const kinds: Record<SuggestionKind, CompletionItemKind> = {
   key: CompletionItemKind.Property,
@@ -24,11 +24,14 @@ const kinds: Record<SuggestionKind, CompletionItemKind> = {
   snippet: CompletionItemKind.Snippet,
 };
 
-/** VS Code's own command. Other editors would send it back to us. */
+/**
+ * Opens the suggestions again. It is VS Code's own command, which other editors would send back to
+ * us.
+ */
 const suggestAgain = { title: 'Suggest', command: 'editor.action.triggerSuggest' };
 
-export function serveCompletion(session: Session): ServerCapabilities {
-  const { connection, capabilities } = session;
+export function serveCompletion(server: ServerContext): ServerCapabilities {
+  const { connection, capabilities } = server;
   const knowsSnippets = capabilities.textDocument?.completion?.completionItem?.snippetSupport;
   const toItem = (suggestion: Suggestion, rank: number) => ({
     label: suggestion.label,
@@ -38,11 +41,11 @@ export function serveCompletion(session: Session): ServerCapabilities {
       ? { kind: MarkupKind.Markdown, value: suggestion.documentation }
       : undefined,
     sortText: String(rank).padStart(5, '0'),
-    command: suggestion.continues && session.isOurExtension ? suggestAgain : undefined,
+    command: suggestion.continues && server.isOurExtension ? suggestAgain : undefined,
   });
 
   connection.onCompletion(
-    atPosition(session, (document, offset, convert) =>
+    atPosition(server, (document, offset, convert) =>
       suggestionsAt(document, offset).map((suggestion, rank): CompletionItem => {
         const { label, range, text = label } = suggestion;
         const snippet = knowsSnippets ? suggestion.snippet : undefined;
@@ -55,7 +58,7 @@ export function serveCompletion(session: Session): ServerCapabilities {
     ),
   );
   connection.onSignatureHelp(
-    atPosition(session, (document, offset) => {
+    atPosition(server, (document, offset) => {
       const found = signatureAt(document, offset);
       if (!found) return undefined;
       const signature = {

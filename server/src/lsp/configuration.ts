@@ -7,17 +7,17 @@ import {
   type EntryOptions,
   type ServerSettings,
 } from '../../../common/src/protocol';
-import { onNotification, refreshInlayHints } from './custom';
-import { logFault, type Session } from './session';
+import { onNotification, refreshInlayHints } from './custom-messages';
+import { logInternalError, type ServerContext } from './requests';
 
 const settingsSection = 'helmfileWorkspace';
 
-export function followConfiguration(session: Session, initial: ClientState): void {
-  const { connection, capabilities, service } = session;
-  let sendsState = session.isOurExtension;
+export function followConfiguration(server: ServerContext, initial: ClientState): void {
+  const { connection, capabilities, service } = server;
+  let sendsState = server.isOurExtension;
   const apply = (state: ClientState) => {
     service.setClientState(state);
-    refreshInlayHints(session);
+    refreshInlayHints(server);
   };
   const applySection = (section: unknown) => {
     if (sendsState || !isRecord(section)) return;
@@ -35,7 +35,7 @@ export function followConfiguration(session: Session, initial: ClientState): voi
     connection.workspace
       .getConfiguration(settingsSection)
       .then(applySection)
-      .catch((error) => logFault(connection, error));
+      .catch((error) => logInternalError(connection, error));
   };
 
   onNotification(connection, 'helmfile/clientState', (state) => {
@@ -54,7 +54,10 @@ export function followConfiguration(session: Session, initial: ClientState): voi
   pull();
 }
 
-/** Settings are written by hand, so whatever has the wrong type is left out. */
+/**
+ * Reads a `ClientState` from untyped data. Settings are written by hand, so whatever has the wrong
+ * type is left out.
+ */
 export function clientStateOf(input: unknown): ClientState {
   const { trusted, helmfileVersion, environments, otherYamlChecker, settings } = fieldsOf(input);
   return {

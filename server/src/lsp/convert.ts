@@ -1,4 +1,4 @@
-// Between the protocol's URIs and positions, and our paths and offsets.
+// Converts between the protocol's URIs and positions and our paths and offsets.
 import path from 'node:path';
 import type { Location, Range, TextEdit } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
@@ -12,7 +12,9 @@ export class Uris {
 
   constructor(private readonly platform = path) {}
 
-  /** Undefined for anything but a file, such as an old revision in a diff. */
+  /**
+   * The path of a URI. It is undefined for anything but a file, such as an old revision in a diff.
+   */
   toFile(uri: string): string | undefined {
     return /^file:/i.test(uri) ? normalizePath(URI.parse(uri).fsPath, this.platform) : undefined;
   }
@@ -50,7 +52,7 @@ export class Converter {
     return { file, start: lines.offsetAt(start), end: lines.offsetAt(end) };
   }
 
-  /** By URI. */
+  /** Converts edits, and groups them by the URI of their file. */
   edits(edits: readonly { span: Span; text: string }[]): Record<string, TextEdit[]> {
     const changes: Record<string, TextEdit[]> = {};
     for (const { span, text } of edits) {

@@ -1,3 +1,4 @@
+// Converts our diagnostics to the protocol's, each with a link to its rule's explanation.
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { DiagnosticSeverity, type Diagnostic as LspDiagnostic } from 'vscode-languageserver/node';
@@ -32,7 +33,10 @@ export function toDiagnostic(diagnostic: Diagnostic, convert: Converter): LspDia
   };
 }
 
-/** The manual ships beside `dist/`, so the link works offline. A bare bundle has none. */
+/**
+ * The link to a rule's explanation. The manual ships beside `dist/`, so the link works offline. A
+ * bare bundle has no manual and gets no link.
+ */
 function linkTo(code: string): string | undefined {
   try {
     const path = join(dirname(__filename), '..', 'docs', 'rules.md');

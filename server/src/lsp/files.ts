@@ -8,7 +8,7 @@ import {
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { normalizePath } from '../text/paths';
 import type { Uris } from './convert';
-import { logFault, type Session } from './session';
+import { logInternalError, type ServerContext } from './requests';
 
 const recheckMilliseconds = 1000;
 /** A search of the folders costs far more than a look at the files already read. */
@@ -22,7 +22,10 @@ export function initialFolders(params: InitializeParams, uris: Uris): string[] {
   return root ? [root] : [];
 }
 
-export function followFolders({ connection, service, uris }: Session, initial: string[]): void {
+export function followFolders(
+  { connection, service, uris }: ServerContext,
+  initial: string[],
+): void {
   const folders = new Set(initial);
   const paths = (list: { uri: string }[]) => list.flatMap(({ uri }) => uris.toFile(uri) ?? []);
   service.setFolders(initial);
@@ -33,8 +36,8 @@ export function followFolders({ connection, service, uris }: Session, initial: s
   });
 }
 
-export function followDocuments(session: Session, recheckDisk: () => void): void {
-  const { connection, service, uris, versions } = session;
+export function followDocuments(server: ServerContext, recheckDisk: () => void): void {
+  const { connection, service, uris, versions } = server;
   const documents = new TextDocuments(TextDocument);
   documents.onDidChangeContent(({ document }) => {
     const file = uris.toFile(document.uri);
@@ -55,7 +58,7 @@ export function followDocuments(session: Session, recheckDisk: () => void): void
 }
 
 /** Has the client watch the disk, and polls it where the client cannot. */
-export function followDisk({ connection, capabilities, service, uris }: Session) {
+export function followDisk({ connection, capabilities, service, uris }: ServerContext) {
   let timer: NodeJS.Timeout | undefined;
   connection.onDidChangeWatchedFiles(({ changes }) =>
     service.filesChanged(changes.flatMap(({ uri }) => uris.toFile(uri) ?? [])),
@@ -63,7 +66,7 @@ export function followDisk({ connection, capabilities, service, uris }: Session)
 
   async function clientWatches(): Promise<boolean> {
     if (!capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration) return false;
-    // A template can read a file of any name.
+    // Everything is watched, because a template can read a file of any name.
     const watchers = [{ globPattern: '**/*' }];
     return connection.client.register(DidChangeWatchedFilesNotification.type, { watchers }).then(
       () => true,
@@ -78,7 +81,7 @@ export function followDisk({ connection, capabilities, service, uris }: Session)
         if (++turn % rechecksPerSearch === 0) service.rediscover();
         else service.recheckDisk();
       } catch (error) {
-        logFault(connection, error);
+        logInternalError(connection, error);
       }
     }, recheckMilliseconds).unref();
   }
@@ -87,7 +90,7 @@ export function followDisk({ connection, capabilities, service, uris }: Session)
     async watch(): Promise<void> {
       if (!(await clientWatches())) poll();
     },
-    /** Also for a client that watches: it does not see files outside its folders. */
+    /** A client that watches needs this too, because it does not see files outside its folders. */
     recheck: () => service.recheckDisk(),
     stop: () => clearInterval(timer),
   };

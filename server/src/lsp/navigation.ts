@@ -1,3 +1,4 @@
+// Answers requests for definitions, references, links and renames.
 import {
   LSPErrorCodes,
   MessageType,
@@ -7,14 +8,20 @@ import {
   type RenameParams,
   type ServerCapabilities,
 } from 'vscode-languageserver/node';
-import { definitionAt, links, referencesAt, rename, renameTarget, type Refusal } from '../features';
-import { atPosition, inDocument } from './requests';
-import type { Session } from './session';
+import {
+  definitionAt,
+  links,
+  referencesAt,
+  rename,
+  renameTarget,
+  type RenameRefusal,
+} from '../features';
+import { atPosition, inDocument, type ServerContext } from './requests';
 
-export function serveNavigation(session: Session): ServerCapabilities {
-  const { connection, capabilities } = session;
+export function serveNavigation(server: ServerContext): ServerCapabilities {
+  const { connection, capabilities } = server;
   connection.onDefinition(
-    atPosition(session, (document, offset, convert) => {
+    atPosition(server, (document, offset, convert) => {
       const found = definitionAt(document, offset);
       const locations = found?.targets.map((target) => convert.location(target));
       if (!found || !capabilities.textDocument?.definition?.linkSupport) return locations;
@@ -27,14 +34,14 @@ export function serveNavigation(session: Session): ServerCapabilities {
     }),
   );
   connection.onReferences(
-    atPosition(session, (document, offset, convert, { context }: ReferenceParams) => {
+    atPosition(server, (document, offset, convert, { context }: ReferenceParams) => {
       const found = referencesAt(document, offset);
       const declarations = (context?.includeDeclaration && found?.declarations) || [];
       return found && [...declarations, ...found.uses].map((span) => convert.location(span));
     }),
   );
   connection.onDocumentLinks(
-    inDocument(session, (document, _, convert) =>
+    inDocument(server, (document, _, convert) =>
       links(document).map(({ span, file }) => ({
         range: convert.range(span),
         target: convert.uris.fromFile(file),
@@ -42,13 +49,13 @@ export function serveNavigation(session: Session): ServerCapabilities {
     ),
   );
   connection.onPrepareRename(
-    atPosition(session, (document, offset, convert) => {
+    atPosition(server, (document, offset, convert) => {
       const span = unlessRefused(renameTarget(document, offset));
       return span && convert.range(span);
     }),
   );
   connection.onRenameRequest(
-    atPosition(session, (document, offset, convert, { newName }: RenameParams) => {
+    atPosition(server, (document, offset, convert, { newName }: RenameParams) => {
       const renaming = unlessRefused(rename(document, offset, newName));
       for (const message of renaming?.warnings ?? []) {
         void connection.sendNotification(ShowMessageNotification.type, {
@@ -68,7 +75,7 @@ export function serveNavigation(session: Session): ServerCapabilities {
   };
 }
 
-function unlessRefused<T extends object>(result: T | Refusal | undefined): T | undefined {
+function unlessRefused<T extends object>(result: T | RenameRefusal | undefined): T | undefined {
   if (!result || !('refusal' in result)) return result;
   throw new ResponseError(LSPErrorCodes.RequestFailed, withoutLinks(result.refusal));
 }

@@ -1,28 +1,32 @@
+// What all request handlers share: the server's context, and wrappers that take a snapshot, find
+// the document and log our own errors.
 import {
   LSPErrorCodes,
   ResponseError,
   type CancellationToken,
+  type ClientCapabilities,
+  type Connection,
   type TextDocumentPositionParams,
 } from 'vscode-languageserver/node';
 import { documentOf, type Document } from '../features';
-import type { Converter } from './convert';
-import { converterOf, logFault, type Session } from './session';
+import type { Service } from '../service';
+import { Converter, type Uris } from './convert';
 
 /**
  * A handler that reads one snapshot. The editor sends these requests unasked, so a fault of ours
  * is logged and answered with nothing, not shown at every keystroke.
  */
 export function guarded<Params, Result>(
-  session: Session,
+  server: ServerContext,
   answer: (params: Params, convert: Converter) => Result | undefined,
 ): (params: Params, token: CancellationToken) => Result | null {
   return (params, token) => {
     throwIfCancelled(token);
     try {
-      return answer(params, converterOf(session)) ?? null;
+      return answer(params, converterOf(server)) ?? null;
     } catch (error) {
       if (error instanceof ResponseError) throw error;
-      logFault(session.connection, error);
+      logInternalError(server.connection, error);
       return null;
     }
   };
@@ -37,10 +41,10 @@ export function throwIfCancelled(token: CancellationToken): void {
 
 /** A handler for one of helmfile's files. Any other document gets no answer. */
 export function inDocument<Params extends { textDocument: { uri: string } }, Result>(
-  session: Session,
+  server: ServerContext,
   answer: (document: Document, params: Params, convert: Converter) => Result | undefined,
 ) {
-  return guarded(session, (params: Params, convert) => {
+  return guarded(server, (params: Params, convert) => {
     const file = convert.uris.toFile(params.textDocument.uri);
     const document = file === undefined ? undefined : documentOf(convert.snapshot, file);
     return document && answer(document, params, convert);
@@ -48,7 +52,7 @@ export function inDocument<Params extends { textDocument: { uri: string } }, Res
 }
 
 export function atPosition<Params extends TextDocumentPositionParams, Result>(
-  session: Session,
+  server: ServerContext,
   answer: (
     document: Document,
     offset: number,
@@ -56,8 +60,32 @@ export function atPosition<Params extends TextDocumentPositionParams, Result>(
     params: Params,
   ) => Result | undefined,
 ) {
-  return inDocument(session, (document, params: Params, convert) => {
+  return inDocument(server, (document, params: Params, convert) => {
     const offset = convert.snapshot.lines(document.file).offsetAt(params.position);
     return answer(document, offset, convert, params);
   });
+}
+
+/** What every handler needs, from `initialize` on. */
+export interface ServerContext {
+  readonly connection: Connection;
+  readonly capabilities: ClientCapabilities;
+  /**
+   * Whether the client is this package's own extension, which sends its settings as a
+   * `ClientState`.
+   */
+  readonly isOurExtension: boolean;
+  readonly service: Service;
+  readonly uris: Uris;
+  /** The version of each open file. */
+  readonly versions: Map<string, number>;
+}
+
+export function converterOf({ service, uris }: ServerContext): Converter {
+  return new Converter(service.snapshot(), uris);
+}
+
+/** Writes a bug of our own to the client's log. */
+export function logInternalError(connection: Connection, error: unknown): void {
+  connection.console.error(error instanceof Error ? (error.stack ?? error.message) : String(error));
 }

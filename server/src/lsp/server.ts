@@ -1,3 +1,4 @@
+// Starts the language server: creates the service at `initialize`, and registers every handler.
 import {
   createConnection,
   TextDocumentSyncKind,
@@ -8,23 +9,21 @@ import {
 import { version } from '../../../package.json';
 import { createService } from '../service';
 import { serveCodeActions } from './code-actions';
-import { tuneCollector } from './collector';
 import { serveCompletion } from './completion';
 import { clientStateOf, followConfiguration } from './configuration';
 import { Converter, Uris } from './convert';
-import { notifyChanged, serveCustomRequests } from './custom';
+import { notifyChanged, serveCustomRequests } from './custom-messages';
 import { toDiagnostic } from './diagnostics';
 import { followDisk, followDocuments, followFolders, initialFolders } from './files';
+import { serveHoverAndOutline } from './hover-and-outline';
 import { serveNavigation } from './navigation';
-import { serveReading } from './reading';
-import { logFault, type Session } from './session';
+import { logInternalError, type ServerContext } from './requests';
 
 /** Speaks LSP over standard input and output, until the client leaves. */
 export function serve(): void {
-  tuneCollector();
   const connection = createConnection(process.stdin, process.stdout);
   // A broken pipe or a fault in background work must not take the diagnostics down with it.
-  process.on('unhandledRejection', (error) => logFault(connection, error));
+  process.on('unhandledRejection', (error) => logInternalError(connection, error));
   connection.onInitialize((params) => initialize(connection, params));
   connection.listen();
 }
@@ -40,7 +39,6 @@ function initialize(connection: Connection, params: InitializeParams): Initializ
     client,
     variables: process.env,
     onDiagnostics(file, diagnostics, snapshot) {
-      tuneCollector();
       const convert = new Converter(snapshot, uris);
       void connection.sendDiagnostics({
         uri: uris.fromFile(file),
@@ -48,19 +46,26 @@ function initialize(connection: Connection, params: InitializeParams): Initializ
         diagnostics: diagnostics.map((diagnostic) => toDiagnostic(diagnostic, convert)),
       });
     },
-    onChanged: (entries) => notifyChanged(session, entries),
-    onError: (error) => logFault(connection, error),
+    onChanged: (entries) => notifyChanged(server, entries),
+    onError: (error) => logInternalError(connection, error),
   });
   const capabilities = params.capabilities ?? {};
   const isOurExtension = client.settings !== undefined;
-  const session: Session = { connection, capabilities, isOurExtension, service, uris, versions };
+  const server: ServerContext = {
+    connection,
+    capabilities,
+    isOurExtension,
+    service,
+    uris,
+    versions,
+  };
 
-  const disk = followDisk(session);
-  followDocuments(session, disk.recheck);
-  serveCustomRequests(session);
+  const disk = followDisk(server);
+  followDocuments(server, disk.recheck);
+  serveCustomRequests(server);
   connection.onInitialized(() => {
-    followConfiguration(session, client);
-    followFolders(session, folders);
+    followConfiguration(server, client);
+    followFolders(server, folders);
     void disk.watch();
   });
   connection.onShutdown(() => {
@@ -72,10 +77,10 @@ function initialize(connection: Connection, params: InitializeParams): Initializ
     capabilities: {
       textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
       workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
-      ...serveCodeActions(session),
-      ...serveCompletion(session),
-      ...serveNavigation(session),
-      ...serveReading(session),
+      ...serveCodeActions(server),
+      ...serveCompletion(server),
+      ...serveNavigation(server),
+      ...serveHoverAndOutline(server),
     },
   };
 }

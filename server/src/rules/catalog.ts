@@ -1,3 +1,4 @@
+// The list of all rules.
 import { ambiguousEntry } from './checks/ambiguous-entry';
 import { duplicateKey } from './checks/duplicate-key';
 import { duplicateNeed } from './checks/duplicate-need';
@@ -39,9 +40,9 @@ import { unknownTemplate } from './checks/unknown-template';
 import { unorderedFolder } from './checks/unordered-folder';
 import { wrongType } from './checks/wrong-type';
 import { yamlSyntax } from './checks/yaml-syntax';
-import type { Rule } from './rule';
+import type { Rule } from './core/rule';
 
-/** In the order of the manual. */
+/** The rules, in the order in which `docs/rules.md` lists them. */
 export const rules: readonly Rule[] = [
   yamlSyntax,
   templateSyntax,

@@ -1,11 +1,12 @@
+// Joins the diagnostics of every entry and environment into the list that the user is shown.
 import type { RuleLevel } from '../../../common/src/protocol';
 import { rules } from './catalog';
-import type { Diagnostic, Fix, Severity, TextEdit } from './diagnostic';
+import type { Diagnostic, Fix, Severity, TextEdit } from './core/diagnostic';
+import { quoteAll } from './core/wording';
 import { hasSilencingComment, isSilenced } from './silence';
-import { quoteAll } from './wording';
 
 /** What the rules found for one entry file in one environment. */
-export interface Diagnosis {
+export interface EnvironmentDiagnostics {
   readonly entry: string;
   readonly environment: string;
   readonly diagnostics: readonly Diagnostic[];
@@ -18,12 +19,15 @@ interface CombineOptions {
   readonly textOf: (file: string) => string | undefined;
 }
 
-interface Sighting {
+interface Occurrence {
   readonly diagnostic: Diagnostic;
-  readonly source: Diagnosis;
+  readonly source: EnvironmentDiagnostics;
 }
 
-/** A template that a thousand releases share should not offer a thousand fixes. */
+/**
+ * At most this many variants of a diagnostic offer fixes, since a thousand releases can share one
+ * template.
+ */
 const mostVariants = 30;
 
 const defaultLevels = new Map<string, RuleLevel>(
@@ -34,18 +38,21 @@ const severities: readonly Severity[] = ['error', 'warning', 'information', 'hin
 
 /**
  * What the user is shown, in file order: one diagnostic for each place and code, however many
- * loops, includers and environments repeat it. The first diagnosis that has one gives its wording.
+ * loops, includers and environments repeat it. The first result that has one gives its wording.
  */
-export function combine(diagnoses: readonly Diagnosis[], options: CombineOptions): Diagnostic[] {
-  const places = new Map<string, [Sighting, ...Sighting[]]>();
-  for (const source of diagnoses) {
+export function combine(
+  results: readonly EnvironmentDiagnostics[],
+  options: CombineOptions,
+): Diagnostic[] {
+  const places = new Map<string, [Occurrence, ...Occurrence[]]>();
+  for (const source of results) {
     for (const diagnostic of source.diagnostics) {
       const { file, start, end } = diagnostic.span;
       const place = `${file}:${start}:${end}:${diagnostic.code}`;
-      const sightings = places.get(place);
-      const worse = sightings ? rankOf(sightings[0].diagnostic) - rankOf(diagnostic) : 1;
+      const occurrences = places.get(place);
+      const worse = occurrences ? rankOf(occurrences[0].diagnostic) - rankOf(diagnostic) : 1;
       if (worse > 0) places.set(place, [{ diagnostic, source }]);
-      else if (worse === 0) sightings?.push({ diagnostic, source });
+      else if (worse === 0) occurrences?.push({ diagnostic, source });
     }
   }
   const files = new Set([...places.values()].map(([{ diagnostic }]) => diagnostic.span.file));
@@ -55,8 +62,8 @@ export function combine(diagnoses: readonly Diagnosis[], options: CombineOptions
       .filter(([, text]) => hasSilencingComment(text)),
   );
   const shown: Diagnostic[] = [];
-  for (const sightings of places.values()) {
-    const { diagnostic } = sightings[0];
+  for (const occurrences of places.values()) {
+    const { diagnostic } = occurrences[0];
     const level = options.levels?.[diagnostic.code] ?? defaultLevels.get(diagnostic.code);
     if (level === 'off' || isSilenced(diagnostic, commented.get(diagnostic.span.file) ?? '')) {
       continue;
@@ -64,33 +71,42 @@ export function combine(diagnoses: readonly Diagnosis[], options: CombineOptions
     shown.push({
       ...diagnostic,
       severity: severities.find((severity) => severity === level) ?? diagnostic.severity,
-      message: diagnostic.message + otherSubjects(sightings) + scopeOf(sightings, diagnoses),
-      fixes: () => fixesOf(sightings),
+      message: diagnostic.message + otherSubjects(occurrences) + scopeOf(occurrences, results),
+      fixes: () => fixesOf(occurrences),
     });
   }
   return shown.sort(byPlace);
 }
 
-function otherSubjects(sightings: readonly Sighting[]): string {
-  const [, ...others] = new Set(sightings.flatMap(({ diagnostic }) => diagnostic.subject ?? []));
+function otherSubjects(occurrences: readonly Occurrence[]): string {
+  const [, ...others] = new Set(occurrences.flatMap(({ diagnostic }) => diagnostic.subject ?? []));
   return others.length > 0 ? ` Likewise for ${quoteAll(others, 'and', 3)}.` : '';
 }
 
-/** Names the environments, unless it holds in all that its entry files were checked in. */
-function scopeOf(sightings: readonly Sighting[], diagnoses: readonly Diagnosis[]): string {
-  if (sightings.every(({ diagnostic, source }) => diagnostic.subject === source.environment))
+/**
+ * A note that names the environments in which a diagnostic holds. It is empty if the diagnostic
+ * holds in all that were checked.
+ */
+function scopeOf(
+  occurrences: readonly Occurrence[],
+  results: readonly EnvironmentDiagnostics[],
+): string {
+  if (occurrences.every(({ diagnostic, source }) => diagnostic.subject === source.environment))
     return '';
-  const entries = new Set(sightings.map(({ source }) => source.entry));
-  const names = new Set(sightings.map(({ source }) => source.environment));
-  const spared = diagnoses.some((each) => entries.has(each.entry) && !names.has(each.environment));
+  const entries = new Set(occurrences.map(({ source }) => source.entry));
+  const names = new Set(occurrences.map(({ source }) => source.environment));
+  const spared = results.some((each) => entries.has(each.entry) && !names.has(each.environment));
   if (!spared) return '';
   return ` (In ${names.size > 1 ? 'environments' : 'environment'} ${quoteAll(names)}.)`;
 }
 
-/** Fixes of one title are joined, since a rename has to reach the includers of every entry. */
-function fixesOf(sightings: readonly Sighting[]): Fix[] {
+/**
+ * The fixes of all occurrences. Those with the same title are joined, since a rename has to reach
+ * the includers of every entry.
+ */
+function fixesOf(occurrences: readonly Occurrence[]): Fix[] {
   const distinct = new Map<string, Diagnostic>();
-  for (const { diagnostic, source } of sightings) {
+  for (const { diagnostic, source } of occurrences) {
     const variant = `${source.entry}\n${source.environment}\n${diagnostic.subject}`;
     if (!distinct.has(variant) && distinct.size < mostVariants) distinct.set(variant, diagnostic);
   }

@@ -1,18 +1,20 @@
-import type { Load } from '../state';
+// Runs the rules on one load, and matches the load's faults with the diagnostics that explain them.
+import type { Fault, Load } from '../state';
+import { actionsIn } from '../syntax';
 import { replacePlaceholders } from '../template';
 import { spanOf, type Span } from '../text/spans';
+import { hookFaults } from './analysis/hooks';
 import { rules } from './catalog';
-import { Context, type DiagnoseOptions } from './context';
-import type { Diagnostic } from './diagnostic';
-import { sourceOf } from './fixes/tokens';
+import { RuleContext, sourceOf, type DiagnoseOptions } from './core/context';
+import type { Diagnostic } from './core/diagnostic';
+import type { RuleFinding, Rule } from './core/rule';
 import { redactorFor, type Redact } from './redaction';
-import type { Finding, Rule } from './rule';
 
 /** Runs every rule on one load. `combine` turns the results into what the user is shown. */
 export function diagnose(load: Load, options: DiagnoseOptions): Diagnostic[] {
-  const context = new Context(load, options);
+  const context = new RuleContext(load, options);
   const redact = redactorFor(context);
-  const doubtful = doubtfulFiles(load);
+  const conditional = conditionalFiles(load);
   const diagnostics: Diagnostic[] = [];
   const attempt = (code: string, work: () => void) => {
     try {
@@ -22,22 +24,31 @@ export function diagnose(load: Load, options: DiagnoseOptions): Diagnostic[] {
     }
   };
 
-  attempt('template-error', () => context.addRunFaults());
+  // A sync meets these faults only after loading, so the load does not have them.
+  attempt('template-error', () => {
+    context.addChartValuesFaults();
+    for (const fault of hookFaults(context)) context.addFault(fault);
+  });
   for (const rule of rules) {
     attempt(rule.code, () => {
       for (const finding of rule.check(context)) {
         const diagnostic = complete(context, rule, finding, redact);
-        const isDoubtful =
+        const mayNotFail =
           diagnostic.severity === 'error' &&
-          (doubtful.has(finding.span.file) || dependsOnIncluder(context, diagnostic));
-        diagnostics.push(isDoubtful ? { ...diagnostic, severity: 'warning' } : diagnostic);
+          (conditional.has(finding.span.file) || dependsOnIncluder(context, rule, finding.span));
+        diagnostics.push(mayNotFail ? { ...diagnostic, severity: 'warning' } : diagnostic);
       }
     });
   }
   return diagnostics;
 }
 
-function complete(context: Context, rule: Rule, finding: Finding, redact: Redact): Diagnostic {
+function complete(
+  context: RuleContext,
+  rule: Rule,
+  finding: RuleFinding,
+  redact: Redact,
+): Diagnostic {
   const related = (finding.related ?? []).filter(({ span }) => !isSame(span, finding.span));
   const visible = () => [finding, ...related].map(({ span }) => sourceOf(context, span)).join('\n');
   const clean = (text: string) => redact(replacePlaceholders(text), visible);
@@ -56,14 +67,19 @@ function complete(context: Context, rule: Rule, finding: Finding, redact: Redact
   };
 }
 
-/** What an action gives in an orphan may differ under the values and environment of its includer. */
-function dependsOnIncluder(context: Context, { code, span }: Diagnostic): boolean {
-  if (!context.orphan || /^(template|limit)-/.test(code)) return false;
-  return /\{\{.*\.(Values|StateValues|Environment)\b/.test(sourceOf(context, span));
+/**
+ * Whether a finding in an orphan is at an action that reads state values. Under the values and
+ * environment of the unseen includer, that action may give something else.
+ */
+function dependsOnIncluder(context: RuleContext, rule: Rule, span: Span): boolean {
+  if (!context.orphan || rule.keepsSeverityInOrphans) return false;
+  return actionsIn(sourceOf(context, span)).some(({ text }) =>
+    /\.(Values|StateValues|Environment)\b/.test(text),
+  );
 }
 
 /** The files that helmfile reads only if an unknown condition holds, so it may not fail on them. */
-function doubtfulFiles({ visits }: Load): Set<string> {
+function conditionalFiles({ visits }: Load): Set<string> {
   const files = new Set<string>();
   if (!visits.some(({ uncertain }) => uncertain)) return files;
   const filesOf = (certain: boolean) =>
@@ -80,4 +96,31 @@ function doubtfulFiles({ visits }: Load): Set<string> {
 
 function isSame(a: Span, b: Span): boolean {
   return a.file === b.file && a.start === b.start && a.end === b.end;
+}
+
+type Failure = Pick<Diagnostic, 'span' | 'message' | 'code'>;
+
+/**
+ * Puts faults into words. A fault has no message of its own, so each gets the diagnostic at its
+ * place.
+ */
+export function explainFaults(
+  faults: readonly Fault[],
+  diagnostics: readonly Diagnostic[],
+): Failure[] {
+  const errors = diagnostics.filter(({ severity }) => severity === 'error');
+  const byStart = new Map<string, Diagnostic>();
+  for (const diagnostic of [...errors, ...diagnostics].reverse()) {
+    byStart.set(`${diagnostic.span.file}:${diagnostic.span.start}`, diagnostic);
+  }
+  const failures = faults.map(({ origin, kind }): Failure => {
+    const isInFile = ({ span }: Diagnostic) => span.file === origin.file;
+    const overlaps = ({ span }: Diagnostic) => span.start <= origin.end && origin.start <= span.end;
+    return (
+      byStart.get(`${origin.file}:${origin.start}`) ??
+      diagnostics.find((diagnostic) => isInFile(diagnostic) && overlaps(diagnostic)) ??
+      errors.find(isInFile) ?? { span: origin, code: kind, message: 'helmfile would fail here.' }
+    );
+  });
+  return [...new Set(failures)];
 }

@@ -1,8 +1,8 @@
-// Messages quote names and paths, and a template may have made those from a secret. Every message
-// passes through here, so that no rule has to remember that.
-import { isSecretKey, maskText } from '../../../common/src/secrets';
+// Masks secrets in messages. A message quotes names and paths, which a template may have made from
+// a secret. Every message passes through here, so that no rule has to remember that.
+import { maskText, secrecyBelow, type Secrecy } from '../../../common/src/secrets';
 import type { Value } from '../template';
-import type { Context } from './context';
+import type { RuleContext } from './core/context';
 
 /** A shorter secret is masked only as a whole word, or it would garble the words around it. */
 const distinctiveLength = 6;
@@ -10,7 +10,7 @@ const distinctiveLength = 6;
 /** Masks the load's secrets in a text, except those that stand in `visible` for all to read. */
 export type Redact = (text: string, visible: () => string) => string;
 
-export function redactorFor(context: Context): Redact {
+export function redactorFor(context: RuleContext): Redact {
   let secrets: string[] | undefined;
   return (text, visible) => {
     secrets ??= collectSecrets(context);
@@ -40,8 +40,11 @@ function wordPattern(word: string): RegExp {
   return new RegExp(`(?<![A-Za-z\\d])${word.replace(/[^\w\s]/g, '\\$&')}(?![A-Za-z\\d])`, 'g');
 }
 
-/** The longest first, so that one inside another does not break it up. */
-function collectSecrets(context: Context): string[] {
+/**
+ * The secrets of a load. The longest come first, so that masking one inside another does not break
+ * the longer one up.
+ */
+function collectSecrets(context: RuleContext): string[] {
   const secrets = new Set<string>();
   for (const { rendering } of context.renderings()) {
     const { text, map } = rendering;
@@ -51,12 +54,15 @@ function collectSecrets(context: Context): string[] {
   }
   const seen = new Set<Value>();
   for (const { state } of context.load.visits)
-    addUnderSecretKeys(state.values, false, secrets, seen);
+    addUnderSecretKeys(state.values, 'ordinary', secrets, seen);
   secrets.delete('');
   return [...secrets].sort((a, b) => b.length - a.length);
 }
 
-/** Output becomes YAML, and a message may quote any scalar of it, or one term of a selector. */
+/**
+ * Adds the secrets in the output of an action. The output becomes YAML, and a message may quote any
+ * scalar of it, or one term of a selector.
+ */
 function addOutput(output: string, secrets: Set<string>): void {
   for (const line of output.split('\n')) {
     const scalar = line
@@ -70,22 +76,19 @@ function addOutput(output: string, secrets: Set<string>): void {
 
 function addUnderSecretKeys(
   value: Value,
-  isSecret: boolean,
+  secrecy: Secrecy,
   secrets: Set<string>,
   seen: Set<Value>,
 ): void {
   if (typeof value === 'string' || typeof value === 'bigint') {
     const text = String(value);
-    if (isSecret && text.length >= distinctiveLength) secrets.add(text);
-  } else if ((value instanceof Map || Array.isArray(value)) && (isSecret || !seen.has(value))) {
-    seen.add(value);
+    if (secrecy === 'secret' && text.length >= distinctiveLength) secrets.add(text);
+  } else if (value instanceof Map || Array.isArray(value)) {
+    // States share most of their values, so an ordinary map is walked only once.
+    if (secrecy === 'ordinary' && seen.has(value)) return;
+    if (secrecy === 'ordinary') seen.add(value);
     for (const [key, item] of value.entries()) {
-      addUnderSecretKeys(
-        item,
-        isSecret || (typeof key === 'string' && isSecretKey(key)),
-        secrets,
-        seen,
-      );
+      addUnderSecretKeys(item, secrecyBelow(secrecy, key), secrets, seen);
     }
   }
 }

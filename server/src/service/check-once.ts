@@ -1,12 +1,16 @@
+// Checks a folder once from start to end, for `helmfile-ls check`.
 import type { ClientState } from '../../../common/src/protocol';
 import type { Diagnostic } from '../rules';
 import type { Load } from '../state';
 import { isInside } from '../text/paths';
-import type { Entry, Snapshot } from '../workspace';
-import { Workspace, type WorkspaceOptions } from '../workspace/workspace';
-import { Diagnoses } from './diagnoses';
+import type { EntryFile, Snapshot } from '../workspace';
+import type { Invocation } from '../workspace/setup';
+import { Workspace } from '../workspace/workspace';
+import { Checker } from './checking/checker';
+import { takeSnapshot } from './take-snapshot';
 
-export interface CheckOptions extends Omit<WorkspaceOptions, 'check'> {
+export interface CheckOptions extends Invocation {
+  readonly onError: (error: unknown) => void;
   readonly folder: string;
   readonly client: ClientState;
   /** Narrows the check to the entries that read these files, or lie in these folders. */
@@ -17,15 +21,15 @@ export interface CheckOptions extends Omit<WorkspaceOptions, 'check'> {
 
 export interface CheckResult {
   readonly snapshot: Snapshot;
-  readonly entries: readonly Entry[];
+  readonly entries: readonly EntryFile[];
   readonly loads: readonly Load[];
   readonly diagnostics: readonly Diagnostic[];
 }
 
 /** The whole check of a folder in one go, for a caller that has no edits to follow. */
 export function checkOnce(options: CheckOptions): CheckResult {
-  const diagnoses: Diagnoses = new Diagnoses(() => workspace, options.onError);
-  const workspace = new Workspace({ ...options, check: diagnoses.diagnose.bind(diagnoses) });
+  const workspace = new Workspace(options);
+  const checker = new Checker(workspace, options.onError);
   workspace.configure([options.folder], options.client);
   for (const [file, text] of options.texts) workspace.setText(file, text);
   // Naming a file is like opening it: one that nothing includes is then an entry.
@@ -33,7 +37,7 @@ export function checkOnce(options: CheckOptions): CheckResult {
   if (!options.flags?.entry) workspace.search();
 
   const { paths } = options;
-  const entries = workspace
+  const entries = checker
     .entries()
     .filter(
       (entry) =>
@@ -41,11 +45,11 @@ export function checkOnce(options: CheckOptions): CheckResult {
         paths.some((path) => isInside(entry.file, path) || entry.hasRead(path)),
     );
   return {
-    snapshot: workspace,
+    snapshot: takeSnapshot(workspace, checker),
     entries,
     loads: entries.flatMap((entry) =>
       entry.lastEnvironments.flatMap((name) => entry.loaded(name) ?? []),
     ),
-    diagnostics: diagnoses.combine(entries.flatMap((entry) => diagnoses.ready(entry))),
+    diagnostics: checker.combine(entries.flatMap((entry) => checker.ready(entry))),
   };
 }

@@ -1,30 +1,37 @@
+// Wires the workspace, the checkers, the publisher and the deployments into a `Service`.
 import type { Deployment, DeploymentParams, EntrySummary } from '../../../common/src/protocol';
 import { nativePath, normalizePath } from '../text/paths';
-import type { LoadedEntry } from '../workspace/entry';
+import type { Snapshot } from '../workspace';
+import type { EntryLoader } from '../workspace/entry-loader';
 import { Workspace } from '../workspace/workspace';
-import { Checker } from './checker';
-import { Deployments } from './deployments';
-import { Diagnoses } from './diagnoses';
-import { Publisher } from './publisher';
+import { BackgroundChecker } from './checking/background-checker';
+import { Checker } from './checking/checker';
+import { Publisher } from './checking/publisher';
+import { DeploymentProvider } from './deployments/provider';
 import type { Service, ServiceOptions } from './service';
+import { takeSnapshot } from './take-snapshot';
 
-/** In milliseconds. A checkout or a build reports thousands of paths in a burst. */
+/**
+ * How many milliseconds changes on disk are gathered for, since a checkout or a build reports
+ * thousands of paths in a burst.
+ */
 const burst = 20;
 
 export function createService(options: ServiceOptions): Service {
   const { variables, onError } = options;
-  const diagnoses: Diagnoses = new Diagnoses(() => workspace, onError);
-  const check = diagnoses.diagnose.bind(diagnoses);
-  const workspace = new Workspace({ variables, check, onError });
-  const publisher = new Publisher(workspace, options.onDiagnostics);
-  const checker = new Checker(workspace, diagnoses, publisher, options);
-  const deployments = new Deployments(workspace, diagnoses);
+  const workspace = new Workspace({ variables });
+  const checker = new Checker(workspace, onError);
+  const publisher = new Publisher(workspace, (file, diagnostics) =>
+    options.onDiagnostics(file, diagnostics, takeSnapshot(workspace, checker)),
+  );
+  const background = new BackgroundChecker(workspace, checker, publisher, options);
+  const deployments = new DeploymentProvider(workspace, checker);
   let reported = new Set<string>();
   let timer: NodeJS.Timeout | undefined;
 
   function configure(folders: readonly string[], client = workspace.client): void {
     workspace.configure(folders, client);
-    checker.request();
+    background.request();
   }
 
   function setText(path: string, text?: string): void {
@@ -32,30 +39,33 @@ export function createService(options: ServiceOptions): Service {
     if (text !== undefined) publisher.noteEdit(file);
     // A document is closed after it is saved or deleted, which no watcher may have told us yet.
     else refresh([file]);
-    if (workspace.setText(file, text)) checker.request();
+    if (workspace.setText(file, text)) background.request();
   }
 
   function refresh(more: readonly string[] = []): void {
     clearTimeout(timer);
     const paths = new Set([...reported, ...more]);
     [reported, timer] = [new Set(), undefined];
-    if (workspace.refresh(paths)) checker.request();
-    else if (!workspace.discovery.isDone) checker.wake();
+    if (workspace.refresh(paths)) background.request();
+    else if (!workspace.discovery.isDone) background.wake();
   }
 
-  function snapshot(): Workspace {
+  function snapshot(): Snapshot {
     if (timer) refresh();
-    return workspace;
+    return takeSnapshot(workspace, checker);
   }
 
-  /** A plan is made of this, so it never relies on a watcher. */
+  /**
+   * A plan is made from a deployment, so this looks at the disk itself and never relies on a
+   * watcher.
+   */
   function deployment(params: DeploymentParams): Deployment {
     refresh();
     return deployments.get(params);
   }
 
   /** An entry that our own fault keeps from loading must not take the others with it. */
-  function summarize(entry: LoadedEntry): EntrySummary[] {
+  function summarize(entry: EntryLoader): EntrySummary[] {
     try {
       const [file, cwd] = [nativePath(entry.file), nativePath(entry.cwd)];
       return [{ file, cwd, environments: entry.choices(), environment: entry.environment() }];
@@ -66,8 +76,8 @@ export function createService(options: ServiceOptions): Service {
   }
 
   async function settled(): Promise<void> {
-    snapshot();
-    await checker.settled();
+    if (timer) refresh();
+    await background.settled();
   }
 
   configure(options.folders, options.client);
@@ -87,13 +97,13 @@ export function createService(options: ServiceOptions): Service {
     },
     snapshot,
     diagnosticsOf(file) {
-      checker.catchUp();
+      background.catchUp();
       return publisher.of(normalizePath(file));
     },
     settled,
     async entries() {
       await settled();
-      return workspace.entries().flatMap(summarize);
+      return checker.entries().flatMap(summarize);
     },
     deployment,
     select(params) {
@@ -108,7 +118,7 @@ export function createService(options: ServiceOptions): Service {
     },
     dispose() {
       clearTimeout(timer);
-      checker.stop();
+      background.stop();
     },
   };
 }

@@ -1,3 +1,4 @@
+// The interface of the language service, and the callbacks through which it reports.
 import type {
   ClientState,
   Deployment,
@@ -10,6 +11,7 @@ import type {
 import type { Variables } from '../../../common/src/variables';
 import type { Diagnostic } from '../rules';
 import type { Snapshot } from '../workspace';
+import type { CheckListener } from './checking/background-checker';
 
 /** All that a shell calls. It takes paths in any spelling, and checks by itself after each change. */
 export interface Service {
@@ -20,38 +22,42 @@ export interface Service {
   close(file: string): void;
   /** These files or folders were created, changed or deleted on disk. */
   filesChanged(paths: readonly string[]): void;
-  /** For a client that watches no files: looks at everything read so far for changes. Cheap. */
+  /**
+   * Looks at everything read so far for changes, for a client that watches no files. It is cheap.
+   */
   recheckDisk(): void;
-  /** The same, and also searches the folders again for entry files. */
+  /** Does what `recheckDisk` does, and also searches the folders again for entry files. */
   rediscover(): void;
 
   snapshot(): Snapshot;
-  /** Those last published for the file. */
+  /** The diagnostics that were last published for a file. */
   diagnosticsOf(file: string): readonly Diagnostic[];
   /** Resolves once discovery has ended and the diagnostics of every environment are published. */
   settled(): Promise<void>;
 
   entries(): Promise<EntrySummary[]>;
-  /** These three throw, with a message for the user, where `entry` does not exist. */
+  /**
+   * `deployment`, `select` and `resolve` throw, with a message for the user, where the entry does
+   * not exist.
+   */
   deployment(params: DeploymentParams): Deployment;
   select(params: SelectParams): Selection;
   resolve(params: Resolution): Deployment;
   dispose(): void;
 }
 
-export interface ServiceOptions {
+export interface ServiceOptions extends CheckListener {
   readonly folders: readonly string[];
   readonly client?: ClientState;
   /** The OS variables of the editor or the shell. */
   readonly variables: Variables;
-  /** A file's diagnostics changed; empty when they are gone. Their spans fit `snapshot`. */
+  /**
+   * Told of a file whose diagnostics changed. The list is empty when they are gone, and their spans
+   * fit `snapshot`.
+   */
   readonly onDiagnostics: (
     file: string,
     diagnostics: readonly Diagnostic[],
     snapshot: Snapshot,
   ) => void;
-  /** For `helmfile/changed`, with native paths. */
-  readonly onChanged: (entries: string[]) => void;
-  /** A fault of our own, which spoiled one load or rule and nothing else. */
-  readonly onError: (error: unknown) => void;
 }

@@ -1,3 +1,5 @@
+// Reads the keys, scalars and punctuation of YAML for `tree.ts`, from a text whose actions are
+// masked.
 import type { Range } from '../text/spans';
 
 /** Stands in the masked text for each character of an action that prints nothing. */
@@ -6,7 +8,7 @@ export const silentFiller = '\u0001';
 export const printedFiller = '\u0002';
 
 /** A scalar as it is written. The text and the range leave out its quotes. */
-export interface Token extends Range {
+export interface ScalarToken extends Range {
   readonly text: string;
   readonly outerEnd: number;
   readonly quoted: boolean;
@@ -21,7 +23,10 @@ const isBlank = (sign: string) =>
   sign === ' ' || sign === '\t' || sign === '\r' || sign === silentFiller || sign === '\uFEFF';
 const endsWord = (sign: string) => sign === '' || sign === '\n' || isBlank(sign);
 
-/** Reads the words of YAML from masked text. Only `nextLine` and the `skip…` of blocks leave a line. */
+/**
+ * A position in the masked text. It stays on its line, except in `nextLine`, `skipInBrackets` and
+ * `skipBlockScalar`.
+ */
 export class Scanner {
   offset = 0;
   private lineStart = 0;
@@ -71,13 +76,16 @@ export class Scanner {
     return found;
   }
 
-  /** False if only blanks or a comment are left on the line. */
+  /** Moves past blanks. It returns false if nothing but a comment is left on the line. */
   skipToContent(): boolean {
     while (isBlank(this.peek())) this.offset++;
     return !this.done && this.peek() !== '\n' && this.peek() !== '#';
   }
 
-  /** Passes commas and line ends. False at a line too shallow to be inside the brackets. */
+  /**
+   * Moves to the next item in brackets, past commas and line ends. It returns false at a line that
+   * is indented too little to be inside the brackets.
+   */
   skipInBrackets(indent: number): boolean {
     const start = { offset: this.offset, lineStart: this.lineStart };
     for (;;) {
@@ -95,7 +103,7 @@ export class Scanner {
     return false;
   }
 
-  /** Gives the end of the scalar's last line, and stops there. */
+  /** Moves to the end of a block scalar's last line, and returns that offset. */
   skipBlockScalar(indent: number): number {
     const lineEnd = () => {
       while (!this.done && this.peek() !== '\n' && this.peek() !== '\r') this.offset++;
@@ -123,7 +131,7 @@ export class Scanner {
     return found;
   }
 
-  takeKey(): Token | undefined {
+  takeKey(): ScalarToken | undefined {
     if ('[{'.includes(this.peek())) return undefined;
     const { offset } = this;
     const key = this.takeScalar('key');
@@ -133,9 +141,9 @@ export class Scanner {
     return undefined;
   }
 
-  /** Passes a tag and an anchor, and gives the anchor's name. */
-  takeProperties(): Token | undefined {
-    let anchor: Token | undefined;
+  /** Moves past a tag and an anchor, and returns the anchor's name. */
+  takeProperties(): ScalarToken | undefined {
+    let anchor: ScalarToken | undefined;
     while (this.skipToContent() && '&!'.includes(this.peek())) {
       const isAnchor = this.take() === '&';
       const start = this.offset;
@@ -145,7 +153,7 @@ export class Scanner {
     return anchor;
   }
 
-  takeScalar(place: 'key' | 'block' | 'brackets'): Token {
+  takeScalar(place: 'key' | 'block' | 'brackets'): ScalarToken {
     if (this.peek() === '"' || this.peek() === "'") return this.takeQuoted();
     const start = this.offset;
     let end = start;
@@ -161,7 +169,7 @@ export class Scanner {
   }
 
   /** A quote that is not closed ends with its line, so that it spoils no other. */
-  private takeQuoted(): Token {
+  private takeQuoted(): ScalarToken {
     const quote = this.take();
     const start = this.offset;
     while (!this.done && this.peek() !== '\n' && this.peek() !== '\r') {
@@ -173,14 +181,14 @@ export class Scanner {
     return this.token(start, this.offset, true);
   }
 
-  private token(start: number, end: number, quoted: boolean): Token {
+  private token(start: number, end: number, quoted: boolean): ScalarToken {
     const text = this.text.slice(start, end);
     const templated = text !== this.masked.slice(start, end);
     return { text, start, end, outerEnd: this.offset, quoted, templated };
   }
 }
 
-/** The column in the output, where silent actions take no room. */
+/** The column that an offset has after rendering, when actions that print nothing take no room. */
 export function columnAt(masked: string, lineStart: number, offset: number): number {
   let column = 0;
   for (let index = lineStart; index < offset; index++) {

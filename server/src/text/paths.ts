@@ -1,9 +1,13 @@
-// Paths are absolute, with forward slashes and a lower-case drive letter, on every platform.
+// Path arithmetic that needs no disk. Inside the server, paths are absolute, with forward slashes
+// and a lower-case drive letter, on every platform.
 import path, { posix } from 'node:path';
 
 const windowsRoot = /^([a-z]:|\/\/[^/]+\/[^/]+)(?=\/|$)/i;
 
-/** Joins by text alone. Backslashes and drive letters count where `folder` is a Windows path. */
+/**
+ * Resolves a written path against a folder by text alone. Backslashes and drive letters count only
+ * where `folder` is a Windows path.
+ */
 export function resolvePath(folder: string, written: string): string {
   const root = windowsRoot.exec(folder)?.[0];
   if (root === undefined) return posix.resolve(folder, written);
@@ -45,12 +49,12 @@ export function nativePath(normalized: string, platform: Platform = path): strin
   return platform.sep === '/' ? normalized : normalized.replaceAll('/', platform.sep);
 }
 
-/** A folder counts as inside itself. */
+/** Whether a path lies in a folder. A folder counts as inside itself. */
 export function isInside(file: string, folder: string): boolean {
   return file === folder || file.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
 }
 
-/** With forward slashes on every platform. */
+/** The path from a folder to a file, with forward slashes on every platform. */
 export function relativePath(folder: string, file: string): string {
   return path.relative(folder, file).replaceAll(path.sep, '/');
 }

@@ -1,3 +1,5 @@
+// Ranges of text, and the origins that say where a value was written.
+
 /** A stretch of a text, in UTF-16 offsets. `end` is exclusive. */
 export interface Range {
   readonly start: number;
@@ -6,7 +8,7 @@ export interface Range {
 
 /** A stretch of a file's text as the editor has it. */
 export interface Span extends Range {
-  /** Absolute, with forward slashes, and a lower-case drive letter on Windows. */
+  /** The path is absolute, with forward slashes, and has a lower-case drive letter on Windows. */
   readonly file: string;
 }
 
@@ -21,7 +23,16 @@ export interface Origin extends Span {
   readonly via?: readonly Passage[];
 }
 
-/** A span alone, without the node that carries it. */
+/** Copies only the span out of a node, so that keeping the span does not keep the node alive. */
 export function spanOf({ file, start, end }: Span): Span {
   return { file, start, end };
+}
+
+export function spanIn({ file }: { readonly file: string }, { start, end }: Range): Span {
+  return { file, start, end };
+}
+
+/** A key for maps and sets, which is equal for two spans that start at the same place. */
+export function placeKey({ file, start }: Span): string {
+  return `${start}:${file}`;
 }

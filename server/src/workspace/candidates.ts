@@ -1,10 +1,11 @@
+// Lists the files that may be entries, from the search of the folders and from the open documents.
 import { defaultNames, stateFilesIn, type Files } from '../state';
 import { folderOf, isInside, nameOf, resolvePath } from '../text/paths';
 import type { Discovery } from './discovery';
 import { looksLikeState, mayBeState } from './recognize';
 
-/** What is an entry unless another one includes it. */
-export interface Candidate {
+/** A file or folder that is an entry, unless another entry turns out to include it. */
+export interface EntryCandidate {
   readonly file: string;
   readonly orphan: boolean;
 }
@@ -16,10 +17,18 @@ interface Sources {
   readonly openFiles: readonly string[];
 }
 
-/** Includers are likely to come first: those that a name proposes, from the top folder down. */
-export function findCandidates({ files, folders, discovery, openFiles }: Sources): Candidate[] {
+/**
+ * Lists the candidates so that includers are likely to come first: those proposed by their name,
+ * from the top folder down, and then the orphans.
+ */
+export function findCandidates({
+  files,
+  folders,
+  discovery,
+  openFiles,
+}: Sources): EntryCandidate[] {
   const open = openFiles.filter((file) => isYamlLike(file) && !discovery.isExcluded(file));
-  // An open file does not wait for the search to reach the folders above it.
+  // The search may not have reached the folders above an open file yet, so they are looked at here.
   const nearby = open.flatMap((file) => [file, ...defaultsAbove(file, folders)]);
   const proposed = new Set([
     ...discovery.found,
@@ -45,7 +54,7 @@ function isEntry(path: string, files: Files): boolean {
   if (kind === 'missing' || kind === 'hidden') return false;
   if (kind === 'folder')
     return nameOf(path) === 'helmfile.d' && stateFilesIn(files, path).length > 0;
-  // One that cannot be read is an entry, so that the user is told why.
+  // A file that cannot be read counts as an entry, so that the user is told why it cannot.
   const content = files.read(path);
   return 'problem' in content || mayBeState(content.text);
 }

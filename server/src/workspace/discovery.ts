@@ -1,14 +1,17 @@
+// Searches the workspace folders for files whose names make them likely entries.
 import picomatch from 'picomatch';
 import type { ServerSettings } from '../../../common/src/protocol';
 import { defaultNames } from '../state';
 import { folderOf, isInside, nameOf } from '../text/paths';
-import { readFolder, statusOf } from './system';
+import { readFolder, statusOf } from './file-system';
 
 const skippedFolders = new Set(['node_modules', '.git']);
 
-/** The search for entry files by name. It goes breadth first, a slice at a time. */
+/**
+ * The search goes breadth first and a slice at a time, so that a large repository blocks nothing.
+ */
 export class Discovery {
-  /** What may be an entry, judging by its path alone. */
+  /** The paths found so far that may be entries, judging by the path alone. */
   readonly found = new Set<string>();
   private queue: string[];
   private next = 0;
@@ -28,7 +31,7 @@ export class Discovery {
     return this.next === this.queue.length;
   }
 
-  /** Searches on for about that long. Says whether it found anything new. */
+  /** Continues the search for about that long, and returns whether it found anything new. */
   search(milliseconds = Infinity): boolean {
     const deadline = performance.now() + milliseconds;
     const { size } = this.found;
@@ -41,10 +44,13 @@ export class Discovery {
     return this.found.size > size;
   }
 
-  /** Takes in a path that changed on disk. Says whether it is a new find. */
+  /**
+   * Takes note of a path that changed on disk, and returns whether that revealed a new candidate.
+   */
   notice(path: string): boolean {
     if (this.isExcluded(path) || this.relativePaths(path).length === 0) return false;
-    // A folder that is moved in comes as one event.
+    // A folder that is moved into the workspace comes as one event, so its contents must be
+    // searched.
     if (statusOf(path).kind === 'folder') this.queue.push(path);
     const { size } = this.found;
     for (const each of [path, folderOf(path)]) {
@@ -57,7 +63,7 @@ export class Discovery {
     if (this.isDone) this.queue = [...this.folders];
   }
 
-  /** Whether its name or a setting makes it an entry. */
+  /** Whether a path's name, or the `files.include` setting, proposes it as an entry. */
   isProposed(path: string): boolean {
     const isNamed = defaultNames.includes(nameOf(path));
     return (isNamed || this.relativePaths(path).some(this.includes)) && !this.isExcluded(path);
@@ -89,7 +95,7 @@ export class Discovery {
     }
   }
 
-  /** From each workspace folder that holds it. */
+  /** The path relative to each workspace folder that holds it. */
   private relativePaths(path: string): string[] {
     return this.folders
       .filter((folder) => isInside(path, folder))

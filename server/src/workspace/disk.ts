@@ -1,10 +1,11 @@
+// Caches what the disk answered about each path, and finds out what has changed since.
 import type { FileProblem, Files, FileText, PathKind } from '../state';
 import { folderOf } from '../text/paths';
 import { decode } from './encoding';
-import { followLinks, readBytes, readFolder, statusOf, type Status } from './system';
+import { followLinks, readBytes, readFolder, statusOf, type PathStatus } from './file-system';
 
 interface Known {
-  readonly status: Status;
+  readonly status: PathStatus;
   realPath?: string;
   content?: FileText | FileProblem;
   names?: readonly string[] | undefined;
@@ -33,13 +34,14 @@ export class Disk implements Files {
     return (this.about(path).realPath ??= followLinks(path));
   }
 
-  statusOf(path: string): Status {
+  statusOf(path: string): PathStatus {
     return this.about(path).status;
   }
 
   /**
-   * Looks at every known path again, and gives those for which an answer changed. `reported` ones
-   * are read whatever their times say, since two writes can fall within one tick of the clock.
+   * Looks at every known path again, and returns those for which an answer changed. The `reported`
+   * paths are read whatever their times say, since two writes can fall within one tick of the
+   * clock.
    */
   refresh(reported: ReadonlySet<string> = new Set()): Set<string> {
     const changed = new Set<string>();
@@ -61,7 +63,8 @@ export class Disk implements Files {
 
   private about(path: string): Known {
     let known = this.known.get(path);
-    // A path is often a slice of a file's text, all of which it would keep alive.
+    // A path is often a slice of a file's text and would keep all of that text alive, so it is
+    // copied.
     if (!known) this.known.set(structuredClone(path), (known = { status: statusOf(path) }));
     return known;
   }

@@ -1,3 +1,5 @@
+// Turns the bytes of a file into text, and notes an encoding for which helmfile may refuse the
+// file.
 import { isUtf8 } from 'node:buffer';
 import type { FileText } from '../state';
 

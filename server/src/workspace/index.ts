@@ -1,1 +1,2 @@
-export type { Entry, Role, Snapshot } from './snapshot';
+// What the layers above see of a workspace. Only `service/` and `cli/` import its other files.
+export type { EntryFile, FileRole, Snapshot } from './snapshot';

@@ -1,18 +1,22 @@
+// Lays the unsaved text of open documents over the disk.
 import type { FileProblem, Files, FileText, PathKind } from '../state';
 import { folderOf, nameOf } from '../text/paths';
 import { asSaved } from './encoding';
-import { largestFile } from './system';
+import { largestFile } from './file-system';
 
 interface Document {
   readonly path: string;
   readonly text: string;
-  /** What was last handed out for it, and the content on disk at that time. */
+  /**
+   * What `read` last returned for the document, and the content on disk at that time. Returning the
+   * same object again lets loads reuse their work.
+   */
   answer?: { content: FileText | FileProblem; saved: FileText | FileProblem };
 }
 
 /** Open documents laid over the disk. A document is seen through every link that leads to it. */
 export class Overlay implements Files {
-  /** By the path under which they were opened. */
+  /** The open documents, by the path under which they were opened. */
   private readonly documents = new Map<string, Document>();
   private byRealPath = new Map<string, Document>();
 
@@ -27,14 +31,14 @@ export class Overlay implements Files {
     return this.documentAt(path)?.path;
   }
 
-  /** Without a text, closes the document. */
+  /** Opens or updates a document, or closes it if there is no text. */
   setText(path: string, text: string | undefined): void {
     if (text === undefined) this.documents.delete(path);
     else this.documents.set(path, { path, text });
     this.relink();
   }
 
-  /** To be called when links on disk may have changed. */
+  /** Resolves the documents' real paths again. Call it when links on disk may have changed. */
   relink(): void {
     const pairs = [...this.documents].map(([path, open]) => [this.realPath(path), open] as const);
     this.byRealPath = new Map(pairs);

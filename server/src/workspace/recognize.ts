@@ -2,17 +2,23 @@
 import { nameOf } from '../text/paths';
 
 const ownKeys = /^(?:releases|helmfiles|helmDefaults|bases|repositories|environments|templates):/m;
-/** Those of workflows, pipelines, Kubernetes objects, charts and kustomizations. */
+/**
+ * Top-level keys that give away a workflow, a pipeline, a Kubernetes object, a chart or a
+ * kustomization.
+ */
 const foreignKeys = /^(?:jobs|"?on"?|stages|steps|runs|tasks|services|apiVersion|kind|resources):/m;
 const listedRelease = /^releases:[^]*?^ *-\s/m;
 const releaseKeys = /^[ \t-]*(?:chart|inherit|<<):|[{,] *chart:/m;
 
-/** For a file that its name or a setting proposes. A misspelt key must not make it a stranger. */
+/**
+ * The lenient test, for a file that its name or a setting proposes. A misspelt key must not rule
+ * such a file out.
+ */
 export function mayBeState(text: string): boolean {
   return /^(?:releases|helmfiles|helmDefaults):/m.test(text) || !foreignKeys.test(text);
 }
 
-/** For a file that only its text proposes. */
+/** The strict test, for an open file whose name does not say that it is a state file. */
 export function looksLikeState(file: string, text: string): boolean {
   if (!/\.(?:ya?ml|gotmpl)$/.test(file) || foreignKeys.test(text)) return false;
   if (/^(?:helmfiles|helmDefaults):/m.test(text)) return true;
@@ -23,7 +29,7 @@ export function looksLikeState(file: string, text: string): boolean {
   return (listedRelease.test(rest) || rest.startsWith('releases: [')) && releaseKeys.test(rest);
 }
 
-/** What reads like the paths and globs of other state files, outside comments. */
+/** The words outside comments that look like the paths and globs of other state files. */
 export function mentionedPaths(text: string): string[] {
   return text
     .replace(/(?:^|\s)#.*/g, '')

@@ -1,31 +1,34 @@
 // What an entry is loaded with, from the settings, the flags and the OS variables.
+import { homedir } from 'node:os';
 import type { EntryOptions } from '../../../common/src/protocol';
 import { withoutRetargeting, type Variables } from '../../../common/src/variables';
 import { isInside, normalizePath, resolvePath } from '../text/paths';
-import type { Candidate } from './candidates';
-import type { EntrySetup } from './entry';
+import type { EntryCandidate } from './candidates';
+import type { EntrySetup } from './entry-loader';
 import type { Snapshot } from './snapshot';
-import { cacheFolderOf } from './variables';
 
 /** How the program was started. */
 export interface Invocation {
   readonly variables: Variables;
-  /** For the command line, whose flags hold for every entry. */
+  /** Set by the command line, whose flags hold for every entry. */
   readonly flags?: {
-    /** Replaces the search. */
+    /** The entry that `-f` names. With it, the folders are not searched. */
     readonly entry?: { readonly file: string; readonly cwd: string } | undefined;
-    /** The only one to check. */
+    /** The only environment to check. */
     readonly environment?: string | undefined;
     readonly options: EntryOptions;
   };
 }
 
-type Surroundings = Pick<Snapshot, 'files' | 'folders' | 'client'>;
+type WorkspaceSettings = Pick<Snapshot, 'files' | 'folders' | 'client'>;
 
-/** `workspace` is asked again each time for the picked environment. */
+/**
+ * Gathers what one entry is loaded with. `workspace` is kept, and asked each time for the picked
+ * environment.
+ */
 export function setUpEntry(
-  { file, orphan }: Candidate,
-  workspace: Surroundings,
+  { file, orphan }: EntryCandidate,
+  workspace: WorkspaceSettings,
   { variables: inherited, flags }: Invocation,
 ): EntrySetup {
   const { trusted, helmfileVersion, settings } = workspace.client;
@@ -49,13 +52,13 @@ export function setUpEntry(
   };
 }
 
-function pickedFor(file: string, { client, folders }: Surroundings): string | undefined {
+function pickedFor(file: string, { client, folders }: WorkspaceSettings): string | undefined {
   const isFile = (path: string) =>
     normalizePath(path) === file || folders.some((top) => resolvePath(top, path) === file);
   return Object.entries(client.environments ?? {}).find(([path]) => isFile(path))?.[1] || undefined;
 }
 
-function optionsOf(file: string, { client, folders }: Surroundings): EntryOptions {
+function optionsOf(file: string, { client, folders }: WorkspaceSettings): EntryOptions {
   for (const folder of folders.filter((each) => isInside(file, each))) {
     for (const [path, options] of Object.entries(client.settings?.entries ?? {})) {
       if (resolvePath(folder, path) !== file) continue;
@@ -65,4 +68,13 @@ function optionsOf(file: string, { client, folders }: Surroundings): EntryOption
     }
   }
   return {};
+}
+
+/** Where helmfile keeps the remote files that it has fetched, by Go's rules for a cache folder. */
+export function cacheFolderOf(variables: Variables, platform = process.platform): string {
+  const { HELMFILE_CACHE_HOME, HOME = homedir(), LOCALAPPDATA, XDG_CACHE_HOME } = variables;
+  if (HELMFILE_CACHE_HOME) return normalizePath(HELMFILE_CACHE_HOME);
+  if (platform === 'win32') return resolvePath(LOCALAPPDATA ?? HOME, 'helmfile');
+  if (platform === 'darwin') return resolvePath(HOME, 'Library/Caches/helmfile');
+  return resolvePath(XDG_CACHE_HOME || resolvePath(HOME, '.cache'), 'helmfile');
 }

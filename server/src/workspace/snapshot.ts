@@ -1,46 +1,61 @@
+// The read-only view of the workspace that features work with. `service/take-snapshot.ts` makes
+// one.
 import type { ClientState, EntryOptions, Place } from '../../../common/src/protocol';
 import type { Files, Load } from '../state';
 import type { Lines } from '../text/lines';
 import type { Span } from '../text/spans';
 
 /**
- * The workspace at one moment. Its answers are worked out on demand, and hold until the next
- * `await`, so a request takes one and keeps none. Paths are as `normalizePath` gives them.
+ * The workspace at one moment. Its answers are worked out on demand. After the next change the
+ * snapshot throws, and so do its `files` and entries, so a request takes one and keeps none across
+ * an `await`. Paths are as `normalizePath` gives them.
  */
 export interface Snapshot {
-  /** Unsaved text over the disk. In Restricted Mode, all outside the workspace is `hidden`. */
+  /**
+   * The disk with unsaved text laid over it. In Restricted Mode, all outside the workspace is
+   * `hidden`.
+   */
   readonly files: Files;
   readonly folders: readonly string[];
   readonly client: ClientState;
   text(file: string): string | undefined;
-  /** Those of an empty text where the file cannot be read. */
+  /** The lines of a file, or those of an empty text where the file cannot be read. */
   lines(file: string): Lines;
-  /** With a native path, as the protocol has it. */
+  /** A span as the protocol has it, with a native path and with lines and characters. */
   place(span: Span): Place;
-  /** Undefined for a file that is none of helmfile's. */
-  roleOf(file: string): Role | undefined;
-  entries(): readonly Entry[];
-  /** Throws, with a message for the user, where nothing is at the path. */
-  entry(path: string): Entry;
+  /** What a file is to helmfile. It is undefined for a file that no entry reads. */
+  roleOf(file: string): FileRole | undefined;
+  entries(): readonly EntryFile[];
+  /** The entry at a path. It throws, with a message for the user, where nothing is there. */
+  entry(path: string): EntryFile;
   /** The entries that read the file in some environment. */
-  entriesOf(file: string): readonly Entry[];
+  entriesOf(file: string): readonly EntryFile[];
 }
 
-/** `state` includes bases. `values` is any other file that a load or a rule reads. */
-export type Role = 'state' | 'values' | 'partial';
+/**
+ * What a file is to helmfile. `state` includes bases, and `values` is any other file that a load or
+ * a rule reads, except a `_*.tpl` partial.
+ */
+export type FileRole = 'state' | 'values' | 'partial';
 
-/** What helmfile is started on. */
-export interface Entry {
+/** A file or folder that helmfile is started on, as with `-f`. */
+export interface EntryFile {
   /** A file, or a folder such as `helmfile.d`. */
   readonly file: string;
   readonly cwd: string;
   readonly options: EntryOptions;
-  /** Nothing that we can see includes it, but its name does not say that it is an entry. */
+  /**
+   * The entry is an orphan: nothing that we can see includes it, yet its name does not say that it
+   * is an entry.
+   */
   readonly orphan: boolean;
-  /** The one picked, else the one to start in. */
+  /** The selected environment: the one that the user picked, else the one to start in. */
   environment(): string;
-  /** Those that are checked, the selected one first. */
+  /** The environments that are checked, with the selected one first. */
   environments(): readonly string[];
-  /** Kept until a file that it read changes. By default in the selected environment. */
+  /**
+   * Loads the entry, by default in the selected environment. The result is cached until a file that
+   * it read changes.
+   */
   load(environment?: string): Load;
 }

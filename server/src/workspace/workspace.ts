@@ -1,153 +1,114 @@
+// The mutable state of the workspace: its folders, settings, open documents and entries. Each
+// change comes in here, and drops the loads that it makes stale.
 import type { ClientState, Place } from '../../../common/src/protocol';
 import type { Files } from '../state';
 import { forgetRunaways } from '../template';
 import { linesOf, type Lines } from '../text/lines';
-import { folderOf, isPartialName, nativePath, normalizePath } from '../text/paths';
+import { folderOf, isInside, nativePath, normalizePath } from '../text/paths';
 import type { Span } from '../text/spans';
-import { findCandidates, isYamlLike, type Candidate } from './candidates';
+import { findCandidates, isYamlLike, type EntryCandidate } from './candidates';
 import { Discovery } from './discovery';
 import { Disk } from './disk';
-import { LoadedEntry } from './entry';
-import { fence } from './fence';
-import { Inclusion } from './inclusion';
+import { EntryLoader } from './entry-loader';
 import { Overlay } from './overlay';
 import { setUpEntry, type Invocation } from './setup';
-import type { Role, Snapshot } from './snapshot';
-
-export interface WorkspaceOptions extends Invocation {
-  /** Checks a load. The files that this reads, such as a release's values, belong to the entry too. */
-  readonly check: (entry: LoadedEntry, environment: string) => void;
-  readonly onError: (error: unknown) => void;
-}
 
 /** The folders, the open documents, and the entries found in them. */
-export class Workspace implements Snapshot {
+export class Workspace {
   readonly disk = new Disk();
   readonly overlay = new Overlay(this.disk);
   files: Files = this.overlay;
   folders: readonly string[] = [];
   client: ClientState = {};
   discovery = new Discovery([], undefined);
-  /** As last resolved, which may be before the latest change. */
-  knownEntries: readonly LoadedEntry[] = [];
+  /** The entries as of the last whole check, which may be from before the latest change. */
+  knownEntries: readonly EntryLoader[] = [];
+  /** Whether `knownEntries` takes in the latest change. */
+  isChecked = false;
+  /** Grows with every change, which is how a snapshot knows that it is stale. */
+  version = 0;
 
-  private isResolved = false;
-  private candidates = new Map<string, LoadedEntry>();
+  private loaders = new Map<string, EntryLoader>();
   private readonly indexes = new WeakMap<object, Lines>();
 
-  constructor(private readonly options: WorkspaceOptions) {}
+  constructor(private readonly invocation: Invocation) {}
 
   configure(folders: readonly string[], client: ClientState): void {
     const before = fingerprints(this.folders, this.client);
     this.folders = folders.map((folder) => normalizePath(folder));
     this.client = client;
+    this.version++;
     const after = fingerprints(this.folders, client);
     if (before.search !== after.search) {
       this.discovery = new Discovery(this.folders, client.settings?.files);
     }
     if (before.loads !== after.loads) {
-      this.files = client.trusted === false ? fence(this.overlay, this.folders) : this.overlay;
-      this.candidates = new Map();
+      this.files =
+        client.trusted === false ? hideOutside(this.overlay, this.folders) : this.overlay;
+      this.loaders = new Map();
       this.knownEntries = [];
     }
-    this.isResolved = false;
+    this.isChecked = false;
   }
 
-  /** Without a text, closes the document. Says whether that may change any result. */
+  /**
+   * Opens or updates a document, or closes it if there is no text. It returns whether that may
+   * change any result.
+   */
   setText(file: string, text: string | undefined): boolean {
     const before = this.overlay.read(file);
     this.overlay.setText(file, text);
+    this.version++;
     const paths = [file, this.overlay.realPath(file)];
     if (this.disk.stat(file) === 'missing') paths.push(folderOf(file));
     const isRead = this.overlay.read(file) !== before && this.invalidate(paths);
-    if (isYamlLike(file)) this.isResolved = false;
+    if (isYamlLike(file)) this.isChecked = false;
     return isRead || isYamlLike(file);
   }
 
-  /** Takes in changes on disk. Says whether they may change any result. */
+  /**
+   * Looks for changes on disk, and returns whether they may change any result. `reported` are the
+   * paths that a watcher named.
+   */
   refresh(reported: ReadonlySet<string>): boolean {
     const changed = this.disk.refresh(reported);
     const finds = [...reported].filter((path) => this.discovery.notice(path));
     if (changed.size === 0 && finds.length === 0) return false;
+    this.version++;
     this.overlay.relink();
     this.invalidate([...changed]);
-    this.isResolved = false;
+    this.isChecked = false;
     return true;
   }
 
-  /** Searches on for about that long. Says whether it found anything new. */
+  /** Continues the search for about that long, and returns whether it found anything new. */
   search(milliseconds?: number): boolean {
     const hasFound = this.discovery.search(milliseconds);
-    if (hasFound) this.isResolved = false;
-    return hasFound;
+    if (!hasFound) return false;
+    this.version++;
+    this.isChecked = false;
+    return true;
+  }
+
+  /** Takes the result of a whole check, and forgets the loads of files that are candidates no more. */
+  setEntries(entries: readonly EntryLoader[], candidates: readonly EntryCandidate[]): void {
+    const wanted = new Set(candidates.map(({ file }) => file));
+    this.loaders = new Map([...this.loaders].filter(([file]) => wanted.has(file)));
+    this.knownEntries = entries;
+    this.isChecked = true;
   }
 
   /**
-   * Loads and checks every candidate in every environment, and so finds which are entries. Yields
-   * the entries so far after each load. After a change it must be dropped and started again, which
-   * repeats only the stale loads.
+   * The loader for a path. It need not be an entry, since a key binding can name any state file.
    */
-  *resolve(): Generator<readonly LoadedEntry[], void> {
-    const inclusions = new Map<LoadedEntry, Inclusion>();
-    const candidates = this.findCandidates();
-    const includes = (inclusion: Inclusion, file: string) =>
-      inclusion.has(file, this.files.realPath(file));
-    for (const candidate of candidates) {
-      if ([...inclusions.values()].some((other) => includes(other, candidate.file))) continue;
-      const entry = this.entryFor(candidate);
-      const inclusion = new Inclusion(entry);
-      inclusions.set(entry, inclusion);
-      try {
-        for (const environment of entry.environments()) {
-          const isFresh = entry.loaded(environment) === undefined;
-          this.options.check(entry, environment);
-          inclusion.add(entry.load(environment));
-          if (isFresh) yield [...inclusions.keys()];
-        }
-      } catch (error) {
-        this.options.onError(error);
-      }
-      entry.forgetFormerTexts();
-      for (const other of inclusions.keys()) {
-        // Opening a file must not take a real entry away.
-        const mayReplace = other !== entry && (other.orphan || !entry.orphan);
-        if (mayReplace && includes(inclusion, other.file)) inclusions.delete(other);
-      }
-    }
-    const wanted = new Set(candidates.map(({ file }) => file));
-    this.candidates = new Map([...this.candidates].filter(([file]) => wanted.has(file)));
-    this.knownEntries = [...inclusions.keys()];
-    this.isResolved = true;
-  }
-
-  entries(): readonly LoadedEntry[] {
-    if (!this.isResolved) Array.from(this.resolve());
-    return this.knownEntries;
-  }
-
-  /** Any state file can be asked for, such as one that a key binding names. */
-  entry(path: string): LoadedEntry {
+  entry(path: string): EntryLoader {
     const file = normalizePath(path);
     const kind = this.files.stat(file);
     if (kind === 'missing') throw new Error(`${nativePath(file)} does not exist.`);
     if (kind === 'hidden') {
       throw new Error(`${nativePath(file)} is outside the workspace, which is in Restricted Mode.`);
     }
-    return this.candidates.get(file) ?? this.entryFor({ file, orphan: false });
-  }
-
-  entriesOf(file: string): readonly LoadedEntry[] {
-    const isReader = (entry: LoadedEntry) => entry.file === file || entry.hasRead(file);
-    // Hover must not wait for other environments just to learn what it knew before the keystroke.
-    const readers = this.knownEntries.filter(isReader);
-    return readers.length > 0 || !isYamlLike(file) ? readers : this.entries().filter(isReader);
-  }
-
-  roleOf(file: string): Role | undefined {
-    const entries = this.entriesOf(file);
-    if (entries.length === 0) return undefined;
-    if (isPartialName(file)) return 'partial';
-    return entries.some((entry) => entry.isState(file)) ? 'state' : 'values';
+    return this.loaders.get(file) ?? this.entryFor({ file, orphan: false });
   }
 
   text(file: string): string | undefined {
@@ -169,25 +130,25 @@ export class Workspace implements Snapshot {
   }
 
   private invalidate(paths: readonly string[]): boolean {
-    const stale = [...this.candidates.values()].filter((entry) => entry.invalidate(paths));
+    const stale = [...this.loaders.values()].filter((entry) => entry.invalidate(paths));
     if (stale.length === 0) return false;
     forgetRunaways();
-    this.isResolved = false;
+    this.isChecked = false;
     return true;
   }
 
-  private findCandidates(): Candidate[] {
-    const given = this.options.flags?.entry;
+  findCandidates(): EntryCandidate[] {
+    const given = this.invocation.flags?.entry;
     if (given) return [{ file: given.file, orphan: false }];
     const { files, folders, discovery } = this;
     return findCandidates({ files, folders, discovery, openFiles: this.overlay.openFiles() });
   }
 
-  private entryFor({ file, orphan }: Candidate): LoadedEntry {
-    const known = this.candidates.get(file);
+  entryFor({ file, orphan }: EntryCandidate): EntryLoader {
+    const known = this.loaders.get(file);
     if (known?.orphan === orphan) return known;
-    const entry = new LoadedEntry(setUpEntry({ file, orphan }, this, this.options));
-    this.candidates.set(file, entry);
+    const entry = new EntryLoader(setUpEntry({ file, orphan }, this, this.invocation));
+    this.loaders.set(file, entry);
     return entry;
   }
 }
@@ -199,5 +160,25 @@ function fingerprints(folders: readonly string[], client: ClientState) {
   return {
     search: JSON.stringify([folders, settings?.files]),
     loads: JSON.stringify([folders, loading]),
+  };
+}
+
+/**
+ * The files as Restricted Mode sees them: whatever lies outside `folders`, or is linked to there,
+ * is hidden.
+ */
+function hideOutside(files: Files, folders: readonly string[]): Files {
+  const realFolders = folders.map((folder) => files.realPath(folder));
+  const anyFolder = [...folders, ...realFolders];
+  // The spelling is checked first, so that a path outside is never even looked up.
+  const isVisible = (path: string) =>
+    anyFolder.some((folder) => isInside(path, folder)) &&
+    realFolders.some((folder) => isInside(files.realPath(path), folder));
+  const hidden = { problem: 'hidden' } as const;
+  return {
+    read: (path) => (isVisible(path) ? files.read(path) : hidden),
+    stat: (path) => (isVisible(path) ? files.stat(path) : 'hidden'),
+    list: (path) => (isVisible(path) ? files.list(path) : undefined),
+    realPath: (path) => (isVisible(path) ? files.realPath(path) : path),
   };
 }

@@ -1,7 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { Masker } from '../../../client/src/preview/masking';
 import { createMask } from '../../../client/src/programs/mask';
-import { isSecretPath, isSecretVariable } from '../../../common/src/secrets';
+import { isSecretPath, isSecretVariable, maskText } from '../../../common/src/secrets';
+import { documentOf, effectiveValues, hoverAt } from '../../../server/src/features';
+import { normalizePath } from '../../../server/src/text/paths';
+import { serve, state } from '../service/harness';
 
 const secrets = `jwt salt creds authorization connectionString DB_PW privatekey s3Key password
   auth.password tls.key apiKeys credentials.admin secrets.0.value imagePullSecrets.0.password
@@ -22,6 +25,29 @@ function valuesWith(key, value) {
   );
 }
 
+/** The hover at the end of an expression, in a values template that sees these state values. */
+async function hoverOn(expression, values) {
+  const text = `shown: {{ ${expression} | toJson }}\n`;
+  const { service, path } = serve(
+    {
+      'helmfile.yaml': `values: [state.yaml]\n${state('a', '    values: [a.yaml.gotmpl]\n')}`,
+      'state.yaml': JSON.stringify(values),
+      'a.yaml.gotmpl': text,
+    },
+    { variables: { FROM_OS: 'planted' } },
+  );
+  await service.settled();
+  const document = documentOf(service.snapshot(), normalizePath(path('a.yaml.gotmpl')));
+  return hoverAt(document, text.indexOf(' |') - 1).markdown;
+}
+
+function effectiveValuesOf(name, text, variables = {}) {
+  const files = { 'helmfile.yaml': state('a', `    values: [${name}]\n`), [name]: text };
+  const { service, deployment } = serve(files, { variables });
+  const { entry, releases } = deployment();
+  return effectiveValues(service.snapshot(), { entry, release: releases[0].key });
+}
+
 describe.each(table)('%s is a secret: %s', (key, isSecret) => {
   test('by its path', () => {
     expect(isSecretPath(stepsOf(key))).toBe(isSecret);
@@ -29,6 +55,16 @@ describe.each(table)('%s is a secret: %s', (key, isSecret) => {
 
   test('in installed values', () => {
     const shown = JSON.stringify(new Masker(false).values(valuesWith(key, 'planted')));
+    expect(shown.includes('planted')).toBe(!isSecret);
+  });
+
+  test('in effective values', () => {
+    const shown = effectiveValuesOf('a.yaml', JSON.stringify(valuesWith(key, 'planted')));
+    expect(shown.includes('planted')).toBe(!isSecret);
+  });
+
+  test('in a hover', async () => {
+    const shown = await hoverOn('.Values.all', { all: valuesWith(key, 'planted') });
     expect(shown.includes('planted')).toBe(!isSecret);
   });
 
@@ -52,4 +88,19 @@ test.each([
   expect(isSecretVariable(name)).toBe(isSecret);
   const mask = createMask({ env: { [name]: 'planted' }, args: [] });
   expect(mask('it said planted').includes('planted')).toBe(!isSecret);
+});
+
+test('a hover masks a value that only the key above it makes a secret', async () => {
+  expect(await hoverOn('.Values.tls.key', { tls: { key: 'planted' } })).toContain(maskText);
+});
+
+test('a harmless key below a secret one does not show what comes from an OS variable', async () => {
+  const text = 'auth:\n  existingSecret: {{ env "FROM_OS" }}\n';
+  expect(effectiveValuesOf('a.yaml.gotmpl', text, { FROM_OS: 'planted' })).toContain(
+    `existingSecret: ${maskText}`,
+  );
+  const made = '(dict "auth" (dict "existingSecret" (env "FROM_OS")))';
+  const shown = await hoverOn(made, {});
+  expect(shown).toContain(maskText);
+  expect(shown).not.toContain('planted');
 });

@@ -2,7 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { Forecast } from '../../../server/src/service/forecast';
+import { ProvisionalDiagnostics } from '../../../server/src/service/checking/provisional';
 import { normalizePath } from '../../../server/src/text/paths';
 import { writeFiles } from '../../rig/files';
 import { serve, state } from './harness';
@@ -119,6 +119,32 @@ test('a fault of our own in one entry is logged, and spoils no other', async () 
   expect(errors[0].message).toBe('broken');
 });
 
+test('a snapshot answers alike until a change, and then throws', async () => {
+  const { service, path, type, save } = serve({ 'helmfile.yaml': state('a') });
+  const file = normalizePath(path('helmfile.yaml'));
+  const changes = [
+    () => save('helmfile.yaml', state('b')),
+    () => type('helmfile.yaml', state('c')),
+    () => service.setClientState({ helmfileVersion: '1.0.0' }),
+  ];
+  for (const change of changes) {
+    await service.settled();
+    const snapshot = service.snapshot();
+    const { files } = snapshot;
+    const [entry] = snapshot.entriesOf(file);
+    const questions = [() => snapshot.text(file), () => files.read(file), () => entry.load()];
+    const answers = questions.map((ask) => ask());
+    service.recheckDisk();
+    await service.settled();
+    questions.forEach((ask, index) => expect(ask()).toBe(answers[index]));
+
+    change();
+    await service.settled();
+    for (const ask of questions) expect(ask).toThrow('stale');
+  }
+  expect(service.snapshot().text(file)).toBe(state('c'));
+});
+
 test('each file has a role', async () => {
   const { service, path } = serve({
     'helmfile.yaml.gotmpl': `bases: [base.yaml]\n${state('a', '    values: [a.yaml.gotmpl]\n')}`,
@@ -158,15 +184,15 @@ posix('a workspace that is opened through a link keeps that spelling', async () 
   }
 });
 
-test('a forecast keeps what only another environment had, and moves it with the text', () => {
+test('provisional diagnostics keep what only another environment had, and move it with the text', () => {
   const at = (start, code) => ({ span: { file: '/f', start, end: start + 2 }, code });
   const of = (environment, ...diagnostics) => ({ entry: '/f', environment, diagnostics });
   const before = [
     of('dev', at(0, 'fixed'), at(5, 'dev')),
     of('prod', at(0, 'fixed'), at(8, 'prod')),
   ];
-  const forecast = new Forecast(before, () => '0123456789');
-  const [, guess] = forecast.complete(
+  const provisional = new ProvisionalDiagnostics(before, () => '0123456789');
+  const [, guess] = provisional.complete(
     [of('dev', at(3, 'new'), at(7, 'dev'))],
     () => '012ab3456789',
   );

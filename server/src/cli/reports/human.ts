@@ -1,9 +1,12 @@
-import { isSecretKey } from '../../../../common/src/secrets';
-import type { Colors } from '../streams';
+// The report of `check` for people, which shows the source line of each problem.
+import { createColors } from 'picocolors';
+import { counted } from '../../../../common/src/wording';
 import type { Location, Problem } from './problem';
 
+type Colors = ReturnType<typeof createColors>;
+
 const tints = { error: 'red', warning: 'yellow', information: 'blue', hint: 'gray' } as const;
-/** Characters of a long line that are shown on each side of the place. */
+/** How many characters of a long line are shown on each side of the place. */
 const reach = 100;
 
 export function humanReport(problems: readonly Problem[], entries: number, colors: Colors): string {
@@ -17,11 +20,11 @@ export function humanReport(problems: readonly Problem[], entries: number, color
   return [...problems.map((problem) => excerpt(problem, colors)), `${summary}\n`].join('\n');
 }
 
-/** The place, the message, the source line and a caret. */
+/** Prints one problem: its place, its message, the source line and carets under it. */
 export function excerpt(problem: Problem, colors: Colors): string {
   const { line, column, endLine, endColumn, severity, code, message, related } = problem;
   const tint = colors[tints[severity]];
-  const source = printable(withoutSecrets(problem.source));
+  const source = printable(problem.sourceLine());
   const from = Math.max(0, column - 1 - reach);
   const to = column - 1 + reach;
   const marked = source.slice(column - 1, endLine === line ? Math.min(endColumn - 1, to) : to);
@@ -38,33 +41,30 @@ export function excerpt(problem: Problem, colors: Colors): string {
   ].join('\n');
 }
 
+/**
+ * The colours for a stream. A flag decides, else `NO_COLOR` and `FORCE_COLOR`, else whether the
+ * stream is a terminal.
+ */
+export function colorsFor(stream: NodeJS.WriteStream, { color }: { color?: boolean }): Colors {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  const isWanted = FORCE_COLOR ? FORCE_COLOR !== '0' : stream.isTTY === true && TERM !== 'dumb';
+  return createColors(color ?? (!NO_COLOR && isWanted));
+}
+
 export function placeOf({ file, line, column }: Location): string {
   return `${printable(file)}:${line}:${column}`;
 }
 
-/** The output often ends in a CI log. A template is no secret, and may be what is at fault. */
-function withoutSecrets(line: string): string {
-  return line.replace(
-    /(?<![\w.-])([\w.-]+)(["']?:[ \t]+)([^\s{[].*)?/g,
-    (whole, key: string, colon: string, rest: string = '') => {
-      if (!isSecretKey(key))
-        return key + colon + (rest.length < 2000 ? withoutSecrets(rest) : rest);
-      return rest.includes('{{') ? whole : key + colon + '*'.repeat(rest.length);
-    },
-  );
-}
-
-/** A file must not be able to send commands to the terminal. Lengths stay as they are. */
+/**
+ * Replaces control characters, so that a file cannot send commands to the terminal. Lengths stay as
+ * they are.
+ */
 function printable(text: string): string {
   return text.replace(/[\t\n]/g, ' ').replace(/\p{Cc}/gu, '\uFFFD');
 }
 
-/** In a terminal's cells. */
+/** The width of a text in a terminal's cells. */
 function widthOf(text: string): number {
   const wide = /[\p{Emoji_Presentation}\p{sc=Han}\p{sc=Hangul}\u3000-\u30FF\uFF01-\uFF60]/gu;
   return [...text.replace(/[\p{M}\p{Cf}]/gu, '')].length + (text.match(wide)?.length ?? 0);
-}
-
-function counted(total: number, noun: string): string {
-  return `${total} ${noun}${total === 1 ? '' : 's'}`;
 }

@@ -1,19 +1,22 @@
+// Turns diagnostics into the problems that every report prints, with lines and columns for offsets.
+import { isSecretPath } from '../../../../common/src/secrets';
 import type { Diagnostic, Severity } from '../../rules';
 import type { Files } from '../../state';
-import { linesOf, type Lines } from '../../text/lines';
+import { hasAction, lastNodeBefore, pathOf, syntaxOf, touches } from '../../syntax';
+import { lineEnd, linesOf, lineStart, type Lines } from '../../text/lines';
 import { relativePath } from '../../text/paths';
 import type { Span } from '../../text/spans';
 
 /** Lines and columns count from 1, columns in UTF-16 units. The end is exclusive. */
 export interface Location {
-  /** Relative to the current folder, with forward slashes. */
+  /** The path relative to the current folder, with forward slashes. */
   file: string;
   line: number;
   column: number;
   endLine: number;
   endColumn: number;
-  /** The text of its first line. */
-  source: string;
+  /** The text of its first line, with secrets masked. Only the report for people asks for it. */
+  sourceLine: () => string;
 }
 
 export interface Problem extends Location {
@@ -44,16 +47,35 @@ export function locator(files: Files, cwd: string): (span: Span) => Location {
       const content = files.read(file);
       indexes.set(file, (lines = linesOf('text' in content ? content.text : '')));
     }
+    const text = lines.getText();
     const from = lines.positionAt(start);
     const to = lines.positionAt(end);
-    const wholeLine = { start: { ...from, character: 0 }, end: { ...from, character: Infinity } };
     return {
       file: relativePath(cwd, file),
       line: from.line + 1,
       column: from.character + 1,
       endLine: to.line + 1,
       endColumn: to.character + 1,
-      source: lines.getText(wholeLine).replace(/[\r\n]+$/, ''),
+      sourceLine: () => withoutSecrets(file, text, lineStart(text, start), lineEnd(text, start)),
     };
   };
+}
+
+/**
+ * A stretch of one line with its secret values masked, since a report often ends up in a CI log.
+ * It goes by `key: value` in the text, so that it also covers comments and broken YAML.
+ */
+function withoutSecrets(file: string, text: string, start: number, end: number): string {
+  const keyAndValue = /(?<![\w.-])([\w.-]+)(["']?:[ \t]+)([^\s{[].*)?/g;
+  const mask = (whole: string, key: string, colon: string, rest = '', index: number) => {
+    if (rest === '') return whole;
+    const node = lastNodeBefore(syntaxOf(file, text).parts, start + index);
+    const path = node && touches(node.key, start + index) ? pathOf(node) : [key];
+    // A template is no secret, and may be what is at fault.
+    if (isSecretPath(path)) return hasAction(rest) ? whole : key + colon + '*'.repeat(rest.length);
+    if (rest.length >= 2000) return whole;
+    const restStart = start + index + key.length + colon.length;
+    return key + colon + withoutSecrets(file, text, restStart, restStart + rest.length);
+  };
+  return text.slice(start, end).replace(keyAndValue, mask);
 }

@@ -1,14 +1,16 @@
+// Completion and signature help inside a template action.
 import { placeOf } from '../../state';
-import { isOpenString, type Typing } from '../../syntax';
-import { keywords, templateFunctions, unknownInText, type Traced } from '../../template';
+import { actionPrefixAt, isOpenString, type ActionPrefix } from '../../syntax';
+import { keywords, templateFunctions, unknownInText } from '../../template';
 import { folderOf } from '../../text/paths';
 import type { Range } from '../../text/spans';
-import type { Document } from '../document';
-import { codeBlock, linkTo, paragraphs } from '../markdown';
+import { codeBlock, linkTo, paragraphs } from '../display/markdown';
+import { excerpt, summary } from '../display/values';
+import { fieldOf, lookUp, scopesAt, type CursorScope } from '../documents/cursor-scope';
+import type { Document } from '../documents/document';
+import { fieldsOf, isMasked, type MaskableValue } from '../documents/secrets';
+import { isRendered } from '../documents/usages';
 import { defineNames } from '../navigation/names';
-import { excerpt, fieldsOf, summary } from '../printing';
-import { fieldOf, lookUp, scopesAt, type Scope } from '../scope';
-import { isRendered } from '../uses';
 import { pathSuggestions } from './paths';
 import type { Suggestion } from './suggestion';
 
@@ -16,13 +18,13 @@ const identifierPattern = /^[\p{L}_][\p{L}\p{N}_]*$/u;
 
 export function actionSuggestions(
   document: Document,
-  typing: Typing,
+  prefix: ActionPrefix,
   offset: number,
 ): Suggestion[] {
-  const scopes = scopesAt(document, typing, offset);
+  const scopes = scopesAt(document, prefix, offset);
   if (scopes.length === 0 && !isRendered(document)) return [];
-  const { word, commands } = typing;
-  if (isOpenString(word)) return stringSuggestions(document, typing, scopes, offset);
+  const { word, commands } = prefix;
+  if (isOpenString(word)) return stringSuggestions(document, prefix, scopes, offset);
 
   const end = offset + document.text.slice(offset, offset + 200).search(/[^\p{L}\p{N}_]|$/u);
   const dot = word.lastIndexOf('.');
@@ -46,11 +48,8 @@ export function actionSuggestions(
     .filter(({ label }) => identifierPattern.test(label))
     .map((field) => ({ ...field, label: `.${field.label}` }));
   if (commands.at(-1)?.length !== 0) return [...fields, ...variables];
-  if (typing.piped !== undefined) return functions(range);
-  const isFirst = /\{\{-?\s*(else\s+)?$/.test(
-    document.text.slice(typing.action.start, range.start),
-  );
-  const starters = (isFirst ? keywords : []).map((label): Suggestion => ({
+  if (prefix.piped !== undefined) return functions(range);
+  const starters = (prefix.startsAction ? keywords : []).map((label): Suggestion => ({
     label,
     kind: 'keyword',
     range,
@@ -70,10 +69,15 @@ function functions(range: Range): Suggestion[] {
     }));
 }
 
-function entriesOf({ snapshot }: Document, owner: Traced | undefined, range: Range): Suggestion[] {
+function entriesOf(
+  { snapshot }: Document,
+  owner: MaskableValue | undefined,
+  range: Range,
+): Suggestion[] {
   const fields = fieldsOf(owner?.value);
-  // The keys of a map that is parsed from a variable are that variable's text.
-  const hidesKeys = owner?.sensitive && owner.value instanceof Map;
+  // The keys of a map that is parsed from an OS variable are that variable's text, so they are
+  // hidden too.
+  const hidesKeys = owner && isMasked(owner) && owner.value instanceof Map;
   if (!fields) return [];
   return [...fields.keys()].flatMap((label) => {
     const field = fieldOf(owner, label);
@@ -88,18 +92,21 @@ function entriesOf({ snapshot }: Document, owner: Traced | undefined, range: Ran
   });
 }
 
-/** Strings that name something: a `define`, a file, an environment, or a key of a map. */
+/**
+ * Suggestions inside a string that names something: a `define`, a file, an environment, or a key of
+ * a map.
+ */
 function stringSuggestions(
   document: Document,
-  typing: Typing,
-  scopes: Scope[],
+  prefix: ActionPrefix,
+  scopes: CursorScope[],
   offset: number,
 ): Suggestion[] {
   const { snapshot, file, text } = document;
-  const [callee = '', ...before] = typing.commands.at(-1) ?? [];
+  const [callee = '', ...before] = prefix.commands.at(-1) ?? [];
   const rest = /^[^"`\s}]*(?=["`])/.exec(text.slice(offset, offset + 200))?.[0] ?? '';
-  const range = { start: offset - typing.word.length + 1, end: offset + rest.length };
-  if (typing.word.includes('\n')) return [];
+  const range = { start: offset - prefix.word.length + 1, end: offset + rest.length };
+  if (prefix.word.includes('\n')) return [];
   const named = (labels: readonly string[], kind: Suggestion['kind']) =>
     labels.map((label) => ({ label, kind, range }));
 
@@ -130,13 +137,34 @@ function stringSuggestions(
     );
   const contents = (words: readonly string[]) => words.map((word) => word.slice(1, -1));
   if (/^(get|getOrNil)$/.test(callee) && before.length === 0) {
-    const steps = typing.word.slice(1).split('.');
+    const steps = prefix.word.slice(1).split('.');
     const start = offset - (steps.pop()?.length ?? 0);
-    return keysOf(typing.piped ?? '.Values', steps, { ...range, start });
+    return keysOf(prefix.piped ?? '.Values', steps, { ...range, start });
   }
-  if (callee === 'dig') return keysOf(typing.piped ?? '.Values', contents(before), range);
+  if (callee === 'dig') return keysOf(prefix.piped ?? '.Values', contents(before), range);
   const [subject, ...steps] = before;
   return subject && /^(index|hasKey|sprigGet)$/.test(callee)
     ? keysOf(subject, contents(steps), range)
     : [];
+}
+
+export interface Signature {
+  readonly label: string;
+  readonly description: string;
+  readonly parameters: readonly string[];
+  readonly activeParameter: number;
+}
+
+/** The innermost function whose arguments are being typed. */
+export function signatureAt(document: Document, offset: number): Signature | undefined {
+  const prefix = actionPrefixAt(document.text, document.syntax.actions, offset);
+  if (!prefix || (document.role !== 'state' && !isRendered(document))) return undefined;
+  for (const [name = '', ...finished] of prefix.commands.toReversed()) {
+    const found = templateFunctions().get(name);
+    if (!found || found.source === 'Helm') continue;
+    const { signature, description, parameters } = found;
+    const activeParameter = Math.max(0, Math.min(finished.length, parameters.length - 1));
+    return { label: signature, description, parameters, activeParameter };
+  }
+  return undefined;
 }

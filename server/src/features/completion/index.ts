@@ -1,6 +1,7 @@
-import { actionAt, cursorAt, typingAt } from '../../syntax';
-import { distinct } from '../distinct';
-import type { Document } from '../document';
+// Completion: picks the source of suggestions that fits the place of the cursor.
+import { distinctBy } from '../../../../common/src/collections';
+import { actionAt, cursorAt, actionPrefixAt } from '../../syntax';
+import type { Document } from '../documents/document';
 import { actionSuggestions } from './actions';
 import { keySuggestions } from './keys';
 import type { Suggestion } from './suggestion';
@@ -8,16 +9,16 @@ import { valueSuggestions } from './values';
 
 export type { Suggestion, SuggestionKind } from './suggestion';
 
-/** The most likely first. */
+/** The suggestions at an offset, with the most likely first. */
 export function suggestionsAt(document: Document, offset: number): Suggestion[] {
-  return distinct(find(document, offset), ({ label, kind }) => `${kind} ${label}`);
+  return distinctBy(find(document, offset), ({ label, kind }) => `${kind} ${label}`);
 }
 
 function find(document: Document, offset: number): Suggestion[] {
   const { actions, parts, masked } = document.syntax;
   if (actionAt(actions, offset)) {
-    const typing = typingAt(document.text, actions, offset);
-    return typing ? actionSuggestions(document, typing, offset) : [];
+    const prefix = actionPrefixAt(document.text, actions, offset);
+    return prefix ? actionSuggestions(document, prefix, offset) : [];
   }
   const cursor = cursorAt(parts, masked, offset);
   if (!cursor || document.role === 'partial') return [];

@@ -1,3 +1,4 @@
+// Suggests YAML keys: helmfile's own, a chart's, state values and labels.
 import {
   describeShape,
   isOlderThan,
@@ -9,13 +10,13 @@ import {
 } from '../../state/schema';
 import { isAt, type Cursor } from '../../syntax';
 import { unknownInText, type Value } from '../../template';
-import { chartKeysAt, describeChartKey } from '../chart-values';
-import type { Document } from '../document';
+import { chartKeysAt, describeChartKey } from '../chart-values/keys';
+import type { Document } from '../documents/document';
+import { fieldsOf } from '../documents/secrets';
+import { isRendered, loadsOf, nearestStates, statesIn } from '../documents/usages';
 import { describeKey } from '../hover/key';
-import { fieldsOf } from '../printing';
-import { isRendered, loadsOf, nearestStates, statesIn } from '../uses';
 import { blockSnippets, itemSnippets } from './snippets';
-import { literally, type Suggestion } from './suggestion';
+import { escapeSnippet, type Suggestion } from './suggestion';
 
 /** A key that may stand at the cursor. */
 interface Candidate extends Pick<Suggestion, 'detail' | 'documentation' | 'continues'> {
@@ -28,7 +29,7 @@ const nameThings = new Set(
   'bases chart condition events inherit needs path selectors template'.split(' '),
 );
 
-/** Keys, and the snippets that start where a key can. */
+/** Suggests keys, and the snippets that can start where a key can. */
 export function keySuggestions(document: Document, cursor: Cursor): Suggestion[] {
   const { owner, entry, word } = cursor;
   // What follows a dash is read as a scalar until its colon is typed.
@@ -50,7 +51,7 @@ export function keySuggestions(document: Document, cursor: Cursor): Suggestion[]
       const suggestion = { ...about, label: name, kind: 'key' as const, range: word };
       if (hasColon) return suggestion;
       if (!holds || owner.style) return { ...suggestion, text: `${name}: `, continues };
-      const snippet = `${literally(name)}:\n${indent}${holds === 'list' ? '- ' : ''}`;
+      const snippet = `${escapeSnippet(name)}:\n${indent}${holds === 'list' ? '- ' : ''}`;
       return { ...suggestion, text: `${name}:`, snippet, continues };
     });
   return hasColon || owner.style

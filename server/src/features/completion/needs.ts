@@ -1,9 +1,10 @@
+// Suggests releases for an item of `needs`.
 import { shortestNeed, type Release, type State } from '../../state';
-import { childOf, nodesAt, type Cursor, type SketchNode } from '../../syntax';
-import type { Document } from '../document';
-import { isSecretField, shownField } from '../secrecy';
-import { textAt, unquoted } from '../spans';
-import { isRendered, itemAround, releasesOfItem, nearestStates } from '../uses';
+import { childOf, hasAction, nodesAt, type Cursor, type SyntaxNode } from '../../syntax';
+import type { Document } from '../documents/document';
+import { textAt, unquoted } from '../documents/places';
+import { isSecretField, shownField } from '../documents/secrets';
+import { isRendered, itemAround, releasesOfItem, nearestStates } from '../documents/usages';
 import type { Suggestion } from './suggestion';
 
 type Need = Pick<Suggestion, 'label' | 'text' | 'detail'>;
@@ -39,7 +40,10 @@ export function needSuggestions(document: Document, { owner, word }: Cursor): Su
 
 type Identity = Pick<Release, 'name' | 'namespace' | 'idContext'>;
 
-/** In half-typed YAML a field that is not written is unknown. Most likely it is not set. */
+/**
+ * The fields that make up a release's id. In half-typed YAML a field that is not written is
+ * unknown, and is taken here as not set.
+ */
 function identityOf(state: State, { name, namespace, idContext }: Release): Identity {
   const inherited = state.helmDefaults.get('kubeContext')?.value;
   const context = inherited?.kind === 'scalar' ? inherited.text : '';
@@ -50,7 +54,10 @@ function identityOf(state: State, { name, namespace, idContext }: Release): Iden
   };
 }
 
-/** A namespace that a template computes is copied as written, so the need holds in every environment. */
+/**
+ * How to write a need of `to` in `from`. A namespace that a template computes is copied as written,
+ * so that the need holds in every environment.
+ */
 function spelling(document: Document, from: Identity, to: Identity, rendered: boolean) {
   const label = shortestNeed(from, to);
   const pieces = label.split('/');
@@ -62,18 +69,18 @@ function spelling(document: Document, from: Identity, to: Identity, rendered: bo
   const span = origin && unquoted(document.snapshot, origin);
   const source = span ? textAt(document.snapshot, span) : '';
   const dependsOnPlace = /\.Release|\$\w|(?:^|[\s({])\.(?!(?:Environment|Values|StateValues)\b)/;
-  if (rendered && source.includes('{{') && !dependsOnPlace.test(source) && !source.includes('\n')) {
+  if (rendered && hasAction(source) && !dependsOnPlace.test(source) && !source.includes('\n')) {
     const text = pieces.with(-2, source).join('/');
     return { label: canShow ? label : text, text };
   }
   return canShow ? { label } : undefined;
 }
 
-function writtenNeeds({ syntax }: Document, item: SketchNode): Need[] {
-  const field = (node: SketchNode, key: string) => childOf(node, key)?.value?.text;
+function writtenNeeds({ syntax }: Document, item: SyntaxNode): Need[] {
+  const field = (node: SyntaxNode, key: string) => childOf(node, key)?.value?.text;
   return nodesAt(syntax.parts, 'releases.*').flatMap((other) => {
     const [name, namespace] = [field(other, 'name'), field(other, 'namespace')];
-    if (other === item || !name || name.includes('{{')) return [];
+    if (other === item || !name || hasAction(name)) return [];
     const isNear = !namespace || namespace === field(item, 'namespace');
     return { label: isNear ? name : `${namespace}/${name}`, detail: field(other, 'chart') };
   });

@@ -1,6 +1,8 @@
+// Suggests the files and folders that can continue a half-typed path.
+import { hasAction } from '../../syntax';
 import { resolvePath } from '../../text/paths';
 import type { Range } from '../../text/spans';
-import type { Document } from '../document';
+import type { Document } from '../documents/document';
 import type { Suggestion } from './suggestion';
 
 /** The entries of the folder that the typed part of `word` names, starting from `base`. */
@@ -12,7 +14,7 @@ export function pathSuggestions(
   wanted: 'folders' | 'all',
 ): Suggestion[] {
   const typed = text.slice(word.start, offset);
-  if (text.slice(word.start, word.end).includes('{{') || typed.includes('://')) return [];
+  if (hasAction(text.slice(word.start, word.end)) || typed.includes('://')) return [];
   const nameStart = typed.lastIndexOf('/') + 1;
   const folder = resolvePath(base, typed.slice(0, nameStart) || '.');
   const range = { start: word.start + nameStart, end: word.end };

@@ -1,7 +1,9 @@
+// Suggests label keys and values inside the `selectors` of a `helmfiles` item.
+import { counted } from '../../../../common/src/wording';
 import { enclosing, pathOf, type Cursor } from '../../syntax';
-import type { Document } from '../document';
-import { isSecretField } from '../secrecy';
-import { includedBy, releasesBelow, nearestStates } from '../uses';
+import type { Document } from '../documents/document';
+import { isSecretField } from '../documents/secrets';
+import { includedBy, releasesBelow, nearestStates } from '../documents/usages';
 import type { Suggestion } from './suggestion';
 
 /** The label keys of the included releases or, after `=`, the values of one key. */
@@ -34,6 +36,6 @@ export function selectorSuggestions(
     range,
     text: continues ? `${label}=` : label,
     continues,
-    detail: count === 1 ? '1 release' : `${count} releases`,
+    detail: counted(count, 'release'),
   }));
 }

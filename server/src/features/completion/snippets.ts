@@ -1,7 +1,12 @@
+// The snippets that completion offers: whole list items and template blocks.
+
 interface Snippet {
   readonly label: string;
   readonly description: string;
-  /** In the snippet syntax of LSP. Lines after the first are indented relative to it. */
+  /**
+   * The text, in the snippet syntax of LSP. Lines after the first are indented relative to the
+   * first.
+   */
   readonly body: string;
 }
 
@@ -11,7 +16,7 @@ const snippet = (label: string, description: string, ...lines: string[]): Snippe
   body: lines.join('\n'),
 });
 
-/** Whole items, by the key of the list that they go in. */
+/** Snippets for whole items, by the key of the list that they go in. */
 export const itemSnippets = new Map<string, Snippet>([
   [
     'releases',
@@ -52,7 +57,7 @@ export const itemSnippets = new Map<string, Snippet>([
   ['inherit', snippet('template', 'A release template to inherit', '- template: $0')],
 ]);
 
-/** For a line of its own in a file that is rendered. */
+/** Snippets for template blocks, offered on a line of its own in a file that is rendered. */
 export const blockSnippets: readonly Snippet[] = [
   snippet('if', 'Lines for some cases only', '{{- if ${1:condition} }}', '$0', '{{- end }}'),
   snippet(

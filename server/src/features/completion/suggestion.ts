@@ -1,3 +1,4 @@
+// The shape of one completion suggestion.
 import type { Range } from '../../text/spans';
 
 export type SuggestionKind =
@@ -17,20 +18,20 @@ export type SuggestionKind =
 export interface Suggestion {
   readonly label: string;
   readonly kind: SuggestionKind;
-  /** What it replaces. It holds the cursor, and lies on one line. */
+  /** The text that the suggestion replaces. It holds the cursor, and lies on one line. */
   readonly range: Range;
-  /** By default the label. */
+  /** The text to insert, which by default is the label. */
   readonly text?: string | undefined;
   /** Used in place of `text` by an editor that knows snippets. */
   readonly snippet?: string | undefined;
   readonly detail?: string | undefined;
-  /** Markdown. */
+  /** The documentation is Markdown. */
   readonly documentation?: string | undefined;
-  /** It is only the start of something, so the editor should suggest again. */
+  /** Set where the suggestion is only the start of something, so that the editor suggests again. */
   readonly continues?: boolean | undefined;
 }
 
 /** Makes text stand for itself in a snippet. */
-export function literally(text: string): string {
+export function escapeSnippet(text: string): string {
   return text.replace(/[\\$}]/g, '\\$&');
 }

@@ -1,12 +1,13 @@
+// Suggests YAML values, going by the key that the value belongs to.
 import { optionsOf, shapeAt } from '../../state/schema';
-import { descendants, isAt, type Cursor } from '../../syntax';
+import { descendants, hasAction, isAt, type Cursor } from '../../syntax';
 import type { ValueMap } from '../../template';
-import { chartKeys, chartKeysAt, describeChartKey } from '../chart-values';
-import type { Document } from '../document';
+import { chartKeys, chartKeysAt, describeChartKey } from '../chart-values/keys';
+import type { Document } from '../documents/document';
+import { keyPatterns } from '../documents/key-patterns';
+import { isSecretField } from '../documents/secrets';
+import { nearestStates } from '../documents/usages';
 import { namesAt, templateNames } from '../navigation/names';
-import { isSecretField } from '../secrecy';
-import { slots } from '../slots';
-import { nearestStates } from '../uses';
 import { needSuggestions } from './needs';
 import { pathSuggestions } from './paths';
 import { selectorSuggestions } from './selectors';
@@ -37,27 +38,27 @@ function valuesAt(document: Document, cursor: Cursor, offset: number): Suggestio
   const states = nearestStates(document).map(({ state }) => state);
   const paths = (wanted: 'folders' | 'all') =>
     states.flatMap(({ folder }) => pathSuggestions(document, folder, word, offset, wanted));
-  if (isAt(path, ...slots.need)) return needSuggestions(document, cursor);
-  if (isAt(path, ...slots.selector)) return selectorSuggestions(document, cursor, offset);
-  if (isAt(path, ...slots.setName)) return setNames(document, cursor, offset);
-  if (isAt(path, ...slots.path)) return paths('all');
-  if (isAt(path, ...slots.condition))
+  if (isAt(path, ...keyPatterns.need)) return needSuggestions(document, cursor);
+  if (isAt(path, ...keyPatterns.selector)) return selectorSuggestions(document, cursor, offset);
+  if (isAt(path, ...keyPatterns.setName)) return setNames(document, cursor, offset);
+  if (isAt(path, ...keyPatterns.path)) return paths('all');
+  if (isAt(path, ...keyPatterns.condition))
     return plain(states.flatMap(({ values }) => conditionsIn(values)));
-  if (isAt(path, ...slots.templateUse)) {
+  if (isAt(path, ...keyPatterns.templateUse)) {
     const names = states.flatMap((state) => templateNames(snapshot, state)).map(({ text }) => text);
     return plain(
       names.filter((name) => path[0] !== 'templates' || name !== path[1]),
       'template',
     );
   }
-  if (isAt(path, ...slots.chart)) {
+  if (isAt(path, ...keyPatterns.chart)) {
     if (document.text.slice(word.start, offset).includes('/')) return paths('folders');
     const names = states.flatMap((state) => [
       ...state.repositories.flatMap(({ name }) =>
         name && !name.unknown && !isSecretField(name) ? name.value : [],
       ),
-      ...namesAt(snapshot, state, slots.repositoryName).flatMap(({ text }) =>
-        text.includes('{{') ? [] : text,
+      ...namesAt(snapshot, state, keyPatterns.repositoryName).flatMap(({ text }) =>
+        hasAction(text) ? [] : text,
       ),
     ]);
     // Without `./`, helmfile takes `charts/app` for a repository's chart in a `helmfile.d`.
@@ -88,7 +89,9 @@ function valuesAt(document: Document, cursor: Cursor, offset: number): Suggestio
   return plain(chartChoices() ?? choicesAt(cursor));
 }
 
-/** Those above the cursor in its part: an anchor does not reach past `---`. */
+/**
+ * Suggests the anchors above the cursor in its own part, since an anchor does not reach past `---`.
+ */
 function anchors({ syntax }: Document, { word }: Cursor): Suggestion[] {
   const part = syntax.parts.filter(({ start }) => start <= word.start).slice(-1);
   return descendants(part).flatMap(({ anchor }) =>

@@ -1,22 +1,21 @@
+// The hover inside an action, with a function's documentation and the value in each environment.
+import { distinctBy } from '../../../../common/src/collections';
 import { placeOf } from '../../state';
-import { actionAt, touches, typingAt } from '../../syntax';
-import { templateFunctions, unknownOf, visit, type Trace, type Traced } from '../../template';
-import type { Range, Span } from '../../text/spans';
-import { distinct } from '../distinct';
-import type { Document } from '../document';
-import { code, codeBlock, linkTo, paragraphs, prose, table } from '../markdown';
-import { excerpt } from '../printing';
-import { runsOver, traceOfRun } from '../runs';
-import { lookUp, secondPassScopes } from '../scope';
-import { isSecretPlace } from '../secrecy';
-import { placeKey, spanIn } from '../spans';
-import { statesOf } from '../uses';
-import type { Hover } from './hover';
+import { actionAt, touches, actionPrefixAt } from '../../syntax';
+import { templateFunctions, unknownOf, visit, type Trace } from '../../template';
+import { placeKey, spanIn, type Range, type Span } from '../../text/spans';
+import { code, codeBlock, linkTo, paragraphs, prose, table, type Hover } from '../display/markdown';
+import { excerpt } from '../display/values';
+import { lookUp, secondPassScopes } from '../documents/cursor-scope';
+import type { Document } from '../documents/document';
+import { rendersOver, traceOfRender } from '../documents/renders';
+import { isSecretPlace, secrecyInTrace, type MaskableValue } from '../documents/secrets';
+import { statesOf } from '../documents/usages';
 
 /** What an expression gave in one environment. */
 interface Outcome {
   readonly environment: string;
-  readonly values: readonly Traced[];
+  readonly values: readonly MaskableValue[];
   readonly origins: readonly Span[];
 }
 
@@ -24,12 +23,15 @@ const mostValues = 5;
 
 /** A function's documentation, and the value of the expression in each environment. */
 export function expressionHover(document: Document, offset: number): Hover | undefined {
-  const saved = savedPathHover(document, offset);
+  const saved = escapedPathHover(document, offset);
   if (saved) return saved;
   const action = actionAt(document.syntax.actions, offset);
-  const runs = runsOver(document, { start: offset, end: offset }, 'all');
-  if (!action || runs.length === 0) return undefined;
-  const traced = runs.map((run) => ({ environment: run.load.environment, trace: traceOfRun(run) }));
+  const renders = rendersOver(document, { start: offset, end: offset }, 'all');
+  if (!action || renders.length === 0) return undefined;
+  const traced = renders.map((render) => ({
+    environment: render.load.environment,
+    trace: traceOfRender(render),
+  }));
   const traces = traced.map(({ trace }) => trace);
   const callee = calleeAt(document, offset);
   const range = callee?.command ?? smallestAround(document, traces, offset);
@@ -45,23 +47,26 @@ export function expressionHover(document: Document, offset: number): Hover | und
   return markdown ? { span: spanIn(document, callee ?? range ?? action), markdown } : undefined;
 }
 
-/** A path in an action that is saved in a string for the second pass, which leaves no trace here. */
-function savedPathHover(document: Document, offset: number): Hover | undefined {
+/**
+ * The hover on a path in an action that is escaped for the second pass. The first pass leaves no
+ * trace of such an action.
+ */
+function escapedPathHover(document: Document, offset: number): Hover | undefined {
   const end = offset + document.text.slice(offset, offset + 200).search(/\W|$/);
-  const typing = typingAt(document.text, document.syntax.actions, end);
-  if (!typing?.escaped || !typing.word.startsWith('.')) return undefined;
+  const prefix = actionPrefixAt(document.text, document.syntax.actions, end);
+  if (!prefix?.escaped || !prefix.word.startsWith('.')) return undefined;
   const isSecret = isSecretPlace(document.syntax, offset);
-  const outcomes = distinct(statesOf(document, 'all'), ({ load }) => load.environment).map(
+  const outcomes = distinctBy(statesOf(document, 'all'), ({ load }) => load.environment).map(
     ({ load, state }) => ({
       environment: load.environment,
       values: secondPassScopes(document, state, offset)
-        .flatMap((scope) => lookUp(scope, typing.word) ?? [])
-        .map(({ value, sensitive }) => ({ value, sensitive: sensitive || isSecret })),
+        .flatMap((scope) => lookUp(scope, prefix.word) ?? [])
+        .map((found) => ({ ...found, sensitive: found.sensitive || isSecret })),
       origins: [],
     }),
   );
   if (outcomes.every(({ values }) => values.length === 0)) return undefined;
-  const span = spanIn(document, { start: end - typing.word.length, end });
+  const span = spanIn(document, { start: end - prefix.word.length, end });
   return { span, markdown: describeOutcomes(document, outcomes) };
 }
 
@@ -86,7 +91,10 @@ function calleeAt({ syntax }: Document, offset: number) {
   return found;
 }
 
-/** A literal is its own value, so the expression around it says more. */
+/**
+ * The smallest traced expression at an offset. Literals are passed over, since the expression
+ * around one says more.
+ */
 function smallestAround(
   { file, text }: Document,
   traces: Trace[],
@@ -104,9 +112,12 @@ function outcomeOf({ file }: Document, traces: Trace[], range: Range, isSecret: 
   const isHere = ({ span }: { span: Span }) =>
     span.file === file && span.start === range.start && span.end === range.end;
   const values = traces
-    .flatMap(({ expressions, actions }) => [...expressions, ...actions.filter((a) => a.prints)])
-    .filter(isHere)
-    .map(({ value, sensitive }) => ({ value, sensitive: sensitive || isSecret }));
+    .flatMap((trace) =>
+      [...trace.expressions, ...trace.actions.filter((a) => a.prints)]
+        .filter(isHere)
+        .map(secrecyInTrace(trace)),
+    )
+    .map((found) => ({ ...found, sensitive: found.sensitive || isSecret }));
   // The last key that the expression read is the one that its value came from.
   const reads = traces
     .flatMap((trace) => trace.reads)
@@ -115,7 +126,7 @@ function outcomeOf({ file }: Document, traces: Trace[], range: Range, isSecret: 
   const origins = reads
     .filter(({ span }) => span.start === last)
     .flatMap(({ map, key }) => placeOf(map, key)?.keyOrigin ?? []);
-  return { values, origins: distinct(origins, placeKey) };
+  return { values, origins: distinctBy(origins, placeKey) };
 }
 
 /** Short values go in a table, and any longer in a block for each environment. */
@@ -128,25 +139,25 @@ function describeOutcomes({ snapshot }: Document, outcomes: Outcome[]): string {
       .map((origin) => linkTo(snapshot, origin));
     return {
       environment: code(environment),
-      texts: distinct(texts, String),
-      absence: values.length > 0 ? 'fails' : 'not evaluated',
+      texts: distinctBy(texts, String),
+      fallback: values.length > 0 ? 'fails' : 'not evaluated',
       note: [...links, ...(unknown ? [`unknown, since ${prose(unknown.reason)}`] : [])].join(', '),
     };
   });
   if (rows.some(({ texts }) => texts.some((lines) => lines.length > 1))) {
     return paragraphs(
-      ...rows.flatMap(({ environment, texts: [first, ...others], absence, note }) => [
-        `In ${environment}${first ? '' : `: ${absence}`}${note && ` (${note})`}`,
+      ...rows.flatMap(({ environment, texts: [first, ...others], fallback, note }) => [
+        `In ${environment}${first ? '' : `: ${fallback}`}${note && ` (${note})`}`,
         first && codeBlock('yaml', first),
         others.length > 0 && `And ${others.length} more.`,
       ]),
     );
   }
   const hasNotes = rows.some(({ note }) => note);
-  const cells = rows.map(({ environment, texts, absence, note }) => {
+  const cells = rows.map(({ environment, texts, fallback, note }) => {
     const shown = texts.slice(0, mostValues).map(([line = '']) => code(line));
     if (texts.length > mostValues) shown.push('…');
-    return [environment, shown.join(', ') || absence, ...(hasNotes ? [note] : [])];
+    return [environment, shown.join(', ') || fallback, ...(hasNotes ? [note] : [])];
   });
   return table(['Environment', 'Value', ...(hasNotes ? ['Set in'] : [])], cells);
 }

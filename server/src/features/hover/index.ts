@@ -1,8 +1,9 @@
+// Hover: picks the kind of hover that fits the place of the cursor.
 import { actionAt, cursorAt, isAt } from '../../syntax';
-import type { Document } from '../document';
-import { slots } from '../slots';
+import type { Hover } from '../display/markdown';
+import type { Document } from '../documents/document';
+import { keyPatterns } from '../documents/key-patterns';
 import { expressionHover } from './expression';
-import type { Hover } from './hover';
 import { keyHover } from './key';
 import { needHover, releaseHover } from './release';
 import { selectorHover } from './selector';
@@ -15,7 +16,7 @@ export function hoverAt(document: Document, offset: number): Hover | undefined {
   if (!cursor || cursor.word.start === cursor.word.end) return undefined;
   if (cursor.in === 'key') return keyHover(document, cursor);
   if (document.role !== 'state') return undefined;
-  if (isAt(cursor.path, ...slots.releaseName)) return releaseHover(document, cursor);
-  if (isAt(cursor.path, ...slots.need)) return needHover(document, cursor);
-  return isAt(cursor.path, ...slots.selector) ? selectorHover(document, cursor) : undefined;
+  if (isAt(cursor.path, ...keyPatterns.releaseName)) return releaseHover(document, cursor);
+  if (isAt(cursor.path, ...keyPatterns.need)) return needHover(document, cursor);
+  return isAt(cursor.path, ...keyPatterns.selector) ? selectorHover(document, cursor) : undefined;
 }

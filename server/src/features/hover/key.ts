@@ -1,10 +1,10 @@
+// The hover on a YAML key, with what helmfile or the chart says of it.
 import { describeShape, keyAt, optionsOf, recordAt, type Key } from '../../state/schema';
 import type { Cursor } from '../../syntax';
-import { chartKeysAt, describeChartKey } from '../chart-values';
-import type { Document } from '../document';
-import { code, escape, paragraphs } from '../markdown';
-import { spanIn } from '../spans';
-import type { Hover } from './hover';
+import { spanIn } from '../../text/spans';
+import { chartKeysAt, describeChartKey } from '../chart-values/keys';
+import { code, escape, paragraphs, type Hover } from '../display/markdown';
+import type { Document } from '../documents/document';
 
 export function keyHover(document: Document, cursor: Cursor): Hover | undefined {
   const name = cursor.entry?.key?.text ?? '';

@@ -1,13 +1,15 @@
+// The hover on a release's name or on a need, with the release's effective fields and their
+// origins.
+import { distinctBy } from '../../../../common/src/collections';
 import type { Effective, Release } from '../../state';
 import type { Cursor } from '../../syntax';
+import { spanIn } from '../../text/spans';
 import type { Snapshot } from '../../workspace';
-import { distinct } from '../distinct';
-import type { Document } from '../document';
-import { code, escape, linkTo, paragraphs, prose, table } from '../markdown';
-import { shownField } from '../secrecy';
-import { spanIn, unquoted } from '../spans';
-import { releasesWithin, statesOf, type LoadedState } from '../uses';
-import type { Hover } from './hover';
+import { code, escape, linkTo, paragraphs, prose, table, type Hover } from '../display/markdown';
+import type { Document } from '../documents/document';
+import { unquoted } from '../documents/places';
+import { shownField } from '../documents/secrets';
+import { releasesWithin, statesOf, type LoadedState } from '../documents/usages';
 
 const mostShown = 3;
 
@@ -17,7 +19,7 @@ export function releaseHover(document: Document, { owner, word }: Cursor): Hover
   );
 }
 
-/** Shows the release that is needed. */
+/** The hover on an item of `needs` shows the release that is needed. */
 export function needHover(document: Document, { word }: Cursor): Hover | undefined {
   return hoverOn(document, word, ({ state }) =>
     state.releases
@@ -31,25 +33,28 @@ export function needHover(document: Document, { word }: Cursor): Hover | undefin
   );
 }
 
-/** One that the selected environment lacks is shown as the first other environment has it. */
+/**
+ * Describes the releases that `find` picks. If the selected environment has none, those of the
+ * first other environment are shown.
+ */
 function hoverOn(
   document: Document,
   word: Cursor['word'],
   find: (loaded: LoadedState) => Release[],
 ) {
-  for (const reach of ['selected', 'all'] as const) {
-    const found = statesOf(document, reach).flatMap((loaded) =>
+  for (const environments of ['selected', 'all'] as const) {
+    const found = statesOf(document, environments).flatMap((loaded) =>
       find(loaded).map((release) => ({ release, environment: loaded.load.environment })),
     );
     const environment = found[0]?.environment;
     if (environment === undefined) continue;
-    const releases = distinct(
+    const releases = distinctBy(
       found.filter((one) => one.environment === environment).map(({ release }) => release),
       ({ id }) => id,
     );
     const rest = releases.length - mostShown;
     const markdown = paragraphs(
-      reach === 'all' && 'Not in the selected environment.',
+      environments === 'all' && 'Not in the selected environment.',
       ...releases.slice(0, mostShown).map((one) => describe(document.snapshot, one, environment)),
       rest > 0 && `And ${rest} more.`,
     );

@@ -1,11 +1,13 @@
+// The hover on a selector, with the releases that it matches.
 import { matchSelector, parseSelector } from '../../../../common/src/selectors';
+import { counted } from '../../../../common/src/wording';
 import type { Cursor } from '../../syntax';
-import type { Document } from '../document';
-import { bullets, code, paragraphs } from '../markdown';
-import { shownName } from '../secrecy';
-import { spanIn, unquoted } from '../spans';
-import { includedBy, releasesBelow, nearestStates } from '../uses';
-import type { Hover } from './hover';
+import { spanIn } from '../../text/spans';
+import { bullets, code, paragraphs, type Hover } from '../display/markdown';
+import type { Document } from '../documents/document';
+import { unquoted } from '../documents/places';
+import { shownName } from '../documents/secrets';
+import { includedBy, releasesBelow, nearestStates } from '../documents/usages';
 
 /** What one item of `selectors` matches among the releases that its entry includes. */
 export function selectorHover(document: Document, { owner, word }: Cursor): Hover | undefined {
@@ -26,9 +28,8 @@ export function selectorHover(document: Document, { owner, word }: Cursor): Hove
       const remark = !release.enabled ? ' (disabled, so left out)' : verdict ? '' : ' (may match)';
       return verdict === false ? [] : code(shownName(release)) + remark;
     });
-    const noun = releases.length === 1 ? 'release' : 'releases';
     const environment = code(loaded.load.environment);
-    const title = `Matches ${count} of ${releases.length} ${noun} in the environment ${environment}.`;
+    const title = `Matches ${count} of ${counted(releases.length, 'release')} in the environment ${environment}.`;
     return { span: spanIn(document, word), markdown: paragraphs(title, bullets(lines)) };
   }
   return undefined;

@@ -1,10 +1,10 @@
-// Names that mean something only within one file: YAML anchors and template variables.
+// Finds references to names that mean something only within one file: anchors and variables.
+import { groupBy } from '../../../../common/src/collections';
 import { descendants, touches } from '../../syntax';
 import { visit, type Variable } from '../../template';
-import type { Span } from '../../text/spans';
-import type { Document } from '../document';
-import { spanIn } from '../spans';
-import type { Reference } from './reference';
+import { spanIn, type Span } from '../../text/spans';
+import type { Document } from '../documents/document';
+import type { Reference } from './names';
 
 export function localReferences(document: Document): Reference[] {
   return [...aliases(document), ...variables(document)];
@@ -37,13 +37,7 @@ function variables({ syntax: { template } }: Document): Reference[] {
       declarations.set(variable, { from: node.end, block });
     }
   });
-  const byName = new Map<string, [Variable, { from: number; block: Span }][]>();
-  for (const declaration of declarations) {
-    const [{ name }] = declaration;
-    const namesakes = byName.get(name) ?? [];
-    namesakes.push(declaration);
-    byName.set(name, namesakes);
-  }
+  const byName = groupBy(declarations, ([{ name }]) => name);
   return uses.map((use) => {
     const found = byName
       .get(use.name)

@@ -1,41 +1,41 @@
-// Things that are found by name alone, so that the text tells all, in every branch.
+// Says what a reference is, and finds those to release templates, repositories and `define`s. These
+// go by name alone, so the text is enough, even in a branch that is not taken.
 import type { State } from '../../state';
-import { nodesAt, type SketchNode, type Token } from '../../syntax';
+import { nodesAt, type SyntaxNode, type ScalarToken } from '../../syntax';
 import { visit, type StringLiteral, type Template } from '../../template';
 import { folderOf, isPartialName } from '../../text/paths';
-import type { Span } from '../../text/spans';
+import { spanIn, type Span } from '../../text/spans';
 import type { Snapshot } from '../../workspace';
-import { syntaxIn } from '../document';
-import { slots } from '../slots';
-import { spanIn, unquoted } from '../spans';
-import { filesOf, usesIn } from '../uses';
-import type { Finder } from './reference';
+import { syntaxIn } from '../documents/document';
+import { keyPatterns } from '../documents/key-patterns';
+import { unquoted } from '../documents/places';
+import { filesOf, usagesIn, type LoadedState } from '../documents/usages';
 
-export interface Name {
+export interface WrittenName {
   readonly text: string;
   readonly span: Span;
 }
 
-export const templateReferences: Finder = (snapshot, { state }) => {
+export const templateReferences: ReferenceFinder = (snapshot, { state }) => {
   const declared = templateNames(snapshot, state);
-  return namesAt(snapshot, state, slots.templateUse).map(({ text, span }) => ({
+  return namesAt(snapshot, state, keyPatterns.templateUse).map(({ text, span }) => ({
     span,
     targets: spansOf(declared, text),
   }));
 };
 
-export const repositoryReferences: Finder = (snapshot, { state }) => {
-  const declared = namesAt(snapshot, state, slots.repositoryName);
-  return namesAt(snapshot, state, slots.chart).map(({ text, span: whole }) => {
+export const repositoryReferences: ReferenceFinder = (snapshot, { state }) => {
+  const declared = namesAt(snapshot, state, keyPatterns.repositoryName);
+  return namesAt(snapshot, state, keyPatterns.chart).map(({ text, span: whole }) => {
     const prefix = text.slice(0, Math.max(0, text.indexOf('/')));
     const span = { ...whole, end: whole.start + prefix.length };
     return { span, whole, targets: spansOf(declared, prefix) };
   });
 };
 
-export const defineReferences: Finder = (snapshot, loaded) => {
+export const defineReferences: ReferenceFinder = (snapshot, loaded) => {
   const files = new Set(
-    usesIn(loaded).flatMap(({ source }) => (source.rendered ? source.span.file : [])),
+    usagesIn(loaded).flatMap(({ source }) => (source.rendered ? source.span.file : [])),
   );
   return [...new Set([...filesOf(loaded.state), ...files])].flatMap((file) => {
     const declared = defineNames(snapshot, file);
@@ -46,12 +46,12 @@ export const defineReferences: Finder = (snapshot, loaded) => {
 };
 
 /** The keys of `templates` in a state and its bases. */
-export function templateNames(snapshot: Snapshot, state: State): Name[] {
+export function templateNames(snapshot: Snapshot, state: State): WrittenName[] {
   return namesAt(snapshot, state, ['templates.*'], (node) => node.key);
 }
 
 /** The `define`s that a template in this file can call. */
-export function defineNames(snapshot: Snapshot, file: string): Name[] {
+export function defineNames(snapshot: Snapshot, file: string): WrittenName[] {
   return [...new Set([file, ...partialsBeside(snapshot, file)])]
     .flatMap((owner) => syntaxIn(snapshot, owner).template.definitions)
     .map(({ name }) => ({ text: name.value, span: unquoted(snapshot, name) }));
@@ -61,8 +61,8 @@ export function namesAt(
   snapshot: Snapshot,
   state: State,
   patterns: readonly string[],
-  pick = (node: SketchNode): Token | undefined => node.value,
-): Name[] {
+  pick = (node: SyntaxNode): ScalarToken | undefined => node.value,
+): WrittenName[] {
   return filesOf(state).flatMap((file) =>
     nodesAt(syntaxIn(snapshot, file).parts, ...patterns).flatMap((node) => {
       const token = pick(node);
@@ -101,6 +101,25 @@ function partialsBeside({ files }: Snapshot, file: string): string[] {
   return names.map((name) => `${folder}/${name}`);
 }
 
-function spansOf(names: readonly Name[], text: string): Span[] {
+function spansOf(names: readonly WrittenName[], text: string): Span[] {
   return names.filter((name) => name.text === text).map(({ span }) => span);
 }
+
+/** A place that names something which is declared elsewhere. */
+export interface Reference {
+  /** The name alone, without quotes or what qualifies it. */
+  readonly span: Span;
+  /** All that is written for it, where that is more than the name. */
+  readonly whole?: Span;
+  /** The names in the declarations that it means. */
+  readonly targets: readonly Span[];
+  /** Set where the reference means several different things at once, as a selector can. */
+  readonly ambiguous?: boolean;
+}
+
+/** Finds the references of one kind in a state. With `file`, those in other files may be left out. */
+export type ReferenceFinder = (
+  snapshot: Snapshot,
+  loaded: LoadedState,
+  file?: string,
+) => Reference[];

@@ -1,21 +1,22 @@
+// Finds references to files and local charts, and makes the document's links of them.
+import { distinctBy } from '../../../../common/src/collections';
 import { localChart, releasePaths, stateFilesIn } from '../../state';
 import { folderOf, resolvePath } from '../../text/paths';
-import type { Span } from '../../text/spans';
+import { placeKey, type Span } from '../../text/spans';
 import type { Snapshot } from '../../workspace';
-import { syntaxIn } from '../document';
-import { slots } from '../slots';
-import { placeKey, unquoted } from '../spans';
-import { filesOf, type LoadedState } from '../uses';
-import { firstArguments, namesAt } from './names';
-import type { Finder, Reference } from './reference';
+import { syntaxIn, type Document } from '../documents/document';
+import { keyPatterns } from '../documents/key-patterns';
+import { unquoted } from '../documents/places';
+import { filesOf, nearestStates, type LoadedState } from '../documents/usages';
+import { firstArguments, namesAt, type Reference, type ReferenceFinder } from './names';
 
-/** Paths of files and local charts. A target is the very start of a file. */
-export const pathReferences: Finder = (snapshot, loaded, file) => {
+/** Finds the paths of files and local charts. Each target is the very start of a file. */
+export const pathReferences: ReferenceFinder = (snapshot, loaded, file) => {
   const { state } = loaded;
   const repositories = new Set(state.repositories.map(({ name }) => name?.value));
   const written = [
-    ...namesAt(snapshot, state, slots.path),
-    ...namesAt(snapshot, state, slots.chart).filter(
+    ...namesAt(snapshot, state, keyPatterns.path),
+    ...namesAt(snapshot, state, keyPatterns.chart).filter(
       ({ text }) => !repositories.has(text.split('/')[0]),
     ),
   ].filter(({ text, span }) => text !== '' && span.file === (file ?? span.file));
@@ -78,4 +79,24 @@ function filesAt({ files }: Snapshot, path: string): readonly string[] {
 function referenceTo(span: Span, files: readonly string[]): Reference {
   const targets = [...new Set(files)].map((file) => ({ file, start: 0, end: 0 }));
   return { span, targets, ambiguous: targets.length > 1 };
+}
+
+export interface FileLink {
+  readonly span: Span;
+  readonly file: string;
+}
+
+/**
+ * Makes a link of each path that leads to exactly one file. For any other path, Go to Definition
+ * lists the files.
+ */
+export function links(document: Document): FileLink[] {
+  const found = nearestStates(document)
+    .flatMap((loaded) => pathReferences(document.snapshot, loaded, document.file))
+    .flatMap(({ span, targets: [target, another] }) =>
+      target && !another ? { span, file: target.file } : [],
+    );
+  return distinctBy(found, ({ span }) => placeKey(span)).sort(
+    (a, b) => a.span.start - b.span.start,
+  );
 }

@@ -1,16 +1,17 @@
+// Finds references to releases, in `needs` and in selectors.
 import { parseSelector } from '../../../../common/src/selectors';
 import type { Release, State } from '../../state';
-import { childOf, nodesAt, type SketchNode } from '../../syntax';
-import type { Span } from '../../text/spans';
+import { childOf, nodesAt, type SyntaxNode } from '../../syntax';
+import { placeKey, spanIn, type Span } from '../../text/spans';
 import type { Snapshot } from '../../workspace';
-import { syntaxIn } from '../document';
-import { slots } from '../slots';
-import { placeKey, spanIn, unquoted } from '../spans';
-import { filesOf, includedBy, releasesBelow, type LoadedState } from '../uses';
-import type { Finder, Reference } from './reference';
+import { syntaxIn } from '../documents/document';
+import { keyPatterns } from '../documents/key-patterns';
+import { unquoted } from '../documents/places';
+import { filesOf, includedBy, releasesBelow, type LoadedState } from '../documents/usages';
+import type { ReferenceFinder, Reference } from './names';
 
-/** `needs`, and the `name` terms of selectors. */
-export const releaseReferences: Finder = (snapshot, loaded) => {
+/** Finds the items of `needs`, and the `name` terms of selectors. */
+export const releaseReferences: ReferenceFinder = (snapshot, loaded) => {
   const evaluated = evaluatedNeeds(snapshot, loaded.state);
   const seen = new Set(evaluated.map(({ whole }) => placeKey(whole)));
   return [
@@ -20,7 +21,10 @@ export const releaseReferences: Finder = (snapshot, loaded) => {
   ];
 };
 
-/** A need in a template or a loop is read once for each release, and may find another each time. */
+/**
+ * The needs as the load has them. One in a template or a loop is read once for each release, and
+ * may find another target each time.
+ */
 function evaluatedNeeds(snapshot: Snapshot, state: State) {
   const byPlace = new Map<string, { whole: Span; releases: Release[] }>();
   for (const { written, targets } of state.releases.flatMap((release) => release.needs)) {
@@ -32,11 +36,14 @@ function evaluatedNeeds(snapshot: Snapshot, state: State) {
   return [...byPlace.values()].map(({ whole, releases }) => ({
     span: lastSegment(snapshot, whole),
     whole,
-    ...meaning(snapshot, releases),
+    ...targetsOf(snapshot, releases),
   }));
 }
 
-/** Those that no release of this load has, as in a branch not taken, are matched as written. */
+/**
+ * The needs that no release of this load has, as in a branch not taken. They are matched by their
+ * text.
+ */
 function writtenNeeds(snapshot: Snapshot, state: State, seen: ReadonlySet<string>): Reference[] {
   const nodesOf = (patterns: string[]) =>
     filesOf(state).flatMap((file) =>
@@ -44,9 +51,9 @@ function writtenNeeds(snapshot: Snapshot, state: State, seen: ReadonlySet<string
         node.value ? [{ node, text: node.value.text, span: spanIn({ file }, node.value) }] : [],
       ),
     );
-  const namespaceOf = (release?: SketchNode) => childOf(release, 'namespace')?.value?.text;
-  const names = nodesOf(slots.releaseName);
-  return nodesOf(slots.need)
+  const namespaceOf = (release?: SyntaxNode) => childOf(release, 'namespace')?.value?.text;
+  const names = nodesOf(keyPatterns.releaseName);
+  return nodesOf(keyPatterns.need)
     .filter(({ span }) => !seen.has(placeKey(span)))
     .map(({ node, text, span: whole }) => {
       const [name, namespace = namespaceOf(node.parent?.parent)] = text.split('/').reverse();
@@ -61,32 +68,34 @@ function writtenNeeds(snapshot: Snapshot, state: State, seen: ReadonlySet<string
 
 function selectorTerms(snapshot: Snapshot, loaded: LoadedState): Reference[] {
   return filesOf(loaded.state).flatMap((file) =>
-    nodesAt(syntaxIn(snapshot, file).parts, ...slots.selector).flatMap(({ value, parent }) => {
-      if (!value || !parent?.parent) return [];
-      const candidates = releasesBelow(includedBy(loaded, file, parent.parent));
-      const { terms } = parseSelector(value.text);
-      const namespace = terms.find(({ key, negated }) => key === 'namespace' && !negated)?.value;
-      return terms
-        .filter(({ key }) => key === 'name')
-        .map((term) => {
-          const end = value.start + term.end;
-          const releases = candidates.filter(
-            (release) =>
-              release.name.value === term.value &&
-              (namespace ?? release.namespace.value) === release.namespace.value,
-          );
-          const span = { file, start: end - term.value.length, end };
-          return {
-            span,
-            whole: { ...span, start: value.start + term.start },
-            ...meaning(snapshot, releases),
-          };
-        });
-    }),
+    nodesAt(syntaxIn(snapshot, file).parts, ...keyPatterns.selector).flatMap(
+      ({ value, parent }) => {
+        if (!value || !parent?.parent) return [];
+        const candidates = releasesBelow(includedBy(loaded, file, parent.parent));
+        const { terms } = parseSelector(value.text);
+        const namespace = terms.find(({ key, negated }) => key === 'namespace' && !negated)?.value;
+        return terms
+          .filter(({ key }) => key === 'name')
+          .map((term) => {
+            const end = value.start + term.end;
+            const releases = candidates.filter(
+              (release) =>
+                release.name.value === term.value &&
+                (namespace ?? release.namespace.value) === release.namespace.value,
+            );
+            const span = { file, start: end - term.value.length, end };
+            return {
+              span,
+              whole: { ...span, start: value.start + term.start },
+              ...targetsOf(snapshot, releases),
+            };
+          });
+      },
+    ),
   );
 }
 
-function meaning(snapshot: Snapshot, releases: readonly Release[]) {
+function targetsOf(snapshot: Snapshot, releases: readonly Release[]) {
   return {
     targets: [...new Set(releases)].map(({ declaration }) => unquoted(snapshot, declaration)),
     ambiguous: new Set(releases.map(({ id }) => id)).size > 1,

@@ -1,33 +1,36 @@
+// Finds references to state values, in templates and in `condition`s.
 import { placeOf } from '../../state';
 import { visit, type Template, type Value, type ValueMap } from '../../template';
 import type { Span } from '../../text/spans';
 import type { Snapshot } from '../../workspace';
-import { syntaxIn } from '../document';
-import { firstRuns, runsIn, readsOfRun } from '../runs';
-import { slots } from '../slots';
-import { unquoted } from '../spans';
-import { filesOf } from '../uses';
-import { namesAt } from './names';
-import type { Finder, Reference } from './reference';
+import { syntaxIn } from '../documents/document';
+import { keyPatterns } from '../documents/key-patterns';
+import { unquoted } from '../documents/places';
+import { firstRenders, rendersIn, readsOfRender } from '../documents/renders';
+import { filesOf } from '../documents/usages';
+import { namesAt, type Reference, type ReferenceFinder } from './names';
 
 /** A step of a path into the state values, as it is written. */
 type Step = Span & { readonly name: string };
 
-/** The keys that templates read, and the steps of `condition`s. */
-export const stateValueReferences: Finder = (snapshot, loaded, file) => {
+/** Finds the keys that templates read, and the steps of `condition`s. */
+export const stateValueReferences: ReferenceFinder = (snapshot, loaded, file) => {
   const { state } = loaded;
-  const runs = firstRuns(runsIn(loaded)).filter(
+  const renders = firstRenders(rendersIn(loaded)).filter(
     ({ rendered }) =>
       file === undefined || file.endsWith('.tpl') || rendered.template.file === file,
   );
-  const read = runs
-    .flatMap(readsOfRun)
+  const read = renders
+    .flatMap(readsOfRender)
     .map(({ span, map, key }) => referenceTo(snapshot, unquoted(snapshot, span), map, key));
   // The trace knows nothing of a branch not taken, but a path from `.Values` speaks for itself.
-  const files = new Set([...filesOf(state), ...runs.map(({ rendered }) => rendered.template.file)]);
+  const files = new Set([
+    ...filesOf(state),
+    ...renders.map(({ rendered }) => rendered.template.file),
+  ]);
   const paths = [
     ...[...files].flatMap((owner) => valuesChains(syntaxIn(snapshot, owner).template)),
-    ...namesAt(snapshot, state, slots.condition).map(({ text, span }) => stepsOf(text, span)),
+    ...namesAt(snapshot, state, keyPatterns.condition).map(({ text, span }) => stepsOf(text, span)),
   ];
   const key = ({ span }: Reference) => `${span.end}:${span.file}`;
   const traced = new Set(read.map(key));

@@ -1,15 +1,28 @@
-// What the name at the cursor stands for, and every other place that stands for the same.
+// Go to Definition and Find References: says what the name at the cursor stands for, and finds
+// every other place that stands for the same.
+import { distinctBy } from '../../../../common/src/collections';
 import { actionAt, cursorAt, isAt, touches, type Cursor } from '../../syntax';
-import type { Span } from '../../text/spans';
-import { distinct } from '../distinct';
-import type { Document } from '../document';
-import { slots } from '../slots';
-import { placeKey, spanIn, unquoted } from '../spans';
-import { filesOf, loadsOf, statesIn, statesOf, type LoadedState, type Reach } from '../uses';
+import { placeKey, spanIn, type Span } from '../../text/spans';
+import type { Document } from '../documents/document';
+import { keyPatterns } from '../documents/key-patterns';
+import { unquoted } from '../documents/places';
+import {
+  filesOf,
+  loadsOf,
+  statesIn,
+  statesOf,
+  type LoadedState,
+  type WhichEnvironments,
+} from '../documents/usages';
 import { localReferences } from './local';
-import { defineReferences, repositoryReferences, templateReferences } from './names';
+import {
+  defineReferences,
+  repositoryReferences,
+  templateReferences,
+  type Reference,
+  type ReferenceFinder,
+} from './names';
 import { pathReferences } from './paths';
-import type { Finder, Reference } from './reference';
 import { releaseReferences } from './releases';
 import { stateValueReferences } from './state-values';
 
@@ -20,7 +33,7 @@ const finders = {
   repository: repositoryReferences,
   value: stateValueReferences,
   path: pathReferences,
-} satisfies Record<string, Finder>;
+} satisfies Record<string, ReferenceFinder>;
 
 type Kind = keyof typeof finders | 'local';
 
@@ -35,7 +48,10 @@ export interface Occurrences {
   readonly references: readonly Reference[];
 }
 
-/** A declaration counts as a mention of itself. The selected environment decides where it can. */
+/**
+ * The name at an offset, and what it stands for. A declaration counts as a mention of itself. Other
+ * environments are asked only where the selected one has no answer.
+ */
 export function mentionAt(document: Document, offset: number): Mention | undefined {
   const local = localReferences(document);
   const localTarget = local.flatMap(({ targets }) => targets).find((t) => touches(t, offset));
@@ -53,7 +69,10 @@ export function mentionAt(document: Document, offset: number): Mention | undefin
   return found ?? (declared && declaring(declared, spanIn(document, cursor.word)));
 }
 
-/** In every environment, and in every entry that shares a file with this one. */
+/**
+ * Finds all declarations of and references to a name, in every environment and in every entry that
+ * shares a file with this one.
+ */
 export function occurrencesOf(document: Document, { kind, reference }: Mention): Occurrences {
   const all = (
     kind === 'local'
@@ -63,7 +82,8 @@ export function occurrencesOf(document: Document, { kind, reference }: Mention):
         )
   ).filter(({ targets }) => targets.length > 0);
 
-  // One reference can mean one declaration here and another there. Those are one thing.
+  // One reference can mean one declaration in one environment and another in the next. Such
+  // declarations are joined as one symbol.
   const declarations = new Map(reference.targets.map((target) => [placeKey(target), target]));
   const means = ({ targets }: Reference) => targets.some((t) => declarations.has(placeKey(t)));
   const joins = kind !== 'path';
@@ -84,15 +104,17 @@ function relatedStates(document: Document, { targets }: Reference): LoadedState[
   const entries = [...files].flatMap((file) => document.snapshot.entriesOf(file));
   return statesIn(
     loadsOf(
-      distinct(entries, ({ file }) => file),
+      distinctBy(entries, ({ file }) => file),
       'all',
     ),
   );
 }
 
 function referenceAt(document: Document, offset: number, kinds: (keyof typeof finders)[]) {
-  for (const reach of kinds.length > 0 ? (['selected', 'all'] satisfies Reach[]) : []) {
-    const states = statesOf(document, reach);
+  for (const environments of kinds.length > 0
+    ? (['selected', 'all'] satisfies WhichEnvironments[])
+    : []) {
+    const states = statesOf(document, environments);
     for (const kind of kinds) {
       const found = states.flatMap((one) => finders[kind](document.snapshot, one, document.file));
       const mention = pick(kind, found, document, offset);
@@ -116,7 +138,7 @@ function pick(
   const [first] = here;
   if (!first) return undefined;
   const same = here.filter(({ span }) => span.start === first.span.start);
-  const targets = distinct(
+  const targets = distinctBy(
     same.flatMap((reference) => reference.targets),
     placeKey,
   );
@@ -124,11 +146,11 @@ function pick(
 }
 
 function kindsUsedAt({ path }: Cursor): (keyof typeof finders)[] {
-  if (isAt(path, ...slots.need, ...slots.selector)) return ['release'];
-  if (isAt(path, ...slots.templateUse)) return ['template'];
-  if (isAt(path, ...slots.chart)) return ['repository', 'path'];
-  if (isAt(path, ...slots.condition)) return ['value'];
-  return isAt(path, ...slots.path) ? ['path'] : [];
+  if (isAt(path, ...keyPatterns.need, ...keyPatterns.selector)) return ['release'];
+  if (isAt(path, ...keyPatterns.templateUse)) return ['template'];
+  if (isAt(path, ...keyPatterns.chart)) return ['repository', 'path'];
+  if (isAt(path, ...keyPatterns.condition)) return ['value'];
+  return isAt(path, ...keyPatterns.path) ? ['path'] : [];
 }
 
 function kindDeclaredAt({ role }: Document, cursor: Cursor): Kind | undefined {
@@ -142,10 +164,39 @@ function kindDeclaredAt({ role }: Document, cursor: Cursor): Kind | undefined {
     return role === 'values' || holdsValues ? 'value' : undefined;
   }
   if (role !== 'state') return undefined;
-  if (isAt(path, ...slots.releaseName)) return 'release';
-  return isAt(path, ...slots.repositoryName) ? 'repository' : undefined;
+  if (isAt(path, ...keyPatterns.releaseName)) return 'release';
+  return isAt(path, ...keyPatterns.repositoryName) ? 'repository' : undefined;
 }
 
 function declaring(kind: Kind, span: Span): Mention {
   return { kind, reference: { span, targets: [span] } };
+}
+
+export interface DefinitionTargets {
+  /** The text that the editor underlines as the link. */
+  readonly from: Span;
+  readonly targets: readonly Span[];
+}
+
+export function definitionAt(document: Document, offset: number): DefinitionTargets | undefined {
+  const reference = mentionAt(document, offset)?.reference;
+  return reference && { from: reference.whole ?? reference.span, targets: reference.targets };
+}
+
+export interface References {
+  readonly declarations: readonly Span[];
+  readonly uses: readonly Span[];
+}
+
+export function referencesAt(document: Document, offset: number): References | undefined {
+  const mention = mentionAt(document, offset);
+  if (!mention) return undefined;
+  const { declarations, references } = occurrencesOf(document, mention);
+  return {
+    declarations,
+    uses: distinctBy(
+      references.map(({ span }) => span),
+      placeKey,
+    ),
+  };
 }

@@ -1,8 +1,9 @@
+// The rule `ambiguous-entry`, with its explanation, its example and its check.
 import { defaultNames } from '../../state';
+import { lineEnd } from '../../text/lines';
 import { nameOf, resolvePath } from '../../text/paths';
-import { lineEnd } from '../lines';
-import type { Rule } from '../rule';
-import { quoteAll } from '../wording';
+import type { Rule } from '../core/rule';
+import { quoteAll } from '../core/wording';
 
 export const ambiguousEntry: Rule = {
   code: 'ambiguous-entry',

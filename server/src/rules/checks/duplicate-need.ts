@@ -1,7 +1,11 @@
+// The rule `duplicate-need`, with its explanation, its example and its check.
 import { presenceOf, type Need } from '../../state';
-import { removeItem } from '../fixes/blocks';
-import type { Rule } from '../rule';
-import { quote } from '../wording';
+import { lineEnd, lineStart, nextLineStart } from '../../text/lines';
+import type { Span } from '../../text/spans';
+import type { Fix } from '../core/diagnostic';
+import type { Rule } from '../core/rule';
+import { quote } from '../core/wording';
+import { edit } from '../fixes/edits';
 
 export const duplicateNeed: Rule = {
   code: 'duplicate-need',
@@ -52,3 +56,16 @@ the two may be written there.`,
     }
   },
 };
+
+/** Deletes a scalar item of a list, be it a block or in brackets. */
+function removeItem(text: string, { file, start, end }: Span): Fix | undefined {
+  const title = 'Remove this item';
+  const before = text.slice(lineStart(text, start), start);
+  const after = text.slice(end, lineEnd(text, end));
+  if (/^\s*- +$/.test(before) && /^\s*(#.*)?$/.test(after)) {
+    return { title, edits: [edit(file, start - before.length, nextLineStart(text, end), '')] };
+  }
+  const comma = /,\s*$/.exec(before)?.[0];
+  if (!comma || !/^\s*[,\]]/.test(after)) return undefined;
+  return { title, edits: [edit(file, start - comma.length, end, '')] };
+}

@@ -1,7 +1,8 @@
+// The rule `duplicate-release`, with its explanation, its example and its check.
 import type { Release } from '../../state';
-import type { Context, Member } from '../context';
-import type { Finding, Rule } from '../rule';
-import { quote } from '../wording';
+import type { RuleContext, ReleaseInState } from '../core/context';
+import type { RuleFinding, Rule } from '../core/rule';
+import { quote } from '../core/wording';
 
 export const duplicateRelease: Rule = {
   code: 'duplicate-release',
@@ -24,7 +25,7 @@ they sit in different files: helmfile then deploys both, and the later overwrite
   },
 };
 
-function* withinFiles(context: Context): Iterable<Finding> {
+function* withinFiles(context: RuleContext): Iterable<RuleFinding> {
   const faults = context.faultsOf('duplicate-release');
   if (faults.length === 0) return;
   const clashing = new Map<Release, Release>();
@@ -37,7 +38,7 @@ function* withinFiles(context: Context): Iterable<Finding> {
   }
   for (const { fault } of faults) {
     const { release } = fault;
-    // A missing name is reported as such.
+    // A missing name is reported by `invalid-name`.
     if (!release.name.value) continue;
     const rival = clashing.get(release);
     const problem = `The release ${quote(release.id)} is declared twice.`;
@@ -55,25 +56,25 @@ function* withinFiles(context: Context): Iterable<Finding> {
   }
 }
 
-function* acrossFiles(context: Context): Iterable<Finding> {
+function* acrossFiles(context: RuleContext): Iterable<RuleFinding> {
   if (context.visits.length < 2) return;
-  const firsts = new Map<string, Member>();
-  for (const member of context.selected) {
-    const { name, namespace, kubeContext, declaration, id } = member.release;
+  const firsts = new Map<string, ReleaseInState>();
+  for (const inState of context.selected) {
+    const { name, namespace, kubeContext, declaration, id } = inState.release;
     if (name.unknown || namespace.unknown || kubeContext.unknown || !name.value) continue;
     const identity = `${kubeContext.value}/${namespace.value}/${name.value}`;
     const first = firsts.get(identity);
-    if (!first) firsts.set(identity, member);
+    if (!first) firsts.set(identity, inState);
     // Uninstalling a release twice does no harm.
     if (
       !first ||
-      first.visit === member.visit ||
-      !(first.release.installed || member.release.installed)
+      first.visit === inState.visit ||
+      !(first.release.installed || inState.release.installed)
     )
       continue;
     const other = first.visit.state.file;
     const where =
-      other === member.visit.state.file
+      other === inState.visit.state.file
         ? 'comes twice, because this file is included twice'
         : `is also declared in ${quote(context.nameOf(other))}`;
     yield {

@@ -1,7 +1,8 @@
+// The rule `environment-skipped`, with its explanation, its example and its check.
 import type { Span } from '../../text/spans';
-import type { Context } from '../context';
-import type { Rule } from '../rule';
-import { quote } from '../wording';
+import type { RuleContext } from '../core/context';
+import type { Rule } from '../core/rule';
+import { quote } from '../core/wording';
 
 export const environmentSkipped: Rule = {
   code: 'environment-skipped',
@@ -42,8 +43,11 @@ helmfiles:
   },
 };
 
-/** Loading stops at the first `environments`, so a second is only in the text. */
-function isDeclaredLater(context: Context, first: Span): boolean {
+/**
+ * Whether a later `environments` declares the chosen one. Loading stops at the first, so a later
+ * one is only in the text.
+ */
+function isDeclaredLater(context: RuleContext, first: Span): boolean {
   const [, ...later] = context
     .textOf(first.file)
     .slice(first.end)

@@ -1,12 +1,13 @@
+// The rule `hook-event`, with its explanation, its example and its check.
 import type { Hook } from '../../state';
 import { hookEvents } from '../../state/schema';
 import { entryOf } from '../../yaml';
-import { lacks } from '../absence';
-import type { Context } from '../context';
-import { correction } from '../fixes/tokens';
-import { topLevelEvents } from '../hooks';
-import type { Finding, Rule } from '../rule';
-import { didYouMean, nearest, quote, quoteAll } from '../wording';
+import { topLevelEvents } from '../analysis/hooks';
+import { certainlyLacks } from '../analysis/missing-values';
+import type { RuleContext } from '../core/context';
+import type { RuleFinding, Rule } from '../core/rule';
+import { didYouMean, nearest, quote, quoteAll } from '../core/wording';
+import { correction } from '../fixes/edits';
 
 export const hookEvent: Rule = {
   code: 'hook-event',
@@ -33,9 +34,13 @@ ${quoteAll(hookEvents)}. The top level has only ${quoteAll(topLevelEvents)}.`,
   },
 };
 
-function* checkHook(context: Context, hook: Hook, allowed: readonly string[]): Iterable<Finding> {
+function* checkHook(
+  context: RuleContext,
+  hook: Hook,
+  allowed: readonly string[],
+): Iterable<RuleFinding> {
   const command = entryOf(hook.node, 'command');
-  if (command && lacks(hook.node, 'events')) {
+  if (command && certainlyLacks(hook.node, 'events')) {
     yield { span: command.key.origin, message: 'This hook has no `events`, so it never fires.' };
   }
   for (const { value, origin, unknown } of hook.events) {

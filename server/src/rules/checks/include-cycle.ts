@@ -1,6 +1,6 @@
-import type { Rule } from '../rule';
-import { severityOf } from '../severity';
-import { quoteCycle } from '../wording';
+// The rule `include-cycle`, with its explanation, its example and its check.
+import { severityOf, type Rule } from '../core/rule';
+import { quoteCycle } from '../core/wording';
 
 export const includeCycle: Rule = {
   code: 'include-cycle',

@@ -1,8 +1,10 @@
+// The rule `ineffective-override`, with its explanation, its example and its check.
 import type { LostOverride, State } from '../../state';
 import { readString } from '../../state/schema';
+import { hasAction } from '../../syntax';
 import { unknownInText } from '../../template';
-import type { Finding, Rule } from '../rule';
-import { quote } from '../wording';
+import type { RuleFinding, Rule } from '../core/rule';
+import { quote } from '../core/wording';
 
 export const ineffectiveOverride: Rule = {
   code: 'ineffective-override',
@@ -57,7 +59,7 @@ function describe(lost: LostOverride): string | undefined {
     : `The label ${key} has no effect, because helmfile overwrites it with the release's own ${lost.key}. Choose another key.`;
 }
 
-function* beatenByTopLevel(state: State, key: 'namespace' | 'kubeContext'): Iterable<Finding> {
+function* beatenByTopLevel(state: State, key: 'namespace' | 'kubeContext'): Iterable<RuleFinding> {
   const winner = state.fields.get(key)?.value;
   const inForce = readString(winner);
   if (!winner || !isFixed(inForce)) return;
@@ -73,7 +75,7 @@ function* beatenByTopLevel(state: State, key: 'namespace' | 'kubeContext'): Iter
   }
 }
 
-function* beatenEnvironmentContext(state: State): Iterable<Finding> {
+function* beatenEnvironmentContext(state: State): Iterable<RuleFinding> {
   const own = state.environments.get(state.environment)?.kubeContext;
   const topLevel = state.fields.get('kubeContext');
   const winner = (topLevel ?? state.helmDefaults.get('kubeContext'))?.value;
@@ -87,5 +89,5 @@ function* beatenEnvironmentContext(state: State): Iterable<Finding> {
 }
 
 function isFixed(text: string | undefined): text is string {
-  return !!text && !text.includes('{{') && !unknownInText(text);
+  return !!text && !hasAction(text) && !unknownInText(text);
 }

@@ -1,7 +1,8 @@
+// The rule `ineffective-setting`, with its explanation, its example and its check.
 import type { Fields } from '../../state';
 import { readString } from '../../state/schema';
 import { entryOf, type YamlNode } from '../../yaml';
-import type { Finding, Rule } from '../rule';
+import type { RuleFinding, Rule } from '../core/rule';
 
 export const ineffectiveSetting: Rule = {
   code: 'ineffective-setting',
@@ -49,7 +50,7 @@ export const ineffectiveSetting: Rule = {
   },
 };
 
-function* emptyValue(item: YamlNode): Iterable<Finding> {
+function* emptyValue(item: YamlNode): Iterable<RuleFinding> {
   const node = entryOf(item, 'value')?.value;
   if (!node || readString(node) !== '' || entryOf(item, 'file') || entryOf(item, 'values')) return;
   const { origin } = node;

@@ -1,6 +1,6 @@
-import type { Rule } from '../rule';
-import { severityOf } from '../severity';
-import { quote, quoteCycle } from '../wording';
+// The rule `inherit-cycle`, with its explanation, its example and its check.
+import { severityOf, type Rule } from '../core/rule';
+import { quote, quoteCycle } from '../core/wording';
 
 export const inheritCycle: Rule = {
   code: 'inherit-cycle',

@@ -1,12 +1,12 @@
+// The rule `invalid-condition`, with its explanation, its example and its check.
 import type { Written } from '../../state';
+import { hasAction } from '../../syntax';
 import type { ValueMap } from '../../template';
-import { mayHaveLostValues } from '../absence';
-import type { Context, FaultOf } from '../context';
-import { correction } from '../fixes/tokens';
-import type { Finding, Rule } from '../rule';
-import { orphanNote, severityOf } from '../severity';
-import { valueAt } from '../values-elsewhere';
-import { didYouMean, nearest, quote } from '../wording';
+import { mayHaveLostValues, valueAt } from '../analysis/missing-values';
+import type { RuleContext, FaultOf } from '../core/context';
+import { orphanNote, severityOf, type Rule, type RuleFinding } from '../core/rule';
+import { didYouMean, nearest, quote } from '../core/wording';
+import { correction } from '../fixes/edits';
 
 export const invalidCondition: Rule = {
   code: 'invalid-condition',
@@ -51,7 +51,7 @@ function* misspeltSwitch(
   values: ValueMap,
   condition: Written<string>,
   path: readonly string[],
-): Iterable<Finding> {
+): Iterable<RuleFinding> {
   const holder = valueAt(values, path)?.value;
   const key = holder instanceof Map ? nearest('enabled', holder.keys()) : undefined;
   const found = key === undefined ? undefined : valueAt(values, [...path, key]);
@@ -64,11 +64,11 @@ function* misspeltSwitch(
   };
 }
 
-function describe(context: Context, fault: FaultOf<'invalid-condition'>): Finding {
+function describe(context: RuleContext, fault: FaultOf<'invalid-condition'>): RuleFinding {
   const { origin: span, condition, path } = fault;
   const severity = severityOf(fault);
-  if (fault.problem === 'suffix' || condition.includes('{{')) {
-    const advice = condition.includes('{{') ? ' It is not rendered as a template.' : '';
+  if (fault.problem === 'suffix' || hasAction(condition)) {
+    const advice = hasAction(condition) ? ' It is not rendered as a template.' : '';
     const message = `A condition is the path of a state value that ends in \`.enabled\`, such as \`web.enabled\`.${advice}`;
     return { span, severity, message };
   }

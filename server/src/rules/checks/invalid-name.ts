@@ -1,8 +1,10 @@
+// The rule `invalid-name`, with its explanation, its example and its check.
 import { isValidReleaseName, type Release } from '../../state';
-import type { Context } from '../context';
-import { literalSpan } from '../fixes/tokens';
-import type { Finding, Rule } from '../rule';
-import { didYouMean, quote } from '../wording';
+import { hasAction } from '../../syntax';
+import type { RuleContext } from '../core/context';
+import type { RuleFinding, Rule } from '../core/rule';
+import { didYouMean, quote } from '../core/wording';
+import { literalSpan } from '../fixes/edits';
 
 export const invalidName: Rule = {
   code: 'invalid-name',
@@ -21,8 +23,8 @@ serve to fetch charts, which works.`,
   *check(context) {
     for (const { release, visit } of context.deployed) {
       const { name, namespace } = release;
-      // A template that is left over has failed, and that is reported.
-      if (name.value.includes('{{') || namespace.value.includes('{{')) continue;
+      // An action that is left in a name has failed to render, and another rule reports that.
+      if (hasAction(name.value) || hasAction(namespace.value)) continue;
       if (!name.unknown && !isValidReleaseName(name.value)) {
         // A fault elsewhere may have cost the release its name.
         if (name.value || !visit.state.incomplete) yield describeName(context, release);
@@ -46,9 +48,9 @@ serve to fetch charts, which works.`,
 const namespacePattern = /^[a-z\d]([-a-z\d]{0,61}[a-z\d])?$/;
 
 function describeName(
-  context: Context,
+  context: RuleContext,
   { name: { value, origin }, chart, declaration }: Release,
-): Finding {
+): RuleFinding {
   const span = origin ?? declaration;
   if (value === '')
     return { span, message: 'This release has no name, which Helm needs. Add `name`.' };

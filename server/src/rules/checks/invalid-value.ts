@@ -1,3 +1,4 @@
+// The rule `invalid-value`, with its explanation, its example and its check.
 import { doubtOf, hidingOf, presenceOf, type Fields } from '../../state';
 import {
   cascadeModes,
@@ -8,13 +9,12 @@ import {
 } from '../../state/schema';
 import { unknownInText } from '../../template';
 import { entryOf } from '../../yaml';
-import { lacks } from '../absence';
-import type { Context } from '../context';
-import { correction } from '../fixes/tokens';
-import { firingHooks } from '../hooks';
-import type { Finding, Rule } from '../rule';
-import { severityOf } from '../severity';
-import { didYouMean, nearest, quote, quoteAll } from '../wording';
+import { firingHooks } from '../analysis/hooks';
+import { certainlyLacks } from '../analysis/missing-values';
+import type { RuleContext } from '../core/context';
+import { severityOf, type Rule, type RuleFinding } from '../core/rule';
+import { didYouMean, nearest, quote, quoteAll } from '../core/wording';
+import { correction } from '../fixes/edits';
 
 export const invalidValue: Rule = {
   code: 'invalid-value',
@@ -40,7 +40,7 @@ in a release's \`values\` that matches several files. A wrong \`missingFileHandl
   },
 };
 
-function* refusedAtLoad(context: Context): Iterable<Finding> {
+function* refusedAtLoad(context: RuleContext): Iterable<RuleFinding> {
   for (const { fault } of context.faultsOf('invalid-choice')) {
     yield { ...badChoice(context, fault.key, fault, fault.choices), severity: severityOf(fault) };
   }
@@ -78,7 +78,7 @@ const unchecked = [
   ['trackMode', trackModes, 'It does not turn tracking on.'],
 ] as const;
 
-function* uncheckedChoices(context: Context): Iterable<Finding> {
+function* uncheckedChoices(context: RuleContext): Iterable<RuleFinding> {
   for (const { state } of context.visits) {
     const holders: Fields[] = [
       state.fields,
@@ -100,11 +100,11 @@ function* uncheckedChoices(context: Context): Iterable<Finding> {
 }
 
 function badChoice(
-  context: Context,
+  context: RuleContext,
   key: string,
-  { origin, value }: { origin: Finding['span']; value: string },
+  { origin, value }: { origin: RuleFinding['span']; value: string },
   choices: readonly string[],
-): Finding {
+): RuleFinding {
   const isPrefix = (a: string, b: string) =>
     a.length > 2 && b.toLowerCase().startsWith(a.toLowerCase());
   const suggestion =
@@ -117,7 +117,7 @@ function badChoice(
   };
 }
 
-function* conflictingForce(context: Context): Iterable<Finding> {
+function* conflictingForce(context: RuleContext): Iterable<RuleFinding> {
   for (const { release, visit } of context.deployed) {
     const setting = (key: string) => release.fields.get(key) ?? visit.state.helmDefaults.get(key);
     const conflicts = setting('forceConflicts');
@@ -132,7 +132,7 @@ function* conflictingForce(context: Context): Iterable<Finding> {
   }
 }
 
-function* unusableHooks(context: Context): Iterable<Finding> {
+function* unusableHooks(context: RuleContext): Iterable<RuleFinding> {
   for (const { hook, stopsRun } of firingHooks(context)) {
     const severity = stopsRun ? 'error' : 'warning';
     const apply = entryOf(hook.node, 'kubectlApply');
@@ -145,17 +145,27 @@ function* unusableHooks(context: Context): Iterable<Finding> {
       if (!entryOf(apply.value, 'filename') !== !entryOf(apply.value, 'kustomize')) continue;
       const message = '`kubectlApply` needs exactly one of `filename` and `kustomize`.';
       yield { span: apply.key.origin, severity, message };
-    } else if (events && lacks(hook.node, 'kubectlApply') && lacks(hook.node, 'command')) {
+    } else if (
+      events &&
+      certainlyLacks(hook.node, 'kubectlApply') &&
+      certainlyLacks(hook.node, 'command')
+    ) {
       const message = 'This hook has nothing to run. Add `command` or `kubectlApply`.';
       yield { span: events.key.origin, severity, message };
     }
   }
 }
 
-function* unusableRepositories(context: Context): Iterable<Finding> {
+function* unusableRepositories(context: RuleContext): Iterable<RuleFinding> {
   for (const { state } of context.visits) {
     for (const { node, name } of state.repositories) {
-      if (!name || presenceOf(node) || !lacks(node, 'url') || !lacks(node, 'managed')) continue;
+      if (
+        !name ||
+        presenceOf(node) ||
+        !certainlyLacks(node, 'url') ||
+        !certainlyLacks(node, 'managed')
+      )
+        continue;
       yield {
         span: name.origin,
         message: `The repository ${quote(name.value)} has no \`url\`, so Helm cannot add it.`,

@@ -1,7 +1,8 @@
+// The rule `leaking-args`, with its explanation, its example and its check.
 import { readString } from '../../state/schema';
 import { entryOf } from '../../yaml';
-import type { Rule } from '../rule';
-import { quote } from '../wording';
+import type { Rule } from '../core/rule';
+import { quote } from '../core/wording';
 
 export const leakingArgs: Rule = {
   code: 'leaking-args',

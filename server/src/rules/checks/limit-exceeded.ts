@@ -1,10 +1,12 @@
+// The rule `limit-exceeded`, with its explanation, its example and its check.
 import type { FileProblem } from '../../state';
-import type { Rule } from '../rule';
-import { quote } from '../wording';
+import type { Rule } from '../core/rule';
+import { quote } from '../core/wording';
 
 export const limitExceeded: Rule = {
   code: 'limit-exceeded',
   severity: 'error',
+  keepsSeverityInOrphans: true,
   summary: 'A file is too large, too deep or too costly to check.',
   explanation: `The limits are far above what real workspaces need, so passing one nearly always
 means a runaway loop, recursion or alias. What lies beyond is not checked, and other files are

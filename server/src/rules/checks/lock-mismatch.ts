@@ -1,6 +1,6 @@
-import type { Rule } from '../rule';
-import { severityOf } from '../severity';
-import { quote } from '../wording';
+// The rule `lock-mismatch`, with its explanation, its example and its check.
+import { severityOf, type Rule } from '../core/rule';
+import { quote } from '../core/wording';
 
 export const lockMismatch: Rule = {
   code: 'lock-mismatch',

@@ -1,8 +1,9 @@
+// The rule `missing-env`, with its explanation, its example and its check.
 import { readString } from '../../state/schema';
 import { unknownInText } from '../../template';
 import { entryOf } from '../../yaml';
-import type { Rule } from '../rule';
-import { quote } from '../wording';
+import type { Rule } from '../core/rule';
+import { quote } from '../core/wording';
 
 export const missingEnv: Rule = {
   code: 'missing-env',

@@ -1,3 +1,4 @@
+// The rule `missing-file`, with its explanation, its example and its check.
 import {
   isGlob,
   presenceOf,
@@ -8,16 +9,16 @@ import {
   type Visit,
 } from '../../state';
 import { readString } from '../../state/schema';
+import { hasAction } from '../../syntax';
 import { unknownInText } from '../../template';
 import { folderOf, nameOf } from '../../text/paths';
-import type { Context, FaultOf, Sited } from '../context';
+import { firesOn, hookNaming } from '../analysis/hooks';
+import { isUnrenderedPath } from '../analysis/templates';
+import { sourceOf, type FaultOf, type FaultWithOwner, type RuleContext } from '../core/context';
+import { severityOf, type Rule, type RuleFinding } from '../core/rule';
+import { didYouMean, quote } from '../core/wording';
+import { correction } from '../fixes/edits';
 import { createFile, similarPath } from '../fixes/paths';
-import { correction, sourceOf } from '../fixes/tokens';
-import { firesOn, hookNaming } from '../hooks';
-import type { Finding, Rule } from '../rule';
-import { severityOf } from '../severity';
-import { isUnrenderedPath } from '../unrendered';
-import { didYouMean, quote } from '../wording';
 
 export const missingFile: Rule = {
   code: 'missing-file',
@@ -37,9 +38,9 @@ handler. It is a warning too where a hook may create the file, and for a patch o
 `,
   },
   *check(context) {
-    for (const sited of context.faultsOf('missing-file')) {
-      if (isOptional(context, sited.fault) || isUnrenderedPath(sited)) continue;
-      yield missingReference(context, sited);
+    for (const owned of context.faultsOf('missing-file')) {
+      if (isOptional(context, owned.fault) || isUnrenderedPath(owned)) continue;
+      yield missingReference(context, owned);
     }
     yield* missingCharts(context);
     yield* missingPatches(context);
@@ -75,20 +76,23 @@ const nouns: Partial<Record<PathRole, string>> = {
   'release-secrets': 'secrets file',
 };
 
-/** Under `Warn`, a path made for each release or environment is a slot that only some of them fill. */
+/**
+ * Whether a missing file goes unreported. Under `Warn`, a path that is made for each release or
+ * environment is meant to exist for only some of them.
+ */
 function isOptional(
-  context: Context,
+  context: RuleContext,
   { stops, handler, reference }: FaultOf<'missing-file'>,
 ): boolean {
   if (stops !== 'nothing') return false;
-  if (handler?.value === 'Warn') return sourceOf(context, reference.path.origin).includes('{{');
+  if (handler?.value === 'Warn') return hasAction(sourceOf(context, reference.path.origin));
   return handler?.value === 'Info' || handler?.value === 'Debug';
 }
 
 function missingReference(
-  context: Context,
-  { fault, visit, release }: Sited<'missing-file'>,
-): Finding {
+  context: RuleContext,
+  { fault, visit, release }: FaultWithOwner<'missing-file'>,
+): RuleFinding {
   const { reference, handler, origin } = fault;
   const { role, path, target } = reference;
   const noun = nouns[role] ?? 'values file';
@@ -134,10 +138,10 @@ function adviceFor(written: string, suggestion: string): string {
   return cause + didYouMean(suggestion);
 }
 
-function* missingCharts(context: Context): Iterable<Finding> {
-  for (const member of context.deployed) {
-    const { release, visit } = member;
-    const chart = context.localChartOf(member);
+function* missingCharts(context: RuleContext): Iterable<RuleFinding> {
+  for (const inState of context.deployed) {
+    const { release, visit } = inState;
+    const chart = context.localChartOf(inState);
     // Helm is given `chartPath` in place of the chart.
     if (chart?.exists !== false || release.fields.has('chartPath')) continue;
     const { origin = release.declaration, value } = release.chart;
@@ -156,7 +160,7 @@ function* missingCharts(context: Context): Iterable<Finding> {
   }
 }
 
-function* missingPatches(context: Context): Iterable<Finding> {
+function* missingPatches(context: RuleContext): Iterable<RuleFinding> {
   for (const { release, visit } of context.deployed) {
     for (const key of ['jsonPatches', 'strategicMergePatches', 'transformers']) {
       for (const item of release.lists.get(key) ?? []) {
@@ -175,8 +179,16 @@ function* missingPatches(context: Context): Iterable<Finding> {
   }
 }
 
-/** What is read after loading may be the work of a hook that fires before then. */
-function allowForHooks(finding: Finding, path: string, visit?: Visit, release?: Release): Finding {
+/**
+ * Lowers a finding to a warning where a hook may create the file, since the file is read only after
+ * that hook has fired.
+ */
+function allowForHooks(
+  finding: RuleFinding,
+  path: string,
+  visit?: Visit,
+  release?: Release,
+): RuleFinding {
   if (!visit || !release || finding.severity === 'warning') return finding;
 
   const maker =

@@ -1,8 +1,8 @@
+// The rule `part-order`, with its explanation, its example and its check.
 import { isOlderThan } from '../../state/schema';
-import type { Context, Sited } from '../context';
-import { moveUp, separate } from '../fixes/parts';
-import type { Rule } from '../rule';
-import { severityOf } from '../severity';
+import type { RuleContext, FaultWithOwner } from '../core/context';
+import { severityOf, type Rule } from '../core/rule';
+import { moveUp, insertPartSeparator } from '../fixes/parts';
 
 export const partOrder: Rule = {
   code: 'part-order',
@@ -23,7 +23,8 @@ releases:
   },
   *check(context) {
     for (const { fault } of context.faultsOf('no-top-level-key')) {
-      const isBroken = (each: Sited<'yaml'>) => each.fault.origin.file === fault.origin.file;
+      const isBroken = (each: FaultWithOwner<'yaml'>) =>
+        each.fault.origin.file === fault.origin.file;
       // Broken syntax, such as a lost colon, is what hides the key.
       if (fault.cause === 'other' && context.faultsOf('yaml').some(isBroken)) continue;
       const message = noKey[fault.cause] + migrationNote(context);
@@ -49,7 +50,7 @@ releases:
         message: `\`environments\` and \`releases\` cannot share a part. Put a line with nothing but \`---\` between them.${migrationNote(context)}`,
         related: [{ span: environments, message: '`environments` is here.' }],
         fixes: () => [
-          separate(text, environments, releases) ??
+          insertPartSeparator(text, environments, releases) ??
             moveUp(text, environments, 'environments', releases),
         ],
       };
@@ -68,7 +69,7 @@ const noKey = {
     'helmfile needs a top-level key, such as `releases:`, at the start of a line. One that is indented, in JSON or written by a template does not count.',
 };
 
-function migrationNote({ load }: Context): string {
+function migrationNote({ load }: RuleContext): string {
   return isOlderThan(load.options.helmfileVersion, '1.0.0')
     ? ' Your helmfile 0.x allows this, and helmfile 1 will not.'
     : '';

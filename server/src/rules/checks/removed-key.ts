@@ -1,7 +1,7 @@
+// The rule `removed-key`, with its explanation, its example and its check.
+import { severityOf, type Rule } from '../core/rule';
+import { quote } from '../core/wording';
 import { migrateKey } from '../fixes/migrate-key';
-import type { Rule } from '../rule';
-import { severityOf } from '../severity';
-import { quote } from '../wording';
 
 export const removedKey: Rule = {
   code: 'removed-key',

@@ -1,5 +1,6 @@
-import type { Rule } from '../rule';
-import { quote } from '../wording';
+// The rule `replaced-list`, with its explanation, its example and its check.
+import type { Rule } from '../core/rule';
+import { quote } from '../core/wording';
 
 export const replacedList: Rule = {
   code: 'replaced-list',

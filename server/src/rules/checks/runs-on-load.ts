@@ -1,6 +1,7 @@
+// The rule `runs-on-load`, with its explanation, its example and its check.
 import { readString } from '../../state/schema';
-import type { Rule } from '../rule';
-import { quote } from '../wording';
+import type { Rule } from '../core/rule';
+import { quote } from '../core/wording';
 
 export const runsOnLoad: Rule = {
   code: 'runs-on-load',

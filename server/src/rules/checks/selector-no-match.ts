@@ -1,9 +1,10 @@
+// The rule `selector-no-match`, with its explanation, its example and its check.
 import { matchSelector, matchTerm } from '../../../../common/src/selectors';
-import type { Context } from '../context';
-import { correction, sliceSpan } from '../fixes/tokens';
-import type { Finding, Rule } from '../rule';
-import { selectorScopes, type SelectorScope } from '../selector-scopes';
-import { didYouMean, nearest, quote, quoteAll } from '../wording';
+import { selectorScopes, type SelectorScope } from '../analysis/selector-scopes';
+import type { RuleContext } from '../core/context';
+import type { RuleFinding, Rule } from '../core/rule';
+import { didYouMean, nearest, quote, quoteAll } from '../core/wording';
+import { correction, sliceSpan } from '../fixes/edits';
 
 export const selectorNoMatch: Rule = {
   code: 'selector-no-match',
@@ -33,9 +34,9 @@ label \`chart\` holds only what follows the chart's last \`/\`.`,
 };
 
 function describe(
-  context: Context,
+  context: RuleContext,
   { written, terms, releases, labelKeys }: SelectorScope,
-): Finding {
+): RuleFinding {
   const problem = `The selector ${quote(written.value)} matches no release.`;
   const finding = (advice: string) => ({
     span: written.origin,

@@ -1,5 +1,6 @@
+// The rule `selector-overridden`, with its explanation, its example and its check.
 import { entryOf } from '../../yaml';
-import type { Rule } from '../rule';
+import type { Rule } from '../core/rule';
 
 export const selectorOverridden: Rule = {
   code: 'selector-overridden',

@@ -1,6 +1,6 @@
-import { sliceSpan } from '../fixes/tokens';
-import type { Rule } from '../rule';
-import { severityOf } from '../severity';
+// The rule `selector-syntax`, with its explanation, its example and its check.
+import { severityOf, type Rule } from '../core/rule';
+import { sliceSpan } from '../fixes/edits';
 
 export const selectorSyntax: Rule = {
   code: 'selector-syntax',

@@ -1,7 +1,8 @@
-import { correction, sliceSpan } from '../fixes/tokens';
-import type { Rule } from '../rule';
-import { selectorScopes } from '../selector-scopes';
-import { didYouMean, nearest, quote, quoteAll } from '../wording';
+// The rule `selector-unknown-label`, with its explanation, its example and its check.
+import { selectorScopes } from '../analysis/selector-scopes';
+import type { Rule } from '../core/rule';
+import { didYouMean, nearest, quote, quoteAll } from '../core/wording';
+import { correction, sliceSpan } from '../fixes/edits';
 
 export const selectorUnknownLabel: Rule = {
   code: 'selector-unknown-label',

@@ -1,9 +1,10 @@
+// The rule `swallowed-line`, with its explanation, its example and its check.
+import { syntaxOf } from '../../syntax';
 import type { Rendering } from '../../template';
+import { lineEnd, lineStart } from '../../text/lines';
 import type { Span } from '../../text/spans';
-import { commentedPieces } from '../commented';
-import type { Context } from '../context';
-import { lineEnd, lineStart } from '../lines';
-import type { Rule } from '../rule';
+import { commentedPieces, type RuleContext } from '../core/context';
+import type { Rule } from '../core/rule';
 
 export const swallowedLine: Rule = {
   code: 'swallowed-line',
@@ -41,8 +42,8 @@ the file.`,
   },
 };
 
-/** Of the commented pieces, those that are written as a line of YAML. */
-function swallowedIn(context: Context, rendering: Rendering): Span[] {
+/** The pieces that end up inside a comment, although they are written as a line of YAML. */
+function swallowedIn(context: RuleContext, rendering: Rendering): Span[] {
   const spans: Span[] = [];
   for (const { source } of commentedPieces(rendering)) {
     const written = context.textOf(source.file);
@@ -56,10 +57,10 @@ function swallowedIn(context: Context, rendering: Rendering): Span[] {
 }
 
 function keepLineBreak(text: string, { file, start }: Span) {
-  const before = text.slice(0, start).trimEnd();
-  if (!before.endsWith(' -}}')) return undefined;
+  const action = syntaxOf(file, text).actions.findLast(({ end }) => end <= start);
+  if (!action?.trimsAfter || text.slice(action.end, start).trim() !== '') return undefined;
   // A template comment has to end right at its braces.
-  const marker = before.endsWith('*/ -}}') ? ' -}}' : '-}}';
-  const span = { file, start: before.length - marker.length, end: before.length };
+  const marker = action.kind === 'comment' ? ' -}}' : '-}}';
+  const span = { file, start: action.end - marker.length, end: action.end };
   return { title: 'Keep the line break', edits: [{ span, text: '}}' }] };
 }

@@ -1,19 +1,20 @@
+// The rule `template-error`, with its explanation, its example and its check.
+import { firstWordOf, syntaxOf } from '../../syntax';
 import type { Fault as TemplateFault } from '../../template';
-import { mayHaveLostValues } from '../absence';
-import type { Context, FaultOf, Sited } from '../context';
+import { lineEnd, lineStart } from '../../text/lines';
+import { findElsewhere, mayHaveLostValues, valueAt, valuesKeys } from '../analysis/missing-values';
+import { commentNote } from '../analysis/templates';
+import type { RuleContext, FaultOf, FaultWithOwner } from '../core/context';
+import { orphanNote, severityOf, type Rule, type RuleFinding } from '../core/rule';
+import { didYouMean, nearest, quote, quoteAll } from '../core/wording';
+import { correction } from '../fixes/edits';
 import { escapeScalar, lateFields } from '../fixes/escape';
-import { correction } from '../fixes/tokens';
 import { useGet } from '../fixes/use-get';
-import { lineEnd, lineStart } from '../lines';
-import type { Finding, Rule } from '../rule';
-import { orphanNote, severityOf } from '../severity';
-import { commentNote } from '../template-notes';
-import { findElsewhere, valueAt, valuesKeys } from '../values-elsewhere';
-import { didYouMean, nearest, quote, quoteAll } from '../wording';
 
 export const templateError: Rule = {
   code: 'template-error',
   severity: 'error',
+  keepsSeverityInOrphans: true,
   summary: 'A template fails when it runs, most often on a missing key.',
   explanation: `A missing key is an error, and \`.Values.a | default 1\` fails before \`default\`
 runs: write \`.Values | get "a" 1\`. A part sees only the values of earlier parts, and a
@@ -28,11 +29,12 @@ nothing includes, a missing value is a warning, since its includer may be out of
 `,
   },
   *check(context) {
-    for (const sited of context.faultsOf('template')) {
-      const { fault } = sited;
-      if (isAbsence(fault.fault) && sited.visit && mayHaveLostValues(sited.visit.state)) continue;
-      if (followsFromPartOrder(sited)) continue;
-      const finding = describe(context, sited);
+    for (const owned of context.faultsOf('template')) {
+      const { fault } = owned;
+      if (isMissingValue(fault.fault) && owned.visit && mayHaveLostValues(owned.visit.state))
+        continue;
+      if (followsFromPartOrder(owned)) continue;
+      const finding = describe(context, owned);
       if (!finding) continue;
       const mayBeGiven = context.orphan && ['missing-key', 'refused'].includes(fault.fault.kind);
       yield {
@@ -51,13 +53,16 @@ nothing includes, a missing value is a warning, since its includer may be out of
 
 type Detail<Kind> = Extract<TemplateFault, { kind: Kind }>;
 
-function isAbsence(fault: TemplateFault): boolean {
+function isMissingValue(fault: TemplateFault): boolean {
   if (fault.kind === 'missing-key') return fault.path?.[0] !== 'Release';
   return fault.kind === 'missing-field' && fault.siblings.length === 0;
 }
 
-/** Parting `environments` from `releases`, which has to be done anyway, brings the value into view. */
-function followsFromPartOrder({ fault, visit }: Sited<'template'>): boolean {
+/**
+ * Whether a missing key only follows from a `part-order` error. Parting `environments` from
+ * `releases`, which has to be done anyway, brings the value into view.
+ */
+function followsFromPartOrder({ fault, visit }: FaultWithOwner<'template'>): boolean {
   if (!visit || fault.use !== 'state' || fault.fault.kind !== 'missing-key') return false;
   const keys = fault.fault.path && valuesKeys(fault.fault.path);
   if (!keys || !valueAt(visit.state.values, keys) || valueAt(fault.values, keys)) return false;
@@ -69,15 +74,18 @@ function followsFromPartOrder({ fault, visit }: Sited<'template'>): boolean {
   );
 }
 
-function describe(context: Context, sited: Sited<'template'>): Finding | undefined {
-  const { origin: span, fault: detail } = sited.fault;
-  const rebound = reboundDot(context, sited.fault);
+function describe(
+  context: RuleContext,
+  owned: FaultWithOwner<'template'>,
+): RuleFinding | undefined {
+  const { origin: span, fault: detail } = owned.fault;
+  const rebound = reboundDot(context, owned.fault);
   if (rebound) return rebound;
   switch (detail.kind) {
     case 'missing-key':
-      return missingKey(context, sited, detail);
+      return missingKey(context, owned, detail);
     case 'missing-field':
-      return missingField(context, sited.fault, detail);
+      return missingField(context, owned.fault, detail);
     case 'unknown-template': {
       const suggestion = nearest(detail.name, detail.known);
       const advice = didYouMean(suggestion) || ' Define it in a `_*.tpl` file in the same folder.';
@@ -102,15 +110,21 @@ function describe(context: Context, sited: Sited<'template'>): Finding | undefin
 
 const rootFields = ['Values', 'StateValues', 'Environment'];
 
-/** `.Values` inside a `range` or a `with`, where the dot has become something else. */
-function reboundDot(context: Context, { origin, fault }: FaultOf<'template'>): Finding | undefined {
+/** Reports `.Values` inside a `range` or a `with`, where the dot has become something else. */
+function reboundDot(
+  context: RuleContext,
+  { origin, fault }: FaultOf<'template'>,
+): RuleFinding | undefined {
   const name =
     fault.kind === 'missing-key' ? fault.key : fault.kind === 'missing-field' && fault.name;
   if (!name || !rootFields.includes(name)) return undefined;
-  const before = context.textOf(origin.file).slice(0, origin.start);
+  const { text, actions } = syntaxOf(origin.file, context.textOf(origin.file));
+  const earlier = actions.filter(({ start }) => start < origin.start).map(firstWordOf);
   // In a `define`, `$` is whatever the caller passed.
-  const isInBlock = /\{\{-?\s*(range|with)\b/.test(before) && !/\{\{-?\s*define\b/.test(before);
-  if (!isInBlock || !/[\s{(|]\.$/.test(before.slice(-2))) return undefined;
+  const isInBlock =
+    (earlier.includes('range') || earlier.includes('with')) && !earlier.includes('define');
+  if (!isInBlock || !/[\s{(|]\.$/.test(text.slice(origin.start - 2, origin.start)))
+    return undefined;
   const dot = { file: origin.file, start: origin.start - 1, end: origin.start - 1 };
   return {
     span: origin,
@@ -120,16 +134,16 @@ function reboundDot(context: Context, { origin, fault }: FaultOf<'template'>): F
 }
 
 function missingKey(
-  context: Context,
-  sited: Sited<'template'>,
+  context: RuleContext,
+  owned: FaultWithOwner<'template'>,
   detail: Detail<'missing-key'>,
-): Finding {
-  const { origin: span, release } = sited.fault;
+): RuleFinding {
+  const { origin: span, release } = owned.fault;
   const { key, path, siblings } = detail;
   const text = context.textOf(span.file);
   const holder = path ? quote(`.${path.slice(0, -1).join('.')}`) : 'The map';
   const whose = path?.[0] === 'Release' && release ? ` for the release ${quote(release)}` : '';
-  const elsewhere = path && findElsewhere(context, sited, path);
+  const elsewhere = path && findElsewhere(context, owned, path);
   const suggestion = elsewhere ? undefined : nearest(key, siblings);
   const hasDefault = /\|\s*default\b|\bdefault\s/.test(
     text.slice(
@@ -152,10 +166,10 @@ function missingKey(
 }
 
 function missingField(
-  context: Context,
+  context: RuleContext,
   fault: FaultOf<'template'>,
   detail: Detail<'missing-field'>,
-): Finding {
+): RuleFinding {
   const { origin: span, use } = fault;
   const { name, siblings } = detail;
   if (

@@ -1,17 +1,19 @@
+// The rule `template-in-plain-yaml`, with its explanation, its example and its check.
 import type { State } from '../../state';
 import { isOlderThan } from '../../state/schema';
+import { actionsIn, hasAction, hasClosedAction } from '../../syntax';
 import type { Span } from '../../text/spans';
 import { entryOf, type YamlNode, type YamlScalar } from '../../yaml';
-import type { Context } from '../context';
-import type { Severity } from '../diagnostic';
+import { isUnrenderedPath } from '../analysis/templates';
+import type { RuleContext } from '../core/context';
+import type { Severity } from '../core/diagnostic';
+import { severityOf, type Rule, type RuleFinding } from '../core/rule';
 import { renameToTemplate } from '../fixes/rename-to-template';
-import type { Finding, Rule } from '../rule';
-import { severityOf } from '../severity';
-import { isUnrenderedPath } from '../unrendered';
 
 export const templateInPlainYaml: Rule = {
   code: 'template-in-plain-yaml',
   severity: 'error',
+  keepsSeverityInOrphans: true,
   summary: 'A file holds templates, but its name does not end in `.gotmpl`.',
   explanation: `helmfile 1 renders a file only if its name ends in \`.gotmpl\`, or with
 \`HELMFILE_RENDER_YAML=true\`. In a plain file, an unquoted \`{{ }}\` is a YAML error. A quoted one is
@@ -48,23 +50,26 @@ warning, or an error if a path then leads nowhere. It is a warning too to have a
   },
 };
 
-/** A chart may render `{{ }}` in its values itself, but it has none of these. */
+/**
+ * Matches what only helmfile's templates have. A chart may render `{{ }}` in its values itself, so
+ * other actions there are left alone.
+ */
 const helmfileOnly =
-  /\{\{[^{}]*?(?<![\w.$)"])(\.Environment\.(Name|Values)|\.StateValues\b|(requiredEnv|env|exec|readFile|fetchSecretValue) ["'`])/;
+  /(?<![\w.$)"])(\.Environment\.(Name|Values)|\.StateValues\b|(requiredEnv|env|exec|readFile|fetchSecretValue) ["'`])/;
 
 function* leftLiteral(
-  context: Context,
+  context: RuleContext,
   state: State,
   refused: ReadonlySet<string>,
-): Iterable<Finding> {
+): Iterable<RuleFinding> {
   for (const { span, rendered, text, documents } of state.parts) {
-    if (rendered || refused.has(span.file) || !text.includes('{{')) continue;
+    if (rendered || refused.has(span.file) || !hasAction(text)) continue;
     for (const node of documents.flatMap(unrenderedScalars))
       yield literal(context, node.origin, 'warning');
   }
 }
 
-function literal(context: Context, span: Span, severity: Severity): Finding {
+function literal(context: RuleContext, span: Span, severity: Severity): RuleFinding {
   return {
     span,
     severity,
@@ -102,8 +107,10 @@ function unrenderedScalars(document: YamlNode): YamlScalar[] {
     child(release, 'setString'),
   ]);
   return [
-    ...settings.flatMap(scalarsIn).filter(({ text }) => /\{\{[^{}]*\}\}/.test(text)),
-    ...chartValues.flatMap(scalarsIn).filter(({ text }) => helmfileOnly.test(text)),
+    ...settings.flatMap(scalarsIn).filter(({ text }) => hasClosedAction(text)),
+    ...chartValues
+      .flatMap(scalarsIn)
+      .filter(({ text }) => actionsIn(text).some((action) => helmfileOnly.test(action.text))),
   ];
 }
 

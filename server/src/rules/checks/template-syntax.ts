@@ -1,17 +1,18 @@
+// The rule `template-syntax`, with its explanation, its example and its check.
 import { templateFunctions } from '../../template';
-import type { Context } from '../context';
-import { correction } from '../fixes/tokens';
-import { commentNote, partNote } from '../template-notes';
-import type { Rule } from '../rule';
-import { severityOf } from '../severity';
-import { didYouMean, nearest, quote } from '../wording';
+import { commentNote, partNote } from '../analysis/templates';
+import type { RuleContext } from '../core/context';
+import { severityOf, type Rule } from '../core/rule';
+import { didYouMean, nearest, quote } from '../core/wording';
+import { correction } from '../fixes/edits';
 
-/** The note about parts costs a parse of the whole file. */
+/** Only this many faults get the note about parts, because it costs a parse of the whole file. */
 const mostReparses = 4;
 
 export const templateSyntax: Rule = {
   code: 'template-syntax',
   severity: 'error',
+  keepsSeverityInOrphans: true,
   summary: 'A template cannot be parsed, or calls a function that helmfile lacks.',
   explanation: `helmfile parses a whole template before it runs it, so a fault counts in a branch
 that is not taken, and in a YAML comment. A block cannot span a \`---\` line. Helm's own functions,
@@ -22,7 +23,7 @@ such as \`lookup\` and \`toToml\`, exist only in charts.`,
     chart: ./chart
 `,
   },
-  *check(context: Context) {
+  *check(context: RuleContext) {
     for (const [index, { fault }] of context.faultsOf('template').entries()) {
       const { origin, fault: detail } = fault;
       const place = { span: origin, severity: severityOf(fault) };

@@ -1,4 +1,5 @@
-import type { Rule } from '../rule';
+// The rule `too-many-files`, with its explanation, its example and its check.
+import type { Rule } from '../core/rule';
 
 const mostFiles = 100;
 

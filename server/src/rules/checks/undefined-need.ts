@@ -1,10 +1,10 @@
+// The rule `undefined-need`, with its explanation, its example and its check.
 import { unknownText } from '../../../../common/src/protocol';
 import { shortestNeed, type Release } from '../../state';
-import type { Context, Sited } from '../context';
-import { correction } from '../fixes/tokens';
-import type { Finding, Rule } from '../rule';
-import { severityOf } from '../severity';
-import { nearest, quote } from '../wording';
+import type { RuleContext, FaultWithOwner } from '../core/context';
+import { severityOf, type Rule, type RuleFinding } from '../core/rule';
+import { nearest, quote } from '../core/wording';
+import { correction } from '../fixes/edits';
 
 export const undefinedNeed: Rule = {
   code: 'undefined-need',
@@ -27,15 +27,15 @@ installs anything: each release is disabled, not selected, or has \`installed: f
 `,
   },
   *check(context) {
-    for (const [index, sited] of context.faultsOf('undefined-need').entries()) {
-      const { origin, written } = sited.fault;
-      const id = sited.fault.id.includes(unknownText) ? written : sited.fault.id;
-      const isIdle = sited.visit && !context.candidatesIn(sited.visit).some(isInstalled);
-      const help = index < mostSearches ? searchFor(context, sited) : undefined;
+    for (const [index, owned] of context.faultsOf('undefined-need').entries()) {
+      const { origin, written } = owned.fault;
+      const id = owned.fault.id.includes(unknownText) ? written : owned.fault.id;
+      const isIdle = owned.visit && !context.candidatesIn(owned.visit).some(isInstalled);
+      const help = index < mostSearches ? searchFor(context, owned) : undefined;
       yield {
         ...help,
         span: origin,
-        severity: isIdle ? 'warning' : severityOf(sited.fault),
+        severity: isIdle ? 'warning' : severityOf(owned.fault),
         subject: id,
         message: `This state file has no release ${quote(id)}. ${help?.message ?? 'Declare it, or remove the need.'}`,
       };
@@ -45,13 +45,16 @@ installs anything: each release is disabled, not selected, or has \`installed: f
 
 const isInstalled = ({ installed }: Release) => installed;
 
-/** Each search reads every release, and a change of namespace can break a thousand needs at once. */
+/**
+ * Only this many needs get a suggestion. Each search reads every release, and a change of namespace
+ * can break a thousand needs at once.
+ */
 const mostSearches = 50;
 
 function searchFor(
-  context: Context,
-  { fault, visit }: Sited<'undefined-need'>,
-): Omit<Finding, 'span'> | undefined {
+  context: RuleContext,
+  { fault, visit }: FaultWithOwner<'undefined-need'>,
+): Omit<RuleFinding, 'span'> | undefined {
   const { release, written, origin } = fault;
   const name = written.slice(written.lastIndexOf('/') + 1);
   const others = visit?.state.releases.filter((other) => other !== release) ?? [];
@@ -64,11 +67,11 @@ function searchFor(
     return matches.find(({ id }) => id === closest) ?? matches[0];
   };
   const namesake = named(name);
-  const abroad = namesake ? undefined : findAbroad(context, name, visit);
-  if (abroad) {
+  const elsewhere = namesake ? undefined : findInOtherStates(context, name, visit);
+  if (elsewhere) {
     return {
-      message: `${quote(abroad.id)} is in ${quote(context.nameOf(abroad.declaration.file))}, and \`needs\` cannot reach into another state file. Order the files under \`helmfiles\` instead.`,
-      related: [{ span: abroad.declaration, message: 'It is declared here.' }],
+      message: `${quote(elsewhere.id)} is in ${quote(context.nameOf(elsewhere.declaration.file))}, and \`needs\` cannot reach into another state file. Order the files under \`helmfiles\` instead.`,
+      related: [{ span: elsewhere.declaration, message: 'It is declared here.' }],
     };
   }
   const target =
@@ -90,7 +93,11 @@ function searchFor(
   };
 }
 
-function findAbroad(context: Context, name: string, home: Sited<'undefined-need'>['visit']) {
+function findInOtherStates(
+  context: RuleContext,
+  name: string,
+  home: FaultWithOwner<'undefined-need'>['visit'],
+) {
   const releases = context.visits.flatMap((visit) => (visit === home ? [] : visit.state.releases));
   return releases.find((release) => release.name.value === name);
 }

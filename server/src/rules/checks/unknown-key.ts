@@ -1,10 +1,10 @@
+// The rule `unknown-key`, with its explanation, its example and its check.
 import { isOlderThan, recordAt, type KeyPath, type SchemaFault } from '../../state/schema';
 import { entryOf } from '../../yaml';
-import type { Context } from '../context';
-import { correction } from '../fixes/tokens';
-import type { Finding, Rule } from '../rule';
-import { severityOf } from '../severity';
-import { didYouMean, nearest, quote } from '../wording';
+import type { RuleContext } from '../core/context';
+import { severityOf, type Rule, type RuleFinding } from '../core/rule';
+import { didYouMean, nearest, quote } from '../core/wording';
+import { correction } from '../fixes/edits';
 
 export const unknownKey: Rule = {
   code: 'unknown-key',
@@ -24,7 +24,8 @@ helmfile names the version that it needs. Where the version is not known, the ne
     for (const [index, { fault }] of context.faultsOf('schema').entries()) {
       const detail = fault.fault;
       if (detail.kind === 'unknown-key') {
-        const finding = index < mostSearches ? describe(context, detail) : plainly(detail);
+        const finding =
+          index < mostSearches ? describe(context, detail) : unknownKeyFinding(detail);
         yield { ...finding, severity: severityOf(fault) };
       } else if (detail.kind === 'newer-key') {
         const own = context.load.options.helmfileVersion;
@@ -38,7 +39,10 @@ helmfile names the version that it needs. Where the version is not known, the ne
   },
 };
 
-/** A file with more unknown keys than this is no state file with typos. */
+/**
+ * Only this many keys get a suggestion. A file with more unknown keys is not a state file with
+ * typos.
+ */
 const mostSearches = 300;
 
 type UnknownKey = Extract<SchemaFault, { kind: 'unknown-key' }>;
@@ -53,7 +57,7 @@ const homes: readonly (readonly [KeyPath, string])[] = [
   [['helmfiles', 0], 'on an item of `helmfiles`'],
 ];
 
-function describe(context: Context, fault: UnknownKey): Finding {
+function describe(context: RuleContext, fault: UnknownKey): RuleFinding {
   const { entry, parent, record, origin } = fault;
   const name = entry.key.text;
   const version = context.load.options.helmfileVersion;
@@ -72,12 +76,12 @@ function describe(context: Context, fault: UnknownKey): Finding {
   }
   const isFree = () => suggestion !== undefined && !entryOf(parent, suggestion);
   return {
-    ...plainly(fault, advice),
+    ...unknownKeyFinding(fault, advice),
     fixes: () => [isFree() ? correction(context, origin, name, suggestion) : undefined],
   };
 }
 
-function plainly({ entry, record, origin }: UnknownKey, advice = ''): Finding {
+function unknownKeyFinding({ entry, record, origin }: UnknownKey, advice = ''): RuleFinding {
   const name = entry.key.text;
   const message = `${quote(name)} is not a key of ${record.label}.${advice}`;
   return { span: origin, message, subject: name };

@@ -1,8 +1,9 @@
+// The rule `unknown-repository`, with its explanation, its example and its check.
 import type { Repository, Visit } from '../../state';
-import type { Context, Member } from '../context';
-import { correction, sliceSpan } from '../fixes/tokens';
-import type { Finding, Rule } from '../rule';
-import { didYouMean, nearest, quote } from '../wording';
+import type { RuleContext, ReleaseInState } from '../core/context';
+import type { RuleFinding, Rule } from '../core/rule';
+import { didYouMean, nearest, quote } from '../core/wording';
+import { correction, sliceSpan } from '../fixes/edits';
 
 export const unknownRepository: Rule = {
   code: 'unknown-repository',
@@ -19,19 +20,22 @@ file's repositories come too late. For a local chart, start the path with \`./\`
   },
   *check(context) {
     const known = knownRepositories(context);
-    for (const member of context.deployed) {
-      const { release, visit } = member;
+    for (const inState of context.deployed) {
+      const { release, visit } = inState;
       const prefix = /^([\w][\w.-]*)\/[^/:@]+(\/[^/:@]+)?$/.exec(release.chart.value)?.[1];
       const names = known.get(visit);
       if (!prefix || release.chart.unknown || !names || names.has(prefix)) continue;
-      if (!visit.state.fields.has('chart') && !context.localChartOf(member))
-        yield describe(context, member, prefix, names);
+      if (!visit.state.fields.has('chart') && !context.localChartOf(inState))
+        yield describe(context, inState, prefix, names);
     }
   },
 };
 
-/** By state. Helm keeps what an earlier file added. No entry where an unknown may hide more. */
-function knownRepositories({ visits }: Context): Map<Visit, Set<string>> {
+/**
+ * The repositories that Helm knows when each state is synced, which include what earlier states
+ * added. A state is left out where an unknown may hide more.
+ */
+function knownRepositories({ visits }: RuleContext): Map<Visit, Set<string>> {
   const known = new Map<Visit, Set<string>>();
   const added = new Set<string>();
   for (const visit of visits) {
@@ -49,11 +53,11 @@ function nameOf({ name }: Repository): string {
 }
 
 function describe(
-  context: Context,
-  { release, visit }: Member,
+  context: RuleContext,
+  { release, visit }: ReleaseInState,
   prefix: string,
   names: Set<string>,
-): Finding {
+): RuleFinding {
   const { origin = release.declaration, value } = release.chart;
   const span = sliceSpan(context, { origin, value }, 0, prefix.length);
   const suggestion = nearest(prefix, names);

@@ -1,7 +1,7 @@
-import { correction } from '../fixes/tokens';
-import type { Rule } from '../rule';
-import { severityOf } from '../severity';
-import { didYouMean, nearest, quote } from '../wording';
+// The rule `unknown-template`, with its explanation, its example and its check.
+import { severityOf, type Rule } from '../core/rule';
+import { didYouMean, nearest, quote } from '../core/wording';
+import { correction } from '../fixes/edits';
 
 export const unknownTemplate: Rule = {
   code: 'unknown-template',

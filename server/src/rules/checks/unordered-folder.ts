@@ -1,10 +1,11 @@
+// The rule `unordered-folder`, with its explanation, its example and its check.
 import type { Visit } from '../../state';
 import { isOlderThan } from '../../state/schema';
 import { nameOf } from '../../text/paths';
 import { entryOf } from '../../yaml';
-import type { Context } from '../context';
-import type { Finding, Rule } from '../rule';
-import { quote } from '../wording';
+import type { RuleContext } from '../core/context';
+import type { RuleFinding, Rule } from '../core/rule';
+import { quote } from '../core/wording';
 
 export const unorderedFolder: Rule = {
   code: 'unordered-folder',
@@ -41,7 +42,7 @@ give it a level, since the files cannot show whether you pass that flag.`,
   },
 };
 
-function* checkFolder(context: Context, visits: readonly Visit[]): Iterable<Finding> {
+function* checkFolder(context: RuleContext, visits: readonly Visit[]): Iterable<RuleFinding> {
   const numberOf = ({ state }: Visit) => /^\d+/.exec(nameOf(state.file))?.[0];
   const [first, ...others] = visits.filter(
     (visit) => numberOf(visit) && visit.state.releases.length > 0,

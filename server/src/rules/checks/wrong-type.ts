@@ -1,12 +1,12 @@
+// The rule `wrong-type`, with its explanation, its example and its check.
 import { describeShape, type SchemaFault } from '../../state/schema';
+import { lineEnd } from '../../text/lines';
 import type { Span } from '../../text/spans';
 import type { YamlNode } from '../../yaml';
-import type { Context } from '../context';
-import { literalSpan, sourceOf } from '../fixes/tokens';
-import { lineEnd } from '../lines';
-import type { Finding, Rule } from '../rule';
-import { severityOf } from '../severity';
-import { quote } from '../wording';
+import { sourceOf, type RuleContext } from '../core/context';
+import { severityOf, type Rule, type RuleFinding } from '../core/rule';
+import { quote } from '../core/wording';
+import { literalSpan } from '../fixes/edits';
 
 export const wrongType: Rule = {
   code: 'wrong-type',
@@ -56,7 +56,7 @@ are a map.`,
 
 type Mismatch = Extract<SchemaFault, { kind: 'wrong-type' }>;
 
-function describe(context: Context, fault: Mismatch): Finding {
+function describe(context: RuleContext, fault: Mismatch): RuleFinding {
   const { node, expected, owner, origin } = fault;
   const key = owner && quote(owner.key.text);
   const subject = owner?.value === node ? key : key && `An item of ${key}`;
@@ -105,7 +105,10 @@ function describeNode(node: YamlNode): string {
   return node.type === 'bool' ? 'a boolean' : 'a number';
 }
 
-/** A whole block underlined would hide every other diagnostic in it. */
-function firstLine(context: Context, { file, start, end }: Span): Span {
+/**
+ * Cuts a span down to its first line, since a whole block underlined would hide every other
+ * diagnostic in it.
+ */
+function firstLine(context: RuleContext, { file, start, end }: Span): Span {
   return { file, start, end: Math.max(start, Math.min(end, lineEnd(context.textOf(file), start))) };
 }

@@ -1,5 +1,5 @@
-import type { Rule } from '../rule';
-import { severityOf } from '../severity';
+// The rule `yaml-syntax`, with its explanation, its example and its check.
+import { severityOf, type Rule } from '../core/rule';
 
 export const yamlSyntax: Rule = {
   code: 'yaml-syntax',

@@ -1,9 +1,10 @@
-// Keeps an expression from the first rendering, so that helmfile renders it for each release.
+// The fix that escapes an action, so that helmfile renders it later, for each release or hook.
+import { actionsIn, lastNodeBefore, maskActions, Syntax, touches } from '../../syntax';
 import { parse, visit, type Template, type TemplateNode } from '../../template';
+import { lineEnd, lineStart } from '../../text/lines';
 import type { Span } from '../../text/spans';
-import type { Fix, TextEdit } from '../diagnostic';
-import { lineEnd, lineStart } from '../lines';
-import { edit } from './tokens';
+import type { Fix, TextEdit } from '../core/diagnostic';
+import { edit } from './edits';
 
 /** What only a release's fields or a hook can read. */
 export const lateFields = new Set(['Release', 'Event', 'HelmfileCommand', 'KubeContext', 'Chart']);
@@ -17,8 +18,7 @@ export function escapeScalar(text: string, place: Span): Fix | undefined {
   const hit = late.find((node) => node.start <= place.start && place.start < node.end);
   if (!hit || template.faults.length > 0) return undefined;
 
-  const bare = line.replace(/\{\{.*?\}\}/g, (action) => '_'.repeat(action.length));
-  const scalar = plainScalarAround(bare, hit.start - start);
+  const scalar = plainScalarAround(line, hit.start - start);
   const title = 'Escape it for the second pass';
   if (!scalar) return { title, edits: late.map((node) => escapeNode(text, node)) };
 
@@ -36,7 +36,10 @@ export function escapeScalar(text: string, place: Span): Fix | undefined {
   return { title, edits: [edit(place.file, from, to, needsQuotes ? `'${escaped}'` : escaped)] };
 }
 
-/** For a plain file that is about to become a template, and whose scalars are quoted already. */
+/**
+ * Escapes every late expression of a plain file that is about to become a template. Its scalars are
+ * quoted already.
+ */
 export function escapeAll(text: string, file: string): TextEdit[] {
   return lateNodes(parse(text, file)).map((node) => escapeNode(text, node));
 }
@@ -66,18 +69,13 @@ function escapeNode(text: string, { file, start, end }: Span): TextEdit {
   return edit(file, start, end, `{{${literal}}}`);
 }
 
-/** The unquoted value that holds `offset`, in a line whose actions are blanked out. */
+/** The unquoted value that holds an offset of a line. Every action counts as a part of it. */
 function plainScalarAround(line: string, offset: number) {
-  const head = /^\s*(?:- +)*(?:[^\s"'#[{][^#]*?: +|(?<=- ))/.exec(line)?.[0];
-  if (head === undefined || head.length > offset) return undefined;
-  const inFlow = /^[[{]/.test(line.slice(head.length));
-  const tokens = inFlow
-    ? /"[^"]*"|'[^']*'|[^\s,[\]{}:][^,[\]{}]*?(?=\s*([,\]}]|: |$))/g
-    : /".*"|'.*'|\S.*?(?=\s+#|\s*$)/g;
-  for (const token of line.slice(head.length).matchAll(tokens)) {
-    const start = head.length + token.index;
-    const end = start + token[0].length;
-    if (offset < end) return /^["']/.test(token[0]) ? undefined : { start, end, inFlow };
-  }
-  return undefined;
+  const { parts } = new Syntax('', maskActions(line, actionsIn(line), '_'));
+  const node = lastNodeBefore(parts, offset);
+  const inFlow = node?.parent?.style !== undefined;
+  const scalar = [node?.value, inFlow ? node?.key : undefined].find((each) =>
+    touches(each, offset),
+  );
+  return scalar && !scalar.quoted ? { ...scalar, inFlow } : undefined;
 }

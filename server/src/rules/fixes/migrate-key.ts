@@ -1,16 +1,17 @@
+// The fix for a key that helmfile has removed.
 import type { SchemaFault } from '../../state/schema';
+import { syntaxOf } from '../../syntax';
+import { lineBreakOf, lineStart, startsLine } from '../../text/lines';
 import { entryOf } from '../../yaml';
-import type { Context } from '../context';
-import type { Fix, TextEdit } from '../diagnostic';
-import { lineBreakOf, lineStart } from '../lines';
-import { quote } from '../wording';
-import { entryLines, startsLine } from './blocks';
-import { correction, edit, literalSpan } from './tokens';
+import type { RuleContext } from '../core/context';
+import type { Fix, TextEdit } from '../core/diagnostic';
+import { quote } from '../core/wording';
+import { correction, edit, literalSpan } from './edits';
 
 type RemovedKeyFault = Extract<SchemaFault, { kind: 'removed-key' }>;
 
 /** Deletes a removed key, or hands its value to the key that replaced it. */
-export function migrateKey(context: Context, fault: RemovedKeyFault): Fix | undefined {
+export function migrateKey(context: RuleContext, fault: RemovedKeyFault): Fix | undefined {
   const { entry, parent, origin } = fault;
   const [outer, inner] = fault.removed.replacement ?? [];
   const removal = removeEntry(context, fault);
@@ -38,7 +39,7 @@ export function migrateKey(context: Context, fault: RemovedKeyFault): Fix | unde
 }
 
 function removeEntry(
-  context: Context,
+  context: RuleContext,
   { entry, parent, origin }: RemovedKeyFault,
 ): TextEdit | undefined {
   if (!literalSpan(context, origin, entry.key.text)) return undefined;
@@ -48,8 +49,8 @@ function removeEntry(
     const comma = /^\s*,\s*/.exec(text.slice(end))?.[0] ?? '';
     return edit(origin.file, origin.start, end + comma.length, '');
   }
-  const lines = entryLines(text, origin);
-  if (startsLine(text, origin)) return { span: lines, text: '' };
+  const lines = syntaxOf(origin.file, text).linesOfEntry(origin.start);
+  if (startsLine(text, origin)) return edit(origin.file, lines.start, lines.end, '');
   // The key follows a list item's dash, which the next key has to take over.
   const indent = ' '.repeat(origin.start - lines.start);
   const hasNext =

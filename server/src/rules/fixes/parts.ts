@@ -1,15 +1,20 @@
 // Fixes that rearrange a state file's top-level keys and `---` lines.
+import { syntaxOf } from '../../syntax';
 import { parse } from '../../template';
+import { lineAt, lineBreakOf, lineStart, nextLineStart } from '../../text/lines';
 import type { Span } from '../../text/spans';
-import type { Fix } from '../diagnostic';
-import { lineBreakOf, lineStart, nextLineStart } from '../lines';
-import { entryLines, withLeadingComments } from './blocks';
-import { edit } from './tokens';
+import type { Fix } from '../core/diagnostic';
+import { edit } from './edits';
 
 /** Ends the part between the two keys, at the first place where that cuts nothing off. */
-export function separate(text: string, environments: Span, releases: Span): Fix | undefined {
+export function insertPartSeparator(
+  text: string,
+  environments: Span,
+  releases: Span,
+): Fix | undefined {
   const { file } = environments;
-  const from = entryLines(text, environments).end;
+  const syntax = syntaxOf(file, text);
+  const from = syntax.linesOfEntry(environments.start).end;
   const between = text.slice(from, releases.end);
   const title = 'Start a new part with `---`';
   const nearMiss = /^---[ \t]+(#.*)$/m.exec(between);
@@ -21,12 +26,18 @@ export function separate(text: string, environments: Span, releases: Span): Fix 
   }
   const start = partStart(text, environments.start);
   const end = partEnd(text, releases.start);
-  const cut = [...between.matchAll(/^([A-Za-z]+:|\{\{)/gm)]
-    .map((line) => withLeadingComments(text, from + line.index))
+  const keys = syntax.parts.flatMap(({ children }) =>
+    children.filter((node) => node.key && !node.lacksColon),
+  );
+  const cut = [...keys, ...syntax.actions]
+    .map((each) => each.start)
+    .filter((at) => from <= at && at < releases.start && at === lineStart(text, at))
+    .sort((a, b) => a - b)
+    .map((at) => withLeadingComments(text, at))
     .find((at) => {
       const [before, after] = [text.slice(start, at), text.slice(at, end)];
       // In a part of their own, the lists of bases would be replaced rather than added to.
-      return !/^bases:/m.test(before) && isWhole(before) && !dependsOn(after, before);
+      return !/^bases:/m.test(before) && hasBalancedBlocks(before) && !dependsOn(after, before);
     });
   if (cut === undefined) return undefined;
   return { title, edits: [edit(file, cut, cut, `---${lineBreak}`)] };
@@ -34,11 +45,11 @@ export function separate(text: string, environments: Span, releases: Span): Fix 
 
 /** Moves `bases` to the top of the part that holds `releases`, or `environments` to a part above. */
 export function moveUp(text: string, key: Span, name: string, releases: Span): Fix | undefined {
-  const lines = entryLines(text, key);
+  const lines = syntaxOf(key.file, text).linesOfEntry(key.start);
   const block = text.slice(lines.start, lines.end);
   const [start, end] = [partStart(text, key.start), partEnd(text, key.start)];
   const [before, after] = [text.slice(start, lines.start), text.slice(lines.end, end)];
-  if (!isWhole(before) || !isWhole(block)) return undefined;
+  if (!hasBalancedBlocks(before) || !hasBalancedBlocks(block)) return undefined;
   if (dependsOn(block, before) || (name === 'environments' && dependsOn(after, block))) {
     return undefined;
   }
@@ -65,15 +76,25 @@ function partEnd(text: string, offset: number): number {
 }
 
 /** Whether every template block that opens in the text closes in it. */
-function isWhole(text: string): boolean {
+function hasBalancedBlocks(text: string): boolean {
   return !parse(text, '').faults.some((fault) => fault.kind === 'syntax');
 }
 
-/** Anchors and template variables reach no further than their part. */
+/**
+ * Whether one text uses an anchor or a variable that the other declares. Neither reaches further
+ * than its part.
+ */
 function dependsOn(user: string, provider: string): boolean {
   const anchors = [...provider.matchAll(/[\s[,]&([\w.-]+)/g)].map((match) => `*${match[1]}`);
   const variables = [...provider.matchAll(/\$\w+(?=\s*:=)/g)].map((match) => match[0]);
   const used = new Set(user.match(/\*[\w.-]+|\$\w+/g));
   const own = new Set(user.match(/\$\w+(?=(\s*,\s*\$\w+)?\s*:=)/g));
   return [...anchors, ...variables].some((name) => used.has(name) && !own.has(name));
+}
+
+/** Moves up from a line's start over the comments that introduce it. */
+function withLeadingComments(text: string, start: number): number {
+  let at = start;
+  while (at > 0 && lineAt(text, at - 1).startsWith('#')) at = lineStart(text, at - 1);
+  return at;
 }

@@ -1,15 +1,23 @@
+// The fixes for a missing file: correcting its path, or creating it.
 import type { PathReference, Visit } from '../../state';
 import { folderOf, nameOf } from '../../text/paths';
-import type { Context } from '../context';
-import type { Fix } from '../diagnostic';
-import { nearest, quote } from '../wording';
+import type { RuleContext } from '../core/context';
+import type { Fix } from '../core/diagnostic';
+import { nearest, quote } from '../core/wording';
 
-/** Each search reads a whole folder, and one wrong template can miss a file for every release. */
+/**
+ * Only this many missing files get a suggestion. Each search reads a whole folder, and one wrong
+ * template can miss a file for every release.
+ */
 const mostSearches = 50;
-const searches = new WeakMap<Context, number>();
+const searches = new WeakMap<RuleContext, number>();
 
 /** The written path, changed to a file beside its missing target that has nearly that name. */
-export function similarPath(context: Context, written: string, target: string): string | undefined {
+export function similarPath(
+  context: RuleContext,
+  written: string,
+  target: string,
+): string | undefined {
   if (written.includes('\\')) return written.replaceAll('\\', '/');
   const done = searches.get(context) ?? 0;
   if (done >= mostSearches) return undefined;
@@ -29,7 +37,7 @@ export function similarPath(context: Context, written: string, target: string): 
 
 /** Creates the least that helmfile accepts. A secrets file has to be encrypted, so gets no fix. */
 export function createFile(
-  context: Context,
+  context: RuleContext,
   { role, target }: PathReference,
   visit?: Visit,
 ): Fix | undefined {

@@ -1,14 +1,15 @@
+// The fix that turns a plain YAML file into a template.
 import type { PathReference } from '../../state';
 import { nameOf } from '../../text/paths';
-import type { Context } from '../context';
-import type { Fix, TextEdit } from '../diagnostic';
-import { quote } from '../wording';
+import { sourceOf, type RuleContext } from '../core/context';
+import type { Fix, TextEdit } from '../core/diagnostic';
+import { quote } from '../core/wording';
+import { edit } from './edits';
 import { escapeAll } from './escape';
-import { edit, sourceOf } from './tokens';
 
 /** Adds `.gotmpl` to a file's name, and to the paths that lead to it. */
 export function renameToTemplate(
-  context: Context,
+  context: RuleContext,
   file: string,
   isState: boolean,
 ): Fix | undefined {
@@ -26,8 +27,15 @@ export function renameToTemplate(
   };
 }
 
-/** Undefined where a template computes the name, which then stands for other files too. */
-function updatePath(context: Context, { path }: PathReference, file: string): TextEdit | undefined {
+/**
+ * The edit that keeps a path leading to the renamed file. There is none where a template computes
+ * the name, which then stands for other files too.
+ */
+function updatePath(
+  context: RuleContext,
+  { path }: PathReference,
+  file: string,
+): TextEdit | undefined {
   const written = nameOf(path.value);
   const source = sourceOf(context, path.origin).replace(/["']$/, '');
   if (!source.endsWith(written)) return undefined;

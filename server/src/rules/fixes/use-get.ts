@@ -1,7 +1,8 @@
+// The fix that reads a key with `get`, where `default` comes too late to excuse a missing one.
 import { parse, visit, type Chain, type Command, type Pipeline } from '../../template';
 import type { Span } from '../../text/spans';
-import type { Fix } from '../diagnostic';
-import { edit } from './tokens';
+import type { Fix } from '../core/diagnostic';
+import { edit } from './edits';
 
 /** Turns `.Values.a.b | default x` and `default x .Values.a.b` into `get`, given the missing key. */
 export function useGet(text: string, key: Span): Fix | undefined {
@@ -35,7 +36,10 @@ function isDefault({ operands }: Command, length: number): boolean {
   return name.kind === 'function' && name.name === 'default' && operands.length === length;
 }
 
-/** The path starts below `.Values`, since another environment may lack an earlier key as well. */
+/**
+ * Splits a chain into the map that `get` is given and the path that it reads. The path starts below
+ * `.Values`, since another environment may lack an earlier key as well.
+ */
 function split(text: string, chain: Chain, missing: number) {
   const values = chain.fields.findIndex(({ name }) => name === 'Values' || name === 'StateValues');
   const kept = values >= 0 && values < missing ? values + 1 : missing;

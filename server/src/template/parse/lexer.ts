@@ -35,7 +35,7 @@ export interface ActionChunk {
   readonly kind: 'action' | 'comment';
   readonly start: number;
   readonly end: number;
-  /** With a problem, those that come before it. */
+  /** The action's tokens. If it has a problem, these are the ones that come before the problem. */
   readonly tokens: readonly Token[];
   readonly trimsAfter: boolean;
   readonly problem?: Problem;
@@ -43,7 +43,10 @@ export interface ActionChunk {
 
 export type Chunk = TextChunk | ActionChunk;
 
-/** Each may cost a search to the end of the text, so after this many the rest is taken as text. */
+/**
+ * Each broken action may cost a search to the end of the text, so after this many the rest is taken
+ * as text.
+ */
 const mostProblems = 200;
 
 export function lex(text: string): Chunk[] {
@@ -130,7 +133,10 @@ function recover(text: string, start: number, tokens: Token[], problem?: Problem
 
 const looseEndPattern = /\}\}|(?=\{\{|\r?\n|$)/g;
 
-/** Just past the next `}}` of this line, else where the line or the action must end. */
+/**
+ * The offset just past the next `}}` of this line, or else where the line ends or the next action
+ * starts.
+ */
 function looseEnd(text: string, from: number): number {
   looseEndPattern.lastIndex = from;
   looseEndPattern.test(text);
@@ -145,7 +151,8 @@ function closerLength(text: string, position: number): number {
 const namePattern = /[\p{L}\p{Nd}_]*/uy;
 const numberPattern = /[+-]?(?:0[xX](?:[pP][+-]|[\w.])*|(?:[eE][+-]|[\w.])*)(?:[+-][\w.]*i)?/y;
 
-function tokenAt(text: string, start: number): Token {
+/** The token that starts at an offset inside an action. A quote that is never closed is `invalid`. */
+export function tokenAt(text: string, start: number): Token {
   const token = (kind: TokenKind, end: number): Token => {
     return { kind, text: text.slice(start, end), start, end };
   };

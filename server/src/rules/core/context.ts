@@ -1,0 +1,250 @@
+// What a rule is given: one load, with its faults and releases indexed for the rules' questions.
+import { posix } from 'node:path';
+import { matchSelectors, parseSelectors, type Selector } from '../../../../common/src/selectors';
+import {
+  localChart,
+  releaseFindings,
+  type Fault,
+  type Load,
+  type LocalChart,
+  type PathReference,
+  type Release,
+  type ReleaseValues,
+  type Rendered,
+  type Visit,
+} from '../../state';
+import type { Piece, Rendering } from '../../template';
+import type { Span } from '../../text/spans';
+
+export interface DiagnoseOptions {
+  /**
+   * The entry is an orphan: nothing that we can see includes it, yet its name is not one of
+   * helmfile's defaults.
+   */
+  readonly orphan?: boolean | undefined;
+  /** Another extension already reports syntax errors in plain YAML files. */
+  readonly otherYamlChecker?: boolean | undefined;
+  /** Told of an exception in a rule. The other rules run all the same. */
+  readonly onError: (error: unknown, code: string) => void;
+}
+
+export type FaultOf<Kind extends Fault['kind']> = Extract<Fault, { kind: Kind }>;
+
+/** A fault, with the state that it was met in and, for one in chart values, the release. */
+export type FaultWithOwner<Kind extends Fault['kind']> = FaultOwner & {
+  readonly fault: FaultOf<Kind>;
+};
+
+export interface FaultOwner {
+  readonly visit?: Visit | undefined;
+  readonly release?: Release | undefined;
+}
+
+export interface ReleaseInState {
+  readonly release: Release;
+  readonly visit: Visit;
+}
+
+/** One load, as the rules read it. */
+export class RuleContext {
+  readonly orphan: boolean;
+  readonly otherYamlChecker: boolean;
+  /** The state files of the load that helmfile does not skip. */
+  readonly visits: readonly Visit[];
+  /** The releases that a run without `-l` acts on for certain. */
+  readonly selected: readonly ReleaseInState[];
+  /** The selected releases that a sync installs, and whose charts and values it therefore reads. */
+  readonly deployed: readonly ReleaseInState[];
+
+  private readonly values: Omit<ReleaseValues, 'values'>[] = [];
+  private readonly faults = new Map<Fault['kind'], (FaultOwner & { fault: Fault })[]>();
+  private readonly charts = new Map<Visit, Map<string, LocalChart | undefined>>();
+  private readonly candidates = new Map<Visit, readonly Release[]>();
+  private readonly templateFaults = new Set<string>();
+  private readonly texts = new Map<string, string>();
+
+  constructor(
+    readonly load: Load,
+    options: DiagnoseOptions,
+  ) {
+    this.orphan = options.orphan ?? false;
+    this.otherYamlChecker = options.otherYamlChecker ?? false;
+    this.visits = load.visits.filter(({ state }) => !state.skipped);
+    this.selected = this.visits.flatMap(selectedIn);
+    this.deployed = this.selected.filter(({ release }) => release.installed);
+
+    const homes = new Map(
+      load.visits.flatMap((visit) => visit.state.faults.map((fault) => [fault, visit])),
+    );
+    for (const fault of load.faults) this.addFault({ fault, visit: homes.get(fault) });
+  }
+
+  /**
+   * Evaluates the chart values of the deployed releases, and adds their faults to those of the
+   * load.
+   */
+  addChartValuesFaults(): void {
+    for (const { release, visit } of this.deployed) {
+      // Without its name, a release's templated paths would lead nowhere.
+      if (!release.name.value || !mayHaveValuesFaults(release)) continue;
+      const values = releaseFindings(this.load, visit.state, release, isOfInterest);
+      this.values.push(values);
+      for (const fault of values.faults) this.addFault({ fault, visit, release });
+    }
+  }
+
+  faultsOf<Kind extends Fault['kind']>(kind: Kind): readonly FaultWithOwner<Kind>[] {
+    return (this.faults.get(kind) ?? []) as FaultWithOwner<Kind>[];
+  }
+
+  /** The releases that a run may act on. Where there are none, helmfile never looks at `needs`. */
+  candidatesIn(visit: Visit): readonly Release[] {
+    let releases = this.candidates.get(visit);
+    if (!releases) {
+      const isUnknown = visit.selectors?.some(({ unknown }) => unknown);
+      const selectors = isUnknown ? [] : selectorsOf(visit);
+      releases = visit.state.releases.filter(
+        ({ enabled, labels }) => enabled && matchSelectors(selectors, labels) !== false,
+      );
+      this.candidates.set(visit, releases);
+    }
+    return releases;
+  }
+
+  /**
+   * A release's local chart, or undefined for a chart from elsewhere. Many releases share one, so
+   * each is looked up once.
+   */
+  localChartOf({ release, visit }: ReleaseInState): LocalChart | undefined {
+    if (release.chart.unknown) return undefined;
+    const charts = this.charts.get(visit) ?? new Map<string, LocalChart | undefined>();
+    const { value } = release.chart;
+    if (!charts.has(value)) {
+      this.charts.set(visit, charts.set(value, localChart(this.load, visit.state, release)));
+    }
+    return charts.get(value);
+  }
+
+  /** Every path to another file that the load, or the values of its releases, followed. */
+  references(): PathReference[] {
+    return [
+      ...this.load.visits.flatMap(({ state }) => [
+        ...state.bases,
+        ...state.valuesPaths,
+        ...state.includes.map(({ reference }) => reference),
+      ]),
+      ...this.values.flatMap(({ paths }) => paths),
+    ];
+  }
+
+  /**
+   * Every render of a template, except those of chart values in which no rule would find anything.
+   */
+  *renderings(): Iterable<Rendered> {
+    for (const { state } of this.load.visits) {
+      for (const { rendered } of [...state.parts, ...state.valuesFiles])
+        if (rendered) yield rendered;
+      for (const { renderedFields } of state.releases)
+        if (renderedFields.length > 0) yield* renderedFields;
+    }
+    for (const { files } of this.values)
+      for (const { rendered } of files) if (rendered) yield rendered;
+  }
+
+  /** The text of a file. It is empty for a file that cannot be read. */
+  textOf(file: string): string {
+    let text = this.texts.get(file);
+    if (text === undefined) {
+      const content = this.load.options.files.read(file);
+      this.texts.set(file, (text = 'text' in content ? content.text : ''));
+    }
+    return text;
+  }
+
+  /** A path as a message shows it: from where helmfile is run. */
+  nameOf(file: string): string {
+    const relative = posix.relative(posix.join('/', this.load.options.cwd), posix.join('/', file));
+    return relative.startsWith('../../../../') ? file : relative || '.';
+  }
+
+  addFault(owned: FaultOwner & { fault: Fault }): void {
+    const { fault } = owned;
+    if (fault.kind === 'template' && !fault.fault.certain && fault.fault.kind !== 'limit') return;
+    if (fault.kind === 'template') {
+      // A values template that a thousand releases share fails alike for each, so one fault is
+      // kept.
+      const identity = `${fault.origin.file}:${fault.origin.start}:${fault.stops}:${fault.fault.message}`;
+      if (this.templateFaults.has(identity)) return;
+      this.templateFaults.add(identity);
+    }
+    const others = this.faults.get(fault.kind);
+    if (others) others.push(owned);
+    else this.faults.set(fault.kind, [owned]);
+  }
+}
+
+function selectedIn(visit: Visit): ReleaseInState[] {
+  if (visit.uncertain || visit.selectors?.some(({ unknown }) => unknown)) return [];
+  const selectors = selectorsOf(visit);
+  return visit.state.releases
+    .filter(
+      (release) =>
+        release.enabled && isCertain(release) && matchSelectors(selectors, release.labels),
+    )
+    .map((release) => ({ release, visit }));
+}
+
+function selectorsOf({ selectors = [] }: Visit): Selector[] {
+  return parseSelectors(selectors.map(({ value }) => value));
+}
+
+/**
+ * Whether a release's values are worth evaluating. Inline maps cannot fail once the state has
+ * loaded, and many releases have nothing else.
+ */
+function mayHaveValuesFaults({ values, secrets, set }: Release): boolean {
+  return (
+    values.some((entry) => entry.kind === 'path' || entry.node.kind !== 'map') ||
+    secrets.length > 0 ||
+    set.some(({ file }) => file)
+  );
+}
+
+function isOfInterest({ rendering }: Rendered): boolean {
+  return (
+    rendering.map.pieces.some(({ sensitive }) => sensitive) || commentedPieces(rendering).length > 0
+  );
+}
+
+function isCertain({ unknowns }: Release): boolean {
+  return !unknowns.some(
+    ({ field }) => field === 'presence' || field === 'enabled' || field === 'installed',
+  );
+}
+
+export function sourceOf(context: RuleContext, { file, start, end }: Span): string {
+  return context.textOf(file).slice(start, end);
+}
+
+const known = new WeakMap<Rendering, readonly Piece[]>();
+
+/** The pieces of a template's own text that come out in the middle of a YAML comment. */
+export function commentedPieces(rendering: Rendering): readonly Piece[] {
+  if (!rendering.text.includes('#')) return [];
+  const pieces = known.get(rendering) ?? findCommented(rendering);
+  known.set(rendering, pieces);
+  return pieces;
+}
+
+function findCommented({ text, map }: Rendering): Piece[] {
+  const found: Piece[] = [];
+  for (const comment of text.matchAll(/^[ \t]*(#.*)/gm)) {
+    const end = comment.index + comment[0].length;
+    let piece = map.pieceAt(end - (comment[1]?.length ?? 0));
+    while (piece && piece.end < end && piece !== map.pieces.at(-1)) {
+      piece = map.pieceAt(piece.end);
+      if (piece?.literal && /[\w-]/.test(text[piece.start] ?? '')) found.push(piece);
+    }
+  }
+  return found;
+}

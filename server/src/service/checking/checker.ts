@@ -1,0 +1,89 @@
+// Runs the rules on the loads of a workspace. That also settles which files are entries, because
+// the files that the rules read, such as a release's values, belong to an entry too.
+import { combine, diagnose, type Diagnostic, type EnvironmentDiagnostics } from '../../rules';
+import type { Load } from '../../state';
+import type { EntryLoader } from '../../workspace/entry-loader';
+import { IncludedPaths } from '../../workspace/included-paths';
+import type { Workspace } from '../../workspace/workspace';
+
+export class Checker {
+  /** What the rules said of each load, kept for as long as the load is. */
+  private readonly byLoad = new WeakMap<Load, EnvironmentDiagnostics>();
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly onError: (error: unknown) => void,
+  ) {}
+
+  /** Loads an entry in one environment and runs the rules on it, unless that is done already. */
+  check(entry: EntryLoader, environment: string): EnvironmentDiagnostics {
+    const load = entry.load(environment);
+    let result = this.byLoad.get(load);
+    if (!result) {
+      const diagnostics = diagnose(load, {
+        orphan: entry.orphan,
+        otherYamlChecker: this.workspace.client.otherYamlChecker,
+        onError: (cause, code) => this.onError(new Error(`The rule ${code} failed.`, { cause })),
+      });
+      result = { entry: entry.file, environment, diagnostics };
+      this.byLoad.set(load, result);
+    }
+    return result;
+  }
+
+  /**
+   * Checks every candidate in every environment. A candidate that no other one includes is an entry.
+   * It yields the entries so far after each new load, so that the caller can pause. After a change
+   * the caller must drop it and start again, which repeats only the stale loads.
+   */
+  *checkAll(): Generator<readonly EntryLoader[], void> {
+    const { workspace } = this;
+    const entries = new Map<EntryLoader, IncludedPaths>();
+    const candidates = workspace.findCandidates();
+    const includes = (paths: IncludedPaths, file: string) =>
+      paths.has(file, workspace.files.realPath(file));
+    for (const candidate of candidates) {
+      if ([...entries.values()].some((paths) => includes(paths, candidate.file))) continue;
+      const entry = workspace.entryFor(candidate);
+      const included = new IncludedPaths(entry);
+      entries.set(entry, included);
+      try {
+        for (const environment of entry.environments()) {
+          const isFresh = entry.loaded(environment) === undefined;
+          this.check(entry, environment);
+          included.add(entry.load(environment));
+          if (isFresh) yield [...entries.keys()];
+        }
+      } catch (error) {
+        this.onError(error);
+      }
+      entry.forgetFormerTexts();
+      for (const other of entries.keys()) {
+        // Opening a file makes it an orphan at most, and that must not take a real entry away.
+        const mayReplace = other !== entry && (other.orphan || !entry.orphan);
+        if (mayReplace && includes(included, other.file)) entries.delete(other);
+      }
+    }
+    workspace.setEntries([...entries.keys()], candidates);
+  }
+
+  /** The entries as they are now. After a change, this checks the whole workspace without a pause. */
+  entries(): readonly EntryLoader[] {
+    if (!this.workspace.isChecked) Array.from(this.checkAll());
+    return this.workspace.knownEntries;
+  }
+
+  /** The entry's results that are there without any work, the selected environment first. */
+  ready(entry: EntryLoader): EnvironmentDiagnostics[] {
+    return entry.lastEnvironments.flatMap((environment) => {
+      const load = entry.loaded(environment);
+      return (load && this.byLoad.get(load)) ?? [];
+    });
+  }
+
+  /** Joins results into what the user is shown, under the user's settings and silencing comments. */
+  combine(results: readonly EnvironmentDiagnostics[]): Diagnostic[] {
+    const levels = this.workspace.client.settings?.rules;
+    return combine(results, { levels, textOf: (file) => this.workspace.text(file) });
+  }
+}

@@ -1,0 +1,164 @@
+// Loads one entry file in each environment, and keeps every load until a file that it read changes.
+import type { EntryOptions } from '../../../common/src/protocol';
+import {
+  discoverEnvironments,
+  load,
+  LoadCache,
+  type Files,
+  type Load,
+  type LoadOptions,
+} from '../state';
+import { folderOf } from '../text/paths';
+import { RecordingFiles } from './recording-files';
+import type { EntryFile } from './snapshot';
+
+/** All that a load depends on beside files. A new `EntryLoader` is made when any of it changes. */
+export interface EntrySetup {
+  readonly file: string;
+  readonly cwd?: string;
+  readonly orphan: boolean;
+  readonly options: EntryOptions;
+  readonly files: Files;
+  readonly common: Pick<LoadOptions, 'variables' | 'helmfileVersion' | 'cacheFolder'>;
+  /**
+   * The environment that the user picked. It is a function because picking another one makes no
+   * load stale.
+   */
+  readonly picked: () => string | undefined;
+  /** Set where only the picked environment is to be checked. */
+  readonly onlyPicked: boolean;
+}
+
+interface Recorded<T> {
+  readonly value: T;
+  readonly recorder: RecordingFiles;
+}
+
+/** An entry file with its loads, one for each environment. */
+export class EntryLoader implements EntryFile {
+  readonly file: string;
+  readonly cwd: string;
+  readonly orphan: boolean;
+  readonly options: EntryOptions;
+  /** A counter that grows whenever one of the entry's loads goes stale. */
+  revision = 0;
+  /**
+   * The last answer of `environments()`, for callers that cannot afford the loads that a new one
+   * may take.
+   */
+  lastEnvironments: readonly string[] = [];
+
+  private readonly cache = new LoadCache();
+  private readonly loads = new Map<string, Recorded<Load>>();
+  private declared: Recorded<ReturnType<typeof discoverEnvironments>> | undefined;
+  /**
+   * By environment, the files that a stale load had read. They stand in until that environment is
+   * loaded again.
+   */
+  private readonly formerTexts = new Map<string, ReadonlySet<string>>();
+
+  constructor(private readonly setup: EntrySetup) {
+    this.file = setup.file;
+    this.cwd = setup.cwd ?? folderOf(setup.file);
+    this.orphan = setup.orphan;
+    this.options = setup.options;
+  }
+
+  environment(): string {
+    return this.setup.picked() ?? this.discover().start;
+  }
+
+  environments(): readonly string[] {
+    const others = this.setup.onlyPicked ? [] : this.discover().checked;
+    return (this.lastEnvironments = [...new Set([this.environment(), ...others])]);
+  }
+
+  /** The environments that the user can pick, in the order in which they are declared. */
+  choices(): string[] {
+    const { names, checked } = this.discover();
+    return [...new Set([...names, ...checked, this.environment()])];
+  }
+
+  load(environment = this.environment()): Load {
+    let loaded = this.loads.get(environment);
+    if (!loaded) {
+      loaded = this.record((options) => load({ ...options, environment }));
+      this.loads.set(environment, loaded);
+    }
+    return loaded.value;
+  }
+
+  /** The load of an environment if it is cached. This never loads anything. */
+  loaded(environment: string): Load | undefined {
+    return this.loads.get(environment)?.value;
+  }
+
+  /** Whether the entry read a file's text, as far as is known without loading anything. */
+  hasRead(file: string): boolean {
+    return this.readersOf(file).length > 0;
+  }
+
+  /**
+   * Whether the entry reads a file as a state file or a base. The selected environment is asked
+   * first.
+   */
+  isState(file: string): boolean {
+    const isStateIn = (environment: string) =>
+      this.load(environment).visits.some(
+        ({ state }) => state.file === file || state.bases.some(({ files }) => files.includes(file)),
+      );
+    if (file === this.file) return true;
+    const selected = this.lastEnvironments[0] ?? this.environment();
+    const readers = this.readersOf(file);
+    return readers.includes(selected) ? isStateIn(selected) : readers.some(isStateIn);
+  }
+
+  /** Everything that was read for one environment, by the load and by the rules. */
+  textsIn(environment: string): ReadonlySet<string> {
+    return this.loads.get(environment)?.recorder.texts ?? new Set();
+  }
+
+  /**
+   * Forgets what stale loads had read. Call it once every environment is loaded and checked again.
+   */
+  forgetFormerTexts(): void {
+    this.formerTexts.clear();
+  }
+
+  /** Drops the loads that asked about any of these paths, and returns whether there were some. */
+  invalidate(paths: readonly string[]): boolean {
+    const isStale = ({ recorder }: Recorded<unknown>) =>
+      paths.some((path) => recorder.asked.has(path));
+    const { revision } = this;
+    for (const [environment, loaded] of this.loads) {
+      if (!isStale(loaded)) continue;
+      this.loads.delete(environment);
+      this.formerTexts.set(environment, loaded.recorder.texts);
+      this.revision++;
+    }
+    if (this.declared && isStale(this.declared)) {
+      this.declared = undefined;
+      this.revision++;
+    }
+    return this.revision !== revision;
+  }
+
+  /** The environments in which the file was read. */
+  private readersOf(file: string): string[] {
+    const current = [...this.loads].map(([name, { recorder }]) => [name, recorder.texts] as const);
+    return [...current, ...this.formerTexts].flatMap(([name, texts]) =>
+      texts.has(file) ? name : [],
+    );
+  }
+
+  private discover() {
+    return (this.declared ??= this.record(discoverEnvironments)).value;
+  }
+
+  private record<T>(work: (options: LoadOptions) => T): Recorded<T> {
+    const recorder = new RecordingFiles(this.setup.files);
+    const { file, cwd, cache } = this;
+    const options = { ...this.setup.common, ...this.options, files: recorder, file, cwd, cache };
+    return { value: work(options), recorder };
+  }
+}
