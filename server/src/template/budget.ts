@@ -1,17 +1,22 @@
-// What the current render may still use. A render never waits, so one account serves all.
+// Counts the work that the current render may still do. A render is synchronous, so one module-wide
+// count serves all of them.
 import { LimitError, limits } from './faults';
 
 let remaining = Infinity;
 let charges = 0;
 let isOverdue: (() => boolean) | undefined;
 
-/** Several times what a thousand templated releases take, and a twentieth of the limit. */
+/**
+ * The steps for a template that went past the limit before. It is several times what a thousand
+ * templated releases take, and a twentieth of the limit.
+ */
 const stepsAfterRunaway = 250_000;
 let runaways = new WeakMap<object, LimitError>();
 
 /**
- * Reaching the limit takes about a second, and a template runs once in each environment. So one
- * that has run away gets fewer steps, and past them the same verdict, until `forgetRunaways`.
+ * Runs a template within its budget. Reaching the limit takes about a second, and a template runs
+ * once in each environment. So one that has run away gets fewer steps, and past them the same
+ * error, until `forgetRunaways`.
  */
 export function withBudgetOf<T>(template: object, work: () => T): T {
   const earlier = runaways.get(template);
@@ -39,22 +44,26 @@ export function withBudget<T>(work: () => T, steps: number = limits.steps): T {
   }
 }
 
-/** A step is about as much work as reading a field. */
+/** Charges the render for some work. A step is about as much work as reading a field. */
 export function spend(steps: number): void {
   remaining -= steps;
   if (remaining < 0) throw new LimitError('steps');
   if ((++charges & 0xff) === 0 && isOverdue?.()) throw new LimitError('time');
 }
 
-/** For each item of a walk over a value, which may hold itself, or one list a billion times. */
+/**
+ * Charges for one item of a walk over a value, and bounds its depth. A value may hold itself, or
+ * one list a billion times.
+ */
 export function descend(depth: number): void {
   spend(2);
   if (depth > limits.nesting) throw new LimitError('nesting');
 }
 
 /**
- * Steps give the same verdict on every machine. This catches work that they price too low. It
- * counts processor time, so that a busy machine does not fail a sound template.
+ * Gives a test of whether the time is up. Steps give the same result on every machine, and this
+ * catches work that they price too low. It counts processor time, so that a busy machine does not
+ * fail a sound template.
  */
 function stopwatch(): () => boolean {
   let began: number | undefined;

@@ -1,6 +1,8 @@
+// What can be wrong with a template, the limits on a render, and the errors that carry both inside
+// the engine.
 import type { Origin, Span } from '../text/spans';
 
-/** Something on which helmfile would stop. A loop that repeats one gives it once. */
+/** Something on which helmfile would stop. A fault that a loop repeats is given once. */
 export type Fault = TemplateFaultDetail & {
   /** A sentence for people. It holds no value that came from an OS variable. */
   readonly message: string;
@@ -26,9 +28,9 @@ export type TemplateFaultDetail =
     }
   /** `requiredEnv` of a variable that is unset or empty. */
   | { readonly kind: 'missing-env'; readonly name: string }
-  /** `path` is as the template gave it. */
+  /** A file or folder that does not exist. `path` is as the template gave it. */
   | { readonly kind: 'missing-file'; readonly path: string }
-  /** `fail` and `required`. */
+  /** The template stops helmfile on purpose, with `fail` or `required`. */
   | { readonly kind: 'refused' }
   /** The wrong number or type of arguments. */
   | { readonly kind: 'argument' }
@@ -51,17 +53,17 @@ interface MissingKey {
 
 /** What one render may use, far above what real workspaces need. */
 export const limits = {
-  /** Actions, function calls and turns of loops; a long string or list counts for more. */
+  /** Actions, function calls and iterations of loops; a long string or list counts for more. */
   steps: 5_000_000,
   /** The words and marks of a template's actions, braces included. */
   tokens: 800_000,
-  /** In seconds of processor time. */
+  /** Seconds of processor time. */
   time: 1.5,
   /** Calls of `template`, `include` and `tpl` inside each other. */
   recursion: 250,
   /** Blocks or parentheses inside each other, and the depth of a value. */
   nesting: 200,
-  /** In characters. */
+  /** The length of a string, of a list and of the output. */
   string: 16_000_000,
   list: 1_000_000,
   output: 16_000_000,
@@ -87,7 +89,7 @@ export function limitMessage(limit: LimitName): string {
   return `This goes past the limit of ${withCommas(limits[limit])} ${limitSubjects[limit]}.`;
 }
 
-/** Thrown by a function that fails. The evaluator gives it a place and carries on. */
+/** Thrown by a function that fails. The interpreter gives it a place and carries on. */
 export class TemplateError extends Error {
   constructor(
     message: string,

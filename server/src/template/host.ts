@@ -1,3 +1,4 @@
+// What the caller of a render provides: access to files and OS variables, and options.
 import type { Origin } from '../text/spans';
 import type { Template } from './syntax';
 import type { Unknown } from './unknown';
@@ -16,13 +17,14 @@ export interface TemplateHost {
   env(name: string): string | Unknown | undefined;
   /** The folder's `_*.tpl` files, parsed, in name order. Their faults are the host's to report. */
   partials(): readonly Template[];
-  /** Without it, `fromYaml` gives an unknown. */
+  /** The YAML parser, which lives in a layer above. Without it, `fromYaml` gives an unknown. */
   readonly parseYaml?: (text: string) => YamlText;
   /** Where an entry of the data is written, so that the output of `toYaml` maps back to it. */
   originOf?(container: ValueMap | Value[], key: string | number): EntryOrigin | undefined;
   /**
-   * Whether an entry of the data came from an OS variable. What is made from it is then too.
-   * For a struct, the container is its `fields`.
+   * Whether an entry of the data must never be shown, because it came from an OS variable or its
+   * key suggests a secret. What is made from it is then sensitive too. For a struct, the container
+   * is its `fields`.
    */
   isSensitive?(container: ValueMap, key: string): boolean;
 }
@@ -58,7 +60,7 @@ export type YamlTree =
 interface YamlLeaf {
   readonly kind: 'scalar';
   readonly type: string;
-  /** That of a `timestamp` is its spelling. */
+  /** The value of a `timestamp` is its spelling. */
   readonly value: null | boolean | bigint | number | string;
 }
 

@@ -1,3 +1,5 @@
+// Builds rendered text together with its source map, and keeps the map right when text is inserted
+// or cut.
 import type { Passage, Span } from '../text/spans';
 import { spend } from './budget';
 import { checkLimit } from './faults';
@@ -50,7 +52,7 @@ export interface Insertion {
   readonly text: string;
 }
 
-/** Adds text at ascending offsets. It maps to where the text after it does. */
+/** Inserts texts at ascending offsets. Each maps to the same source as the text that follows it. */
 export function insertInto(fragment: Fragment, insertions: readonly Insertion[]): Fragment {
   const output = new Output();
   const moved: number[] = [];

@@ -1,3 +1,5 @@
+// Tells which source made each stretch of rendered text, and which stretches stand under an unknown
+// condition.
 import { spanOf, type Origin, type Passage, type Span } from '../text/spans';
 import type { Unknown } from './unknown';
 
@@ -6,11 +8,14 @@ export interface Piece {
   readonly start: number;
   readonly end: number;
   readonly source: Span;
-  /** The output is the source's text, character for character. Otherwise an action computed it. */
+  /**
+   * Set where the output is the source's text, character for character. Otherwise an action
+   * computed it.
+   */
   readonly literal: boolean;
   /** The loops and includes that it came through, innermost first. */
   readonly via: readonly Passage[] | undefined;
-  /** It derives from an OS variable, and must never be shown. */
+  /** Set where the text derives from an OS variable or a secret, and must never be shown. */
   readonly sensitive: boolean;
 }
 

@@ -78,7 +78,10 @@ export interface Pipeline extends Span {
   /** True for `=`. */
   readonly assigns: boolean;
   readonly commands: readonly Command[];
-  /** It has a syntax error, and gives an unknown. `commands` holds what could be read. */
+  /**
+   * Set where the pipeline has a syntax error, and so gives an unknown. `commands` holds what could
+   * be read.
+   */
   readonly broken: boolean;
 }
 

@@ -1,3 +1,6 @@
+// A small cache for results that are slow to make from a text, such as a compiled regular
+// expression.
+
 const mostEntries = 500;
 const mostCharacters = 2_000_000;
 

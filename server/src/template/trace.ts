@@ -1,4 +1,5 @@
-// What a render saw, for editor features. A place inside a loop keeps its first few turns only.
+// What a render saw, for editor features. A place inside a loop keeps only its first few
+// iterations.
 import type { Span } from '../text/spans';
 import type { Value, ValueMap } from './values';
 
@@ -16,8 +17,9 @@ export interface Trace {
 export interface Traced {
   readonly value: Value;
   /**
-   * It derives from an OS variable, and must never be shown. A map is not sensitive merely for
-   * entries that `TemplateHost.isSensitive` owns up to.
+   * Set where the value derives from an OS variable or a secret, and must never be shown. A map is
+   * not sensitive merely for entries that `TemplateHost.isSensitive` reports, since the host can
+   * mask those one by one.
    */
   readonly sensitive: boolean;
 }
@@ -27,10 +29,10 @@ export interface ExpressionTrace extends Traced {
 }
 
 export interface ActionTrace extends ExpressionTrace {
-  /** It wrote its value to the output. */
+  /** Whether the action wrote its value to the output. */
   readonly prints: boolean;
   readonly dot: Traced;
-  /** Those in scope before it, by name with the `$`. */
+  /** The variables in scope before the action, by name with the `$`. */
   readonly variables: ReadonlyMap<string, Traced>;
 }
 

@@ -8,10 +8,16 @@ interface Line {
   readonly isItem: boolean;
   /** The column of what follows the dashes, if there are any. */
   readonly column: number;
-  /** Set where its value is on the lines below: after a key, a dash, or the head of a block scalar. */
+  /**
+   * Set where the line's value is on the lines below: after a key, a dash, or the head of a block
+   * scalar.
+   */
   readonly opens: 'key' | 'dash' | 'text' | undefined;
   readonly isMarker: boolean;
-  /** Set where the line holds nothing else. `lead` moves it to the start of a line of its own. */
+  /**
+   * Set where the line holds nothing but a placeholder. `lead` moves that to the start of a line of
+   * its own.
+   */
   readonly bare?: { readonly unknown: Unknown; readonly at: number; readonly lead: string };
 }
 
@@ -75,7 +81,8 @@ function shapeOf(
     const least = previous?.opens === 'key' && next?.isItem ? floor - 1 : floor;
     const isChild = next && next.indent >= least;
     if (isChild && (next.indent >= indent || previous?.opens !== 'text')) return like(next);
-    // Of several in a row the last is the value, since nothing says whether they are keys or items.
+    // Of several placeholders in a row, the last is the value and the others become comments, since
+    // nothing says whether they are keys or items.
     if (isChild || !alone) return { kind: 'comment', indent };
     return { kind: 'value', indent: Math.max(indent, floor) };
   }
@@ -106,7 +113,8 @@ function significantLines(text: string): Line[] {
     if (unknown && before === '') {
       lines.push({ ...lineOf(content, indent), bare: { unknown, at: start, lead: '' } });
     } else if (unknown && complete && !isLoneValue(before, lines.at(-1), indent)) {
-      // A trim marker has joined it to the line before, so it must start with a line break.
+      // A trim marker has joined the placeholder to the line before, so what it stands for must
+      // start with a line break.
       const head = lineOf(before, indent);
       const column = complete[1] ? head.column : indent;
       const bare = { unknown, at: start + before.length, lead: `\n${' '.repeat(column)}` };

@@ -1,3 +1,4 @@
+// The value that stands for what we cannot know, and the placeholder that carries it through text.
 import { unknownText } from '../../../common/src/protocol';
 import type { Span } from '../text/spans';
 
@@ -73,7 +74,9 @@ export function unknownThroughout(text: string): Unknown | undefined {
   return text.replace(everyPlaceholder, '').trim() === '' ? unknownInText(text) : undefined;
 }
 
-/** The same for the end of a text, from its last stretch of placeholders on. */
+/**
+ * The unknown that ends a text, if only placeholders and spaces follow it, and the text before it.
+ */
 export function unknownAtEnd(text: string): { unknown: Unknown; before: string } | undefined {
   let found: { unknown: Unknown; before: string } | undefined;
   let end = text.length;

@@ -1,3 +1,4 @@
+// Go's values as the engine holds them, with their types, truth, equality and order.
 import { descend, spend } from './budget';
 import { Unknown, unknownInText, unknownThroughout } from './unknown';
 
@@ -56,7 +57,7 @@ const noFields: ReadonlyMap<string, Value> = new Map();
 
 /** A value of a named Go type: a struct, a time or a version. */
 export abstract class GoObject {
-  /** As Go prints it with `%T`. */
+  /** The name of the type, as Go prints it with `%T`. */
   abstract readonly type: string;
   readonly fields: ReadonlyMap<string, Value> = noFields;
 
@@ -117,13 +118,13 @@ export const stringsOrNil = (items: string[]): Value[] =>
 
 export const isNilList = (list: Value[]): boolean => nilLists.has(list);
 
-/** A list of the same Go type as another. */
+/** Gives `items` the same Go type as another list. */
 export function listLike(model: Value[], items: Value[]): Value[] {
   const type = listTypes.get(model);
   return type ? typedList(type, items) : items;
 }
 
-/** An empty map of the same Go type as another, and as open. */
+/** An empty map of the same Go type as another. It has unknown keys if the other has. */
 export function mapLike(model: ValueMap): ValueMap {
   if (model instanceof OpenMap) return new OpenMap(model.unknown);
   return model instanceof StringMap ? new StringMap() : new Map<string, Value>();
@@ -131,7 +132,7 @@ export function mapLike(model: ValueMap): ValueMap {
 
 export const maxInt = 2n ** 63n - 1n;
 
-/** As Go prints it with `%T`. */
+/** The name of a value's type, as Go prints it with `%T`. */
 export function typeName(value: Value): string {
   if (value === null) return '<nil>';
   if (Array.isArray(value)) return listTypes.get(value) ?? '[]interface {}';
@@ -252,7 +253,7 @@ export function deepEqual(a: Value, b: Value, depth = 0): boolean {
   );
 }
 
-/** A value's type, for a message. The value itself may be a secret. */
+/** Names a value's type for a message, which must not quote the value, as that may be a secret. */
 export function describeType(value: Value): string {
   if (value === null) return 'nil';
   if (value instanceof StringMap) return 'a map of strings (`map[string]string`)';

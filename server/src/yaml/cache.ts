@@ -1,3 +1,5 @@
+// Remembers parsed pieces of YAML by their text, so that an edit parses only the piece that it
+// touched.
 import { parseFastPath } from './fast-path';
 import { parsePiece } from './piece';
 import type { ParsedPiece } from './syntax';
@@ -7,10 +9,14 @@ interface Cached {
   piece: ParsedPiece;
 }
 
-// Two generations: a piece that goes unused from one turn to the next is dropped.
+// The cache has two generations. When they turn over, `young` becomes `old`, and a piece that was
+// not used since the turn before is dropped.
 let young = new Map<string, Cached>();
 let old = new Map<string, Cached>();
-/** Characters since the last turn. */
+/**
+ * The characters that were parsed, and those that were reused, since the generations last turned
+ * over.
+ */
 let parsed = 0;
 let reused = 0;
 
@@ -28,7 +34,8 @@ export function parsePieceCached(slice: string): ParsedPiece {
   if (cached) {
     reused += slice.length;
   } else {
-    // A slice keeps the whole text alive, which would hold on to one version of the file per edit.
+    // In V8 a slice keeps its whole text alive, which would hold on to one version of the file per
+    // edit. So it is copied.
     const text = structuredClone(slice);
     cached = { text, piece: parseFastPath(text) ?? parsePiece(text) };
     parsed += text.length;
@@ -38,7 +45,10 @@ export function parsePieceCached(slice: string): ParsedPiece {
   return cached.piece;
 }
 
-/** Mostly reusing means editing, which leaves garbage. A first load reuses little and leaves none. */
+/**
+ * When most pieces are reused, the user is editing, which leaves stale pieces to drop. A first load
+ * reuses little and leaves none.
+ */
 function isTimeToTurn(): boolean {
   return parsed > mostParsedInTurn || (parsed > leastParsedInTurn && reused > 4 * parsed);
 }

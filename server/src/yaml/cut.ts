@@ -17,7 +17,10 @@ import {
 } from './syntax';
 import { closingOffset, tokenize } from './tokens';
 
-/** A simple text shorter than this is parsed in a millisecond, which is not worth a cache's memory. */
+/**
+ * The fast path parses a text shorter than this in a millisecond, which is not worth a cache's
+ * memory.
+ */
 const smallText = 16_000;
 /** An entry shorter than this is not cut further. */
 const smallEntry = 400;
@@ -59,7 +62,7 @@ function inOnePiece({ roots, faults }: ParsedPiece): CutText {
 interface DocumentText {
   start: number;
   end: number;
-  /** A `---` opens it, so it is a document even if it is empty. */
+  /** Set where a `---` opens it, which makes it a document even if it is empty. */
   marked: boolean;
 }
 
@@ -79,7 +82,10 @@ function documentsOf(text: string): DocumentText[] | undefined {
 
 interface Budget {
   values: number;
-  /** Each may parse all the rest, and after one the text is known to be broken anyway. */
+  /**
+   * How many more attempts to join pieces may fail. Each may parse all the rest of the text, and
+   * after one the text is known to be broken anyway.
+   */
   failedJoins: number;
 }
 
@@ -97,7 +103,7 @@ function parseDocument(text: string, budget: Budget): ParsedPiece {
   return { ...before, faults: [{ ...fault, afterDocument: true }] };
 }
 
-/** Undefined where the text is not a block map or list. */
+/** Parses a block map or list entry by entry. It gives undefined where the text is neither. */
 function parseBlock(text: string, depth: number, budget: Budget): ParsedPiece | undefined {
   const first = firstContent.exec(text);
   if (!first) return undefined;
@@ -200,7 +206,8 @@ function nextSafeCut(
     const end = closingOffset(text, opening);
     if (end === undefined || end <= (cuts[next] ?? 0)) return undefined;
     while ((cuts[next] ?? Infinity) < end) next++;
-    // What is left of that entry may open another. Only its tokens are asked, as it is no whole.
+    // The rest of that entry may open another quote or bracket. It cannot be parsed alone, so only
+    // its tokens are looked at.
     const rest = text.slice(end, cuts[next]);
     const again: number | undefined = reviewTokens(rest, tokenize(rest) ?? []).openAt;
     opening = again === undefined ? undefined : end + again;
@@ -208,7 +215,10 @@ function nextSafeCut(
   return next;
 }
 
-/** A quote that was left open by mistake ends at the next one, and breaks that very line. */
+/**
+ * Whether joining pieces has closed their quote or bracket. A quote that was left open by mistake
+ * ends at the next one instead, and leaves a fault on that very line.
+ */
 function isMended(faults: readonly SyntaxFault[], text: string, opening: number): boolean {
   const end = lineEnd(text, closingOffset(text, opening) ?? opening);
   return faults.every(({ kind, start }) => kind === 'limit' || start > end);

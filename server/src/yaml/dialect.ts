@@ -1,4 +1,5 @@
-// What go-yaml refuses, judged from the tokens: where `yaml` accepts it or names another cause.
+// Finds what go-yaml refuses by looking at the tokens, for the cases where the `yaml` library
+// accepts the text or names another cause.
 import { CST } from 'yaml';
 import { firstActions } from '../template';
 import { complexKey, misplacedTab, mostFaults } from './faults';
@@ -6,7 +7,7 @@ import { lineEnd, syntaxFault, type SyntaxFault } from './syntax';
 import { isClosedQuote, isMarker } from './tokens';
 
 interface TokenReview {
-  /** Each unquoted `{{ }}`. */
+  /** A fault for each unquoted `{{ }}`. */
   templates: SyntaxFault[];
   /** The first other fault. */
   fault?: SyntaxFault;
@@ -14,17 +15,17 @@ interface TokenReview {
   openAt?: number;
 }
 
-/** What lies behind the token at `offset`. */
+/** What the scan has seen before the token at `offset`. */
 interface Scan {
   readonly text: string;
   offset: number;
-  /** The offsets of those still open. */
+  /** The offsets of the brackets that are still open. */
   readonly brackets: number[];
   /** The last token that is no blank and no comment. Empty for an unquoted or block scalar. */
   previous: string;
-  /** Likewise, with a comment on a line of its own counted. */
+  /** The kind of that same token, except that a comment on a line of its own counts too. */
   last: 'plain' | 'comment' | 'other';
-  /** At the start of a line, or after `-` or `?`. */
+  /** Whether a key may start here: at the start of a line, or after `-` or `?`. */
   keyMayStart: boolean;
   hasExplicitKey: boolean;
 }

@@ -1,7 +1,7 @@
-// A short cut for the YAML that most entries are written in: block maps and lists whose scalars
-// and brackets end on their line. It is several times faster than the library, which a command
-// that parses a thousand releases once needs. It judges nothing: at the first thing that it does
-// not know, faults included, it gives up, and the library reads the piece.
+// The fast path for everyday YAML: block maps and lists whose scalars and brackets end on their
+// line. It is several times faster than the `yaml` library, which matters to a command that parses
+// a thousand releases once. It judges nothing: at the first thing that it does not know, faults
+// included, it gives up, and the library reads the piece.
 import { spellingOf } from './scalars';
 import type { Pair, ParsedPiece, ScalarSyntax, YamlSyntax } from './syntax';
 
@@ -20,7 +20,7 @@ const quoted = /"[^"\\\r\n]*"|'[^'\r\n]*'/y;
 const plainInBlock = /(?:[^\s\-?:,[\]{}#&*!|>'"%@`]|-[\w-])(?: *(?:[^\s:#]|:(?=\S)|(?<! )#))*/y;
 const plainInFlow = /(?:[\w$/.+~]|-\w)(?: *(?:[^\s:#,[\]{}?]|:(?=[\w/])))*/y;
 
-/** Undefined where the text needs the library. */
+/** Parses a piece, or gives undefined where the text needs the library. */
 export function parseFastPath(text: string): ParsedPiece | undefined {
   if (text.length > longest || exotic.test(text)) return undefined;
   const reader = new FastPathReader(text);
@@ -40,7 +40,7 @@ class FastPathReader {
     return this.offset === this.text.length;
   }
 
-  /** Says whether that reached another line, or the end. */
+  /** Skips blanks and comments, and says whether that reached another line or the end. */
   skipGap(): boolean {
     const before = this.offset;
     this.offset = this.endOf(gap);
@@ -143,7 +143,7 @@ class FastPathReader {
     return { kind: 'scalar', spelling, anchor, start, end: start + source.length };
   }
 
-  /** -1 at the end, which closes every collection. */
+  /** The current column. It is -1 at the end of the text, which closes every collection. */
   private get column(): number {
     return this.isAtEnd ? -1 : this.offset - this.lineStart;
   }

@@ -1,3 +1,4 @@
+// The limits on a YAML text, and the plain wording of its syntax faults.
 import type { ErrorCode, YAMLError } from 'yaml';
 import { withCommas } from '../template';
 import { lineEnd, syntaxFault, type SyntaxFault } from './syntax';
@@ -11,7 +12,10 @@ export const yamlLimits = {
   values: 600_000,
   /** Values that aliases stand for. */
   aliasedValues: 500_000,
-  /** The same for each value written before them. go-yaml itself gives up at about 100. */
+  /**
+   * Values that aliases may stand for, for each value written before them. go-yaml itself gives up
+   * at about 100.
+   */
   aliasedPerValue: 200,
 } as const;
 
@@ -22,7 +26,7 @@ export const limitMessages = {
   aliasedValues: `Aliases expand too far: the limit is ${withCommas(yamlLimits.aliasedValues)} values, and ${yamlLimits.aliasedPerValue} for each one written.`,
 } as const;
 
-/** A text with more is not read further. */
+/** The most faults that are reported for one text. The rest of it is not read. */
 export const mostFaults = 200;
 
 export const notAKey = 'This line is not a `key: value` pair. Is a colon or indentation missing?';
@@ -89,7 +93,7 @@ function describe({ message }: YAMLError, before: string): string {
   return before.trim() === '' ? misaligned : 'YAML does not expect this here.';
 }
 
-/** The library often points at the blanks before a token. */
+/** The offset of the next word, since the library often points at the blanks before a token. */
 function firstWord(text: string, offset: number): number {
   const blanks = text.slice(offset, offset + 200).search(/\S/);
   return Math.max(0, Math.min(offset + Math.max(blanks, 0), text.trimEnd().length - 1));

@@ -1,3 +1,5 @@
+// Turns the cached syntax tree into nodes: places it in its file, and resolves aliases and merge
+// keys as go-yaml does.
 import type { Range } from '../text/spans';
 import { complexKey, limitMessages, yamlLimits } from './faults';
 import { ListNode, MapNode, ScalarNode, throughAlias } from './node-classes';
@@ -7,20 +9,26 @@ import type { AliasSyntax, ListSyntax, MapSyntax, Shifted, YamlSyntax } from './
 
 interface Anchored {
   node: YamlNode;
-  /** Of the node with its own aliases expanded. */
+  /** The number of values in the node and its depth, with its own aliases expanded. */
   size: number;
   height: number;
 }
 
 type Pieces = readonly Shifted<MapSyntax | ListSyntax>[];
 
-/** Each copies what the ones before it have gathered. */
+/**
+ * The most repeated keys whose values are joined. Each join copies all that the earlier ones have
+ * gathered, so the work grows with their square.
+ */
 const mostJoins = 1000;
 
-/** Makes nodes of syntax: places it in its file, and resolves aliases and merge keys as go-yaml does. */
+/** One linker serves all documents of a text. */
 export class Linker {
   readonly faults: YamlFault[] = [];
-  /** They last from one document to the next. Null while the anchored node is being linked. */
+  /**
+   * The anchors by name, which last from one document to the next. An entry is null while its node
+   * is being linked.
+   */
   private readonly anchors = new Map<string, Anchored | null>();
   private values = 0;
   private aliasedValues = 0;
@@ -122,7 +130,10 @@ export class Linker {
     return [...entries.values()];
   }
 
-  /** What two alternatives for one key hold between them. */
+  /**
+   * Joins the two values of a key that is repeated under unknown conditions, since either may be
+   * the one that helmfile sees.
+   */
   private joined(first: YamlNode, second: YamlNode): YamlNode {
     const { start } = first;
     const end = Math.max(first.end, second.end);
@@ -142,7 +153,7 @@ export class Linker {
     return new MapNode([...entries.values()], first.flow, start, end, this.locate);
   }
 
-  /** Own keys win, then those of the earlier source. */
+  /** Resolves `<<`. The map's own keys win, and then those of the earlier source. */
   private merge(
     entries: Map<string, YamlEntry>,
     { key, value }: YamlEntry,
@@ -224,7 +235,10 @@ export class Linker {
   }
 }
 
-/** Most maps are such, and they are linked at every keystroke, so they get no index. */
+/**
+ * Whether a map is small and has no repeated or merge key. Most maps are such, and they are linked
+ * at every keystroke, so they are spared the index of keys.
+ */
 function hasFewOrdinaryKeys({ pairs }: MapSyntax): boolean {
   if (pairs.length > 12) return false;
   const seen: string[] = [];

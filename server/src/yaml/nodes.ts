@@ -1,3 +1,4 @@
+// The tree that `parseYaml` gives: nodes that know where they are written, and faults.
 import type { Origin } from '../text/spans';
 
 /**

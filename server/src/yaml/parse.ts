@@ -1,3 +1,5 @@
+// The way in to this layer: cuts a text into pieces, parses those that are new, and links them into
+// documents.
 import { parseInPieces } from './cut';
 import { mostFaults } from './faults';
 import { Linker } from './link';
@@ -6,7 +8,7 @@ import { lineEnd, shiftFaults, syntaxFault, type SyntaxFault } from './syntax';
 
 /**
  * Reads YAML as go-yaml v3 does. Pieces of text that were seen before are not parsed again.
- * `mayBeAbsent` tells the text under an unknown condition, where a repeated key holds both values.
+ * Where `isUnderUnknownCondition` gives true, a repeated key holds both of its values.
  */
 export function parseYaml(
   text: string,

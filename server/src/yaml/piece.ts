@@ -1,3 +1,4 @@
+// Parses one piece of text with the `yaml` library, and converts the result to our syntax tree.
 import {
   Composer,
   isAlias,
@@ -55,13 +56,14 @@ export function parsePiece(text: string): ParsedPiece {
   let first = fault;
   const errors = documents.flatMap((document) => document.errors).slice(0, 100);
   for (const other of [...errors.map((error) => faultOf(error, text)), ...conversion.faults]) {
-    // On one line, the review names the cause better than the library does.
+    // Where both are on one line, the fault from `reviewTokens` names the cause better than the
+    // library's.
     if (other && (!first || lineEnd(text, other.start) < first.start)) first = other;
   }
   return { roots, faults: first ? [first] : [], openAt, size: conversion.size };
 }
 
-/** Undefined where the nesting is too deep. */
+/** Builds the library's documents from tokens. It gives undefined where the nesting is too deep. */
 function compose(tokens: readonly string[]): Document.Parsed[] | undefined {
   const parser = new Parser();
   const trees: CST.Token[] = [];

@@ -1,15 +1,22 @@
+// Gives a scalar the type and value that go-yaml would.
 import { resolveScalar } from '../template';
 import type { ScalarStyle } from './nodes';
 import type { Spelling } from './syntax';
 
 type Typed = Pick<Spelling, 'type' | 'value'>;
 
-/** V8 copies a slice up to this length. A longer one would keep its whole text alive. */
+/**
+ * The longest spelling that is shared. V8 copies a slice up to this length, while a longer one
+ * would keep its whole text alive.
+ */
 const longestShared = 12;
 const mostShared = 5000;
 const shared = new Map<string, Spelling>();
 
-/** Of a scalar with no tag. Keys and short values repeat thousands of times, so they are shared. */
+/**
+ * The spelling of a scalar with no tag. Keys and short values repeat thousands of times, so they
+ * are shared.
+ */
 export function spellingOf(text: string, style: ScalarStyle): Spelling {
   if (style !== 'plain') return { text, style, type: 'str', value: text };
   let spelling = shared.get(text);
@@ -32,7 +39,10 @@ function resolvePlain(text: string): Typed {
   return value === null ? { type: 'null', value } : { type: 'timestamp', value: text };
 }
 
-/** What it makes of a scalar with a tag such as `!!int`. Undefined where the two do not fit. */
+/**
+ * What go-yaml makes of a scalar with a tag such as `!!int`. It is undefined where the two do not
+ * fit.
+ */
 export function resolveTagged(text: string, tag: string): Typed | undefined {
   const name = /^tag:yaml\.org,2002:(null|bool|int|float|timestamp|binary)$/.exec(tag)?.[1];
   if (name === undefined) return { type: 'str', value: text };

@@ -3,7 +3,7 @@
 import { CST, Lexer } from 'yaml';
 import { yamlLimits } from './faults';
 
-/** These stand for no text. */
+/** Whether a token is one of the lexer's own markers, which stand for no text. */
 export function isMarker(token: string): boolean {
   return token === CST.SCALAR || token === CST.DOCUMENT || token === CST.FLOW_END;
 }
@@ -32,7 +32,8 @@ interface Budget {
 export function tokenize(text: string): string[] | undefined {
   const budget = { tokens: yamlLimits.tokensInPiece };
   const ranges = new Map<number, RelexedRange>();
-  // Each island is hidden behind a quoted scalar of its length, and the text is lexed again.
+  // Each range that the lexer got wrong is replaced by a quoted scalar of its length, and the text
+  // is lexed again.
   for (let masked = text; budget.tokens > 0;) {
     const result = lexUntilMisread(masked, ranges, budget);
     if (Array.isArray(result)) return budget.tokens > 0 ? result : undefined;
@@ -93,7 +94,10 @@ export function closingOffset(text: string, start: number): number | undefined {
   return lexAlone(text, start, { tokens: yamlLimits.tokensInPiece })?.end;
 }
 
-/** The quoted scalar or flow collection at `start`, unless it never ends. */
+/**
+ * Lexes the quoted scalar or flow collection at `start` by itself. It gives undefined if that never
+ * ends.
+ */
 function lexAlone(text: string, start: number, budget: Budget): RelexedRange | undefined {
   const tokens: string[] = [];
   let end = start;
@@ -114,7 +118,10 @@ function lexAlone(text: string, start: number, budget: Budget): RelexedRange | u
   return undefined;
 }
 
-/** `nextInFlow` is the character after the token's first, and absent outside brackets. */
+/**
+ * Adds a token, changed to what go-yaml would see. `nextInFlow` is the character after the token's
+ * first, and is absent outside brackets.
+ */
 function append(tokens: string[], token: string, first: string, nextInFlow?: string): void {
   if ((first === '-' || first === ':') && token.length === 1 && /[,[\]{}]/.test(nextInFlow ?? '')) {
     // Only a blank makes these two indicators: `[-]` and `[c:]` hold strings.

@@ -1,10 +1,12 @@
+// Decides which results of the last load can be reused. It records what each piece of work asks of
+// the outside, and reuses the result as long as the inputs and the answers are the same.
 import { isDeepStrictEqual } from 'node:util';
 import type { RecordedAnswer, LoadCache, Question, CachedWork } from './load-cache';
 
 export abstract class CachingReader {
   private readonly answers = new Map<string, RecordedAnswer>();
   private work: CachedWork | undefined;
-  /** The last load's counterpart of `work`. */
+  /** What the last load did in place of the current `work`. Its steps are the ones to reuse. */
   private earlier: CachedWork | undefined;
 
   constructor(private readonly parses: LoadCache['parses']) {}
@@ -22,7 +24,9 @@ export abstract class CachingReader {
     return result.value as T;
   }
 
-  /** Caches a step of the current work. `name` tells it from the other steps, as does its order. */
+  /**
+   * Caches a step of the current work. Steps with the same `name` are told apart by their order.
+   */
   step<T>(name: string, inputs: readonly unknown[], compute: () => T): T {
     const { work } = this;
     if (!work) return compute();
@@ -33,7 +37,10 @@ export abstract class CachingReader {
     return step.value as T;
   }
 
-  /** Gives `earlier` if it still holds. Otherwise computes anew, reusing those of its steps that do. */
+  /**
+   * Gives `earlier` if its inputs and answers are unchanged. Otherwise it computes a new result,
+   * and reuses those steps of `earlier` that are unchanged.
+   */
   perform(
     earlier: CachedWork | undefined,
     inputs: readonly unknown[],

@@ -1,19 +1,25 @@
+// The shape of what one load leaves for the next, so that an edit redoes only what it touched.
+// `CachingReader` fills it, and decides what can be reused.
+
 /**
  * What earlier loads of one entry worked out. Each result replaces the one before it in its slot,
  * so editing does not make the cache grow.
  */
 export class LoadCache {
-  /** Results that depend on their inputs alone, and so serve every environment. */
+  /**
+   * Parsed templates and plain YAML, by file and part. They depend on their text alone, and so
+   * serve every environment.
+   */
   readonly parses = new Map<string, CachedResult>();
   readonly environments = new Map<string, EnvironmentCache>();
 }
 
 export interface EnvironmentCache {
-  /** The options that all of it was worked out under. */
+  /** The settings of the load, as JSON. A load with other settings starts a new cache. */
   readonly signature: string;
   /** The last finished load. */
   load?: CachedWork;
-  /** Both by the release's key. */
+  /** The results of `releaseValues` and `releaseFindings`, each by the release's key. */
   readonly releaseValues: Map<string, CachedWork>;
   readonly releaseFindings: Map<string, CachedWork>;
 }
@@ -25,17 +31,20 @@ interface CachedResult {
 
 /** A result, with all that it learnt from outside and the smaller results that it was made of. */
 export interface CachedWork extends CachedResult {
-  /** Absent while empty: there is one piece of work for each release and values file. */
+  /**
+   * What it asked of the disk and the OS. This and `steps` stay absent while empty to save memory,
+   * as there is one piece of work for each release and values file.
+   */
   answers?: Set<RecordedAnswer>;
   steps?: Map<string, CachedWork>;
-  /** It rests on something that its inputs and answers do not show, so it serves once. */
+  /** Set where the result depends on more than its inputs and answers, so it is never reused. */
   isVolatile?: boolean;
 }
 
 export type Question = 'read' | 'stat' | 'list' | 'realPath' | 'variable';
 
 export interface RecordedAnswer {
-  /** The question and its subject in one. */
+  /** The question and its subject, joined to serve as the key of a map. */
   readonly key: string;
   readonly question: Question;
   readonly subject: string;

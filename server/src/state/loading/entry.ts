@@ -1,4 +1,4 @@
-// Which state files `-f` stands for, and the values that the command line hands them.
+// Finds the state files that `-f` stands for, and the values that the command line hands them.
 import { compareText, type ValueMap } from '../../template';
 import { resolvePath } from '../../text/paths';
 import { parseYaml } from '../../yaml';

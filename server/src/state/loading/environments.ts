@@ -1,13 +1,13 @@
-// Which environments an entry has. No helmfile command tells that.
+// Finds out which environments an entry file has. No helmfile command tells that.
 import type { Environment, Load, State } from '../model';
 import { defaultEnvironment, type LoadOptions } from '../model/options';
 import { expandGlob } from '../sources/glob';
 import { load } from './load';
 
 export interface Environments {
-  /** In the order of their declaration. `default` is always among them. */
+  /** The names in the order of their declaration. `default` is always among them. */
   readonly names: readonly string[];
-  /** The same, without a `default` that the workspace does not use. */
+  /** The names to check, which leave out a `default` that the workspace does not use. */
   readonly checked: readonly string[];
   readonly start: string;
 }

@@ -1,4 +1,4 @@
-// The `helmfiles` entries of a state.
+// Reads the `helmfiles` entries of a state: their paths, selectors and values.
 import { parseSelector } from '../../../../common/src/selectors';
 import { entryOf, type YamlNode } from '../../yaml';
 import {

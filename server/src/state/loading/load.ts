@@ -1,4 +1,4 @@
-// The tree of state files that one helmfile command would visit.
+// The way in to this layer: walks the tree of state files that one helmfile command would visit.
 import { isDeepStrictEqual } from 'node:util';
 import type { Unknown } from '../../template';
 import { folderOf } from '../../text/paths';
@@ -22,7 +22,10 @@ import { scopeInputs } from '../values/template-data';
 import { commandLineScope, entryPath, EntryError, stateFilesIn } from './entry';
 import { loadState, numbered } from './state';
 
-/** Far above what real workspaces need. Files that include each other twice over reach them fast. */
+/**
+ * These limits are far above what real workspaces need. Files that each include the next twice
+ * reach them fast.
+ */
 const limits = {
   depth: { what: 'levels of sub-helmfiles', limit: 50 },
   states: { what: 'state files in one load', limit: 3000 },
@@ -49,7 +52,7 @@ export function load(options: LoadOptions): Load {
 
 type Tree = Pick<Load, 'refusal' | 'roots' | 'visits' | 'faults' | 'gaps'>;
 
-/** The way to a state file. */
+/** The includer of a state file, and the `helmfiles` entry that names the file. */
 interface IncludeStep {
   readonly parent: Visit;
   readonly include: Include;
@@ -59,7 +62,10 @@ class Walk {
   private readonly visits: Visit[] = [];
   private readonly faults: Fault[] = [];
   private readonly counts = new Map<string, number>();
-  /** Each attempt at such a file takes as long as the limit allows, so there is only one. */
+  /**
+   * The files that went past a limit. Each attempt at one takes as long as the limit allows, so it
+   * is not visited again.
+   */
   private readonly overLimit = new Set<string>();
   private states = 0;
   private releases = 0;
@@ -126,7 +132,8 @@ class Walk {
     const inheritedSections = via?.include.inherits.length
       ? { parent: via.parent.state, sections: via.include.inherits }
       : undefined;
-    // A file that cannot be read is reported where it is named, and that place moves.
+    // A file that cannot be read is reported where it is named. That place moves with edits, so it
+    // is an input of the cache.
     const place = 'text' in reader.read(file) ? undefined : JSON.stringify(namedAt());
     const inputs = [
       cwd,

@@ -1,4 +1,4 @@
-// The two values of `mergeStrategy`: how the items of one `values` list come together.
+// The two values of `mergeStrategy`, which say how the items of one `values` list are merged.
 import type { ValueMap } from '../../template';
 import type { Reader } from '../sources/reader';
 import { copyEntries, layer, noValues, override, overrideAll } from '../values/merge';
@@ -39,7 +39,10 @@ export class FallbackStack implements Stack {
     this.items = layer(values, this.items);
   }
 
-  /** helmfile merges the two in place, so the scope's values seep into the maps of the items. */
+  /**
+   * helmfile merges the scope's values and the earlier items in place, so the scope's values also
+   * end up in the maps of those items.
+   */
   seenByFile(values: ValueMap): ValueMap {
     const { items } = this;
     const { seen, changed } = this.reader.step('fallback', [values, items], () => {

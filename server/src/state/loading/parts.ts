@@ -1,4 +1,5 @@
-// One part of a state file or base: rendered, parsed, and checked against the key table.
+// Reads one part of a state file or base: renders it, parses it, and checks it against the key
+// table.
 import { closest, distance } from 'fastest-levenshtein';
 import { hasActions, unknownInText, type RenderOptions } from '../../template';
 import { isTemplateName } from '../../text/paths';
@@ -15,7 +16,10 @@ import type { PartText } from '../sources/text-checks';
 import { mergedValues } from '../values/scope';
 import { scopeInputs, stateData } from '../values/template-data';
 
-/** A file with more unknown keys than this is no state file with typos. */
+/**
+ * The most unknown keys for which a misspelling is looked for. A file with more is no state file
+ * with typos.
+ */
 const mostMisspellings = 300;
 
 const droppable = ['releases', 'templates', 'environments', 'repositories', 'bases'];
@@ -65,7 +69,10 @@ export function readPart(
   );
 }
 
-/** Adds the schema's faults, and marks what each mistake hides, so that nothing follows from it. */
+/**
+ * Adds the faults against the key table. What a mistake may have cost is marked as unknown content,
+ * so that no further fault follows from it.
+ */
 function checked(parsed: ParsedSource, { version }: Settings): ParsedSource {
   const { source, brokenSyntax } = parsed;
   const map = source.rendered?.rendering.map;
@@ -100,7 +107,10 @@ function markMisspelt(fault: Exclude<SchemaFault, { kind: 'wrong-type' }>): void
   }
 }
 
-/** What a repeated key holds is left out. A second `name` is usually a release that lost its dash. */
+/**
+ * The parser leaves out what a repeated key holds, so that is unknown content. A second `name` is
+ * usually a release that lost its dash.
+ */
 function markDropped(document: YamlNode, faults: readonly Fault[]): void {
   for (const each of faults) {
     if (each.kind !== 'yaml' || each.fault.kind !== 'duplicate-key') continue;

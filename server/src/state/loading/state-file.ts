@@ -43,15 +43,18 @@ import { expandIncludes, type Expansions } from './includes';
 import { readPart } from './parts';
 import { loadScope } from './state-values';
 
-/** Each part merges all before it, so their number is bounded. */
+/**
+ * The most parts in a state file and its bases. Each is merged with all before it, so the work
+ * grows with their square.
+ */
 const mostParts = 2000;
-/** A base that is named many times adds its items each time. */
+/** The most items in one list. A base that is named many times adds its items each time. */
 const mostItems = 50_000;
 
 export interface LoadedFile {
   readonly spec: Spec;
   readonly scope: EnvironmentScope;
-  /** What `.Values` holds from here on: that of the last part. */
+  /** The scope of the last part, which is what `.Values` holds for the releases. */
   readonly lastScope: EnvironmentScope;
   readonly skipped?: Skip;
 }
@@ -59,9 +62,12 @@ export interface LoadedFile {
 interface StateFileContext {
   readonly findings: Findings;
   readonly expansions: Expansions;
-  /** From the includer or the command line. It beats all that the file declares. */
+  /** The values from the includer or the command line. They beat all that the file declares. */
   readonly given?: EnvironmentScope;
-  /** What the file starts with, and may override: a base gets that of the part that names it. */
+  /**
+   * The values that the file starts with, and may override. A base gets those of the part that
+   * names it.
+   */
   readonly inherited?: EnvironmentScope;
   /** Set for a base: the item that names it. */
   readonly base?: Origin;
@@ -154,7 +160,10 @@ function scopeOfFirstPass(
   return evaluatePart(scratch, file, slice, before, before).scope;
 }
 
-/** `seen` is what its template is given, and `before` what its own values are added to. */
+/**
+ * Loads one part. `seen` is what its template is given, and `before` is what its own values are
+ * added to.
+ */
 function evaluatePart(
   context: StateFileContext,
   file: string,

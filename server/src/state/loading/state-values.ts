@@ -1,4 +1,4 @@
-// State values: the lists under `values` and under the selected environment.
+// Loads state values: the lists under the top-level `values` and under the selected environment.
 import type { Unknown, ValueMap } from '../../template';
 import {
   writtenValue,
@@ -25,7 +25,7 @@ import { emptyScope, layerScopes, mergedValues } from '../values/scope';
 import { scopeInputs, stateData } from '../values/template-data';
 import { FallbackStack, OverrideStack } from './merge-strategies';
 
-/** Under `fallback`, each item is merged with all before it. */
+/** The most items in a list under `fallback`, where each is merged with all before it. */
 const mostFallbacks = 1000;
 
 interface ListOptions {
@@ -33,7 +33,7 @@ interface ListOptions {
   /** What its templates see. */
   readonly scope: EnvironmentScope;
   readonly handler?: Written<string>;
-  /** Earlier items win, and later templates see them. */
+  /** Set under `mergeStrategy: fallback`, where earlier items win and later templates see them. */
   readonly isFallback?: boolean;
 }
 

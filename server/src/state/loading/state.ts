@@ -1,4 +1,4 @@
-// One state file with its bases, from its text to its releases.
+// Builds the `State` of one state file with its bases, from its text to its releases.
 import { unknownInText, Unknown, type ValueMap } from '../../template';
 import { folderOf } from '../../text/paths';
 import type { Origin } from '../../text/spans';
@@ -125,7 +125,7 @@ export function loadState(reader: Reader, request: StateRequest): State {
     lockFile: lock.file,
     lostOverrides: findings.lostOverrides,
     faults: findings.faults,
-    gaps: findings.gaps,
+    gaps: findings.unknownContent,
   };
   specs.set(state, spec);
   return state;
@@ -184,7 +184,7 @@ function buildReleases(
   return unresolved.map(({ release }) => release);
 }
 
-/** The name itself the first time, and then with `#2`, `#3` and so on. */
+/** Makes a name unique: it is unchanged the first time, and then gets `#2`, `#3` and so on. */
 export function numbered(counts: Map<string, number>, name: string): string {
   const count = (counts.get(name) ?? 0) + 1;
   counts.set(name, count);
@@ -227,7 +227,7 @@ function commonLabelsOf(spec: Spec): Map<string, Written<string>> {
   );
 }
 
-/** Keeps the last of each. */
+/** Keeps the last item of each key, where `distinctBy` would keep the first. */
 function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => unknown): T[] {
   return [...new Map(items.map((item) => [keyOf(item), item])).values()];
 }

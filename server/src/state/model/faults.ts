@@ -1,3 +1,5 @@
+// Everything that can be wrong with a load, and the overrides that are silently lost, as plain
+// data.
 import type { SelectorError } from '../../../../common/src/selectors';
 import type { Fault as TemplateFault, ValueMap } from '../../template';
 import type { Origin } from '../../text/spans';
@@ -38,9 +40,12 @@ export type FaultDetail =
       readonly release?: string;
     }
   | { readonly kind: 'schema'; readonly fault: SchemaFault }
-  /** An unquoted action in a file that is not rendered. Its other faults are withheld. */
+  /**
+   * An unquoted action in a file that is not rendered. The file's other faults follow from it, and
+   * are left out.
+   */
   | { readonly kind: 'template-in-plain-yaml'; readonly use: TextUse }
-  // The checks of the raw text. Under a 0.x they stop nothing.
+  // The next three come from helmfile's checks of the raw text. Under a 0.x they stop nothing.
   | {
       readonly kind: 'no-top-level-key';
       readonly cause: 'empty' | 'utf-8-bom' | 'utf-16' | 'other';
@@ -50,7 +55,7 @@ export type FaultDetail =
       readonly key: 'bases' | 'environments';
       readonly releases: Origin;
     }
-  /** At the later of the two keys. */
+  /** The fault is placed at the later of the two keys. */
   | {
       readonly kind: 'environments-with-releases';
       readonly environments: Origin;
@@ -77,9 +82,12 @@ export type FaultDetail =
   /** A key in state values that YAML reads as a number, a boolean or null. */
   | { readonly kind: 'values-key-not-a-string'; readonly key: string }
   | { readonly kind: 'nested-base' }
-  /** At a list in a base's state values, whose dotted `key` an earlier base gives something else. */
+  /**
+   * Placed at a list in a base's state values, where an earlier base has something other than a
+   * list under the same dotted `key`.
+   */
   | { readonly kind: 'bases-clash'; readonly key: string; readonly earlier?: Origin }
-  /** `files` starts and ends with the same one. */
+  /** State files that include each other. `files` starts and ends with the same file. */
   | { readonly kind: 'include-cycle'; readonly files: readonly string[] }
   | { readonly kind: 'selector-syntax'; readonly selector: string; readonly error: SelectorError }
   | { readonly kind: 'selectors-without-path' }
@@ -93,12 +101,12 @@ export type FaultDetail =
       readonly choices: readonly string[];
     }
   | { readonly kind: 'unknown-template'; readonly name: string; readonly known: readonly string[] }
-  /** `names` starts and ends with the same one. */
+  /** Release templates that inherit each other. `names` starts and ends with the same name. */
   | { readonly kind: 'inherit-cycle'; readonly names: readonly string[] }
   | { readonly kind: 'missing-chart'; readonly release: string }
   /** Fields that refer to each other and never settle. */
   | { readonly kind: 'recursive-fields'; readonly release: string }
-  /** `installedTemplate` and its kin gave something that is no boolean. */
+  /** A field such as `installedTemplate` rendered to something that is no boolean. */
   | { readonly kind: 'not-a-boolean'; readonly key: string }
   | {
       readonly kind: 'invalid-condition';
@@ -109,7 +117,10 @@ export type FaultDetail =
       /** The keys that exist beside a missing one. */
       readonly known: readonly string[];
     }
-  /** At the later twin. `list` fails only where both are selected, which `listReleases` works out. */
+  /**
+   * Placed at the later of two releases with one id. `list` fails only where both are selected,
+   * which `listReleases` works out.
+   */
   | { readonly kind: 'duplicate-release'; readonly release: Release; readonly first: Release }
   | {
       readonly kind: 'undefined-need';
@@ -117,9 +128,15 @@ export type FaultDetail =
       readonly id: string;
       readonly written: string;
     }
-  /** At the need that closes it. Each release needs the next, and the last needs the first. */
+  /**
+   * Placed at the need that closes the cycle. Each release needs the next, and the last needs the
+   * first.
+   */
   | { readonly kind: 'need-cycle'; readonly releases: readonly Release[] }
-  /** The lock file has no version of this chart that fits. It counts where the release is selected. */
+  /**
+   * The lock file has no version of this chart that fits. helmfile fails on that only where the
+   * release is selected.
+   */
   | {
       readonly kind: 'not-locked';
       readonly release: Release;
@@ -133,14 +150,14 @@ export type FaultDetail =
 export type ConditionProblem = 'suffix' | 'missing-key' | 'not-a-map';
 export type ChoiceKey = 'mergeStrategy' | 'updateStrategy' | 'except';
 
-/** What a text is to helmfile. */
+/** What helmfile reads a text as, which decides how strictly it is parsed. */
 export type TextUse = 'state' | 'state-values' | 'release-field' | 'release-values' | 'lock';
 
 /** Something written that has no effect, because of how helmfile merges. */
 export type LostOverride = {
-  /** What lost. */
+  /** Where the value that has no effect is written. */
   readonly origin: Origin;
-  /** What is in force. */
+  /** Where the value that is in force is written. */
   readonly winner: Origin;
   readonly key: string;
 } &

@@ -1,3 +1,4 @@
+// The interface through which a load sees the disk, so that this layer does no IO of its own.
 import { resolvePath } from '../../text/paths';
 /**
  * All that the loader knows of the disk. Paths are absolute, with forward slashes. Answers must not
@@ -9,7 +10,7 @@ export interface Files {
   stat(path: string): PathKind;
   /** The names in a folder, in any order. Undefined for anything but a folder that may be read. */
   list(path: string): readonly string[] | undefined;
-  /** With symbolic links resolved, or the path itself where that fails. */
+  /** The path with symbolic links resolved, or the path itself where that fails. */
   realPath(path: string): string;
 }
 
@@ -20,7 +21,7 @@ export interface Files {
 export type PathKind = 'file' | 'folder' | 'special' | 'missing' | 'hidden';
 
 export interface FileText {
-  /** As an editor shows it: decoded, line ends kept, without a byte-order mark. */
+  /** The text as an editor shows it: decoded, with its line ends, and without a byte-order mark. */
   readonly text: string;
   /** Set where the bytes are not plain UTF-8. In `not-utf-8`, each bad byte reads U+FFFD. */
   readonly encoding?: 'utf-8-bom' | 'utf-16' | 'not-utf-8';
@@ -30,7 +31,10 @@ export interface FileProblem {
   readonly problem: Exclude<PathKind, 'file'> | 'unreadable' | 'too-large' | 'link-loop';
 }
 
-/** As a process resolves it from its working folder: `..` leaves the target of a symbolic link. */
+/**
+ * Resolves a path as a process does from its working folder, where `..` leaves the target of a
+ * symbolic link rather than the link.
+ */
 export function resolveFrom(files: Files, folder: string, written: string): string {
   const steps = /^(?:\.\/)*(?:\.\.(?:\/|$))+/.exec(written)?.[0];
   if (steps === undefined) return resolvePath(folder, written);

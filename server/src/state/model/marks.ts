@@ -1,5 +1,7 @@
-// What rendering and checking found out about single nodes, which their readers must know.
-// Few nodes have a mark, and the nodes belong to the parser, so the marks are kept beside them.
+// What is unknown or sensitive about single YAML nodes. Few nodes have such a mark, and the nodes
+// belong to the parser, so the marks are kept in weak maps beside them. There are two ways to be
+// unsure of a node. Under an unknown condition, it is written but helmfile may never see it. With
+// unknown content, a map may hold more than we can see.
 import {
   Unknown,
   unknownInText,
@@ -16,15 +18,18 @@ export const anyKey = '*';
 const entryConditions = new WeakMap<YamlNode, Unknown>();
 const itemConditions = new WeakMap<YamlNode, Unknown>();
 const sensitive = new WeakSet<YamlNode>();
-/** By a map's entries, which its aliases share. */
+/** These are kept by a map's list of entries, because the aliases of the map share that list. */
 const unknownContents = new WeakMap<readonly YamlEntry[], Map<string, Unknown>>();
 
-/** Why an entry's value may be another: it stands under an unknown condition. */
+/**
+ * The unknown condition that the value of a map's entry stands under. The entry may then be absent
+ * or have another value.
+ */
 export function doubtOf(value: YamlNode): Unknown | undefined {
   return entryConditions.get(value);
 }
 
-/** Why an item may be absent from its list. */
+/** The unknown condition that an item of a list stands under. The item may then be absent. */
 export function presenceOf(item: YamlNode): Unknown | undefined {
   return itemConditions.get(item);
 }
@@ -37,7 +42,7 @@ export function markSensitive(node: YamlNode): void {
   sensitive.add(node);
 }
 
-/** Why a map may hold something under `key` that does not show: an unknown, or a mistake. */
+/** Why a map may hold something under `key` that we cannot see: an unknown, or a mistake. */
 export function hidingOf(node: YamlNode, key: string): Unknown | undefined {
   if (node.kind === 'scalar') return unknownInText(node.text);
   const byKey = node.kind === 'map' ? unknownContents.get(node.entries) : undefined;
@@ -61,8 +66,9 @@ export function markRendered(document: YamlNode, text: string, map: SourceMap): 
   const hasSensitive = map.pieces.some((piece) => piece.sensitive);
   if (!hasSensitive && map.unknownRegions.length === 0 && !unknownInText(text)) return;
 
-  // An entry's doubt passes to all that it holds. An item's does not: its fields are certain,
-  // given that it is there at all. `given` is an offset in the nearest item above.
+  // The unknown condition of an entry passes to all that the entry holds. That of an item does not:
+  // its fields are certain, given that it is there at all. `given` is an offset in the nearest item
+  // above.
   const visit = (node: YamlNode, given: number, unknownCondition: Unknown | undefined): void => {
     if (hasSensitive && node.kind !== 'map' && map.isSensitive(node.start, node.end)) {
       sensitive.add(node);
@@ -94,7 +100,10 @@ export function markRendered(document: YamlNode, text: string, map: SourceMap): 
   visit(document, -1, undefined);
 }
 
-/** Where each side of an unknown `if` starts an item, the keys after its `end` go to the last alone. */
+/**
+ * Where each side of an unknown `if` starts an item, YAML gives the keys after its `end` to the
+ * last item alone. The earlier items would get them too, so they have unknown content.
+ */
 function markSharedTails(items: readonly YamlNode[], given: number, map: SourceMap): void {
   let tail: Unknown | undefined;
   for (const item of map.unknownRegions.length > 0 ? items.toReversed() : []) {
@@ -113,14 +122,15 @@ function unknownConditionInText(
   return value.start > key.start ? map.unknownConditionWithin(key.start, value.end) : undefined;
 }
 
-/** Where an item is most certain to be: its first key may be under a condition of its own. */
+/**
+ * The offset that decides whether an item is present. That is its first key that is not under a
+ * condition of its own.
+ */
 function anchorOf(item: YamlNode, given: number, map: SourceMap): number {
   const keys = item.kind === 'map' ? item.entries.filter((entry) => !entry.merged) : [];
   const certain = keys.find(({ key }) => !map.unknownConditionAt(key.start, given));
   return (certain ?? keys[0])?.key.start ?? item.start;
 }
-
-// The unknowns that come from loading, as opposed to those of template functions.
 
 const causes = {
   remote: ['external', 'the file is remote, and helmfile has not fetched it yet'],

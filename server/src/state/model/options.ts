@@ -1,9 +1,10 @@
+// What a load is asked to do: the counterparts of helmfile's flags and variables.
 import type { Variables } from '../../../../common/src/variables';
 import type { LoadCache } from '../caching/load-cache';
 import { isOlderThan } from '../schema';
 import type { Files } from './files';
 
-/** The counterparts of helmfile's flags. One that is absent falls back on its `HELMFILE_*` variable. */
+/** A flag that is absent here falls back on its `HELMFILE_*` variable, as in helmfile. */
 export interface LoadOptions {
   readonly files: Files;
   /** Where helmfile is run from. */
@@ -18,7 +19,10 @@ export interface LoadOptions {
   readonly stateValuesSetString?: readonly string[];
   /** The OS variables that a run would get. Without them, as in Restricted Mode, `env` is unknown. */
   readonly variables?: Variables;
-  /** Such as `1.5.2`. A 0.x renders every state file, twice. Without it, the newest is assumed. */
+  /**
+   * The user's helmfile, such as `1.5.2`. A 0.x renders every state file, twice. Without it, the
+   * newest is assumed.
+   */
   readonly helmfileVersion?: string;
   /** Where helmfile keeps the remote files that it has fetched. */
   readonly cacheFolder?: string;
@@ -30,7 +34,10 @@ export const defaultEnvironment = 'default';
 
 export type Settings = ReturnType<typeof settingsOf>;
 
-/** The options in force, once the `HELMFILE_*` variables have had their say. All plain data. */
+/**
+ * The options in force, with the `HELMFILE_*` variables applied. The result is plain data, so that
+ * its JSON tells whether a cache still applies.
+ */
 export function settingsOf(options: LoadOptions) {
   const variable = (name: string) => options.variables?.[`HELMFILE_${name}`] ?? '';
   const isVersion0 = isOlderThan(options.helmfileVersion, '1.0.0');

@@ -1,3 +1,4 @@
+// A release as helmfile would act on it, after inheritance and release templating.
 import type { UnknownField } from '../../../../common/src/protocol';
 import type { Unknown } from '../../template';
 import type { Origin } from '../../text/spans';
@@ -6,9 +7,11 @@ import type { Rendered, ValuesEntry } from './sources';
 import type { Effective, Fields, Written } from './written';
 
 export interface Release {
-  /** Unique within its load, and unchanged by edits that keep its file and identity. */
+  /**
+   * Identifies the release within its load. It survives edits that keep the release's file and id.
+   */
   readonly key: string;
-  /** helmfile's own: `name`, `namespace/name`, `context/namespace/name` or `context//name`. */
+  /** helmfile's own id: `name`, `namespace/name`, `context/namespace/name` or `context//name`. */
   readonly id: string;
   /** Its item in `releases`. */
   readonly node: YamlNode;
@@ -16,7 +19,7 @@ export interface Release {
   readonly declaration: Origin;
   /** Keys with a scalar value, after `inherit` and before release templating. */
   readonly fields: Fields;
-  /** The items of its list-valued keys, likewise. */
+  /** The items of the keys whose value is a list, at the same stage as `fields`. */
   readonly lists: ReadonlyMap<string, readonly YamlNode[]>;
   /** The templates that its own item names. */
   readonly inherits: readonly Written<string>[];
@@ -25,13 +28,13 @@ export interface Release {
   readonly name: Effective;
   readonly namespace: Effective;
   readonly chart: Effective;
-  /** From the lock file, where one applies. */
+  /** The pinned version where a lock file applies, and else the written one. */
   readonly version: Effective;
   /** The context in its id: the state's override, its own, or that of `helmDefaults`. */
   readonly idContext: Effective;
   /** What Helm is given: `idContext`, else the environment's. */
   readonly kubeContext: Effective;
-  /** As selectors see them, `commonLabels` and the built-in ones included. */
+  /** The labels as selectors see them, `commonLabels` and the built-in ones included. */
   readonly labels: ReadonlyMap<string, Label>;
   readonly condition?: Written<string>;
   readonly enabled: boolean;
@@ -64,13 +67,16 @@ export interface Label extends Effective {
 }
 
 export interface Need {
-  /** After release templating. */
+  /** The item of `needs`, after release templating. */
   readonly written: Written<string>;
   /** The id that helmfile looks for. */
   readonly id: string;
-  /** The releases of the same state with that id: none where it is undefined, two for twins. */
+  /**
+   * The releases of the same state with that id: none where it is undefined, and several where it
+   * is a duplicate.
+   */
   readonly targets: readonly Release[];
-  /** It has no target, but an unknown or an earlier fault may be the reason. */
+  /** Set where the need has no target, but an unknown or an earlier fault may be the reason. */
   readonly undecided: boolean;
 }
 
@@ -83,7 +89,7 @@ export interface ReleaseTemplate {
 export interface Hook {
   readonly node: YamlNode;
   readonly events: readonly Written<string>[];
-  /** As written: helmfile renders these when the hook fires. */
+  /** The command and its arguments are not rendered, as helmfile does that when the hook fires. */
   readonly command?: Written<string>;
   readonly args: readonly Written<string>[];
 }

@@ -1,3 +1,4 @@
+// The texts that a load read, and the paths that led to them.
 import type { Rendering, Template, Unknown, Value, ValueMap } from '../../template';
 import type { Origin, Span } from '../../text/spans';
 import type { YamlNode } from '../../yaml';
@@ -7,26 +8,26 @@ import type { Written } from './written';
 export interface Source {
   /** The stretch of the file that it came from. */
   readonly span: Span;
-  /** What was parsed. */
+  /** The text that was parsed. */
   readonly text: string;
   /** Absent for plain YAML, where `text` is the span's own text. */
   readonly rendered?: Rendered;
   readonly documents: readonly YamlNode[];
 }
 
-/** One run of a template. `traceOf` repeats it with a trace. */
+/** One render of a template. `traceOf` repeats it with a trace. */
 export interface Rendered {
   readonly template: Template;
-  /** What `.` is. */
+  /** The value of `.` in the template. */
   readonly data: Value;
-  /** Where its partials are, and what its paths start from. */
+  /** The folder that holds its partials, and that its relative paths start from. */
   readonly folder: string;
   readonly rendering: Rendering;
 }
 
 /** A slice of a state file or base between `---` lines. */
 export interface Part extends Source {
-  /** Counts from 0 in its own file. */
+  /** Its position among the parts of its own file, from 0. */
   readonly index: number;
   /** For a part of a base, the `bases` item that named it. */
   readonly base?: Origin;
@@ -44,12 +45,17 @@ export interface ValuesFile extends Source {
 export interface PathReference {
   readonly role: PathRole;
   readonly path: Written<string>;
-  /** Absolute; a glob stays a glob. For a remote or unknown path, the text itself. */
+  /**
+   * The absolute path, in which a glob stays a glob. For a remote or unknown path, the text itself.
+   */
   readonly target: string;
-  /** Sorted. Empty where it is missing or cannot be told. */
+  /** The files that it matches, sorted. It is empty where they are missing or unknown. */
   readonly files: readonly string[];
   readonly remote: boolean;
-  /** Set where it cannot be told: a remote file that is not cached, or an unknown path. */
+  /**
+   * Set where the files cannot be told, as for a remote file that is not cached, or an unknown
+   * path.
+   */
   readonly unknown?: Unknown;
 }
 

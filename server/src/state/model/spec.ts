@@ -1,4 +1,5 @@
-// The declarations of a state file, and helmfile's two ways of merging them.
+// The declarations of a state file by top-level key, and helmfile's ways of merging those of its
+// parts, documents and bases.
 import { unknownInText, type Unknown } from '../../template';
 import { entryOf, type YamlEntry, type YamlNode } from '../../yaml';
 import { readBool, readInt, recordAt, stateShape, type RecordShape } from '../schema';
@@ -8,10 +9,10 @@ import type { ValuesEntry } from './sources';
 import type { Environment } from './state';
 import { fieldOf, isNull, itemsOf, writtenItems, writtenKey, WrittenText } from './written';
 
-/** A map with fixed keys. */
+/** A map with fixed keys, split into its scalar fields and its lists. */
 export interface Section {
   readonly fields: Map<string, YamlEntry>;
-  /** Only those with items. */
+  /** Empty lists are left out, because they override nothing. */
   readonly lists: Map<string, { readonly key: YamlNode; readonly items: readonly YamlNode[] }>;
 }
 
@@ -20,12 +21,15 @@ export interface Spec extends Section {
   readonly commonLabels: Map<string, YamlEntry>;
   readonly templates: Map<string, YamlEntry>;
   readonly environments: Map<string, EnvironmentSpec>;
-  /** The top-level keys that may hold more than shows. `anyKey` stands for all. */
+  /**
+   * The top-level keys that may hold more than we can see, each with the reason. `anyKey` stands
+   * for all.
+   */
   readonly unknownContent: Map<string, Unknown>;
 }
 
 export interface EnvironmentSpec extends Environment {
-  /** Why it may have values that do not show. */
+  /** Why the environment may have values that we cannot see. */
   readonly unknownContent?: Unknown;
 }
 
@@ -113,7 +117,7 @@ export function mergeLayer(spec: Spec, layer: Spec, lost: LostOverride[]): void 
   }
 }
 
-/** Fills the gaps of a sub-helmfile from the sections that its entry names under `inherits`. */
+/** Gives a sub-helmfile what it lacks of the sections that its entry names under `inherits`. */
 export function inheritSections(spec: Spec, parent: Spec, names: readonly string[]): void {
   const fill = <T>(own: Map<string, T>, inherited: ReadonlyMap<string, T>) => {
     for (const [key, value] of inherited) if (!own.has(key)) own.set(key, value);
@@ -209,7 +213,7 @@ function mergeSection(
     const earlier = section.lists.get(key);
     const appends = earlier && over === 'base';
     section.lists.set(key, appends ? { ...list, items: [...earlier.items, ...list.items] } : list);
-    // These two have done their work by the end of their own part.
+    // `bases` and `values` take effect within their own part, so replacing them loses nothing.
     if (!earlier || appends || key === 'bases' || key === 'values') continue;
     const repeated = new Set(list.items.map(contentOf));
     const count = earlier.items.filter((item) => !repeated.has(contentOf(item))).length;
@@ -219,7 +223,7 @@ function mergeSection(
   }
 }
 
-/** The same for two nodes that say the same, wherever they are written. */
+/** A text that is equal for two nodes with the same content, wherever they are written. */
 function contentOf(node: YamlNode): string {
   if (node.kind === 'scalar') return JSON.stringify(node.text);
   if (node.kind === 'list') return `[${node.items.map(contentOf).join()}]`;

@@ -1,5 +1,4 @@
-// What helmfile loads, with the origin of every value. All of it is immutable and may be shared
-// between loads. `origin` and `keyOrigin` are often getters, so never spread these objects.
+// A load, the tree of state files that it visits, and what each of them declares.
 import type { Unknown, ValueMap } from '../../template';
 import type { Origin } from '../../text/spans';
 import type { YamlNode } from '../../yaml';
@@ -16,9 +15,9 @@ export interface Load {
   /** Why helmfile would not get as far as a state file, such as a missing `-f`. */
   readonly refusal?: string;
   readonly roots: readonly Visit[];
-  /** All of them, skipped ones too, in helmfile's order for a sync: sub-helmfiles first. */
+  /** Every visit, skipped ones too, in helmfile's order for a sync: sub-helmfiles first. */
   readonly visits: readonly Visit[];
-  /** Those of every state, and those of the tree itself, such as a cycle of includes. */
+  /** The faults of every state, and those of the tree itself, such as a cycle of includes. */
   readonly faults: readonly Fault[];
   readonly gaps: readonly UnknownContent[];
   /** The files whose text was read. */
@@ -33,35 +32,43 @@ export interface Visit {
   /** The parent's `helmfiles` entry that led here. */
   readonly include?: Include;
   readonly children: readonly Visit[];
-  /** Set where an entry on the way here replaces `-l`. Empty selects everything. */
+  /**
+   * Set where a `helmfiles` entry on the way here replaces `-l`. An empty list selects everything.
+   */
   readonly selectors?: readonly Written<string>[];
-  /** Set where an entry on the way here stands under an unknown condition. */
+  /** Set where a `helmfiles` entry on the way here stands under an unknown condition. */
   readonly uncertain?: Unknown;
 }
 
 /** One state file with its bases, under one set of given values. */
 export interface State {
-  /** Unique within its load: the path, with `#2` and so on for a file that is included again. */
+  /**
+   * Identifies the state within its load: the path, with `#2` and so on for a file that is included
+   * again.
+   */
   readonly key: string;
   readonly file: string;
-  /** What its relative paths start from. */
+  /** The folder that its relative paths start from. */
   readonly folder: string;
   /** helmfile's working folder while it handles this file. */
   readonly cwd: string;
   /** Set where helmfile leaves the file out. It then has no releases or includes. */
   readonly skipped?: Skip;
-  /** A fault or an unknown may hide declarations, so the absence of one proves nothing. */
+  /**
+   * Set where a fault or an unknown may keep declarations from us, so the absence of one proves
+   * nothing.
+   */
   readonly incomplete: boolean;
   /** Its own parts and those of its bases, in the order in which they were rendered. */
   readonly parts: readonly Part[];
   readonly bases: readonly PathReference[];
   readonly environment: string;
-  /** The definitions in force after merging. */
+  /** The definitions of environments that are in force after merging. */
   readonly environments: ReadonlyMap<string, Environment>;
   readonly scope: EnvironmentScope;
   /** What `.Values` holds after the last part. */
   readonly values: ValueMap;
-  /** What its `helmfiles` entry or the command line handed it. */
+  /** The state values that its `helmfiles` entry or the command line handed it. */
   readonly givenValues?: ValueMap;
   /** Paths under `values` and under the selected environment, as they were resolved. */
   readonly valuesPaths: readonly PathReference[];
@@ -110,7 +117,7 @@ export interface Skip {
   readonly origin: Origin;
 }
 
-/** An unknown that may hide whole releases or values, such as a remote base. */
+/** An unknown that may stand for whole releases or values, such as a remote base. */
 export interface UnknownContent {
   readonly unknown: Unknown;
   readonly origin: Origin;
@@ -145,7 +152,7 @@ export interface Include {
   readonly values: readonly ValuesEntry[];
   /** Its `values`, merged. Absent where it has none. */
   readonly givenValues?: ValueMap;
-  /** Those of its state's faults that come from its `values`. */
+  /** The faults of the includer that come from this entry's `values`. */
   readonly faults: readonly Fault[];
   readonly uncertain?: Unknown;
 }

@@ -1,3 +1,5 @@
+// Reads the scalars of YAML nodes together with where they are written, and with what is unknown
+// about them.
 import { unknownText } from '../../../../common/src/protocol';
 import { unknownInText, type Unknown } from '../../template';
 import type { Origin } from '../../text/spans';
@@ -10,7 +12,7 @@ export interface Written<T> {
   /** Unknown text reads `<unknown>`. */
   readonly value: T;
   readonly origin: Origin;
-  /** Of its key, where it has one. */
+  /** The origin of its key, where it has one. */
   readonly keyOrigin?: Origin;
   /** The node as parsed, before release templating. */
   readonly node: YamlNode;
@@ -29,7 +31,10 @@ export interface Effective {
   readonly unknown?: Unknown;
 }
 
-/** Origins are getters, since each is a search in a source map and few are ever asked for. */
+/**
+ * A written string. Its origins are getters, since each is a search in a source map and few are
+ * ever asked for.
+ */
 export class WrittenText implements Written<string> {
   readonly value: string;
   readonly unknown: Unknown | undefined;
@@ -53,7 +58,7 @@ export class WrittenText implements Written<string> {
   }
 }
 
-/** A scalar's text, with a placeholder where it is in doubt. */
+/** A scalar's text, or a placeholder where its entry stands under an unknown condition. */
 export function textOf(node: YamlNode | undefined): string | undefined {
   return (node && doubtOf(node)?.placeholder()) ?? readString(node);
 }
@@ -67,7 +72,7 @@ export function writtenKey({ key }: YamlEntry): Written<string> {
   return new WrittenText(key.text, key, key);
 }
 
-/** The items that are strings. */
+/** The scalars among the items of a list, as strings. Nulls are left out. */
 export function writtenItems(items: readonly YamlNode[] = []): Written<string>[] {
   const written: Written<string>[] = [];
   for (const item of items) {
@@ -92,7 +97,10 @@ export function isNull(node: YamlNode): boolean {
 
 export const unset: Effective = { value: '' };
 
-/** `text` may hold placeholders. Without an entry, it came from a flag or is unknown. */
+/**
+ * Makes the effective value of a field from a text that may hold placeholders. Without an entry,
+ * the text came from a flag or is unknown.
+ */
 export function effective(text: string | undefined, entry?: YamlEntry): Effective {
   if (entry) return new WrittenText(text ?? '', entry.value, entry.key);
   if (!text) return unset;

@@ -1,3 +1,4 @@
+// Tells a local chart from one in a repository, and finds its folder as helmfile does.
 import { resolvePath } from '../../text/paths';
 import { fieldOf, resolveFrom, writtenValue, type Load, type Release, type State } from '../model';
 import { Reader } from '../sources/reader';
@@ -8,7 +9,7 @@ export interface LocalChart {
   readonly folder: string;
   /** Undefined where it may not be looked for, as outside the workspace in Restricted Mode. */
   readonly exists: boolean | undefined;
-  /** That of its Chart.yaml. */
+  /** The version in its Chart.yaml. */
   readonly version?: string;
 }
 

@@ -1,8 +1,12 @@
+// Evaluates a release's `condition` against the state values.
 import { OpenMap, unknownOf, type Unknown, type Value, type ValueMap } from '../../template';
 import type { ConditionProblem, Written } from '../model';
 import type { Findings } from '../sources/findings';
 
-/** Whether a `condition` holds in the state values. One that is at fault counts as true. */
+/**
+ * Whether a `condition` holds. One that is reported as a fault counts as true, so that its release
+ * is still checked.
+ */
 export function isEnabled(
   findings: Findings,
   condition: Written<string> | undefined,

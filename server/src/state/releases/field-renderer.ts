@@ -11,7 +11,10 @@ import { releaseData, type StateOverrides, type ReleaseData } from '../values/te
 
 interface Field {
   readonly template: Template;
-  /** The template's offsets are those of its file, since it stands there just as it reads. */
+  /**
+   * Set where the template stands in its file just as it reads, so that its offsets are those of
+   * the file.
+   */
   readonly isVerbatim: boolean;
   readonly text: string;
   readonly origin: Origin;
@@ -26,14 +29,16 @@ export interface ReleaseStage {
 
 export class FieldRenderer {
   private readonly renderer: FolderRenderer;
-  /** A template's fields serve many releases. */
+  /**
+   * Parsed fields by place and text, because the fields of a release template serve many releases.
+   */
   private readonly fields = new Map<string, Field>();
   private isCopy = false;
 
   constructor(
     private readonly findings: Findings,
     private readonly scope: EnvironmentScope,
-    /** `.Values`, which a field may change for all that follow. */
+    /** What `.Values` holds. A field may change it, as with `set`, for all fields that follow. */
     public values: ValueMap,
     private readonly overrides: StateOverrides,
   ) {
@@ -49,7 +54,7 @@ export class FieldRenderer {
     );
   }
 
-  /** The result may hold placeholders. */
+  /** Renders one field. The result may hold placeholders. */
   render(text: string, node: YamlNode, view: ReleaseStage): string {
     if (!hasActions(text)) return text;
     if (this.findings.isOverLimit) return unknownAt('fault', node.origin).placeholder();
@@ -79,7 +84,10 @@ export class FieldRenderer {
     );
   }
 
-  /** The field was escaped or computed, so the fault goes where its text is found, else on all of it. */
+  /**
+   * Places a fault in a field that was escaped or computed, whose offsets are not those of its
+   * file. The fault goes where its text is found, or else on the whole field.
+   */
   private relocate(fault: Fault, { template, text, origin }: Field): Fault {
     if (fault.kind !== 'template' || fault.origin.file !== template.file) return fault;
     const { start, end } = fault.origin;

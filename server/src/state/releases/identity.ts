@@ -1,5 +1,5 @@
-// The fields that `.Release` is made of. They may refer to each other, so helmfile renders them
-// again and again until they stop changing.
+// Renders the fields that `.Release` is made of: the name, namespace, chart, version and labels.
+// They may refer to each other, so helmfile renders them again and again until they stop changing.
 import { hasActions } from '../../template';
 import type { YamlEntry } from '../../yaml';
 import { rawText, textOf, type Effective } from '../model';
@@ -12,7 +12,7 @@ export type IdentityKey = 'name' | 'namespace' | 'chart' | 'version';
 
 const mostRounds = 6;
 
-/** Without one of these, a template cannot get at `.Release`, and one round settles it. */
+/** A template without one of these cannot get at `.Release`, so one round is enough for it. */
 const mayReadRelease = /Release|\.(?!\w)|\$(?!\w)/;
 
 export function renderIdentity(

@@ -1,4 +1,4 @@
-// A release's own item, merged over the templates that it inherits.
+// Merges a release's own item over the templates that it inherits.
 import type { Unknown } from '../../template';
 import { entryOf, type YamlEntry, type YamlNode } from '../../yaml';
 import {
@@ -21,7 +21,7 @@ export interface DeclaredRelease {
   readonly lists: Map<string, readonly YamlNode[]>;
   readonly labels: Map<string, YamlEntry>;
   readonly templates: ReleaseTemplate[];
-  /** The keys that may hold more than shows. `anyKey` stands for all. */
+  /** The keys that may hold more than we can see, each with the reason. `anyKey` stands for all. */
   readonly unknownContent: Map<string, Unknown>;
   /** For each field, the template that first set it. */
   readonly owners: Map<string, ReleaseTemplate>;
@@ -33,7 +33,7 @@ interface Reference {
 }
 
 /**
- * helmfile holds these behind a pointer, and writes an override through it. That changes the
+ * helmfile holds these fields behind a pointer, and writes an override through it. That changes the
  * template itself, for every later release.
  */
 const sharedFields = new Set(
@@ -42,7 +42,10 @@ const sharedFields = new Set(
    waitTemplate verifyTemplate conditionTemplate`.split(/\s+/),
 );
 
-/** Those whose absence something is concluded from. */
+/**
+ * The keys from whose absence something is concluded, so it matters whether they have unknown
+ * content.
+ */
 const watchedKeys = [
   anyKey,
   'inherit',
@@ -58,7 +61,10 @@ const watchedKeys = [
   'values',
 ];
 
-/** A template may name another twice, which doubles the work at each level. */
+/**
+ * The most templates that one release may inherit. A template may name another twice, which doubles
+ * the work at each level.
+ */
 const mostMerges = 100;
 
 const releaseRecord = recordAt(['releases', 0]);
@@ -139,7 +145,10 @@ export class Inheritance {
     return declared;
   }
 
-  /** Reports why a template cannot be inherited. */
+  /**
+   * Undefined if the template can be inherited. Otherwise it reports why not, and gives the unknown
+   * that stands for its fields.
+   */
   private checkInheritable(
     name: Written<string>,
     template: ReleaseTemplate | undefined,

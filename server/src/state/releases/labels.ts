@@ -1,3 +1,4 @@
+// Works out a release's labels from its own, `commonLabels` and the built-in ones.
 import { unknownText } from '../../../../common/src/protocol';
 import { unknownInText, type Unknown } from '../../template';
 import type { Origin } from '../../text/spans';
@@ -8,9 +9,9 @@ import type { Findings } from '../sources/findings';
 interface LabelSources {
   readonly own: ReadonlyMap<string, YamlEntry>;
   readonly common: ReadonlyMap<string, YamlEntry>;
-  /** The values of both, after release templating. */
+  /** The values of the own and the common labels, after release templating. */
   readonly rendered: ReadonlyMap<string, string>;
-  /** Why there may be more. */
+  /** Why there may be more labels than we can see. */
   readonly unknownContent: Unknown | undefined;
   readonly name: Effective;
   readonly namespace: Effective;
@@ -58,7 +59,10 @@ export function labelsOf(findings: Findings, sources: LabelSources): Map<string,
   return labels;
 }
 
-/** The built-in labels do not count: their own fields tell whether they are known. */
+/**
+ * The first unknown among the labels. The built-in ones do not count, as their own fields tell
+ * whether they are known.
+ */
 export function unknownAmong(labels: ReadonlyMap<string, Label>): Unknown | undefined {
   for (const { from, unknown } of labels.values())
     if (unknown && from !== 'built-in') return unknown;

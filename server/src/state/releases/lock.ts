@@ -1,3 +1,4 @@
+// Applies a state file's lock file to the chart versions of its releases.
 import { unknownText } from '../../../../common/src/protocol';
 import { satisfiesConstraint } from '../../../../common/src/version-ranges';
 import type { Unknown } from '../../template';

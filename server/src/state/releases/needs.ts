@@ -1,3 +1,5 @@
+// Release ids, and the resolving of `needs` with its faults: undefined needs, duplicate releases
+// and cycles.
 import { groupBy } from '../../../../common/src/collections';
 import { unknownText } from '../../../../common/src/protocol';
 import {
@@ -32,13 +34,16 @@ export function shortestNeed(dependent: Identity, target: Identity): string {
   return [name, namespaced].find((text) => qualifyNeed(text, dependent) === id) ?? full;
 }
 
-/** A release whose `needs` are yet to be filled in, and those as written. */
+/** A release whose `needs` are yet to be resolved, and those needs as they are written. */
 export interface UnresolvedRelease {
   readonly release: Omit<Release, 'needs'> & { needs: readonly Need[] };
   readonly written: readonly Written<string>[];
 }
 
-/** `isComplete` says that no release of the state is hidden by a fault or an unknown. */
+/**
+ * Fills in the `needs` of a state's releases. `isComplete` says that no fault or unknown keeps a
+ * release of the state from us.
+ */
 export function resolveNeeds(
   findings: Findings,
   all: readonly UnresolvedRelease[],
@@ -93,7 +98,10 @@ function hasUnknownPart(id: string): boolean {
   return id.includes(unknownText);
 }
 
-/** Whether an unknown may yet make one of the releases have an id. The name must fit in any case. */
+/**
+ * Gives a test of whether some release may turn out to have an id, once its unknowns are known. The
+ * name must fit in any case.
+ */
 function existenceTest(releases: readonly Release[]): (id: string) => boolean {
   const names = new Set(releases.map(({ name }) => name.value));
   const namesOfUnknownIds = new Set(
@@ -119,7 +127,10 @@ function piecesOf(
   return [pieces.length > 0 ? pieces.join('/') : dependent.idContext.value, namespace, name];
 }
 
-/** Twins that may be present are usually the two sides of one `if`. */
+/**
+ * Reports releases with the same id. Those under an unknown condition are left out, as they are
+ * usually the two sides of one `if`.
+ */
 function reportDuplicates(findings: Findings, duplicates: readonly Release[]): void {
   const isOn = (release: Release) => release.enabled && !isUnknown(release, 'enabled');
   const certain = duplicates.filter(isCertain);
@@ -136,7 +147,10 @@ function reportDuplicates(findings: Findings, duplicates: readonly Release[]): v
   }
 }
 
-/** A depth-first search without recursion, since a chain of needs may be thousands long. */
+/**
+ * Reports cycles of needs. It searches depth first without recursion, since a chain of needs may be
+ * thousands long.
+ */
 function reportCycles(findings: Findings, releases: readonly Release[]): void {
   const done = new Set<Release>();
   const reported = new Set<Release>();

@@ -1,4 +1,4 @@
-// What a release's values templates are rendered with.
+// Builds the data that a release's values templates are rendered with.
 import { unknownText } from '../../../../common/src/protocol';
 import type { Template, Value, ValueMap } from '../../template';
 import { folderOf } from '../../text/paths';
@@ -9,12 +9,18 @@ import type { TemplateInput } from '../sources/values-files';
 import { copyValues } from '../values/merge';
 import { releaseData, scopeInputs, type StateOverrides } from '../values/template-data';
 
-/** What `.` is in them. Without a release, the fields of `.Release` are empty. */
+/**
+ * What `.` is in a release's values templates. Without a release, the fields of `.Release` are
+ * empty.
+ */
 export function dataOfRelease(state: State, release: Release | undefined): Value {
   return dataOf(state, release, state.scope, state.values);
 }
 
-/** Serves the files of one release in order: what one changes in `.Values`, the next sees. */
+/**
+ * Serves the values files of one release in order, so that each sees what the earlier ones changed
+ * in `.Values`.
+ */
 export class ReleaseInput implements TemplateInput {
   readonly use = 'release-values';
   readonly release: string;

@@ -1,4 +1,5 @@
-// The values that helmfile would hand Helm for one release. Loading a state never needs them.
+// Works out the values that helmfile would hand Helm for one release. Loading a state never needs
+// them, so this is done on demand.
 import type { Value, ValueMap } from '../../template';
 import type { CachedWork } from '../caching/load-cache';
 import {
@@ -42,12 +43,15 @@ import { ReleaseInput } from './release-data';
 
 /** What Helm would be given for one release, apart from the chart's own values. */
 export interface ReleaseValues {
-  /** Merged as Helm merges them, `set` included. `placeOf` tells the origin of each entry. */
+  /**
+   * The values, merged as Helm merges them, `set` included. `placeOf` tells the origin of each
+   * entry.
+   */
   readonly values: ValueMap;
   /** The paths under `values` and `secrets`, and the files of `set`. */
   readonly paths: readonly PathReference[];
   readonly files: readonly ValuesFile[];
-  /** None of these stops `list`. */
+  /** None of these faults stops `list`, which does not read a release's values. */
   readonly faults: readonly Fault[];
 }
 
@@ -66,8 +70,9 @@ export function releaseValues(load: Load, state: State, release: Release): Relea
 }
 
 /**
- * The same without the values, which is small enough to keep for every release and environment.
- * Of the templates, `files` holds only those that `keeps` asks for. It must always answer alike.
+ * As `releaseValues`, but without the values, which makes it small enough to keep for every release
+ * and environment. Of the templates, `files` holds only those that `keeps` asks for. The result is
+ * cached, so `keeps` must always answer alike.
  */
 export function releaseFindings(
   load: Load,

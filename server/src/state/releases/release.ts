@@ -1,4 +1,4 @@
-// From an item of `releases` to the release that helmfile would act on.
+// Builds the release that helmfile would act on from an item of `releases`.
 import type { UnknownField } from '../../../../common/src/protocol';
 import { Unknown, unknownInText } from '../../template';
 import type { Origin } from '../../text/spans';
@@ -37,13 +37,15 @@ export interface ReleaseContext {
   readonly commonLabels: ReadonlyMap<string, YamlEntry>;
   /** Why there may be more common labels. */
   readonly unknownLabels: Unknown | undefined;
-  /** The overrides, from a flag or a top-level key. */
+  /**
+   * The namespace and context that override those of all releases, from a flag or a top-level key.
+   */
   readonly namespace: Effective;
   readonly kubeContext: Effective;
-  /** That of `helmDefaults`, and that of the environment. */
+  /** The context of `helmDefaults`, and that of the environment. */
   readonly defaultContext: Effective;
   readonly environmentContext: Effective;
-  /** Why the whole state may be absent. */
+  /** The unknown condition that the whole state file stands under, if there is one. */
   readonly unknownCondition: Unknown | undefined;
   /** Gives a release its key. */
   readonly keyFor: (id: string) => string;
@@ -214,7 +216,8 @@ function check(
     const origin = version.origin ?? chart.origin ?? declaration;
     findings.report(origin, { kind: 'not-locked', ...detail });
   }
-  // helmfile checks this while it parses, so a template's is not looked at.
+  // helmfile checks `updateStrategy` while it parses the release, so an inherited one is not looked
+  // at.
   const strategy = release.fields.has('updateStrategy') && fieldOf(release.node, 'updateStrategy');
   if (strategy && strategy.value)
     findings.checkChoice('updateStrategy', strategy, updateStrategies);
@@ -234,8 +237,8 @@ export function readHooks(items: readonly YamlNode[] = []): Hook[] {
 const none: readonly never[] = [];
 
 /**
- * A list that takes no more memory than it needs. One that grew item by item has room for sixteen
- * more, and every release holds a dozen lists, most of them empty.
+ * Copies a list so that it takes no more memory than it needs. One that grew item by item has room
+ * for sixteen more, and every release holds a dozen lists, most of them empty.
  */
 export function compact<T>(items: readonly T[]): readonly T[] {
   return items.length === 0 ? none : items.slice();

@@ -20,7 +20,10 @@ import type { DeclaredRelease } from './inherit';
 
 const setKeys = ['setTemplate', 'set', 'setString'];
 
-/** The fields besides those of `.Release`, which see those once they have settled. */
+/**
+ * Renders the fields that are no part of `.Release`. They see `.Release` as it is once it has
+ * stopped changing.
+ */
 export class SecondPass {
   constructor(
     private readonly findings: Findings,
@@ -35,7 +38,9 @@ export class SecondPass {
       .filter((text) => text !== undefined);
   }
 
-  /** Paths are rendered, and inline maps are not. */
+  /**
+   * The items of `values` or `secrets`. helmfile renders their paths, but not their inline maps.
+   */
   entries(key: 'values' | 'secrets'): ValuesEntry[] {
     return this.list(key).map((item) => {
       if (key === 'values') this.checkKeys(item);
@@ -64,7 +69,7 @@ export class SecondPass {
     });
   }
 
-  /** `installedTemplate` and its kin, whose text is read as YAML. */
+  /** Renders a field such as `installedTemplate`, and reads the result as a YAML boolean. */
   boolean(key: string): boolean | Unknown | undefined {
     const written = this.string(this.declared.fields.get(key)?.value);
     if (!written || written.unknown) return written?.unknown;
@@ -74,7 +79,10 @@ export class SecondPass {
     return value ?? true;
   }
 
-  /** helmfile looks no deeper into an inline map, unless the map has such a key itself. */
+  /**
+   * Reports a key of an inline map that is not a string. helmfile looks only at the map's own keys
+   * here.
+   */
   private checkKeys(item: YamlNode): void {
     const key =
       item.kind === 'map' ? item.entries.find(({ key }) => key.type !== 'str')?.key : undefined;

@@ -1,3 +1,5 @@
+// Checks a document against the key table, as the strict decoding of the user's helmfile version
+// would.
 import type { Origin } from '../../text/spans';
 import type { YamlEntry, YamlMap, YamlNode, YamlScalar } from '../../yaml';
 import { optionsOf } from './lookup';
@@ -111,7 +113,10 @@ function scalarFits(node: YamlScalar, shape: Shape): boolean {
   }
 }
 
-/** A null counts as absent, and an unknown may turn out to be anything. */
+/**
+ * Whether a node fits any shape: a null counts as absent, and an unknown may turn out to be
+ * anything.
+ */
 function isOpen(node: YamlNode, walk: Walk): boolean {
   return node.kind === 'scalar' && (node.type === 'null' || walk.isUnknown(node.text));
 }

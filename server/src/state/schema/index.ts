@@ -1,3 +1,5 @@
+// The key table: every key that helmfile allows in a state file, with its type and description.
+// Other layers import from this file only.
 export { checkSchema, isOlderThan, type SchemaFault } from './check';
 export { keyAt, optionsOf, recordAt, shapeAt, type KeyPath } from './lookup';
 export { inheritExceptions, updateStrategies } from './release-keys';

@@ -1,3 +1,4 @@
+// Finds what the key table allows at a place in a state file.
 import type { Key, RecordShape, Shape } from './shape';
 import { stateShape } from './state-keys';
 

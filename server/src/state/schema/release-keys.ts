@@ -1,3 +1,4 @@
+// The keys of a release, which are also those of an entry of `templates`.
 import {
   any,
   bool,

@@ -1,3 +1,4 @@
+// The top-level keys of a state file, and those of repositories, environments and sub-helmfiles.
 import { release } from './release-keys';
 import {
   any,

@@ -1,4 +1,4 @@
-// What `helmfile list --skip-charts` prints, and how it exits.
+// Works out what `helmfile list --skip-charts` prints, and how it exits.
 import { groupBy } from '../../../../common/src/collections';
 import { unknownText, type UnknownField } from '../../../../common/src/protocol';
 import { parseSelector, parseSelectors } from '../../../../common/src/selectors';
@@ -21,7 +21,7 @@ export interface Listing {
   /** 1 where helmfile would fail, and 3 where no release matches. */
   readonly exitCode: 0 | 1 | 3;
   readonly rows: readonly ListRow[];
-  /** Those that helmfile would fail on. */
+  /** The faults that helmfile would fail on. */
   readonly faults: readonly Fault[];
   /** Why it does not exit 0, where no fault in a file is the cause. */
   readonly message?: string;

@@ -1,4 +1,4 @@
-// Which releases a command would act on, given its `-l` flags.
+// Works out which releases a command would act on, given its `-l` flags.
 import { selectorsInForce, type SelectorOverride } from '../../../../common/src/reach';
 import {
   matchSelectors,
@@ -14,18 +14,21 @@ interface SelectedReleases {
   readonly error?: string;
   /** The enabled releases whose labels match. */
   readonly matched: readonly Release[];
-  /** Those that helmfile would act on, which the `selectors` of a `helmfiles` entry can change. */
+  /**
+   * The releases that helmfile would act on. They differ from `matched` where a `helmfiles` entry
+   * has `selectors`.
+   */
   readonly reached: readonly Release[];
-  /** Those for which an unknown leaves it open. */
+  /** The releases for which an unknown leaves it open whether helmfile would act on them. */
   readonly undecided: readonly Release[];
 }
 
 /** A state that a command comes to, and what selects its releases there. */
 export interface ReachedState {
   readonly visit: Visit;
-  /** Undefined where one of them is unknown. */
+  /** The selectors in force there. It is undefined where one of them is unknown. */
   readonly selectors: readonly Selector[] | undefined;
-  /** They are the command's own, and no entry's. */
+  /** Set where the selectors are the command's own, and not those of a `helmfiles` entry. */
   readonly isCommand: boolean;
 }
 
@@ -43,8 +46,8 @@ export function selectReleases(load: Load, texts: readonly string[]): SelectedRe
   const undecided: Release[] = [];
   for (const { visit, selectors: inForce } of statesReached(load, selectors)) {
     for (const release of visit.state.releases) {
-      const verdict = matchRelease(release, inForce);
-      if (verdict !== false) (verdict ? reached : undecided).push(release);
+      const match = matchRelease(release, inForce);
+      if (match !== false) (match ? reached : undecided).push(release);
     }
   }
   return { matched, reached, undecided };
@@ -77,6 +80,6 @@ export function matchRelease(
   selectors: readonly Selector[] | undefined,
 ): SelectorMatch {
   if (!release.enabled) return false;
-  const verdict = selectors && matchSelectors(selectors, release.labels);
-  return verdict && isUnknown(release, 'enabled', 'presence') ? undefined : verdict;
+  const match = selectors && matchSelectors(selectors, release.labels);
+  return match && isUnknown(release, 'enabled', 'presence') ? undefined : match;
 }

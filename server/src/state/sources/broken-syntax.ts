@@ -1,13 +1,17 @@
-// Broken syntax leaves a guess at the document. Knowing how far the guess reaches keeps one mistake
-// from being reported as many, while the mistakes elsewhere still are.
+// Works out which parts of a document can still be trusted after a YAML syntax error. The parser
+// gives its best guess at the rest. Knowing how far that guess reaches keeps one mistake from being
+// reported as many, while mistakes elsewhere still are.
 import type { Unknown } from '../../template';
 import type { YamlFault, YamlNode } from '../../yaml';
 import { anyKey, markUnknownContent, unknownAt } from '../model/marks';
 
 export interface BrokenSyntax {
-  /** In text order. */
+  /** The offsets of the syntax errors, in text order. */
   readonly offsets: readonly number[];
-  /** Nothing after the first can be trusted, as after a bracket that is never closed. */
+  /**
+   * Set where nothing after the first error can be trusted, as after a bracket that is never
+   * closed.
+   */
   readonly reachesEnd: boolean;
   readonly unknown: Unknown;
 }
@@ -18,7 +22,10 @@ interface Piece {
   readonly node?: YamlNode;
 }
 
-/** `excuses` has the unknowns that may be all that is wrong. */
+/**
+ * Undefined if the syntax is sound. `unknownCauses` has, for a fault, the unknown that may be all
+ * that is wrong.
+ */
 export function brokenSyntaxOf(
   text: string,
   faults: readonly YamlFault[],
@@ -39,8 +46,9 @@ export function brokenSyntaxOf(
 }
 
 /**
- * Marks the pieces that hold broken syntax, and gives a test for the offsets that can be trusted:
- * those before the damage, and those in an unbroken piece after it.
+ * Marks the pieces that hold broken syntax as having unknown content. It gives a test for the
+ * offsets that can be trusted: those before the first error, and those in an unbroken piece after
+ * it.
  */
 export function markBrokenPieces(document: YamlNode, text: string, brokenSyntax: BrokenSyntax) {
   const pieces = piecesOf(document);

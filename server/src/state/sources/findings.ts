@@ -1,3 +1,4 @@
+// Collects the faults, files and unknowns that turn up while something is loaded.
 import type { Unknown } from '../../template';
 import type { Origin } from '../../text/spans';
 import type {
@@ -13,7 +14,7 @@ import type {
 } from '../model';
 import type { Reader } from './reader';
 
-/** Collects what turns up while one state file, or one release's values, are loaded. */
+/** One of these serves one state file, or the values of one release. */
 export class Findings {
   readonly parts: Part[] = [];
   readonly references: PathReference[] = [];
@@ -25,10 +26,13 @@ export class Findings {
   private readonly unknownContentByPlace = new Map<string, UnknownContent>();
   private readonly found = new Map<string, Fault>();
 
-  /** `gravest` is the most that a fault here can stop. */
+  /**
+   * `highestStop` is the most that a fault here can stop. A fault that would stop more is lowered
+   * to it.
+   */
   constructor(
     readonly reader: Reader,
-    /** What relative paths start from. */
+    /** The folder that relative paths start from. */
     readonly folder: string,
     private highestStop: Fault['stops'] = 'list',
   ) {}
@@ -37,7 +41,7 @@ export class Findings {
     return [...this.found.values()];
   }
 
-  get gaps(): UnknownContent[] {
+  get unknownContent(): UnknownContent[] {
     return [...this.unknownContentByPlace.values()];
   }
 
@@ -79,7 +83,10 @@ export class Findings {
     this.report(origin, { kind: 'invalid-choice', key, value, choices });
   }
 
-  /** Under an unknown condition, helmfile may never meet the faults that `work` finds. */
+  /**
+   * Runs `work` under an unknown condition, if there is one. helmfile may never meet the faults
+   * found there, so they stop nothing.
+   */
   under<T>(condition: Unknown | undefined, work: () => T): T {
     if (!condition) return work();
     const { highestStop } = this;
@@ -89,7 +96,10 @@ export class Findings {
     return result;
   }
 
-  /** For work on text that is known to be broken, whose faults would only follow from that. */
+  /**
+   * Runs `work` and drops its faults. It is for text that is known to be broken, whose faults would
+   * only follow from that.
+   */
   ignoring<T>(work: () => T): T {
     this.isIgnoring = true;
     const result = work();
@@ -97,7 +107,10 @@ export class Findings {
     return result;
   }
 
-  /** Notes that declarations may be hidden. A mistake that has been reported is no gap. */
+  /**
+   * Notes that there may be declarations that we cannot see. Where a reported mistake is the
+   * reason, the user needs no second note.
+   */
   noteUnknownContent(unknown: Unknown): void {
     this.incomplete = true;
     const origin = unknown.span;
@@ -112,7 +125,7 @@ export function isLimit(fault: Fault): boolean {
 
 const stopOrder = { nothing: 0, run: 1, list: 2 };
 
-/** What tells two faults of one kind at one place apart, as in two turns of a loop. */
+/** What tells two faults of one kind at one place apart, as in two iterations of a loop. */
 function subjectOf(fault: Fault): string {
   switch (fault.kind) {
     case 'yaml':

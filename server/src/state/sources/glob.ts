@@ -1,5 +1,5 @@
-// Go's `filepath.Glob`. Libraries for shell globs differ from it: here `**` is `*`, dotfiles match,
-// and braces are ordinary characters.
+// Expands globs as Go's `filepath.Glob` does. Libraries for shell globs differ from it: here `**`
+// is `*`, dotfiles match, and braces are ordinary characters.
 import { compareText } from '../../template';
 import { resolvePath } from '../../text/paths';
 import { resolveFrom, type Files } from '../model';
@@ -7,7 +7,10 @@ import { resolveFrom, type Files } from '../model';
 /** `*`, or a test of one character. */
 type Token = '*' | ((character: string) => boolean);
 
-/** Far above what a real pattern visits, and reached quickly by one that follows looping links. */
+/**
+ * The most paths that one glob may match. It is far above what a real pattern needs, and one that
+ * follows looping links reaches it quickly.
+ */
 export const mostGlobPaths = 20_000;
 
 export function isGlob(pattern: string): boolean {
@@ -45,7 +48,10 @@ export function expandGlob(
   return [...new Set(paths)].sort(compareText);
 }
 
-/** Goes back only to the last star, so that no pattern takes more than quadratic time. */
+/**
+ * Matches one name. It backtracks only to the last star, so that no pattern takes more than
+ * quadratic time.
+ */
 function matches(tokens: readonly Token[], characters: readonly string[]): boolean {
   let position = 0;
   let star: { position: number; index: number } | undefined;

@@ -1,4 +1,5 @@
-// Text to YAML documents, through a template where there is one.
+// Parses plain or rendered text as YAML, and decides which of the parser's faults helmfile would
+// fail on.
 import { firstActions, unknownInText, type SourceMap, type Unknown } from '../../template';
 import type { Origin, Range } from '../../text/spans';
 import { locateIn, parseYaml, type YamlFault, type YamlNode } from '../../yaml';
@@ -76,7 +77,10 @@ function withFaults(source: Source, found: readonly YamlFault[], use: TextUse): 
   return { source, faults, brokenSyntax: brokenSyntaxOf(source.text, read) };
 }
 
-/** Only in a state file does the parser go on to what follows a document's end. */
+/**
+ * Whether a fault lies after the end of a document. Only in a state file does helmfile read on to
+ * there.
+ */
 function isNeverRead(fault: YamlFault, use: TextUse): boolean {
   return use !== 'state' && fault.kind === 'syntax' && fault.afterDocument === true;
 }
@@ -96,7 +100,10 @@ function faultsThatCount(
   return faults.filter((fault) => fault.start < end && !isAllowed(fault));
 }
 
-/** The unknown that may be all that is wrong: helmfile would have had other text here. */
+/**
+ * The unknown that may be the whole cause of a fault, because helmfile would have had other text
+ * there.
+ */
 function unknownCauseOf(fault: YamlFault, text: string, map: SourceMap): Unknown | undefined {
   if (fault.kind === 'limit') return undefined;
   const own = map.unknownConditionAt(fault.start);

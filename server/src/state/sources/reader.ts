@@ -1,3 +1,4 @@
+// One load's access to files, OS variables and settings.
 import { CachingReader } from '../caching/caching-reader';
 import { LoadCache, type EnvironmentCache, type Question } from '../caching/load-cache';
 import type { FileProblem, Files, FileText, Load, PathKind } from '../model';
@@ -6,8 +7,8 @@ import { settingsOf, type LoadOptions, type Settings } from '../model/options';
 const readers = new WeakMap<Load, Reader>();
 
 /**
- * One load's access to files and variables. It notes what each piece of work asks, so that the next
- * load can reuse the result if it gets the same answers.
+ * Every question goes through `CachingReader`, so that the next load can reuse a result if it gets
+ * the same answers.
  */
 export class Reader extends CachingReader implements Files {
   readonly settings: Settings;

@@ -1,4 +1,4 @@
-// From a path as written to the files behind it.
+// Resolves a path as it is written to the files behind it, and reports those that are missing.
 import type { Unknown } from '../../template';
 import { resolvePath } from '../../text/paths';
 import type { Origin } from '../../text/spans';
@@ -18,7 +18,10 @@ type Target = Pick<PathReference, 'target' | 'files' | 'unknown'>;
 
 const lenientHandlers = ['Warn', 'Info', 'Debug'];
 
-/** Resolves a path, and reports it if it is missing, as gravely as its handler says. */
+/**
+ * Resolves a path. If it is missing, that is reported, and `missingFileHandler` decides whether the
+ * fault stops helmfile.
+ */
 export function resolveReference(
   findings: Findings,
   role: PathRole,
@@ -41,7 +44,10 @@ export function resolveReference(
   return found;
 }
 
-/** Why the content of a reference that led to no file cannot be told. None if it may be left out. */
+/**
+ * Why the content behind a path is unknown, where it led to no file. It is undefined if helmfile
+ * may simply leave the file out.
+ */
 export function unknownContentOfPath(
   reference: PathReference,
   handler?: Written<string>,
@@ -51,7 +57,7 @@ export function unknownContentOfPath(
   return isTolerated(role, handler) ? undefined : unknownAt('fault', path.origin);
 }
 
-/** Reports a file that cannot be read, at the place that names it. */
+/** Reads a file. If it cannot be read, that is reported at the place that names it. */
 export function readText(findings: Findings, file: string, namedAt: Origin): FileText | Unknown {
   const content = findings.reader.read(file);
   if ('text' in content) return content;

@@ -1,10 +1,13 @@
-// Remote files are never fetched, but helmfile may have left them in its cache.
+// Recognises remote addresses, and finds their files in helmfile's cache. Nothing is ever fetched.
 import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
 
 export interface Remote {
   readonly url: URL;
-  /** It names its getter, as in `git::`, or has a scheme that only a getter fetches. */
+  /**
+   * Set where the address names its go-getter, as in `git::`, or has a scheme that only a getter
+   * fetches.
+   */
   readonly usesGetter: boolean;
 }
 
@@ -43,6 +46,7 @@ function cacheKey(source: string, url: URL): string {
   const name = source.replace(/:|\/\/|[/.]/g, (piece) => (piece === ':' ? '' : '_'));
   const query = new URLSearchParams();
   for (const [key, value] of url.searchParams) {
+    // This is helmfile's own test, which the name of its cache folder depends on.
     const isSecret = /token|password|secret|key|signature/i.test(key);
     const digest = () => createHash('sha256').update(value).digest('hex').slice(0, 8);
     if (key !== 'cache') query.append(key, isSecret ? digest() : value);

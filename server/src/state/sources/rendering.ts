@@ -32,7 +32,8 @@ export class FolderRenderer {
 
   render(template: Template, data: Value, options?: RenderOptions): Rendered {
     const { reader, folder } = this;
-    // Reaching a limit takes long, and a values template may serve a thousand releases.
+    // Reaching a limit takes long, and a values template may serve a thousand releases. So a
+    // template that was aborted is not tried again in the same load.
     const earlier = abortedRenders.get(reader)?.get(template);
     if (earlier) {
       reader.markVolatile();
@@ -62,7 +63,7 @@ export class FolderRenderer {
     return this.parsedPartials;
   }
 
-  /** Those of the partials included. */
+  /** The faults of a render, and those of the folder's partials. */
   faults({ rendering }: Rendered, use: TextUse, values: ValueMap, release?: string): Fault[] {
     const own = rendering.faults.map((fault) => this.explained(wrap(fault, use, values, release)));
     return [...this.partialFaults(use, values), ...own];
@@ -72,7 +73,10 @@ export class FolderRenderer {
     return this.partials().flatMap(({ faults }) => faults.map((fault) => wrap(fault, use, values)));
   }
 
-  /** To a template, a device or a loop of links is just another file that is not there. */
+  /**
+   * A template reports a device or a loop of links as a missing file. This names the real problem
+   * instead.
+   */
   private explained(fault: Fault): Fault {
     if (fault.kind !== 'template' || fault.fault.kind !== 'missing-file') return fault;
     const file = resolveFrom(this.reader, this.folder, fault.fault.path);
@@ -130,7 +134,10 @@ export function traceOf(load: Load, rendered: Rendered): Trace {
   return again.rendering.trace ?? { actions: [], expressions: [], reads: [], skipped: [] };
 }
 
-/** `index` counts the parts of the file, and `start` is where this one begins. */
+/**
+ * Parses a template, or reuses the last parse. `index` counts the parts of the file, and `start` is
+ * where this one begins.
+ */
 export function parseTemplate(reader: Reader, text: string, file: string, index = 0, start = 0) {
   return reader.parse(`template ${index} ${file}`, [text, start], () => parse(text, file, start));
 }

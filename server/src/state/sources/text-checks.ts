@@ -20,7 +20,10 @@ export function splitParts(text: string): PartText[] {
   return [...slices, { index: slices.length, start, text: text.slice(start) }];
 }
 
-/** The checks go by lines alone, and know nothing of YAML or of template conditions. */
+/**
+ * Copies helmfile's checks of the order of top-level keys. Like them, it goes by lines alone, and
+ * knows nothing of YAML or of template conditions.
+ */
 export function checkText(file: string, content: FileText): [Origin, FaultDetail][] {
   const { text, encoding } = content;
   const faults: [Origin, FaultDetail][] = [];

@@ -19,13 +19,19 @@ export interface TemplateInput {
   readonly use: ValuesUse;
   /** Its `.Values`. */
   readonly seen: ValueMap;
-  /** All else that `data` is made of, to be compared with `===`. */
+  /** Everything besides `seen` that `data` is made of, for the cache to compare with `===`. */
   readonly inputs: () => readonly unknown[];
   readonly data: () => Value;
   readonly release?: string;
-  /** Set where only faults are wanted. A render that it turns down is not kept, nor its values. */
+  /**
+   * Set where only faults are wanted. A render for which it gives false is dropped with its values,
+   * to save memory.
+   */
   readonly keeps?: (rendered: Rendered) => boolean;
-  /** Told of a template that changed its data, as with `set .Values`. The change is undone. */
+  /**
+   * Called for a template that changed its data, as with `set .Values`. The change has been undone
+   * by then.
+   */
   readonly onChange?: (template: Template) => void;
 }
 
@@ -105,7 +111,10 @@ export function loadHclFile(findings: Findings, file: string, namedAt: Origin): 
   });
 }
 
-/** A layer of which nothing is known. It is the same object in the next load. */
+/**
+ * A layer of values of which nothing is known. It is the same object in the next load, so that the
+ * renders that saw it can be reused.
+ */
 export function unknownLayer(reader: Reader, unknown: Unknown): ValueMap {
   return reader.step('unknown layer', [unknown.placeholder()], () => new OpenMap(unknown));
 }

@@ -1,8 +1,8 @@
-// `a.b[0]=c`, as `--state-values-set` and a release's `set` spell values.
+// Reads assignments such as `a.b[0]=c`, as `--state-values-set` and a release's `set` spell values.
 import { Int64, type Value, type ValueMap } from '../../template';
 import { newTable, type Container, type EntryNodes } from './places';
 
-/** The same as Helm's. */
+/** The highest list index that an assignment may name, as in Helm. */
 const highestIndex = 65_536;
 
 /** The values of the two flags, or why helmfile would refuse them. */
@@ -45,7 +45,10 @@ export function typed(text: string): Value {
   return number !== undefined && BigInt.asIntN(64, number) === number ? new Int64(number) : text;
 }
 
-/** Sets a value in a map made for the purpose. False where the path is empty or blocked. */
+/**
+ * Sets a value by its path, and changes `map` itself. It gives false where the path is empty or
+ * leads through a value of another kind.
+ */
 export function assign(map: ValueMap, path: string, value: Value, nodes?: EntryNodes): boolean {
   const steps = stepsOf(path);
   let container: Container = map;

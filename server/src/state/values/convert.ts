@@ -1,4 +1,4 @@
-// YAML nodes to values.
+// Turns YAML nodes into the values that templates see, and notes where each entry is written.
 import {
   UnknownEntry,
   OpenMap,

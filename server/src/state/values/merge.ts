@@ -19,7 +19,10 @@ interface Rule {
   readonly nullWins: boolean;
   /** Whether an upper list is laid over a lower one item by item, rather than replacing it. */
   readonly patches: (upper: Value[]) => boolean;
-  /** The maps that a series of merges has made so far, which it may go on changing. */
+  /**
+   * The maps that a series of merges has made so far. Nobody else holds them, so they are changed
+   * in place instead of copied.
+   */
   readonly drafts?: Set<ValueMap>;
 }
 
@@ -39,7 +42,10 @@ const effects: Record<UnknownKind, number> = {
 
 const overriding: Rule = { nullWins: true, patches: () => false };
 
-/** Within one `values` list, and as Helm merges a release's values. */
+/**
+ * Merges as helmfile does within one `values` list, and as Helm merges a release's values: the
+ * upper value always wins.
+ */
 export const override = merger(overriding);
 
 /** `override` for a whole list, in time that grows with its size alone. It gives a new object. */
@@ -50,20 +56,25 @@ export function overrideAll(layers: readonly ValueMap[]): ValueMap {
     : layers.reduce((lower, upper) => mergeMaps(lower, upper, rule));
 }
 
-/** Between layers: a null leaves the lower value, and so a list that holds one is a patch. */
+/**
+ * Merges two layers of state values. A null leaves the lower value, and so a list that holds one
+ * patches the lower list.
+ */
 export const layer = merger({ nullWins: false, patches: (list) => list.includes(null) });
 
-/** For `--state-values-set`, whose lists are always patches. */
+/** Merges in `--state-values-set`, whose lists always patch the lower list by index. */
 export const patch = merger({ nullWins: false, patches: () => true });
 
-/** The same maps with every other value unknown. */
+/** A copy with the same maps and keys, in which every other value is unknown. */
 export function withUnknownValues(map: ValueMap, unknown: Unknown): ValueMap {
   return rebuild(map, unknown, (value) =>
     value instanceof Map ? withUnknownValues(value, unknown) : unknown,
   );
 }
 
-/** A layer that may be absent: it can change the keys that it has, and no others. */
+/**
+ * A copy for a layer under an unknown condition. It can change the keys that it has, and no others.
+ */
 export function withUnknownEntries(map: ValueMap, unknown: Unknown): ValueMap {
   return copyEntries(map, () => new UnknownEntry(unknown));
 }
@@ -145,13 +156,18 @@ function patchList(lower: Value[], upper: Value[], rule: Rule): Value[] {
   return list;
 }
 
-/** A value beneath a map that has unknown keys, one of which may be its own. */
+/**
+ * What becomes of a value that lies beneath a map with unknown keys, one of which may be its own.
+ */
 function beneathUnknownKeys(value: Value, unknown: Unknown): Value {
   if (effects[unknown.kind] < Effect.anyValue) return withUnknownKeys(value, unknown);
   return value instanceof Map ? withUnknownValues(value, unknown) : unknown;
 }
 
-/** A value that may have been merged with an unknown one, so that its maps may have more keys. */
+/**
+ * Marks the maps of a value as open, where it may have been merged with an unknown one that has
+ * more keys.
+ */
 function withUnknownKeys(value: Value, unknown: Unknown | undefined): Value {
   if (!unknown || !(value instanceof Map) || effects[unknown.kind] === Effect.thisMap) return value;
   return rebuild(value, unknown, (inner) => withUnknownKeys(inner, unknown));

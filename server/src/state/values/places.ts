@@ -1,5 +1,6 @@
-// State and chart values are the template engine's own maps and lists. Where each entry is written
-// is kept beside them, so that templates read them with no conversion.
+// Remembers where each entry of the state and chart values is written, and whether it may be shown.
+// The values are the template engine's own maps and lists, so that templates read them with no
+// conversion, and their places are kept beside them.
 import { isSecretKey } from '../../../../common/src/secrets';
 import type { Value, ValueMap } from '../../template';
 import type { Origin } from '../../text/spans';
@@ -17,7 +18,10 @@ type NodeTable = Map<string | number, EntryNodes>;
 
 const tables = new WeakMap<Container, NodeTable>();
 
-/** Undefined for a value from the command line, and for one that a template made. */
+/**
+ * Where an entry is written. It is undefined for a value from the command line, and for one that a
+ * template made.
+ */
 export function placeOf(container: Container, key: string | number): Place | undefined {
   const nodes = nodesOf(container, key);
   return nodes && new Place(nodes);
@@ -39,7 +43,7 @@ function nodesOf(container: Container, key: string | number): EntryNodes | undef
   return tables.get(container)?.get(key);
 }
 
-/** Gives a new container its table, which starts as a copy of the model's. */
+/** Gives a new map or list its table of places, which starts as a copy of that of `model`. */
 export function newTable(container: Container, model?: Container): NodeTable {
   const table: NodeTable = new Map(model && tables.get(model));
   tables.set(container, table);
@@ -53,7 +57,10 @@ export function takePlace(target: Container, source: Container, key: string | nu
   else tables.get(target)?.delete(key);
 }
 
-/** Gives an entry of a template's data its place, but only where that makes it sensitive. */
+/**
+ * Marks an entry of a template's data as sensitive if its node is. Other entries get no place,
+ * which saves a table for each release.
+ */
 export function noteSensitive(map: ValueMap, key: string, value: YamlNode | undefined): void {
   if (value && isSensitive(value)) newTable(map, map).set(key, { value });
 }

@@ -1,3 +1,4 @@
+// Combines the layers of state values as the parts and bases of a state file are merged.
 import { Int64, unknownOf, type Value, type ValueMap } from '../../template';
 import type { Origin } from '../../text/spans';
 import type { EnvironmentScope, FaultDetail } from '../model';
@@ -21,7 +22,7 @@ export function layerScopes(
   if (!upper) return lower;
   return {
     name: lower.name,
-    // Here the first stays, though Helm is given that of the last definition.
+    // Templates see the first context that is defined, though Helm is given the last.
     kubeContext: lower.kubeContext || upper.kubeContext,
     defaults: layer(lower.defaults, upper.defaults),
     values: layer(lower.values, upper.values),

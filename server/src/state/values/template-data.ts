@@ -1,3 +1,4 @@
+// Builds what `.` is in helmfile's templates, with the names and types of its Go structs.
 import { StringMap, Struct, type Value, type ValueMap } from '../../template';
 import type { YamlNode } from '../../yaml';
 import type { EnvironmentScope } from '../model';
@@ -12,7 +13,7 @@ export interface ReleaseData {
   readonly version: string;
   readonly kubeContext: string;
   readonly labels: ReadonlyMap<string, string>;
-  /** Where a field, or a label, is written. That tells whether it may be shown. */
+  /** The node that a field or a label is written in, which tells whether its value may be shown. */
   readonly nodeOf: (field: ReleaseField) => YamlNode | undefined;
   readonly nodeOfLabel: (key: string) => YamlNode | undefined;
 }
@@ -27,7 +28,7 @@ const releaseFields = {
   version: 'ChartVersion',
 };
 
-/** The overrides of a whole state file. */
+/** The flags and top-level keys that override a field for all releases of a state file. */
 export interface StateOverrides {
   readonly namespace: string;
   readonly kubeContext: string;
@@ -62,7 +63,7 @@ export function releaseData(
   });
 }
 
-/** What a render that was given this scope depends on. */
+/** The parts of a scope that a render depends on, to be compared with `===` by the cache. */
 export function scopeInputs(scope: EnvironmentScope): unknown[] {
   return [scope.kubeContext, scope.defaults, scope.values, scope.overrides];
 }

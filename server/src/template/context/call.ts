@@ -1,3 +1,4 @@
+// What the implementation of a template function gets besides its arguments.
 import type { Span } from '../../text/spans';
 import { spend } from '../budget';
 import type { Fragment } from '../output';
@@ -22,7 +23,7 @@ export class Call {
     readonly name: string,
     readonly span: Span,
     readonly operands: readonly Operand[],
-    /** Those of the operands, then the piped one. */
+    /** The values of the operands, and then the piped one. */
     readonly values: readonly Value[],
   ) {}
 
@@ -47,7 +48,7 @@ export class Call {
     return this.context.unknown(this.context.sensitivity.mask(reason, this.values), this.span);
   }
 
-  /** A map that the call made, which the template may change freely. */
+  /** Notes a map as made by this call, so that changes to it need not be undone. */
   made<T extends ValueMap>(map: T): T {
     spend(map.size / 2);
     return this.context.mutations.adopt(map);

@@ -1,7 +1,8 @@
+// Records the changes that `set`, `merge` and the like make to maps during a render.
 import type { Unknown } from '../unknown';
 import { UnknownEntry, OpenMap, type Value, type ValueMap } from '../values';
 
-/** Every change that a render makes to a map, so that those to its data can be undone. */
+/** The data of a render is shared with other renders, so changes to it are undone afterwards. */
 export class Mutations {
   private readonly own = new WeakSet<ValueMap>();
   private readonly undoes: (() => void)[] = [];
@@ -39,7 +40,7 @@ export class Mutations {
     Object.assign(Object.setPrototypeOf(map, OpenMap.prototype) as object, { unknown });
   }
 
-  /** Runs what helmfile may not run. What it changed is unknown afterwards. */
+  /** Runs `work` under an unknown condition. The entries that it changed are unknown afterwards. */
   underUnknownCondition<T>(unknown: Unknown, work: () => T): T {
     const outer = this.conditionalChanges;
     const changed: [ValueMap, string][] = (this.conditionalChanges = []);

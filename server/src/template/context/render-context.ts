@@ -1,3 +1,5 @@
+// The state of one render, which the interpreter and the functions share: its place, faults and
+// data.
 import { spanOf, type Origin, type Span } from '../../text/spans';
 import { spend } from '../budget';
 import type { Fault, TemplateFaultDetail } from '../faults';
@@ -10,7 +12,7 @@ import { Mutations } from './mutations';
 import { Sensitivity } from './sensitivity';
 import { Tracer } from './tracer';
 
-/** What one render has found so far, and where it is. */
+/** What one render has found so far, and which action it is running. */
 export class RenderContext {
   readonly mutations = new Mutations();
   readonly sensitivity: Sensitivity;
@@ -24,7 +26,10 @@ export class RenderContext {
   tplCall: Span;
   /** How many unknown conditions are around the action. */
   unknownConditions = 0;
-  /** The strings whose pieces are known. One of a single line is forgotten after its action. */
+  /**
+   * The strings whose source map is known, by their text. A string of one line is only kept as
+   * `latest`, until its action ends.
+   */
   private readonly fragments = new Map<string, Fragment>();
   private latest: Fragment | undefined;
   private hasUnknownRegions = false;
@@ -131,7 +136,7 @@ export class RenderContext {
     return this.fragments.size > 0 ? this.fragments.get(text) : undefined;
   }
 
-  /** Why some of a string's text may be absent. */
+  /** The unknown condition that some of a string's text stands under. */
   unknownConditionIn(value: Value): Unknown | undefined {
     if (!this.hasUnknownRegions || typeof value !== 'string') return undefined;
     return this.fragmentOf(value)?.unknownRegions[0]?.unknown;

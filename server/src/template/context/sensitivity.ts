@@ -1,3 +1,4 @@
+// Tracks which values of a render must never be shown.
 import { secrecyBelow } from '../../../../common/src/secrets';
 import { spend } from '../budget';
 import type { TemplateHost } from '../host';
@@ -10,8 +11,9 @@ type KeyTest = (key: string | number) => boolean;
 const isHarmlessBelowSecret: KeyTest = (key) => secrecyBelow('secret', key) !== 'secret';
 
 /**
- * The scalars of a render that derive from OS variables. They are told by their content, so they
- * stay marked through any variable, list or map; one that merely reads the same is hidden too.
+ * The scalars of a render that derive from OS variables or secrets. They are recognised by their
+ * content, so they stay marked through any variable, list or map. A value that merely reads the
+ * same is masked too.
  */
 export class Sensitivity {
   private readonly scalars = new Set<Value>();
@@ -51,7 +53,10 @@ export class Sensitivity {
     );
   }
 
-  /** The same, but for the entries that the host knows of itself, and so can mask one by one. */
+  /**
+   * As `holds`, but it leaves out the entries that the host knows to be sensitive, and so can mask
+   * one by one.
+   */
   holdsBeyondHost(value: Value, seen = new Set<Value>()): boolean {
     const items = childrenOf(value);
     if (!items) return this.holds(value);
@@ -64,7 +69,7 @@ export class Sensitivity {
     return false;
   }
 
-  /** A message without the sensitive ones among the values that it may quote. */
+  /** Masks those of `values` that are sensitive, wherever a message quotes them. */
   mask(message: string, values: readonly Value[]): string {
     return values.reduce<string>(
       (text, value) =>
@@ -73,7 +78,10 @@ export class Sensitivity {
     );
   }
 
-  /** Visits scalars until `found` says so. */
+  /**
+   * Visits the scalars of a value until `found` gives true, and leaves out the keys that
+   * `isSkipped` names.
+   */
   private walk(
     value: Value,
     seen: Set<object>,

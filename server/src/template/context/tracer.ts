@@ -1,3 +1,4 @@
+// Records the `Trace` of a render while it runs.
 import { spanOf, type Span } from '../../text/spans';
 import { computedFile, type Body } from '../syntax';
 import type { ActionTrace, ExpressionTrace, KeyRead, Trace, Traced } from '../trace';
@@ -5,7 +6,7 @@ import type { Value, ValueMap } from '../values';
 import type { Sensitivity } from './sensitivity';
 import type { VariableScope } from './variable-scope';
 
-/** How many turns of a loop are kept for each place in it. */
+/** How many iterations of a loop are kept for each place in it. */
 const mostIterations = 12;
 
 export class Tracer {
@@ -17,7 +18,7 @@ export class Tracer {
 
   constructor(private readonly sensitivity: Sensitivity) {}
 
-  /** Call it before the action runs. What it gives records the action's value. */
+  /** To be called before an action runs. The function that it gives records the action's value. */
   action(
     span: Span,
     dot: Value,
@@ -59,7 +60,10 @@ export class Tracer {
     return { value, sensitive: this.sensitivity.holdsBeyondHost(value) };
   }
 
-  /** Text that `tpl` got from a computation has no file, and so no place to show anything. */
+  /**
+   * Whether to record this place once more. Text that `tpl` got from a computation has no file, and
+   * so no place to show anything.
+   */
   private admits(kind: string, { file, start, end }: Span): boolean {
     const key = `${kind} ${start} ${end} ${file}`;
     const iterations = this.iterations.get(key) ?? 0;

@@ -1,3 +1,4 @@
+// The `$` variables of a template while it runs.
 import type { Unknown } from '../unknown';
 import type { Value } from '../values';
 
@@ -6,17 +7,17 @@ interface Binding {
   value: Value;
 }
 
-/** The variables of one template or definition while it runs. */
+/** Each template and each call of a definition has a scope of its own. */
 export class VariableScope {
   private readonly bindings: Binding[];
-  /** Those assigned under the innermost unknown condition. */
+  /** The variables that were assigned under the innermost unknown condition. */
   private conditionalChanges: Binding[] | undefined;
 
   constructor(dot: Value) {
     this.bindings = [{ name: '$', value: dot }];
   }
 
-  /** A mark for `release`. */
+  /** The number of variables. `release` takes it to drop those that were declared since. */
   get size(): number {
     return this.bindings.length;
   }
@@ -45,7 +46,9 @@ export class VariableScope {
     return this.bindings;
   }
 
-  /** Runs what helmfile may not run. What it assigned is unknown afterwards. */
+  /**
+   * Runs `work` under an unknown condition. The variables that it assigned are unknown afterwards.
+   */
   underUnknownCondition<T>(unknown: Unknown, work: () => T): T {
     const outer = this.conditionalChanges;
     const assigned: Binding[] = (this.conditionalChanges = []);

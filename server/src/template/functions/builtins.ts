@@ -1,3 +1,4 @@
+// The functions of Go's own `text/template`, such as `index`, `printf` and `eq`.
 import { spend } from '../budget';
 import type { Call } from '../context/call';
 import { TemplateError } from '../faults';
@@ -24,7 +25,7 @@ import {
 } from '../values';
 import { computes, formats, inspects, known, type Functions } from './definition';
 
-/** The evaluator runs `and` and `or` itself, since they may leave arguments unevaluated. */
+/** The interpreter runs `and` and `or` itself, since they may leave arguments unevaluated. */
 const evaluatedLazily = (): Value => {
   throw new TemplateError('it is evaluated one argument at a time');
 };

@@ -1,4 +1,4 @@
-// Hashes, and all that depends on chance.
+// Sprig's hashes and ciphers, and its functions that depend on chance, whose results are unknown.
 import { createDecipheriv, createHash, createPrivateKey, X509Certificate } from 'node:crypto';
 import { spend } from '../budget';
 import type { Call } from '../context/call';

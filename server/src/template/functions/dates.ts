@@ -1,3 +1,4 @@
+// Sprig's functions for times and durations. What reads the clock is unknown.
 import { spend } from '../budget';
 import type { Call } from '../context/call';
 import { TemplateError } from '../faults';

@@ -1,3 +1,4 @@
+// How a template function is declared: its signature, its description, and how it treats unknowns.
 import type { Call } from '../context/call';
 import type { Unknown } from '../unknown';
 import { unknownOf, type Value, type ValueMap } from '../values';
@@ -28,7 +29,7 @@ export function parameterLabel({ name, variadic }: Parameter): string {
  *
  * - `computes`: an unknown anywhere in its arguments makes the result unknown, with no call.
  * - `formats`: it is called with placeholders, and passes them on in its text.
- * - `reshapes`: the same, and it keeps the source map of the text, doubtful lines included.
+ * - `reshapes`: the same, and it keeps the source map of the text, unknown regions included.
  * - `rearranges`: it moves values, unknown or not, between lists and maps.
  * - `inspects`: it picks a value out or asks about one, and makes nothing from its content.
  */
@@ -96,9 +97,9 @@ export function known<T extends Value>(value: T): Exclude<T, Unknown> {
 
 /** Adds Sprig's `must` names, for functions that fail alike under either name. */
 export function withMustForms(functions: Functions): Functions {
-  const twins = Object.entries(functions).map(([name, definition]): [string, TemplateFunction] => [
+  const mustForms = Object.entries(functions).map(([name, definition]): [string, TemplateFunction] => [
     `must${name.charAt(0).toUpperCase()}${name.slice(1)}`,
     definition,
   ]);
-  return { ...functions, ...Object.fromEntries(twins) };
+  return { ...functions, ...Object.fromEntries(mustForms) };
 }

@@ -1,3 +1,4 @@
+// Sprig's functions that make, read and change maps.
 import { descend, spend } from '../budget';
 import type { Call } from '../context/call';
 import { TemplateError } from '../faults';

@@ -1,3 +1,4 @@
+// Sprig's functions for JSON, Base64 and Base32.
 import { spend } from '../budget';
 import { TemplateError } from '../faults';
 import { fromBytes, toBytes } from '../go/bytes';

@@ -1,3 +1,4 @@
+// Sprig's functions over lists.
 import { spend } from '../budget';
 import { checkLimit, TemplateError } from '../faults';
 import { Unknown } from '../unknown';

@@ -1,4 +1,4 @@
-// Defaults, conditions and questions about types.
+// Sprig's functions for defaults, conditions and questions about types.
 import { TemplateError } from '../faults';
 import { Unknown, unknownOfText } from '../unknown';
 import { deepEqual, kindName, truth, typeName, type Value } from '../values';

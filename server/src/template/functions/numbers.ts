@@ -1,3 +1,4 @@
+// Sprig's arithmetic, its conversions to numbers, and its ranges of integers.
 import { spend } from '../budget';
 import { checkLimit, TemplateError } from '../faults';
 import { formatValue } from '../go/format';

@@ -1,3 +1,4 @@
+// Sprig's functions over paths. They work on text alone, and never look at the disk.
 import { posix } from 'node:path';
 import { computes, type Functions, type TemplateFunction } from './definition';
 

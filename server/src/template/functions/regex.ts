@@ -1,4 +1,5 @@
-// Go's regular expressions, which RE2 matches in linear time.
+// Sprig's functions for regular expressions. They use RE2, which has Go's syntax and matches in
+// linear time.
 import { RE2JS, RE2JSSyntaxException, type Matcher } from 're2js';
 import { spend } from '../budget';
 import { checkLimit, TemplateError } from '../faults';

@@ -1,3 +1,4 @@
+// Sprig's functions that trim, indent, quote, split and join text.
 import { spend } from '../budget';
 import type { Call } from '../context/call';
 import { checkLimit, TemplateError } from '../faults';
@@ -173,7 +174,10 @@ function repeat(count: number, text: string): string {
   return text === '' ? '' : text.repeat(count);
 }
 
-/** Letters and digits could be cut out of a placeholder, and would then no longer be one. */
+/**
+ * The unknown in a text, if trimming the affix could cut letters or digits out of its placeholder
+ * and so destroy it.
+ */
 function unknownAtEdge(affix: string, text: string): Value | undefined {
   return /[a-z\d]/.test(affix) ? unknownOf(text) : undefined;
 }

@@ -1,3 +1,4 @@
+// The table of all template functions by name, and their descriptions for the editor.
 import { builtinFunctions } from './builtins';
 import { cryptoFunctions } from './crypto';
 import { dateFunctions } from './dates';
@@ -21,7 +22,7 @@ interface FunctionDescription {
   readonly name: string;
   /** Such as `trunc LENGTH TEXT → string`. A piped value is the last argument. */
   readonly signature: string;
-  /** As they stand in the signature. The last ends in `...` where it may repeat. */
+  /** The parameters as they stand in the signature. The last ends in `...` where it may repeat. */
   readonly parameters: readonly string[];
   readonly description: string;
   /** `Helm` marks those that only chart templates have. */

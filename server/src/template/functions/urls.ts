@@ -1,3 +1,4 @@
+// Sprig's `urlParse` and `urlJoin`.
 import { TemplateError } from '../faults';
 import { formatUrl, normalizeUserinfo, parseUrl } from '../go/url';
 import type { Value } from '../values';

@@ -1,3 +1,4 @@
+// Sprig's `semver` and `semverCompare`, and the version that a template gets from the first.
 import { satisfiesConstraint } from '../../../../common/src/version-ranges';
 import { compareVersions, parseVersion, type Version } from '../../../../common/src/versions';
 import { spend } from '../budget';
@@ -30,8 +31,6 @@ export const versionFunctions: Functions = {
 function malformed(what: string): never {
   throw new TemplateError(`the ${what} is malformed`);
 }
-
-// A version as a template sees it: the value that Sprig's `semver` returns.
 
 export class GoVersion extends GoObject implements Version {
   constructor(

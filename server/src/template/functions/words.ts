@@ -1,4 +1,4 @@
-// Letter case, abbreviation and wrapping.
+// Sprig's functions for letter case, abbreviation and wrapping.
 import { spend } from '../budget';
 import { checkLimit } from '../faults';
 import { byteLength, byteSlice, fromBytes, toBytes } from '../go/bytes';

@@ -1,3 +1,4 @@
+// Prints values as Go's `%v` and `fmt.Sprint` do.
 import { descend, spend } from '../budget';
 import { Unknown } from '../unknown';
 import { GoObject, Int64, OpenMap, sortedKeys, type Value } from '../values';

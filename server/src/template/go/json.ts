@@ -1,3 +1,4 @@
+// Encodes and decodes JSON as Go's `encoding/json` does.
 import { descend, spend } from '../budget';
 import { TemplateError } from '../faults';
 import { Unknown, unknownInText, unknownOfText } from '../unknown';

@@ -1,4 +1,5 @@
-// Go's text for a value, for use outside a render. A value past the limits gives a note instead.
+// Prints values for use outside a render, each within a budget of its own. A value past the limits
+// gives a note instead.
 import { withBudget } from '../budget';
 import { LimitError, TemplateError } from '../faults';
 import type { Value } from '../values';
@@ -9,7 +10,10 @@ import { encodeYaml } from './yaml-encode';
 /** As `%v` prints it. */
 export const formatValue = (value: Value): string => bounded(() => format(value));
 export const toYaml = (value: Value): string => bounded(() => encodeYaml(value));
-/** Without Go's escapes for HTML. Undefined past the limits, and where JSON fails, as on `.inf`. */
+/**
+ * Encodes as JSON without Go's escapes for HTML. It gives undefined past the limits, and where JSON
+ * fails, as on `.inf`.
+ */
 export function toJson(value: Value): string | undefined {
   try {
     return withBudget(() => encodeJson(value, { raw: true }));

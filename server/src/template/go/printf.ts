@@ -1,3 +1,4 @@
+// Go's `fmt.Sprintf`, with its verbs, flags and notes on mistakes.
 import { descend, spend } from '../budget';
 import { Unknown, unknownInText } from '../unknown';
 import { GoObject, Int64, integerOf, isNilList, sortedKeys, typeName, type Value } from '../values';

@@ -1,4 +1,4 @@
-// Go's ways between text and numbers or quoted strings.
+// Converts between text and numbers or quoted strings, as Go's `strconv` does.
 import { spend } from '../budget';
 import { fromBytes, strayByte, toBytes } from './bytes';
 
@@ -8,7 +8,10 @@ const digitPatterns = {
   10: /^\d+$/,
 };
 
-/** With base 0 a prefix gives the base, and underscores may part digits. The range is not checked. */
+/**
+ * As `strconv.ParseInt`, but the range is not checked. With base 0 a prefix gives the base, and
+ * underscores may separate digits.
+ */
 export function parseInteger(text: string, base: 0 | 8 | 10): bigint | undefined {
   const digits = text.replace(/^[+-]/, '');
   if (digits.length > 400 || !digitPatterns[base].test(digits)) return undefined;

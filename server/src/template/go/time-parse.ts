@@ -1,3 +1,4 @@
+// Reads times, durations and the names of zones as Go's `time` package does.
 import {
   fixedZone,
   fractionOf,

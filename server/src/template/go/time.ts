@@ -1,3 +1,4 @@
+// Go's `time.Time` and its zones, and the timestamps of YAML.
 import { GoObject } from '../values';
 import { formatLayout } from './time-layout';
 

@@ -1,3 +1,4 @@
+// Turns a YAML text into values, as helmfile's `fromYaml` does.
 import { descend, spend } from '../budget';
 import { LimitError, TemplateError } from '../faults';
 import type { YamlText, YamlTree } from '../host';

@@ -1,3 +1,4 @@
+// Decides whether an unquoted YAML scalar is a string, a number, a boolean, a time or null.
 import { maxInt, type Value } from '../values';
 import { parseFloat64, parseInteger } from './strconv';
 import { parseTimestamp } from './time';

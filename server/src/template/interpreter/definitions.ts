@@ -1,3 +1,4 @@
+// Finds the `define` blocks that a template can call, in its own file and in the partials.
 import { spend } from '../budget';
 import type { TemplateHost } from '../host';
 import { isBlank } from '../parse/parser';
@@ -31,7 +32,10 @@ export class Definitions {
     return this.bodies;
   }
 
-  /** A syntax error may hide a definition. */
+  /**
+   * Whether a syntax error may have cost a definition, so that a missing one is no fault of its
+   * own.
+   */
   mayBeIncomplete(): boolean {
     return this.all().some(({ faults }) =>
       faults.some(({ kind }) => kind === 'syntax' || kind === 'limit'),

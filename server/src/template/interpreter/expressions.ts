@@ -1,3 +1,4 @@
+// Evaluates the pipeline of an action: its commands, operands, fields and calls.
 import { spanOf, type Span } from '../../text/spans';
 import { spend } from '../budget';
 import { Call, type TemplateRunner } from '../context/call';
@@ -21,7 +22,7 @@ import { invoke } from './invoke';
 const noOperands: readonly Operand[] = [];
 const execution = () => ({ kind: 'execution' }) as const;
 
-/** Works out the values of pipelines. Whatever fails gives an unknown. */
+/** Whatever fails here is reported and gives an unknown, so that the render can go on. */
 export class Expressions {
   constructor(
     private readonly context: RenderContext,
@@ -48,7 +49,10 @@ export class Expressions {
     return value;
   }
 
-  /** Runs what helmfile may not run: its faults are not certain, and its effects are unknown. */
+  /**
+   * Runs `work` under an unknown condition: its faults are not certain, and its effects are
+   * unknown.
+   */
   underUnknownCondition<T>(unknown: Unknown, scope: VariableScope, work: () => T): T {
     spend(10);
     this.context.unknownConditions++;

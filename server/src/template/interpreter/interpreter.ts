@@ -1,3 +1,5 @@
+// Runs the nodes of a template and writes their output. Under an unknown condition, it runs both
+// branches.
 import { spanOf, type Passage, type Span } from '../../text/spans';
 import { spend } from '../budget';
 import type { TemplateRunner } from '../context/call';
@@ -29,7 +31,6 @@ type Jump = { readonly kind: 'break' | 'continue'; readonly unknown?: Unknown } 
 
 const computedTemplates = new TextCache<Template>();
 
-/** Runs the nodes of a template, and writes their output. */
 export class Interpreter implements TemplateRunner {
   private readonly expressions: Expressions;
   private output = new Output();
@@ -242,7 +243,7 @@ export class Interpreter implements TemplateRunner {
     return jump?.kind === 'continue' ? jump : undefined;
   }
 
-  /** Tells whether there were any. */
+  /** Runs the known iterations of a loop, and tells whether there were any. */
   private iterations(node: ControlNode, entries: Iterations['known']): boolean {
     let hasRun = false;
     let mayHaveEnded: Unknown | undefined;
@@ -274,7 +275,7 @@ export class Interpreter implements TemplateRunner {
     return jump;
   }
 
-  /** Runs what helmfile may not run, into an output of its own. */
+  /** Runs `work` under an unknown condition, and gives its output instead of writing it. */
   private underUnknownCondition(unknown: Unknown, work: () => Jump): [Fragment, Jump] {
     const size = this.scope.size;
     const result = this.capture(() =>
@@ -284,7 +285,9 @@ export class Interpreter implements TemplateRunner {
     return result;
   }
 
-  /** Writes what helmfile may not write. */
+  /**
+   * Runs `work` under an unknown condition, and writes its output as a region that may be absent.
+   */
   private writeConditionally(unknown: Unknown, work: () => Jump): Jump {
     const [fragment, jump] = this.underUnknownCondition(unknown, work);
     this.appendUnknownRegion(fragment, unknown);

@@ -1,4 +1,5 @@
-// Checks arguments as Go does before it calls a function.
+// Calls a template function: checks its arguments as Go does, passes on unknowns and sensitivity,
+// and reports its failure.
 import { counted } from '../../../../common/src/wording';
 import { spend } from '../budget';
 import type { Call } from '../context/call';

@@ -1,3 +1,4 @@
+// Lists what a `range` goes through.
 import { spend } from '../budget';
 import type { RenderContext } from '../context/render-context';
 import type { Pipeline } from '../syntax';
@@ -14,7 +15,7 @@ import {
 
 export interface Iterations {
   readonly known: Iterable<readonly [key: Value, item: Value]>;
-  /** Why there may be any number of others. */
+  /** Why there may be any number of further iterations. */
   readonly more?: Unknown | undefined;
 }
 
@@ -42,7 +43,7 @@ function* numbered(items: Value[]): Iterations['known'] {
   for (const [index, item] of items.entries()) yield [BigInt(index), item];
 }
 
-/** The numbers have the type of `model`. */
+/** Counts from 0. The numbers have the Go type of `model`. */
 function* countTo(count: bigint, model: Value): Iterations['known'] {
   for (let index = 0n; index < count; index++)
     yield [index, model instanceof Int64 ? new Int64(index, model.type) : index];

@@ -1,3 +1,4 @@
+// The way in to rendering: runs a parsed template, and gives its text, source map and faults.
 import { spanOf, type Span } from '../../text/spans';
 import { withBudgetOf } from '../budget';
 import { RenderContext } from '../context/render-context';
@@ -21,9 +22,9 @@ export interface Rendering {
   readonly map: SourceMap;
   /** The template's own faults from parsing, then those of running it. */
   readonly faults: readonly Fault[];
-  /** A limit ended the render, and `text` is a single placeholder. */
+  /** Set where a limit ended the render. `text` is then a single placeholder. */
   readonly aborted: boolean;
-  /** It changed a map of its data. */
+  /** Set where the template changed a map of its data. */
   readonly mutated: boolean;
   /** The programs that `exec` and `envExec` would run. */
   readonly programs: readonly { readonly name: string; readonly span: Span }[];

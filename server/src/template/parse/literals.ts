@@ -1,3 +1,4 @@
+// Reads the values of a template's string, character and number literals.
 import { formatFloat, parseFloat64, parseInteger, unquote } from '../go/strconv';
 import { GoObject, maxInt, type Value } from '../values';
 import type { Token } from './lexer';

@@ -1,3 +1,5 @@
+// Parses a template into its tree. It recovers from every mistake, as half-typed text is the normal
+// case.
 import type { Range, Span } from '../../text/spans';
 import { LimitError, limitMessage, limits, type Fault, type TemplateFaultDetail } from '../faults';
 import type {
@@ -14,7 +16,10 @@ import { literalValue } from './literals';
 import { PipelineParser, type EnclosingParser } from './pipeline';
 import { guessRoles, keywordOf, type Keyword, type Roles } from './roles';
 
-/** Always gives a tree. `offset` is where the text starts in its file, as for a later part. */
+/**
+ * Always gives a tree, with the faults in it. `offset` is where the text starts in its file, as for
+ * a later part.
+ */
 export function parse(text: string, file: string, offset = 0): Template {
   try {
     return new Parser(text, file, offset).template();
@@ -63,10 +68,10 @@ class Parser implements EnclosingParser {
   private index = 0;
   private loops = 0;
   private unclosed: number;
-  /** The current action has its syntax error, and gets no second. */
+  /** Set once the current action has a syntax error, so that it gets no second. */
   private reported = false;
   private tooDeep = false;
-  /** The block that was closed last had no `end`. */
+  /** Set where the block that was closed last had no `end`. */
   private lastUnclosed = false;
 
   constructor(

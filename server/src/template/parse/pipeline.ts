@@ -1,3 +1,4 @@
+// Parses what stands inside one action: declarations, commands and operands.
 import type { Range, Span } from '../../text/spans';
 import { limitMessage, limits, type TemplateFaultDetail } from '../faults';
 import { findFunction, isHelmOnly } from '../functions/table';
@@ -27,7 +28,10 @@ export class PipelineParser {
     private readonly enclosing: EnclosingParser,
   ) {}
 
-  /** `subject` is the keyword before it. With `damaged`, its error has been reported already. */
+  /**
+   * `subject` is the keyword before the pipeline. `isReported` says that the action has a syntax
+   * error that was reported already.
+   */
   parse(subject: string | undefined, isReported: boolean): Pipeline {
     const [first] = this.tokens;
     const range = first ? { start: first.start, end: this.tokens.at(-1)?.end ?? 0 } : this.action;
@@ -200,7 +204,7 @@ export class PipelineParser {
     return this.index >= this.tokens.length || this.at(')');
   }
 
-  /** No space parts the next token from the one before. */
+  /** Whether the next token follows the one before with no space between them. */
   private touches(): boolean {
     return this.tokens[this.index]?.start === this.tokens[this.index - 1]?.end;
   }

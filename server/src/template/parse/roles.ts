@@ -11,7 +11,7 @@ export type Keyword = (typeof keywords)[number];
 export interface Roles {
   /** The broken actions that stand for a keyword. */
   readonly guesses: ReadonlyMap<ActionChunk, 'with' | 'else' | 'end'>;
-  /** How many blocks lack an `end` even so. */
+  /** How many blocks still lack an `end` after those guesses. */
   readonly unclosed: number;
 }
 
