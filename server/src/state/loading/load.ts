@@ -50,7 +50,7 @@ export function load(options: LoadOptions): Load {
   return loaded;
 }
 
-type Tree = Pick<Load, 'refusal' | 'roots' | 'visits' | 'faults' | 'gaps'>;
+type Tree = Omit<Load, 'options' | 'environment' | 'files'>;
 
 /** The includer of a state file, and the `helmfiles` entry that names the file. */
 interface IncludeStep {

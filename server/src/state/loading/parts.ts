@@ -49,24 +49,15 @@ export function readPart(
   }
 
   const template = parseTemplate(reader, text, file, index, start);
-  return reader.step(
-    `part ${index} ${file}`,
-    [template, options?.lenient, ...scopeInputs(scope)],
-    () => {
-      const values = mergedValues(scope);
-      const renderer = new FolderRenderer(reader, folder);
-      const rendered = renderer.render(
-        template,
-        stateData(scope, values, settings.namespace),
-        options,
-      );
-      const parsed = checked(parseRendered(rendered, 'state', settings), settings);
-      return {
-        ...parsed,
-        faults: [...renderer.faults(rendered, 'state', values), ...parsed.faults],
-      };
-    },
-  );
+  const inputs = [template, options?.lenient, ...scopeInputs(scope)];
+  return reader.step(`part ${index} ${file}`, inputs, () => {
+    const values = mergedValues(scope);
+    const renderer = new FolderRenderer(reader, folder);
+    const data = stateData(scope, values, settings.namespace);
+    const rendered = renderer.render(template, data, options);
+    const parsed = checked(parseRendered(rendered, 'state', settings), settings);
+    return { ...parsed, faults: [...renderer.faults(rendered, 'state', values), ...parsed.faults] };
+  });
 }
 
 /**

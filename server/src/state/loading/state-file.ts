@@ -131,33 +131,21 @@ function checkRawText(findings: Findings, file: string, content: FileText): void
   }
 }
 
+/** helmfile 0.x renders a part twice, so that it sees its own values. The first pass forgives all. */
 function loadPart(
   context: StateFileContext,
   file: string,
   slice: PartText,
   before: EnvironmentScope,
 ) {
-  const { isVersion0 } = context.findings.reader.settings;
-  const seen = isVersion0 ? scopeOfFirstPass(context, file, slice, before) : before;
-  return evaluatePart(context, file, slice, seen, before);
-}
-
-/** helmfile 0.x renders a part twice, so that it sees its own values. The first pass forgives all. */
-function scopeOfFirstPass(
-  context: StateFileContext,
-  file: string,
-  slice: PartText,
-  before: EnvironmentScope,
-): EnvironmentScope {
-  if (!/^(environments|values|bases):/m.test(slice.text)) return before;
   const { reader, folder } = context.findings;
-  const scratch = {
-    ...context,
-    findings: new Findings(reader, folder),
-    expansions: new Map(),
-    isFirstPass: true,
-  };
-  return evaluatePart(scratch, file, slice, before, before).scope;
+  let seen = before;
+  if (reader.settings.isVersion0 && /^(environments|values|bases):/m.test(slice.text)) {
+    const findings = new Findings(reader, folder);
+    const scratch = { ...context, findings, expansions: new Map(), isFirstPass: true };
+    seen = evaluatePart(scratch, file, slice, before, before).scope;
+  }
+  return evaluatePart(context, file, slice, seen, before);
 }
 
 /**

@@ -79,19 +79,10 @@ export function loadState(reader: Reader, request: StateRequest): State {
   const repositories = listIn(spec, 'repositories').map(readRepository);
   const includes = readIncludes(findings, spec, expansions);
   const inheritance = new Inheritance(findings, spec);
-  const lock = new Lock(
-    findings,
-    file,
-    writtenValue(spec.fields.get('lockFilePath')),
-    repositories,
-  );
-  const releases = buildReleases(
-    spec,
-    scope,
-    values,
-    { findings, inheritance, lock, unknownCondition, ...overrides },
-    key,
-  );
+  const lockPath = writtenValue(spec.fields.get('lockFilePath'));
+  const lock = new Lock(findings, file, lockPath, repositories);
+  const shared = { findings, inheritance, lock, unknownCondition, ...overrides };
+  const releases = buildReleases(spec, scope, values, shared, key);
 
   const references = uniqueBy(findings.references, ({ path }) => path.node);
   const state: State = {

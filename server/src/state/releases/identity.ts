@@ -38,11 +38,10 @@ export function renderIdentity(
   });
 
   const written = stage(textUnder, texts);
-  const hasLabelTemplates = someText(texts.values(), hasActions);
+  const labelTemplates = [...texts.values()].filter(hasActions);
   const readsRelease = (text: string) => hasActions(text) && mayReadRelease.test(text);
-  const repeats =
-    someText([written.name, written.chart, written.namespace, written.version], readsRelease) ||
-    (hasLabelTemplates && someText(texts.values(), readsRelease));
+  const { name, chart, namespace, version } = written;
+  const repeats = [name, chart, namespace, version, ...labelTemplates].some(readsRelease);
 
   let view: ReleaseStage = { release: written, renders: [] };
   for (let round = 0; round < mostRounds; round++) {
@@ -51,7 +50,7 @@ export function renderIdentity(
       entry ? renderer.render(text, entry.value, before) : text;
     const release = stage(
       (key) => render(written[key], fields.get(key)).trim(),
-      hasLabelTemplates
+      labelTemplates.length > 0
         ? new Map([...texts].map(([key, text]) => [key, render(text, labels.get(key))]))
         : texts,
     );
@@ -60,11 +59,6 @@ export function renderIdentity(
     view = { release, renders: [] };
   }
   return { view, isSettled: false };
-}
-
-function someText(texts: Iterable<string>, test: (text: string) => boolean): boolean {
-  for (const text of texts) if (test(text)) return true;
-  return false;
 }
 
 function isSame(first: ReleaseData, second: ReleaseData): boolean {

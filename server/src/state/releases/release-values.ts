@@ -60,12 +60,8 @@ export function releaseValues(load: Load, state: State, release: Release): Relea
   return cached(reader, reader.cache.releaseValues, release, () => {
     const { findings, layers } = evaluate(reader, state, release);
     const values = release.set.reduce(applySet, overrideAll(layers));
-    return {
-      values,
-      paths: findings.references,
-      files: findings.valuesFiles,
-      faults: findings.faults,
-    };
+    const { references, valuesFiles, faults } = findings;
+    return { values, paths: references, files: valuesFiles, faults };
   });
 }
 

@@ -65,11 +65,7 @@ export function statesReached(load: Load, command: readonly Selector[]): Reached
     const selectors = selectorsInForce(command, overrides);
     if (!selectors) return;
     for (const child of visit.children) enter(child, overrides);
-    reached.push({
-      visit,
-      selectors: isKnown ? selectors : undefined,
-      isCommand: own === undefined,
-    });
+    reached.push({ visit, selectors: isKnown ? selectors : undefined, isCommand: !own });
   };
   for (const root of load.roots) enter(root, []);
   return reached;

@@ -30,12 +30,12 @@ export function resolveReference(
 ): PathReference {
   const remote = path.unknown ? undefined : parseRemote(path.value);
   const reference = { role, path, remote: remote !== undefined, target: path.value, files: [] };
-  const found = path.unknown
-    ? { ...reference, unknown: path.unknown }
-    : {
-        ...reference,
-        ...(remote ? findCached(findings, reference, remote) : findLocal(findings, reference)),
-      };
+  const find = () =>
+    remote ? findCached(findings, reference, remote) : findLocal(findings, reference);
+  const found: PathReference = {
+    ...reference,
+    ...(path.unknown ? { unknown: path.unknown } : find()),
+  };
   findings.references.push(found);
   if (found.files.length === 0 && !found.unknown) {
     const stops = isTolerated(role, handler) ? 'nothing' : 'list';

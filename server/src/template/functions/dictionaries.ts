@@ -116,14 +116,11 @@ export const dictionaryFunctions: Functions = {
 
 export function deepCopy(value: Value, call: Call, depth = 0): Value {
   descend(depth);
-  if (Array.isArray(value) && !isNilList(value))
-    return listLike(
-      value,
-      value.map((item) => deepCopy(item, call, depth + 1)),
-    );
+  const inner = (item: Value) => deepCopy(item, call, depth + 1);
+  if (Array.isArray(value) && !isNilList(value)) return listLike(value, value.map(inner));
   if (!(value instanceof Map)) return value;
   const copy = call.made(mapLike(value));
-  for (const [key, item] of value) copy.set(key, deepCopy(item, call, depth + 1));
+  for (const [key, item] of value) copy.set(key, inner(item));
   return copy;
 }
 
