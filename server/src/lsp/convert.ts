@@ -19,6 +19,10 @@ export class Uris {
     return /^file:/i.test(uri) ? normalizePath(URI.parse(uri).fsPath, this.platform) : undefined;
   }
 
+  toFiles(items: readonly { uri: string }[]): string[] {
+    return items.flatMap(({ uri }) => this.toFile(uri) ?? []);
+  }
+
   fromFile(file: string): string {
     return this.spellings.get(file) ?? URI.file(file).toString();
   }

@@ -16,8 +16,7 @@ const rechecksPerSearch = 10;
 
 export function initialFolders(params: InitializeParams, uris: Uris): string[] {
   const { workspaceFolders, rootUri, rootPath } = params;
-  if (workspaceFolders?.length)
-    return workspaceFolders.flatMap(({ uri }) => uris.toFile(uri) ?? []);
+  if (workspaceFolders?.length) return uris.toFiles(workspaceFolders);
   const root = rootUri ? uris.toFile(rootUri) : rootPath && normalizePath(rootPath);
   return root ? [root] : [];
 }
@@ -27,11 +26,10 @@ export function followFolders(
   initial: string[],
 ): void {
   const folders = new Set(initial);
-  const paths = (list: { uri: string }[]) => list.flatMap(({ uri }) => uris.toFile(uri) ?? []);
   service.setFolders(initial);
   connection.onNotification(DidChangeWorkspaceFoldersNotification.type, ({ event }) => {
-    for (const folder of paths(event.removed)) folders.delete(folder);
-    for (const folder of paths(event.added)) folders.add(folder);
+    for (const folder of uris.toFiles(event.removed)) folders.delete(folder);
+    for (const folder of uris.toFiles(event.added)) folders.add(folder);
     service.setFolders([...folders]);
   });
 }
@@ -60,9 +58,7 @@ export function followDocuments(server: ServerContext, recheckDisk: () => void):
 /** Has the client watch the disk, and polls it where the client cannot. */
 export function followDisk({ connection, capabilities, service, uris }: ServerContext) {
   let timer: NodeJS.Timeout | undefined;
-  connection.onDidChangeWatchedFiles(({ changes }) =>
-    service.filesChanged(changes.flatMap(({ uri }) => uris.toFile(uri) ?? [])),
-  );
+  connection.onDidChangeWatchedFiles(({ changes }) => service.filesChanged(uris.toFiles(changes)));
 
   async function clientWatches(): Promise<boolean> {
     if (!capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration) return false;

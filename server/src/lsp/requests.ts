@@ -23,7 +23,7 @@ export function guarded<Params, Result>(
   return (params, token) => {
     throwIfCancelled(token);
     try {
-      return answer(params, converterOf(server)) ?? null;
+      return answer(params, new Converter(server.service.snapshot(), server.uris)) ?? null;
     } catch (error) {
       if (error instanceof ResponseError) throw error;
       logInternalError(server.connection, error);
@@ -79,10 +79,6 @@ export interface ServerContext {
   readonly uris: Uris;
   /** The version of each open file. */
   readonly versions: Map<string, number>;
-}
-
-export function converterOf({ service, uris }: ServerContext): Converter {
-  return new Converter(service.snapshot(), uris);
 }
 
 /** Writes a bug of our own to the client's log. */

@@ -62,11 +62,11 @@ export function namesAt(
   state: State,
   patterns: readonly string[],
   pick = (node: SyntaxNode): ScalarToken | undefined => node.value,
-): WrittenName[] {
+): (WrittenName & { node: SyntaxNode })[] {
   return filesOf(state).flatMap((file) =>
     nodesAt(syntaxIn(snapshot, file).parts, ...patterns).flatMap((node) => {
       const token = pick(node);
-      return token ? [{ text: token.text, span: spanIn({ file }, token) }] : [];
+      return token ? [{ node, text: token.text, span: spanIn({ file }, token) }] : [];
     }),
   );
 }

@@ -2,13 +2,13 @@
 import { parseSelector } from '../../../../common/src/selectors';
 import type { Release, State } from '../../state';
 import { childOf, nodesAt, type SyntaxNode } from '../../syntax';
-import { placeKey, spanIn, type Span } from '../../text/spans';
+import { placeKey, type Span } from '../../text/spans';
 import type { Snapshot } from '../../workspace';
 import { syntaxIn } from '../documents/document';
 import { keyPatterns } from '../documents/key-patterns';
 import { unquoted } from '../documents/places';
 import { filesOf, includedBy, releasesBelow, type LoadedState } from '../documents/usages';
-import type { ReferenceFinder, Reference } from './names';
+import { namesAt, type Reference, type ReferenceFinder } from './names';
 
 /** Finds the items of `needs`, and the `name` terms of selectors. */
 export const releaseReferences: ReferenceFinder = (snapshot, loaded) => {
@@ -45,15 +45,9 @@ function evaluatedNeeds(snapshot: Snapshot, state: State) {
  * text.
  */
 function writtenNeeds(snapshot: Snapshot, state: State, seen: ReadonlySet<string>): Reference[] {
-  const nodesOf = (patterns: string[]) =>
-    filesOf(state).flatMap((file) =>
-      nodesAt(syntaxIn(snapshot, file).parts, ...patterns).flatMap((node) =>
-        node.value ? [{ node, text: node.value.text, span: spanIn({ file }, node.value) }] : [],
-      ),
-    );
   const namespaceOf = (release?: SyntaxNode) => childOf(release, 'namespace')?.value?.text;
-  const names = nodesOf(keyPatterns.releaseName);
-  return nodesOf(keyPatterns.need)
+  const names = namesAt(snapshot, state, keyPatterns.releaseName);
+  return namesAt(snapshot, state, keyPatterns.need)
     .filter(({ span }) => !seen.has(placeKey(span)))
     .map(({ node, text, span: whole }) => {
       const [name, namespace = namespaceOf(node.parent?.parent)] = text.split('/').reverse();

@@ -192,11 +192,6 @@ export function referencesAt(document: Document, offset: number): References | u
   const mention = mentionAt(document, offset);
   if (!mention) return undefined;
   const { declarations, references } = occurrencesOf(document, mention);
-  return {
-    declarations,
-    uses: distinctBy(
-      references.map(({ span }) => span),
-      placeKey,
-    ),
-  };
+  const spans = references.map(({ span }) => span);
+  return { declarations, uses: distinctBy(spans, placeKey) };
 }

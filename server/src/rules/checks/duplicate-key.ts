@@ -1,5 +1,5 @@
 // The rule `duplicate-key`, with its explanation, its example and its check.
-import { severityOf, type Rule } from '../core/rule';
+import { atFault, type Rule } from '../core/rule';
 import { quote } from '../core/wording';
 
 export const duplicateKey: Rule = {
@@ -29,8 +29,7 @@ To merge several anchors, write one \`<<: [*a, *b]\` rather than two \`<<\` keys
       else if (key === 'name' && fault.use === 'state')
         advice = 'If another item starts here, put `- ` before it.';
       yield {
-        span: fault.origin,
-        severity: severityOf(fault),
+        ...atFault(fault),
         message: `The key ${quote(key)} is already in this map. ${advice}`,
         related: isLoop ? [] : [{ span: first, message: 'It is first set here.' }],
       };

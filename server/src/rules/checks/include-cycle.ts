@@ -1,5 +1,5 @@
 // The rule `include-cycle`, with its explanation, its example and its check.
-import { severityOf, type Rule } from '../core/rule';
+import { atFault, type Rule } from '../core/rule';
 import { quoteCycle } from '../core/wording';
 
 export const includeCycle: Rule = {
@@ -18,8 +18,7 @@ item without a \`path\` means the file's own folder.`,
     for (const { fault } of context.faultsOf('include-cycle')) {
       const names = fault.files.map((file) => context.nameOf(file));
       yield {
-        span: fault.origin,
-        severity: severityOf(fault),
+        ...atFault(fault),
         message:
           names.length > 2
             ? `These files include each other, so helmfile never ends: ${quoteCycle(names)}. Remove one of the items.`

@@ -1,5 +1,5 @@
 // The rule `inherit-cycle`, with its explanation, its example and its check.
-import { severityOf, type Rule } from '../core/rule';
+import { atFault, type Rule } from '../core/rule';
 import { quote, quoteCycle } from '../core/wording';
 
 export const inheritCycle: Rule = {
@@ -28,8 +28,7 @@ releases:
       if (cycles.has(cycle)) continue;
       cycles.add(cycle);
       yield {
-        span: fault.origin,
-        severity: severityOf(fault),
+        ...atFault(fault),
         message: `These templates inherit in a cycle: ${quoteCycle(fault.names)}. Remove one \`inherit\`.`,
         related: fault.names.slice(1).flatMap((name) => {
           const span = visit?.state.templates.get(name)?.name.origin;

@@ -12,7 +12,7 @@ import { entryOf } from '../../yaml';
 import { firingHooks } from '../analysis/hooks';
 import { certainlyLacks } from '../analysis/missing-values';
 import type { RuleContext } from '../core/context';
-import { severityOf, type Rule, type RuleFinding } from '../core/rule';
+import { atFault, severityOf, type Rule, type RuleFinding } from '../core/rule';
 import { didYouMean, nearest, quote, quoteAll } from '../core/wording';
 import { correction } from '../fixes/edits';
 
@@ -50,11 +50,11 @@ function* refusedAtLoad(context: RuleContext): Iterable<RuleFinding> {
         ? '`-n` or `HELMFILE_NAMESPACE`'
         : '`--kube-context` or `HELMFILE_KUBE_CONTEXT`';
     const message = `helmfile refuses a top-level \`${fault.key}\` together with ${flag}, which is set here. Remove one of the two.`;
-    yield { span: fault.origin, severity: severityOf(fault), message };
+    yield { ...atFault(fault), message };
   }
   for (const [kind, message] of refusals) {
     for (const { fault } of context.faultsOf(kind)) {
-      yield { span: fault.origin, severity: severityOf(fault), message };
+      yield { ...atFault(fault), message };
     }
   }
 }

@@ -1,5 +1,5 @@
 // The rule `lock-mismatch`, with its explanation, its example and its check.
-import { severityOf, type Rule } from '../core/rule';
+import { atFault, type Rule } from '../core/rule';
 import { quote } from '../core/wording';
 
 export const lockMismatch: Rule = {
@@ -24,8 +24,7 @@ dependencies: []
     for (const { fault } of context.faultsOf('not-locked')) {
       const version = fault.version ? ` that fits ${quote(fault.version)}` : '';
       yield {
-        span: fault.origin,
-        severity: severityOf(fault),
+        ...atFault(fault),
         subject: fault.chart,
         message: `${quote(context.nameOf(fault.lockFile))} has no version of ${quote(fault.chart)}${version}. Run \`helmfile deps\`.`,
       };

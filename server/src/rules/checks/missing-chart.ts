@@ -1,5 +1,5 @@
 // The rule `missing-chart`, with its explanation, its example and its check.
-import { severityOf, type Rule } from '../core/rule';
+import { atFault, type Rule } from '../core/rule';
 import { quote } from '../core/wording';
 
 export const missingChart: Rule = {
@@ -18,8 +18,7 @@ holds for a disabled release too, and \`directory\` does not stand in for it.`,
     for (const { fault } of context.faultsOf('missing-chart')) {
       const subject = fault.release ? `The release ${quote(fault.release)}` : 'This release';
       yield {
-        span: fault.origin,
-        severity: severityOf(fault),
+        ...atFault(fault),
         message: `${subject} has no chart. Add \`chart\`, or inherit a template that has one.`,
         subject: fault.release || undefined,
       };

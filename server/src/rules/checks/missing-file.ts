@@ -15,7 +15,7 @@ import { folderOf, nameOf } from '../../text/paths';
 import { firesOn, hookNaming } from '../analysis/hooks';
 import { isUnrenderedPath } from '../analysis/templates';
 import { sourceOf, type FaultOf, type FaultWithOwner, type RuleContext } from '../core/context';
-import { severityOf, type Rule, type RuleFinding } from '../core/rule';
+import { atFault, severityOf, type Rule, type RuleFinding } from '../core/rule';
 import { didYouMean, quote } from '../core/wording';
 import { correction } from '../fixes/edits';
 import { createFile, similarPath } from '../fixes/paths';
@@ -47,7 +47,7 @@ handler. It is a warning too where a hook may create the file, and for a patch o
     for (const { fault, visit, release } of context.faultsOf('template')) {
       if (fault.fault.kind !== 'missing-file') continue;
       const { path, message } = fault.fault;
-      const finding = { span: fault.origin, severity: severityOf(fault), subject: path, message };
+      const finding = { ...atFault(fault), subject: path, message };
       yield allowForHooks(finding, path, visit, release);
     }
     for (const { fault } of context.faultsOf('unreadable-file')) {
@@ -55,7 +55,7 @@ handler. It is a warning too where a hook may create the file, and for a patch o
       if (!problem) continue;
       const subject = context.nameOf(fault.file);
       const message = `${quote(subject)} ${problem}`;
-      yield { span: fault.origin, severity: severityOf(fault), subject, message };
+      yield { ...atFault(fault), subject, message };
     }
   },
 };

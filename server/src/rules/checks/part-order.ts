@@ -1,7 +1,7 @@
 // The rule `part-order`, with its explanation, its example and its check.
 import { isOlderThan } from '../../state/schema';
 import type { RuleContext, FaultWithOwner } from '../core/context';
-import { severityOf, type Rule } from '../core/rule';
+import { atFault, type Rule } from '../core/rule';
 import { moveUp, insertPartSeparator } from '../fixes/parts';
 
 export const partOrder: Rule = {
@@ -28,13 +28,12 @@ releases:
       // Broken syntax, such as a lost colon, is what hides the key.
       if (fault.cause === 'other' && context.faultsOf('yaml').some(isBroken)) continue;
       const message = noKey[fault.cause] + migrationNote(context);
-      yield { span: fault.origin, severity: severityOf(fault), message };
+      yield { ...atFault(fault), message };
     }
     for (const { fault } of context.faultsOf('key-after-releases')) {
       const { origin, key, releases } = fault;
       yield {
-        span: origin,
-        severity: severityOf(fault),
+        ...atFault(fault),
         message: `\`${key}\` must come before the first \`releases\` of the file. Move it up.${migrationNote(context)}`,
         related: [{ span: releases, message: 'The first `releases` is here.' }],
         fixes: () => [moveUp(context.textOf(origin.file), origin, key, releases)],
@@ -45,8 +44,7 @@ releases:
       if (environments.start > releases.start) continue;
       const text = context.textOf(origin.file);
       yield {
-        span: origin,
-        severity: severityOf(fault),
+        ...atFault(fault),
         message: `\`environments\` and \`releases\` cannot share a part. Put a line with nothing but \`---\` between them.${migrationNote(context)}`,
         related: [{ span: environments, message: '`environments` is here.' }],
         fixes: () => [

@@ -1,5 +1,5 @@
 // The rule `removed-key`, with its explanation, its example and its check.
-import { severityOf, type Rule } from '../core/rule';
+import { atFault, type Rule } from '../core/rule';
 import { quote } from '../core/wording';
 import { migrateKey } from '../fixes/migrate-key';
 
@@ -28,8 +28,7 @@ releases:
         ? `helmfile no longer takes ${key}.`
         : `helmfile 1 will refuse ${key}.`;
       yield {
-        span: fault.origin,
-        severity: severityOf(fault),
+        ...atFault(fault),
         message: `${verdict} ${detail.removed.advice}`,
         fixes: () => [migrateKey(context, detail)],
       };

@@ -1,5 +1,5 @@
 // The rule `selector-syntax`, with its explanation, its example and its check.
-import { severityOf, type Rule } from '../core/rule';
+import { atFault, severityOf, type Rule } from '../core/rule';
 import { sliceSpan } from '../fixes/edits';
 
 export const selectorSyntax: Rule = {
@@ -27,11 +27,11 @@ hold. Keys and values take letters, digits and \`_ . / + -\`: no spaces, wildcar
     }
     for (const { fault } of context.faultsOf('selectors-without-path')) {
       const message = 'This item has `selectors` but no `path`. Add one, or check the indentation.';
-      yield { span: fault.origin, severity: severityOf(fault), message };
+      yield { ...atFault(fault), message };
     }
     for (const { fault } of context.faultsOf('selectors-with-inherited')) {
       const message = '`selectors` and `selectorsInherited: true` exclude each other. Keep one.';
-      yield { span: fault.origin, severity: severityOf(fault), message };
+      yield { ...atFault(fault), message };
     }
   },
 };

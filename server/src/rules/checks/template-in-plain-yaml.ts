@@ -7,7 +7,7 @@ import { entryOf, type YamlNode, type YamlScalar } from '../../yaml';
 import { isUnrenderedPath } from '../analysis/templates';
 import type { RuleContext } from '../core/context';
 import type { Severity } from '../core/diagnostic';
-import { severityOf, type Rule, type RuleFinding } from '../core/rule';
+import { atFault, severityOf, type Rule, type RuleFinding } from '../core/rule';
 import { renameToTemplate } from '../fixes/rename-to-template';
 
 export const templateInPlainYaml: Rule = {
@@ -31,8 +31,7 @@ warning, or an error if a path then leads nowhere. It is a warning too to have a
     for (const { fault } of context.faultsOf('template-in-plain-yaml')) {
       const isState = fault.use === 'state';
       yield {
-        span: fault.origin,
-        severity: severityOf(fault),
+        ...atFault(fault),
         message:
           isState && isOlderThan(context.load.options.helmfileVersion, '1.0.0')
             ? 'Your helmfile 0.x renders this file, and helmfile 1 will not. Add `.gotmpl` to its name.'

@@ -2,7 +2,7 @@
 import { templateFunctions } from '../../template';
 import { commentNote, partNote } from '../analysis/templates';
 import type { RuleContext } from '../core/context';
-import { severityOf, type Rule } from '../core/rule';
+import { atFault, type Rule } from '../core/rule';
 import { didYouMean, nearest, quote } from '../core/wording';
 import { correction } from '../fixes/edits';
 
@@ -26,7 +26,7 @@ such as \`lookup\` and \`toToml\`, exist only in charts.`,
   *check(context: RuleContext) {
     for (const [index, { fault }] of context.faultsOf('template').entries()) {
       const { origin, fault: detail } = fault;
-      const place = { span: origin, severity: severityOf(fault) };
+      const place = atFault(fault);
       if (detail.kind === 'syntax') {
         const note = index < mostReparses ? partNote(context, fault) : '';
         yield { ...place, message: detail.message + note + commentNote(context, fault) };

@@ -2,7 +2,7 @@
 import { isOlderThan, recordAt, type KeyPath, type SchemaFault } from '../../state/schema';
 import { entryOf } from '../../yaml';
 import type { RuleContext } from '../core/context';
-import { severityOf, type Rule, type RuleFinding } from '../core/rule';
+import { atFault, severityOf, type Rule, type RuleFinding } from '../core/rule';
 import { didYouMean, nearest, quote } from '../core/wording';
 import { correction } from '../fixes/edits';
 
@@ -30,8 +30,7 @@ helmfile names the version that it needs. Where the version is not known, the ne
       } else if (detail.kind === 'newer-key') {
         const own = context.load.options.helmfileVersion;
         yield {
-          span: fault.origin,
-          severity: severityOf(fault),
+          ...atFault(fault),
           message: `${quote(detail.entry.key.text)} needs helmfile ${detail.since} or later, and yours is ${own}. Upgrade helmfile, or remove the key.`,
         };
       }

@@ -1,5 +1,5 @@
 // The rule `unknown-template`, with its explanation, its example and its check.
-import { severityOf, type Rule } from '../core/rule';
+import { atFault, type Rule } from '../core/rule';
 import { didYouMean, nearest, quote } from '../core/wording';
 import { correction } from '../fixes/edits';
 
@@ -28,8 +28,7 @@ releases:
         ? " A sub-helmfile does not get its includer's templates: share them through `bases`."
         : didYouMean(suggestion) || ' Declare it under `templates`.';
       yield {
-        span: origin,
-        severity: severityOf(fault),
+        ...atFault(fault),
         subject: name,
         message: `There is no template ${quote(name)}.${advice}`,
         related: above && [

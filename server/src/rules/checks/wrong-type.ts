@@ -4,7 +4,7 @@ import { lineEnd } from '../../text/lines';
 import type { Span } from '../../text/spans';
 import type { YamlNode } from '../../yaml';
 import { sourceOf, type RuleContext } from '../core/context';
-import { severityOf, type Rule, type RuleFinding } from '../core/rule';
+import { atFault, severityOf, type Rule, type RuleFinding } from '../core/rule';
 import { quote } from '../core/wording';
 import { literalSpan } from '../fixes/edits';
 
@@ -35,12 +35,11 @@ are a map.`,
     }
     for (const { fault } of context.faultsOf('values-key-not-a-string')) {
       const message = `YAML does not read the key ${quote(fault.key)} as a string, which helmfile needs here. Put it in quotes.`;
-      yield { span: fault.origin, severity: severityOf(fault), message };
+      yield { ...atFault(fault), message };
     }
     for (const { fault } of context.faultsOf('bases-clash')) {
       yield {
-        span: fault.origin,
-        severity: severityOf(fault),
+        ...atFault(fault),
         message: `The state value ${quote(fault.key)} is a list here, but not in an earlier base, and helmfile cannot merge the two. Give it one type, or name the bases in separate parts.`,
         related: fault.earlier && [
           { span: fault.earlier, message: 'The earlier base sets it here.' },
@@ -49,7 +48,7 @@ are a map.`,
     }
     for (const { fault } of context.faultsOf('not-a-boolean')) {
       const message = `${quote(fault.key)} must render to true or false.`;
-      yield { span: fault.origin, severity: severityOf(fault), message };
+      yield { ...atFault(fault), message };
     }
   },
 };

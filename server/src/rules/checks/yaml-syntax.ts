@@ -1,5 +1,5 @@
 // The rule `yaml-syntax`, with its explanation, its example and its check.
-import { severityOf, type Rule } from '../core/rule';
+import { atFault, type Rule } from '../core/rule';
 
 export const yamlSyntax: Rule = {
   code: 'yaml-syntax',
@@ -25,7 +25,7 @@ the file is silently dropped. Where another extension checks plain YAML files, t
         kind === 'template-as-key' && fault.rendered
           ? 'After rendering, this value starts with `{{`, which YAML reads as a map. Put it in quotes.'
           : (fault.rendered ? 'After rendering: ' : '') + message;
-      yield { span: fault.origin, severity: severityOf(fault), message: explained };
+      yield { ...atFault(fault), message: explained };
     }
   },
 };

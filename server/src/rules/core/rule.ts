@@ -37,5 +37,10 @@ export function severityOf({ stops }: Fault): Severity {
   return stops === 'nothing' ? 'warning' : 'error';
 }
 
+/** The span and severity of a finding that reports a fault as it is. */
+export function atFault(fault: Fault): Pick<RuleFinding, 'span' | 'severity'> {
+  return { span: fault.origin, severity: severityOf(fault) };
+}
+
 /** Why something that is missing is only a warning in a file that nothing is seen to include. */
 export const orphanNote = ' A file that includes this one may supply it.';
