@@ -31,7 +31,7 @@ test('a changed server is a warning of the plan, and a plan without it does not 
   const stage = await plane.stage(4, { 'helmfile.yaml': { releases: [release('web')] } });
   expect((await stage.sync()).prepared.warnings).toEqual([]);
   stage.editKubeconfig(({ clusters: [{ cluster }] }) => {
-    cluster['tls-server-name'] = '127.0.0.1';
+    cluster['tls-server-name'] = 'kubernetes';
     cluster.server = cluster.server.replace('127.0.0.1', 'localhost');
   });
   const prepared = await prepare(stage.host, stage.intent('sync'));
