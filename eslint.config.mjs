@@ -12,28 +12,25 @@ const processes = ban(
 );
 const disk = ban('^(node:)?fs(/promises)?$', 'Files come through an interface here.');
 const lsp = ban('^vscode-languageserver(/node)?$', 'Only lsp/ speaks the protocol.');
-const serverInternals = ban(
-  '(^|/)server/src/(?!protocol$)',
-  'protocol.ts is all that the client imports from the server.',
-);
+const server = ban('(^|/)server/src/', 'What both sides need belongs in common/.');
 const editor = ban('^vscode(-languageclient.*)?$', 'This layer works without an editor.');
 const templateInternals = ban('^(\\.\\./)+template/', "Other layers import the engine's index.");
+const outside = ban('^[^.]|(^|/)(client|server)/src/', 'common/ is pure, and imports only itself.');
 
 const layer = (files, ...patterns) => ({
-  files: [files].flat(),
+  files: [files],
   rules: { 'no-restricted-imports': ['error', { patterns }] },
 });
 
 /** Takes the rows of a table in docs/architecture.md, and keeps each from those below it. */
 const stack = (root, common, limits) =>
-  Object.entries(limits).map(([row, own], index) => {
+  Object.entries(limits).map(([folder, own], index) => {
     const later = Object.keys(limits).slice(index + 1);
     const arrow = ban(
       `^(\\.\\./)+(${later.join('|')})(/|$)`,
       'Imports point one way: docs/architecture.md.',
     );
-    const files = row.split('|').map((folder) => `${root}/${folder}/**`);
-    return layer(files, ...common, ...own, ...(later.length > 0 ? [arrow] : []));
+    return layer(`${root}/${folder}/**`, ...common, ...own, ...(later.length > 0 ? [arrow] : []));
   });
 
 export default defineConfig(
@@ -52,29 +49,33 @@ export default defineConfig(
       ],
     },
   },
-  {
-    // Synchronous code loads these on first use, which keeps start-up short.
-    files: ['server/src/template/libraries.ts'],
-    rules: { '@typescript-eslint/no-require-imports': 'off' },
-  },
-  layer('server/src/*.ts', ban('.', 'Every layer imports this file, so it imports nothing.')),
-  stack('server/src', [client, processes, templateInternals], {
+  layer('common/src/**', outside),
+  stack('server/src', [client, processes], {
+    text: [disk, lsp],
     template: [disk, lsp],
-    state: [disk, lsp],
-    workspace: [lsp],
-    rules: [disk, lsp],
-    service: [disk, lsp],
-    features: [disk, lsp],
-    lsp: [],
-    cli: [lsp],
+    yaml: [disk, lsp, templateInternals],
+    // The tolerant reader is built on the engine's lexer.
+    syntax: [disk, lsp],
+    state: [disk, lsp, templateInternals],
+    workspace: [lsp, templateInternals],
+    rules: [disk, lsp, templateInternals],
+    features: [disk, lsp, templateInternals],
+    service: [disk, lsp, templateInternals],
+    lsp: [templateInternals],
+    cli: [lsp, templateInternals],
   }),
-  layer('client/src/*.ts', serverInternals),
-  stack('client/src', [serverInternals], {
-    common: [editor],
+  layer('client/src/*.ts', server),
+  stack('client/src', [server], {
+    util: [editor],
     cluster: [editor],
-    runs: [editor],
+    programs: [editor],
+    plan: [editor],
+    run: [editor],
     recovery: [editor],
-    changes: [editor],
-    'session|views|commands': [],
+    preview: [editor],
+    ui: [],
+    session: [],
+    views: [],
+    commands: [],
   }),
 );
