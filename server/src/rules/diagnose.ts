@@ -81,10 +81,10 @@ function dependsOnIncluder(context: RuleContext, rule: Rule, span: Span): boolea
 /** The files that helmfile reads only if an unknown condition holds, so it may not fail on them. */
 function conditionalFiles({ visits }: Load): Set<string> {
   const files = new Set<string>();
-  if (!visits.some(({ uncertain }) => uncertain)) return files;
+  if (!visits.some(({ unknownCondition }) => unknownCondition)) return files;
   const filesOf = (certain: boolean) =>
     visits
-      .filter(({ uncertain }) => !uncertain === certain)
+      .filter(({ unknownCondition }) => !unknownCondition === certain)
       .flatMap(({ state }) => [
         state.file,
         ...[...state.parts, ...state.valuesFiles].map(({ span }) => span.file),

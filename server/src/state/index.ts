@@ -6,7 +6,12 @@ export { discoverEnvironments } from './loading/environments';
 export { load } from './loading/load';
 export type * from './model';
 export { itemsOf, resolveFrom } from './model';
-export { doubtOf, hidingOf, isSensitive, presenceOf } from './model/marks';
+export {
+  unknownConditionOnEntry,
+  unknownContentOf,
+  isSensitive,
+  unknownConditionOnItem,
+} from './model/marks';
 export type { LoadOptions } from './model/options';
 export { localChart, type LocalChart } from './releases/chart';
 export { isValidReleaseName } from './releases/identity';

@@ -3,7 +3,7 @@
 import type { Origin, Span } from '../text/spans';
 
 /** Something on which helmfile would stop. A fault that a loop repeats is given once. */
-export type Fault = TemplateFaultDetail & {
+export type TemplateFault = TemplateFaultDetail & {
   /** A sentence for people. It holds no value that came from an OS variable. */
   readonly message: string;
   readonly span: Origin;

@@ -1,6 +1,6 @@
 // Go templates as helmfile runs them. Other layers import from this file only.
 export { forgetRunaways } from './budget';
-export { withCommas, type Fault } from './faults';
+export { withCommas, type TemplateFault } from './faults';
 export { templateFunctions } from './functions/table';
 export { resolveScalar } from './go/yaml-scalar';
 export { firstActions, hasActions, parse } from './parse/parser';

@@ -1,6 +1,6 @@
 // The tree of a template. Every node is a span of its file.
 import type { Span } from '../text/spans';
-import type { Fault } from './faults';
+import type { TemplateFault } from './faults';
 import type { Value } from './values';
 
 /** The file of a template that `tpl` got from a computation. */
@@ -11,7 +11,7 @@ export interface Template extends Span {
   /** Every `define` and `block`, in source order. */
   readonly definitions: readonly TemplateDefinition[];
   /** Syntax errors and unknown functions: helmfile fails on these whatever the data. */
-  readonly faults: readonly Fault[];
+  readonly faults: readonly TemplateFault[];
 }
 
 export interface TemplateDefinition extends Span {
@@ -77,7 +77,7 @@ export interface Pipeline extends Span {
   readonly variables: readonly Variable[];
   /** True for `=`. */
   readonly assigns: boolean;
-  readonly commands: readonly Command[];
+  readonly commands: readonly PipelineCommand[];
   /**
    * Set where the pipeline has a syntax error, and so gives an unknown. `commands` holds what could
    * be read.
@@ -85,7 +85,7 @@ export interface Pipeline extends Span {
   readonly broken: boolean;
 }
 
-export interface Command extends Span {
+export interface PipelineCommand extends Span {
   readonly operands: readonly [Operand, ...Operand[]];
 }
 

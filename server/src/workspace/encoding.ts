@@ -3,16 +3,16 @@
 import { isUtf8 } from 'node:buffer';
 import type { FileText } from '../state';
 
-/** Reads bytes as an editor would, and notes how they differ from plain UTF-8. */
+/**
+ * helmfile takes a values file in UTF-16, and refuses a state file in it, so the byte-order mark
+ * has to be read: it tells the decoder which to use, and the rules what to say.
+ */
 export function decode(bytes: Buffer): FileText {
-  const [first, second, third] = bytes;
-  if (first === 0xff && second === 0xfe) return utf16(bytes.subarray(2));
-  if (first === 0xfe && second === 0xff)
-    return utf16(Buffer.from(even(bytes.subarray(2))).swap16());
-  const hasMark = first === 0xef && second === 0xbb && third === 0xbf;
-  const text = bytes.toString('utf8', hasMark ? 3 : 0);
+  const utf16 = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
+  const text = new TextDecoder(utf16).decode(bytes);
+  if (utf16) return { text, encoding: 'utf-16' };
   if (!isUtf8(bytes)) return { text, encoding: 'not-utf-8' };
-  return hasMark ? { text, encoding: 'utf-8-bom' } : { text };
+  return bytes.toString('hex', 0, 3) === 'efbbbf' ? { text, encoding: 'utf-8-bom' } : { text };
 }
 
 /** An editor's text for a file, in the encoding in which the editor will save it. */
@@ -20,12 +20,4 @@ export function asSaved(text: string, onDisk: FileText | undefined): FileText {
   const encoding = onDisk?.encoding;
   const isMended = encoding === 'not-utf-8' && !text.includes('\uFFFD');
   return encoding === undefined || isMended ? { text } : { text, encoding };
-}
-
-function utf16(littleEndian: Buffer): FileText {
-  return { text: littleEndian.toString('utf16le'), encoding: 'utf-16' };
-}
-
-function even(bytes: Buffer): Buffer {
-  return bytes.subarray(0, bytes.length - (bytes.length % 2));
 }

@@ -216,7 +216,7 @@ test('a remote base is a gap that may hold environments, templates and releases'
     { environment: 'prod' },
   );
   expect(loaded.faults).toEqual([]);
-  expect(loaded.gaps).toHaveLength(1);
+  expect(loaded.unknownContent).toHaveLength(1);
   expect(unknownFields(loaded).a).toContain('chart');
 });
 
@@ -246,6 +246,6 @@ test('in Restricted Mode, variables and outside files are unknown rather than mi
   };
   const loaded = load({ files, cwd: '/w' });
   expect(loaded.faults).toEqual([]);
-  expect(loaded.gaps).toHaveLength(2);
+  expect(loaded.unknownContent).toHaveLength(2);
   expect(shown(loaded)).toEqual(['<unknown>', '<unknown>']);
 });

@@ -1,7 +1,7 @@
 // Finds the keys that a local chart declares in its `values.yaml` and `values.schema.json`.
 import { distinctBy } from '../../../../common/src/collections';
 import { isSecretPath } from '../../../../common/src/secrets';
-import { localChart, type Release } from '../../state';
+import { localChart, type LoadedRelease } from '../../state';
 import type { KeyPath } from '../../state/schema';
 import { childOf, isAt, type SyntaxNode } from '../../syntax';
 import { resolvePath } from '../../text/paths';
@@ -59,7 +59,7 @@ export function describeChartKey(key: ChartKey): string {
 }
 
 function chartsOf(document: Document, node: SyntaxNode): string[] {
-  const folderOf = ({ load, state }: LoadedState, release?: Release) =>
+  const folderOf = ({ load, state }: LoadedState, release?: LoadedRelease) =>
     (release && localChart(load, state, release)?.folder) ?? [];
   if (document.role === 'values') {
     const selected = everyUsageOf(document);

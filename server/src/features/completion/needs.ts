@@ -1,5 +1,5 @@
 // Suggests releases for an item of `needs`.
-import { shortestNeed, type Release, type State } from '../../state';
+import { shortestNeed, type LoadedRelease, type State } from '../../state';
 import { childOf, hasAction, nodesAt, type Cursor, type SyntaxNode } from '../../syntax';
 import type { Document } from '../documents/document';
 import { textAt, unquoted } from '../documents/places';
@@ -38,13 +38,13 @@ export function needSuggestions(document: Document, { owner, word }: Cursor): Su
     .map((suggestion) => ({ ...suggestion, kind: 'release', range: word }));
 }
 
-type Identity = Pick<Release, 'name' | 'namespace' | 'idContext'>;
+type Identity = Pick<LoadedRelease, 'name' | 'namespace' | 'idContext'>;
 
 /**
  * The fields that make up a release's id. In half-typed YAML a field that is not written is
  * unknown, and is taken here as not set.
  */
-function identityOf(state: State, { name, namespace, idContext }: Release): Identity {
+function identityOf(state: State, { name, namespace, idContext }: LoadedRelease): Identity {
   const inherited = state.helmDefaults.get('kubeContext')?.value;
   const context = inherited?.kind === 'scalar' ? inherited.text : '';
   return {

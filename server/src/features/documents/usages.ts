@@ -5,7 +5,7 @@ import {
   releasePaths,
   releaseValues,
   type Load,
-  type Release,
+  type LoadedRelease,
   type Source,
   type State,
   type Visit,
@@ -31,7 +31,7 @@ export interface LoadedState {
 export interface FileUsage extends LoadedState {
   readonly source: Source;
   /** Set for a release's values file. */
-  readonly release?: Release;
+  readonly release?: LoadedRelease;
 }
 
 /**
@@ -104,7 +104,7 @@ export function nearestStates(document: Document): LoadedState[] {
 /** Every text that a state reads. */
 export function usagesIn(
   loaded: LoadedState,
-  releases: readonly Release[] = sampleOf(loaded.load, loaded.state),
+  releases: readonly LoadedRelease[] = sampleOf(loaded.load, loaded.state),
 ): FileUsage[] {
   const { load, state } = loaded;
   return [
@@ -126,7 +126,7 @@ export function filesOf(state: State): string[] {
 }
 
 /** The releases that a stretch of a file declares: none in a branch not taken, many in a loop. */
-export function releasesWithin(state: State, file: string, range: Range): Release[] {
+export function releasesWithin(state: State, file: string, range: Range): LoadedRelease[] {
   return state.releases.filter(({ node }) => startsWithin(node, file, range));
 }
 
@@ -136,7 +136,7 @@ export function itemAround(node: SyntaxNode | undefined): SyntaxNode | undefined
 }
 
 /** The releases that such an item declares, or that take a field from it. */
-export function releasesOfItem(state: State, file: string, item: SyntaxNode): Release[] {
+export function releasesOfItem(state: State, file: string, item: SyntaxNode): LoadedRelease[] {
   if (!item.key) return releasesWithin(state, file, item);
   const isFromItem = (node: YamlNode) => startsWithin(node, file, item);
   return state.releases.filter(({ fields, lists }) =>
@@ -147,7 +147,7 @@ export function releasesOfItem(state: State, file: string, item: SyntaxNode): Re
 }
 
 /** The releases of some states, and of all that those include. */
-export function releasesBelow(visits: readonly Visit[]): Release[] {
+export function releasesBelow(visits: readonly Visit[]): LoadedRelease[] {
   return visits.flatMap((visit) => [...releasesBelow(visit.children), ...visit.state.releases]);
 }
 
@@ -172,21 +172,21 @@ export function isRendered(document: Document): boolean {
  */
 export const mostRenders = 20;
 
-const samples = new WeakMap<Load, ReadonlySet<Release>>();
+const samples = new WeakMap<Load, ReadonlySet<LoadedRelease>>();
 
 /**
  * The releases of a state whose values files are evaluated for features: the first few of the load
  * to read each file, and the first of each state. It is a sample because what is evaluated for a
  * release stays in memory.
  */
-function sampleOf(load: Load, state: State): Release[] {
+function sampleOf(load: Load, state: State): LoadedRelease[] {
   const sample = samples.get(load) ?? takeSample(load);
   samples.set(load, sample);
   return state.releases.filter((release) => sample.has(release));
 }
 
-function takeSample(load: Load): Set<Release> {
-  const sample = new Set<Release>();
+function takeSample(load: Load): Set<LoadedRelease> {
+  const sample = new Set<LoadedRelease>();
   const readers = new Map<string, { count: number; last: State }>();
   for (const { state } of load.visits) {
     for (const release of state.releases) {

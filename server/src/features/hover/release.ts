@@ -1,7 +1,7 @@
 // The hover on a release's name or on a need, with the release's effective fields and their
 // origins.
 import { distinctBy } from '../../../../common/src/collections';
-import type { Effective, Release } from '../../state';
+import type { Effective, LoadedRelease } from '../../state';
 import type { Cursor } from '../../syntax';
 import { spanIn } from '../../text/spans';
 import type { Snapshot } from '../../workspace';
@@ -40,7 +40,7 @@ export function needHover(document: Document, { word }: Cursor): Hover | undefin
 function hoverOn(
   document: Document,
   word: Cursor['word'],
-  find: (loaded: LoadedState) => Release[],
+  find: (loaded: LoadedState) => LoadedRelease[],
 ) {
   for (const environments of ['selected', 'all'] as const) {
     const found = statesOf(document, environments).flatMap((loaded) =>
@@ -63,7 +63,7 @@ function hoverOn(
   return undefined;
 }
 
-function describe(snapshot: Snapshot, release: Release, environment: string): string {
+function describe(snapshot: Snapshot, release: LoadedRelease, environment: string): string {
   const row = (title: string, field: Effective, unset: string, label = '') => [
     title,
     field.value === '' ? unset : code(shownField(field, label)),

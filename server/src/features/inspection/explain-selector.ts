@@ -7,7 +7,7 @@ import {
   type SelectorTerm,
   type SelectorMatch,
 } from '../../../../common/src/selectors';
-import { selectReleases, type Release, type Visit } from '../../state';
+import { selectReleases, type LoadedRelease, type Visit } from '../../state';
 import type { Snapshot } from '../../workspace';
 import { fileName, placeName } from '../documents/places';
 import { shownField, shownName } from '../documents/secrets';
@@ -57,7 +57,7 @@ export function explainSelector(snapshot: Snapshot, params: SelectParams): strin
   ].join('\n');
 }
 
-function explainOne(selector: string, release: Release, titled: boolean): string[] {
+function explainOne(selector: string, release: LoadedRelease, titled: boolean): string[] {
   const { terms } = parseSelector(selector);
   const lines = terms.map((term) => {
     const verdict = matchTerm(term, release.labels);
@@ -69,7 +69,7 @@ function explainOne(selector: string, release: Release, titled: boolean): string
   return [title, ...lines.map((line) => `  ${line}`)];
 }
 
-function labelText({ key, negated }: SelectorTerm, release: Release): string {
+function labelText({ key, negated }: SelectorTerm, release: LoadedRelease): string {
   const label = release.labels.get(key);
   if (!label) return `it has no label "${key}"${negated ? ', which counts as different' : ''}`;
   if (label.unknown) return `its ${key} is unknown, since ${label.unknown.reason}`;

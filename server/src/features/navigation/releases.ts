@@ -1,6 +1,6 @@
 // Finds references to releases, in `needs` and in selectors.
 import { parseSelector } from '../../../../common/src/selectors';
-import type { Release, State } from '../../state';
+import type { LoadedRelease, State } from '../../state';
 import { childOf, nodesAt, type SyntaxNode } from '../../syntax';
 import { placeKey, type Span } from '../../text/spans';
 import type { Snapshot } from '../../workspace';
@@ -26,7 +26,7 @@ export const releaseReferences: ReferenceFinder = (snapshot, loaded) => {
  * may find another target each time.
  */
 function evaluatedNeeds(snapshot: Snapshot, state: State) {
-  const byPlace = new Map<string, { whole: Span; releases: Release[] }>();
+  const byPlace = new Map<string, { whole: Span; releases: LoadedRelease[] }>();
   for (const { written, targets } of state.releases.flatMap((release) => release.needs)) {
     const whole = unquoted(snapshot, written.origin);
     const found = byPlace.get(placeKey(whole)) ?? { whole, releases: [] };
@@ -89,7 +89,7 @@ function selectorTerms(snapshot: Snapshot, loaded: LoadedState): Reference[] {
   );
 }
 
-function targetsOf(snapshot: Snapshot, releases: readonly Release[]) {
+function targetsOf(snapshot: Snapshot, releases: readonly LoadedRelease[]) {
   return {
     targets: [...new Set(releases)].map(({ declaration }) => unquoted(snapshot, declaration)),
     ambiguous: new Set(releases.map(({ id }) => id)).size > 1,

@@ -1,6 +1,6 @@
 // Finds the hooks that a run fires, and the faults in their templates. helmfile renders a hook's
 // command and arguments only when the hook fires, so no load meets those faults.
-import { presenceOf, type Hook, type State, type Written } from '../../state';
+import { unknownConditionOnItem, type LoadedHook, type State, type Written } from '../../state';
 import { hookEvents } from '../../state/schema';
 import { hasAction } from '../../syntax';
 import { parse, render, Struct, Unknown, type TemplateHost, type Value } from '../../template';
@@ -9,7 +9,7 @@ import { sourceOf, type FaultOwner, type FaultWithOwner, type RuleContext } from
 export const topLevelEvents = ['prepare', 'cleanup'];
 
 interface FiringHook extends FaultOwner {
-  readonly hook: Hook;
+  readonly hook: LoadedHook;
   /**
    * Whether a failure of the hook stops the run. It is false under an unknown condition, and for a
    * release's `cleanup`, whose failure is only logged.
@@ -22,7 +22,7 @@ export function firingHooks(context: RuleContext): FiringHook[] {
   const topLevel = context.visits.flatMap((visit) =>
     visit.state.hooks
       .filter((hook) => firesOn(hook, topLevelEvents))
-      .map((hook) => ({ hook, visit, stopsRun: !presenceOf(hook.node) })),
+      .map((hook) => ({ hook, visit, stopsRun: !unknownConditionOnItem(hook.node) })),
   );
   const seen = new Set<string>();
   const own = context.deployed.flatMap(({ release, visit }) =>
@@ -34,24 +34,26 @@ export function firingHooks(context: RuleContext): FiringHook[] {
         hook,
         visit,
         release,
-        stopsRun: !presenceOf(hook.node) && hook.events.some(({ value }) => value !== 'cleanup'),
+        stopsRun:
+          !unknownConditionOnItem(hook.node) &&
+          hook.events.some(({ value }) => value !== 'cleanup'),
       };
     }),
   );
   return [...topLevel, ...own];
 }
 
-export function firesOn(hook: Hook, events: readonly string[]): boolean {
+export function firesOn(hook: LoadedHook, events: readonly string[]): boolean {
   return hook.events.some(({ value }) => events.includes(value));
 }
 
-const namedFiles = new WeakMap<State, Map<string, Hook>>();
+const namedFiles = new WeakMap<State, Map<string, LoadedHook>>();
 
 /** A hook of any release whose arguments mention a file of this name. */
-export function hookNaming(state: State, name: string): Hook | undefined {
+export function hookNaming(state: State, name: string): LoadedHook | undefined {
   let hooks = namedFiles.get(state);
   if (!hooks) {
-    namedFiles.set(state, (hooks = new Map<string, Hook>()));
+    namedFiles.set(state, (hooks = new Map<string, LoadedHook>()));
     for (const hook of state.releases.flatMap((release) => release.hooks)) {
       for (const word of hook.args.flatMap(({ value }) => value.split(/[\s/"'=<>;]+/)))
         hooks.set(word, hook);
@@ -63,7 +65,7 @@ export function hookNaming(state: State, name: string): Hook | undefined {
 export function hookFaults(context: RuleContext): FaultWithOwner<'template'>[] {
   return firingHooks(context).flatMap((firing) =>
     [firing.hook.command, ...firing.hook.args].flatMap((word) =>
-      word && hasAction(word.value) && !word.unknown && !presenceOf(word.node)
+      word && hasAction(word.value) && !word.unknown && !unknownConditionOnItem(word.node)
         ? faultsOfWord(context, firing, word)
         : [],
     ),

@@ -1,6 +1,6 @@
 // Decides whether a value is really missing, and looks for it in the places where people wrongly
 // expect it to count.
-import { hidingOf, load, placeOf, type Load, type State, type Visit } from '../../state';
+import { unknownContentOf, load, placeOf, type Load, type State, type Visit } from '../../state';
 import type { Value, ValueMap } from '../../template';
 import type { Span } from '../../text/spans';
 import { entryOf, type YamlNode } from '../../yaml';
@@ -12,7 +12,7 @@ export function certainlyLacks(map: YamlNode, key: string): boolean {
   const value = entryOf(map, key)?.value;
   const isEmpty =
     !value || (value.kind === 'scalar' && (value.type === 'null' || value.text === ''));
-  return isEmpty && !hidingOf(map, key);
+  return isEmpty && !unknownContentOf(map, key);
 }
 
 /** Whether another error may have cost a state some of its values, so that a missing one proves nothing. */

@@ -1,13 +1,13 @@
 // Pairs each selector under `helmfiles` with the releases that it is tried on.
 import { parseSelector, type ParsedTerm } from '../../../../common/src/selectors';
-import type { Include, Release, Visit, Written } from '../../state';
+import type { Include, LoadedRelease, Visit, Written } from '../../state';
 import type { RuleContext } from '../core/context';
 
 /** A well-formed selector of a `helmfiles` item, with every release that it is tried on. */
 export interface SelectorScope {
   readonly written: Written<string>;
   readonly terms: readonly ParsedTerm[];
-  readonly releases: readonly Release[];
+  readonly releases: readonly LoadedRelease[];
   readonly labelKeys: ReadonlySet<string>;
 }
 

@@ -1,5 +1,5 @@
 // The rule `duplicate-need`, with its explanation, its example and its check.
-import { presenceOf, type Need } from '../../state';
+import { unknownConditionOnItem, type Need } from '../../state';
 import { lineEnd, lineStart, nextLineStart } from '../../text/lines';
 import type { Span } from '../../text/spans';
 import type { Fix } from '../core/diagnostic';
@@ -28,11 +28,12 @@ the two may be written there.`,
   *check(context) {
     for (const visit of context.visits) {
       for (const { needs, node } of visit.state.releases) {
-        if (needs.length < 2 || presenceOf(node)) continue;
+        if (needs.length < 2 || unknownConditionOnItem(node)) continue;
         const firsts = new Map<string, Need>();
         for (const need of needs) {
           const { id, written, targets } = need;
-          if (targets.length === 0 || written.unknown || presenceOf(written.node)) continue;
+          if (targets.length === 0 || written.unknown || unknownConditionOnItem(written.node))
+            continue;
           const first = firsts.get(id);
           if (!first) {
             firsts.set(id, need);

@@ -1,5 +1,5 @@
 // The rule `duplicate-release`, with its explanation, its example and its check.
-import type { Release } from '../../state';
+import type { LoadedRelease } from '../../state';
 import type { RuleContext, ReleaseInState } from '../core/context';
 import type { RuleFinding, Rule } from '../core/rule';
 import { quote } from '../core/wording';
@@ -28,8 +28,8 @@ they sit in different files: helmfile then deploys both, and the later overwrite
 function* withinFiles(context: RuleContext): Iterable<RuleFinding> {
   const faults = context.faultsOf('duplicate-release');
   if (faults.length === 0) return;
-  const clashing = new Map<Release, Release>();
-  const firsts = new Map<string, Release>();
+  const clashing = new Map<LoadedRelease, LoadedRelease>();
+  const firsts = new Map<string, LoadedRelease>();
   for (const { release, visit } of context.selected) {
     const identity = `${visit.state.key}\n${release.id}`;
     const first = firsts.get(identity);

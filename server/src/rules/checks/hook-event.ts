@@ -1,5 +1,5 @@
 // The rule `hook-event`, with its explanation, its example and its check.
-import type { Hook } from '../../state';
+import type { LoadedHook } from '../../state';
 import { hookEvents } from '../../state/schema';
 import { entryOf } from '../../yaml';
 import { topLevelEvents } from '../analysis/hooks';
@@ -36,7 +36,7 @@ ${quoteAll(hookEvents)}. The top level has only ${quoteAll(topLevelEvents)}.`,
 
 function* checkHook(
   context: RuleContext,
-  hook: Hook,
+  hook: LoadedHook,
   allowed: readonly string[],
 ): Iterable<RuleFinding> {
   const command = entryOf(hook.node, 'command');

@@ -1,5 +1,5 @@
 // The rule `invalid-name`, with its explanation, its example and its check.
-import { isValidReleaseName, type Release } from '../../state';
+import { isValidReleaseName, type LoadedRelease } from '../../state';
 import { hasAction } from '../../syntax';
 import type { RuleContext } from '../core/context';
 import type { RuleFinding, Rule } from '../core/rule';
@@ -49,7 +49,7 @@ const namespacePattern = /^[a-z\d]([-a-z\d]{0,61}[a-z\d])?$/;
 
 function describeName(
   context: RuleContext,
-  { name: { value, origin }, chart, declaration }: Release,
+  { name: { value, origin }, chart, declaration }: LoadedRelease,
 ): RuleFinding {
   const span = origin ?? declaration;
   if (value === '')

@@ -1,5 +1,10 @@
 // The rule `invalid-value`, with its explanation, its example and its check.
-import { doubtOf, hidingOf, presenceOf, type Fields } from '../../state';
+import {
+  unknownConditionOnEntry,
+  unknownContentOf,
+  unknownConditionOnItem,
+  type Fields,
+} from '../../state';
 import {
   cascadeModes,
   missingFileHandlers,
@@ -122,7 +127,10 @@ function* conflictingForce(context: RuleContext): Iterable<RuleFinding> {
     const setting = (key: string) => release.fields.get(key) ?? visit.state.helmDefaults.get(key);
     const conflicts = setting('forceConflicts');
     const force = conflicts && setting('force');
-    if (!force || ![force, conflicts].every(({ value }) => readBool(value) && !doubtOf(value)))
+    if (
+      !force ||
+      ![force, conflicts].every(({ value }) => readBool(value) && !unknownConditionOnEntry(value))
+    )
       continue;
     yield {
       span: conflicts.key.origin,
@@ -139,8 +147,8 @@ function* unusableHooks(context: RuleContext): Iterable<RuleFinding> {
     const events = entryOf(hook.node, 'events');
     if (
       apply?.value.kind === 'map' &&
-      !hidingOf(apply.value, 'filename') &&
-      !hidingOf(apply.value, 'kustomize')
+      !unknownContentOf(apply.value, 'filename') &&
+      !unknownContentOf(apply.value, 'kustomize')
     ) {
       if (!entryOf(apply.value, 'filename') !== !entryOf(apply.value, 'kustomize')) continue;
       const message = '`kubectlApply` needs exactly one of `filename` and `kustomize`.';
@@ -161,7 +169,7 @@ function* unusableRepositories(context: RuleContext): Iterable<RuleFinding> {
     for (const { node, name } of state.repositories) {
       if (
         !name ||
-        presenceOf(node) ||
+        unknownConditionOnItem(node) ||
         !certainlyLacks(node, 'url') ||
         !certainlyLacks(node, 'managed')
       )

@@ -1,11 +1,11 @@
 // The rule `missing-file`, with its explanation, its example and its check.
 import {
   isGlob,
-  presenceOf,
+  unknownConditionOnItem,
   resolveFrom,
   type FileProblem,
   type PathRole,
-  type Release,
+  type LoadedRelease,
   type Visit,
 } from '../../state';
 import { readString } from '../../state/schema';
@@ -167,7 +167,8 @@ function* missingPatches(context: RuleContext): Iterable<RuleFinding> {
         const handler =
           release.fields.get('missingFileHandler') ?? visit.state.fields.get('missingFileHandler');
         const path = readString(item);
-        if (!path || /[*?[{:]/.test(path) || unknownInText(path) || presenceOf(item)) continue;
+        if (!path || /[*?[{:]/.test(path) || unknownInText(path) || unknownConditionOnItem(item))
+          continue;
         const target = resolveFrom(context.load.options.files, visit.state.folder, path);
         const isRequired = !handler || readString(handler.value) === 'Error';
         if (!isRequired || context.load.options.files.stat(target) !== 'missing') continue;
@@ -187,7 +188,7 @@ function allowForHooks(
   finding: RuleFinding,
   path: string,
   visit?: Visit,
-  release?: Release,
+  release?: LoadedRelease,
 ): RuleFinding {
   if (!visit || !release || finding.severity === 'warning') return finding;
 

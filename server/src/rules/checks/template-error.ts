@@ -1,6 +1,6 @@
 // The rule `template-error`, with its explanation, its example and its check.
 import { firstWordOf, syntaxOf } from '../../syntax';
-import type { Fault as TemplateFault } from '../../template';
+import type { TemplateFault } from '../../template';
 import { lineEnd, lineStart } from '../../text/lines';
 import { findElsewhere, mayHaveLostValues, valueAt, valuesKeys } from '../analysis/missing-values';
 import { commentNote } from '../analysis/templates';

@@ -1,6 +1,6 @@
 // The rule `undefined-need`, with its explanation, its example and its check.
 import { unknownText } from '../../../../common/src/protocol';
-import { shortestNeed, type Release } from '../../state';
+import { shortestNeed, type LoadedRelease } from '../../state';
 import type { RuleContext, FaultWithOwner } from '../core/context';
 import { severityOf, type Rule, type RuleFinding } from '../core/rule';
 import { nearest, quote } from '../core/wording';
@@ -43,7 +43,7 @@ installs anything: each release is disabled, not selected, or has \`installed: f
   },
 };
 
-const isInstalled = ({ installed }: Release) => installed;
+const isInstalled = ({ installed }: LoadedRelease) => installed;
 
 /**
  * Only this many needs get a suggestion. Each search reads every release, and a change of namespace
@@ -102,7 +102,12 @@ function findInOtherStates(
   return releases.find((release) => release.name.value === name);
 }
 
-function explain(target: Release, dependent: Release, written: string, spelling: string): string {
+function explain(
+  target: LoadedRelease,
+  dependent: LoadedRelease,
+  written: string,
+  spelling: string,
+): string {
   if (
     written.startsWith(`${target.kubeContext.value}/`) &&
     target.kubeContext.value &&
@@ -117,7 +122,7 @@ function explain(target: Release, dependent: Release, written: string, spelling:
 }
 
 /** Whether needing `release` would close a cycle. */
-function dependsOn(release: Release, dependency: Release): boolean {
+function dependsOn(release: LoadedRelease, dependency: LoadedRelease): boolean {
   const reached = new Set([release]);
   for (const { needs } of reached) {
     for (const { targets } of needs) targets.forEach((target) => reached.add(target));

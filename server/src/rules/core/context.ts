@@ -8,7 +8,7 @@ import {
   type Load,
   type LocalChart,
   type PathReference,
-  type Release,
+  type LoadedRelease,
   type ReleaseValues,
   type Rendered,
   type Visit,
@@ -37,11 +37,11 @@ export type FaultWithOwner<Kind extends Fault['kind']> = FaultOwner & {
 
 export interface FaultOwner {
   readonly visit?: Visit | undefined;
-  readonly release?: Release | undefined;
+  readonly release?: LoadedRelease | undefined;
 }
 
 export interface ReleaseInState {
-  readonly release: Release;
+  readonly release: LoadedRelease;
   readonly visit: Visit;
 }
 
@@ -59,7 +59,7 @@ export class RuleContext {
   private readonly values: Omit<ReleaseValues, 'values'>[] = [];
   private readonly faults = new Map<Fault['kind'], (FaultOwner & { fault: Fault })[]>();
   private readonly charts = new Map<Visit, Map<string, LocalChart | undefined>>();
-  private readonly candidates = new Map<Visit, readonly Release[]>();
+  private readonly candidates = new Map<Visit, readonly LoadedRelease[]>();
   private readonly templateFaults = new Set<string>();
   private readonly texts = new Map<string, string>();
 
@@ -98,7 +98,7 @@ export class RuleContext {
   }
 
   /** The releases that a run may act on. Where there are none, helmfile never looks at `needs`. */
-  candidatesIn(visit: Visit): readonly Release[] {
+  candidatesIn(visit: Visit): readonly LoadedRelease[] {
     let releases = this.candidates.get(visit);
     if (!releases) {
       const isUnknown = visit.selectors?.some(({ unknown }) => unknown);
@@ -184,7 +184,7 @@ export class RuleContext {
 }
 
 function selectedIn(visit: Visit): ReleaseInState[] {
-  if (visit.uncertain || visit.selectors?.some(({ unknown }) => unknown)) return [];
+  if (visit.unknownCondition || visit.selectors?.some(({ unknown }) => unknown)) return [];
   const selectors = selectorsOf(visit);
   return visit.state.releases
     .filter(
@@ -202,7 +202,7 @@ function selectorsOf({ selectors = [] }: Visit): Selector[] {
  * Whether a release's values are worth evaluating. Inline maps cannot fail once the state has
  * loaded, and many releases have nothing else.
  */
-function mayHaveValuesFaults({ values, secrets, set }: Release): boolean {
+function mayHaveValuesFaults({ values, secrets, set }: LoadedRelease): boolean {
   return (
     values.some((entry) => entry.kind === 'path' || entry.node.kind !== 'map') ||
     secrets.length > 0 ||
@@ -216,7 +216,7 @@ function isOfInterest({ rendering }: Rendered): boolean {
   );
 }
 
-function isCertain({ unknowns }: Release): boolean {
+function isCertain({ unknowns }: LoadedRelease): boolean {
   return !unknowns.some(
     ({ field }) => field === 'presence' || field === 'enabled' || field === 'installed',
   );

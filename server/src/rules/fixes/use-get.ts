@@ -1,5 +1,5 @@
 // The fix that reads a key with `get`, where `default` comes too late to excuse a missing one.
-import { parse, visit, type Chain, type Command, type Pipeline } from '../../template';
+import { parse, visit, type Chain, type PipelineCommand, type Pipeline } from '../../template';
 import type { Span } from '../../text/spans';
 import type { Fix } from '../core/diagnostic';
 import { edit } from './edits';
@@ -31,7 +31,7 @@ function rewrite(text: string, { commands }: Pipeline, key: Span): Fix | undefin
   };
 }
 
-function isDefault({ operands }: Command, length: number): boolean {
+function isDefault({ operands }: PipelineCommand, length: number): boolean {
   const [name] = operands;
   return name.kind === 'function' && name.name === 'default' && operands.length === length;
 }

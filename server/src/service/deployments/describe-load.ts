@@ -4,9 +4,9 @@ import { isSecretPath } from '../../../../common/src/secrets';
 import { explainFaults, type Diagnostic } from '../../rules';
 import {
   localChart,
-  type Hook,
+  type LoadedHook,
   type Load,
-  type Release,
+  type LoadedRelease,
   type State,
   type Visit,
 } from '../../state';
@@ -47,7 +47,7 @@ export function describeLoad(
       visit.state.releases.map((release) => describeRelease(release, visit, load, snapshot)),
     ),
     failures,
-    gaps: load.gaps
+    gaps: load.unknownContent
       .filter(({ unknown }) => !unknown.failed)
       .map(({ unknown, origin }) => ({ reason: unknown.reason, place: snapshot.place(origin) })),
     requires: requirementsOf(load),
@@ -79,16 +79,16 @@ function givenValuesOf(values: ValueMap): protocol.StateFile['givenValues'] {
 }
 
 function describeRelease(
-  release: Release,
-  { state, uncertain }: Visit,
+  release: LoadedRelease,
+  { state, unknownCondition }: Visit,
   load: Load,
   snapshot: Pick<Snapshot, 'place'>,
 ): protocol.Release {
   const setting = (key: string) => (release.fields.get(key) ?? state.helmDefaults.get(key))?.value;
   const chart = localChart(load, state, release);
   const unknowns: readonly { field: protocol.UnknownField; unknown: Unknown }[] =
-    uncertain && !release.unknowns.some(({ field }) => field === 'presence')
-      ? [...release.unknowns, { field: 'presence', unknown: uncertain }]
+    unknownCondition && !release.unknowns.some(({ field }) => field === 'presence')
+      ? [...release.unknowns, { field: 'presence', unknown: unknownCondition }]
       : release.unknowns;
   return {
     key: release.key,
@@ -116,7 +116,7 @@ function describeRelease(
   };
 }
 
-function eventsOf(hooks: readonly Hook[]): string[] {
+function eventsOf(hooks: readonly LoadedHook[]): string[] {
   return [...new Set(hooks.flatMap(({ events }) => events.map(({ value }) => value)))];
 }
 

@@ -1,6 +1,6 @@
 // Finds the programs and Helm plugins that a deployment needs.
 import type { Deployment } from '../../../../common/src/protocol';
-import { localChart, type Load, type Release, type State } from '../../state';
+import { localChart, type Load, type LoadedRelease, type State } from '../../state';
 import { readString } from '../../state/schema';
 import { actionsIn, hasAction } from '../../syntax';
 
@@ -44,7 +44,7 @@ function execProgramsIn(file: string, load: Load): string[] {
     .flatMap(([, program]) => program ?? []);
 }
 
-function needsKustomize(release: Release, state: State, load: Load): boolean {
+function needsKustomize(release: LoadedRelease, state: State, load: Load): boolean {
   if (kustomizeLists.some((key) => release.lists.get(key)?.length)) return true;
   const chart = localChart(load, state, release);
   return !!chart && load.options.files.stat(`${chart.folder}/kustomization.yaml`) === 'file';

@@ -11,7 +11,7 @@ import {
   type PathReference,
   type Written,
 } from '../model';
-import { hidingOf, presenceOf } from '../model/marks';
+import { unknownContentOf, unknownConditionOnItem } from '../model/marks';
 import { listIn, valuesEntry, type Spec } from '../model/spec';
 import { readBool } from '../schema';
 import type { Findings } from '../sources/findings';
@@ -30,7 +30,7 @@ export function expandIncludes(findings: Findings, spec: Spec, expansions: Expan
   for (const node of items) {
     const reference =
       expansions.get(node) ??
-      findings.under(presenceOf(node), () => expand(findings, node, handler));
+      findings.under(unknownConditionOnItem(node), () => expand(findings, node, handler));
     if (!reference) continue;
     expansions.set(node, reference);
     const unknownContent = unknownContentOfPath(reference, handler);
@@ -45,12 +45,14 @@ export function readIncludes(findings: Findings, spec: Spec, expansions: Expansi
   return listIn(spec, 'helmfiles').flatMap((node) => {
     const reference = expansions.get(node);
     if (!reference) return [];
-    return [findings.under(presenceOf(node), () => readInclude(findings, node, reference))];
+    return [
+      findings.under(unknownConditionOnItem(node), () => readInclude(findings, node, reference)),
+    ];
   });
 }
 
 function expand(findings: Findings, node: YamlNode, handler: Written<string> | undefined) {
-  const unknownContent = hidingOf(node, 'path');
+  const unknownContent = unknownContentOf(node, 'path');
   // helmfile takes a number or a boolean for an empty path.
   const written =
     node.kind === 'scalar'
@@ -88,18 +90,18 @@ function readInclude(findings: Findings, node: YamlNode, reference: PathReferenc
     values,
     givenValues,
     faults,
-    uncertain: presenceOf(node),
+    unknownCondition: unknownConditionOnItem(node),
   };
 }
 
 function readSelectors(node: YamlNode): Written<string>[] | undefined {
   if (node.kind !== 'map') return undefined;
   const list = entryOf(node, 'selectors')?.value;
-  const unknownContent = hidingOf(node, 'selectors');
+  const unknownContent = unknownContentOf(node, 'selectors');
   if (unknownContent) return [new WrittenText(unknownContent.placeholder(), list ?? node)];
   if (list?.kind !== 'list') return undefined;
   return writtenItems(list.items).map((selector) => {
-    const unknownCondition = presenceOf(selector.node);
+    const unknownCondition = unknownConditionOnItem(selector.node);
     return unknownCondition
       ? new WrittenText(unknownCondition.placeholder(), selector.node)
       : selector;
@@ -120,7 +122,7 @@ function checkSelector(findings: Findings, selector: Written<string>): void {
 }
 
 function loadGivenValues(findings: Findings, node: YamlNode, entries: Include['values']) {
-  const unknownContent = node.kind === 'map' ? hidingOf(node, 'values') : undefined;
+  const unknownContent = node.kind === 'map' ? unknownContentOf(node, 'values') : undefined;
   if (entries.length === 0 && !unknownContent) return undefined;
   const scope = emptyScope(findings.reader.settings.environment);
   const values = loadValuesList(findings, entries, { role: 'helmfile-values', scope });

@@ -78,10 +78,15 @@ class Walk {
       const roots = this.visitPath(entryPath(this.reader), this.reader.settings.cwd);
       const states = this.visits.map(({ state }) => state);
       const faults = [...states.flatMap((state) => state.faults), ...this.faults];
-      return { roots, visits: this.visits, faults, gaps: states.flatMap((state) => state.gaps) };
+      return {
+        roots,
+        visits: this.visits,
+        faults,
+        unknownContent: states.flatMap((state) => state.unknownContent),
+      };
     } catch (error) {
       if (!(error instanceof EntryError)) throw error;
-      return { refusal: error.message, roots: [], visits: [], faults: [], gaps: [] };
+      return { refusal: error.message, roots: [], visits: [], faults: [], unknownContent: [] };
     }
   }
 
@@ -96,7 +101,7 @@ class Walk {
   private visitFile(file: string, cwd: string, via?: IncludeStep): Visit | undefined {
     const given = via ? this.scopeFor(via.include) : this.scopeFromFlags(file, cwd);
     if (via && !this.mayEnter(file, via)) return undefined;
-    const unknownCondition = via?.include.uncertain ?? via?.parent.uncertain;
+    const unknownCondition = via?.include.unknownCondition ?? via?.parent.unknownCondition;
     const state = this.stateOf(file, cwd, given, unknownCondition, via);
     this.states++;
     this.releases += state.releases.length;
@@ -199,7 +204,7 @@ class Walk {
   }
 
   private report({ parent, include }: IncludeStep, detail: FaultDetail): void {
-    const stops = (include.uncertain ?? parent.uncertain) ? 'nothing' : 'list';
+    const stops = (include.unknownCondition ?? parent.unknownCondition) ? 'nothing' : 'list';
     const { origin } = include.reference.path;
     const isKnown = this.faults.some(
       (each) => each.origin.start === origin.start && each.origin.file === origin.file,

@@ -10,7 +10,7 @@ import {
   type Skip,
   type Written,
 } from '../model';
-import { anyKey, presenceOf, unknownAt } from '../model/marks';
+import { anyKey, unknownConditionOnItem, unknownAt } from '../model/marks';
 import { defaultEnvironment } from '../model/options';
 import {
   emptySpec,
@@ -197,7 +197,7 @@ function withBases(context: StateFileContext, own: Spec, scope: EnvironmentScope
   let merged: EnvironmentScope | undefined;
   for (const path of paths) {
     if (findings.isOverLimit) break;
-    const unknownCondition = presenceOf(path.node);
+    const unknownCondition = unknownConditionOnItem(path.node);
     const layer = findings.under(unknownCondition, () => loadBase(context, path, scope));
     if (!(layer instanceof Unknown)) {
       mergeLayer(spec, layer.spec, findings.lostOverrides);

@@ -7,7 +7,7 @@ import {
   type ValuesEntry,
   type Written,
 } from '../model';
-import { presenceOf } from '../model/marks';
+import { unknownConditionOnItem } from '../model/marks';
 import {
   unknownContentIn,
   listIn,
@@ -97,7 +97,7 @@ export function loadValuesList(
       findings.report(node.origin, { kind: 'limit', what, limit: mostFallbacks });
       break;
     }
-    const unknownCondition = presenceOf(node);
+    const unknownCondition = unknownConditionOnItem(node);
     findings.under(unknownCondition, () => {
       if (entry.kind === 'path') return addPath(entry.path, unknownCondition);
       const { values, faults } = inlineValues(entry.node, 'state-values');
@@ -123,7 +123,7 @@ function loadEnvironment(
 
   const secretsHandler = handler ?? writtenValue(spec.fields.get('missingFileHandler'));
   for (const path of environment.secrets) {
-    const layers = findings.under(presenceOf(path.node), () =>
+    const layers = findings.under(unknownConditionOnItem(path.node), () =>
       loadSecrets(findings, 'environment-secrets', path, secretsHandler),
     );
     values = layers.reduce(override, values);

@@ -14,12 +14,12 @@ import {
   writtenValue,
   type Effective,
   type EnvironmentScope,
-  type Release,
+  type LoadedRelease,
   type Repository,
   type State,
   type Written,
 } from '../model';
-import { anyKey, hidingOf, presenceOf } from '../model/marks';
+import { anyKey, unknownContentOf, unknownConditionOnItem } from '../model/marks';
 import { emptySpec, unknownContentIn, listIn, inheritSections, type Spec } from '../model/spec';
 import { FieldRenderer } from '../releases/field-renderer';
 import { Inheritance } from '../releases/inherit';
@@ -116,7 +116,7 @@ export function loadState(reader: Reader, request: StateRequest): State {
     lockFile: lock.file,
     lostOverrides: findings.lostOverrides,
     faults: findings.faults,
-    gaps: findings.unknownContent,
+    unknownContent: findings.unknownContent,
   };
   specs.set(state, spec);
   return state;
@@ -133,7 +133,7 @@ function buildReleases(
   values: ValueMap,
   shared: Shared,
   stateKey: string,
-): Release[] {
+): LoadedRelease[] {
   const { findings } = shared;
   const items = listIn(spec, 'releases');
   if (items.length === 0) return [];
@@ -163,13 +163,13 @@ function buildReleases(
   const unresolved: UnresolvedRelease[] = [];
   let isComplete = !unknownContentIn(spec, 'releases');
   for (const node of items) {
-    const unknownContent = hidingOf(node, anyKey);
+    const unknownContent = unknownContentOf(node, anyKey);
     const build = () => buildRelease(context, node);
     if (node.kind !== 'map') {
       if (unknownContent) findings.noteUnknownContent(unknownContent);
       isComplete &&= !unknownContent;
     } else if (unknownContent?.kind === 'broken-file') unresolved.push(findings.ignoring(build));
-    else unresolved.push(findings.under(presenceOf(node), build));
+    else unresolved.push(findings.under(unknownConditionOnItem(node), build));
   }
   resolveNeeds(findings, unresolved, isComplete);
   return unresolved.map(({ release }) => release);
@@ -204,7 +204,7 @@ function unreadable(reader: Reader, unknown: Unknown): LoadedFile {
 
 function readRepository(node: YamlNode): Repository {
   const oci = readBool(entryOf(node, 'oci')?.value) ?? false;
-  const unknownContent = hidingOf(node, 'name');
+  const unknownContent = unknownContentOf(node, 'name');
   const name =
     fieldOf(node, 'name') ??
     (unknownContent && new WrittenText(unknownContent.placeholder(), node));

@@ -1,12 +1,12 @@
 // Everything that can be wrong with a load, and the overrides that are silently lost, as plain
 // data.
 import type { SelectorError } from '../../../../common/src/selectors';
-import type { Fault as TemplateFault, ValueMap } from '../../template';
+import type { TemplateFault, ValueMap } from '../../template';
 import type { Origin } from '../../text/spans';
 import type { YamlFault } from '../../yaml';
 import type { SchemaFault } from '../schema';
 import type { FileProblem } from './files';
-import type { Release } from './release';
+import type { LoadedRelease } from './release';
 import type { PathReference } from './sources';
 import type { Written } from './written';
 
@@ -121,10 +121,14 @@ export type FaultDetail =
    * Placed at the later of two releases with one id. `list` fails only where both are selected,
    * which `listReleases` works out.
    */
-  | { readonly kind: 'duplicate-release'; readonly release: Release; readonly first: Release }
+  | {
+      readonly kind: 'duplicate-release';
+      readonly release: LoadedRelease;
+      readonly first: LoadedRelease;
+    }
   | {
       readonly kind: 'undefined-need';
-      readonly release: Release;
+      readonly release: LoadedRelease;
       readonly id: string;
       readonly written: string;
     }
@@ -132,14 +136,14 @@ export type FaultDetail =
    * Placed at the need that closes the cycle. Each release needs the next, and the last needs the
    * first.
    */
-  | { readonly kind: 'need-cycle'; readonly releases: readonly Release[] }
+  | { readonly kind: 'need-cycle'; readonly releases: readonly LoadedRelease[] }
   /**
    * The lock file has no version of this chart that fits. helmfile fails on that only where the
    * release is selected.
    */
   | {
       readonly kind: 'not-locked';
-      readonly release: Release;
+      readonly release: LoadedRelease;
       readonly lockFile: string;
       readonly chart: string;
       readonly version: string;

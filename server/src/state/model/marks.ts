@@ -25,12 +25,12 @@ const unknownContents = new WeakMap<readonly YamlEntry[], Map<string, Unknown>>(
  * The unknown condition that the value of a map's entry stands under. The entry may then be absent
  * or have another value.
  */
-export function doubtOf(value: YamlNode): Unknown | undefined {
+export function unknownConditionOnEntry(value: YamlNode): Unknown | undefined {
   return entryConditions.get(value);
 }
 
 /** The unknown condition that an item of a list stands under. The item may then be absent. */
-export function presenceOf(item: YamlNode): Unknown | undefined {
+export function unknownConditionOnItem(item: YamlNode): Unknown | undefined {
   return itemConditions.get(item);
 }
 
@@ -43,7 +43,7 @@ export function markSensitive(node: YamlNode): void {
 }
 
 /** Why a map may hold something under `key` that we cannot see: an unknown, or a mistake. */
-export function hidingOf(node: YamlNode, key: string): Unknown | undefined {
+export function unknownContentOf(node: YamlNode, key: string): Unknown | undefined {
   if (node.kind === 'scalar') return unknownInText(node.text);
   const byKey = node.kind === 'map' ? unknownContents.get(node.entries) : undefined;
   return byKey && (byKey.get(key) ?? byKey.get(anyKey));
@@ -52,7 +52,7 @@ export function hidingOf(node: YamlNode, key: string): Unknown | undefined {
 export function hasUnknownContent(node: YamlNode): boolean {
   return node.kind === 'map'
     ? unknownContents.has(node.entries)
-    : hidingOf(node, anyKey) !== undefined;
+    : unknownContentOf(node, anyKey) !== undefined;
 }
 
 export function markUnknownContent(node: YamlNode, key: string, unknown: Unknown): void {

@@ -6,7 +6,7 @@ import type { YamlNode } from '../../yaml';
 import type { Rendered, ValuesEntry } from './sources';
 import type { Effective, Fields, Written } from './written';
 
-export interface Release {
+export interface LoadedRelease {
   /**
    * Identifies the release within its load. It survives edits that keep the release's file and id.
    */
@@ -43,7 +43,7 @@ export interface Release {
   /** `valuesTemplate`, then `values`, after release templating. */
   readonly values: readonly ValuesEntry[];
   readonly secrets: readonly ValuesEntry[];
-  readonly hooks: readonly Hook[];
+  readonly hooks: readonly LoadedHook[];
   /** `setTemplate` after release templating, then `set`, then `setString`. */
   readonly set: readonly SetEntry[];
   /** Its fields that went through release templating, where they stand verbatim in their file. */
@@ -75,7 +75,7 @@ export interface Need {
    * The releases of the same state with that id: none where it is undefined, and several where it
    * is a duplicate.
    */
-  readonly targets: readonly Release[];
+  readonly targets: readonly LoadedRelease[];
   /** Set where the need has no target, but an unknown or an earlier fault may be the reason. */
   readonly undecided: boolean;
 }
@@ -86,7 +86,7 @@ export interface ReleaseTemplate {
   readonly inherits: readonly Written<string>[];
 }
 
-export interface Hook {
+export interface LoadedHook {
   readonly node: YamlNode;
   readonly events: readonly Written<string>[];
   /** The command and its arguments are not rendered, as helmfile does that when the hook fires. */
@@ -94,11 +94,11 @@ export interface Hook {
   readonly args: readonly Written<string>[];
 }
 
-export function isUnknown({ unknowns }: Release, ...fields: UnknownField[]): boolean {
+export function isUnknown({ unknowns }: LoadedRelease, ...fields: UnknownField[]): boolean {
   return unknowns.some(({ field }) => fields.includes(field));
 }
 
 /** Whether the release is there whatever the unknown conditions turn out to be. */
-export function isCertain(release: Release): boolean {
+export function isCertain(release: LoadedRelease): boolean {
   return !isUnknown(release, 'presence');
 }

@@ -4,7 +4,7 @@ import { unknownInText, type Unknown } from '../../template';
 import { entryOf, type YamlEntry, type YamlNode } from '../../yaml';
 import { readBool, readInt, recordAt, stateShape, type RecordShape } from '../schema';
 import type { LostOverride } from './faults';
-import { anyKey, doubtOf, hidingOf } from './marks';
+import { anyKey, unknownConditionOnEntry, unknownContentOf } from './marks';
 import type { ValuesEntry } from './sources';
 import type { Environment } from './state';
 import { fieldOf, isNull, itemsOf, writtenItems, writtenKey, WrittenText } from './written';
@@ -74,7 +74,7 @@ export function readSpec(document: YamlNode, isVersion0: boolean): Spec {
   for (const key of [anyKey, ...sections]) {
     const value = namedSections.includes(key) ? valueOf(key) : undefined;
     const inner = key === 'helmDefaults' ? 'kubeContext' : anyKey;
-    const unknown = hidingOf(document, key) ?? (value && hidingOf(value, inner));
+    const unknown = unknownContentOf(document, key) ?? (value && unknownContentOf(value, inner));
     if (unknown) spec.unknownContent.set(key, unknown);
   }
 
@@ -137,7 +137,7 @@ export function inheritSections(spec: Spec, parent: Spec, names: readonly string
 
 /** Whether Go takes the entry for its type's zero value, which overrides nothing. */
 export function isZero({ key, value }: YamlEntry, record: RecordShape | undefined): boolean {
-  if (doubtOf(value)) return false;
+  if (unknownConditionOnEntry(value)) return false;
   const kind = record?.keys.get(key.text)?.shape.kind;
   if (kind === 'bool') return readBool(value) === false;
   if (kind === 'int' || kind === 'float') return readInt(value) === 0;
@@ -172,7 +172,7 @@ function readEnvironment(entry: YamlEntry): EnvironmentSpec {
     kubeContext: fieldOf(node, 'kubeContext'),
     missingFileHandler: fieldOf(node, 'missingFileHandler'),
     mergeStrategy: fieldOf(node, 'mergeStrategy'),
-    unknownContent: hidingOf(node, 'values') ?? hidingOf(node, 'secrets'),
+    unknownContent: unknownContentOf(node, 'values') ?? unknownContentOf(node, 'secrets'),
   };
 }
 

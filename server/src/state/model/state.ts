@@ -4,7 +4,7 @@ import type { Origin } from '../../text/spans';
 import type { YamlNode } from '../../yaml';
 import type { Fault, LostOverride } from './faults';
 import type { LoadOptions } from './options';
-import type { Hook, Release, ReleaseTemplate } from './release';
+import type { LoadedHook, LoadedRelease, ReleaseTemplate } from './release';
 import type { Part, PathReference, ValuesEntry, ValuesFile } from './sources';
 import type { Fields, Written } from './written';
 
@@ -19,7 +19,7 @@ export interface Load {
   readonly visits: readonly Visit[];
   /** The faults of every state, and those of the tree itself, such as a cycle of includes. */
   readonly faults: readonly Fault[];
-  readonly gaps: readonly UnknownContent[];
+  readonly unknownContent: readonly UnknownContent[];
   /** The files whose text was read. */
   readonly files: ReadonlySet<string>;
 }
@@ -37,7 +37,7 @@ export interface Visit {
    */
   readonly selectors?: readonly Written<string>[];
   /** Set where a `helmfiles` entry on the way here stands under an unknown condition. */
-  readonly uncertain?: Unknown;
+  readonly unknownCondition?: Unknown;
 }
 
 /** One state file with its bases, under one set of given values. */
@@ -87,15 +87,15 @@ export interface State {
   readonly commonLabels: ReadonlyMap<string, Written<string>>;
   readonly templates: ReadonlyMap<string, ReleaseTemplate>;
   readonly repositories: readonly Repository[];
-  readonly hooks: readonly Hook[];
+  readonly hooks: readonly LoadedHook[];
   readonly includes: readonly Include[];
   /** In file order, disabled ones included. */
-  readonly releases: readonly Release[];
+  readonly releases: readonly LoadedRelease[];
   /** The lock file, where one exists and applies. */
   readonly lockFile?: string;
   readonly lostOverrides: readonly LostOverride[];
   readonly faults: readonly Fault[];
-  readonly gaps: readonly UnknownContent[];
+  readonly unknownContent: readonly UnknownContent[];
 }
 
 /** What templates see as `.Environment`. `.Values` is its three layers, merged. */
@@ -154,5 +154,5 @@ export interface Include {
   readonly givenValues?: ValueMap;
   /** The faults of the includer that come from this entry's `values`. */
   readonly faults: readonly Fault[];
-  readonly uncertain?: Unknown;
+  readonly unknownCondition?: Unknown;
 }

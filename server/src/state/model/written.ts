@@ -5,7 +5,7 @@ import { unknownInText, type Unknown } from '../../template';
 import type { Origin } from '../../text/spans';
 import { entryOf, type YamlEntry, type YamlNode } from '../../yaml';
 import { readString } from '../schema';
-import { doubtOf } from './marks';
+import { unknownConditionOnEntry } from './marks';
 
 /** A value, and where it is written. */
 export interface Written<T> {
@@ -60,7 +60,7 @@ export class WrittenText implements Written<string> {
 
 /** A scalar's text, or a placeholder where its entry stands under an unknown condition. */
 export function textOf(node: YamlNode | undefined): string | undefined {
-  return (node && doubtOf(node)?.placeholder()) ?? readString(node);
+  return (node && unknownConditionOnEntry(node)?.placeholder()) ?? readString(node);
 }
 
 export function writtenValue(entry: YamlEntry | undefined): Written<string> | undefined {

@@ -1,6 +1,13 @@
 // Tells a local chart from one in a repository, and finds its folder as helmfile does.
 import { resolvePath } from '../../text/paths';
-import { fieldOf, resolveFrom, writtenValue, type Load, type Release, type State } from '../model';
+import {
+  fieldOf,
+  resolveFrom,
+  writtenValue,
+  type Load,
+  type LoadedRelease,
+  type State,
+} from '../model';
 import { Reader } from '../sources/reader';
 import { parseRemote } from '../sources/remote';
 import { readValuesFile } from '../sources/values-files';
@@ -14,7 +21,11 @@ export interface LocalChart {
 }
 
 /** Where a release's chart is on disk. Undefined for one from a repository, a registry or a URL. */
-export function localChart(load: Load, state: State, release: Release): LocalChart | undefined {
+export function localChart(
+  load: Load,
+  state: State,
+  release: LoadedRelease,
+): LocalChart | undefined {
   const override = writtenValue(state.fields.get('chart'));
   const { value: chart, unknown } = override?.value ? override : release.chart;
   if (unknown || chart === '' || chart.includes('://') || parseRemote(chart)) return undefined;

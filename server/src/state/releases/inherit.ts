@@ -11,7 +11,13 @@ import {
   type ReleaseTemplate,
   type Written,
 } from '../model';
-import { anyKey, hasUnknownContent, hidingOf, presenceOf, unknownAt } from '../model/marks';
+import {
+  anyKey,
+  hasUnknownContent,
+  unknownContentOf,
+  unknownConditionOnItem,
+  unknownAt,
+} from '../model/marks';
 import { unknownContentIn, isZero, listIn, type Spec } from '../model/spec';
 import { inheritExceptions, recordAt } from '../schema';
 import type { Findings } from '../sources/findings';
@@ -189,7 +195,7 @@ export class Inheritance {
     }
     if (hasUnknownContent(node)) {
       for (const key of watchedKeys) {
-        const unknown = hidingOf(node, key);
+        const unknown = unknownContentOf(node, key);
         if (unknown) unknownContent.set(key === 'inherit' ? anyKey : key, unknown);
       }
     }
@@ -248,7 +254,7 @@ function referencesOf(node: YamlNode): Reference[] {
   if (!value || value.kind === 'scalar') return [];
   return (value.kind === 'list' ? value.items : [value]).flatMap((item) => {
     if (isNull(item)) return [];
-    const unknown = presenceOf(item) ?? hidingOf(item, 'template');
+    const unknown = unknownConditionOnItem(item) ?? unknownContentOf(item, 'template');
     const written = fieldOf(item, 'template');
     const name =
       written && !unknown

@@ -7,13 +7,13 @@ import {
   isUnknown,
   type Effective,
   type Need,
-  type Release,
+  type LoadedRelease,
   type Written,
 } from '../model';
-import { presenceOf } from '../model/marks';
+import { unknownConditionOnItem } from '../model/marks';
 import type { Findings } from '../sources/findings';
 
-type Identity = Pick<Release, 'name' | 'namespace' | 'idContext'>;
+type Identity = Pick<LoadedRelease, 'name' | 'namespace' | 'idContext'>;
 
 export function releaseId(context: string, namespace: string, name: string): string {
   if (context) return `${context}/${namespace}/${name}`;
@@ -36,7 +36,7 @@ export function shortestNeed(dependent: Identity, target: Identity): string {
 
 /** A release whose `needs` are yet to be resolved, and those needs as they are written. */
 export interface UnresolvedRelease {
-  readonly release: Omit<Release, 'needs'> & { needs: readonly Need[] };
+  readonly release: Omit<LoadedRelease, 'needs'> & { needs: readonly Need[] };
   readonly written: readonly Written<string>[];
 }
 
@@ -57,7 +57,7 @@ export function resolveNeeds(
     if (!tokens.has(field)) tokens.set(field, `${unknownText}${tokens.size}`);
     return { value: tokens.get(field) ?? '' };
   };
-  const identityOf = (release: Release): Identity =>
+  const identityOf = (release: LoadedRelease): Identity =>
     hasUnknownPart(release.id)
       ? {
           name: token(release.name),
@@ -82,7 +82,7 @@ export function resolveNeeds(
       const undecided =
         targets.length === 0 && (!isComplete || (mayExist ??= existenceTest(releases))(id));
       if (targets.length === 0 && !undecided) {
-        const stops = isCertain(release) && !presenceOf(item.node) ? 'run' : 'nothing';
+        const stops = isCertain(release) && !unknownConditionOnItem(item.node) ? 'run' : 'nothing';
         const detail = { kind: 'undefined-need', release, id, written: item.value } as const;
         findings.report(item.origin, detail, stops);
       }
@@ -102,7 +102,7 @@ function hasUnknownPart(id: string): boolean {
  * Gives a test of whether some release may turn out to have an id, once its unknowns are known. The
  * name must fit in any case.
  */
-function existenceTest(releases: readonly Release[]): (id: string) => boolean {
+function existenceTest(releases: readonly LoadedRelease[]): (id: string) => boolean {
   const names = new Set(releases.map(({ name }) => name.value));
   const namesOfUnknownIds = new Set(
     releases.filter(({ id }) => hasUnknownPart(id)).map(({ name }) => name.value),
@@ -131,11 +131,11 @@ function piecesOf(
  * Reports releases with the same id. Those under an unknown condition are left out, as they are
  * usually the two sides of one `if`.
  */
-function reportDuplicates(findings: Findings, duplicates: readonly Release[]): void {
-  const isOn = (release: Release) => release.enabled && !isUnknown(release, 'enabled');
+function reportDuplicates(findings: Findings, duplicates: readonly LoadedRelease[]): void {
+  const isOn = (release: LoadedRelease) => release.enabled && !isUnknown(release, 'enabled');
   const certain = duplicates.filter(isCertain);
   const firstOn = certain.find(isOn);
-  let first: Release | undefined;
+  let first: LoadedRelease | undefined;
   for (const release of certain) {
     const clashes = firstOn !== undefined && firstOn !== release && isOn(release);
     const earlier = clashes ? firstOn : first;
@@ -151,12 +151,12 @@ function reportDuplicates(findings: Findings, duplicates: readonly Release[]): v
  * Reports cycles of needs. It searches depth first without recursion, since a chain of needs may be
  * thousands long.
  */
-function reportCycles(findings: Findings, releases: readonly Release[]): void {
-  const done = new Set<Release>();
-  const reported = new Set<Release>();
-  const depths = new Map<Release, number>();
-  const path: { release: Release; next: number }[] = [];
-  const enter = (release: Release) => {
+function reportCycles(findings: Findings, releases: readonly LoadedRelease[]): void {
+  const done = new Set<LoadedRelease>();
+  const reported = new Set<LoadedRelease>();
+  const depths = new Map<LoadedRelease, number>();
+  const path: { release: LoadedRelease; next: number }[] = [];
+  const enter = (release: LoadedRelease) => {
     depths.set(release, path.push({ release, next: 0 }) - 1);
   };
 
@@ -170,7 +170,9 @@ function reportCycles(findings: Findings, releases: readonly Release[]): void {
         done.add(step.release);
         continue;
       }
-      const target = presenceOf(need.written.node) ? undefined : need.targets.find(isCertain);
+      const target = unknownConditionOnItem(need.written.node)
+        ? undefined
+        : need.targets.find(isCertain);
       if (!target || done.has(target)) continue;
       const depth = depths.get(target);
       if (depth === undefined) enter(target);

@@ -2,7 +2,14 @@
 import { unknownText } from '../../../../common/src/protocol';
 import type { Template, Value, ValueMap } from '../../template';
 import { folderOf } from '../../text/paths';
-import { rawText, textOf, unset, type EnvironmentScope, type Release, type State } from '../model';
+import {
+  rawText,
+  textOf,
+  unset,
+  type EnvironmentScope,
+  type LoadedRelease,
+  type State,
+} from '../model';
 import type { Reader } from '../sources/reader';
 import { FolderRenderer } from '../sources/rendering';
 import type { TemplateInput } from '../sources/values-files';
@@ -13,7 +20,7 @@ import { releaseData, scopeInputs, type StateOverrides } from '../values/templat
  * What `.` is in a release's values templates. Without a release, the fields of `.Release` are
  * empty.
  */
-export function dataOfRelease(state: State, release: Release | undefined): Value {
+export function dataOfRelease(state: State, release: LoadedRelease | undefined): Value {
   return dataOf(state, release, state.scope, state.values);
 }
 
@@ -30,7 +37,7 @@ export class ReleaseInput implements TemplateInput {
   constructor(
     private readonly reader: Reader,
     private readonly state: State,
-    private readonly subject: Release,
+    private readonly subject: LoadedRelease,
     readonly keeps: TemplateInput['keeps'],
   ) {
     this.release = subject.name.value;
@@ -63,7 +70,7 @@ export class ReleaseInput implements TemplateInput {
 
 function dataOf(
   state: State,
-  release: Release | undefined,
+  release: LoadedRelease | undefined,
   scope: EnvironmentScope,
   values: ValueMap,
 ): Value {

@@ -11,7 +11,7 @@ import {
   type Fault,
   type Load,
   type PathReference,
-  type Release,
+  type LoadedRelease,
   type Rendered,
   type SetEntry,
   type State,
@@ -19,7 +19,7 @@ import {
   type ValuesFile,
   type Written,
 } from '../model';
-import { presenceOf, unknownAt } from '../model/marks';
+import { unknownConditionOnItem, unknownAt } from '../model/marks';
 import { Findings } from '../sources/findings';
 import { Reader } from '../sources/reader';
 import { unknownContentOfPath, resolveReference } from '../sources/references';
@@ -55,7 +55,7 @@ export interface ReleaseValues {
   readonly faults: readonly Fault[];
 }
 
-export function releaseValues(load: Load, state: State, release: Release): ReleaseValues {
+export function releaseValues(load: Load, state: State, release: LoadedRelease): ReleaseValues {
   const reader = Reader.of(load);
   return cached(reader, reader.cache.releaseValues, release, () => {
     const { findings, layers } = evaluate(reader, state, release);
@@ -73,7 +73,7 @@ export function releaseValues(load: Load, state: State, release: Release): Relea
 export function releaseFindings(
   load: Load,
   state: State,
-  release: Release,
+  release: LoadedRelease,
   keeps: (rendered: Rendered) => boolean,
 ): Omit<ReleaseValues, 'values'> {
   const reader = Reader.of(load);
@@ -84,7 +84,11 @@ export function releaseFindings(
 }
 
 /** The same paths as in `releaseValues`, found without reading or rendering a file. */
-export function releasePaths(load: Load, state: State, release: Release): readonly PathReference[] {
+export function releasePaths(
+  load: Load,
+  state: State,
+  release: LoadedRelease,
+): readonly PathReference[] {
   const findings = new Findings(Reader.of(load), state.folder);
   const { values, secrets, files } = pathsOf(release);
   for (const path of values)
@@ -97,7 +101,7 @@ export function releasePaths(load: Load, state: State, release: Release): readon
 function cached<T>(
   reader: Reader,
   table: Map<string, CachedWork>,
-  release: Release,
+  release: LoadedRelease,
   compute: () => T,
 ): T {
   const work = reader.perform(table.get(release.key), [release], compute);
@@ -105,7 +109,12 @@ function cached<T>(
   return work.value as T;
 }
 
-function evaluate(reader: Reader, state: State, release: Release, keeps?: TemplateInput['keeps']) {
+function evaluate(
+  reader: Reader,
+  state: State,
+  release: LoadedRelease,
+  keeps?: TemplateInput['keeps'],
+) {
   // A sync does not read the values of a release that it leaves out or uninstalls.
   const isSynced =
     release.enabled && release.installed && !isUnknown(release, 'presence', 'enabled', 'installed');
@@ -131,7 +140,9 @@ function evaluate(reader: Reader, state: State, release: Release, keeps?: Templa
   const addSecrets = (path: Written<string>) =>
     loadSecrets(findings, 'release-secrets', withPrefix(release, path), handler);
   const add = (entry: ValuesEntry, read: (path: Written<string>) => ValueMap[]) => {
-    const unknownCondition = presenceOf(entry.kind === 'path' ? entry.path.node : entry.node);
+    const unknownCondition = unknownConditionOnItem(
+      entry.kind === 'path' ? entry.path.node : entry.node,
+    );
     const found = findings.under(unknownCondition, () => {
       if (entry.kind === 'path') return read(entry.path);
       if (keeps && entry.node.kind === 'map') return [];
@@ -149,7 +160,9 @@ function evaluate(reader: Reader, state: State, release: Release, keeps?: Templa
   for (const entry of release.values) add(entry, addFile);
   for (const entry of release.secrets) add(entry, addSecrets);
   for (const path of pathsOf(release).files) {
-    findings.under(presenceOf(path.node), () => resolveReference(findings, 'set-file', path));
+    findings.under(unknownConditionOnItem(path.node), () =>
+      resolveReference(findings, 'set-file', path),
+    );
   }
   return { findings, layers };
 }
@@ -166,7 +179,7 @@ function applySet(values: ValueMap, entry: SetEntry): ValueMap {
   return name.includes('[') ? patch(values, assigned) : override(values, assigned);
 }
 
-function pathsOf(release: Release) {
+function pathsOf(release: LoadedRelease) {
   const paths = (entries: readonly ValuesEntry[]) =>
     entries.flatMap((entry) => (entry.kind === 'path' ? [withPrefix(release, entry.path)] : []));
   const files = release.set.flatMap(({ file, value, asString }) =>
@@ -180,7 +193,7 @@ function isReference(path: Written<string>): boolean {
   return /ref\+\w+:\/\//.test(path.value);
 }
 
-function withPrefix(release: Release, path: Written<string>): Written<string> {
+function withPrefix(release: LoadedRelease, path: Written<string>): Written<string> {
   const prefix = textOf(release.fields.get('valuesPathPrefix')?.value);
   return prefix ? new WrittenText(prefix + rawText(path), path.node) : path;
 }

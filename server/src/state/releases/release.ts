@@ -11,11 +11,11 @@ import {
   writtenItems,
   writtenValue,
   type Effective,
-  type Hook,
-  type Release,
+  type LoadedHook,
+  type LoadedRelease,
   type Written,
 } from '../model';
-import { doubtOf, presenceOf } from '../model/marks';
+import { unknownConditionOnEntry, unknownConditionOnItem } from '../model/marks';
 import { unknownContentIn } from '../model/spec';
 import { readBool, updateStrategies } from '../schema';
 import type { Findings } from '../sources/findings';
@@ -91,7 +91,7 @@ export function buildRelease(context: ReleaseContext, node: YamlNode): Unresolve
   pass.strings('postRendererArgs');
 
   const unknowns = unknownsOf({
-    presence: presenceOf(node) ?? context.unknownCondition,
+    presence: unknownConditionOnItem(node) ?? context.unknownCondition,
     name: name.unknown,
     namespace: namespace.unknown,
     kubeContext: kubeContext.unknown,
@@ -100,7 +100,7 @@ export function buildRelease(context: ReleaseContext, node: YamlNode): Unresolve
     labels: unknownAmong(labels),
     needs:
       unknownContentIn(declared, 'needs') ??
-      writtenNeeds.map((need) => need.unknown ?? presenceOf(need.node)).find(Boolean),
+      writtenNeeds.map((need) => need.unknown ?? unknownConditionOnItem(need.node)).find(Boolean),
     enabled,
     installed,
   });
@@ -139,7 +139,7 @@ export function buildRelease(context: ReleaseContext, node: YamlNode): Unresolve
 
 function unknownsOf(
   fields: Record<UnknownField, Unknown | boolean | undefined>,
-): Release['unknowns'] {
+): LoadedRelease['unknowns'] {
   const unknowns = [];
   for (const key in fields) {
     const unknown = fields[key as UnknownField];
@@ -177,7 +177,8 @@ function switchesOf(
       isEnabled(findings, condition, renderer.values),
     installed:
       pass.boolean('installedTemplate') ??
-      (installed && (doubtOf(installed) ?? unknownInText(textOf(installed) ?? ''))) ??
+      (installed &&
+        (unknownConditionOnEntry(installed) ?? unknownInText(textOf(installed) ?? ''))) ??
       absent('installed') ??
       readBool(installed) ??
       true,
@@ -203,7 +204,7 @@ function declarationOf(node: YamlNode): Origin {
 
 function check(
   { findings, lock }: ReleaseContext,
-  release: Release,
+  release: LoadedRelease,
   { isSettled, isPinned }: { isSettled: boolean; isPinned: boolean },
 ): void {
   const { declaration, name, chart, version } = release;
@@ -223,7 +224,7 @@ function check(
     findings.checkChoice('updateStrategy', strategy, updateStrategies);
 }
 
-export function readHooks(items: readonly YamlNode[] = []): Hook[] {
+export function readHooks(items: readonly YamlNode[] = []): LoadedHook[] {
   return items
     .filter((node) => node.kind === 'map')
     .map((node) => ({

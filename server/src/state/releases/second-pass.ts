@@ -10,7 +10,7 @@ import {
   type ValuesEntry,
   type Written,
 } from '../model';
-import { isSensitive, markSensitive, presenceOf } from '../model/marks';
+import { isSensitive, markSensitive, unknownConditionOnItem } from '../model/marks';
 import { valuesEntry } from '../model/spec';
 import { readBool } from '../schema';
 import type { Findings } from '../sources/findings';
@@ -105,7 +105,9 @@ export class SecondPass {
   }
 
   private render(text: string, node: YamlNode): string {
-    return this.findings.under(presenceOf(node), () => this.renderer.render(text, node, this.view));
+    return this.findings.under(unknownConditionOnItem(node), () =>
+      this.renderer.render(text, node, this.view),
+    );
   }
 
   /**

@@ -3,7 +3,7 @@ import { groupBy } from '../../../../common/src/collections';
 import { unknownText, type UnknownField } from '../../../../common/src/protocol';
 import { parseSelector, parseSelectors } from '../../../../common/src/selectors';
 import { compareText, type Unknown } from '../../template';
-import { isCertain, isUnknown, type Fault, type Load, type Release } from '../model';
+import { isCertain, isUnknown, type Fault, type Load, type LoadedRelease } from '../model';
 import { statesReached, matchRelease, type ReachedState } from './select';
 
 interface ListRow {
@@ -47,7 +47,7 @@ export function listReleases(load: Load, selectorTexts: readonly string[]): List
   }
 
   const unknowns = [
-    ...reached.flatMap(({ visit }) => visit.state.gaps.map(({ unknown }) => unknown)),
+    ...reached.flatMap(({ visit }) => visit.state.unknownContent.map(({ unknown }) => unknown)),
     ...reached.flatMap(
       ({ visit }) => visit.selectors?.flatMap(({ unknown }) => unknown ?? []) ?? [],
     ),
@@ -64,7 +64,7 @@ export function listReleases(load: Load, selectorTexts: readonly string[]): List
 }
 
 /** Disabled releases are listed too, but only where no selector applies. */
-function listedIn({ visit, selectors }: ReachedState): readonly Release[] {
+function listedIn({ visit, selectors }: ReachedState): readonly LoadedRelease[] {
   const { releases } = visit.state;
   if (selectors?.length === 0) return releases;
   return releases.filter((release) => matchRelease(release, selectors) !== false);
@@ -73,7 +73,7 @@ function listedIn({ visit, selectors }: ReachedState): readonly Release[] {
 function stoppingFaults(
   load: Load,
   reached: readonly ReachedState[],
-  selected: readonly (readonly Release[])[],
+  selected: readonly (readonly LoadedRelease[])[],
 ): Fault[] {
   const visits = reached.map(({ visit }) => visit);
   const entered = new Set(visits.map(({ include }) => include));
@@ -104,7 +104,7 @@ function stoppingFaults(
   ];
 }
 
-function rowOf(release: Release): ListRow {
+function rowOf(release: LoadedRelease): ListRow {
   const labels = [...release.labels].sort(([a], [b]) => compareText(a, b));
   return {
     name: release.name.value,

@@ -7,20 +7,20 @@ import {
   type Selector,
   type SelectorMatch,
 } from '../../../../common/src/selectors';
-import { isUnknown, type Load, type Release, type Visit } from '../model';
+import { isUnknown, type Load, type LoadedRelease, type Visit } from '../model';
 
 interface SelectedReleases {
   /** Set for a malformed selector. Nothing is selected then. */
   readonly error?: string;
   /** The enabled releases whose labels match. */
-  readonly matched: readonly Release[];
+  readonly matched: readonly LoadedRelease[];
   /**
    * The releases that helmfile would act on. They differ from `matched` where a `helmfiles` entry
    * has `selectors`.
    */
-  readonly reached: readonly Release[];
+  readonly reached: readonly LoadedRelease[];
   /** The releases for which an unknown leaves it open whether helmfile would act on them. */
-  readonly undecided: readonly Release[];
+  readonly undecided: readonly LoadedRelease[];
 }
 
 /** A state that a command comes to, and what selects its releases there. */
@@ -42,8 +42,8 @@ export function selectReleases(load: Load, texts: readonly string[]): SelectedRe
   const matched = load.visits
     .flatMap(({ state }) => state.releases)
     .filter((release) => matchRelease(release, selectors) === true);
-  const reached: Release[] = [];
-  const undecided: Release[] = [];
+  const reached: LoadedRelease[] = [];
+  const undecided: LoadedRelease[] = [];
   for (const { visit, selectors: inForce } of statesReached(load, selectors)) {
     for (const release of visit.state.releases) {
       const match = matchRelease(release, inForce);
@@ -72,7 +72,7 @@ export function statesReached(load: Load, command: readonly Selector[]): Reached
 }
 
 export function matchRelease(
-  release: Release,
+  release: LoadedRelease,
   selectors: readonly Selector[] | undefined,
 ): SelectorMatch {
   if (!release.enabled) return false;

@@ -3,7 +3,7 @@ import {
   compareText,
   parse,
   render,
-  type Fault as TemplateFault,
+  type TemplateFault,
   type RenderOptions,
   type Template,
   type TemplateHost,

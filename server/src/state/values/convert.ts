@@ -10,7 +10,7 @@ import {
 } from '../../template';
 import type { YamlList, YamlMap, YamlNode, YamlScalar } from '../../yaml';
 import { isNull, type Fault, type TextUse } from '../model';
-import { doubtOf, presenceOf, unknownAt } from '../model/marks';
+import { unknownConditionOnEntry, unknownConditionOnItem, unknownAt } from '../model/marks';
 import { noValues } from './merge';
 import { newTable } from './places';
 
@@ -74,7 +74,7 @@ class Converter {
   }
 
   private list(node: YamlList): Value {
-    const unknownCondition = node.items.map(presenceOf).find(Boolean);
+    const unknownCondition = node.items.map(unknownConditionOnItem).find(Boolean);
     if (unknownCondition) return unknownCondition;
     const list = node.items.map((item) => this.value(item));
     const table = newTable(list);
@@ -90,7 +90,7 @@ class Converter {
     for (const entry of node.entries) {
       const { key, value } = entry;
       if (unknown && unknownInText(key.text)) continue;
-      const unknownCondition = doubtOf(value);
+      const unknownCondition = unknownConditionOnEntry(value);
       if (key.type !== 'str' && this.use === 'state-values' && node !== this.document) {
         const stops = unknownCondition ? 'nothing' : 'list';
         const { text, origin } = key;

@@ -2,7 +2,7 @@
 // data.
 import { spanOf, type Origin, type Span } from '../../text/spans';
 import { spend } from '../budget';
-import type { Fault, TemplateFaultDetail } from '../faults';
+import type { TemplateFault, TemplateFaultDetail } from '../faults';
 import type { RenderOptions, TemplateHost } from '../host';
 import type { Fragment, Via } from '../output';
 import { computedFile } from '../syntax';
@@ -17,7 +17,7 @@ export class RenderContext {
   readonly mutations = new Mutations();
   readonly sensitivity: Sensitivity;
   readonly tracer: Tracer | undefined;
-  readonly faults = new Map<string, Fault>();
+  readonly faults = new Map<string, TemplateFault>();
   readonly programs = new Map<string, { name: string; span: Span }>();
   via: Via;
   /** The action that is running. */

@@ -6,7 +6,7 @@ import type { RenderContext } from '../context/render-context';
 import type { VariableScope } from '../context/variable-scope';
 import { methodOf, methodNames } from '../functions/methods';
 import { findFunction } from '../functions/table';
-import type { Chain, Command, Field, Operand, Pipeline, Variable } from '../syntax';
+import type { Chain, PipelineCommand, Field, Operand, Pipeline, Variable } from '../syntax';
 import { Unknown } from '../unknown';
 import {
   UnknownWithTruth,
@@ -64,7 +64,7 @@ export class Expressions {
   }
 
   private command(
-    command: Command,
+    command: PipelineCommand,
     dot: Value,
     scope: VariableScope,
     piped: Value | undefined,

@@ -2,7 +2,7 @@
 import { spanOf, type Span } from '../../text/spans';
 import { withBudgetOf } from '../budget';
 import { RenderContext } from '../context/render-context';
-import { LimitError, type Fault } from '../faults';
+import { LimitError, type TemplateFault } from '../faults';
 import type { RenderOptions, TemplateHost } from '../host';
 import { insertInto, Output, type Fragment } from '../output';
 import { SourceMap } from '../source-map';
@@ -21,7 +21,7 @@ export interface Rendering {
   readonly text: string;
   readonly map: SourceMap;
   /** The template's own faults from parsing, then those of running it. */
-  readonly faults: readonly Fault[];
+  readonly faults: readonly TemplateFault[];
   /** Set where a limit ended the render. `text` is then a single placeholder. */
   readonly aborted: boolean;
   /** Set where the template changed a map of its data. */
@@ -41,7 +41,7 @@ export function render(
   const context = new RenderContext(template, data, host, options);
   const faults = [...template.faults];
   let fragment: Fragment | undefined;
-  let limitFault: Fault | undefined;
+  let limitFault: TemplateFault | undefined;
   try {
     if (!faults.some(({ kind }) => kind === 'limit')) fragment = execute(context, template, data);
   } catch (error) {

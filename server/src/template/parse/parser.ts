@@ -1,7 +1,13 @@
 // Parses a template into its tree. It recovers from every mistake, as half-typed text is the normal
 // case.
 import type { Range, Span } from '../../text/spans';
-import { LimitError, limitMessage, limits, type Fault, type TemplateFaultDetail } from '../faults';
+import {
+  LimitError,
+  limitMessage,
+  limits,
+  type TemplateFault,
+  type TemplateFaultDetail,
+} from '../faults';
 import type {
   Body,
   ControlNode,
@@ -62,7 +68,7 @@ class Parser implements EnclosingParser {
   private readonly roles: Roles;
   private readonly definitions: TemplateDefinition[] = [];
   private readonly defined = new Set<string>();
-  private readonly faults: Fault[] = [];
+  private readonly faults: TemplateFault[] = [];
   /** The actions that opened the blocks around the current chunk. */
   private readonly open: ActionChunk[] = [];
   private index = 0;

@@ -2,7 +2,7 @@
 import type { Range, Span } from '../../text/spans';
 import { limitMessage, limits, type TemplateFaultDetail } from '../faults';
 import { findFunction, isHelmOnly } from '../functions/table';
-import type { Command, Field, Operand, Pipeline, Variable } from '../syntax';
+import type { PipelineCommand, Field, Operand, Pipeline, Variable } from '../syntax';
 import type { Token } from './lexer';
 import { literalValue } from './literals';
 import { isKeyword } from './roles';
@@ -49,7 +49,7 @@ export class PipelineParser {
 
   private pipeline(subject: string | undefined, depth: number): Omit<Pipeline, keyof Span> {
     const { variables, assigns } = this.declarations(subject);
-    const commands: Command[] = [];
+    const commands: PipelineCommand[] = [];
     while (!this.stopped && !this.atEnd()) {
       const command = this.command(depth);
       if (!command) break;
@@ -101,7 +101,7 @@ export class PipelineParser {
     return this.enclosing.located({ kind: 'variable', name: name.text }, name);
   }
 
-  private command(depth: number): Command | undefined {
+  private command(depth: number): PipelineCommand | undefined {
     const head = this.operand(depth);
     if (!head) return undefined;
     const operands: [Operand, ...Operand[]] = [head];
