@@ -66,3 +66,18 @@ test.runIf(process.platform !== 'win32').each([...new Set(commandLines)])('%s', 
   });
   expect(exitCode, stderr).toBe(0);
 });
+
+test.each(['docs/architecture.md', 'CONTRIBUTING.md'])(
+  '%s names only sources that exist',
+  (page) => {
+    const sources = ['common/src', 'server/src', 'client/src', 'test'].flatMap((folder) =>
+      readdirSync(join(root, folder), { recursive: true }).map(
+        (path) => `/${folder}/${path.replaceAll('\\', '/')}`,
+      ),
+    );
+    const named = text(page).match(/(?<=`)[a-z][a-z\d./-]*(\.ts|\/)(?=`)/g);
+    const isMissing = (name) => !sources.some((path) => `${path}/`.includes(`/${name}`));
+    const notSources = ['dist/', 'example/', 'docs/images/', 'test-output/'];
+    expect(named.filter((name) => isMissing(name) && !notSources.includes(name))).toEqual([]);
+  },
+);
