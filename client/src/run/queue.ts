@@ -40,11 +40,11 @@ export class RunQueue {
 
   /** The earlier run that a queued one waits for. */
   blockerOf(run: Run): Run | undefined {
-    const places = new Set(run.plan.subjects.map(placeOf));
+    const places = new Set(run.plan.subjects.map(lockKeyOf));
     return this.list
       .slice(0, this.list.indexOf(run))
       .find(
-        (other) => !other.isOver && other.plan.subjects.some((one) => places.has(placeOf(one))),
+        (other) => !other.isOver && other.plan.subjects.some((one) => places.has(lockKeyOf(one))),
       );
   }
 
@@ -76,6 +76,6 @@ export class RunQueue {
 }
 
 /** A release's key without its context, since two contexts can name one cluster. */
-function placeOf({ target }: Subject): string {
+function lockKeyOf({ target }: Subject): string {
   return targetKey({ ...target, context: '' });
 }

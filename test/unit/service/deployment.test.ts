@@ -132,3 +132,13 @@ test('given values that JSON cannot spell count as unknown', () => {
   });
   expect(deployment().states[0].givenValues).toEqual({ json: '{}', hasUnknown: true });
 });
+
+test('a release below a sub-helmfile that an unknown condition includes only may be present', () => {
+  const { deployment } = serve({
+    'helmfile.yaml.gotmpl': `helmfiles:\n{{ if exec "decide" (list) }}\n  - child.yaml\n{{ end }}\n`,
+    'child.yaml': 'helmfiles: [grandchild.yaml]\n',
+    'grandchild.yaml': `releases:\n${release('deep')}`,
+  });
+  const [deep] = deployment('helmfile.yaml.gotmpl').releases;
+  expect(deep.unknown).toMatchObject([{ field: 'presence' }]);
+});

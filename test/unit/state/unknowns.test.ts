@@ -222,7 +222,7 @@ test('a remote base is a gap that may hold environments, templates and releases'
 
 test('generated releases are a gap', () => {
   const loaded = templated(`releases:\n- {name: a, chart: c, needs: [z]}\n{{ ${exec} }}\n`);
-  expect(loaded).toMatchObject({ faults: [], gaps: [{}] });
+  expect(loaded).toMatchObject({ faults: [], unknownContent: [{}] });
   expect(unknownFields(loaded)).toEqual({ a: [] });
 });
 

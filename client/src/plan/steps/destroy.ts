@@ -9,7 +9,10 @@ import { idsOf, overreach, reachable, type Draft } from './draft';
 import { orderGroups, type Group } from './groups';
 import { distinctSubjects, idOf, subjectOf, type PlanInputs } from './inputs';
 
-/** Makes one step for each release, dependents first, so that each has its own outcome and none is cut short. */
+/**
+ * Makes one step for each release, dependents first, so that each has its own outcome and none is cut
+ * short. Releases share a step only for a state's own hooks, or where no selector parts them.
+ */
 export function draftDestroy(inputs: PlanInputs, chosen: Release[], options: RunOptions): Draft {
   const notes: string[] = [];
   const addresser = new Addresser(inputs.deployment);

@@ -59,7 +59,7 @@ export async function checkListing(
 }
 
 /** `list` knows no contexts, so a change to the files or the kubeconfig is looked for here. */
-export async function checkPlace(host: RunHost, { plan }: PreparedPlan, step: Step) {
+export async function checkTargetsUnchanged(host: RunHost, { plan }: PreparedPlan, step: Step) {
   const { entry, environment, fingerprint } = plan.deployment;
   const now = await host.load(entry, environment);
   const declared = new Map(now.releases.map((release) => [release.key, release]));

@@ -5,7 +5,7 @@ import type { Leftover } from '../removal/leftover';
 /** Where one release of a run stands. Text in it is masked. */
 export interface Progress {
   phase: 'waiting' | 'running' | 'done' | 'failed' | 'unchecked' | 'not-started';
-  /** What it waits for, Helm's reason for its failure, why it did not start, or how it ended. */
+  /** What it waits for (as in `for db`, which is shown after the word "waiting"), Helm's reason for its failure, why it did not start, or how it ended. */
   detail: string;
   /** Set where `detail` says what a running release is waiting for. */
   isHeldUp?: boolean;

@@ -21,7 +21,7 @@ import { takeInventory, type Inventory } from '../removal/inventory';
 import { isGoing, labelOf } from '../removal/leftover';
 import { awaitRemoval } from '../removal/verify';
 import type { RunContext } from './context';
-import { checkListing, checkPlace } from './preflight';
+import { checkListing, checkTargetsUnchanged } from './preflight';
 import {
   describeSuccess,
   hasReached,
@@ -107,7 +107,7 @@ export class StepRun {
       if (listing?.objection) return listing.objection;
       this.lacksSequential = listing?.lacksSequential ?? false;
     }
-    const misplaced = await checkPlace(host, prepared, step);
+    const misplaced = await checkTargetsUnchanged(host, prepared, step);
     return misplaced ?? this.checkRecords(await observe(host.clusters, this.targets()));
   }
 

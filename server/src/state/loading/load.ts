@@ -108,12 +108,12 @@ class Walk {
     if (state.faults.some(isLimit)) this.overLimit.add(file);
 
     const children: Visit[] = [];
-    const visit = {
+    const visit: Visit = {
       state,
       ...via,
       children,
       selectors: via && this.selectorsFor(via),
-      uncertain: unknownCondition,
+      unknownCondition,
     };
     for (const include of state.includes) {
       for (const path of include.reference.files) {
