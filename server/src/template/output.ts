@@ -3,7 +3,7 @@
 import type { Passage, Span } from '../text/spans';
 import { spend } from './budget';
 import { checkLimit } from './faults';
-import type { UnknownRegion, Piece } from './source-map';
+import { sourceOffset, type UnknownRegion, type Piece } from './source-map';
 
 /** Text that knows what made each piece of it. */
 export interface Fragment {
@@ -19,7 +19,7 @@ export class Output implements Fragment {
   readonly pieces: (Piece & { end: number })[] = [];
   readonly unknownRegions: UnknownRegion[] = [];
 
-  write(text: string, source: Span, literal: boolean, via: Via, sensitive: boolean): void {
+  write(text: string, source: Span, literal: boolean, via?: Via, sensitive = false): void {
     if (text === '') return;
     const start = this.text.length;
     const end = start + text.length;
@@ -59,7 +59,7 @@ export function insertInto(fragment: Fragment, insertions: readonly Insertion[])
   let next = 0;
   const insert = (offset: number, piece?: Piece) => {
     for (let item; (item = insertions[next]) && item.at <= offset; next++) {
-      if (piece) output.write(item.text, spanAt(piece, offset), false, piece.via, false);
+      if (piece) output.write(item.text, spanAt(piece, offset), false, piece.via);
       moved.push((moved.at(-1) ?? 0) + item.text.length);
     }
   };
@@ -110,7 +110,7 @@ function countBefore(insertions: readonly Insertion[], offset: number): number {
   return low;
 }
 
-function spanAt({ source, literal, start }: Piece, offset: number): Span {
-  const at = Math.min(source.start + offset - start, source.end);
-  return literal ? { file: source.file, start: at, end: at } : source;
+function spanAt(piece: Piece, offset: number): Span {
+  const at = sourceOffset(piece, offset);
+  return piece.literal ? { file: piece.source.file, start: at, end: at } : piece.source;
 }

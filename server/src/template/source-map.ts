@@ -1,12 +1,10 @@
 // Tells which source made each stretch of rendered text, and which stretches stand under an unknown
 // condition.
-import { spanOf, type Origin, type Passage, type Span } from '../text/spans';
+import { spanOf, type Origin, type Passage, type Range, type Span } from '../text/spans';
 import type { Unknown } from './unknown';
 
 /** A stretch of output and what made it. Pieces are in order, and cover the output. */
-export interface Piece {
-  readonly start: number;
-  readonly end: number;
+export interface Piece extends Range {
   readonly source: Span;
   /**
    * Set where the output is the source's text, character for character. Otherwise an action
@@ -23,9 +21,7 @@ export interface Piece {
  * Output under an unknown condition or loop, which helmfile may or may not produce. Both sides of
  * an `if` are there, each as its own region. Regions nest, and are in order of their ends.
  */
-export interface UnknownRegion {
-  readonly start: number;
-  readonly end: number;
+export interface UnknownRegion extends Range {
   readonly unknown: Unknown;
 }
 
@@ -56,7 +52,7 @@ export class SourceMap {
   }
 
   /** The output that a place in the source made: none in a branch not taken, several in a loop. */
-  toOutput(file: string, offset: number): { start: number; end: number }[] {
+  toOutput(file: string, offset: number): Range[] {
     return this.pieces
       .filter(({ source }) => source.file === file && source.start <= offset && offset < source.end)
       .map(({ start, end, source, literal }) => {
@@ -101,6 +97,6 @@ export class SourceMap {
   }
 }
 
-function sourceOffset(piece: Piece, offset: number): number {
+export function sourceOffset(piece: Piece, offset: number): number {
   return Math.min(piece.source.start + offset - piece.start, piece.source.end);
 }

@@ -19,17 +19,12 @@ export interface TemplateDefinition extends Span {
   readonly body: Body;
 }
 
-export type TemplateNode =
-  TextNode | CommentNode | ActionNode | ControlNode | CallNode | JumpNode | BrokenNode;
+export type TemplateNode = TextNode | ActionNode | ControlNode | CallNode | BareNode;
 
 /** Literal text, without what trim markers took off it. */
 interface TextNode extends Span {
   readonly kind: 'text';
   readonly text: string;
-}
-
-interface CommentNode extends Span {
-  readonly kind: 'comment';
 }
 
 /** `{{ pipeline }}`, braces included. */
@@ -61,13 +56,12 @@ interface CallNode extends Span {
   readonly pipeline?: Pipeline;
 }
 
-interface JumpNode extends Span {
-  readonly kind: 'break' | 'continue';
-}
-
-/** An action that makes no sense where it is, such as a stray `{{ end }}`. It prints nothing. */
-interface BrokenNode extends Span {
-  readonly kind: 'broken';
+/**
+ * An action that holds nothing and prints nothing. A `broken` one makes no sense where it is, such
+ * as a stray `{{ end }}`.
+ */
+interface BareNode extends Span {
+  readonly kind: 'comment' | 'break' | 'continue' | 'broken';
 }
 
 /** A pipeline in parentheses spans them. */

@@ -242,15 +242,14 @@ export function deepEqual(a: Value, b: Value, depth = 0): boolean {
     );
   }
   if (a instanceof GoObject && b instanceof GoObject && a.text() !== b.text()) return false;
-  const [left, right] = [
-    a instanceof GoObject ? a.fields : a,
-    b instanceof GoObject ? b.fields : b,
-  ];
-  if (!(left instanceof Map) || !(right instanceof Map) || left.size !== right.size) return false;
-  const others: ReadonlyMap<string, Value> = right;
-  return [...(left as ReadonlyMap<string, Value>)].every(([key, item]) =>
-    same(item, others.get(key)),
-  );
+  const [left, right] = [fieldsOrEntries(a), fieldsOrEntries(b)];
+  if (!left || !right || left.size !== right.size) return false;
+  return [...left].every(([key, item]) => same(item, right.get(key)));
+}
+
+function fieldsOrEntries(value: Value): ReadonlyMap<string, Value> | undefined {
+  if (value instanceof GoObject) return value.fields;
+  return value instanceof Map ? value : undefined;
 }
 
 /** Names a value's type for a message, which must not quote the value, as that may be a secret. */

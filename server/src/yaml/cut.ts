@@ -1,6 +1,7 @@
 // Cuts a text at its top-level keys and list items, and large entries again, so that an edit
 // parses only the piece that it touched. A cut can be wrong only inside quotes or brackets; the
 // piece before it is then open, and is joined with those that follow.
+import type { Range } from '../text/spans';
 import { parsePieceCached } from './cache';
 import { reviewTokens } from './dialect';
 import { parseFastPath } from './fast-path';
@@ -59,9 +60,7 @@ function inOnePiece({ roots, faults }: ParsedPiece): CutText {
   return { roots: roots.map((node) => ({ node, shift: 0 })), faults: [...faults] };
 }
 
-interface DocumentText {
-  start: number;
-  end: number;
+interface DocumentText extends Range {
   /** Set where a `---` opens it, which makes it a document even if it is empty. */
   marked: boolean;
 }

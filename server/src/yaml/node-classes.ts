@@ -1,6 +1,6 @@
 // The classes behind the node interfaces. They work out an origin only when it is asked for, since
 // that is a search in a source map and most nodes are never asked.
-import type { Origin } from '../text/spans';
+import { spanOf, type Origin } from '../text/spans';
 import type { Locate, YamlEntry, YamlList, YamlMap, YamlNode, YamlScalar } from './nodes';
 import type { Spelling } from './syntax';
 
@@ -72,11 +72,7 @@ export function throughAlias(node: YamlNode, alias: () => Origin): YamlNode;
 export function throughAlias(node: YamlNode, alias: () => Origin): YamlNode {
   const locate = (): Origin => {
     const { origin } = node;
-    const { file, start, end } = alias();
-    return {
-      ...origin,
-      via: [{ kind: 'alias', span: { file, start, end } }, ...(origin.via ?? [])],
-    };
+    return { ...origin, via: [{ kind: 'alias', span: spanOf(alias()) }, ...(origin.via ?? [])] };
   };
   switch (node.kind) {
     case 'scalar':

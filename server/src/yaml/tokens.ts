@@ -1,6 +1,7 @@
 // `yaml` follows YAML 1.2, and go-yaml an older, looser grammar. This file turns the tokens of the
 // first into those that the second would see; dialect.ts finds what only go-yaml refuses.
 import { CST, Lexer } from 'yaml';
+import type { Range } from '../text/spans';
 import { yamlLimits } from './faults';
 
 /** Whether a token is one of the lexer's own markers, which stand for no text. */
@@ -18,9 +19,7 @@ export function isClosedQuote(token: string): boolean {
 }
 
 /** A stretch that the lexer gets wrong where it stands, and its right tokens. */
-interface RelexedRange {
-  start: number;
-  end: number;
+interface RelexedRange extends Range {
   tokens: string[];
 }
 

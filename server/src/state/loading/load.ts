@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Unknown } from '../../template';
 import { folderOf } from '../../text/paths';
-import type { Origin } from '../../text/spans';
+import { placeKey, type Origin } from '../../text/spans';
 import { answersOf } from '../caching/caching-reader';
 import type {
   EnvironmentScope,
@@ -78,12 +78,8 @@ class Walk {
       const roots = this.visitPath(entryPath(this.reader), this.reader.settings.cwd);
       const states = this.visits.map(({ state }) => state);
       const faults = [...states.flatMap((state) => state.faults), ...this.faults];
-      return {
-        roots,
-        visits: this.visits,
-        faults,
-        unknownContent: states.flatMap((state) => state.unknownContent),
-      };
+      const unknownContent = states.flatMap((state) => state.unknownContent);
+      return { roots, visits: this.visits, faults, unknownContent };
     } catch (error) {
       if (!(error instanceof EntryError)) throw error;
       return { refusal: error.message, roots: [], visits: [], faults: [], unknownContent: [] };
@@ -206,9 +202,7 @@ class Walk {
   private report({ parent, include }: IncludeStep, detail: FaultDetail): void {
     const stops = (include.unknownCondition ?? parent.unknownCondition) ? 'nothing' : 'list';
     const { origin } = include.reference.path;
-    const isKnown = this.faults.some(
-      (each) => each.origin.start === origin.start && each.origin.file === origin.file,
-    );
+    const isKnown = this.faults.some((each) => placeKey(each.origin) === placeKey(origin));
     if (!isKnown) this.faults.push({ origin, stops, ...detail });
   }
 }

@@ -3,15 +3,8 @@ import type { ValueMap } from '../../template';
 import type { Reader } from '../sources/reader';
 import { copyEntries, layer, noValues, override, overrideAll } from '../values/merge';
 
-interface Stack {
-  add(values: ValueMap): void;
-  /** The `.Values` of the next file, given those of the scope. */
-  seenByFile(values: ValueMap): ValueMap;
-  merged(): ValueMap;
-}
-
 /** Later items win, and none sees another. */
-export class OverrideStack implements Stack {
+export class OverrideStack {
   private readonly layers: ValueMap[] = [];
 
   constructor(private readonly reader: Reader) {}
@@ -20,6 +13,7 @@ export class OverrideStack implements Stack {
     this.layers.push(values);
   }
 
+  /** The `.Values` of the next file, given those of the scope. */
   seenByFile(values: ValueMap): ValueMap {
     return values;
   }
@@ -30,7 +24,7 @@ export class OverrideStack implements Stack {
 }
 
 /** Earlier items win, and a file sees those before it, beneath the values of the scope. */
-export class FallbackStack implements Stack {
+export class FallbackStack {
   private items = noValues;
 
   constructor(private readonly reader: Reader) {}

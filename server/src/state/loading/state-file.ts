@@ -233,9 +233,6 @@ function loadBase(
   if (file === undefined) return unknownContentOfPath(reference) ?? unknownAt('fault', path.origin);
   const content = readText(findings, file, path.origin);
   if (content instanceof Unknown) return content;
-  return loadStateFile(
-    { ...context, given: undefined, inherited, base: path.origin },
-    file,
-    content,
-  );
+  const baseContext = { ...context, given: undefined, inherited, base: path.origin };
+  return loadStateFile(baseContext, file, content);
 }

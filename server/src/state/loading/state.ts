@@ -42,13 +42,8 @@ interface StateRequest {
   readonly namedAt: () => Origin;
   readonly given?: EnvironmentScope;
   /** What its `helmfiles` entry hands on under `inherits`. */
-  readonly inheritedSections?: InheritedSections;
+  readonly inheritedSections?: { readonly parent: State; readonly sections: readonly string[] };
   readonly unknownCondition?: Unknown;
-}
-
-interface InheritedSections {
-  readonly parent: State;
-  readonly sections: readonly string[];
 }
 
 const specs = new WeakMap<State, Spec>();

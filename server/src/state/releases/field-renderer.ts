@@ -68,7 +68,15 @@ export class FieldRenderer {
     }
     if (rendered.rendering.map.pieces.some((piece) => piece.sensitive)) markSensitive(node);
     if (field.isVerbatim) view.renders.push(rendered);
-    if (rendered.rendering.faults.length > 0) this.report(field, rendered, view);
+    if (rendered.rendering.faults.length > 0) {
+      const faults = this.renderer.faults(
+        rendered,
+        'release-field',
+        this.values,
+        view.release.name,
+      );
+      this.findings.addAll(faults.map((fault) => this.relocate(fault, field)));
+    }
     return rendered.rendering.text;
   }
 
@@ -77,19 +85,13 @@ export class FieldRenderer {
     return this.renderer.render(template, view.data, { inline: true, keepMutations: this.isCopy });
   }
 
-  private report(field: Field, rendered: Rendered, { release }: ReleaseStage): void {
-    const faults = this.renderer.faults(rendered, 'release-field', this.values, release.name);
-    this.findings.addAll(
-      field.isVerbatim ? faults : faults.map((fault) => this.relocate(fault, field)),
-    );
-  }
-
   /**
    * Places a fault in a field that was escaped or computed, whose offsets are not those of its
    * file. The fault goes where its text is found, or else on the whole field.
    */
-  private relocate(fault: Fault, { template, text, origin }: Field): Fault {
-    if (fault.kind !== 'template' || fault.origin.file !== template.file) return fault;
+  private relocate(fault: Fault, { template, isVerbatim, text, origin }: Field): Fault {
+    if (isVerbatim || fault.kind !== 'template' || fault.origin.file !== template.file)
+      return fault;
     const { start, end } = fault.origin;
     const piece = text.slice(start - template.start, end - template.start);
     const at = this.textAt(origin).indexOf(piece);

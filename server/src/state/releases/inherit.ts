@@ -207,8 +207,7 @@ export class Inheritance {
   }
 
   private merge(merged: DeclaredRelease, later: DeclaredRelease): void {
-    for (const [key, entry] of later.fields)
-      this.mergeField(merged, key, entry, later.owners.get(key));
+    this.mergeFields(merged, later);
     for (const [key, items] of later.lists) {
       merged.lists.set(key, [...(merged.lists.get(key) ?? []), ...items]);
     }
@@ -217,25 +216,23 @@ export class Inheritance {
     merged.templates.push(...later.templates);
   }
 
-  private mergeField(
-    merged: DeclaredRelease,
-    key: string,
-    entry: YamlEntry,
-    owner: ReleaseTemplate | undefined,
-  ) {
-    const earlier = merged.fields.get(key);
-    if (!earlier) {
-      merged.fields.set(key, entry);
-      if (owner) merged.owners.set(key, owner);
-    } else if (!isZero(entry, releaseRecord)) {
-      merged.fields.set(key, entry);
-      const first = merged.owners.get(key);
-      if (!first) return;
-      const changes = this.overwritten.get(first) ?? new Map<string, YamlEntry>();
-      this.overwritten.set(first, changes.set(key, entry));
-    } else if (!isZero(earlier, releaseRecord)) {
-      const places = { origin: entry.value.origin, winner: earlier.value.origin };
-      this.findings.lostOverrides.push({ kind: 'zero-value', over: 'template', key, ...places });
+  private mergeFields(merged: DeclaredRelease, later: DeclaredRelease): void {
+    for (const [key, entry] of later.fields) {
+      const earlier = merged.fields.get(key);
+      if (!earlier) {
+        merged.fields.set(key, entry);
+        const owner = later.owners.get(key);
+        if (owner) merged.owners.set(key, owner);
+      } else if (!isZero(entry, releaseRecord)) {
+        merged.fields.set(key, entry);
+        const first = merged.owners.get(key);
+        if (!first) continue;
+        const changes = this.overwritten.get(first) ?? new Map<string, YamlEntry>();
+        this.overwritten.set(first, changes.set(key, entry));
+      } else if (!isZero(earlier, releaseRecord)) {
+        const places = { origin: entry.value.origin, winner: earlier.value.origin };
+        this.findings.lostOverrides.push({ kind: 'zero-value', over: 'template', key, ...places });
+      }
     }
   }
 }
@@ -267,11 +264,10 @@ function referencesOf(node: YamlNode): Reference[] {
 }
 
 function blank(): DeclaredRelease {
-  const [fields, labels] = [new Map<string, YamlEntry>(), new Map<string, YamlEntry>()];
   return {
-    fields,
+    fields: new Map(),
     lists: new Map(),
-    labels,
+    labels: new Map(),
     templates: [],
     unknownContent: new Map(),
     owners: new Map(),

@@ -22,7 +22,11 @@ export function releaseId(context: string, namespace: string, name: string): str
 
 /** The id that a `needs` item stands for. What it leaves out is taken from the release that has it. */
 function qualifyNeed(text: string, dependent: Identity): string {
-  return releaseId(...piecesOf(text, dependent));
+  const context = dependent.idContext.value;
+  if (!text.includes('/')) return releaseId(context, dependent.namespace.value, text);
+  const pieces = text.split('/');
+  const [namespace = '', name = ''] = pieces.splice(-2);
+  return releaseId(pieces.length > 0 ? pieces.join('/') : context, namespace, name);
 }
 
 /** The shortest `needs` item by which one release can name another. */
@@ -115,16 +119,6 @@ function existenceTest(releases: readonly LoadedRelease[]): (id: string) => bool
       (hasUnknownPart(id) ? names : namesOfUnknownIds).has(name)
     );
   };
-}
-
-function piecesOf(
-  text: string,
-  dependent: Identity,
-): [context: string, namespace: string, name: string] {
-  if (!text.includes('/')) return [dependent.idContext.value, dependent.namespace.value, text];
-  const pieces = text.split('/');
-  const [namespace = '', name = ''] = pieces.splice(-2);
-  return [pieces.length > 0 ? pieces.join('/') : dependent.idContext.value, namespace, name];
 }
 
 /**

@@ -13,7 +13,6 @@ import {
   type Effective,
   type LoadedHook,
   type LoadedRelease,
-  type Written,
 } from '../model';
 import { unknownConditionOnEntry, unknownConditionOnItem } from '../model/marks';
 import { unknownContentIn } from '../model/spec';
@@ -152,17 +151,11 @@ function firstSet(first: Effective, second: Effective): Effective {
   return first.value === '' ? second : first;
 }
 
-interface Switches {
-  readonly condition: Written<string> | undefined;
-  readonly enabled: boolean | Unknown;
-  readonly installed: boolean | Unknown;
-}
-
 function switchesOf(
   { findings, renderer }: ReleaseContext,
   declared: DeclaredRelease,
   pass: SecondPass,
-): Switches {
+) {
   const { fields } = declared;
   const absent = (key: string) => (fields.has(key) ? undefined : unknownContentIn(declared, key));
   const condition = writtenValue(fields.get('condition'));

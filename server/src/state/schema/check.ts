@@ -1,7 +1,7 @@
 // Checks a document against the key table, as the strict decoding of the user's helmfile version
 // would.
 import type { Origin } from '../../text/spans';
-import type { YamlEntry, YamlMap, YamlNode, YamlScalar } from '../../yaml';
+import type { YamlEntry, YamlMap, YamlNode } from '../../yaml';
 import { optionsOf } from './lookup';
 import { readBool, readFloat, readInt } from './scalars';
 import type { Key, RecordShape, RemovedKey, Shape } from './shape';
@@ -95,22 +95,10 @@ function fits(node: YamlNode, shape: Shape): boolean {
   if (shape.kind === 'any') return true;
   if (node.kind === 'list') return shape.kind === 'list';
   if (node.kind === 'map') return shape.kind === 'map' || shape.kind === 'record';
-  return scalarFits(node, shape);
-}
-
-function scalarFits(node: YamlScalar, shape: Shape): boolean {
-  switch (shape.kind) {
-    case 'string':
-      return true;
-    case 'bool':
-      return readBool(node) !== undefined;
-    case 'int':
-      return readInt(node) !== undefined;
-    case 'float':
-      return readFloat(node) !== undefined;
-    default:
-      return false;
-  }
+  if (shape.kind === 'bool') return readBool(node) !== undefined;
+  if (shape.kind === 'int') return readInt(node) !== undefined;
+  if (shape.kind === 'float') return readFloat(node) !== undefined;
+  return shape.kind === 'string';
 }
 
 /**

@@ -14,7 +14,7 @@ import {
   string,
   strings,
 } from './shape';
-import { helm2Keys, helmOptions, hook, missingFileKeys } from './shared-keys';
+import { helm2Keys, helmOptions, hook, missingFileKeys, off } from './shared-keys';
 
 export const updateStrategies = ['reinstallIfForbidden'];
 export const inheritExceptions = [
@@ -115,12 +115,8 @@ export const release = record(
       'Uninstalls and installs again when the cluster forbids an upgrade.',
       { since: '1.2.0' },
     ),
-    disableValidationOnInstall: key(bool, '`disableValidation`, until the first install.', {
-      default: false,
-    }),
-    suppressDiff: key(bool, "Leaves this release's changes out of a diff's output.", {
-      default: false,
-    }),
+    disableValidationOnInstall: key(bool, '`disableValidation`, until the first install.', off),
+    suppressDiff: key(bool, "Leaves this release's changes out of a diff's output.", off),
     kubeVersion: key(
       string,
       'The Kubernetes version that the chart sees in `template` and `diff`.',
@@ -128,9 +124,7 @@ export const release = record(
     apiVersions: key(strings, 'The API versions that the chart sees in `template` and `diff`.'),
     directory: key(string, 'A folder of manifests or a kustomization. `chart` is still required.'),
     chartPath: key(string, 'Where helmfile keeps the prepared chart.', { hidden: true }),
-    forceGoGetter: key(bool, 'Fails when `chart` is not a valid remote address.', {
-      default: false,
-    }),
+    forceGoGetter: key(bool, 'Fails when `chart` is not a valid remote address.', off),
     forceNamespace: key(string, 'A namespace written into every manifest of the chart.'),
     dependencies: key(listOf(dependency), 'Charts added to this one as dependencies.'),
     jsonPatches: key(pathsOrMaps, 'JSON patches that kustomize applies to the manifests.'),

@@ -1,6 +1,16 @@
 // Keys and shapes that stand in more than one place of a state file.
-import type { RemovedKey } from './shape';
-import { bool, int, key, mapOf, oneOf, record, string, strings, listOf } from './shape';
+import {
+  bool,
+  int,
+  key,
+  listOf,
+  mapOf,
+  oneOf,
+  record,
+  string,
+  strings,
+  type RemovedKey,
+} from './shape';
 
 export const missingFileHandlers = ['Error', 'Warn', 'Info', 'Debug'];
 export const cascadeModes = ['background', 'foreground', 'orphan'];
@@ -15,6 +25,9 @@ export const hookEvents = [
   'cleanup',
 ];
 
+/** The details of a key that is false unless it is set. */
+export const off = { default: false };
+
 export const hook = record('hook', 'a hook', {
   name: key(string, 'Names the hook in logs and errors.'),
   events: key(
@@ -23,7 +36,7 @@ export const hook = record('hook', 'a hook', {
   ),
   command: key(string, "The program to run, in the state file's folder. It may be a template."),
   args: key(strings, "The program's arguments. Each may be a template."),
-  showlogs: key(bool, "Prints the program's output.", { default: false }),
+  showlogs: key(bool, "Prints the program's output.", off),
   kubectlApply: key(
     mapOf(string),
     'Runs `kubectl apply` in place of a command. It holds either `filename` or `kustomize`.',
@@ -38,15 +51,11 @@ export const missingFileKeys = {
   ),
   missingFileHandlerConfig: key(
     record('missingFileHandlerConfig', 'missingFileHandlerConfig', {
-      ignoreMissingGitBranch: key(bool, 'Treats a missing Git branch as a missing file.', {
-        default: false,
-      }),
+      ignoreMissingGitBranch: key(bool, 'Treats a missing Git branch as a missing file.', off),
     }),
     'Widens what counts as a missing file.',
   ),
 };
-
-const off = { default: false };
 
 /** Valid in `helmDefaults` and on a release, where they beat the default. */
 export const helmOptions = {

@@ -13,11 +13,9 @@ import {
   string,
   strings,
 } from './shape';
-import { helm2Keys, helmOptions, hook, missingFileKeys } from './shared-keys';
+import { helm2Keys, helmOptions, hook, missingFileKeys, off } from './shared-keys';
 
 export const mergeStrategies = ['override', 'fallback'];
-
-const off = { default: false };
 
 const helmDefaults = record(
   'helmDefaults',

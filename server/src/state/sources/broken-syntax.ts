@@ -2,6 +2,8 @@
 // gives its best guess at the rest. Knowing how far that guess reaches keeps one mistake from being
 // reported as many, while mistakes elsewhere still are.
 import type { Unknown } from '../../template';
+import { lineStart } from '../../text/lines';
+import type { Range } from '../../text/spans';
 import type { YamlFault, YamlNode } from '../../yaml';
 import { anyKey, markUnknownContent, unknownAt } from '../model/marks';
 
@@ -75,10 +77,9 @@ export function markBrokenPieces(document: YamlNode, text: string, brokenSyntax:
   };
 }
 
-export function lineAround(text: string, offset: number): { start: number; end: number } {
-  const start = offset > 0 ? text.lastIndexOf('\n', offset - 1) + 1 : 0;
+export function lineAround(text: string, offset: number): Range {
   const end = text.indexOf('\n', offset);
-  return { start, end: end < 0 ? text.length : end };
+  return { start: lineStart(text, offset), end: end < 0 ? text.length : end };
 }
 
 function piecesOf(document: YamlNode): Piece[] {

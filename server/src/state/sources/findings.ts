@@ -1,6 +1,6 @@
 // Collects the faults, files and unknowns that turn up while something is loaded.
 import type { Unknown } from '../../template';
-import type { Origin } from '../../text/spans';
+import { placeKey, type Origin } from '../../text/spans';
 import type {
   ChoiceKey,
   Fault,
@@ -115,7 +115,7 @@ export class Findings {
     this.incomplete = true;
     const origin = unknown.span;
     if (unknown.kind === 'broken-file') return;
-    this.unknownContentByPlace.set(`${origin.start} ${origin.file}`, { unknown, origin });
+    this.unknownContentByPlace.set(placeKey(origin), { unknown, origin });
   }
 }
 

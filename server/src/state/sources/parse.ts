@@ -30,7 +30,12 @@ export function parsePlain(
   const found = faultsThatCount(parsed.faults, source, use, settings);
   const read = found.filter((fault) => !isNeverRead(fault, use));
   const action = use === 'lock' ? undefined : unquotedAction(source, read);
-  if (!action) return withFaults(source, found, use);
+  if (!action)
+    return {
+      source,
+      faults: loadFaults(source, found, use),
+      brokenSyntax: brokenSyntaxOf(text, read),
+    };
   const { origin, offset } = action;
   return {
     source,
@@ -58,23 +63,19 @@ export function parseRendered(rendered: Rendered, use: TextUse, settings: Settin
   const unknownCauses = new Map(found.map((fault) => [fault, unknownCauseOf(fault, text, map)]));
   const certain = found.filter((fault) => !unknownCauses.get(fault));
   const read = found.filter((fault) => unknownCauses.get(fault) ?? !isNeverRead(fault, use));
-  return {
-    ...withFaults(source, certain, use),
-    brokenSyntax: brokenSyntaxOf(source.text, read, unknownCauses),
-  };
+  const brokenSyntax = brokenSyntaxOf(text, read, unknownCauses);
+  return { source, faults: loadFaults(source, certain, use), brokenSyntax };
 }
 
-function withFaults(source: Source, found: readonly YamlFault[], use: TextUse): ParsedSource {
+function loadFaults(source: Source, found: readonly YamlFault[], use: TextUse): Fault[] {
   const rendered = source.rendered !== undefined;
   // Helm lets the later of two keys win. helmfile parses a release's values only to resolve `ref+`.
   const isLeftToHelm = use === 'release-values' && !source.text.includes('ref+');
-  const faults = found.map((fault): Fault => {
+  return found.map((fault): Fault => {
     const isHarmless = fault.kind === 'duplicate-key' ? isLeftToHelm : isNeverRead(fault, use);
     const stops = isHarmless ? 'nothing' : 'list';
     return { kind: 'yaml', origin: fault.origin, stops, fault, use, rendered };
   });
-  const read = found.filter((fault) => !isNeverRead(fault, use));
-  return { source, faults, brokenSyntax: brokenSyntaxOf(source.text, read) };
 }
 
 /**

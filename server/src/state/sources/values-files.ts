@@ -90,10 +90,8 @@ function loadSecretsFile(findings: Findings, file: string, namedAt: Origin): Val
     if (values instanceof OpenMap || keys.size === 0 || file.endsWith('.hcl')) {
       return new OpenMap(unknownAt('unreadableSecrets', namedAt));
     }
-    return withUnknownValues(
-      keys,
-      unknownAt(values.has('sops') ? 'secret' : 'otherSecret', namedAt),
-    );
+    const cause = values.has('sops') ? 'secret' : 'otherSecret';
+    return withUnknownValues(keys, unknownAt(cause, namedAt));
   });
 }
 

@@ -23,7 +23,7 @@ const tables = new WeakMap<Container, NodeTable>();
  * template made.
  */
 export function placeOf(container: Container, key: string | number): Place | undefined {
-  const nodes = nodesOf(container, key);
+  const nodes = tables.get(container)?.get(key);
   return nodes && new Place(nodes);
 }
 
@@ -39,10 +39,6 @@ export function isSecretEntry(
   return typeof name === 'string' && isSecretKey(name);
 }
 
-function nodesOf(container: Container, key: string | number): EntryNodes | undefined {
-  return tables.get(container)?.get(key);
-}
-
 /** Gives a new map or list its table of places, which starts as a copy of that of `model`. */
 export function newTable(container: Container, model?: Container): NodeTable {
   const table: NodeTable = new Map(model && tables.get(model));
@@ -52,7 +48,7 @@ export function newTable(container: Container, model?: Container): NodeTable {
 
 /** Notes that an entry of `target`, which has a table, now comes from `source`. */
 export function takePlace(target: Container, source: Container, key: string | number): void {
-  const nodes = nodesOf(source, key);
+  const nodes = tables.get(source)?.get(key);
   if (nodes) tables.get(target)?.set(key, nodes);
   else tables.get(target)?.delete(key);
 }

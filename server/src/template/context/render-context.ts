@@ -6,11 +6,12 @@ import type { TemplateFault, TemplateFaultDetail } from '../faults';
 import type { RenderOptions, TemplateHost } from '../host';
 import type { Fragment, Via } from '../output';
 import { computedFile } from '../syntax';
-import { replacePlaceholders, Unknown } from '../unknown';
+import { replacePlaceholders, Unknown, type UnknownKind } from '../unknown';
 import { GoObject, OpenMap, truth, type Value, type ValueMap } from '../values';
 import { Mutations } from './mutations';
 import { Sensitivity } from './sensitivity';
 import { Tracer } from './tracer';
+import type { VariableScope } from './variable-scope';
 
 /** What one render has found so far, and which action it is running. */
 export class RenderContext {
@@ -50,6 +51,20 @@ export class RenderContext {
     this.latest = undefined;
   }
 
+  /**
+   * Runs `work` under an unknown condition: its faults are not certain, and its effects are
+   * unknown.
+   */
+  underUnknownCondition<T>(unknown: Unknown, scope: VariableScope, work: () => T): T {
+    spend(10);
+    this.unknownConditions++;
+    const result = scope.underUnknownCondition(unknown, () =>
+      this.mutations.underUnknownCondition(unknown, work),
+    );
+    this.unknownConditions--;
+    return result;
+  }
+
   place(span: Span): Span {
     return span.file === computedFile ? this.tplCall : span;
   }
@@ -59,8 +74,8 @@ export class RenderContext {
     return this.via ? { ...place, via: this.via } : place;
   }
 
-  unknown(reason: string, span: Span): Unknown {
-    return new Unknown(reason, spanOf(this.place(span)));
+  unknown(reason: string, span: Span, kind?: UnknownKind): Unknown {
+    return new Unknown(reason, spanOf(this.place(span)), kind);
   }
 
   /** Records a fault, once for its place, and gives the unknown that stands for the result. */
@@ -83,11 +98,7 @@ export class RenderContext {
 
   /** The result of something whose fault is reported elsewhere. */
   failed(span: Span): Unknown {
-    return new Unknown(
-      'an action of the template fails',
-      spanOf(this.place(span)),
-      'failed-action',
-    );
+    return this.unknown('an action of the template fails', span, 'failed-action');
   }
 
   missingKey(map: ValueMap, key: string, span: Span, expression: Span): Unknown {

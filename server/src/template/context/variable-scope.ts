@@ -31,10 +31,7 @@ export class VariableScope {
   }
 
   find(name: string): Binding | undefined {
-    for (let index = this.bindings.length - 1; index >= 0; index--) {
-      if (this.bindings[index]?.name === name) return this.bindings[index];
-    }
-    return undefined;
+    return this.bindings.findLast((binding) => binding.name === name);
   }
 
   assign(binding: Binding, value: Value): void {

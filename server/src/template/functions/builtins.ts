@@ -145,15 +145,10 @@ function index(collection: Value, keys: Value[], call: Call): Value {
     if (container instanceof Map) {
       if (typeof key !== 'string')
         throw new TemplateError(`the key of a map is a string, not ${describeType(key)}`);
-      const found = call.context.read(container, key, call.keySpan(position + 1, 0, key));
+      const span = call.keySpan(position + 1, 0, key);
+      const found = call.context.read(container, key, span);
       const isNested = found === undefined && position < keys.length - 1;
-      if (isNested)
-        return call.context.missingKey(
-          container,
-          key,
-          call.keySpan(position + 1, 0, key),
-          call.span,
-        );
+      if (isNested) return call.context.missingKey(container, key, span, call.span);
       value = found ?? (container instanceof StringMap ? '' : null);
     } else if (Array.isArray(container) || typeof container === 'string') {
       if (typeof container === 'string') spend(container.length / 16);

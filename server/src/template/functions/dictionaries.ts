@@ -60,16 +60,12 @@ export const dictionaryFunctions: Functions = {
   pluck: inspects(
     'key:string maps:map... -> list',
     "Lists a key's value from each map that has it.",
-    (key, maps, call) => {
-      return maps.flatMap((map) => {
-        const value = call.context.read(
-          map.has(known(key)) ? map : closed(map),
-          key,
-          call.keySpan(0, 0, key),
-        );
+    (key, maps, call) =>
+      maps.flatMap((map) => {
+        const source = map.has(known(key)) ? map : closed(map);
+        const value = call.context.read(source, key, call.keySpan(0, 0, key));
         return value === undefined ? [] : [value];
-      });
-    },
+      }),
   ),
   keys: inspects(
     'maps:map... -> list',

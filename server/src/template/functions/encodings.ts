@@ -9,7 +9,7 @@ import { deepCopy } from './dictionaries';
 
 export const encodingFunctions: Functions = {
   mustToJson: formats('value:any -> string', 'Encodes a value as JSON.', (value) =>
-    encodeJson(value, {}),
+    encodeJson(value),
   ),
   mustToPrettyJson: formats('value:any -> string', 'Encodes a value as indented JSON.', (value) =>
     encodeJson(value, { pretty: true }),
@@ -17,7 +17,7 @@ export const encodingFunctions: Functions = {
   toJson: formats(
     'value:any -> string',
     'Encodes a value as JSON, or gives "" if it cannot.',
-    (value) => orElse('', () => encodeJson(value, {})),
+    (value) => orElse('', () => encodeJson(value)),
   ),
   toPrettyJson: formats(
     'value:any -> string',

@@ -21,8 +21,9 @@ export const helmfileFunctions: Functions = {
       const found = follow(path, args.at(-1) ?? null, call);
       if ('value' in found) return found.value;
       const { container, key, offset } = found;
-      const isStruct = container instanceof GoObject && container.kind === 'struct';
-      if (args.length === 2 && (container instanceof Map || isStruct)) return args[0] ?? null;
+
+      if (args.length === 2 && (container instanceof Map || isStruct(container)))
+        return args[0] ?? null;
       if (container instanceof Map)
         return call.context.missingKey(container, key, call.keySpan(0, offset, key), call.span);
       throw new TemplateError(
@@ -78,11 +79,7 @@ export const helmfileFunctions: Functions = {
       if (fragment instanceof Unknown) return fragment;
       if (!call.context.sensitivity.holds(text)) return call.context.remember(fragment);
       const pieces = fragment.pieces.map((piece) => ({ ...piece, sensitive: true }));
-      return call.context.remember({
-        text: fragment.text,
-        unknownRegions: fragment.unknownRegions,
-        pieces,
-      });
+      return call.context.remember({ ...fragment, pieces });
     },
   ),
   include: inspects(
@@ -95,6 +92,9 @@ export const helmfileFunctions: Functions = {
   ),
 };
 
+const isStruct = (value: Value): value is GoObject =>
+  value instanceof GoObject && value.kind === 'struct';
+
 type Found = { value: Value } | { container: Value; key: string; offset: number };
 
 function follow(path: string, root: Value, call: Call): Found {
@@ -102,13 +102,11 @@ function follow(path: string, root: Value, call: Call): Found {
   for (const key of known(path).split('.')) {
     if (offset >= path.length) break;
     const container: Value = known(value);
-    const isStruct = container instanceof GoObject && container.kind === 'struct';
-    const next: Value | undefined =
-      container instanceof Map
-        ? call.context.read(container, key, call.keySpan(0, offset, key))
-        : isStruct
-          ? call.context.readField(container, key)
-          : undefined;
+
+    let next: Value | undefined;
+    if (container instanceof Map)
+      next = call.context.read(container, key, call.keySpan(0, offset, key));
+    else if (isStruct(container)) next = call.context.readField(container, key);
     if (next === undefined) return { container, key, offset };
     [value, offset] = [next, offset + key.length + 1];
   }

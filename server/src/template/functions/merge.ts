@@ -48,23 +48,12 @@ function mergeMap(
       mergeMap(own, value instanceof Map ? value : new OpenMap(value), winner, call, depth + 1);
       if (own.size > 0 || value instanceof Unknown) continue;
     }
-    mutations.set(target, key, merged(own, value, winner, call));
+    if (winner === 'source') {
+      const hidesKeys = own instanceof Unknown && value instanceof Map;
+      mutations.set(target, key, hidesKeys ? call.made(new OpenMap(own, value)) : value);
+    } else {
+      mutations.set(target, key, value !== null && truth(own ?? null) === false ? value : own);
+    }
   }
   if (source instanceof OpenMap) mutations.open(target, source.unknown);
-}
-
-function merged(
-  own: Value | undefined,
-  value: Value,
-  winner: Winner,
-  call: Call,
-): Value | undefined {
-  if (winner === 'source') {
-    return own instanceof Unknown && value instanceof Map
-      ? call.made(new OpenMap(own, value))
-      : value;
-  }
-  if (value === null) return own;
-  const isSet = truth(own ?? null);
-  return isSet === false ? value : own;
 }

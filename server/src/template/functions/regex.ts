@@ -80,6 +80,7 @@ function matcherFor(pattern: string, text: string): Matcher {
   return expression.matcher(text);
 }
 
+const rangeOf = (matcher: Matcher) => [matcher.start(), matcher.end()] as const;
 const textOf = (matcher: Matcher) => matcher.group() ?? '';
 
 /** As in Go, an empty match right after another does not count. */
@@ -138,12 +139,7 @@ function expand(replacement: string, matcher: Matcher): string {
 }
 
 function split(pattern: string, text: string, count: number): string[] {
-  const found = matches(
-    pattern,
-    text,
-    count,
-    (matcher) => [matcher.start(), matcher.end()] as const,
-  );
+  const found = matches(pattern, text, count, rangeOf);
   if (pattern !== '' && text === '') return [''];
   const parts: string[] = [];
   let [position, lastStart] = [0, 0];

@@ -158,12 +158,7 @@ const wordKinds = {
   other: `(?:(?!${connectorPattern}|${letterPattern}|[\\p{N}\\p{P}])[^])+`,
 };
 
-interface Word {
-  readonly kind: string;
-  readonly text: string;
-}
-
-function wordsOf(text: string): Word[] {
+function wordsOf(text: string): { kind: string; text: string }[] {
   spend(30 + text.length * 4);
   const kinds = Object.entries(wordKinds).map(([kind, pattern]) => `(?<${kind}>${pattern})`);
   return [...text.matchAll(new RegExp(kinds.join('|'), 'gu'))].map(({ 0: word, groups = {} }) => {

@@ -2,7 +2,15 @@
 import { descend, spend } from '../budget';
 import { TemplateError } from '../faults';
 import { Unknown, unknownInText, unknownOfText } from '../unknown';
-import { GoObject, isNilList, NilMap, OpenMap, sortedKeys, type Value } from '../values';
+import {
+  GoObject,
+  isNilList,
+  NilMap,
+  OpenMap,
+  sortedKeys,
+  type Value,
+  type ValueMap,
+} from '../values';
 import { formatScalar } from './format';
 import { hex } from './strconv';
 
@@ -12,7 +20,7 @@ interface Style {
   readonly pretty?: boolean;
 }
 
-export function encodeJson(value: Value, style: Style, depth = 0): string {
+export function encodeJson(value: Value, style: Style = {}, depth = 0): string {
   descend(depth);
   if (value === null || value instanceof NilMap || (Array.isArray(value) && isNilList(value)))
     return 'null';
@@ -40,11 +48,8 @@ export function encodeJson(value: Value, style: Style, depth = 0): string {
   if (value.kind === 'complex128') throw new TemplateError('JSON cannot hold a complex number');
   const encoded = value.encoded();
   if (encoded !== undefined) return inner(encoded);
-  return wrap(
-    '{',
-    [...value.fields].map(([name, item]) => member(name, item)),
-    '}',
-  );
+  const fields = [...value.fields].map(([name, item]) => member(name, item));
+  return wrap('{', fields, '}');
 }
 
 function stringText(text: string, { raw }: Style): string {
@@ -79,15 +84,13 @@ function valueOf(parsed: unknown, depth: number): Value {
     throw new TemplateError('the text has a number that is too large');
   if (Array.isArray(parsed)) return parsed.map((item) => valueOf(item, depth + 1));
   if (typeof parsed !== 'object' || parsed === null) return parsed as Value;
-  const entries = Object.entries(parsed).map(([key, item]): [string, Value] => [
-    key,
-    valueOf(item, depth + 1),
-  ]);
-  const unknown = entries.map(([key]) => unknownInText(key)).find(Boolean);
-  return unknown
-    ? new OpenMap(
-        unknown,
-        entries.filter(([key]) => !unknownInText(key)),
-      )
-    : new Map(entries);
+  const map: ValueMap = new Map();
+  let unknown: Unknown | undefined;
+  for (const [key, item] of Object.entries(parsed)) {
+    const value = valueOf(item, depth + 1);
+    const unknownKey = unknownInText(key);
+    if (unknownKey) unknown ??= unknownKey;
+    else map.set(key, value);
+  }
+  return unknown ? new OpenMap(unknown, map) : map;
 }

@@ -31,12 +31,10 @@ function formatElement(element: string, { clock, fraction, offset, name }: Momen
     const text = element.charAt(0) + digits(fraction, 9).slice(0, element.length - 1);
     return element[1] === '9' ? text.replace(/[.,]?0*$/, '') : text;
   }
-  const [year, month, day, hour] = [
-    clock.getUTCFullYear(),
-    clock.getUTCMonth(),
-    clock.getUTCDate(),
-    clock.getUTCHours(),
-  ];
+  const year = clock.getUTCFullYear();
+  const month = clock.getUTCMonth();
+  const day = clock.getUTCDate();
+  const hour = clock.getUTCHours();
   const short = [month + 1, day, hour % 12 || 12, clock.getUTCMinutes(), clock.getUTCSeconds()][
     Number(element) - 1
   ];

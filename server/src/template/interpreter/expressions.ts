@@ -22,106 +22,86 @@ import { invoke } from './invoke';
 const noOperands: readonly Operand[] = [];
 const execution = () => ({ kind: 'execution' }) as const;
 
-/** Whatever fails here is reported and gives an unknown, so that the render can go on. */
+/**
+ * Evaluates the expressions of one action. Whatever fails here is reported and gives an unknown, so
+ * that the render can go on.
+ */
 export class Expressions {
   constructor(
     private readonly context: RenderContext,
     private readonly runner: TemplateRunner,
+    private readonly dot: Value,
+    private readonly scope: VariableScope,
   ) {}
 
-  pipeline(pipeline: Pipeline, dot: Value, scope: VariableScope): Value {
+  pipeline(pipeline: Pipeline): Value {
     let value: Value | undefined;
     if (!pipeline.broken) {
       for (const command of pipeline.commands) {
-        value = this.command(command, dot, scope, value);
+        value = this.command(command, value);
         this.context.tracer?.expression(command, value);
       }
     }
     if (value === undefined) value = this.context.failed(pipeline);
     else this.context.tracer?.expression(pipeline, value);
     for (const variable of pipeline.variables) {
-      const binding = pipeline.assigns ? scope.find(variable.name) : undefined;
-      if (binding) scope.assign(binding, value);
+      const binding = pipeline.assigns ? this.scope.find(variable.name) : undefined;
+      if (binding) this.scope.assign(binding, value);
       else if (pipeline.assigns && !pipeline.broken)
-        scope.declare(variable.name, this.undeclared(variable));
-      else scope.declare(variable.name, value);
+        this.scope.declare(variable.name, this.undeclared(variable));
+      else this.scope.declare(variable.name, value);
     }
     return value;
   }
 
-  /**
-   * Runs `work` under an unknown condition: its faults are not certain, and its effects are
-   * unknown.
-   */
-  underUnknownCondition<T>(unknown: Unknown, scope: VariableScope, work: () => T): T {
-    spend(10);
-    this.context.unknownConditions++;
-    const result = scope.underUnknownCondition(unknown, () =>
-      this.context.mutations.underUnknownCondition(unknown, work),
-    );
-    this.context.unknownConditions--;
-    return result;
-  }
-
-  private command(
-    command: PipelineCommand,
-    dot: Value,
-    scope: VariableScope,
-    piped: Value | undefined,
-  ): Value {
+  private command(command: PipelineCommand, piped?: Value): Value {
     const [head] = command.operands;
     if (command.operands.length === 1 && piped === undefined) {
-      if (head.kind !== 'literal' || head.value !== null) return this.operand(head, dot, scope);
+      if (head.kind !== 'literal' || head.value !== null) return this.operand(head);
       return this.context.fail(head, '`nil` can only be an argument.', execution);
     }
     const operands = command.operands.slice(1);
-    if (head.kind === 'function') return this.call(head.name, command, operands, dot, scope, piped);
-    if (head.kind === 'chain') return this.chain(head, dot, scope, operands, piped);
+    if (head.kind === 'function') return this.call(head.name, command, operands, piped);
+    if (head.kind === 'chain') return this.chain(head, operands, piped);
     return this.notCallable(head);
   }
 
-  private operand(operand: Operand, dot: Value, scope: VariableScope): Value {
+  private operand(operand: Operand): Value {
     spend(1);
-    const value = this.valueOf(operand, dot, scope);
+    const value = this.valueOf(operand);
     this.context.tracer?.expression(operand, value);
     return value;
   }
 
-  private valueOf(operand: Operand, dot: Value, scope: VariableScope): Value {
+  private valueOf(operand: Operand): Value {
     switch (operand.kind) {
       case 'dot':
-        return dot;
+        return this.dot;
       case 'literal':
         if (typeof operand.value !== 'bigint' || operand.value <= maxInt) return operand.value;
         return this.context.fail(operand, 'This number is too large for an `int`.', execution);
       case 'variable': {
-        const binding = scope.find(operand.name);
+        const binding = this.scope.find(operand.name);
         return binding ? binding.value : this.undeclared(operand);
       }
       case 'function':
-        return this.call(operand.name, operand, noOperands, dot, scope, undefined);
+        return this.call(operand.name, operand, noOperands);
       case 'chain':
-        return this.chain(operand, dot, scope, noOperands, undefined);
+        return this.chain(operand, noOperands);
       case 'pipeline':
-        return this.pipeline(operand, dot, scope);
+        return this.pipeline(operand);
     }
   }
 
-  private chain(
-    chain: Chain,
-    dot: Value,
-    scope: VariableScope,
-    operands: readonly Operand[],
-    piped: Value | undefined,
-  ): Value {
-    let value = this.operand(chain.target, dot, scope);
+  private chain(chain: Chain, operands: readonly Operand[], piped?: Value): Value {
+    let value = this.operand(chain.target);
     const last = chain.fields.at(-1);
     const hasArguments = operands.length > 0 || piped !== undefined;
     for (const field of chain.fields) {
       const method = value instanceof GoObject ? methodOf(value, field.name) : undefined;
       if (method) {
         const [own, final] = field === last ? [operands, piped] : [noOperands, undefined];
-        const values = this.operands(own, dot, scope, final);
+        const values = this.operands(own, final);
         const sensitive = this.context.sensitivity.holds(value);
         value = invoke(new Call(this.context, this.runner, field.name, field, own, values), method);
         if (sensitive) this.context.sensitivity.mark(value);
@@ -164,52 +144,34 @@ export class Expressions {
     }));
   }
 
-  private call(
-    name: string,
-    span: Span,
-    operands: readonly Operand[],
-    dot: Value,
-    scope: VariableScope,
-    piped: Value | undefined,
-  ): Value {
+  private call(name: string, span: Span, operands: readonly Operand[], piped?: Value): Value {
     if ((name === 'and' || name === 'or') && (operands.length > 0 || piped !== undefined)) {
-      return this.shortCircuit(name === 'or', operands, dot, scope, piped);
+      return this.shortCircuit(name === 'or', operands, piped);
     }
-    const values = this.operands(operands, dot, scope, piped);
+    const values = this.operands(operands, piped);
     const definition = findFunction(name);
     if (!definition) return this.context.failed(span);
     return invoke(new Call(this.context, this.runner, name, span, operands, values), definition);
   }
 
-  private operands(
-    operands: readonly Operand[],
-    dot: Value,
-    scope: VariableScope,
-    piped: Value | undefined,
-  ): Value[] {
-    const values = operands.map((operand) => this.operand(operand, dot, scope));
+  private operands(operands: readonly Operand[], piped?: Value): Value[] {
+    const values = operands.map((operand) => this.operand(operand));
     if (piped !== undefined) values.push(piped);
     return values;
   }
 
   /** `and` stops at the first false value, and `or` at the first true one. */
-  private shortCircuit(
-    stopsAt: boolean,
-    operands: readonly Operand[],
-    dot: Value,
-    scope: VariableScope,
-    piped: Value | undefined,
-  ): Value {
+  private shortCircuit(stopsAt: boolean, operands: readonly Operand[], piped?: Value): Value {
     let value: Value = null;
     for (const [index, operand] of operands.entries()) {
-      value = this.operand(operand, dot, scope);
+      value = this.operand(operand);
       const truth = this.context.truth(value);
       if (truth === stopsAt) return value;
       if (typeof truth === 'boolean') continue;
       const rest = operands.slice(index + 1);
       if (rest.length === 0 && piped === undefined) return value;
-      const later = this.underUnknownCondition(truth, scope, () =>
-        this.shortCircuit(stopsAt, rest, dot, scope, piped),
+      const later = this.context.underUnknownCondition(truth, this.scope, () =>
+        this.shortCircuit(stopsAt, rest, piped),
       );
       return this.context.truth(later) === stopsAt ? new UnknownWithTruth(truth, stopsAt) : truth;
     }
@@ -217,11 +179,8 @@ export class Expressions {
   }
 
   private undeclared(variable: Variable): Unknown {
-    return this.context.fail(
-      variable,
-      `The variable \`${variable.name}\` is not declared here.`,
-      execution,
-    );
+    const message = `The variable \`${variable.name}\` is not declared here.`;
+    return this.context.fail(variable, message, execution);
   }
 
   private notCallable(head: Operand): Unknown {

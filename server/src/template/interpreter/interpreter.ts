@@ -32,7 +32,6 @@ type Jump = { readonly kind: 'break' | 'continue'; readonly unknown?: Unknown } 
 const computedTemplates = new TextCache<Template>();
 
 export class Interpreter implements TemplateRunner {
-  private readonly expressions: Expressions;
   private output = new Output();
   private scope = new VariableScope(null);
   private definitions: Definitions;
@@ -44,7 +43,6 @@ export class Interpreter implements TemplateRunner {
     template: Template,
   ) {
     this.definitions = new Definitions(template, context.host);
-    this.expressions = new Expressions(context, this);
   }
 
   render(data: Value): Fragment {
@@ -134,13 +132,7 @@ export class Interpreter implements TemplateRunner {
     spend(1);
     switch (node.kind) {
       case 'text':
-        this.output.write(
-          node.text,
-          context.place(node),
-          node.file !== computedFile,
-          context.via,
-          false,
-        );
+        this.output.write(node.text, context.place(node), node.file !== computedFile, context.via);
         return undefined;
       case 'action':
         return this.print(node, dot);
@@ -174,7 +166,7 @@ export class Interpreter implements TemplateRunner {
   private evaluate(action: Span, pipeline: Pipeline, dot: Value, prints: boolean): Value {
     this.context.begin(action);
     const record = this.context.tracer?.action(action, dot, this.scope, prints);
-    const value = this.expressions.pipeline(pipeline, dot, this.scope);
+    const value = new Expressions(this.context, this, dot, this.scope).pipeline(pipeline);
     record?.(value);
     return value;
   }
@@ -279,7 +271,7 @@ export class Interpreter implements TemplateRunner {
   private underUnknownCondition(unknown: Unknown, work: () => Jump): [Fragment, Jump] {
     const size = this.scope.size;
     const result = this.capture(() =>
-      this.expressions.underUnknownCondition(unknown, this.scope, work),
+      this.context.underUnknownCondition(unknown, this.scope, work),
     );
     this.scope.release(size);
     return result;

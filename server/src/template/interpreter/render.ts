@@ -74,7 +74,7 @@ function execute(context: RenderContext, template: Template, data: Value): Fragm
 function abortedOutput(context: RenderContext): Fragment {
   const output = new Output();
   const placeholder = context.failed(context.action).placeholder();
-  output.write(placeholder, context.place(context.action), false, undefined, false);
+  output.write(placeholder, context.place(context.action), false);
   return output;
 }
 

@@ -1,4 +1,5 @@
 // Cuts a template into text and actions. Offsets here count from the start of the text.
+import type { Range } from '../../text/spans';
 import { checkLimit } from '../faults';
 
 type TokenKind =
@@ -12,29 +13,21 @@ type TokenKind =
   | 'punctuation'
   | 'invalid';
 
-export interface Token {
+export interface Token extends Range {
   readonly kind: TokenKind;
   readonly text: string;
-  readonly start: number;
-  readonly end: number;
 }
 
-interface Problem {
+interface Problem extends Range {
   readonly message: string;
-  readonly start: number;
-  readonly end: number;
 }
 
-interface TextChunk {
+interface TextChunk extends Range {
   readonly kind: 'text';
-  readonly start: number;
-  readonly end: number;
 }
 
-export interface ActionChunk {
+export interface ActionChunk extends Range {
   readonly kind: 'action' | 'comment';
-  readonly start: number;
-  readonly end: number;
   /** The action's tokens. If it has a problem, these are the ones that come before the problem. */
   readonly tokens: readonly Token[];
   readonly trimsAfter: boolean;
