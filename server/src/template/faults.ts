@@ -22,9 +22,6 @@ export type TemplateFaultDetail =
       readonly name: string;
       readonly type: string;
       readonly siblings: readonly string[];
-      /** The whole chain, and the action around it. */
-      readonly expression: Span;
-      readonly action: Span;
     }
   /** `requiredEnv` of a variable that is unset or empty. */
   | { readonly kind: 'missing-env'; readonly name: string }
@@ -46,8 +43,7 @@ interface MissingKey {
   readonly path?: readonly string[];
   /** The keys that the map does have. */
   readonly siblings: readonly string[];
-  /** The whole chain or call, and the action around it. */
-  readonly expression: Span;
+  /** The action around the key. */
   readonly action: Span;
 }
 

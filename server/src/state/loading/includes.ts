@@ -77,9 +77,8 @@ function readInclude(findings: Findings, node: YamlNode, reference: PathReferenc
   }
   for (const selector of selectors ?? []) checkSelector(findings, selector);
 
-  const values = itemsOf(node, 'values').map(valuesEntry);
   const [givenValues, faults] = findings.watch(() =>
-    reference.files.length > 0 ? loadGivenValues(findings, node, values) : undefined,
+    reference.files.length > 0 ? loadGivenValues(findings, node) : undefined,
   );
   return {
     node,
@@ -87,7 +86,6 @@ function readInclude(findings: Findings, node: YamlNode, reference: PathReferenc
     selectors,
     selectorsInherited,
     inherits: writtenItems(itemsOf(node, 'inherits')).map(({ value }) => value),
-    values,
     givenValues,
     faults,
     unknownCondition: unknownConditionOnItem(node),
@@ -121,7 +119,8 @@ function checkSelector(findings: Findings, selector: Written<string>): void {
   }
 }
 
-function loadGivenValues(findings: Findings, node: YamlNode, entries: Include['values']) {
+function loadGivenValues(findings: Findings, node: YamlNode) {
+  const entries = itemsOf(node, 'values').map(valuesEntry);
   const unknownContent = node.kind === 'map' ? unknownContentOf(node, 'values') : undefined;
   if (entries.length === 0 && !unknownContent) return undefined;
   const scope = emptyScope(findings.reader.settings.environment);

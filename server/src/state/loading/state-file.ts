@@ -31,14 +31,7 @@ import {
   splitParts,
   type PartText,
 } from '../sources/text-checks';
-import {
-  emptyScope,
-  findClash,
-  layerScopes,
-  mergedValues,
-  overrideScope,
-  reparsed,
-} from '../values/scope';
+import { emptyScope, findClash, layerScopes, overrideScope, reparsed } from '../values/scope';
 import { expandIncludes, type Expansions } from './includes';
 import { readPart } from './parts';
 import { loadScope } from './state-values';
@@ -163,7 +156,7 @@ function evaluatePart(
   const { source, faults, brokenSyntax } = readPart(findings, file, slice, seen, {
     lenient: context.isFirstPass,
   });
-  findings.parts.push({ ...source, index: slice.index, base, values: mergedValues(seen) });
+  findings.parts.push({ ...source, base });
   findings.addAll(faults);
 
   const own = emptySpec();

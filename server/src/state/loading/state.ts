@@ -1,5 +1,5 @@
 // Builds the `State` of one state file with its bases, from its text to its releases.
-import { unknownInText, Unknown, type ValueMap } from '../../template';
+import { Unknown, type ValueMap } from '../../template';
 import { folderOf } from '../../text/paths';
 import type { Origin } from '../../text/spans';
 import { entryOf, type YamlNode } from '../../yaml';
@@ -17,7 +17,6 @@ import {
   type LoadedRelease,
   type Repository,
   type State,
-  type Written,
 } from '../model';
 import { anyKey, unknownContentOf, unknownConditionOnItem } from '../model/marks';
 import { emptySpec, unknownContentIn, listIn, inheritSections, type Spec } from '../model/spec';
@@ -102,7 +101,6 @@ export function loadState(reader: Reader, request: StateRequest): State {
     syncArgs: writtenItems(listIn(spec.helmDefaults, 'syncArgs')).map(({ value }) => value),
     namespace: overrides.namespace.value,
     kubeContext: overrides.kubeContext.value,
-    commonLabels: commonLabelsOf(spec),
     templates: inheritance.templates,
     repositories,
     hooks: readHooks(listIn(spec, 'hooks')),
@@ -204,13 +202,6 @@ function readRepository(node: YamlNode): Repository {
     fieldOf(node, 'name') ??
     (unknownContent && new WrittenText(unknownContent.placeholder(), node));
   return { node, name, url: fieldOf(node, 'url'), oci };
-}
-
-function commonLabelsOf(spec: Spec): Map<string, Written<string>> {
-  const known = [...spec.commonLabels].filter(([key]) => !unknownInText(key));
-  return new Map(
-    known.map(([name, { key, value }]) => [name, new WrittenText(textOf(value) ?? '', value, key)]),
-  );
 }
 
 /** Keeps the last item of each key, where `distinctBy` would keep the first. */

@@ -72,9 +72,9 @@ export type FaultDetail =
       readonly file: string;
       readonly problem: FileProblem['problem'];
     }
-  | { readonly kind: 'bad-glob'; readonly reference: PathReference }
+  | { readonly kind: 'bad-glob' }
   /** A glob among a release's values that matches more than one file. */
-  | { readonly kind: 'ambiguous-glob'; readonly reference: PathReference }
+  | { readonly kind: 'ambiguous-glob' }
   /** A remote file under `HELMFILE_DISABLE_INSECURE_FEATURES`. */
   | { readonly kind: 'remote-disabled' }
   /** A values file, or an item of a values list, that is not a map. */

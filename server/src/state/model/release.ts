@@ -21,10 +21,6 @@ export interface LoadedRelease {
   readonly fields: Fields;
   /** The items of the keys whose value is a list, at the same stage as `fields`. */
   readonly lists: ReadonlyMap<string, readonly YamlNode[]>;
-  /** The templates that its own item names. */
-  readonly inherits: readonly Written<string>[];
-  /** Every template that it took fields from, in the order of merging. */
-  readonly templates: readonly ReleaseTemplate[];
   readonly name: Effective;
   readonly namespace: Effective;
   readonly chart: Effective;
@@ -63,7 +59,6 @@ export interface SetEntry {
 
 export interface Label extends Effective {
   readonly from: 'release' | 'common' | 'built-in';
-  readonly keyOrigin?: Origin | undefined;
 }
 
 export interface Need {
@@ -76,14 +71,11 @@ export interface Need {
    * is a duplicate.
    */
   readonly targets: readonly LoadedRelease[];
-  /** Set where the need has no target, but an unknown or an earlier fault may be the reason. */
-  readonly undecided: boolean;
 }
 
 export interface ReleaseTemplate {
   readonly name: Written<string>;
   readonly node: YamlNode;
-  readonly inherits: readonly Written<string>[];
 }
 
 export interface LoadedHook {

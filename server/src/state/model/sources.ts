@@ -27,17 +27,11 @@ export interface Rendered {
 
 /** A slice of a state file or base between `---` lines. */
 export interface Part extends Source {
-  /** Its position among the parts of its own file, from 0. */
-  readonly index: number;
   /** For a part of a base, the `bases` item that named it. */
   readonly base?: Origin;
-  /** The `.Values` that it saw: those of earlier parts, and the given ones. */
-  readonly values: ValueMap;
 }
 
 export interface ValuesFile extends Source {
-  /** The `.Values` that it saw, if it is a template. */
-  readonly seen?: ValueMap;
   readonly values: ValueMap;
 }
 

@@ -84,7 +84,6 @@ export interface State {
   readonly namespace: string;
   /** `--kube-context`, else the top-level `kubeContext`. */
   readonly kubeContext: string;
-  readonly commonLabels: ReadonlyMap<string, Written<string>>;
   readonly templates: ReadonlyMap<string, ReleaseTemplate>;
   readonly repositories: readonly Repository[];
   readonly hooks: readonly LoadedHook[];
@@ -149,7 +148,6 @@ export interface Include {
   readonly selectorsInherited: boolean;
   /** The sections of the includer that its `inherits` hands on. */
   readonly inherits: readonly string[];
-  readonly values: readonly ValuesEntry[];
   /** Its `values`, merged. Absent where it has none. */
   readonly givenValues?: ValueMap;
   /** The faults of the includer that come from this entry's `values`. */

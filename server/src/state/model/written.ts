@@ -12,8 +12,6 @@ export interface Written<T> {
   /** Unknown text reads `<unknown>`. */
   readonly value: T;
   readonly origin: Origin;
-  /** The origin of its key, where it has one. */
-  readonly keyOrigin?: Origin;
   /** The node as parsed, before release templating. */
   readonly node: YamlNode;
   readonly unknown?: Unknown;
@@ -32,7 +30,7 @@ export interface Effective {
 }
 
 /**
- * A written string. Its origins are getters, since each is a search in a source map and few are
+ * A written string. Its origin is a getter, since that is a search in a source map and few are
  * ever asked for.
  */
 export class WrittenText implements Written<string> {
@@ -43,7 +41,6 @@ export class WrittenText implements Written<string> {
   constructor(
     text: string,
     readonly node: YamlNode,
-    private readonly key?: YamlNode,
   ) {
     this.unknown = unknownInText(text);
     this.value = this.unknown ? unknownText : text;
@@ -51,10 +48,6 @@ export class WrittenText implements Written<string> {
 
   get origin(): Origin {
     return this.node.origin;
-  }
-
-  get keyOrigin(): Origin | undefined {
-    return this.key?.origin;
   }
 }
 
@@ -65,11 +58,11 @@ export function textOf(node: YamlNode | undefined): string | undefined {
 
 export function writtenValue(entry: YamlEntry | undefined): Written<string> | undefined {
   const text = textOf(entry?.value);
-  return entry && text !== undefined ? new WrittenText(text, entry.value, entry.key) : undefined;
+  return entry && text !== undefined ? new WrittenText(text, entry.value) : undefined;
 }
 
 export function writtenKey({ key }: YamlEntry): Written<string> {
-  return new WrittenText(key.text, key, key);
+  return new WrittenText(key.text, key);
 }
 
 /** The scalars among the items of a list, as strings. Nulls are left out. */
@@ -102,7 +95,7 @@ export const unset: Effective = { value: '' };
  * the text came from a flag or is unknown.
  */
 export function effective(text: string | undefined, entry?: YamlEntry): Effective {
-  if (entry) return new WrittenText(text ?? '', entry.value, entry.key);
+  if (entry) return new WrittenText(text ?? '', entry.value);
   if (!text) return unset;
   const unknown = unknownInText(text);
   return unknown ? { value: unknownText, unknown } : { value: text };

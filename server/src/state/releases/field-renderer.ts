@@ -99,11 +99,7 @@ export class FieldRenderer {
       at < 0 || !piece
         ? origin
         : { ...origin, start: origin.start + at, end: origin.start + at + piece.length };
-    const moved = {
-      ...fault.fault,
-      span,
-      ...('action' in fault.fault && { action: span, expression: span }),
-    };
+    const moved = { ...fault.fault, span, ...('action' in fault.fault && { action: span }) };
     return { ...fault, origin: span, fault: moved };
   }
 

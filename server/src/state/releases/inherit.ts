@@ -26,7 +26,8 @@ export interface DeclaredRelease {
   readonly fields: Map<string, YamlEntry>;
   readonly lists: Map<string, readonly YamlNode[]>;
   readonly labels: Map<string, YamlEntry>;
-  readonly templates: ReleaseTemplate[];
+  /** Whether it took fields from any template. */
+  hasTemplate: boolean;
   /** The keys that may hold more than we can see, each with the reason. `anyKey` stands for all. */
   readonly unknownContent: Map<string, Unknown>;
   /** For each field, the template that first set it. */
@@ -87,7 +88,10 @@ export class Inheritance {
     private readonly spec: Spec,
   ) {
     this.templates = new Map(
-      [...spec.templates].map(([name, entry]) => [name, readTemplate(entry)]),
+      [...spec.templates].map(([name, entry]) => [
+        name,
+        { name: writtenKey(entry), node: entry.value },
+      ]),
     );
     this.defaults = writtenItems(listIn(spec, 'defaultInherit')).map((name) =>
       name.unknown ? name : new WrittenText(name.value.trim(), name.node),
@@ -100,8 +104,7 @@ export class Inheritance {
     const unknownContent = this.spec.unknownContent.get('defaultInherit');
     if (unknownContent) declared.unknownContent.set(anyKey, unknownContent);
     // A broken line under `templates` may have cost a template its chart.
-    const brokenSyntax =
-      declared.templates.length > 0 ? this.spec.unknownContent.get(anyKey) : undefined;
+    const brokenSyntax = declared.hasTemplate ? this.spec.unknownContent.get(anyKey) : undefined;
     if (brokenSyntax?.failed) declared.unknownContent.set('chart', brokenSyntax);
     return declared;
   }
@@ -142,7 +145,7 @@ export class Inheritance {
     }
 
     const declared = this.merged(template.node, referencesOf(template.node), [...path, template]);
-    declared.templates.push(template);
+    declared.hasTemplate = true;
     for (const exception of except) {
       this.findings.checkChoice('except', exception, inheritExceptions);
       if (exception.value === 'labels') declared.labels.clear();
@@ -213,7 +216,7 @@ export class Inheritance {
     }
     for (const [key, label] of later.labels) merged.labels.set(key, label);
     for (const [key, unknown] of later.unknownContent) merged.unknownContent.set(key, unknown);
-    merged.templates.push(...later.templates);
+    merged.hasTemplate ||= later.hasTemplate;
   }
 
   private mergeFields(merged: DeclaredRelease, later: DeclaredRelease): void {
@@ -235,15 +238,6 @@ export class Inheritance {
       }
     }
   }
-}
-
-/** The templates that a release or a template names itself. */
-export function inheritedNames(node: YamlNode): Written<string>[] {
-  return referencesOf(node).map(({ name }) => name);
-}
-
-function readTemplate(entry: YamlEntry): ReleaseTemplate {
-  return { name: writtenKey(entry), node: entry.value, inherits: inheritedNames(entry.value) };
 }
 
 function referencesOf(node: YamlNode): Reference[] {
@@ -268,7 +262,7 @@ function blank(): DeclaredRelease {
     fields: new Map(),
     lists: new Map(),
     labels: new Map(),
-    templates: [],
+    hasTemplate: false,
     unknownContent: new Map(),
     owners: new Map(),
   };

@@ -30,7 +30,7 @@ export function labelsOf(findings: Findings, sources: LabelSources): Map<string,
     const unknownKey = unknownInText(key);
     unknown ??= unknownKey;
     if (!entry || unknownKey) continue;
-    labels.set(key, new WrittenLabel(text, entry, shared ? 'common' : 'release'));
+    labels.set(key, new WrittenLabel(text, entry.value, shared ? 'common' : 'release'));
     const lost = shared && mine && textOf(mine.value);
     if (
       mine &&
@@ -72,10 +72,10 @@ export function unknownAmong(labels: ReadonlyMap<string, Label>): Unknown | unde
 class WrittenLabel extends WrittenText implements Label {
   constructor(
     text: string,
-    entry: YamlEntry,
+    node: YamlNode,
     readonly from: 'release' | 'common',
   ) {
-    super(text, entry.value, entry.key);
+    super(text, node);
   }
 }
 

@@ -83,14 +83,13 @@ export function resolveNeeds(
     release.needs = written.map((item) => {
       const id = qualifyNeed(item.value, release);
       const targets = byId.get(identity === release ? id : qualifyNeed(item.value, identity)) ?? [];
-      const undecided =
-        targets.length === 0 && (!isComplete || (mayExist ??= existenceTest(releases))(id));
-      if (targets.length === 0 && !undecided) {
+      // An unknown or an earlier fault may be the reason why a need has no target.
+      if (targets.length === 0 && isComplete && !(mayExist ??= existenceTest(releases))(id)) {
         const stops = isCertain(release) && !unknownConditionOnItem(item.node) ? 'run' : 'nothing';
         const detail = { kind: 'undefined-need', release, id, written: item.value } as const;
         findings.report(item.origin, detail, stops);
       }
-      return { written: item, id, targets, undecided };
+      return { written: item, id, targets };
     });
   }
   for (const duplicates of byId.values())

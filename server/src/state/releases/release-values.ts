@@ -131,8 +131,7 @@ function evaluate(
     const reference = resolveReference(findings, 'release-values', path, handler);
     const unknownContent = unknownContentOfPath(reference, handler);
     if (unknownContent) return [unknownLayer(reader, unknownContent)];
-    if (reference.files.length > 1)
-      findings.report(path.origin, { kind: 'ambiguous-glob', reference });
+    if (reference.files.length > 1) findings.report(path.origin, { kind: 'ambiguous-glob' });
     return reference.files
       .slice(0, 1)
       .map((file) => loadValuesFile(findings, file, () => path.origin, input));

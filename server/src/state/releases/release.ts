@@ -21,7 +21,7 @@ import type { Findings } from '../sources/findings';
 import { isEnabled } from './condition';
 import type { FieldRenderer } from './field-renderer';
 import { renderIdentity, type IdentityKey } from './identity';
-import { inheritedNames, type DeclaredRelease, type Inheritance } from './inherit';
+import { type DeclaredRelease, type Inheritance } from './inherit';
 import { labelsOf, unknownAmong } from './labels';
 import type { Lock } from './lock';
 import { releaseId, type UnresolvedRelease } from './needs';
@@ -112,8 +112,6 @@ export function buildRelease(context: ReleaseContext, node: YamlNode): Unresolve
     declaration: declarationOf(node),
     fields,
     lists: declared.lists,
-    inherits: compact(inheritedNames(node)),
-    templates: compact(declared.templates),
     name,
     namespace,
     chart,

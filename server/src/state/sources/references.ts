@@ -31,7 +31,7 @@ export function resolveReference(
   const remote = path.unknown ? undefined : parseRemote(path.value);
   const reference = { role, path, remote: remote !== undefined, target: path.value, files: [] };
   const find = () =>
-    remote ? findCached(findings, reference, remote) : findLocal(findings, reference);
+    remote ? findCached(findings, reference, remote) : findLocal(findings, role, path);
   const found: PathReference = {
     ...reference,
     ...(path.unknown ? { unknown: path.unknown } : find()),
@@ -72,9 +72,8 @@ function isTolerated(role: PathRole, handler: Written<string> | undefined): bool
   return handler.unknown !== undefined || lenientHandlers.includes(handler.value);
 }
 
-function findLocal(findings: Findings, reference: PathReference): Target {
+function findLocal(findings: Findings, role: PathRole, path: Written<string>): Target {
   const { reader, folder } = findings;
-  const { role, path } = reference;
   const target = resolveFrom(reader, folder, path.value);
   const unknownTarget = (reason: 'hidden' | 'fault') => ({
     target,
@@ -94,7 +93,7 @@ function findLocal(findings: Findings, reference: PathReference): Target {
   findings.report(
     path.origin,
     files === 'malformed'
-      ? { kind: 'bad-glob', reference }
+      ? { kind: 'bad-glob' }
       : { kind: 'limit', what: 'paths that one glob matches', limit: mostGlobPaths },
   );
   return unknownTarget('fault');

@@ -134,7 +134,7 @@ function evaluateTemplate(reader: Reader, file: string, content: FileText, input
     const rendered = renderer.render(template, input.data());
     const evaluated = evaluate(parseRendered(rendered, use, reader.settings), content, use);
     return {
-      file: keeps?.(rendered) === false ? undefined : { ...evaluated.file, seen },
+      file: keeps?.(rendered) === false ? undefined : evaluated.file,
       faults: [...renderer.faults(rendered, use, seen, release), ...evaluated.faults],
       isChanging: rendered.rendering.mutated,
     };

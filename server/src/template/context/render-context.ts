@@ -101,7 +101,7 @@ export class RenderContext {
     return this.unknown('an action of the template fails', span, 'failed-action');
   }
 
-  missingKey(map: ValueMap, key: string, span: Span, expression: Span): Unknown {
+  missingKey(map: ValueMap, key: string, span: Span): Unknown {
     const shown = this.sensitivity.mask(key, [key]);
     return this.fail(span, `There is no key "${shown}" here.`, () => {
       const path = pathTo(this.data, map);
@@ -110,7 +110,6 @@ export class RenderContext {
         key: shown,
         ...(path && { path: [...path, shown] }),
         siblings: [...map.keys()].filter((sibling) => !this.sensitivity.holds(sibling)),
-        expression: spanOf(this.place(expression)),
         action: spanOf(this.place(this.action)),
       };
     });

@@ -148,7 +148,7 @@ function index(collection: Value, keys: Value[], call: Call): Value {
       const span = call.keySpan(position + 1, 0, key);
       const found = call.context.read(container, key, span);
       const isNested = found === undefined && position < keys.length - 1;
-      if (isNested) return call.context.missingKey(container, key, span, call.span);
+      if (isNested) return call.context.missingKey(container, key, span);
       value = found ?? (container instanceof StringMap ? '' : null);
     } else if (Array.isArray(container) || typeof container === 'string') {
       if (typeof container === 'string') spend(container.length / 16);

@@ -25,7 +25,7 @@ export const helmfileFunctions: Functions = {
       if (args.length === 2 && (container instanceof Map || isStruct(container)))
         return args[0] ?? null;
       if (container instanceof Map)
-        return call.context.missingKey(container, key, call.keySpan(0, offset, key), call.span);
+        return call.context.missingKey(container, key, call.keySpan(0, offset, key));
       throw new TemplateError(
         `it cannot look for "${call.context.sensitivity.holds(path) ? '***' : key}" in ${describeType(container)}`,
       );

@@ -1,5 +1,5 @@
 // Evaluates the pipeline of an action: its commands, operands, fields and calls.
-import { spanOf, type Span } from '../../text/spans';
+import type { Span } from '../../text/spans';
 import { spend } from '../budget';
 import { Call, type TemplateRunner } from '../context/call';
 import type { RenderContext } from '../context/render-context';
@@ -108,7 +108,7 @@ export class Expressions {
       } else if (field === last && hasArguments && !(value instanceof Unknown)) {
         return this.notCallable(chain);
       } else {
-        value = this.field(value, field, chain);
+        value = this.field(value, field);
       }
       this.context.tracer?.expression(
         { file: chain.file, start: chain.start, end: field.end },
@@ -118,13 +118,13 @@ export class Expressions {
     return value;
   }
 
-  private field(receiver: Value, field: Field, chain: Chain): Value {
+  private field(receiver: Value, field: Field): Value {
     const { context } = this;
     const { name } = field;
     if (receiver instanceof Map) {
       const value = context.read(receiver, name, field);
       if (value !== undefined) return value;
-      return context.options.lenient ? null : context.missingKey(receiver, name, field, chain);
+      return context.options.lenient ? null : context.missingKey(receiver, name, field);
     }
     const value =
       receiver instanceof GoObject ? context.readField(receiver, name) : unknownOf(receiver);
@@ -139,8 +139,6 @@ export class Expressions {
       name,
       type: typeName(receiver),
       siblings: isObject ? [...receiver.fields.keys(), ...methodNames(receiver)] : [],
-      expression: spanOf(context.place(chain)),
-      action: spanOf(context.place(context.action)),
     }));
   }
 
