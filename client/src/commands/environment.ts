@@ -28,7 +28,7 @@ async function chosenEnvironment(session: Session, args: unknown[]) {
   const title = 'Select Environment';
   const request = parseArguments(args);
   if (request.kind === 'argument' && request.argument.environment !== undefined) {
-    const chosen = await chooseReleases(session, args, { title });
+    const chosen = await chooseReleases(session, args, title);
     const files = chosen.map(({ deployment }) => deployment.entry);
     return { environment: request.argument.environment, files };
   }

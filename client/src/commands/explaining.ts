@@ -77,7 +77,7 @@ export function registerExplaining(session: Session, filters: TreeFilters): void
 
 async function releaseOf(session: Session, args: unknown[], title: string) {
   const asked = parseArguments(args).kind !== 'none';
-  const [chosen] = asked ? await chooseReleases(session, args, { title }) : [];
+  const [chosen] = asked ? await chooseReleases(session, args, title) : [];
   const deployment = chosen?.deployment ?? (await deploymentOf(session, [], title));
   return { deployment, release: await pickRelease(title, (chosen ?? deployment).releases) };
 }

@@ -44,21 +44,14 @@ export function previewReleases(request: PreviewRequest): Promise<Preview[]> {
     known.set(cluster.context, capabilities);
     return capabilities;
   };
-  return Promise.all(
-    releases
-      .filter(({ enabled }) => enabled)
-      .map(async (release) => {
-        const preview = await compare(release, clusters, renderer, capabilitiesOf).catch(
-          (error: unknown): Preview => ({
-            release,
-            action: 'unchecked',
-            problem: messageOf(error),
-          }),
-        );
-        onPreview?.(preview);
-        return preview;
-      }),
-  );
+  const previewOf = async (release: Release): Promise<Preview> => {
+    const preview = await compare(release, clusters, renderer, capabilitiesOf).catch(
+      (error: unknown): Preview => ({ release, action: 'unchecked', problem: messageOf(error) }),
+    );
+    onPreview?.(preview);
+    return preview;
+  };
+  return Promise.all(releases.filter(({ enabled }) => enabled).map(previewOf));
 }
 
 async function compare(

@@ -10,11 +10,13 @@ export interface DiffSides {
 }
 
 export function manifestText(objects: KubeObject[], revealed: boolean): string {
-  return objects.map((object) => toYaml(new Masker(revealed).object(object))).join('---\n');
+  return objects
+    .map((object) => stringify(new Masker(revealed).object(object), style))
+    .join('---\n');
 }
 
 export function valuesText(values: Record<string, unknown>, revealed: boolean): string {
-  return toYaml(new Masker(revealed).values(values));
+  return stringify(new Masker(revealed).values(values), style);
 }
 
 /** A live object as YAML, without the list of field managers, which kubectl leaves out too. */
@@ -49,10 +51,6 @@ export function valuesSides(
 
 const style = { compat: 'yaml-1.1', lineWidth: 0, aliasDuplicateObjects: false } as const;
 const leadingKeys = ['apiVersion', 'kind', 'name', 'namespace', 'metadata'];
-
-function toYaml(value: unknown): string {
-  return stringify(value, style);
-}
 
 function toSortedYaml(value: unknown): string {
   return stringify(value, { ...style, sortMapEntries: (a, b) => (rank(a) < rank(b) ? -1 : 1) });

@@ -19,16 +19,8 @@ export interface OwnedLeftover {
   leftover: Leftover;
 }
 
-interface GuardDemands {
-  warnings: string[];
-  namesToType: string[];
-}
-
 /** What the user must see and type first. Throws a `PlanRefusal` where a guard forbids the removal. */
-export async function prepareRemoval(
-  host: RunHost,
-  chosen: OwnedLeftover[],
-): Promise<GuardDemands> {
+export async function prepareRemoval(host: RunHost, chosen: OwnedLeftover[]) {
   const guards = host.guards();
   refuseReadOnly(guards);
   const warnings: string[] = [];

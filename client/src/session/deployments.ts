@@ -1,6 +1,6 @@
 // The client's copy of what the server has loaded, and questions that several views ask of it.
 import type { Deployment, EntrySummary } from '../../../common/src/protocol';
-import { Batch } from '../ui/batch';
+import { Batch } from '../util/batch';
 import { Emitter } from '../util/events';
 import { messageOf } from '../util/untyped';
 import type { LanguageServer } from './language-server';
@@ -40,6 +40,11 @@ export class DeploymentStore {
   /** Asks the server now, by default for the picked environment. Plans start from this. */
   load(entry: string, environment?: string): Promise<Deployment> {
     return this.server.request('helmfile/deployment', { entry, environment });
+  }
+
+  /** Asks the server which of a deployment's releases these selectors match. */
+  select({ entry, environment }: Deployment, selectors: string[]) {
+    return this.server.request('helmfile/select', { entry, environment, selectors });
   }
 
   /** Marks these entry files, or by default all, as out of date, and reloads them soon. */

@@ -40,6 +40,7 @@ export class LiveRows {
     this.noteSources.push(source);
   }
 
+  /** Has every view build its rows again soon. Only those that turn out different are redrawn. */
   refresh(): void {
     this.changed.fire();
   }

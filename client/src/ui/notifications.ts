@@ -1,10 +1,15 @@
 // Notifications: messages with buttons, failures, and progress that can be cancelled.
-import { CancellationError, ProgressLocation, window } from 'vscode';
+import { CancellationError, commands, ProgressLocation, window } from 'vscode';
 import { messageOf } from '../util/untyped';
 import { plainMessage } from './plain-text';
 
 /** Buttons by title. The chosen one's action has run when the notification's promise settles. */
 export type Buttons = Record<string, () => unknown>;
+
+/** The action of a button that runs `helmfileWorkspace.<name>`. */
+export function commandButton(name: string, ...args: unknown[]): () => Thenable<unknown> {
+  return () => commands.executeCommand(`helmfileWorkspace.${name}`, ...args);
+}
 
 export const showInfo = (message: string, buttons?: Buttons) =>
   notify(window.showInformationMessage, message, buttons);

@@ -12,7 +12,7 @@ export type Render<Text> = (revealed: boolean) => Text;
 
 type Follow = (update: (render: Render<string>) => void, uri: Uri) => Subscription;
 
-export interface ComparedFile {
+interface ComparedFile {
   path: string[];
   sides: Render<DiffSides>;
 }
@@ -42,25 +42,16 @@ export class Viewer implements Disposable {
 
   constructor(private readonly documents: VirtualDocuments) {}
 
-  /** `follow` keeps the text current until the tab closes, by calling `update` with each new one. */
-  open(path: string[], first: Render<string>, follow?: Follow): Promise<void> {
-    return this.show(path, first, follow, { preview: true });
-  }
-
   /** A log gets a tab of its own, so that the next click in the tree does not replace it. */
   openLog(path: string[], first: Render<string>, follow?: Follow): Promise<void> {
-    return this.show(path, first, follow, { preview: false });
+    return this.open(path, first, follow, false);
   }
 
-  private async show(
-    path: string[],
-    first: Render<string>,
-    follow: Follow | undefined,
-    options: { preview: boolean },
-  ): Promise<void> {
+  /** `follow` keeps the text current until the tab closes, by calling `update` with each new one. */
+  async open(path: string[], first: Render<string>, follow?: Follow, preview = true) {
     let render = first;
     const masked = render(false);
-    const { uri } = (await this.documents.show(path, masked, options)).document;
+    const { uri } = (await this.documents.show(path, masked, { preview })).document;
     const shown: TabContent = {
       isIn: ({ input }) => input instanceof TabInputText && input.uri.toString() === uri.toString(),
       revealed: false,

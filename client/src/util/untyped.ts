@@ -38,6 +38,15 @@ export function timeAt(value: unknown, ...path: string[]): number | undefined {
   return time > 0 ? time : undefined;
 }
 
+/** Undefined if the text is not JSON. The parser's message would quote it, and it may be secret. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** The message of whatever was thrown. */
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

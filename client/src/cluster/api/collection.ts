@@ -1,17 +1,12 @@
 // Builds the requests that list and watch the objects of one kind.
 import { listAt, textAt } from '../../util/untyped';
 import { ClusterError } from '../model/errors';
-import type { KubeObject } from '../model/objects';
+import type { KubeObject, ObjectQuery } from '../model/objects';
 import type { ApiRequest, ApiConnection } from '../transport/connection';
 
 /** The objects of one kind at one path of the API. */
-export interface Collection {
+export interface Collection extends Omit<ObjectQuery, 'namespace'> {
   path: string;
-  apiVersion: string;
-  kind: string;
-  labelSelector?: string;
-  fieldSelector?: string;
-  metadataOnly?: boolean;
 }
 
 export async function listCollection(

@@ -98,7 +98,7 @@ export class Watch implements Subscription {
     from: string,
   ): Promise<string> {
     const { timings } = connection;
-    const lifetime = connection.hasPings ? timings.watch : timings.watchWithoutPings;
+    const lifetime = connection.multiplexed ? timings.watch : timings.watchWithoutPings;
     const attempt = new AbortController();
     const abort = () => attempt.abort();
     this.stopped.signal.throwIfAborted();

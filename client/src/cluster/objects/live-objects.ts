@@ -1,5 +1,6 @@
 // Watches a release's objects and their Pods, and works out the health of each and of the whole.
 import { groupBy } from '../../../../common/src/collections';
+import { Batch } from '../../util/batch';
 import type { Subscription } from '../../util/events';
 import { refOf, type KubeObject, type ObjectQuery, type ObjectRef } from '../model/objects';
 import type { ClusterRef, Objects, ObjectView } from '../model/types';
@@ -36,7 +37,10 @@ export class LiveObjects implements Subscription {
   current: LiveObject[] = [];
   private refs: ObjectRef[] = [];
   private readonly watches = new Map<string, { subscription: Subscription; view?: ObjectView }>();
-  private timer?: NodeJS.Timeout;
+  private readonly batch = new Batch(batchMilliseconds, () => {
+    this.update();
+    this.onChange();
+  });
 
   constructor(
     private readonly objects: Objects,
@@ -55,8 +59,7 @@ export class LiveObjects implements Subscription {
 
   /** Works out every object's health, starts the watches that this needs and ends the others. */
   private update(): void {
-    clearTimeout(this.timer);
-    this.timer = undefined;
+    this.batch.dispose();
     const unused = new Set(this.watches.keys());
     const viewOf = (query: ObjectQuery) => {
       unused.delete(JSON.stringify(query));
@@ -86,10 +89,7 @@ export class LiveObjects implements Subscription {
     if (known) return known.view;
     const subscription = this.objects.watch(this.cluster, query, (view) => {
       this.watches.set(key, { subscription, view });
-      this.timer ??= setTimeout(() => {
-        this.update();
-        this.onChange();
-      }, batchMilliseconds);
+      this.batch.request();
     });
     this.watches.set(key, { subscription });
     return undefined;

@@ -1,4 +1,5 @@
 // Finds what a set of objects owns, by following owner references among the built-in kinds.
+import { groupBy } from '../../../../common/src/collections';
 import { messageOf } from '../../util/untyped';
 import type { KubeObject } from '../model/objects';
 import type { ClusterRef, Objects } from '../model/types';
@@ -45,19 +46,15 @@ export async function findOwned(
 
 /** The candidates that the owners own, directly or through other candidates. */
 function descendants(owners: KubeObject[], candidates: KubeObject[]): KubeObject[] {
-  const children = new Map<string | undefined, KubeObject[]>();
-  for (const candidate of candidates) {
-    for (const { uid } of candidate.metadata.ownerReferences ?? []) {
-      const siblings = children.get(uid) ?? [];
-      siblings.push(candidate);
-      children.set(uid, siblings);
-    }
-  }
+  const links = candidates.flatMap((child) =>
+    (child.metadata.ownerReferences ?? []).map(({ uid }) => ({ uid, child })),
+  );
+  const children = groupBy(links, ({ uid }): string | undefined => uid);
   const found = new Map(owners.map((owner) => [owner.metadata.uid, owner]));
   const given = found.size;
   // A map's iterator also visits what is added on the way.
   for (const uid of found.keys()) {
-    for (const child of children.get(uid) ?? []) found.set(child.metadata.uid, child);
+    for (const { child } of children.get(uid) ?? []) found.set(child.metadata.uid, child);
   }
   return [...found.values()].slice(given);
 }

@@ -58,9 +58,7 @@ export class ReleaseRecords implements Records {
     // The resource version in `metadata` makes the server refuse if Helm wrote in between.
     const body = { ...record, metadata: { ...record.metadata, labels }, data };
     try {
-      await this.connections
-        .to(target)
-        .json({ method: 'PUT', path: this.path(target, seen.revision), body });
+      await this.send(target, seen.revision, 'PUT', body);
     } catch (error) {
       throw hasCode(error, 'conflict', 'not-found') ? changed(target, seen) : error;
     }
@@ -69,9 +67,7 @@ export class ReleaseRecords implements Records {
   async delete(target: Target, seen: RecordSummary): Promise<void> {
     const body = { preconditions: { uid: seen.uid, resourceVersion: seen.resourceVersion } };
     try {
-      await this.connections
-        .to(target)
-        .json({ method: 'DELETE', path: this.path(target, seen.revision), body });
+      await this.send(target, seen.revision, 'DELETE', body);
     } catch (error) {
       if (hasCode(error, 'not-found')) return;
       throw hasCode(error, 'conflict') ? changed(target, seen) : error;
@@ -89,13 +85,13 @@ export class ReleaseRecords implements Records {
   }
 
   private async get(target: Target, revision: number): Promise<KubeObject | undefined> {
-    const request = this.connections.to(target).json({ path: this.path(target, revision) });
-    return (await orNothing(request)) as KubeObject | undefined;
+    return (await orNothing(this.send(target, revision, 'GET'))) as KubeObject | undefined;
   }
 
-  private path(target: Target, revision: number): string {
-    const { path } = recordCollection(this.connections.to(target), target.namespace);
-    return pathOf(path, recordName(target.name, revision));
+  private send(target: Target, revision: number, method: 'GET' | 'PUT' | 'DELETE', body?: object) {
+    const connection = this.connections.to(target);
+    const { path } = recordCollection(connection, target.namespace);
+    return connection.json({ method, path: pathOf(path, recordName(target.name, revision)), body });
   }
 }
 

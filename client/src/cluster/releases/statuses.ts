@@ -1,6 +1,7 @@
 // Answers what a release's status is now, from the record watches, and announces changes in
 // batches.
 import { groupBy } from '../../../../common/src/collections';
+import { Batch } from '../../util/batch';
 import { Emitter, type Subscription } from '../../util/events';
 import type { ConnectionPool } from '../api/connections';
 import { hasCode } from '../model/errors';
@@ -32,16 +33,18 @@ export class Statuses implements StatusStore {
   readonly onDidChange = this.changed.subscribe;
   private readonly byCluster = new Map<string, ClusterWatches>();
   private readonly charts: InstalledCharts;
-  private batch?: { targets: Set<string>; namespaces: Set<string>; timer: NodeJS.Timeout };
-  private lastBatchAt = -Infinity;
+  private pending = { targets: new Set<string>(), namespaces: new Set<string>() };
+  private readonly batch = new Batch(
+    firstBatchMilliseconds,
+    () => this.announce(),
+    batchMilliseconds,
+  );
 
   constructor(
     private readonly connections: ConnectionPool,
     records: Records,
   ) {
-    this.charts = new InstalledCharts(records, (target) =>
-      this.pending().targets.add(targetKey(target)),
-    );
+    this.charts = new InstalledCharts(records, (target) => this.note('targets', targetKey(target)));
   }
 
   watch(namespaces: Iterable<NamespaceRef>): Subscription {
@@ -113,7 +116,7 @@ export class Statuses implements StatusStore {
     }
     this.byCluster.clear();
     this.charts.clear();
-    clearTimeout(this.batch?.timer);
+    this.batch.dispose();
   }
 
   private watchOf(place: NamespaceRef): RecordWatch | undefined {
@@ -124,31 +127,24 @@ export class Statuses implements StatusStore {
     const cluster = { context, server };
     const clusterWatches = new ClusterWatches(this.connections, cluster, {
       onRelease: (namespace, name) =>
-        this.pending().targets.add(targetKey({ ...cluster, namespace, name })),
-      onNamespace: (namespace) =>
-        this.pending().namespaces.add(namespaceKey({ ...cluster, namespace })),
+        this.note('targets', targetKey({ ...cluster, namespace, name })),
+      onNamespace: (namespace) => this.note('namespaces', namespaceKey({ ...cluster, namespace })),
     });
     this.byCluster.set(clusterKey(cluster), clusterWatches);
     return clusterWatches;
   }
 
-  private pending(): { targets: Set<string>; namespaces: Set<string> } {
-    if (this.batch) return this.batch;
-    const change = { targets: new Set<string>(), namespaces: new Set<string>() };
-    const delay = Math.max(
-      firstBatchMilliseconds,
-      this.lastBatchAt + batchMilliseconds - performance.now(),
-    );
-    const timer = setTimeout(() => {
-      this.batch = undefined;
-      this.lastBatchAt = performance.now();
-      // A change to a whole namespace may mean that a cluster is back, so failed reads are tried
-      // again.
-      if (change.namespaces.size > 0) this.charts.forgetFailures();
-      this.changed.fire(change);
-    }, delay);
-    this.batch = { ...change, timer };
-    return change;
+  private note(kind: keyof StatusChange, key: string): void {
+    this.pending[kind].add(key);
+    this.batch.request();
+  }
+
+  private announce(): void {
+    const change = this.pending;
+    this.pending = { targets: new Set(), namespaces: new Set() };
+    // A change to a whole namespace may mean that a cluster is back, so failed reads are tried again.
+    if (change.namespaces.size > 0) this.charts.forgetFailures();
+    this.changed.fire(change);
   }
 }
 

@@ -3,7 +3,7 @@
 import type { IncomingHttpHeaders, OutgoingHttpHeaders } from 'node:http';
 import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { textAt } from '../../util/untyped';
+import { parseJson, textAt } from '../../util/untyped';
 import { ClusterError, type ClusterErrorCode } from '../model/errors';
 
 /** Carries requests to one server, with one client certificate. */
@@ -57,11 +57,7 @@ export async function readJson(
     text += piece;
     if (text.length > largestBody) throw new ClusterError('refused', 'The answer is too large.');
   }
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return parseJson(text);
 }
 
 /** Yields complete lines only, since what follows the last line break was cut off. */

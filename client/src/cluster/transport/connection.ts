@@ -32,7 +32,8 @@ export class ApiConnection {
   private readonly closed = new AbortController();
   private readonly limiter = new Limiter(requestsAtOnce);
   private route?: { tls: Credential['tls']; channel: Channel };
-  private multiplexed: boolean;
+  /** Whether it speaks HTTP/2, whose pings notice a dead connection while nothing is sent on it. */
+  multiplexed: boolean;
 
   constructor(
     readonly access: ContextAccess,
@@ -41,11 +42,6 @@ export class ApiConnection {
     setMaxListeners(0, this.closed.signal);
     this.login = new Login(access, timings, this.closed.signal);
     this.multiplexed = access.cluster.server.startsWith('https:') && !access.cluster.proxyUrl;
-  }
-
-  /** Whether a dead connection is noticed while nothing is sent on it. */
-  get hasPings(): boolean {
-    return this.multiplexed;
   }
 
   json(request: ApiRequest): Promise<unknown> {

@@ -2,24 +2,17 @@
 // variables that a run gets, and does not pass `KUBERNETES_EXEC_INFO`, which several plugins need.
 import { readFile } from 'node:fs/promises';
 import type { Cluster } from '@kubernetes/client-node';
-import { mapAt, textAt, timeAt } from '../../util/untyped';
+import { mapAt, parseJson, textAt, timeAt } from '../../util/untyped';
 import type { CredentialPlugin } from '../config/access';
 import { ClusterError } from '../model/errors';
 
-interface PluginCredential {
-  token: string;
-  /** In PEM. */
-  certificate: string;
-  key: string;
-  expiresAt: number;
-}
-
+/** Gives the token, or the certificate and its key in PEM, that the plugin printed. */
 export async function runPlugin(
   plugin: CredentialPlugin,
   cluster: Cluster,
   timeout: number,
   cancelSignal: AbortSignal,
-): Promise<PluginCredential> {
+) {
   const request = {
     apiVersion: plugin.apiVersion,
     kind: 'ExecCredential',
@@ -49,7 +42,7 @@ export async function runPlugin(
     const said = result.stderr?.trim().slice(-400);
     throw failure(`failed: ${said || result.code || `exit code ${result.exitCode}`}`);
   }
-  const status = statusOf(result.stdout);
+  const status = mapAt(parseJson(result.stdout), 'status');
   const credential = {
     token: textAt(status, 'token'),
     certificate: textAt(status, 'clientCertificateData'),
@@ -75,13 +68,4 @@ async function clusterInfo(
     'proxy-url': cluster.proxyUrl,
     config: plugin.clusterInfo.config,
   };
-}
-
-function statusOf(output: string): unknown {
-  try {
-    return mapAt(JSON.parse(output), 'status');
-  } catch {
-    // The parser's message would quote the output, which may be a token.
-    return undefined;
-  }
 }

@@ -1,26 +1,18 @@
 // The quick picks that ask for an entry file or for releases, when a command was given none.
-import { commands, QuickPickItemKind, window, type QuickPickItem } from 'vscode';
+import { QuickPickItemKind, window, type QuickPickItem } from 'vscode';
 import type { Deployment, Release } from '../../../../common/src/protocol';
 import { counted } from '../../../../common/src/wording';
 import type { Session } from '../../session/session';
-import { Refusal } from '../../ui/notifications';
+import { commandButton, Refusal } from '../../ui/notifications';
 import { plainLabel } from '../../ui/plain-text';
-import { pickOne } from '../../ui/prompts';
-
-export interface PickerOptions {
-  /** The picker's title: `Sync`. */
-  title: string;
-  /** Narrows what the picker offers, as for a command that only applies to stuck releases. */
-  offer?: (release: Release, deployment: Deployment) => boolean;
-  /** Said when `offer` leaves nothing. */
-  nothingOffered?: string;
-}
+import { pickOne, pickSeveral } from '../../ui/prompts';
+import { parseArguments } from './arguments';
 
 import { askForSelectors } from './selector-box';
 
 export function noStateFile(): Refusal {
   return new Refusal('This workspace has no helmfile state file.', {
-    'New Helmfile': () => commands.executeCommand('helmfileWorkspace.newHelmfile'),
+    'New Helmfile': commandButton('newHelmfile'),
   });
 }
 
@@ -34,6 +26,11 @@ export async function pickEntry(session: Session, title: string): Promise<string
   }));
   if (!items[0]) throw noStateFile();
   return (await pickOne(items, { title, placeHolder: 'Choose an entry file' })).file;
+}
+
+/** From the palette, some commands are about a whole entry file. Gives the arguments that say so. */
+export async function orWholeFile(session: Session, args: unknown[], title: string) {
+  return parseArguments(args).kind === 'none' ? [{ file: await pickEntry(session, title) }] : args;
 }
 
 /** What the user picked. Neither field is set when it is the whole file. */
@@ -50,37 +47,38 @@ interface ReleaseItem extends QuickPickItem {
 export async function pickReleases(
   session: Session,
   deployment: Deployment,
-  options: PickerOptions,
+  command: string,
 ): Promise<PickedReleases | undefined> {
-  const { offer } = options;
-  const releases = deployment.releases.filter((release) =>
-    offer ? offer(release, deployment) : release.enabled,
-  );
-  if (releases.length === 0 && (offer || deployment.gaps.length === 0)) {
-    throw new Refusal(whyNothing(session, deployment, options));
+  const releases = deployment.releases.filter((release) => release.enabled);
+  const file = session.nameOf(deployment.entry);
+  if (releases.length === 0 && deployment.gaps.length === 0) {
+    const [failure] = deployment.failures;
+    throw new Refusal(
+      failure
+        ? `helmfile could not load ${file}. Fix it first: ${failure.message}`
+        : `${file} has no enabled release in "${deployment.environment}".`,
+    );
   }
 
-  const title = `${options.title}: ${session.nameOf(deployment.entry)}, ${deployment.environment}`;
+  const title = `${command}: ${file}, ${deployment.environment}`;
+  const several = async () => {
+    const options = { title, placeHolder: 'Tick the releases', matchOnDescription: true };
+    const ticked = await pickSeveral(releases.map(itemOf), options);
+    return { keys: ticked.map(({ release }) => release.key) };
+  };
+  const bySelector = async () => {
+    const selectors = await askForSelectors(session, [deployment], { title });
+    return selectors && { selectors };
+  };
   const ways: ReleaseItem[] = [
-    {
-      label: '$(checklist) Choose several…',
-      choose: () => pickSeveral(title, releases),
-    },
+    { label: '$(checklist) Choose several…', choose: several },
+    { label: '$(filter) Type a selector…', choose: bySelector },
     {
       label: '$(layers) All releases',
       description: counted(releases.length, 'release'),
-      choose: () => (offer ? { keys: releases.map((release) => release.key) } : {}),
+      choose: () => ({}),
     },
   ];
-  if (!offer) {
-    ways.splice(1, 0, {
-      label: '$(filter) Type a selector…',
-      choose: async () => {
-        const selectors = await askForSelectors(session, [deployment], { title });
-        return selectors && { selectors };
-      },
-    });
-  }
   const singles = releases.map((release) => ({
     ...itemOf(release),
     choose: () => ({ keys: [release.key] }),
@@ -99,16 +97,6 @@ export async function pickRelease(title: string, releases: Release[]): Promise<R
   return (await pickOne(releases.map(itemOf), options)).release;
 }
 
-async function pickSeveral(title: string, releases: Release[]) {
-  const picked = await window.showQuickPick(releases.map(itemOf), {
-    title,
-    placeHolder: 'Tick the releases',
-    canPickMany: true,
-    matchOnDescription: true,
-  });
-  return picked?.length ? { keys: picked.map(({ release }) => release.key) } : undefined;
-}
-
 function itemOf(release: Release) {
   const notes = [release.namespace, release.kubeContext, !release.installed && 'installed: false'];
   return {
@@ -116,11 +104,4 @@ function itemOf(release: Release) {
     description: plainLabel(notes.filter(Boolean).join(' · ')),
     release,
   };
-}
-
-function whyNothing(session: Session, deployment: Deployment, options: PickerOptions): string {
-  const file = session.nameOf(deployment.entry);
-  const [failure] = deployment.failures;
-  if (failure) return `helmfile could not load ${file}. Fix it first: ${failure.message}`;
-  return options.nothingOffered ?? `${file} has no enabled release in "${deployment.environment}".`;
 }

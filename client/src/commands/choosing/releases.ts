@@ -6,7 +6,7 @@ import { loadFailureOf, noLongerDeclared } from '../../plan/steps/inputs';
 import type { Session } from '../../session/session';
 import { Refusal } from '../../ui/notifications';
 import { entryOfRow, parseArguments, type CommandArgument } from './arguments';
-import { noStateFile, pickEntry, pickReleases, type PickerOptions } from './pickers';
+import { noStateFile, pickEntry, pickReleases } from './pickers';
 
 /** Releases of one entry file that the user chose, freshly loaded. */
 export interface ChosenReleases {
@@ -29,13 +29,13 @@ export interface ChosenReleases {
 export async function chooseReleases(
   session: Session,
   args: unknown[],
-  options: PickerOptions,
+  title: string,
 ): Promise<ChosenReleases[]> {
   await session.deployments.ready();
   const request = parseArguments(args);
   switch (request.kind) {
     case 'invalid':
-      throw new Refusal(`${options.title}: ${request.problem}`);
+      throw new Refusal(`${title}: ${request.problem}`);
     case 'rows':
       return Promise.all(
         request.choices.map(async ({ entry, environment, keys }) =>
@@ -45,8 +45,8 @@ export async function chooseReleases(
     case 'argument':
       return [await byArgument(session, request.argument)];
     case 'none': {
-      const deployment = await session.deployments.load(await pickEntry(session, options.title));
-      const picked = await pickReleases(session, deployment, options);
+      const deployment = await session.deployments.load(await pickEntry(session, title));
+      const picked = await pickReleases(session, deployment, title);
       if (!picked) throw new CancellationError();
       return [
         picked.selectors
@@ -61,7 +61,7 @@ export async function chooseReleases(
 export async function deploymentOf(session: Session, args: unknown[], title: string) {
   const entry = entryOfRow(args[0]);
   if (entry === undefined && parseArguments(args).kind !== 'none') {
-    const [chosen] = await chooseReleases(session, args, { title });
+    const [chosen] = await chooseReleases(session, args, title);
     if (chosen) return chosen.deployment;
   }
   return session.deployments.load(entry ?? (await pickEntry(session, title)));
@@ -82,16 +82,13 @@ async function bySelectors(
   selectors: string[],
 ): Promise<ChosenReleases> {
   if (selectors.length === 0) return byKeys(deployment, undefined);
-  const { entry, environment } = deployment;
-  const selection = await session.server.request('helmfile/select', {
-    entry,
-    environment,
-    selectors,
-  });
+  const selection = await session.deployments.select(deployment, selectors);
   if (selection.error) throw new Refusal(selection.error);
   const keys = [...selection.matched, ...selection.undecided];
   if (keys.length === 0 && deployment.gaps.length === 0 && deployment.failures.length === 0) {
-    throw new Refusal(`No release matches ${selectors.join(' or ')} in "${environment}".`);
+    throw new Refusal(
+      `No release matches ${selectors.join(' or ')} in "${deployment.environment}".`,
+    );
   }
   return { ...byKeys(deployment, keys), selectors, undecided: selection.undecided.length > 0 };
 }

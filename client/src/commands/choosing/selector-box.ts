@@ -42,9 +42,9 @@ async function describeMatches(
 ): Promise<InputBoxValidationMessage> {
   const names: string[] = [];
   let [total, undecided] = [0, 0];
-  for (const { entry, environment, releases } of deployments) {
-    const params = { entry, environment, selectors };
-    const selection = await session.server.request('helmfile/select', params);
+  for (const deployment of deployments) {
+    const { releases } = deployment;
+    const selection = await session.deployments.select(deployment, selectors);
     if (selection.error) {
       return { message: plainMessage(selection.error), severity: InputBoxValidationSeverity.Error };
     }

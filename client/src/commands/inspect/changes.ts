@@ -1,16 +1,22 @@
 // Preview Changes, Check for Changes and Sync Changed, and the marks that they leave on rows.
-import { commands } from 'vscode';
+
 import { counted, listed, onOneLine, shortened } from '../../../../common/src/wording';
 import { needsSync, PreviewCache, type PreviewSummary } from '../../preview/cache';
 import { summarizeChanges } from '../../preview/compare';
 import { previewLimits, previewReleases, type Compared, type Preview } from '../../preview/preview';
 import type { Session } from '../../session/session';
-import { showError, showInfo, withProgress, type Buttons } from '../../ui/notifications';
+import {
+  commandButton,
+  showError,
+  showInfo,
+  withProgress,
+  type Buttons,
+} from '../../ui/notifications';
 import type { ReleaseChoice, RowNote } from '../../ui/tree/nodes';
 import { comparedObjects, type Viewer } from '../../ui/viewer';
 import { textAt } from '../../util/untyped';
-import { parseArguments } from '../choosing/arguments';
-import { pickEntry } from '../choosing/pickers';
+
+import { orWholeFile } from '../choosing/pickers';
 import type { ChosenReleases } from '../choosing/releases';
 import { syncReleases } from '../runs/start';
 import { nameOfSelection, releasesToRender } from './releases-to-render';
@@ -35,6 +41,11 @@ export function registerChangeCommands(session: Session, viewer: Viewer): void {
   const check = async (args: unknown[], title: string) =>
     checkAll(session, cache, await releasesToRender(session, args, title));
 
+  const checkFile = async (args: unknown[], title: string) => {
+    session.requireTrust('Running helmfile');
+    return check(await orWholeFile(session, args, title), title);
+  };
+
   session.command('diff', async (...args) => {
     const checked = await check(args, 'Preview Changes');
     // A sync's confirmation passes a choice, and offers its own way back with the user's options.
@@ -47,8 +58,7 @@ export function registerChangeCommands(session: Session, viewer: Viewer): void {
   });
 
   session.command('checkForChanges', async (...args) => {
-    const title = 'Check for Changes';
-    const checked = await check(await orWholeFile(session, args, title), title);
+    const checked = await checkFile(args, 'Check for Changes');
     const changed = comparedIn(checked).filter(({ action }) => action !== 'none');
     const names = listed(changed.map(({ release }) => release.name));
     const sync = syncButton(checked);
@@ -61,8 +71,7 @@ export function registerChangeCommands(session: Session, viewer: Viewer): void {
   });
 
   session.command('syncChanged', async (...args) => {
-    const title = 'Sync Changed';
-    const checked = await check(await orWholeFile(session, args, title), title);
+    const checked = await checkFile(args, 'Sync Changed');
     reportUnchecked(viewer, checked);
     if (comparedIn(checked).length > 0 && !comparedIn(checked).some(needsSync))
       void showInfo(nothingChanges(checked));
@@ -92,7 +101,7 @@ async function checkAll(
         const onPreview = (preview: Preview) => {
           if (signal.aborted) return;
           cache.remember(chosen.deployment, preview);
-          session.tree.refresh();
+          session.live.refresh();
           report(++done, total);
         };
         const previews = await previewReleases({
@@ -160,14 +169,7 @@ function syncButton(checked: Checked[]): Buttons {
       return keys.length > 0 ? [{ kind: 'choice', entry, environment, keys }] : [];
     },
   );
-  const sync = () => commands.executeCommand('helmfileWorkspace.sync', choices[0], choices);
-  return choices.length > 0 ? { 'Sync Changed…': sync } : {};
-}
-
-/** From the palette, these commands are about a whole entry file. */
-async function orWholeFile(session: Session, args: unknown[], title: string): Promise<unknown[]> {
-  session.requireTrust('Running helmfile');
-  return parseArguments(args).kind === 'none' ? [{ file: await pickEntry(session, title) }] : args;
+  return choices.length > 0 ? { 'Sync Changed…': commandButton('sync', choices[0], choices) } : {};
 }
 
 function comparedIn(checked: Checked[]): Compared[] {

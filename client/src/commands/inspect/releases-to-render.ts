@@ -15,11 +15,17 @@ export async function releasesToRender(
 ): Promise<ChosenReleases[]> {
   session.requireTrust('Running helmfile');
   const selection: ChosenReleases[] = [];
-  for (const chosen of await chooseReleases(session, args, { title })) {
+  for (const chosen of await chooseReleases(session, args, title)) {
     const deployment = await settle(session, chosen);
-    const keys = await keysIn(session, deployment, chosen);
+    // The choice is made again in the newer load.
+    const { whole, selectors } = chosen;
+    const keys = new Set(
+      selectors
+        ? (await session.deployments.select(deployment, selectors)).matched
+        : chosen.releases.map(({ key }) => key),
+    );
     const releases = deployment.releases.filter(
-      ({ key, enabled }) => enabled && (keys?.has(key) ?? true),
+      ({ key, enabled }) => enabled && (whole || keys.has(key)),
     );
     if (releases.length > 0) selection.push({ ...chosen, deployment, releases });
   }
@@ -47,19 +53,4 @@ async function settle(
   const resolved = open ? await session.resolveUnknowns(deployment) : deployment;
   if (!resolved) throw new CancellationError();
   return resolved;
-}
-
-/**
- * The keys of the chosen releases in a newer load, or undefined where the whole file was chosen.
- */
-async function keysIn(
-  session: Session,
-  { entry, environment }: Deployment,
-  { whole, selectors, releases }: ChosenReleases,
-) {
-  if (whole) return undefined;
-  if (!selectors) return new Set(releases.map(({ key }) => key));
-  return new Set(
-    (await session.server.request('helmfile/select', { entry, environment, selectors })).matched,
-  );
 }

@@ -4,6 +4,7 @@ import type { Deployment } from '../../../../common/src/protocol';
 import { parseManifest } from '../../cluster/model/manifest';
 import type { ReleasePayload } from '../../cluster/model/releases';
 import type { Target } from '../../cluster/model/types';
+import type { ReleaseOrder } from '../../plan/model/plan';
 import { compareManifests, summarizeChanges } from '../../preview/compare';
 import { maskNotes } from '../../preview/masking';
 import { manifestText, valuesSides, valuesText } from '../../preview/texts';
@@ -18,7 +19,7 @@ import { readHistory, describeRevision, type RevisionSummary } from '../../views
 import { isRevisionNode } from '../../views/inspect/nodes';
 import { chosenRows } from '../choosing/arguments';
 import { pickEntry, pickRelease } from '../choosing/pickers';
-import { rollBack } from '../runs/start';
+import { ordersIntent, startRun } from '../runs/start';
 
 interface Inspected {
   deployment: Deployment;
@@ -132,12 +133,9 @@ async function offerRollBack(session: Session, viewer: Viewer, node: unknown): P
   if ((await session.clusters().records.revisions(target)).at(-1)?.uid !== newest.uid) {
     throw new Refusal(`${target.name} has changed since that comparison. Choose Roll Back again.`);
   }
-  await rollBack(
-    session,
-    await session.deployments.load(deployment.entry, deployment.environment),
-    target,
-    revision,
-  );
+  const current = await session.deployments.load(deployment.entry, deployment.environment);
+  const order: ReleaseOrder = { target, moves: [{ kind: 'roll-back', revision }] };
+  await startRun(session, ordersIntent('rollback', current, [order]));
 }
 
 /** Returns a sentence on what differs, or an empty one if nothing does. */

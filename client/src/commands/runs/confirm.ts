@@ -7,7 +7,7 @@ import { prepare, type ConfirmedPlan, type PreparedPlan } from '../../plan/prepa
 import { titleOf, verbs } from '../../plan/titles';
 import type { Session } from '../../session/session';
 import { saveInputs } from '../../session/unsaved';
-import { Refusal, type Buttons } from '../../ui/notifications';
+import { commandButton, Refusal, type Buttons } from '../../ui/notifications';
 import { plainMessage } from '../../ui/plain-text';
 import { prompts } from '../../ui/prompts';
 import type { ReleaseChoice } from '../../ui/tree/nodes';
@@ -116,11 +116,8 @@ function buttonsFor(
 ): Buttons {
   if (setting) return settingButton(setting);
   if (!('keys' in intent)) return {};
-  const run = (command: string, keys: string[]) => () =>
-    commands.executeCommand(`helmfileWorkspace.${command}`, {
-      ...intent.options,
-      ...choiceOf(intent, keys),
-    });
+  const run = (command: string, keys: string[]) =>
+    commandButton(command, { ...intent.options, ...choiceOf(intent, keys) });
   if (include) {
     return {
       'Include Them…': run(intent.operation, [...intent.keys, ...include.map(({ key }) => key)]),

@@ -1,5 +1,5 @@
 // The commands that act on a run: from its row in the Runs view, or from the palette.
-import { CancellationError, window } from 'vscode';
+
 import { listed } from '../../../../common/src/wording';
 import { nameOf } from '../../plan/model/plan';
 import { titleOf } from '../../plan/titles';
@@ -7,12 +7,12 @@ import { hasSignals } from '../../programs/process-group';
 import { retryOf, unfinished } from '../../run/deploy';
 import type { Run } from '../../run/run';
 import type { Session } from '../../session/session';
-import { showInfo, Refusal } from '../../ui/notifications';
+import { commandButton, showInfo, Refusal } from '../../ui/notifications';
 import { plainLabel } from '../../ui/plain-text';
-import { prompts } from '../../ui/prompts';
+import { pickOne, prompts } from '../../ui/prompts';
 import { canChangeLimit, describeRun, isRunsNode } from '../../views/runs/nodes';
 import { showOutput } from '../../views/runs/output';
-import { commandOn } from './notifications';
+
 import { askForLimit, copyCommand } from './options';
 import { recover } from './recover';
 import { startRun } from './start';
@@ -53,15 +53,13 @@ async function runFrom(session: Session, node: unknown, { test, none }: Filter):
   if (isRunsNode(node)) return node.run;
   const runs = session.runs.runs.filter(test).toReversed();
   if (!runs[0]) throw new Refusal(none);
-  if (runs.length === 1) return runs[0];
+
   const items = runs.map((run) => ({
     label: plainLabel(titleOf(run.plan)),
     description: plainLabel(describeRun(session.runs, run)),
     run,
   }));
-  const picked = await window.showQuickPick(items, { placeHolder: 'Choose a run' });
-  if (!picked) throw new CancellationError();
-  return picked.run;
+  return (await pickOne(items, { placeHolder: 'Choose a run' })).run;
 }
 
 function stop(run: Run): void {
@@ -74,8 +72,8 @@ function stop(run: Run): void {
       ? 'No further step starts. On Windows, a running helmfile goes on through all its releases.'
       : 'Stopping: nothing more starts, and what Helm has begun may finish.',
     hasSignals
-      ? { 'Interrupt…': commandOn('interruptRun', node) }
-      : { 'Kill…': commandOn('killRun', node) },
+      ? { 'Interrupt…': commandButton('interruptRun', node) }
+      : { 'Kill…': commandButton('killRun', node) },
   );
 }
 
@@ -90,7 +88,7 @@ async function interrupt(run: Run): Promise<void> {
 async function kill(run: Run): Promise<void> {
   if (hasSignals && !run.isOver && run.ending !== 'interrupt' && run.ending !== 'kill') {
     throw new Refusal('Interrupt the run first, which lets Helm record what happened.', {
-      'Interrupt…': commandOn('interruptRun', { kind: 'run', run }),
+      'Interrupt…': commandButton('interruptRun', { kind: 'run', run }),
     });
   }
   const risk =

@@ -1,5 +1,5 @@
 // The notifications that follow a run and announce its result.
-import { commands, ProgressLocation, window } from 'vscode';
+import { ProgressLocation, window } from 'vscode';
 import { shortened } from '../../../../common/src/wording';
 import type { Subject } from '../../plan/model/plan';
 import { titleOf } from '../../plan/titles';
@@ -10,7 +10,13 @@ import type { Run } from '../../run/run';
 import { summarize } from '../../run/summary';
 import type { Session } from '../../session/session';
 import { showPlace } from '../../ui/documents';
-import { showError, showInfo, showWarning, type Buttons } from '../../ui/notifications';
+import {
+  commandButton,
+  showError,
+  showInfo,
+  showWarning,
+  type Buttons,
+} from '../../ui/notifications';
 import { plainMessage } from '../../ui/plain-text';
 import { describeRun, type RunsNode } from '../../views/runs/nodes';
 
@@ -19,7 +25,7 @@ export function showProgress(session: Session, run: Run): void {
   const title = plainMessage(titleOf(run.plan));
   const options = { location: ProgressLocation.Notification, title, cancellable: true };
   void window.withProgress(options, (progress, token) => {
-    token.onCancellationRequested(() => commandOn('stopRun', { kind: 'run', run })());
+    token.onCancellationRequested(() => commandButton('stopRun', { kind: 'run', run })());
     return new Promise<void>((resolve) => {
       const report = () => progress.report({ message: plainMessage(activityOf(session, run)) });
       const timer = setInterval(report, 500);
@@ -37,7 +43,7 @@ export function announceResult(run: Run): void {
   const { tone, text } = summarize(run);
   const node: RunsNode = { kind: 'run', run };
   const headline = `${run.plan.intent.environment}: ${text}.`;
-  const output = { 'Show Output': commandOn('showOutput', node) };
+  const output = { 'Show Output': commandButton('showOutput', node) };
   if (tone === 'success') return void showInfo(headline);
 
   const open = unfinished(run);
@@ -48,10 +54,10 @@ export function announceResult(run: Run): void {
   const left = run.plan.subjects.find((subject) => run.progressOf(subject).leftovers?.length);
   const buttons: Buttons = {
     ...(left && {
-      'Show Leftovers': commandOn('showRun', { kind: 'runRelease', run, subject: left }),
+      'Show Leftovers': commandButton('showRun', { kind: 'runRelease', run, subject: left }),
     }),
     ...(stuck.length > 0
-      ? { 'Recover…': commandOn('recover', node) }
+      ? { 'Recover…': commandButton('recover', node) }
       : troubled && helpFor(run, troubled)),
     ...output,
   };
@@ -68,24 +74,20 @@ export function announceResult(run: Run): void {
 function helpFor(run: Run, subject: Subject): Buttons {
   const node: RunsNode = { kind: 'run', run };
   const { declaration } = subject.release ?? {};
-  const retry = { 'Retry Failed': commandOn('retryFailed', node) };
+  const retry = { 'Retry Failed': commandButton('retryFailed', node) };
   switch (adviceFor(run.progressOf(subject).detail)?.help) {
     case 'recover':
-      return { 'Recover…': commandOn('recover', node) };
+      return { 'Recover…': commandButton('recover', node) };
     case 'retry-serially':
-      return { 'Retry Failed One at a Time': commandOn('retryFailedOneAtATime', node) };
+      return { 'Retry Failed One at a Time': commandButton('retryFailedOneAtATime', node) };
     case 'check-setup':
-      return { 'Check Setup': () => commands.executeCommand('helmfileWorkspace.checkSetup') };
+      return { 'Check Setup': commandButton('checkSetup') };
     case 'open-declaration':
       return declaration ? { 'Open Declaration': () => showPlace(declaration), ...retry } : retry;
     case 'retry':
     case undefined:
       return retry;
   }
-}
-
-export function commandOn(name: string, node: RunsNode): () => unknown {
-  return () => commands.executeCommand(`helmfileWorkspace.${name}`, node);
 }
 
 function activityOf(session: Session, run: Run): string {

@@ -13,11 +13,11 @@ import { unfinished } from '../../run/deploy';
 import type { Session } from '../../session/session';
 import { showInfo, Refusal } from '../../ui/notifications';
 import { plainLabel } from '../../ui/plain-text';
-import { prompts } from '../../ui/prompts';
+import { pickSeveral, prompts } from '../../ui/prompts';
 import { mapInParallel } from '../../util/concurrency';
 import { isRunsNode } from '../../views/runs/nodes';
 import { chosenRows, parseArguments } from '../choosing/arguments';
-import { pickEntry } from '../choosing/pickers';
+import { orWholeFile } from '../choosing/pickers';
 import { chooseReleases } from '../choosing/releases';
 import { placedRows, type Placed } from './placed-rows';
 import { defaultOptions } from './settings';
@@ -56,10 +56,8 @@ async function candidatesOf(session: Session, args: unknown[]): Promise<[Deploym
   }
   if (placedRows(args, ({ release }) => !release).size > 0)
     return [...placedRows(args, () => true)];
-  const title = 'Recover';
-  const isAsked = parseArguments(args).kind === 'none';
-  const request = isAsked ? [{ file: await pickEntry(session, title) }] : args;
-  return (await chooseReleases(session, request, { title })).map(({ deployment, releases }) => {
+  const request = await orWholeFile(session, args, 'Recover');
+  return (await chooseReleases(session, request, 'Recover')).map(({ deployment, releases }) => {
     const placed = releases.map((release) => ({ release, ...session.clusters().resolve(release) }));
     const problem = placed.every(({ target }) => !target) && placed[0]?.problem;
     if (problem) throw new Refusal(problem);
@@ -111,13 +109,7 @@ async function pickSome(diagnoses: ReleaseDiagnosis[]): Promise<ReleaseDiagnosis
     picked: true,
     diagnosis,
   }));
-  const options = {
-    title: 'Recover',
-    placeHolder: 'Tick the releases',
-    canPickMany: true,
-  } as const;
-  const picked = await window.showQuickPick(items, options);
-  if (!picked?.length) throw new CancellationError();
+  const picked = await pickSeveral(items, { title: 'Recover', placeHolder: 'Tick the releases' });
   return picked.map(({ diagnosis }) => diagnosis);
 }
 

@@ -10,7 +10,7 @@ import { registerRunControl } from './control';
 import { registerEarlierRuns } from './earlier-runs';
 import { registerLeftoverCommands } from './leftovers';
 import { recover } from './recover';
-import { showsOutput } from './settings';
+
 import { runVerb, uninstall } from './start';
 import { registerTasks } from './tasks';
 
@@ -18,7 +18,7 @@ import { registerTasks } from './tasks';
 export function registerRuns(session: Session): void {
   const storage = session.stored.slot('runs.leftovers');
   const leftovers = new Leftovers(() => session.clusters(), storage);
-  const output = new RunOutput(session.runs, showsOutput);
+  const output = new RunOutput(session.runs);
   const recorded = new WeakSet<Run>();
   session.own(
     output,

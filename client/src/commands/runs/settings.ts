@@ -8,7 +8,7 @@ import { section, setting } from '../../session/settings';
 import { Refusal, type Buttons } from '../../ui/notifications';
 
 /** A guard that cannot be read stops the run. It never falls back to guarding nothing. */
-export function guardSettings(): Guards {
+function guardSettings(): Guards {
   return {
     readOnly: Boolean(setting('guards.readOnly')),
     protectedEnvironments: texts('guards.protectedEnvironments'),
@@ -45,13 +45,9 @@ export function defaultOptions(operation: Operation): RunOptions {
   };
 }
 
-export function verifyTimeout(): number {
+function verifyTimeout(): number {
   const seconds = setting('destroy.verifyTimeout');
   return typeof seconds === 'number' && seconds >= 0 ? seconds : 60;
-}
-
-export function showsOutput(): boolean {
-  return setting('runs.showOutput') !== false;
 }
 
 export function settingButton(name: string): Buttons {

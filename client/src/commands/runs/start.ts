@@ -1,7 +1,7 @@
 // The ways into a run. All of them lead through the same plan, guards and confirmation.
 import { CancellationError } from 'vscode';
 import type { Deployment, Release } from '../../../../common/src/protocol';
-import type { Target } from '../../cluster/model/types';
+
 import { readOptions, type OptionOverrides } from '../../plan/model/options';
 import type { Intent, ReleaseOrder } from '../../plan/model/plan';
 import { decisiveUnknown } from '../../plan/steps/inputs';
@@ -56,7 +56,7 @@ export async function runVerb(session: Session, verb: Verb, args: unknown[], hoo
   if (read.fault)
     throw new Refusal(`${title}: "${read.fault.name}" must be ${read.fault.expected}.`);
   let run: Run | undefined;
-  for (const targets of await chooseReleases(session, args, { title })) {
+  for (const targets of await chooseReleases(session, args, title)) {
     run = await startRun(session, await intentFor(session, verb, targets, read.overrides), hooks);
     if (!run || run.ending) break;
   }
@@ -65,16 +65,6 @@ export async function runVerb(session: Session, verb: Verb, args: unknown[], hoo
 
 export async function syncReleases(session: Session, deployment: Deployment, releases: Release[]) {
   await startRun(session, await intentFor(session, 'sync', { deployment, releases, whole: false }));
-}
-
-export async function rollBack(
-  session: Session,
-  deployment: Deployment,
-  target: Target,
-  revision: number,
-): Promise<void> {
-  const orders: ReleaseOrder[] = [{ target, moves: [{ kind: 'roll-back', revision }] }];
-  await startRun(session, ordersIntent('rollback', deployment, orders));
 }
 
 /** For rows that helmfile cannot reach: releases that no file declares, and disabled ones. */
@@ -141,7 +131,11 @@ async function resolved(session: Session, verb: Verb, targets: ChosenReleases): 
   const { selectors, whole } = targets;
   if (whole) return releases;
   if (selectors) {
-    const again = await chooseReleases(session, [{ file, environment, selectors }], verbs[verb]);
+    const again = await chooseReleases(
+      session,
+      [{ file, environment, selectors }],
+      verbs[verb].title,
+    );
     if (again.some((one) => one.undecided))
       throw new Refusal(
         `It is not known which releases match ${selectors.join(' or ')}. Choose them in the tree.`,

@@ -53,7 +53,7 @@ function conflictIn(folder: string): string | undefined {
 }
 
 /** The files, by path, of a state that syncs with no network and no image. */
-export const starterFiles: Record<string, string> = {
+const starterFiles: Record<string, string> = {
   'helmfile.yaml.gotmpl': `environments:
   dev:
     values:
@@ -85,9 +85,4 @@ data:
 };
 
 /** What must not be there yet: helmfile refuses a folder with two of its default names. */
-export const starterConflicts = [
-  'helmfile.yaml',
-  'helmfile.yaml.gotmpl',
-  'helmfile.d',
-  'charts/hello',
-];
+const starterConflicts = ['helmfile.yaml', 'helmfile.yaml.gotmpl', 'helmfile.d', 'charts/hello'];

@@ -8,8 +8,8 @@ import {
   type TreeDataProvider,
   type TreeItem,
 } from 'vscode';
+import { Batch, treeRedrawInterval } from '../../util/batch';
 import { messageOf } from '../../util/untyped';
-import { Batch, treeRedrawInterval } from '../batch';
 import { childrenOf, RowDetails } from './details';
 import { markDecorations, treeItemOf } from './items';
 import {
@@ -48,7 +48,7 @@ export class ReleasesTree implements TreeDataProvider<Element> {
     window.registerFileDecorationProvider(markDecorations),
     this.view.onDidExpandElement(({ element }) => this.setExpanded(element, true)),
     this.view.onDidCollapseElement(({ element }) => this.setExpanded(element, false)),
-    this.view.onDidChangeVisibility(() => this.refresh()),
+    this.view.onDidChangeVisibility(() => this.source.refresh()),
   );
 
   constructor(
@@ -79,11 +79,6 @@ export class ReleasesTree implements TreeDataProvider<Element> {
 
   addDetails(provider: DetailProvider): void {
     this.providers.push(provider);
-  }
-
-  /** Has the rows built again soon. Only those that turn out different are redrawn. */
-  refresh(): void {
-    this.source.refresh();
   }
 
   /** Shows and expands the row of a release, if it is in the tree. */
@@ -171,7 +166,7 @@ export class ReleasesTree implements TreeDataProvider<Element> {
     if (id === undefined || element.kind === 'detail') return;
     if (expanded) this.expanded.add(id);
     else this.expanded.delete(id);
-    this.refresh();
+    this.source.refresh();
   }
 
   /** Details are open exactly while they can be seen. Gives the rows whose details changed. */

@@ -16,9 +16,9 @@ import { documentSelector } from '../../session/language-server';
 import { StatusSubscription } from '../../session/live-rows';
 import type { Session } from '../../session/session';
 import { isOn, onDidChangeSettings } from '../../session/settings';
-import { Batch } from '../../ui/batch';
 import { plainLabel } from '../../ui/plain-text';
 import type { ReleaseChoice } from '../../ui/tree/nodes';
+import { Batch } from '../../util/batch';
 import { needsRecovery, statusTitle } from '../release-status';
 
 export function registerCodeLens(session: Session): void {

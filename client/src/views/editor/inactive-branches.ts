@@ -3,8 +3,8 @@ import { window, type TextEditor } from 'vscode';
 import { readsFile } from '../../session/deployments';
 import type { Session } from '../../session/session';
 import { isOn, onDidChangeSettings } from '../../session/settings';
-import { Batch } from '../../ui/batch';
 import { rangeOf } from '../../ui/documents';
+import { Batch } from '../../util/batch';
 import { messageOf } from '../../util/untyped';
 
 export function registerInactiveBranches(session: Session): void {

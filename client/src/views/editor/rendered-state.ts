@@ -14,9 +14,9 @@ import {
 import type { RenderedState } from '../../../../common/src/protocol';
 import { isSameFile } from '../../session/deployments';
 import type { Session } from '../../session/session';
-import { Batch } from '../../ui/batch';
 import { rangeOf } from '../../ui/documents';
 import { Refusal } from '../../ui/notifications';
+import { Batch } from '../../util/batch';
 import { messageOf } from '../../util/untyped';
 
 interface RenderedPair {
@@ -132,7 +132,7 @@ interface OffsetRange {
 }
 
 /** A stretch of rendered text, and the stretch of the source that made it. */
-export type SourceLink = Record<Side, OffsetRange>;
+type SourceLink = Record<Side, OffsetRange>;
 type Side = 'source' | 'rendered';
 
 /** What matches the cursor on the other side. A loop gives several, an untaken branch none. */

@@ -1,12 +1,8 @@
 // What the graph's panel and its page say to each other.
+import type { Release } from '../../../../common/src/protocol';
 import type { Tone } from '../../ui/tree/rows';
 
-export interface GraphRelease {
-  key: string;
-  name: string;
-  namespace: string;
-  needs: string[];
-}
+export type GraphRelease = Pick<Release, 'key' | 'name' | 'namespace' | 'needs'>;
 
 /** One state file. `needs` never reach from one to another. */
 export interface GraphSection {

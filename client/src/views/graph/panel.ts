@@ -5,10 +5,10 @@ import type { Deployment } from '../../../../common/src/protocol';
 import type { LoadedEntry } from '../../session/deployments';
 import { StatusSubscription } from '../../session/live-rows';
 import type { Session } from '../../session/session';
-import { Batch } from '../../ui/batch';
 import { showPlace } from '../../ui/documents';
 import { showFailure } from '../../ui/notifications';
 import type { ReleaseRow, RowNote } from '../../ui/tree/nodes';
+import { Batch } from '../../util/batch';
 import { needsRecovery, shortStatus, statusAppearance } from '../release-status';
 import type { FromPage, GraphSection, GraphStatus, ToPage } from './messages';
 

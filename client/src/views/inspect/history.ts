@@ -35,13 +35,8 @@ export async function readHistory(clusters: Clusters, target: Target): Promise<R
   return (await clusters.records.history(target)).map(summaryOf).reverse();
 }
 
-export function describeRevision({
-  status,
-  chart,
-  app,
-  deployedAt,
-  description,
-}: RevisionSummary): string[] {
+export function describeRevision(summary: RevisionSummary): string[] {
+  const { status, chart, app, deployedAt, description } = summary;
   const age = Date.now() - deployedAt;
   const ago = age < ageMilliseconds ? 'just now' : `${duration(age).split(' ')[0]} ago`;
   return [status, ago, chart, app && `app ${app}`, description];

@@ -19,7 +19,7 @@ export function addObjectRows(session: Session): void {
       if (!target) throw new Error('A release with a record has a target.');
       const rows = new ObjectRows(session.clusters(), target, () => {
         redraw();
-        session.tree.refresh();
+        session.live.refresh();
       });
       open.add(rows);
       return {
@@ -27,7 +27,7 @@ export function addObjectRows(session: Session): void {
         dispose() {
           rows.dispose();
           open.delete(rows);
-          session.tree.refresh();
+          session.live.refresh();
         },
       };
     },

@@ -8,6 +8,7 @@ import type { RunQueue } from '../../run/queue';
 import type { Run } from '../../run/run';
 import { summarize } from '../../run/summary';
 import type { Session } from '../../session/session';
+import { setting } from '../../session/settings';
 import { OutputTerminal } from './terminal';
 
 /** Streams every run's output to one terminal, or to that of the task which started it. */
@@ -18,10 +19,7 @@ export class RunOutput implements Disposable {
   private readonly subscription: Disposable;
   private lastWriter: Run | undefined;
 
-  constructor(
-    queue: RunQueue,
-    private readonly reveals: () => boolean,
-  ) {
+  constructor(queue: RunQueue) {
     this.subscription = queue.onDidChange(() => {
       for (const run of queue.runs) if (!this.followed.has(run)) this.follow(run);
     });
@@ -69,7 +67,7 @@ export class RunOutput implements Disposable {
       };
       this.shared = { output, terminal: window.createTerminal(options) };
     }
-    if (this.reveals()) this.shared.terminal.show(true);
+    if (setting('runs.showOutput') !== false) this.shared.terminal.show(true);
     return this.shared.output;
   }
 }

@@ -1,6 +1,7 @@
 // A terminal that only shows lines, for the output of runs.
 import { EventEmitter, type Pseudoterminal } from 'vscode';
 import { withoutControls } from '../../run/output/lines';
+import { Batch } from '../../util/batch';
 
 /** How many characters are sent at each flush. Of a flood of output, only the newest lines are. */
 const batchSize = 64 * 1024;
@@ -16,7 +17,7 @@ export class OutputTerminal implements Pseudoterminal {
   private pending: string[] = [];
   private pendingSize = 0;
   private skipped = 0;
-  private timer: NodeJS.Timeout | undefined;
+  private readonly batch = new Batch(flushEvery, () => this.flush());
   private isOpen = false;
   private exitCode: number | undefined;
 
@@ -38,7 +39,7 @@ export class OutputTerminal implements Pseudoterminal {
     const styled = `${style === 'bold' ? `\x1b[1m${text}\x1b[0m` : text}\r\n`;
     this.pending.push(styled);
     this.pendingSize += styled.length;
-    this.timer ??= setTimeout(() => this.flush(), flushEvery);
+    this.batch.request();
   }
 
   /** Ends a task. */
@@ -48,8 +49,7 @@ export class OutputTerminal implements Pseudoterminal {
   }
 
   private flush(): void {
-    clearTimeout(this.timer);
-    this.timer = undefined;
+    this.batch.dispose();
     if (!this.isOpen) return;
     const gap = this.skipped > 0 ? `… ${this.skipped} lines skipped …\r\n` : '';
     if (this.pending.length > 0) this.written.fire(gap + this.pending.join(''));

@@ -5,8 +5,8 @@ import type { Leftovers } from '../../recovery/leftovers';
 import type { RunQueue } from '../../run/queue';
 import type { Run } from '../../run/run';
 import type { Session } from '../../session/session';
-import { Batch, treeRedrawInterval } from '../../ui/batch';
 import { setContextKey } from '../../ui/context-keys';
+import { Batch, treeRedrawInterval } from '../../util/batch';
 import { leftoverNodes, type LeftoverNode } from './leftover-rows';
 import { isRunsNode, problemItem, releaseItem, runItem, type RunsNode } from './nodes';
 

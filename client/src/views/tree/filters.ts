@@ -7,7 +7,7 @@ export class TreeFilters {
   private readonly slot: Slot<TreeChoices>;
   private matches = new WeakMap<Deployment, Set<string>>();
 
-  constructor(private readonly session: Pick<Session, 'stored' | 'server' | 'tree'>) {
+  constructor(private readonly session: Pick<Session, 'stored' | 'deployments' | 'live'>) {
     this.slot = session.stored.slot('tree');
   }
 
@@ -18,7 +18,7 @@ export class TreeFilters {
   async choose(change: Partial<TreeChoices>): Promise<void> {
     await this.slot.set({ ...this.choices, ...change });
     if (change.selectors) this.matches = new WeakMap();
-    this.session.tree.refresh();
+    this.session.live.refresh();
   }
 
   /** The keys that the selector filter lets through, or undefined while there is none. */
@@ -29,9 +29,7 @@ export class TreeFilters {
     const { matches } = this;
     let keys = matches.get(deployment);
     if (!keys) {
-      const { entry, environment } = deployment;
-      const params = { entry, environment, selectors };
-      const { matched, undecided } = await this.session.server.request('helmfile/select', params);
+      const { matched, undecided } = await this.session.deployments.select(deployment, selectors);
       keys = new Set([...matched, ...undecided]);
       matches.set(deployment, keys);
     }

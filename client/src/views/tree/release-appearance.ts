@@ -144,7 +144,7 @@ const joined = (parts: (string | false | 0 | undefined)[], separator: string) =>
   parts.filter(Boolean).join(separator);
 
 /** The chart version that a sync asks for: a version, a range, or empty for the newest. */
-export function declaredVersion(release: Release): string {
+function declaredVersion(release: Release): string {
   // Helm ignores `version` for a chart on disk.
   return release.localChart ? (release.localChart.version ?? '') : release.version;
 }

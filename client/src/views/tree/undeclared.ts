@@ -120,7 +120,7 @@ function isFirst(seen: Set<string>, key: string): boolean {
 }
 
 /** Every release that any entry file declares in any environment. */
-export class Declarations {
+class Declarations {
   private readonly byName: Map<string, Release[]>;
   /** The loads that may declare more than can be seen. */
   readonly incomplete: Deployment[];
@@ -146,7 +146,7 @@ export class Declarations {
   }
 }
 
-export function isIncomplete({ failures, gaps, releases }: Deployment): boolean {
+function isIncomplete({ failures, gaps, releases }: Deployment): boolean {
   return failures.length > 0 || gaps.length > 0 || releases.some((r) => isUnknown(r, 'name'));
 }
 

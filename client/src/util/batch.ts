@@ -1,4 +1,4 @@
-// Gathers a burst of events into one redraw.
+// Gathers a burst of events into one piece of work, such as a redraw.
 /**
  * Runs `work` once, `delay` milliseconds after the first of any number of requests, and no sooner
  * than `minInterval` milliseconds after its last run.
@@ -24,6 +24,7 @@ export class Batch {
     );
   };
 
+  /** Drops the pending run. A later request starts another. */
   dispose(): void {
     clearTimeout(this.timer);
     this.timer = undefined;
