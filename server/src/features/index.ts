@@ -1,5 +1,6 @@
 // What an editor can ask. Every answer is plain data with offsets, from one snapshot.
-export { suggestionsAt, type Suggestion, type SuggestionKind } from './completion';
+export { suggestionsAt } from './completion';
+export type { SuggestionKind } from './completion/suggestion';
 export { signatureAt } from './completion/actions';
 export { inactiveBranches } from './decorations/inactive-branches';
 export { inlayHints } from './decorations/inlay-hints';

@@ -2,11 +2,11 @@
 import {
   CompletionItemKind,
   InsertTextFormat,
-  MarkupKind,
   type CompletionItem,
   type ServerCapabilities,
 } from 'vscode-languageserver/node';
-import { signatureAt, suggestionsAt, type Suggestion, type SuggestionKind } from '../features';
+import { signatureAt, suggestionsAt, type SuggestionKind } from '../features';
+import { markdown } from './convert';
 import { atPosition, type ServerContext } from './requests';
 
 const kinds: Record<SuggestionKind, CompletionItemKind> = {
@@ -33,24 +33,18 @@ const suggestAgain = { title: 'Suggest', command: 'editor.action.triggerSuggest'
 export function serveCompletion(server: ServerContext): ServerCapabilities {
   const { connection, capabilities } = server;
   const knowsSnippets = capabilities.textDocument?.completion?.completionItem?.snippetSupport;
-  const toItem = (suggestion: Suggestion, rank: number) => ({
-    label: suggestion.label,
-    kind: kinds[suggestion.kind],
-    detail: suggestion.detail,
-    documentation: suggestion.documentation
-      ? { kind: MarkupKind.Markdown, value: suggestion.documentation }
-      : undefined,
-    sortText: String(rank).padStart(5, '0'),
-    command: suggestion.continues && server.isOurExtension ? suggestAgain : undefined,
-  });
-
   connection.onCompletion(
     atPosition(server, (document, offset, convert) =>
       suggestionsAt(document, offset).map((suggestion, rank): CompletionItem => {
-        const { label, range, text = label } = suggestion;
+        const { label, kind, detail, documentation, continues, range, text = label } = suggestion;
         const snippet = knowsSnippets ? suggestion.snippet : undefined;
         return {
-          ...toItem(suggestion, rank),
+          label,
+          kind: kinds[kind],
+          detail,
+          documentation: documentation ? markdown(documentation) : undefined,
+          sortText: String(rank).padStart(5, '0'),
+          command: continues && server.isOurExtension ? suggestAgain : undefined,
           insertTextFormat: snippet ? InsertTextFormat.Snippet : InsertTextFormat.PlainText,
           textEdit: { range: convert.rangeIn(document, range), newText: snippet ?? text },
         };
@@ -62,8 +56,8 @@ export function serveCompletion(server: ServerContext): ServerCapabilities {
       const found = signatureAt(document, offset);
       if (!found) return undefined;
       const signature = {
-        label: found.label,
-        documentation: { kind: MarkupKind.Markdown, value: found.description },
+        label: found.signature,
+        documentation: markdown(found.description),
         parameters: found.parameters.map((label) => ({ label })),
       };
       return {

@@ -2,12 +2,13 @@
 // protocol's own ways: initialization options, and the `helmfileWorkspace` section of the settings.
 import { DidChangeConfigurationNotification } from 'vscode-languageserver/node';
 import {
+  type Notifications,
   ruleLevels,
   type ClientState,
   type EntryOptions,
   type ServerSettings,
 } from '../../../common/src/protocol';
-import { onNotification, refreshInlayHints } from './custom-messages';
+import { refreshInlayHints } from './custom-messages';
 import { logInternalError, type ServerContext } from './requests';
 
 const settingsSection = 'helmfileWorkspace';
@@ -38,7 +39,7 @@ export function followConfiguration(server: ServerContext, initial: ClientState)
       .catch((error) => logInternalError(connection, error));
   };
 
-  onNotification(connection, 'helmfile/clientState', (state) => {
+  connection.onNotification('helmfile/clientState' satisfies keyof Notifications, (state) => {
     sendsState = true;
     apply(clientStateOf(state));
   });

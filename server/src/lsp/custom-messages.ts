@@ -57,14 +57,6 @@ export function refreshInlayHints({ connection, capabilities }: ServerContext): 
   void connection.languages.inlayHint.refresh();
 }
 
-export function onNotification<Method extends keyof Notifications>(
-  connection: Connection,
-  method: Method,
-  handle: (params: Notifications[Method]) => void,
-): void {
-  connection.onNotification(method, handle);
-}
-
 /**
  * Registers the handler of a custom request. Someone asked for it on purpose, so a failure goes
  * back to them as a message.

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { DiagnosticSeverity, type Diagnostic as LspDiagnostic } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import { explanationLink, type Diagnostic } from '../rules';
+import { cached } from '../text/cached';
 import type { Converter } from './convert';
 
 const severities = {
@@ -17,8 +18,7 @@ const links = new Map<string, string | undefined>();
 
 export function toDiagnostic(diagnostic: Diagnostic, convert: Converter): LspDiagnostic {
   const { span, code, severity, message, related } = diagnostic;
-  if (!links.has(code)) links.set(code, linkTo(code));
-  const href = links.get(code);
+  const href = cached(links, code, () => linkTo(code));
   return {
     range: convert.range(span),
     severity: severities[severity],

@@ -34,8 +34,7 @@ export function followFolders(
   });
 }
 
-export function followDocuments(server: ServerContext, recheckDisk: () => void): void {
-  const { connection, service, uris, versions } = server;
+export function followDocuments({ connection, service, uris, versions }: ServerContext): void {
   const documents = new TextDocuments(TextDocument);
   documents.onDidChangeContent(({ document }) => {
     const file = uris.toFile(document.uri);
@@ -50,8 +49,9 @@ export function followDocuments(server: ServerContext, recheckDisk: () => void):
     versions.delete(file);
     service.close(file);
   });
-  documents.onDidOpen(recheckDisk);
-  documents.onDidSave(recheckDisk);
+  // A client that watches needs this too, because it does not see files outside its folders.
+  documents.onDidOpen(service.recheckDisk);
+  documents.onDidSave(service.recheckDisk);
   documents.listen(connection);
 }
 
@@ -70,7 +70,8 @@ export function followDisk({ connection, capabilities, service, uris }: ServerCo
     );
   }
 
-  function poll(): void {
+  async function watch(): Promise<void> {
+    if (await clientWatches()) return;
     let turn = 0;
     timer = setInterval(() => {
       try {
@@ -82,12 +83,5 @@ export function followDisk({ connection, capabilities, service, uris }: ServerCo
     }, recheckMilliseconds).unref();
   }
 
-  return {
-    async watch(): Promise<void> {
-      if (!(await clientWatches())) poll();
-    },
-    /** A client that watches needs this too, because it does not see files outside its folders. */
-    recheck: () => service.recheckDisk(),
-    stop: () => clearInterval(timer),
-  };
+  return { watch, stop: () => clearInterval(timer) };
 }

@@ -1,6 +1,5 @@
 // Answers requests for hovers, inlay hints, folding ranges and symbols.
 import {
-  MarkupKind,
   SymbolKind,
   type DocumentSymbol,
   type InlayHintParams,
@@ -17,6 +16,7 @@ import {
   type OutlineItem,
   type OutlineKind,
 } from '../features';
+import { markdown } from './convert';
 import { atPosition, guarded, inDocument, type ServerContext } from './requests';
 
 const kinds: Record<OutlineKind, SymbolKind> = {
@@ -35,9 +35,7 @@ export function serveHoverAndOutline(server: ServerContext): ServerCapabilities 
   connection.onHover(
     atPosition(server, (document, offset, convert) => {
       const hover = hoverAt(document, offset);
-      if (!hover) return undefined;
-      const contents = { kind: MarkupKind.Markdown, value: hover.markdown };
-      return { contents, range: convert.range(hover.span) };
+      return hover && { contents: markdown(hover.markdown), range: convert.range(hover.span) };
     }),
   );
   connection.languages.inlayHint.on(

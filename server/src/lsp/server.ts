@@ -61,7 +61,7 @@ function initialize(connection: Connection, params: InitializeParams): Initializ
   };
 
   const disk = followDisk(server);
-  followDocuments(server, disk.recheck);
+  followDocuments(server);
   serveCustomRequests(server);
   connection.onInitialized(() => {
     followConfiguration(server, client);

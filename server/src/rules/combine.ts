@@ -1,4 +1,5 @@
 // Joins the diagnostics of every entry and environment into the list that the user is shown.
+import { distinctBy } from '../../../common/src/collections';
 import type { RuleLevel } from '../../../common/src/protocol';
 import { rules } from './catalog';
 import type { Diagnostic, Fix, Severity, TextEdit } from './core/diagnostic';
@@ -105,13 +106,14 @@ function scopeOf(
  * the includers of every entry.
  */
 function fixesOf(occurrences: readonly Occurrence[]): Fix[] {
-  const distinct = new Map<string, Diagnostic>();
-  for (const { diagnostic, source } of occurrences) {
-    const variant = `${source.entry}\n${source.environment}\n${diagnostic.subject}`;
-    if (!distinct.has(variant) && distinct.size < mostVariants) distinct.set(variant, diagnostic);
-  }
+  const variants = distinctBy(
+    occurrences,
+    ({ diagnostic, source }) => `${source.entry}\n${source.environment}\n${diagnostic.subject}`,
+  );
   const fixes = new Map<string, Fix>();
-  for (const fix of [...distinct.values()].flatMap((diagnostic) => diagnostic.fixes())) {
+  for (const fix of variants
+    .slice(0, mostVariants)
+    .flatMap(({ diagnostic }) => diagnostic.fixes())) {
     const first = fixes.get(fix.title);
     if (!first) fixes.set(fix.title, fix);
     else if (first.rename) {
@@ -125,7 +127,8 @@ function fixesOf(occurrences: readonly Occurrence[]): Fix[] {
   return [...fixes.values()];
 }
 
-function rankOf({ severity }: Diagnostic): number {
+/** Orders diagnostics by severity, with 0 for an error. */
+export function rankOf({ severity }: Diagnostic): number {
   return severities.indexOf(severity);
 }
 

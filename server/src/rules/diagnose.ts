@@ -2,7 +2,7 @@
 import type { Fault, Load } from '../state';
 import { actionsIn } from '../syntax';
 import { replacePlaceholders } from '../template';
-import { spanOf, type Span } from '../text/spans';
+import { placeKey, spanOf, type Span } from '../text/spans';
 import { hookFaults } from './analysis/hooks';
 import { rules } from './catalog';
 import { RuleContext, sourceOf, type DiagnoseOptions } from './core/context';
@@ -72,7 +72,7 @@ function complete(
  * environment of the unseen includer, that action may give something else.
  */
 function dependsOnIncluder(context: RuleContext, rule: Rule, span: Span): boolean {
-  if (!context.orphan || rule.keepsSeverityInOrphans) return false;
+  if (!context.options.orphan || rule.keepsSeverityInOrphans) return false;
   return actionsIn(sourceOf(context, span)).some(({ text }) =>
     /\.(Values|StateValues|Environment)\b/.test(text),
   );
@@ -111,13 +111,13 @@ export function explainFaults(
   const errors = diagnostics.filter(({ severity }) => severity === 'error');
   const byStart = new Map<string, Diagnostic>();
   for (const diagnostic of [...errors, ...diagnostics].reverse()) {
-    byStart.set(`${diagnostic.span.file}:${diagnostic.span.start}`, diagnostic);
+    byStart.set(placeKey(diagnostic.span), diagnostic);
   }
   const failures = faults.map(({ origin, kind }): Failure => {
     const isInFile = ({ span }: Diagnostic) => span.file === origin.file;
     const overlaps = ({ span }: Diagnostic) => span.start <= origin.end && origin.start <= span.end;
     return (
-      byStart.get(`${origin.file}:${origin.start}`) ??
+      byStart.get(placeKey(origin)) ??
       diagnostics.find((diagnostic) => isInFile(diagnostic) && overlaps(diagnostic)) ??
       errors.find(isInFile) ?? { span: origin, code: kind, message: 'helmfile would fail here.' }
     );

@@ -1,6 +1,6 @@
 // The rules, which turn a load into diagnostics and quick fixes. Other layers import from here.
 export { rules } from './catalog';
-export { combine, type EnvironmentDiagnostics } from './combine';
+export { combine, rankOf, type EnvironmentDiagnostics } from './combine';
 export { diagnose, explainFaults } from './diagnose';
 export { explanationLink } from './core/diagnostic';
 export type { Diagnostic, Fix, Severity, TextEdit } from './core/diagnostic';

@@ -16,7 +16,7 @@ export function redactorFor(context: RuleContext): Redact {
     secrets ??= collectSecrets(context);
     return secrets.reduce(
       (rest, secret) =>
-        rest.includes(secret) && !isWrittenIn(visible(), secret) ? mask(rest, secret) : rest,
+        rest.includes(secret) && !wordPattern(secret).test(visible()) ? mask(rest, secret) : rest,
       text,
     );
   };
@@ -30,10 +30,6 @@ function mask(text: string, secret: string): string {
   return text.replace(/`[^`]*`|"[^"]*"/g, (quoted) =>
     quoted.replace(wordPattern(secret), maskText),
   );
-}
-
-function isWrittenIn(text: string, secret: string): boolean {
-  return wordPattern(secret).test(text);
 }
 
 function wordPattern(word: string): RegExp {

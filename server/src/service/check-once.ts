@@ -1,9 +1,6 @@
 // Checks a folder once from start to end, for `helmfile-ls check`.
 import type { ClientState } from '../../../common/src/protocol';
-import type { Diagnostic } from '../rules';
-import type { Load } from '../state';
 import { isInside } from '../text/paths';
-import type { EntryFile, Snapshot } from '../workspace';
 import type { Invocation } from '../workspace/setup';
 import { Workspace } from '../workspace/workspace';
 import { Checker } from './checking/checker';
@@ -19,15 +16,10 @@ export interface CheckOptions extends Invocation {
   readonly texts: ReadonlyMap<string, string>;
 }
 
-export interface CheckResult {
-  readonly snapshot: Snapshot;
-  readonly entries: readonly EntryFile[];
-  readonly loads: readonly Load[];
-  readonly diagnostics: readonly Diagnostic[];
-}
+export type CheckResult = ReturnType<typeof checkOnce>;
 
 /** The whole check of a folder in one go, for a caller that has no edits to follow. */
-export function checkOnce(options: CheckOptions): CheckResult {
+export function checkOnce(options: CheckOptions) {
   const workspace = new Workspace(options);
   const checker = new Checker(workspace, options.onError);
   workspace.configure([options.folder], options.client);

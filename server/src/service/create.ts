@@ -1,14 +1,15 @@
 // Wires the workspace, the checkers, the publisher and the deployments into a `Service`.
-import type { Deployment, DeploymentParams, EntrySummary } from '../../../common/src/protocol';
+import type * as protocol from '../../../common/src/protocol';
+import type { Variables } from '../../../common/src/variables';
+import type { Diagnostic } from '../rules';
 import { nativePath, normalizePath } from '../text/paths';
 import type { Snapshot } from '../workspace';
 import type { EntryLoader } from '../workspace/entry-loader';
 import { Workspace } from '../workspace/workspace';
-import { BackgroundChecker } from './checking/background-checker';
+import { type CheckListener, BackgroundChecker } from './checking/background-checker';
 import { Checker } from './checking/checker';
 import { Publisher } from './checking/publisher';
 import { DeploymentProvider } from './deployments/provider';
-import type { Service, ServiceOptions } from './service';
 import { takeSnapshot } from './take-snapshot';
 
 /**
@@ -17,7 +18,26 @@ import { takeSnapshot } from './take-snapshot';
  */
 const burst = 20;
 
-export function createService(options: ServiceOptions): Service {
+interface ServiceOptions extends CheckListener {
+  readonly folders: readonly string[];
+  readonly client?: protocol.ClientState;
+  /** The OS variables of the editor or the shell. */
+  readonly variables: Variables;
+  /**
+   * Told of a file whose diagnostics changed. The list is empty when they are gone, and their spans
+   * fit `snapshot`.
+   */
+  readonly onDiagnostics: (
+    file: string,
+    diagnostics: readonly Diagnostic[],
+    snapshot: Snapshot,
+  ) => void;
+}
+
+/** All that a shell calls. It takes paths in any spelling, and checks by itself after each change. */
+export type Service = ReturnType<typeof createService>;
+
+export function createService(options: ServiceOptions) {
   const { variables, onError } = options;
   const workspace = new Workspace({ variables });
   const checker = new Checker(workspace, onError);
@@ -50,22 +70,8 @@ export function createService(options: ServiceOptions): Service {
     else if (!workspace.discovery.isDone) background.wake();
   }
 
-  function snapshot(): Snapshot {
-    if (timer) refresh();
-    return takeSnapshot(workspace, checker);
-  }
-
-  /**
-   * A plan is made from a deployment, so this looks at the disk itself and never relies on a
-   * watcher.
-   */
-  function deployment(params: DeploymentParams): Deployment {
-    refresh();
-    return deployments.get(params);
-  }
-
   /** An entry that our own fault keeps from loading must not take the others with it. */
-  function summarize(entry: EntryLoader): EntrySummary[] {
+  function summarize(entry: EntryLoader): protocol.EntrySummary[] {
     try {
       const [file, cwd] = [nativePath(entry.file), nativePath(entry.cwd)];
       return [{ file, cwd, environments: entry.choices(), environment: entry.environment() }];
@@ -82,41 +88,58 @@ export function createService(options: ServiceOptions): Service {
 
   configure(options.folders, options.client);
   return {
-    setFolders: (folders) => configure(folders),
-    setClientState: (client) => configure(workspace.folders, client),
+    setFolders: (folders: readonly string[]) => configure(folders),
+    setClientState: (client: protocol.ClientState) => configure(workspace.folders, client),
+    /** Opens a document, or replaces its unsaved text. */
     setText,
-    close: (file) => setText(file),
-    filesChanged(paths) {
+    close: (file: string) => setText(file),
+    /** These files or folders were created, changed or deleted on disk. */
+    filesChanged(paths: readonly string[]): void {
       for (const path of paths) reported.add(normalizePath(path));
       timer ??= setTimeout(refresh, burst);
     },
+    /** Looks at everything read so far for changes, for a client that watches no files. It is cheap. */
     recheckDisk: () => refresh(),
-    rediscover() {
+    /** Does what `recheckDisk` does, and also searches the folders again for entry files. */
+    rediscover(): void {
       workspace.discovery.restart();
       refresh();
     },
-    snapshot,
-    diagnosticsOf(file) {
+    snapshot(): Snapshot {
+      if (timer) refresh();
+      return takeSnapshot(workspace, checker);
+    },
+    /** The diagnostics that were last published for a file. */
+    diagnosticsOf(file: string): readonly Diagnostic[] {
       background.catchUp();
       return publisher.of(normalizePath(file));
     },
+    /** Resolves once discovery has ended and the diagnostics of every environment are published. */
     settled,
-    async entries() {
+    async entries(): Promise<protocol.EntrySummary[]> {
       await settled();
       return checker.entries().flatMap(summarize);
     },
-    deployment,
-    select(params) {
+    /**
+     * A plan is made from a deployment, so this looks at the disk itself and never relies on a
+     * watcher. Like `select` and `resolve`, it throws, with a message for the user, where the entry
+     * does not exist.
+     */
+    deployment(params: protocol.DeploymentParams): protocol.Deployment {
+      refresh();
+      return deployments.get(params);
+    },
+    select(params: protocol.SelectParams): protocol.Selection {
       refresh();
       return deployments.select(params);
     },
-    resolve(resolution) {
+    resolve(resolution: protocol.Resolution): protocol.Deployment {
       refresh();
       const resolved = deployments.resolve(resolution);
       options.onChanged([resolved.entry]);
       return resolved;
     },
-    dispose() {
+    dispose(): void {
       clearTimeout(timer);
       background.stop();
     },

@@ -1,3 +1,2 @@
 // The language service, which the LSP shell, the command line and the tests all call.
-export { createService } from './create';
-export type { Service } from './service';
+export { createService, type Service } from './create';

@@ -10,23 +10,16 @@ export interface EntryCandidate {
   readonly orphan: boolean;
 }
 
-interface Sources {
-  readonly files: Files;
-  readonly folders: readonly string[];
-  readonly discovery: Discovery;
-  readonly openFiles: readonly string[];
-}
-
 /**
  * Lists the candidates so that includers are likely to come first: those proposed by their name,
  * from the top folder down, and then the orphans.
  */
-export function findCandidates({
-  files,
-  folders,
-  discovery,
-  openFiles,
-}: Sources): EntryCandidate[] {
+export function findCandidates(
+  files: Files,
+  folders: readonly string[],
+  discovery: Discovery,
+  openFiles: readonly string[],
+): EntryCandidate[] {
   const open = openFiles.filter((file) => isYamlLike(file) && !discovery.isExcluded(file));
   // The search may not have reached the folders above an open file yet, so they are looked at here.
   const nearby = open.flatMap((file) => [file, ...defaultsAbove(file, folders)]);

@@ -8,6 +8,7 @@ import {
   type Load,
   type LoadOptions,
 } from '../state';
+import { cached } from '../text/cached';
 import { folderOf } from '../text/paths';
 import { RecordingFiles } from './recording-files';
 import type { EntryFile } from './snapshot';
@@ -80,12 +81,8 @@ export class EntryLoader implements EntryFile {
   }
 
   load(environment = this.environment()): Load {
-    let loaded = this.loads.get(environment);
-    if (!loaded) {
-      loaded = this.record((options) => load({ ...options, environment }));
-      this.loads.set(environment, loaded);
-    }
-    return loaded.value;
+    const loadAnew = () => this.record((options) => load({ ...options, environment }));
+    return cached(this.loads, environment, loadAnew).value;
   }
 
   /** The load of an environment if it is cached. This never loads anything. */

@@ -66,9 +66,8 @@ export function followLinks(path: string, linksLeft = 40): string {
     if (folder === path) return path;
     const realFolder = followLinks(folder, linksLeft);
     const target = linksLeft > 0 ? linkTarget(path) : undefined;
-    if (target === undefined) return resolvePath(realFolder, nameOf(path));
     // A loop leads nowhere, and each link of it would be followed again for every folder above.
-    return statusOf(path).isLinkLoop
+    return target === undefined || statusOf(path).isLinkLoop
       ? resolvePath(realFolder, nameOf(path))
       : followLinks(resolvePath(realFolder, target), linksLeft - 1);
   }

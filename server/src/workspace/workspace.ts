@@ -3,6 +3,7 @@
 import type { ClientState, Place } from '../../../common/src/protocol';
 import type { Files } from '../state';
 import { forgetRunaways } from '../template';
+import { cached } from '../text/cached';
 import { linesOf, type Lines } from '../text/lines';
 import { folderOf, isInside, nativePath, normalizePath } from '../text/paths';
 import type { Span } from '../text/spans';
@@ -83,8 +84,7 @@ export class Workspace {
 
   /** Continues the search for about that long, and returns whether it found anything new. */
   search(milliseconds?: number): boolean {
-    const hasFound = this.discovery.search(milliseconds);
-    if (!hasFound) return false;
+    if (!this.discovery.search(milliseconds)) return false;
     this.version++;
     this.isChecked = false;
     return true;
@@ -118,9 +118,7 @@ export class Workspace {
 
   lines(file: string): Lines {
     const content = this.files.read(file);
-    let lines = this.indexes.get(content);
-    if (!lines) this.indexes.set(content, (lines = linesOf('text' in content ? content.text : '')));
-    return lines;
+    return cached(this.indexes, content, () => linesOf('text' in content ? content.text : ''));
   }
 
   place({ file, start, end }: Span): Place {
@@ -140,8 +138,7 @@ export class Workspace {
   findCandidates(): EntryCandidate[] {
     const given = this.invocation.flags?.entry;
     if (given) return [{ file: given.file, orphan: false }];
-    const { files, folders, discovery } = this;
-    return findCandidates({ files, folders, discovery, openFiles: this.overlay.openFiles() });
+    return findCandidates(this.files, this.folders, this.discovery, this.overlay.openFiles());
   }
 
   entryFor({ file, orphan }: EntryCandidate): EntryLoader {

@@ -3,6 +3,7 @@ import { isSecretPath } from '../../../../common/src/secrets';
 import type { Diagnostic, Severity } from '../../rules';
 import type { Files } from '../../state';
 import { hasAction, lastNodeBefore, pathOf, syntaxOf, touches } from '../../syntax';
+import { cached } from '../../text/cached';
 import { lineEnd, linesOf, lineStart, type Lines } from '../../text/lines';
 import { relativePath } from '../../text/paths';
 import type { Span } from '../../text/spans';
@@ -42,11 +43,10 @@ export function problemsOf(
 export function locator(files: Files, cwd: string): (span: Span) => Location {
   const indexes = new Map<string, Lines>();
   return ({ file, start, end }) => {
-    let lines = indexes.get(file);
-    if (!lines) {
+    const lines = cached(indexes, file, () => {
       const content = files.read(file);
-      indexes.set(file, (lines = linesOf('text' in content ? content.text : '')));
-    }
+      return linesOf('text' in content ? content.text : '');
+    });
     const text = lines.getText();
     const from = lines.positionAt(start);
     const to = lines.positionAt(end);

@@ -107,29 +107,20 @@ function stringSuggestions(
   const rest = /^[^"`\s}]*(?=["`])/.exec(text.slice(offset, offset + 200))?.[0] ?? '';
   const range = { start: offset - prefix.word.length + 1, end: offset + rest.length };
   if (prefix.word.includes('\n')) return [];
-  const named = (labels: readonly string[], kind: Suggestion['kind']) =>
-    labels.map((label) => ({ label, kind, range }));
-
   if (/^(include|template)$/.test(callee) && before.length === 0) {
-    return named(
-      defineNames(snapshot, file).map((name) => name.text),
-      'template',
-    );
+    return defineNames(snapshot, file).map(({ text }) => ({
+      label: text,
+      kind: 'template',
+      range,
+    }));
   }
   if (/^(readFile|readDir|readDirEntries|isFile|isDir)$/.test(callee)) {
-    return pathSuggestions(
-      document,
-      folderOf(file),
-      range,
-      offset,
-      callee.includes('Dir') ? 'folders' : 'all',
-    );
+    const wanted = callee.includes('Dir') ? 'folders' : 'all';
+    return pathSuggestions(document, folderOf(file), range, offset, wanted);
   }
   if (/^(eq|ne)$/.test(callee) && before[0]?.endsWith('.Environment.Name')) {
-    return named(
-      snapshot.entriesOf(file).flatMap((entry) => entry.environments()),
-      'value',
-    );
+    const names = snapshot.entriesOf(file).flatMap((entry) => entry.environments());
+    return names.map((label) => ({ label, kind: 'value', range }));
   }
   const keysOf = (chain: string, steps: readonly string[], within: Range) =>
     scopes.flatMap((scope) =>
@@ -148,23 +139,15 @@ function stringSuggestions(
     : [];
 }
 
-export interface Signature {
-  readonly label: string;
-  readonly description: string;
-  readonly parameters: readonly string[];
-  readonly activeParameter: number;
-}
-
 /** The innermost function whose arguments are being typed. */
-export function signatureAt(document: Document, offset: number): Signature | undefined {
+export function signatureAt(document: Document, offset: number) {
   const prefix = actionPrefixAt(document.text, document.syntax.actions, offset);
   if (!prefix || (document.role !== 'state' && !isRendered(document))) return undefined;
   for (const [name = '', ...finished] of prefix.commands.toReversed()) {
     const found = templateFunctions().get(name);
     if (!found || found.source === 'Helm') continue;
-    const { signature, description, parameters } = found;
-    const activeParameter = Math.max(0, Math.min(finished.length, parameters.length - 1));
-    return { label: signature, description, parameters, activeParameter };
+    const activeParameter = Math.max(0, Math.min(finished.length, found.parameters.length - 1));
+    return { ...found, activeParameter };
   }
   return undefined;
 }

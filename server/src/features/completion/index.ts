@@ -7,8 +7,6 @@ import { keySuggestions } from './keys';
 import type { Suggestion } from './suggestion';
 import { valueSuggestions } from './values';
 
-export type { Suggestion, SuggestionKind } from './suggestion';
-
 /** The suggestions at an offset, with the most likely first. */
 export function suggestionsAt(document: Document, offset: number): Suggestion[] {
   return distinctBy(find(document, offset), ({ label, kind }) => `${kind} ${label}`);

@@ -10,6 +10,7 @@ import {
 } from '../../state/schema';
 import { isAt, type Cursor } from '../../syntax';
 import { unknownInText, type Value } from '../../template';
+import { lineStart } from '../../text/lines';
 import { chartKeysAt, describeChartKey } from '../chart-values/keys';
 import type { Document } from '../documents/document';
 import { fieldsOf } from '../documents/secrets';
@@ -37,15 +38,12 @@ export function keySuggestions(document: Document, cursor: Cursor): Suggestion[]
   if (cursor.in === 'value' && (!isItem || owner.value?.quoted)) return [];
   const hasColon = entry !== undefined && !entry.lacksColon;
   const present = new Set(owner.children.flatMap((child) => (child === entry ? [] : child.step)));
-  const before = document.text.slice(
-    document.text.lastIndexOf('\n', word.start - 1) + 1,
-    word.start,
-  );
+  const before = document.text.slice(lineStart(document.text, word.start), word.start);
   // The editor indents further lines as the first one is, which leaves out the width of a dash.
   const margin = before.slice(0, before.search(/\S|$/));
   const indent = ' '.repeat(before.length - margin.length + 2);
 
-  const keys = candidatesAt(document, cursor, cursor.path)
+  const keys = candidatesAt(document, cursor)
     .filter(({ name }) => !present.has(name))
     .map(({ name, holds, continues, ...about }): Suggestion => {
       const suggestion = { ...about, label: name, kind: 'key' as const, range: word };
@@ -59,7 +57,7 @@ export function keySuggestions(document: Document, cursor: Cursor): Suggestion[]
     : [...keys, ...snippetsAt(document, cursor, isItem, margin)];
 }
 
-function candidatesAt(document: Document, { owner }: Cursor, path: KeyPath): Candidate[] {
+function candidatesAt(document: Document, { owner, path }: Cursor): Candidate[] {
   const chartKeys = chartKeysAt(document, owner, path).map((key) => ({
     name: key.name,
     holds: key.holds,

@@ -46,10 +46,8 @@ function valuesAt(document: Document, cursor: Cursor, offset: number): Suggestio
     return plain(states.flatMap(({ values }) => conditionsIn(values)));
   if (isAt(path, ...keyPatterns.templateUse)) {
     const names = states.flatMap((state) => templateNames(snapshot, state)).map(({ text }) => text);
-    return plain(
-      names.filter((name) => path[0] !== 'templates' || name !== path[1]),
-      'template',
-    );
+    const others = names.filter((name) => path[0] !== 'templates' || name !== path[1]);
+    return plain(others, 'template');
   }
   if (isAt(path, ...keyPatterns.chart)) {
     if (document.text.slice(word.start, offset).includes('/')) return paths('folders');
@@ -63,13 +61,8 @@ function valuesAt(document: Document, cursor: Cursor, offset: number): Suggestio
     ]);
     // Without `./`, helmfile takes `charts/app` for a repository's chart in a `helmfile.d`.
     const local = paths('folders').map((item) => ({ ...item, label: `./${item.label}` }));
-    return [
-      ...plain(
-        names.map((name) => `${name}/`),
-        'repository',
-      ),
-      ...local,
-    ];
+    const prefixes = names.map((name) => `${name}/`);
+    return [...plain(prefixes, 'repository'), ...local];
   }
   const label = isAt(path, 'releases|templates.*.labels.*', 'commonLabels.*');
   if (label || isAt(path, 'releases|templates.*.namespace')) {

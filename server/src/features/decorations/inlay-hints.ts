@@ -7,17 +7,12 @@ import type { Document } from '../documents/document';
 import { rendersOver, traceOfRender } from '../documents/renders';
 import { isMasked, isSecretPlace, secrecyInTrace, type MaskableValue } from '../documents/secrets';
 
-export interface InlayHint {
-  readonly offset: number;
-  readonly label: string;
-}
-
 const longestHint = 40;
 
 /**
  * What each action prints in the selected environment. An action in a loop lists all of its values.
  */
-export function inlayHints(document: Document, range: Range): InlayHint[] {
+export function inlayHints(document: Document, range: Range): { offset: number; label: string }[] {
   const { snapshot, file, text, syntax } = document;
   if (snapshot.client.settings?.inlayHints === false || syntax.actions.length === 0) return [];
   const byEnd = new Map<number, MaskableValue[]>();

@@ -2,6 +2,7 @@
 import { traceOf, type Load, type Rendered } from '../../state';
 import { touches } from '../../syntax';
 import type { Trace } from '../../template';
+import { cached } from '../../text/cached';
 import type { Range } from '../../text/spans';
 import type { Document } from './document';
 import {
@@ -81,9 +82,7 @@ const traces = new WeakMap<Rendered, Trace>();
 const reads = new WeakMap<Rendered, Trace['reads']>();
 
 export function traceOfRender({ load, rendered }: LoadedRender): Trace {
-  const trace = traces.get(rendered) ?? traceOf(load, rendered);
-  traces.set(rendered, trace);
-  return trace;
+  return cached(traces, rendered, () => traceOf(load, rendered));
 }
 
 /**
@@ -91,9 +90,7 @@ export function traceOfRender({ load, rendered }: LoadedRender): Trace {
  * their whole traces are too much to keep.
  */
 export function readsOfRender({ load, rendered }: LoadedRender): Trace['reads'] {
-  const found = reads.get(rendered) ?? (traces.get(rendered) ?? traceOf(load, rendered)).reads;
-  reads.set(rendered, found);
-  return found;
+  return cached(reads, rendered, () => (traces.get(rendered) ?? traceOf(load, rendered)).reads);
 }
 
 function renderOf({ load, source: { rendered } }: FileUsage): LoadedRender[] {

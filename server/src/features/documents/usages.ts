@@ -11,6 +11,7 @@ import {
   type Visit,
 } from '../../state';
 import { enclosing, isAt, pathOf, touches, type SyntaxNode } from '../../syntax';
+import { cached } from '../../text/cached';
 import { folderOf } from '../../text/paths';
 import type { Range } from '../../text/spans';
 import type { EntryFile } from '../../workspace';
@@ -42,14 +43,10 @@ export type WhichEnvironments = 'selected' | 'all';
 
 /** The loads of some entries. Those of the selected environments come first. */
 export function loadsOf(entries: readonly EntryFile[], environments: WhichEnvironments): Load[] {
-  const others = (entry: EntryFile) =>
-    environments === 'all'
-      ? entry.environments().filter((name) => name !== entry.environment())
-      : [];
-  return [
-    ...entries.map((entry) => entry.load()),
-    ...entries.flatMap((entry) => others(entry).map((name) => entry.load(name))),
-  ];
+  const selected = entries.map((entry) => entry.load());
+  if (environments === 'selected') return selected;
+  const all = entries.flatMap((entry) => entry.environments().map((name) => entry.load(name)));
+  return [...selected, ...all.filter((load) => !selected.includes(load))];
 }
 
 export function statesIn(loads: readonly Load[]): LoadedState[] {
@@ -180,8 +177,7 @@ const samples = new WeakMap<Load, ReadonlySet<LoadedRelease>>();
  * release stays in memory.
  */
 function sampleOf(load: Load, state: State): LoadedRelease[] {
-  const sample = samples.get(load) ?? takeSample(load);
-  samples.set(load, sample);
+  const sample = cached(samples, load, () => takeSample(load));
   return state.releases.filter((release) => sample.has(release));
 }
 

@@ -1,5 +1,5 @@
 // The hover inside an action, with a function's documentation and the value in each environment.
-import { distinctBy } from '../../../../common/src/collections';
+import { groupBy, distinctBy } from '../../../../common/src/collections';
 import { placeOf } from '../../state';
 import { actionAt, touches, actionPrefixAt } from '../../syntax';
 import { templateFunctions, unknownOf, visit, type Trace } from '../../template';
@@ -28,18 +28,15 @@ export function expressionHover(document: Document, offset: number): Hover | und
   const action = actionAt(document.syntax.actions, offset);
   const renders = rendersOver(document, { start: offset, end: offset }, 'all');
   if (!action || renders.length === 0) return undefined;
-  const traced = renders.map((render) => ({
-    environment: render.load.environment,
-    trace: traceOfRender(render),
-  }));
-  const traces = traced.map(({ trace }) => trace);
+  const traces = renders.map(traceOfRender);
   const callee = calleeAt(document, offset);
   const range = callee?.command ?? smallestAround(document, traces, offset);
   const isSecret = isSecretPlace(document.syntax, action.start);
-  const outcomes = [...new Set(traced.map(({ environment }) => environment))].map((environment) => {
-    const own = traced.filter((one) => one.environment === environment).map(({ trace }) => trace);
-    return { environment, ...outcomeOf(document, own, range ?? action, isSecret) };
-  });
+  const byEnvironment = groupBy(renders, ({ load }) => load.environment);
+  const outcomes = [...byEnvironment].map(([environment, own]) => ({
+    environment,
+    ...outcomeOf(document, own.map(traceOfRender), range ?? action, isSecret),
+  }));
   const markdown = paragraphs(
     callee && describeFunction(callee.name),
     outcomes.some(({ values }) => values.length > 0) && describeOutcomes(document, outcomes),

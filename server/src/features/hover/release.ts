@@ -3,7 +3,7 @@
 import { distinctBy } from '../../../../common/src/collections';
 import type { Effective, LoadedRelease } from '../../state';
 import type { Cursor } from '../../syntax';
-import { spanIn } from '../../text/spans';
+import { placeKey, spanIn } from '../../text/spans';
 import type { Snapshot } from '../../workspace';
 import { code, escape, linkTo, paragraphs, prose, table, type Hover } from '../display/markdown';
 import type { Document } from '../documents/document';
@@ -21,14 +21,11 @@ export function releaseHover(document: Document, { owner, word }: Cursor): Hover
 
 /** The hover on an item of `needs` shows the release that is needed. */
 export function needHover(document: Document, { word }: Cursor): Hover | undefined {
+  const here = placeKey(spanIn(document, word));
   return hoverOn(document, word, ({ state }) =>
     state.releases
       .flatMap((release) => release.needs)
-      .filter(({ written: { origin } }) => {
-        return (
-          origin.file === document.file && unquoted(document.snapshot, origin).start === word.start
-        );
-      })
+      .filter(({ written }) => placeKey(unquoted(document.snapshot, written.origin)) === here)
       .flatMap((need) => need.targets),
   );
 }

@@ -1,6 +1,7 @@
 // Finds references to files and local charts, and makes the document's links of them.
 import { distinctBy } from '../../../../common/src/collections';
 import { localChart, releasePaths, stateFilesIn } from '../../state';
+import { cached } from '../../text/cached';
 import { folderOf, resolvePath } from '../../text/paths';
 import { placeKey, type Span } from '../../text/spans';
 import type { Snapshot } from '../../workspace';
@@ -38,9 +39,7 @@ function resolvedPaths(snapshot: Snapshot, { load, state }: LoadedState): Map<st
   const add = (origin: Span | undefined, paths: readonly string[]) => {
     if (!origin) return;
     const key = placeKey(unquoted(snapshot, origin));
-    const files = byPlace.get(key) ?? [];
-    files.push(...paths.flatMap((path) => filesAt(snapshot, path)));
-    byPlace.set(key, files);
+    cached(byPlace, key, () => []).push(...paths.flatMap((path) => filesAt(snapshot, path)));
   };
   for (const { path, files } of [
     ...state.bases,
@@ -78,19 +77,14 @@ function filesAt({ files }: Snapshot, path: string): readonly string[] {
 
 function referenceTo(span: Span, files: readonly string[]): Reference {
   const targets = [...new Set(files)].map((file) => ({ file, start: 0, end: 0 }));
-  return { span, targets, ambiguous: targets.length > 1 };
-}
-
-export interface FileLink {
-  readonly span: Span;
-  readonly file: string;
+  return { span, targets };
 }
 
 /**
  * Makes a link of each path that leads to exactly one file. For any other path, Go to Definition
  * lists the files.
  */
-export function links(document: Document): FileLink[] {
+export function links(document: Document): { span: Span; file: string }[] {
   const found = nearestStates(document)
     .flatMap((loaded) => pathReferences(document.snapshot, loaded, document.file))
     .flatMap(({ span, targets: [target, another] }) =>

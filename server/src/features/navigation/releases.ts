@@ -1,13 +1,14 @@
 // Finds references to releases, in `needs` and in selectors.
 import { parseSelector } from '../../../../common/src/selectors';
 import type { LoadedRelease, State } from '../../state';
-import { childOf, nodesAt, type SyntaxNode } from '../../syntax';
+import { childOf, type SyntaxNode } from '../../syntax';
+import { cached } from '../../text/cached';
 import { placeKey, type Span } from '../../text/spans';
 import type { Snapshot } from '../../workspace';
 import { syntaxIn } from '../documents/document';
 import { keyPatterns } from '../documents/key-patterns';
 import { unquoted } from '../documents/places';
-import { filesOf, includedBy, releasesBelow, type LoadedState } from '../documents/usages';
+import { includedBy, releasesBelow, type LoadedState } from '../documents/usages';
 import { namesAt, type Reference, type ReferenceFinder } from './names';
 
 /** Finds the items of `needs`, and the `name` terms of selectors. */
@@ -29,9 +30,7 @@ function evaluatedNeeds(snapshot: Snapshot, state: State) {
   const byPlace = new Map<string, { whole: Span; releases: LoadedRelease[] }>();
   for (const { written, targets } of state.releases.flatMap((release) => release.needs)) {
     const whole = unquoted(snapshot, written.origin);
-    const found = byPlace.get(placeKey(whole)) ?? { whole, releases: [] };
-    found.releases.push(...targets);
-    byPlace.set(placeKey(whole), found);
+    cached(byPlace, placeKey(whole), () => ({ whole, releases: [] })).releases.push(...targets);
   }
   return [...byPlace.values()].map(({ whole, releases }) => ({
     span: lastSegment(snapshot, whole),
@@ -61,32 +60,28 @@ function writtenNeeds(snapshot: Snapshot, state: State, seen: ReadonlySet<string
 }
 
 function selectorTerms(snapshot: Snapshot, loaded: LoadedState): Reference[] {
-  return filesOf(loaded.state).flatMap((file) =>
-    nodesAt(syntaxIn(snapshot, file).parts, ...keyPatterns.selector).flatMap(
-      ({ value, parent }) => {
-        if (!value || !parent?.parent) return [];
-        const candidates = releasesBelow(includedBy(loaded, file, parent.parent));
-        const { terms } = parseSelector(value.text);
-        const namespace = terms.find(({ key, negated }) => key === 'namespace' && !negated)?.value;
-        return terms
-          .filter(({ key }) => key === 'name')
-          .map((term) => {
-            const end = value.start + term.end;
-            const releases = candidates.filter(
-              (release) =>
-                release.name.value === term.value &&
-                (namespace ?? release.namespace.value) === release.namespace.value,
-            );
-            const span = { file, start: end - term.value.length, end };
-            return {
-              span,
-              whole: { ...span, start: value.start + term.start },
-              ...targetsOf(snapshot, releases),
-            };
-          });
-      },
-    ),
-  );
+  return namesAt(snapshot, loaded.state, keyPatterns.selector).flatMap(({ node, text, span }) => {
+    const item = node.parent?.parent;
+    if (!item) return [];
+    const candidates = releasesBelow(includedBy(loaded, span.file, item));
+    const { terms } = parseSelector(text);
+    const namespace = terms.find(({ key, negated }) => key === 'namespace' && !negated)?.value;
+    return terms
+      .filter(({ key }) => key === 'name')
+      .map((term) => {
+        const end = span.start + term.end;
+        const releases = candidates.filter(
+          (release) =>
+            release.name.value === term.value &&
+            (namespace ?? release.namespace.value) === release.namespace.value,
+        );
+        return {
+          span: { ...span, start: end - term.value.length, end },
+          whole: { ...span, start: span.start + term.start, end },
+          ...targetsOf(snapshot, releases),
+        };
+      });
+  });
 }
 
 function targetsOf(snapshot: Snapshot, releases: readonly LoadedRelease[]) {

@@ -16,27 +16,16 @@ export interface RenameRefusal {
   readonly refusal: string;
 }
 
-export interface Renaming {
-  readonly edits: readonly TextEdit[];
-  readonly warnings: readonly string[];
-}
-
 const wordName = {
   isValid: (name: string) => /^\w[\w.-]*$/.test(name),
   rule: 'letters, digits, "_", "." and "-"',
 };
-const validNames = new Map<Mention['kind'], typeof wordName>([
-  [
-    'release',
-    {
-      isValid: isValidReleaseName,
-      rule: 'up to 53 lower-case letters, digits, "-" and ".", with a letter or digit at each end',
-    },
-  ],
-  ['template', wordName],
-  ['repository', wordName],
-  ['define', wordName],
-]);
+const releaseName = {
+  isValid: isValidReleaseName,
+  rule: 'up to 53 lower-case letters, digits, "-" and ".", with a letter or digit at each end',
+};
+
+const renamableKinds: Mention['kind'][] = ['release', 'template', 'repository', 'define'];
 
 /** The name that a rename at this offset would change. */
 export function renameTarget(document: Document, offset: number): Span | RenameRefusal | undefined {
@@ -48,14 +37,14 @@ export function rename(
   document: Document,
   offset: number,
   name: string,
-): Renaming | RenameRefusal | undefined {
+): { edits: TextEdit[]; warnings: string[] } | RenameRefusal | undefined {
   const mention = renamable(document, offset);
   if (!mention || 'refusal' in mention) return mention;
   const { snapshot } = document;
   const { kind } = mention;
   const old = textAt(snapshot, mention.reference.span);
   if (name === old) return { edits: [], warnings: [] };
-  const { isValid, rule } = validNames.get(kind) ?? wordName;
+  const { isValid, rule } = kind === 'release' ? releaseName : wordName;
   if (!isValid(name)) return { refusal: `The name of a ${kind} takes only ${rule}.` };
 
   const { declarations, references } = occurrencesOf(document, mention);
@@ -90,7 +79,7 @@ export function rename(
 
 function renamable(document: Document, offset: number): Mention | RenameRefusal | undefined {
   const mention = mentionAt(document, offset);
-  if (!mention || !validNames.has(mention.kind)) return undefined;
+  if (!mention || !renamableKinds.includes(mention.kind)) return undefined;
   const { snapshot } = document;
   const { span, targets } = mention.reference;
   const name = textAt(snapshot, span);

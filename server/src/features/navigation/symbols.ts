@@ -6,14 +6,7 @@ import { placeKey, spanIn, type Span } from '../../text/spans';
 import type { Document } from '../documents/document';
 import { keyPatterns } from '../documents/key-patterns';
 import { unquoted } from '../documents/places';
-import {
-  filesOf,
-  loadsOf,
-  statesIn,
-  statesOf,
-  type LoadedState,
-  type WhichEnvironments,
-} from '../documents/usages';
+import { filesOf, loadsOf, statesIn, statesOf, type LoadedState } from '../documents/usages';
 import { localReferences } from './local';
 import {
   defineReferences,
@@ -43,11 +36,6 @@ export interface Mention {
   readonly reference: Reference;
 }
 
-export interface Occurrences {
-  readonly declarations: readonly Span[];
-  readonly references: readonly Reference[];
-}
-
 /**
  * The name at an offset, and what it stands for. A declaration counts as a mention of itself. Other
  * environments are asked only where the selected one has no answer.
@@ -73,7 +61,7 @@ export function mentionAt(document: Document, offset: number): Mention | undefin
  * Finds all declarations of and references to a name, in every environment and in every entry that
  * shares a file with this one.
  */
-export function occurrencesOf(document: Document, { kind, reference }: Mention): Occurrences {
+export function occurrencesOf(document: Document, { kind, reference }: Mention) {
   const all = (
     kind === 'local'
       ? localReferences(document)
@@ -102,18 +90,13 @@ function relatedStates(document: Document, { targets }: Reference): LoadedState[
   const own = statesOf(document, 'selected').flatMap(({ state }) => filesOf(state));
   const files = new Set([document.file, ...own, ...targets.map(({ file }) => file)]);
   const entries = [...files].flatMap((file) => document.snapshot.entriesOf(file));
-  return statesIn(
-    loadsOf(
-      distinctBy(entries, ({ file }) => file),
-      'all',
-    ),
-  );
+  const distinct = distinctBy(entries, ({ file }) => file);
+  return statesIn(loadsOf(distinct, 'all'));
 }
 
 function referenceAt(document: Document, offset: number, kinds: (keyof typeof finders)[]) {
-  for (const environments of kinds.length > 0
-    ? (['selected', 'all'] satisfies WhichEnvironments[])
-    : []) {
+  if (kinds.length === 0) return undefined;
+  for (const environments of ['selected', 'all'] as const) {
     const states = statesOf(document, environments);
     for (const kind of kinds) {
       const found = states.flatMap((one) => finders[kind](document.snapshot, one, document.file));
@@ -172,23 +155,13 @@ function declaring(kind: Kind, span: Span): Mention {
   return { kind, reference: { span, targets: [span] } };
 }
 
-export interface DefinitionTargets {
-  /** The text that the editor underlines as the link. */
-  readonly from: Span;
-  readonly targets: readonly Span[];
-}
-
-export function definitionAt(document: Document, offset: number): DefinitionTargets | undefined {
+/** The declarations of the name at an offset. `from` is the text that the editor underlines. */
+export function definitionAt(document: Document, offset: number) {
   const reference = mentionAt(document, offset)?.reference;
   return reference && { from: reference.whole ?? reference.span, targets: reference.targets };
 }
 
-export interface References {
-  readonly declarations: readonly Span[];
-  readonly uses: readonly Span[];
-}
-
-export function referencesAt(document: Document, offset: number): References | undefined {
+export function referencesAt(document: Document, offset: number) {
   const mention = mentionAt(document, offset);
   if (!mention) return undefined;
   const { declarations, references } = occurrencesOf(document, mention);

@@ -4,6 +4,7 @@ import { unknownConditionOnItem, type LoadedHook, type State, type Written } fro
 import { hookEvents } from '../../state/schema';
 import { hasAction } from '../../syntax';
 import { parse, render, Struct, Unknown, type TemplateHost, type Value } from '../../template';
+import { cached } from '../../text/cached';
 import { sourceOf, type FaultOwner, type FaultWithOwner, type RuleContext } from '../core/context';
 
 export const topLevelEvents = ['prepare', 'cleanup'];
@@ -30,14 +31,9 @@ export function firingHooks(context: RuleContext): FiringHook[] {
       const place = `${visit.state.key}\n${hook.node.origin.file}\n${hook.node.start}`;
       if (!firesOn(hook, hookEvents) || seen.has(place)) return [];
       seen.add(place);
-      return {
-        hook,
-        visit,
-        release,
-        stopsRun:
-          !unknownConditionOnItem(hook.node) &&
-          hook.events.some(({ value }) => value !== 'cleanup'),
-      };
+      const isOnlyCleanup = hook.events.every(({ value }) => value === 'cleanup');
+      const stopsRun = !unknownConditionOnItem(hook.node) && !isOnlyCleanup;
+      return { hook, visit, release, stopsRun };
     }),
   );
   return [...topLevel, ...own];
@@ -51,14 +47,12 @@ const namedFiles = new WeakMap<State, Map<string, LoadedHook>>();
 
 /** A hook of any release whose arguments mention a file of this name. */
 export function hookNaming(state: State, name: string): LoadedHook | undefined {
-  let hooks = namedFiles.get(state);
-  if (!hooks) {
-    namedFiles.set(state, (hooks = new Map<string, LoadedHook>()));
-    for (const hook of state.releases.flatMap((release) => release.hooks)) {
-      for (const word of hook.args.flatMap(({ value }) => value.split(/[\s/"'=<>;]+/)))
-        hooks.set(word, hook);
-    }
-  }
+  const hooks = cached(namedFiles, state, () => {
+    const wordsOf = ({ args }: LoadedHook) =>
+      args.flatMap(({ value }) => value.split(/[\s/"'=<>;]+/));
+    const all = state.releases.flatMap((release) => release.hooks);
+    return new Map(all.flatMap((hook) => wordsOf(hook).map((word) => [word, hook])));
+  });
   return hooks.get(name);
 }
 

@@ -2,6 +2,7 @@
 // expect it to count.
 import { unknownContentOf, load, placeOf, type Load, type State, type Visit } from '../../state';
 import type { Value, ValueMap } from '../../template';
+import { cached } from '../../text/cached';
 import type { Span } from '../../text/spans';
 import { entryOf, type YamlNode } from '../../yaml';
 import type { RuleContext, FaultWithOwner } from '../core/context';
@@ -122,8 +123,6 @@ function inOtherEnvironment(context: RuleContext, visit: Visit, keys: readonly s
 }
 
 function loadIn(context: RuleContext, environment: string): Load {
-  const loads = otherLoads.get(context) ?? new Map<string, Load>();
-  const loaded = loads.get(environment) ?? load({ ...context.load.options, environment });
-  otherLoads.set(context, loads.set(environment, loaded));
-  return loaded;
+  const loads = cached(otherLoads, context, () => new Map());
+  return cached(loads, environment, () => load({ ...context.load.options, environment }));
 }

@@ -18,7 +18,7 @@ To merge several anchors, write one \`<<: [*a, *b]\` rather than two \`<<\` keys
   *check(context) {
     for (const { fault } of context.faultsOf('yaml')) {
       if (fault.fault.kind !== 'duplicate-key') continue;
-      if (context.otherYamlChecker && !fault.rendered) continue;
+      if (context.options.otherYamlChecker && !fault.rendered) continue;
       const { key, first } = fault.fault;
       const isLoop = first.file === fault.origin.file && first.start === fault.origin.start;
       let advice = 'Keep one of the two, or merge them.';

@@ -1,4 +1,5 @@
 // The rule `inherit-cycle`, with its explanation, its example and its check.
+import { distinctBy } from '../../../../common/src/collections';
 import { atFault, type Rule } from '../core/rule';
 import { quote, quoteCycle } from '../core/wording';
 
@@ -22,11 +23,10 @@ releases:
   },
   *check(context) {
     // Releases may enter one cycle at different templates.
-    const cycles = new Set<string>();
-    for (const { fault, visit } of context.faultsOf('inherit-cycle')) {
-      const cycle = JSON.stringify([visit?.state.key, fault.names.slice(1).sort()]);
-      if (cycles.has(cycle)) continue;
-      cycles.add(cycle);
+    const cycles = distinctBy(context.faultsOf('inherit-cycle'), ({ fault, visit }) =>
+      JSON.stringify([visit?.state.key, fault.names.slice(1).sort()]),
+    );
+    for (const { fault, visit } of cycles) {
       yield {
         ...atFault(fault),
         message: `These templates inherit in a cycle: ${quoteCycle(fault.names)}. Remove one \`inherit\`.`,

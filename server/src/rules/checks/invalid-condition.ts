@@ -88,8 +88,8 @@ function describe(context: RuleContext, fault: FaultOf<'invalid-condition'>): Ru
   return {
     span,
     subject,
-    severity: context.orphan ? 'warning' : severity,
-    message: `The state values have no ${quote(subject)}.${advice}${context.orphan ? orphanNote : ''}`,
+    severity: context.options.orphan ? 'warning' : severity,
+    message: `The state values have no ${quote(subject)}.${advice}${context.options.orphan ? orphanNote : ''}`,
     fixes: () => [correction(context, span, condition, suggestion)],
   };
 }

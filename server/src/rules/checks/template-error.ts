@@ -36,7 +36,8 @@ nothing includes, a missing value is a warning, since its includer may be out of
       if (followsFromPartOrder(owned)) continue;
       const finding = describe(context, owned);
       if (!finding) continue;
-      const mayBeGiven = context.orphan && ['missing-key', 'refused'].includes(fault.fault.kind);
+      const mayBeGiven =
+        context.options.orphan && ['missing-key', 'refused'].includes(fault.fault.kind);
       yield {
         ...finding,
         severity: mayBeGiven ? 'warning' : severityOf(fault),

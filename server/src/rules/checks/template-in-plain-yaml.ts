@@ -79,25 +79,19 @@ function literal(context: RuleContext, span: Span, severity: Severity): RuleFind
 }
 
 function unrenderedScalars(document: YamlNode): YamlScalar[] {
-  const releases = [
-    ...childrenOf(child(document, 'releases')),
-    ...childrenOf(child(document, 'templates')),
-  ];
+  const releases = ['releases', 'templates'].flatMap((key) => childrenOf(child(document, key)));
   const environments = childrenOf(child(document, 'environments'));
-  const valuesItems = [
-    document,
-    ...environments,
-    ...childrenOf(child(document, 'helmfiles')),
-  ].flatMap((holder) => childrenOf(child(holder, 'values')));
+  const helmfiles = childrenOf(child(document, 'helmfiles'));
+  const valuesItems = [document, ...environments, ...helmfiles].flatMap((holder) =>
+    childrenOf(child(holder, 'values')),
+  );
   const settings = [
     ...['namespace', 'kubeContext', 'bases', 'repositories'].map((key) => child(document, key)),
     ...[child(document, 'helmDefaults'), ...environments, ...releases].map((node) =>
       child(node, 'kubeContext'),
     ),
     ...environments.map((environment) => child(environment, 'secrets')),
-    ...childrenOf(child(document, 'helmfiles')).map(
-      (item) => child(item, 'path') ?? asScalar(item),
-    ),
+    ...helmfiles.map((item) => child(item, 'path') ?? asScalar(item)),
     ...valuesItems.map(asScalar),
   ];
   const chartValues = releases.flatMap((release) => [

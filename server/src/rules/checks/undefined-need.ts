@@ -67,21 +67,18 @@ function searchFor(
     return matches.find(({ id }) => id === closest) ?? matches[0];
   };
   const namesake = named(name);
-  const elsewhere = namesake ? undefined : findInOtherStates(context, name, visit);
+  const otherStates = namesake ? [] : context.visits.filter((other) => other !== visit);
+  const elsewhere = otherStates
+    .flatMap(({ state }) => state.releases)
+    .find((other) => other.name.value === name);
   if (elsewhere) {
     return {
       message: `${quote(elsewhere.id)} is in ${quote(context.nameOf(elsewhere.declaration.file))}, and \`needs\` cannot reach into another state file. Order the files under \`helmfiles\` instead.`,
       related: [{ span: elsewhere.declaration, message: 'It is declared here.' }],
     };
   }
-  const target =
-    namesake ??
-    named(
-      nearest(
-        name,
-        others.map((other) => other.name.value),
-      ),
-    );
+  const names = others.map((other) => other.name.value);
+  const target = namesake ?? named(nearest(name, names));
   if (!target) return undefined;
   const spelling = shortestNeed(release, target);
   return {
@@ -91,15 +88,6 @@ function searchFor(
       dependsOn(target, release) ? undefined : correction(context, origin, written, spelling),
     ],
   };
-}
-
-function findInOtherStates(
-  context: RuleContext,
-  name: string,
-  home: FaultWithOwner<'undefined-need'>['visit'],
-) {
-  const releases = context.visits.flatMap((visit) => (visit === home ? [] : visit.state.releases));
-  return releases.find((release) => release.name.value === name);
 }
 
 function explain(

@@ -2,7 +2,7 @@
 import { isOlderThan, recordAt, type KeyPath, type SchemaFault } from '../../state/schema';
 import { entryOf } from '../../yaml';
 import type { RuleContext } from '../core/context';
-import { atFault, severityOf, type Rule, type RuleFinding } from '../core/rule';
+import { atFault, severityOf, type Rule } from '../core/rule';
 import { didYouMean, nearest, quote } from '../core/wording';
 import { correction } from '../fixes/edits';
 
@@ -24,9 +24,10 @@ helmfile names the version that it needs. Where the version is not known, the ne
     for (const [index, { fault }] of context.faultsOf('schema').entries()) {
       const detail = fault.fault;
       if (detail.kind === 'unknown-key') {
-        const finding =
-          index < mostSearches ? describe(context, detail) : unknownKeyFinding(detail);
-        yield { ...finding, severity: severityOf(fault) };
+        const subject = detail.entry.key.text;
+        const { advice = '', fixes } = index < mostSearches ? helpFor(context, detail) : {};
+        const message = `${quote(subject)} is not a key of ${detail.record.label}.${advice}`;
+        yield { span: detail.origin, severity: severityOf(fault), message, subject, fixes };
       } else if (detail.kind === 'newer-key') {
         const own = context.load.options.helmfileVersion;
         yield {
@@ -56,7 +57,7 @@ const homes: readonly (readonly [KeyPath, string])[] = [
   [['helmfiles', 0], 'on an item of `helmfiles`'],
 ];
 
-function describe(context: RuleContext, fault: UnknownKey): RuleFinding {
+function helpFor(context: RuleContext, fault: UnknownKey) {
   const { entry, parent, record, origin } = fault;
   const name = entry.key.text;
   const version = context.load.options.helmfileVersion;
@@ -75,13 +76,7 @@ function describe(context: RuleContext, fault: UnknownKey): RuleFinding {
   }
   const isFree = () => suggestion !== undefined && !entryOf(parent, suggestion);
   return {
-    ...unknownKeyFinding(fault, advice),
+    advice,
     fixes: () => [isFree() ? correction(context, origin, name, suggestion) : undefined],
   };
-}
-
-function unknownKeyFinding({ entry, record, origin }: UnknownKey, advice = ''): RuleFinding {
-  const name = entry.key.text;
-  const message = `${quote(name)} is not a key of ${record.label}.${advice}`;
-  return { span: origin, message, subject: name };
 }

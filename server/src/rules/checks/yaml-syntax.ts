@@ -20,7 +20,8 @@ the file is silently dropped. Where another extension checks plain YAML files, t
     for (const { fault } of context.faultsOf('yaml')) {
       const { kind, message } = fault.fault;
       if (kind === 'duplicate-key' || kind === 'limit') continue;
-      if (kind !== 'template-as-key' && context.otherYamlChecker && !fault.rendered) continue;
+      if (kind !== 'template-as-key' && context.options.otherYamlChecker && !fault.rendered)
+        continue;
       const explained =
         kind === 'template-as-key' && fault.rendered
           ? 'After rendering, this value starts with `{{`, which YAML reads as a map. Put it in quotes.'

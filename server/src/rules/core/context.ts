@@ -14,6 +14,7 @@ import {
   type Visit,
 } from '../../state';
 import type { Piece, Rendering } from '../../template';
+import { cached } from '../../text/cached';
 import type { Span } from '../../text/spans';
 
 export interface DiagnoseOptions {
@@ -47,8 +48,6 @@ export interface ReleaseInState {
 
 /** One load, as the rules read it. */
 export class RuleContext {
-  readonly orphan: boolean;
-  readonly otherYamlChecker: boolean;
   /** The state files of the load that helmfile does not skip. */
   readonly visits: readonly Visit[];
   /** The releases that a run without `-l` acts on for certain. */
@@ -65,10 +64,8 @@ export class RuleContext {
 
   constructor(
     readonly load: Load,
-    options: DiagnoseOptions,
+    readonly options: DiagnoseOptions,
   ) {
-    this.orphan = options.orphan ?? false;
-    this.otherYamlChecker = options.otherYamlChecker ?? false;
     this.visits = load.visits.filter(({ state }) => !state.skipped);
     this.selected = this.visits.flatMap(selectedIn);
     this.deployed = this.selected.filter(({ release }) => release.installed);
@@ -99,16 +96,13 @@ export class RuleContext {
 
   /** The releases that a run may act on. Where there are none, helmfile never looks at `needs`. */
   candidatesIn(visit: Visit): readonly LoadedRelease[] {
-    let releases = this.candidates.get(visit);
-    if (!releases) {
+    return cached(this.candidates, visit, () => {
       const isUnknown = visit.selectors?.some(({ unknown }) => unknown);
       const selectors = isUnknown ? [] : selectorsOf(visit);
-      releases = visit.state.releases.filter(
+      return visit.state.releases.filter(
         ({ enabled, labels }) => enabled && matchSelectors(selectors, labels) !== false,
       );
-      this.candidates.set(visit, releases);
-    }
-    return releases;
+    });
   }
 
   /**
@@ -117,12 +111,8 @@ export class RuleContext {
    */
   localChartOf({ release, visit }: ReleaseInState): LocalChart | undefined {
     if (release.chart.unknown) return undefined;
-    const charts = this.charts.get(visit) ?? new Map<string, LocalChart | undefined>();
-    const { value } = release.chart;
-    if (!charts.has(value)) {
-      this.charts.set(visit, charts.set(value, localChart(this.load, visit.state, release)));
-    }
-    return charts.get(value);
+    const charts = cached(this.charts, visit, () => new Map());
+    return cached(charts, release.chart.value, () => localChart(this.load, visit.state, release));
   }
 
   /** Every path to another file that the load, or the values of its releases, followed. */
@@ -153,12 +143,10 @@ export class RuleContext {
 
   /** The text of a file. It is empty for a file that cannot be read. */
   textOf(file: string): string {
-    let text = this.texts.get(file);
-    if (text === undefined) {
+    return cached(this.texts, file, () => {
       const content = this.load.options.files.read(file);
-      this.texts.set(file, (text = 'text' in content ? content.text : ''));
-    }
-    return text;
+      return 'text' in content ? content.text : '';
+    });
   }
 
   /** A path as a message shows it: from where helmfile is run. */
@@ -177,9 +165,7 @@ export class RuleContext {
       if (this.templateFaults.has(identity)) return;
       this.templateFaults.add(identity);
     }
-    const others = this.faults.get(fault.kind);
-    if (others) others.push(owned);
-    else this.faults.set(fault.kind, [owned]);
+    cached(this.faults, fault.kind, () => []).push(owned);
   }
 }
 
@@ -231,9 +217,7 @@ const known = new WeakMap<Rendering, readonly Piece[]>();
 /** The pieces of a template's own text that come out in the middle of a YAML comment. */
 export function commentedPieces(rendering: Rendering): readonly Piece[] {
   if (!rendering.text.includes('#')) return [];
-  const pieces = known.get(rendering) ?? findCommented(rendering);
-  known.set(rendering, pieces);
-  return pieces;
+  return cached(known, rendering, () => findCommented(rendering));
 }
 
 function findCommented({ text, map }: Rendering): Piece[] {

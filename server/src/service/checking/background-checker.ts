@@ -1,7 +1,6 @@
 // Schedules the check after each change: the selected environments first, and then the rest in
 // slices, so that requests are answered in between.
 import { setImmediate, setTimeout } from 'node:timers/promises';
-import type { EnvironmentDiagnostics } from '../../rules';
 import { nativePath } from '../../text/paths';
 import type { Discovery } from '../../workspace/discovery';
 import type { EntryLoader } from '../../workspace/entry-loader';
@@ -82,7 +81,7 @@ export class BackgroundChecker {
   catchUp(): void {
     if (!this.running || this.workspace.knownEntries.length === 0) return;
     this.checkSelected();
-    this.publishSoFar(this.workspace.knownEntries);
+    this.publish(this.workspace.knownEntries);
   }
 
   private async run(): Promise<void> {
@@ -109,7 +108,7 @@ export class BackgroundChecker {
     this.isOutdated = false;
     const isAbandoned = () => this.isOutdated || this.isStopped;
     if (this.checkSelected() && this.restDuration > worthTwoSteps) {
-      this.publishSoFar(this.workspace.knownEntries);
+      this.publish(this.workspace.knownEntries);
       await this.pause();
       if (isAbandoned()) return;
     }
@@ -121,7 +120,7 @@ export class BackgroundChecker {
     for (const entries of this.checker.checkAll()) {
       hasLoaded = true;
       if (performance.now() - published > progressInterval) {
-        this.publishSoFar([...new Set([...entries, ...this.workspace.knownEntries])]);
+        this.publish([...new Set([...entries, ...this.workspace.knownEntries])]);
         published = performance.now();
       }
       if (performance.now() - yielded < slice) continue;
@@ -130,7 +129,13 @@ export class BackgroundChecker {
       yielded = performance.now();
     }
     if (hasLoaded) this.restDuration = performance.now() - start;
-    this.publishAll();
+    for (const entry of this.workspace.knownEntries) {
+      this.provisional.set(
+        entry,
+        new ProvisionalDiagnostics(this.checker.ready(entry), this.textOf),
+      );
+    }
+    this.publish(this.workspace.knownEntries);
     this.announce();
   }
 
@@ -161,25 +166,12 @@ export class BackgroundChecker {
     return wasStale;
   }
 
-  private publishSoFar(entries: readonly EntryLoader[]): void {
+  /** Publishes the results that are there, and predicts those of environments not yet checked. */
+  private publish(entries: readonly EntryLoader[]): void {
     const found = entries.flatMap((entry) => {
       const ready = this.checker.ready(entry);
       return this.provisional.get(entry)?.complete(ready, this.textOf) ?? ready;
     });
-    this.publish(entries, found);
-  }
-
-  private publishAll(): void {
-    const entries = this.workspace.knownEntries;
-    const found = entries.flatMap((entry) => {
-      const ready = this.checker.ready(entry);
-      this.provisional.set(entry, new ProvisionalDiagnostics(ready, this.textOf));
-      return ready;
-    });
-    this.publish(entries, found);
-  }
-
-  private publish(entries: readonly EntryLoader[], found: readonly EnvironmentDiagnostics[]): void {
     const isOurs = (file: string) => entries.some((entry) => entry.hasRead(file));
     this.publisher.publish(this.checker.combine(found), isOurs);
   }

@@ -2,8 +2,9 @@
 // the files that the rules read, such as a release's values, belong to an entry too.
 import { combine, diagnose, type Diagnostic, type EnvironmentDiagnostics } from '../../rules';
 import type { Load } from '../../state';
+import { cached } from '../../text/cached';
 import type { EntryLoader } from '../../workspace/entry-loader';
-import { IncludedPaths } from '../../workspace/included-paths';
+import { addIncludedPaths } from '../../workspace/included-paths';
 import type { Workspace } from '../../workspace/workspace';
 
 export class Checker {
@@ -18,17 +19,14 @@ export class Checker {
   /** Loads an entry in one environment and runs the rules on it, unless that is done already. */
   check(entry: EntryLoader, environment: string): EnvironmentDiagnostics {
     const load = entry.load(environment);
-    let result = this.byLoad.get(load);
-    if (!result) {
+    return cached(this.byLoad, load, () => {
       const diagnostics = diagnose(load, {
         orphan: entry.orphan,
         otherYamlChecker: this.workspace.client.otherYamlChecker,
         onError: (cause, code) => this.onError(new Error(`The rule ${code} failed.`, { cause })),
       });
-      result = { entry: entry.file, environment, diagnostics };
-      this.byLoad.set(load, result);
-    }
-    return result;
+      return { entry: entry.file, environment, diagnostics };
+    });
   }
 
   /**
@@ -38,20 +36,20 @@ export class Checker {
    */
   *checkAll(): Generator<readonly EntryLoader[], void> {
     const { workspace } = this;
-    const entries = new Map<EntryLoader, IncludedPaths>();
+    const entries = new Map<EntryLoader, Set<string>>();
     const candidates = workspace.findCandidates();
-    const includes = (paths: IncludedPaths, file: string) =>
-      paths.has(file, workspace.files.realPath(file));
+    const includes = (paths: Set<string>, file: string) =>
+      paths.has(file) || paths.has(workspace.files.realPath(file));
     for (const candidate of candidates) {
       if ([...entries.values()].some((paths) => includes(paths, candidate.file))) continue;
       const entry = workspace.entryFor(candidate);
-      const included = new IncludedPaths(entry);
+      const included = new Set<string>();
       entries.set(entry, included);
       try {
         for (const environment of entry.environments()) {
           const isFresh = entry.loaded(environment) === undefined;
           this.check(entry, environment);
-          included.add(entry.load(environment));
+          addIncludedPaths(included, entry, entry.load(environment));
           if (isFresh) yield [...entries.keys()];
         }
       } catch (error) {

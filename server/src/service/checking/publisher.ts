@@ -1,7 +1,6 @@
 // Sends out the diagnostics of each file whose diagnostics have changed.
 import { groupBy } from '../../../../common/src/collections';
-import { ruleLevels } from '../../../../common/src/protocol';
-import type { Diagnostic } from '../../rules';
+import { rankOf, type Diagnostic } from '../../rules';
 import type { Workspace } from '../../workspace/workspace';
 
 interface Published {
@@ -81,6 +80,6 @@ export class Publisher {
 /** Cuts a list that is too long down to `mostInFile`, and keeps the most severe diagnostics. */
 function mostSevere(diagnostics: Diagnostic[]): Diagnostic[] {
   if (diagnostics.length <= mostInFile) return diagnostics;
-  const rankOf = ({ severity }: Diagnostic) => ruleLevels.indexOf(severity);
+
   return diagnostics.toSorted((a, b) => rankOf(a) - rankOf(b)).slice(0, mostInFile);
 }

@@ -2,7 +2,7 @@
 // edit.
 import { createHash } from 'node:crypto';
 import type { Deployment } from '../../../../common/src/protocol';
-import { localChart, releasePaths, type Files, type Load, type PathReference } from '../../state';
+import { localChart, releasePaths, type Files, type Load } from '../../state';
 import { nativePath } from '../../text/paths';
 import type { EntryLoader } from '../../workspace/entry-loader';
 import type { Workspace } from '../../workspace/workspace';
@@ -33,16 +33,14 @@ export function inputsOf(
   const { files } = load.options;
   const charts = new Set<string>();
   const paths = new Set(entry.textsIn(load.environment));
-  const add = (references: readonly PathReference[]) => {
-    for (const file of references.flatMap((reference) => reference.files)) paths.add(file);
-  };
   for (const { state } of load.visits) {
-    add(state.valuesPaths);
+    const references = [...state.valuesPaths];
     for (const release of state.releases) {
       const chart = localChart(load, state, release);
       if (chart?.exists) charts.add(chart.folder);
-      add(releasePaths(load, state, release));
+      references.push(...releasePaths(load, state, release));
     }
+    for (const file of references.flatMap((reference) => reference.files)) paths.add(file);
   }
 
   const hash = createHash('sha256');

@@ -7,12 +7,12 @@ import type {
   SelectParams,
 } from '../../../../common/src/protocol';
 import { selectReleases, type Load } from '../../state';
-import type { EntryLoader } from '../../workspace/entry-loader';
+import { cached } from '../../text/cached';
 import type { Workspace } from '../../workspace/workspace';
 import type { Checker } from '../checking/checker';
 import { describeLoad } from './describe-load';
 import { inputsOf } from './inputs';
-import { fillUnknowns, selectResolved } from './resolution';
+import { keysOf, fillUnknowns, selectResolved } from './resolution';
 
 /** Describes what helmfile would deploy, from our own load or from the real helmfile's answer. */
 export class DeploymentProvider {
@@ -39,7 +39,7 @@ export class DeploymentProvider {
     if (error !== undefined) return { error, matched: [], reached: [], undecided: [] };
     const resolved = this.resolved.size > 0 ? this.resolutionOf(this.own(params)) : undefined;
     if (resolved) return selectResolved(resolved, params.selectors);
-    const keysOf = (releases: readonly { key: string }[]) => releases.map(({ key }) => key);
+
     return { matched: keysOf(matched), reached: keysOf(reached), undecided: keysOf(undecided) };
   }
 
@@ -56,15 +56,11 @@ export class DeploymentProvider {
   private own(params: DeploymentParams): Deployment {
     const entry = this.workspace.entry(params.entry);
     const load = entry.load(params.environment);
-    let deployment = this.described.get(load);
-    if (!deployment) this.described.set(load, (deployment = this.describe(entry, load)));
-    return deployment;
-  }
-
-  private describe(entry: EntryLoader, load: Load): Deployment {
-    const { diagnostics } = this.checker.check(entry, load.environment);
-    const described = describeLoad(load, entry, diagnostics, this.workspace);
-    return { ...described, ...inputsOf(load, entry, this.workspace) };
+    return cached(this.described, load, () => {
+      const { diagnostics } = this.checker.check(entry, load.environment);
+      const described = describeLoad(load, entry, diagnostics, this.workspace);
+      return { ...described, ...inputsOf(load, entry, this.workspace) };
+    });
   }
 
   private resolutionOf(own: Deployment): Deployment | undefined {

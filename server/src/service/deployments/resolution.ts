@@ -1,4 +1,5 @@
 // Replaces what could not be told without running something by the real helmfile's answer.
+import { groupBy } from '../../../../common/src/collections';
 import {
   unknownText,
   type Deployment,
@@ -9,15 +10,11 @@ import {
 } from '../../../../common/src/protocol';
 import { reachableReleases, reachedReleases } from '../../../../common/src/reach';
 import { labelsOf, matchSelectors, parseSelectors } from '../../../../common/src/selectors';
+import type { Listing } from '../../state';
 import { nativePath, normalizePath } from '../../text/paths';
 import { readBuild, type BuiltRelease, type BuiltState } from './build-output';
 
-interface ListRow {
-  name: string;
-  namespace: string;
-  enabled: boolean;
-  labels: string;
-}
+export const keysOf = (releases: readonly { key: string }[]) => releases.map(({ key }) => key);
 
 export function fillUnknowns(own: Deployment, resolution: Resolution): Deployment {
   const unmatched = readBuild(resolution.build, own.cwd, own.environment);
@@ -53,7 +50,6 @@ export function selectResolved(deployment: Deployment, selectors: readonly strin
     (release) => release.enabled && matchSelectors(command, labelsOf(release)),
   );
   const reached = reachedReleases(reachableReleases(deployment), command);
-  const keysOf = (releases: Release[]) => releases.map(({ key }) => key);
   return { matched: keysOf(matched), reached: keysOf(reached), undecided: [] };
 }
 
@@ -90,12 +86,9 @@ function resolveState(
   });
   // helmfile does not print the releases that an entry's `selectors` filter out, so ours are kept.
   const filtered = state.selectors ? [...left].filter(({ unknown }) => unknown.length === 0) : [];
-  const keysById = new Map<string, string[]>();
-  for (const { id, key } of [...resolved, ...filtered]) {
-    keysById.set(id, [...(keysById.get(id) ?? []), key]);
-  }
+  const byId = groupBy([...resolved, ...filtered], ({ id }) => id);
   for (const release of resolved)
-    release.needs = release.needs.flatMap((id) => keysById.get(id) ?? []);
+    release.needs = release.needs.flatMap((id) => keysOf(byId.get(id) ?? []));
   return [...resolved, ...filtered];
 }
 
@@ -108,7 +101,7 @@ function mayBe(release: Release, real: BuiltRelease): boolean {
 
 /** Only `list` tells whether a condition holds. It leaves out the disabled under a selector. */
 function enabledBy(list: string): (release: BuiltRelease) => boolean {
-  const rows = JSON.parse(list.trim() || '[]') as ListRow[] | null;
+  const rows = JSON.parse(list.trim() || '[]') as Listing['rows'] | null;
   const identify = (name: string, namespace: string, labels: string) =>
     JSON.stringify([name, namespace, labels.split(',').sort()]);
   const enabled = new Set(
