@@ -1,5 +1,6 @@
 // What counts as a secret, going by the keys on the way to a value. Hovers, messages, previews and
 // the output of runs all ask here, so that none shows what another hides.
+import { cached } from './collections';
 
 /** What stands in place of a value that must not be shown. */
 export const maskText = '********';
@@ -62,12 +63,8 @@ const known = new Map<string, Secrecy>();
 const mostKnown = 5000;
 
 function secrecyOfName(key: string): Secrecy {
-  let secrecy = known.get(key);
-  if (secrecy === undefined) {
-    if (known.size >= mostKnown) known.clear();
-    known.set(key, (secrecy = judge(key)));
-  }
-  return secrecy;
+  if (known.size >= mostKnown) known.clear();
+  return cached(known, key, () => judge(key));
 }
 
 function judge(key: string): Secrecy {

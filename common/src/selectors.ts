@@ -1,4 +1,5 @@
 // helmfile's selectors, as in `-l tier=web,name!=api`: reading, writing and matching them.
+import { cached } from './collections';
 import { unknownText, type Release } from './protocol';
 
 /** Terms that must all hold. Several selectors are alternatives. */
@@ -90,12 +91,8 @@ const labelsByRelease = new WeakMap<Release, Labels>();
 
 /** Planning matches a release against many selectors, so its map is made once. */
 export function labelsOf(release: Release): Labels {
-  let labels = labelsByRelease.get(release);
-  if (!labels) {
-    labels = new Map(release.labels.map(([key, value]) => [key, { value }]));
-    labelsByRelease.set(release, labels);
-  }
-  return labels;
+  const make = () => new Map(release.labels.map(([key, value]) => [key, { value }]));
+  return cached(labelsByRelease, release, make);
 }
 
 function explainMalformed(term: string): string {

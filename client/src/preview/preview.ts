@@ -1,7 +1,8 @@
 // Works out what a sync would change, by comparing rendered manifests with those that Helm stored.
 import type { Deployment, Release } from '../../../common/src/protocol';
+import type { Clusters } from '../cluster/clusters';
 import type { RecordSummary } from '../cluster/model/releases';
-import type { Capabilities, ClusterRef, Clusters, Target } from '../cluster/model/types';
+import type { Capabilities, ClusterRef, Target } from '../cluster/model/types';
 import type { Programs } from '../programs/command';
 import { messageOf } from '../util/untyped';
 import { compareManifests, type ObjectChange } from './compare';

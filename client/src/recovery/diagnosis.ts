@@ -1,8 +1,9 @@
 // Tells from a release's history why it is stuck or failed, and which remedies fit.
 import type { Release } from '../../../common/src/protocol';
 import { duration, onOneLine } from '../../../common/src/wording';
+import type { Clusters } from '../cluster/clusters';
 import { isStuck, type HelmStatus, type ReleaseRecord } from '../cluster/model/releases';
-import type { Clusters, Target } from '../cluster/model/types';
+import type { Target } from '../cluster/model/types';
 import type { ReleaseOrder } from '../plan/model/plan';
 import { runningHook } from '../run/execution/waiting';
 import { remediesFor, type Remedy } from './remedies';

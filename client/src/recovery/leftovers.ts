@@ -1,5 +1,6 @@
 // Remembers the objects that destroyed releases left behind, and removes them on request.
-import { targetKey, type Clusters, type Target } from '../cluster/model/types';
+import type { Clusters } from '../cluster/clusters';
+import { targetKey, type Target } from '../cluster/model/types';
 import { changesOf } from '../plan/model/plan';
 import { otherOwnerOf } from '../run/removal/inventory';
 import type { Leftover } from '../run/removal/leftover';

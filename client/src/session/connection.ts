@@ -1,7 +1,7 @@
 // Owns the window's cluster layer, and the user's permission to contact clusters.
 import { Disposable, workspace } from 'vscode';
-import { createClusters } from '../cluster/clusters';
-import type { Clusters, ClusterSettings } from '../cluster/model/types';
+import { createClusters, type Clusters } from '../cluster/clusters';
+import type { ClusterSettings } from '../cluster/model/types';
 import { runEnvironment } from '../programs/command';
 import { Emitter } from '../util/events';
 import { folders, isOn, onDidChangeSettings, programSettings, requireTrust } from './settings';

@@ -1,11 +1,8 @@
 // Joins declared releases with their live status, for the tree, the code lenses and the graph.
+import { cached } from '../../../common/src/collections';
 import type { Deployment, Release } from '../../../common/src/protocol';
-import {
-  namespaceKey,
-  type Clusters,
-  type NamespaceRef,
-  type ResolvedTarget,
-} from '../cluster/model/types';
+import type { Clusters } from '../cluster/clusters';
+import { namespaceKey, type NamespaceRef, type ResolvedTarget } from '../cluster/model/types';
 import type { ReleaseRow, RowNote, UndeclaredRow } from '../ui/tree/nodes';
 import { Emitter, type Subscription } from '../util/events';
 
@@ -51,15 +48,11 @@ export class LiveRows {
   }
 
   private targetOf(release: Release, clusters: Clusters): ResolvedTarget {
-    let target = this.targets.get(release);
-    if (!target) {
+    return cached(this.targets, release, () => {
       const hidden = release.unknown.find(({ field }) => identityFields.includes(field));
-      target = hidden
-        ? { problem: `Its ${hidden.field} is not known without running helmfile.` }
-        : clusters.resolve(release);
-      this.targets.set(release, target);
-    }
-    return target;
+      if (!hidden) return clusters.resolve(release);
+      return { problem: `Its ${hidden.field} is not known without running helmfile.` };
+    });
   }
 }
 

@@ -1,7 +1,7 @@
 // The session: the state and services of one window, which every view and command is given.
 import type { Disposable, ExtensionContext, LogOutputChannel } from 'vscode';
 import type { Deployment } from '../../../common/src/protocol';
-import type { Clusters } from '../cluster/model/types';
+import type { Clusters } from '../cluster/clusters';
 import type { Programs } from '../programs/command';
 import type { RunQueue } from '../run/queue';
 import type { VirtualDocuments } from '../ui/documents';

@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { DiagnosticSeverity, type Diagnostic as LspDiagnostic } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
+import { cached } from '../../../common/src/collections';
 import { explanationLink, type Diagnostic } from '../rules';
-import { cached } from '../text/cached';
 import type { Converter } from './convert';
 
 const severities = {

@@ -1,6 +1,6 @@
 // What the caller of a render provides: access to files and OS variables, and options.
 import type { Origin } from '../text/spans';
-import type { Template } from './syntax';
+import type { Template } from './ast';
 import type { Unknown } from './unknown';
 import type { Value, ValueMap } from './values';
 

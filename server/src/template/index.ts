@@ -9,7 +9,7 @@ export { formatValue, toJson, toYaml } from './go/printers';
 export { render, type Rendering } from './interpreter/render';
 export type { RenderOptions, TemplateHost } from './host';
 export { SourceMap, type Piece } from './source-map';
-export * from './syntax';
+export * from './ast';
 export type * from './trace';
 export * from './unknown';
 export {

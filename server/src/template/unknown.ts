@@ -1,4 +1,5 @@
 // The value that stands for what we cannot know, and the placeholder that carries it through text.
+import { cached } from '../../../common/src/collections';
 import { unknownText } from '../../../common/src/protocol';
 import type { Span } from '../text/spans';
 
@@ -108,12 +109,7 @@ const interned: string[] = [];
 const indexes = new Map<string, number>();
 
 function intern(text: string): number {
-  let index = indexes.get(text);
-  if (index === undefined) {
-    index = interned.push(text) - 1;
-    indexes.set(text, index);
-  }
-  return index;
+  return cached(indexes, text, () => interned.push(text) - 1);
 }
 
 function decode(match: RegExpExecArray): Unknown | undefined {

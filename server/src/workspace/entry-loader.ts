@@ -1,4 +1,5 @@
 // Loads one entry file in each environment, and keeps every load until a file that it read changes.
+import { cached } from '../../../common/src/collections';
 import type { EntryOptions } from '../../../common/src/protocol';
 import {
   discoverEnvironments,
@@ -8,7 +9,6 @@ import {
   type Load,
   type LoadOptions,
 } from '../state';
-import { cached } from '../text/cached';
 import { folderOf } from '../text/paths';
 import { RecordingFiles } from './recording-files';
 import type { EntryFile } from './snapshot';
@@ -56,7 +56,7 @@ export class EntryLoader implements EntryFile {
    * By environment, the files that a stale load had read. They stand in until that environment is
    * loaded again.
    */
-  private readonly formerTexts = new Map<string, ReadonlySet<string>>();
+  private readonly formerlyRead = new Map<string, ReadonlySet<string>>();
 
   constructor(private readonly setup: EntrySetup) {
     this.file = setup.file;
@@ -111,15 +111,15 @@ export class EntryLoader implements EntryFile {
   }
 
   /** Everything that was read for one environment, by the load and by the rules. */
-  textsIn(environment: string): ReadonlySet<string> {
+  filesReadIn(environment: string): ReadonlySet<string> {
     return this.loads.get(environment)?.recorder.texts ?? new Set();
   }
 
   /**
    * Forgets what stale loads had read. Call it once every environment is loaded and checked again.
    */
-  forgetFormerTexts(): void {
-    this.formerTexts.clear();
+  forgetFormerReads(): void {
+    this.formerlyRead.clear();
   }
 
   /** Drops the loads that asked about any of these paths, and returns whether there were some. */
@@ -130,7 +130,7 @@ export class EntryLoader implements EntryFile {
     for (const [environment, loaded] of this.loads) {
       if (!isStale(loaded)) continue;
       this.loads.delete(environment);
-      this.formerTexts.set(environment, loaded.recorder.texts);
+      this.formerlyRead.set(environment, loaded.recorder.texts);
       this.revision++;
     }
     if (this.declared && isStale(this.declared)) {
@@ -143,7 +143,7 @@ export class EntryLoader implements EntryFile {
   /** The environments in which the file was read. */
   private readersOf(file: string): string[] {
     const current = [...this.loads].map(([name, { recorder }]) => [name, recorder.texts] as const);
-    return [...current, ...this.formerTexts].flatMap(([name, texts]) =>
+    return [...current, ...this.formerlyRead].flatMap(([name, texts]) =>
       texts.has(file) ? name : [],
     );
   }

@@ -7,7 +7,7 @@ import { mentionedPaths } from './recognize';
 /** Adds the paths that are part of one load of an entry. */
 export function addIncludedPaths(paths: Set<string>, entry: EntryLoader, load: Load): void {
   const { files } = load.options;
-  for (const file of entry.textsIn(load.environment)) {
+  for (const file of entry.filesReadIn(load.environment)) {
     paths.add(file).add(files.realPath(file));
   }
   for (const { state, parent } of load.visits) {

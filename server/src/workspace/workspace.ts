@@ -1,9 +1,9 @@
 // The mutable state of the workspace: its folders, settings, open documents and entries. Each
 // change comes in here, and drops the loads that it makes stale.
+import { cached } from '../../../common/src/collections';
 import type { ClientState, Place } from '../../../common/src/protocol';
 import type { Files } from '../state';
 import { forgetRunaways } from '../template';
-import { cached } from '../text/cached';
 import { linesOf, type Lines } from '../text/lines';
 import { folderOf, isInside, nativePath, normalizePath } from '../text/paths';
 import type { Span } from '../text/spans';
@@ -62,9 +62,9 @@ export class Workspace {
     this.version++;
     const paths = [file, this.overlay.realPath(file)];
     if (this.disk.stat(file) === 'missing') paths.push(folderOf(file));
-    const isRead = this.overlay.read(file) !== before && this.invalidate(paths);
+    const hasDroppedLoad = this.overlay.read(file) !== before && this.invalidate(paths);
     if (isYamlLike(file)) this.isChecked = false;
-    return isRead || isYamlLike(file);
+    return hasDroppedLoad || isYamlLike(file);
   }
 
   /**

@@ -1,6 +1,7 @@
 // Keeps one API connection for each context, and replaces it when the kubeconfig changes.
 import { unwatchFile, watchFile } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
+import { cached } from '../../../../common/src/collections';
 import { Emitter } from '../../util/events';
 import { accessTo, defaultContext, type ContextAccess } from '../config/access';
 import { loadKubeconfig, type Kubeconfig } from '../config/kubeconfig';
@@ -42,13 +43,10 @@ export class ConnectionPool {
 
   /** An empty name stands for Helm's default context. */
   access(context: string): ContextAccess {
-    let access = this.accesses.get(context);
-    if (!access) {
+    return cached(this.accesses, context, () => {
       const name = context || defaultContext(this.kubeconfig(), this.settings);
-      access = accessTo(name, this.kubeconfig(), this.settings);
-      this.accesses.set(context, access);
-    }
-    return access;
+      return accessTo(name, this.kubeconfig(), this.settings);
+    });
   }
 
   to({ context, server }: ClusterRef): ApiConnection {

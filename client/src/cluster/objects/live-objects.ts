@@ -3,8 +3,9 @@ import { groupBy } from '../../../../common/src/collections';
 import { Batch } from '../../util/batch';
 import type { Subscription } from '../../util/events';
 import { refOf, type KubeObject, type ObjectQuery, type ObjectRef } from '../model/objects';
-import type { ClusterRef, Objects, ObjectView } from '../model/types';
+import type { ClusterRef, ObjectView } from '../model/types';
 import { healthOf, kindKey, reportsHealth, type Health } from './health';
+import type { ClusterObjects } from './objects';
 import { controls, podQuery, queryFor } from './selectors';
 
 export interface LiveObject {
@@ -43,7 +44,7 @@ export class LiveObjects implements Subscription {
   });
 
   constructor(
-    private readonly objects: Objects,
+    private readonly objects: ClusterObjects,
     private readonly cluster: ClusterRef,
     private readonly onChange: () => void,
   ) {}

@@ -13,16 +13,21 @@ import type {
   ObjectRef,
   ObjectLookup,
 } from '../model/objects';
-import type { ClusterRef, LogRequest, NamespaceRef, Objects, ObjectView } from '../model/types';
+import type { ClusterRef, LogRequest, NamespaceRef, ObjectView } from '../model/types';
 import { collectionOf, findResource } from './discovery';
 import { findOwned } from './owned';
 import { escapeField } from './selectors';
 
 type ExactRef = ObjectRef & { uid: string };
 
-export class ClusterObjects implements Objects {
+/** Any kind of object, found through discovery. Failures are `ClusterError`s. */
+export class ClusterObjects {
   constructor(private readonly connections: ConnectionPool) {}
 
+  /**
+   * The objects of a manifest, those without a namespace placed as Helm would place them. A kind
+   * that the cluster does not serve keeps the namespace that the manifest gives it.
+   */
   async ofManifest(release: NamespaceRef, manifest: string) {
     const connection = this.connections.to(release);
     const named = parseManifest(manifest).filter(({ metadata }) => metadata.name);
@@ -44,6 +49,7 @@ export class ClusterObjects implements Objects {
     );
   }
 
+  /** It never rejects. With a `uid` in the reference, a namesake with another UID counts as gone. */
   async find(cluster: ClusterRef, ref: ObjectRef): Promise<ObjectLookup> {
     try {
       const object = (await this.send(cluster, ref, 'GET')) as KubeObject | undefined;
@@ -58,6 +64,7 @@ export class ClusterObjects implements Objects {
     }
   }
 
+  /** Empty for a kind that the cluster does not serve. Items carry `apiVersion` and `kind`. */
   async list(cluster: ClusterRef, query: ObjectQuery): Promise<KubeObject[]> {
     const connection = this.connections.to(cluster);
     const resource = await findResource(connection, query.apiVersion, query.kind);
@@ -66,6 +73,7 @@ export class ClusterObjects implements Objects {
     return list?.items ?? [];
   }
 
+  /** Calls back with the whole set after every change, or with why it is not current. */
   watch(
     cluster: ClusterRef,
     query: ObjectQuery,
@@ -99,16 +107,22 @@ export class ClusterObjects implements Objects {
     });
   }
 
+  /**
+   * What these objects own, directly or not, among the built-in workload kinds, Services, claims
+   * and ConfigMaps of their namespaces. `unchecked` names each kind that could not be listed.
+   */
   owned(cluster: ClusterRef, owners: KubeObject[]) {
-    return findOwned(this, cluster, owners);
+    return findOwned(owners, (query) => this.list(cluster, query));
   }
 
+  /** `gone` if it was not there, or a namesake has taken its place. */
   async delete(cluster: ClusterRef, ref: ExactRef): Promise<'deleted' | 'gone'> {
     // Without a policy, deleting a Job would orphan its Pods.
     const body = { preconditions: { uid: ref.uid }, propagationPolicy: 'Background' };
     return (await this.change(cluster, ref, 'DELETE', body)) ? 'deleted' : 'gone';
   }
 
+  /** A JSON merge patch, such as `{metadata: {finalizers: null}}`, applied only to that UID. */
   async patch(
     cluster: ClusterRef,
     ref: ExactRef,
@@ -119,6 +133,7 @@ export class ClusterObjects implements Objects {
     return (await this.change(cluster, ref, 'PATCH', body)) ? 'patched' : 'gone';
   }
 
+  /** Oldest first. */
   async events(cluster: ClusterRef, ref: ObjectRef): Promise<ObjectEvent[]> {
     const events = await this.list(cluster, {
       apiVersion: 'v1',
@@ -133,6 +148,7 @@ export class ClusterObjects implements Objects {
       .sort((a, b) => a.lastSeen - b.lastSeen);
   }
 
+  /** Text as it comes, until the container ends or the signal aborts. */
   async *logs(
     cluster: ClusterRef,
     request: LogRequest,

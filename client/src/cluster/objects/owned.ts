@@ -1,8 +1,7 @@
 // Finds what a set of objects owns, by following owner references among the built-in kinds.
 import { groupBy } from '../../../../common/src/collections';
 import { messageOf } from '../../util/untyped';
-import type { KubeObject } from '../model/objects';
-import type { ClusterRef, Objects } from '../model/types';
+import type { KubeObject, ObjectQuery } from '../model/objects';
 
 const ownedKinds = [
   ['apps/v1', 'Deployment'],
@@ -22,9 +21,8 @@ const ownsNothing =
   /^(v1\/(?!ReplicationController$)|(rbac\.authorization|networking)\.k8s\.io\/|(policy|autoscaling)\/)/;
 
 export async function findOwned(
-  objects: Objects,
-  cluster: ClusterRef,
   owners: KubeObject[],
+  list: (query: ObjectQuery) => Promise<KubeObject[]>,
 ): Promise<{ objects: KubeObject[]; unchecked: string[] }> {
   const possibleOwners = owners.filter(
     ({ apiVersion, kind }) => !ownsNothing.test(`${apiVersion}/${kind}`),
@@ -33,12 +31,12 @@ export async function findOwned(
   const unchecked: string[] = [];
   const lists = [...namespaces].flatMap((namespace) =>
     ownedKinds.map(([apiVersion, kind]) =>
-      objects
-        .list(cluster, { apiVersion, kind, namespace, metadataOnly: kind === 'ConfigMap' })
-        .catch((error: unknown) => {
+      list({ apiVersion, kind, namespace, metadataOnly: kind === 'ConfigMap' }).catch(
+        (error: unknown) => {
           unchecked.push(`${kind} in ${namespace}: ${messageOf(error)}`);
           return [];
-        }),
+        },
+      ),
     ),
   );
   return { objects: descendants(owners, (await Promise.all(lists)).flat()), unchecked };

@@ -1,7 +1,8 @@
 // Caches the installed chart of each release, which is read in the background on first request.
 import { Limiter } from '../../util/concurrency';
 import type { RecordSummary } from '../model/releases';
-import { targetKey, type InstalledChart, type Records, type Target } from '../model/types';
+import { targetKey, type InstalledChart, type Target } from '../model/types';
+import type { ReleaseRecords } from './records';
 
 /**
  * Few records are read at once, to leave room on the connection for what the user is waiting on.
@@ -22,7 +23,7 @@ export class InstalledCharts {
   private readonly limiters = new Map<string, Limiter>();
 
   constructor(
-    private readonly records: Records,
+    private readonly records: ReleaseRecords,
     private readonly onRead: (target: Target) => void,
   ) {}
 

@@ -5,13 +5,17 @@ import type { ConnectionPool } from '../api/connections';
 import { ClusterError, hasCode, orNothing } from '../model/errors';
 import type { KubeObject } from '../model/objects';
 import type { RecordSummary, ReleaseRecord } from '../model/releases';
-import type { NamespaceRef, Records, Target } from '../model/types';
+import type { NamespaceRef, Target } from '../model/types';
 import { pack, payloadOf, unpack } from './payload';
 import { recordCollection, recordName, summarize } from './storage';
 
-export class ReleaseRecords implements Records {
+/** Fresh reads and guarded writes of Helm's records. Failures are `ClusterError`s. */
+export class ReleaseRecords {
   constructor(private readonly connections: ConnectionPool) {}
 
+  /**
+   * The revisions of a release, oldest first and from labels alone. Empty if it is not installed.
+   */
   async revisions(target: Target): Promise<RecordSummary[]> {
     // The server rejects a selector with any other name, and Helm installs none.
     if (!/^[a-z\d]([\w.-]{0,61}[a-z\d])?$/i.test(target.name)) return [];
@@ -19,11 +23,13 @@ export class ReleaseRecords implements Records {
     return found.filter(({ release }) => release === target.name).map(({ summary }) => summary);
   }
 
+  /** The newest record of every release in a namespace, by name, in one request. */
   async newest(namespace: NamespaceRef): Promise<Map<string, RecordSummary>> {
     const found = await this.list(namespace, 'owner=helm');
     return new Map(found.map(({ release, summary }) => [release, summary]));
   }
 
+  /** The newest revision unless one is given. Undefined if there is none. */
   async read(target: Target, revision?: number): Promise<ReleaseRecord | undefined> {
     const wanted = revision ?? (await this.revisions(target)).at(-1)?.revision;
     const record = wanted === undefined ? undefined : await this.get(target, wanted);
@@ -36,12 +42,14 @@ export class ReleaseRecords implements Records {
     }
   }
 
+  /** Oldest first. */
   async history(target: Target): Promise<ReleaseRecord[]> {
     const revisions = await this.revisions(target);
     const records = await Promise.all(revisions.map(({ revision }) => this.read(target, revision)));
     return records.filter((record) => record !== undefined);
   }
 
+  /** Sets the status in label and payload. A `conflict` if the record changed since it was read. */
   async setStatus(
     target: Target,
     seen: RecordSummary,
@@ -64,6 +72,7 @@ export class ReleaseRecords implements Records {
     }
   }
 
+  /** A `conflict` if the record changed since it was read. One that is gone is a success. */
   async delete(target: Target, seen: RecordSummary): Promise<void> {
     const body = { preconditions: { uid: seen.uid, resourceVersion: seen.resourceVersion } };
     try {

@@ -13,14 +13,13 @@ import {
   type ConnectionState,
   type InstalledChart,
   type NamespaceRef,
-  type Records,
   type StatusChange,
-  type StatusStore,
   type Target,
 } from '../model/types';
 import { InstalledCharts } from './charts';
 import { ClusterWatches } from './cluster-watches';
 import type { RecordWatch } from './record-watch';
+import type { ReleaseRecords } from './records';
 
 /**
  * A lone change is announced after the first delay. In a burst, batches are the second delay apart.
@@ -28,8 +27,12 @@ import type { RecordWatch } from './record-watch';
 const firstBatchMilliseconds = 10;
 const batchMilliseconds = 100;
 
-export class Statuses implements StatusStore {
+/** Live status, from watches on the labels of Helm's records. */
+export class Statuses {
   private readonly changed = new Emitter<StatusChange>();
+  /**
+   * Changes come in batches, with the `targetKey` of each release whose record or chart changed.
+   */
   readonly onDidChange = this.changed.subscribe;
   private readonly byCluster = new Map<string, ClusterWatches>();
   private readonly charts: InstalledCharts;
@@ -42,11 +45,15 @@ export class Statuses implements StatusStore {
 
   constructor(
     private readonly connections: ConnectionPool,
-    records: Records,
+    records: ReleaseRecords,
   ) {
     this.charts = new InstalledCharts(records, (target) => this.note('targets', targetKey(target)));
   }
 
+  /**
+   * Watches these namespaces until the result is disposed. Subscribers are counted, so to change a
+   * set without a gap, watch the new one before disposing the old.
+   */
   watch(namespaces: Iterable<NamespaceRef>): Subscription {
     const wanted = groupBy(
       namespaces,
@@ -79,6 +86,7 @@ export class Statuses implements StatusStore {
     return { kind: 'unknown', reason: stale ?? `Connecting to ${target.server}.`, loading: !stale };
   }
 
+  /** The newest record of every release in a watched namespace. */
   inNamespace(place: NamespaceRef): { target: Target; record: RecordSummary }[] {
     const { context, server, namespace } = place;
     const watch = this.watchOf(place);
@@ -88,6 +96,10 @@ export class Statuses implements StatusStore {
     });
   }
 
+  /**
+   * The installed chart, if it has been read. If not, it is read in the background, once for each
+   * revision, and a change event follows. Ask only for what is shown.
+   */
   chart(target: Target): InstalledChart | undefined {
     const record = this.watchOf(target)?.newest(target.namespace, target.name);
     return record && this.charts.get(target, record);

@@ -48,7 +48,7 @@ export async function allowRuns(session: Session): Promise<void> {
   session.clusters().retry();
 }
 
-/** Entry files are confirmed and run one after another, so that the limit holds across them. */
+/** Entry files are confirmed and run one after another, so that the concurrency limit holds across them. */
 export async function runVerb(session: Session, verb: Verb, args: unknown[], hooks?: RunHooks) {
   const { title } = verbs[verb];
   session.requireTrust(verb === 'sync' ? 'Syncing' : 'Destroying');
@@ -56,8 +56,8 @@ export async function runVerb(session: Session, verb: Verb, args: unknown[], hoo
   if (read.fault)
     throw new Refusal(`${title}: "${read.fault.name}" must be ${read.fault.expected}.`);
   let run: Run | undefined;
-  for (const targets of await chooseReleases(session, args, title)) {
-    run = await startRun(session, await intentFor(session, verb, targets, read.overrides), hooks);
+  for (const chosen of await chooseReleases(session, args, title)) {
+    run = await startRun(session, await intentFor(session, verb, chosen, read.overrides), hooks);
     if (!run || run.ending) break;
   }
   return run;

@@ -1,6 +1,6 @@
 // What plans and runs need from the editor, as an interface that tests can supply.
 import type { Deployment } from '../../../../common/src/protocol';
-import type { Clusters } from '../../cluster/model/types';
+import type { Clusters } from '../../cluster/clusters';
 import type { Programs } from '../../programs/command';
 
 /** The settings that hold a run back. */

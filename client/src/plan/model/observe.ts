@@ -1,7 +1,8 @@
 // Reads the newest Helm record of each release, to plan on and to judge results by.
 import { groupBy } from '../../../../common/src/collections';
+import type { Clusters } from '../../cluster/clusters';
 import { hasCode } from '../../cluster/model/errors';
-import { namespaceKey, targetKey, type Clusters, type Target } from '../../cluster/model/types';
+import { namespaceKey, targetKey, type Target } from '../../cluster/model/types';
 import { mapInParallel } from '../../util/concurrency';
 import { messageOf } from '../../util/untyped';
 import type { Observation, Subject } from './plan';

@@ -1,4 +1,5 @@
 // Finds the arguments that make helmfile act on given releases and on no others.
+import { cached } from '../../../../common/src/collections';
 import type { Deployment, Release, StateFile } from '../../../../common/src/protocol';
 import {
   includeChains,
@@ -104,12 +105,8 @@ export class Addresser {
   }
 
   private from(state: StateFile | undefined): StartingPoint {
-    const point = this.startingPoints.get(state) ?? {
-      state,
-      members: reachableReleases(this.deployment, state),
-    };
-    this.startingPoints.set(state, point);
-    return point;
+    const make = () => ({ state, members: reachableReleases(this.deployment, state) });
+    return cached(this.startingPoints, state, make);
   }
 
   /** The files that lead to all of these releases, outermost first. */

@@ -1,4 +1,5 @@
 // Follows `needs` from release to release, in either direction.
+import { cached } from '../../../../common/src/collections';
 import type { Deployment, Release } from '../../../../common/src/protocol';
 
 /** Everything that can be reached from `starts` in one move or more. */
@@ -22,9 +23,7 @@ export class Needs {
   constructor({ releases }: Deployment) {
     this.byKey = new Map(releases.map((release) => [release.key, release]));
     for (const release of releases) {
-      for (const key of release.needs) {
-        this.neededBy.set(key, [...(this.neededBy.get(key) ?? []), release]);
-      }
+      for (const key of release.needs) cached(this.neededBy, key, () => []).push(release);
     }
   }
 

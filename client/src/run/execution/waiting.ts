@@ -1,8 +1,9 @@
 // Finds out what a quiet Helm is waiting for in the cluster.
 import { listed } from '../../../../common/src/wording';
+import type { Clusters } from '../../cluster/clusters';
 import type { KubeObject } from '../../cluster/model/objects';
 import { isStuck, type ReleasePayload } from '../../cluster/model/releases';
-import type { Clusters, Target } from '../../cluster/model/types';
+import type { Target } from '../../cluster/model/types';
 import { healthOf } from '../../cluster/objects/health';
 
 /** What Helm is waiting on in the cluster, such as a hook's Job. Undefined if nothing shows. */

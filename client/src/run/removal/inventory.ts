@@ -1,8 +1,9 @@
 // Records a release's objects before its uninstall, so that their removal can be checked.
 import { distinctBy } from '../../../../common/src/collections';
+import type { Clusters } from '../../cluster/clusters';
 import { objectKey, refOf, type KubeObject, type ObjectRef } from '../../cluster/model/objects';
 import type { ReleasePayload } from '../../cluster/model/releases';
-import type { Clusters, Target } from '../../cluster/model/types';
+import type { Target } from '../../cluster/model/types';
 import { isKept } from '../../plan/guards/hazards';
 import { listAt, messageOf, textAt } from '../../util/untyped';
 import type { ObjectRole } from './leftover';

@@ -1,7 +1,8 @@
 // Checks that the objects of an uninstalled release are really gone.
 import { setTimeout as delay } from 'node:timers/promises';
+import type { Clusters } from '../../cluster/clusters';
 import { refOf, type KubeObject } from '../../cluster/model/objects';
-import type { Clusters, Target } from '../../cluster/model/types';
+import type { Target } from '../../cluster/model/types';
 import type { InventoryItem } from './inventory';
 import { isGoing, type LeftoverCause, type Leftover, type ObjectRole } from './leftover';
 

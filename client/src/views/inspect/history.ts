@@ -1,8 +1,9 @@
 // The revisions under a release. They are read only when the group is expanded.
 import type { Deployment } from '../../../../common/src/protocol';
 import { duration } from '../../../../common/src/wording';
+import type { Clusters } from '../../cluster/clusters';
 import type { RecordSummary, ReleaseRecord } from '../../cluster/model/releases';
-import { targetKey, type Clusters, type Target } from '../../cluster/model/types';
+import { targetKey, type Target } from '../../cluster/model/types';
 import { maskText } from '../../preview/masking';
 import type { Session } from '../../session/session';
 import type { DetailNode, OpenDetails } from '../../ui/tree/nodes';

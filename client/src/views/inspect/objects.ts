@@ -1,6 +1,7 @@
 // The objects under a release, and the health that they give its row.
+import type { Clusters } from '../../cluster/clusters';
 import { objectKey } from '../../cluster/model/objects';
-import { targetKey, type Clusters, type Target } from '../../cluster/model/types';
+import { targetKey, type Target } from '../../cluster/model/types';
 import type { Health } from '../../cluster/objects/health';
 import { LiveObjects, overallHealth, type LiveObject } from '../../cluster/objects/live-objects';
 import type { Session } from '../../session/session';

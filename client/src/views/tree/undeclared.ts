@@ -1,12 +1,8 @@
 // Finds the releases in a state's namespaces that no entry file declares in any environment.
 import { groupBy } from '../../../../common/src/collections';
 import type { Deployment, Release } from '../../../../common/src/protocol';
-import {
-  namespaceKey,
-  type Clusters,
-  type NamespaceRef,
-  type Target,
-} from '../../cluster/model/types';
+import type { Clusters } from '../../cluster/clusters';
+import { namespaceKey, type NamespaceRef, type Target } from '../../cluster/model/types';
 import type { LoadedEntry } from '../../session/deployments';
 import type { Session } from '../../session/session';
 import type { ReleaseRow, UndeclaredRow } from '../../ui/tree/nodes';

@@ -1,6 +1,7 @@
 // Keeps the releases tree, its badge and its watches in step with the files and the clusters.
 import { counted } from '../../../../common/src/wording';
-import { targetKey, type Clusters } from '../../cluster/model/types';
+import type { Clusters } from '../../cluster/clusters';
+import { targetKey } from '../../cluster/model/types';
 import type { LoadedEntry } from '../../session/deployments';
 import { StatusSubscription } from '../../session/live-rows';
 import type { Session } from '../../session/session';

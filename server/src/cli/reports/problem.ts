@@ -1,9 +1,9 @@
 // Turns diagnostics into the problems that every report prints, with lines and columns for offsets.
+import { cached } from '../../../../common/src/collections';
 import { isSecretPath } from '../../../../common/src/secrets';
 import type { Diagnostic, Severity } from '../../rules';
 import type { Files } from '../../state';
 import { hasAction, lastNodeBefore, pathOf, syntaxOf, touches } from '../../syntax';
-import { cached } from '../../text/cached';
 import { lineEnd, linesOf, lineStart, type Lines } from '../../text/lines';
 import { relativePath } from '../../text/paths';
 import type { Span } from '../../text/spans';

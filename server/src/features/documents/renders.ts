@@ -1,8 +1,8 @@
 // Finds the template renders that went over a file, and traces them on demand.
+import { cached } from '../../../../common/src/collections';
 import { traceOf, type Load, type Rendered } from '../../state';
 import { touches } from '../../syntax';
 import type { Trace } from '../../template';
-import { cached } from '../../text/cached';
 import type { Range } from '../../text/spans';
 import type { Document } from './document';
 import {

@@ -1,6 +1,6 @@
 // Finds where the loads read a file. One file can be read many times: by several includers, in each
 // environment and for each release.
-import { distinctBy } from '../../../../common/src/collections';
+import { cached, distinctBy } from '../../../../common/src/collections';
 import {
   releasePaths,
   releaseValues,
@@ -11,7 +11,6 @@ import {
   type Visit,
 } from '../../state';
 import { enclosing, isAt, pathOf, touches, type SyntaxNode } from '../../syntax';
-import { cached } from '../../text/cached';
 import { folderOf } from '../../text/paths';
 import type { Range } from '../../text/spans';
 import type { EntryFile } from '../../workspace';

@@ -1,7 +1,6 @@
 // Finds references to files and local charts, and makes the document's links of them.
-import { distinctBy } from '../../../../common/src/collections';
+import { cached, distinctBy } from '../../../../common/src/collections';
 import { localChart, releasePaths, stateFilesIn } from '../../state';
-import { cached } from '../../text/cached';
 import { folderOf, resolvePath } from '../../text/paths';
 import { placeKey, type Span } from '../../text/spans';
 import type { Snapshot } from '../../workspace';

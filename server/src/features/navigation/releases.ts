@@ -1,8 +1,8 @@
 // Finds references to releases, in `needs` and in selectors.
+import { cached } from '../../../../common/src/collections';
 import { parseSelector } from '../../../../common/src/selectors';
 import type { LoadedRelease, State } from '../../state';
 import { childOf, type SyntaxNode } from '../../syntax';
-import { cached } from '../../text/cached';
 import { placeKey, type Span } from '../../text/spans';
 import type { Snapshot } from '../../workspace';
 import { syntaxIn } from '../documents/document';

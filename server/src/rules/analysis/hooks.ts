@@ -1,10 +1,10 @@
 // Finds the hooks that a run fires, and the faults in their templates. helmfile renders a hook's
 // command and arguments only when the hook fires, so no load meets those faults.
+import { cached } from '../../../../common/src/collections';
 import { unknownConditionOnItem, type LoadedHook, type State, type Written } from '../../state';
 import { hookEvents } from '../../state/schema';
 import { hasAction } from '../../syntax';
 import { parse, render, Struct, Unknown, type TemplateHost, type Value } from '../../template';
-import { cached } from '../../text/cached';
 import { sourceOf, type FaultOwner, type FaultWithOwner, type RuleContext } from '../core/context';
 
 export const topLevelEvents = ['prepare', 'cleanup'];

@@ -1,8 +1,8 @@
 // Decides whether a value is really missing, and looks for it in the places where people wrongly
 // expect it to count.
+import { cached } from '../../../../common/src/collections';
 import { unknownContentOf, load, placeOf, type Load, type State, type Visit } from '../../state';
 import type { Value, ValueMap } from '../../template';
-import { cached } from '../../text/cached';
 import type { Span } from '../../text/spans';
 import { entryOf, type YamlNode } from '../../yaml';
 import type { RuleContext, FaultWithOwner } from '../core/context';

@@ -1,9 +1,10 @@
 // What a rule is given: one load, with its faults and releases indexed for the rules' questions.
 import { posix } from 'node:path';
+import { cached } from '../../../../common/src/collections';
 import { matchSelectors, parseSelectors, type Selector } from '../../../../common/src/selectors';
 import {
   localChart,
-  releaseFindings,
+  releaseLoadNotes,
   type Fault,
   type Load,
   type LocalChart,
@@ -14,7 +15,6 @@ import {
   type Visit,
 } from '../../state';
 import type { Piece, Rendering } from '../../template';
-import { cached } from '../../text/cached';
 import type { Span } from '../../text/spans';
 
 export interface DiagnoseOptions {
@@ -84,7 +84,7 @@ export class RuleContext {
     for (const { release, visit } of this.deployed) {
       // Without its name, a release's templated paths would lead nowhere.
       if (!release.name.value || !mayHaveValuesFaults(release)) continue;
-      const values = releaseFindings(this.load, visit.state, release, isOfInterest);
+      const values = releaseLoadNotes(this.load, visit.state, release, isOfInterest);
       this.values.push(values);
       for (const fault of values.faults) this.addFault({ fault, visit, release });
     }

@@ -28,7 +28,7 @@ const slice = 10;
  */
 const firstSearch = 30;
 /** If the other environments take longer than this, the selected one is published without them. */
-const worthTwoSteps = 25;
+const publishEarlyAfter = 25;
 /**
  * How long the check pauses, so that the completion request after a keystroke does not queue behind
  * another load.
@@ -42,7 +42,7 @@ export class BackgroundChecker {
   private running: Promise<void> | undefined;
   private isOutdated = false;
   private isStopped = false;
-  private restDuration = 0;
+  private otherEnvironmentsTook = 0;
   /** The search that has already had its longer first turn. */
   private searched: Discovery | undefined;
   private pausing: AbortController | undefined;
@@ -93,7 +93,7 @@ export class BackgroundChecker {
         this.searched = workspace.discovery;
         if (workspace.search(searchTime) || this.isOutdated) {
           await this.check();
-          // Reading or writing a message takes several turns, and each would wait for a slice.
+          // An LSP message takes several turns of the event loop, and each would wait for a slice.
           if (!workspace.discovery.isDone && !this.isOutdated) await this.pause();
         }
       } catch (error) {
@@ -107,7 +107,7 @@ export class BackgroundChecker {
   private async check(): Promise<void> {
     this.isOutdated = false;
     const isAbandoned = () => this.isOutdated || this.isStopped;
-    if (this.checkSelected() && this.restDuration > worthTwoSteps) {
+    if (this.checkSelected() && this.otherEnvironmentsTook > publishEarlyAfter) {
       this.publish(this.workspace.knownEntries);
       await this.pause();
       if (isAbandoned()) return;
@@ -128,7 +128,7 @@ export class BackgroundChecker {
       if (isAbandoned()) return;
       yielded = performance.now();
     }
-    if (hasLoaded) this.restDuration = performance.now() - start;
+    if (hasLoaded) this.otherEnvironmentsTook = performance.now() - start;
     for (const entry of this.workspace.knownEntries) {
       this.provisional.set(
         entry,

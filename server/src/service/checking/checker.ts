@@ -1,8 +1,8 @@
 // Runs the rules on the loads of a workspace. That also settles which files are entries, because
 // the files that the rules read, such as a release's values, belong to an entry too.
+import { cached } from '../../../../common/src/collections';
 import { combine, diagnose, type Diagnostic, type EnvironmentDiagnostics } from '../../rules';
 import type { Load } from '../../state';
-import { cached } from '../../text/cached';
 import type { EntryLoader } from '../../workspace/entry-loader';
 import { addIncludedPaths } from '../../workspace/included-paths';
 import type { Workspace } from '../../workspace/workspace';
@@ -55,7 +55,7 @@ export class Checker {
       } catch (error) {
         this.onError(error);
       }
-      entry.forgetFormerTexts();
+      entry.forgetFormerReads();
       for (const other of entries.keys()) {
         // Opening a file makes it an orphan at most, and that must not take a real entry away.
         const mayReplace = other !== entry && (other.orphan || !entry.orphan);

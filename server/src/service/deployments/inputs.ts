@@ -32,7 +32,7 @@ export function inputsOf(
 ): Pick<Deployment, 'inputs' | 'fingerprint'> {
   const { files } = load.options;
   const charts = new Set<string>();
-  const paths = new Set(entry.textsIn(load.environment));
+  const paths = new Set(entry.filesReadIn(load.environment));
   for (const { state } of load.visits) {
     const references = [...state.valuesPaths];
     for (const release of state.releases) {

@@ -1,4 +1,5 @@
 // Answers the client's requests for deployments and selections, and caches the answers.
+import { cached } from '../../../../common/src/collections';
 import type {
   Deployment,
   DeploymentParams,
@@ -7,7 +8,6 @@ import type {
   SelectParams,
 } from '../../../../common/src/protocol';
 import { selectReleases, type Load } from '../../state';
-import { cached } from '../../text/cached';
 import type { Workspace } from '../../workspace/workspace';
 import type { Checker } from '../checking/checker';
 import { describeLoad } from './describe-load';

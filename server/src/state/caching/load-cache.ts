@@ -19,9 +19,9 @@ export interface EnvironmentCache {
   readonly signature: string;
   /** The last finished load. */
   load?: CachedWork;
-  /** The results of `releaseValues` and `releaseFindings`, each by the release's key. */
+  /** The results of `releaseValues` and `releaseLoadNotes`, each by the release's key. */
   readonly releaseValues: Map<string, CachedWork>;
-  readonly releaseFindings: Map<string, CachedWork>;
+  readonly releaseLoadNotes: Map<string, CachedWork>;
 }
 
 interface CachedResult {

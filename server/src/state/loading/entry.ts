@@ -3,7 +3,7 @@ import { compareText, type ValueMap } from '../../template';
 import { resolvePath } from '../../text/paths';
 import { parseYaml } from '../../yaml';
 import { WrittenText, type EnvironmentScope, type Files } from '../model';
-import type { Findings } from '../sources/findings';
+import type { LoadNotes } from '../sources/load-notes';
 import type { Reader } from '../sources/reader';
 import { parseRemote } from '../sources/remote';
 import { commandLineValues } from '../values/assignments';
@@ -50,9 +50,9 @@ export function stateFilesIn(files: Files, folder: string): string[] {
     .map((name) => resolvePath(folder, name));
 }
 
-/** The `--state-values-*` flags, for an entry file whose relative paths start from `findings.folder`. */
-export function commandLineScope(findings: Findings, file: string): EnvironmentScope | undefined {
-  const { reader } = findings;
+/** The `--state-values-*` flags, for an entry file whose relative paths start from `notes.folder`. */
+export function commandLineScope(notes: LoadNotes, file: string): EnvironmentScope | undefined {
+  const { reader } = notes;
   const { environment, stateValuesFiles, stateValuesSet, stateValuesSetString } = reader.settings;
   if (stateValuesFiles.length + stateValuesSet.length + stateValuesSetString.length === 0) {
     return undefined;
@@ -68,6 +68,6 @@ export function commandLineScope(findings: Findings, file: string): EnvironmentS
   const paths = node ? stateValuesFiles.map((path) => new WrittenText(path, node)) : [];
   const entries = paths.map((path) => ({ kind: 'path', path }) as const);
   const scope = emptyScope(environment);
-  const values = loadValuesList(findings, entries, { role: 'state-values', scope });
+  const values = loadValuesList(notes, entries, { role: 'state-values', scope });
   return { ...scope, values, overrides };
 }

@@ -14,7 +14,7 @@ import {
 import { unknownContentOf, unknownConditionOnItem } from '../model/marks';
 import { listIn, valuesEntry, type Spec } from '../model/spec';
 import { readBool } from '../schema';
-import type { Findings } from '../sources/findings';
+import type { LoadNotes } from '../sources/load-notes';
 import { unknownContentOfPath, resolveReference } from '../sources/references';
 import { emptyScope } from '../values/scope';
 import { loadValuesList, overUnknownLayer } from './state-values';
@@ -23,35 +23,33 @@ import { loadValuesList, overUnknownLayer } from './state-values';
 export type Expansions = Map<YamlNode, PathReference>;
 
 /** Resolves a part's paths under that part's own `missingFileHandler`. */
-export function expandIncludes(findings: Findings, spec: Spec, expansions: Expansions): void {
+export function expandIncludes(notes: LoadNotes, spec: Spec, expansions: Expansions): void {
   const handler = writtenValue(spec.fields.get('missingFileHandler'));
   const items = listIn(spec, 'helmfiles');
   let isEmpty = true;
   for (const node of items) {
     const reference =
       expansions.get(node) ??
-      findings.under(unknownConditionOnItem(node), () => expand(findings, node, handler));
+      notes.under(unknownConditionOnItem(node), () => expand(notes, node, handler));
     if (!reference) continue;
     expansions.set(node, reference);
     const unknownContent = unknownContentOfPath(reference, handler);
-    if (unknownContent) findings.noteUnknownContent(unknownContent);
+    if (unknownContent) notes.noteUnknownContent(unknownContent);
     isEmpty &&= reference.files.length === 0 && !reference.unknown;
   }
   // Entries that match nothing are dropped first, and an empty list replaces no earlier one.
   if (isEmpty) spec.lists.delete('helmfiles');
 }
 
-export function readIncludes(findings: Findings, spec: Spec, expansions: Expansions): Include[] {
+export function readIncludes(notes: LoadNotes, spec: Spec, expansions: Expansions): Include[] {
   return listIn(spec, 'helmfiles').flatMap((node) => {
     const reference = expansions.get(node);
     if (!reference) return [];
-    return [
-      findings.under(unknownConditionOnItem(node), () => readInclude(findings, node, reference)),
-    ];
+    return [notes.under(unknownConditionOnItem(node), () => readInclude(notes, node, reference))];
   });
 }
 
-function expand(findings: Findings, node: YamlNode, handler: Written<string> | undefined) {
+function expand(notes: LoadNotes, node: YamlNode, handler: Written<string> | undefined) {
   const unknownContent = unknownContentOf(node, 'path');
   // helmfile takes a number or a boolean for an empty path.
   const written =
@@ -62,23 +60,23 @@ function expand(findings: Findings, node: YamlNode, handler: Written<string> | u
   const selectors = entryOf(node, 'selectors');
   if (node.kind === 'list') return undefined;
   if (path.value === '' && selectors?.value.kind === 'list') {
-    findings.report(selectors.key.origin, { kind: 'selectors-without-path' });
+    notes.report(selectors.key.origin, { kind: 'selectors-without-path' });
     return undefined;
   }
-  return resolveReference(findings, 'helmfile', path, handler);
+  return resolveReference(notes, 'helmfile', path, handler);
 }
 
-function readInclude(findings: Findings, node: YamlNode, reference: PathReference): Include {
+function readInclude(notes: LoadNotes, node: YamlNode, reference: PathReference): Include {
   const selectors = readSelectors(node);
   const inherited = entryOf(node, 'selectorsInherited');
   const selectorsInherited = readBool(inherited?.value) ?? false;
   if (inherited && selectorsInherited && selectors?.some(({ unknown }) => !unknown)) {
-    findings.report(inherited.key.origin, { kind: 'selectors-with-inherited' });
+    notes.report(inherited.key.origin, { kind: 'selectors-with-inherited' });
   }
-  for (const selector of selectors ?? []) checkSelector(findings, selector);
+  for (const selector of selectors ?? []) checkSelector(notes, selector);
 
-  const [givenValues, faults] = findings.watch(() =>
-    reference.files.length > 0 ? loadGivenValues(findings, node) : undefined,
+  const [givenValues, faults] = notes.watch(() =>
+    reference.files.length > 0 ? loadGivenValues(notes, node) : undefined,
   );
   return {
     node,
@@ -106,7 +104,7 @@ function readSelectors(node: YamlNode): Written<string>[] | undefined {
   });
 }
 
-function checkSelector(findings: Findings, selector: Written<string>): void {
+function checkSelector(notes: LoadNotes, selector: Written<string>): void {
   if (selector.unknown) return;
   const { origin, value } = selector;
   const quotes = selector.node.kind === 'scalar' && selector.node.style !== 'plain' ? 1 : 0;
@@ -115,15 +113,15 @@ function checkSelector(findings: Findings, selector: Written<string>): void {
     const start = origin.start + quotes;
     const term = { ...origin, start: start + error.start, end: start + error.end };
     const place = isVerbatim && error.end > error.start ? term : origin;
-    findings.report(place, { kind: 'selector-syntax', selector: value, error });
+    notes.report(place, { kind: 'selector-syntax', selector: value, error });
   }
 }
 
-function loadGivenValues(findings: Findings, node: YamlNode) {
+function loadGivenValues(notes: LoadNotes, node: YamlNode) {
   const entries = itemsOf(node, 'values').map(valuesEntry);
   const unknownContent = node.kind === 'map' ? unknownContentOf(node, 'values') : undefined;
   if (entries.length === 0 && !unknownContent) return undefined;
-  const scope = emptyScope(findings.reader.settings.environment);
-  const values = loadValuesList(findings, entries, { role: 'helmfile-values', scope });
-  return overUnknownLayer(findings, values, unknownContent);
+  const scope = emptyScope(notes.reader.settings.environment);
+  const values = loadValuesList(notes, entries, { role: 'helmfile-values', scope });
+  return overUnknownLayer(notes, values, unknownContent);
 }

@@ -15,7 +15,7 @@ import type {
   Written,
 } from '../model';
 import type { LoadOptions } from '../model/options';
-import { Findings, isLimit } from '../sources/findings';
+import { LoadNotes, isLimit } from '../sources/load-notes';
 import { Reader } from '../sources/reader';
 import { emptyScope } from '../values/scope';
 import { scopeInputs } from '../values/template-data';
@@ -153,9 +153,9 @@ class Walk {
   }
 
   private scopeFromFlags(file: string, cwd: string): EnvironmentScope | undefined {
-    const findings = new Findings(this.reader, cwd);
-    const scope = commandLineScope(findings, file);
-    this.faults.push(...findings.faults);
+    const notes = new LoadNotes(this.reader, cwd);
+    const scope = commandLineScope(notes, file);
+    this.faults.push(...notes.faults);
     return scope;
   }
 
@@ -209,7 +209,7 @@ class Walk {
 
 function forgetGoneReleases({ cache }: Reader, { visits }: Tree): void {
   const count = visits.reduce((sum, { state }) => sum + state.releases.length, 0);
-  for (const table of [cache.releaseValues, cache.releaseFindings]) {
+  for (const table of [cache.releaseValues, cache.releaseLoadNotes]) {
     if (table.size <= count) continue;
     const live = new Set(visits.flatMap(({ state }) => state.releases.map(({ key }) => key)));
     for (const key of table.keys()) if (!live.has(key)) table.delete(key);

@@ -9,10 +9,10 @@ import { markUnknownContent, unknownAt } from '../model/marks';
 import type { Settings } from '../model/options';
 import { checkSchema, type SchemaFault } from '../schema';
 import { markBrokenPieces } from '../sources/broken-syntax';
-import type { Findings } from '../sources/findings';
+import type { LoadNotes } from '../sources/load-notes';
 import { parsePlain, parseRendered, type ParsedSource } from '../sources/parse';
+import type { PartText } from '../sources/raw-text';
 import { parseTemplate, FolderRenderer } from '../sources/rendering';
-import type { PartText } from '../sources/text-checks';
 import { mergedValues } from '../values/scope';
 import { scopeInputs, stateData } from '../values/template-data';
 
@@ -29,13 +29,13 @@ function isRendered(file: string, settings: Settings): boolean {
 }
 
 export function readPart(
-  findings: Findings,
+  notes: LoadNotes,
   file: string,
   slice: PartText,
   scope: EnvironmentScope,
   options?: RenderOptions,
 ): ParsedSource {
-  const { reader, folder } = findings;
+  const { reader, folder } = notes;
   const { settings } = reader;
   const { index, start, text } = slice;
   if (!isRendered(file, settings) || !hasActions(text)) {

@@ -22,15 +22,15 @@ import {
   readSpec,
   type Spec,
 } from '../model/spec';
-import { Findings } from '../sources/findings';
-import { unknownContentOfPath, readText, resolveReference } from '../sources/references';
+import { LoadNotes } from '../sources/load-notes';
 import {
   checkText,
   encodingFaults,
   firstLine,
   splitParts,
   type PartText,
-} from '../sources/text-checks';
+} from '../sources/raw-text';
+import { unknownContentOfPath, readText, resolveReference } from '../sources/references';
 import { emptyScope, findClash, layerScopes, overrideScope, reparsed } from '../values/scope';
 import { expandIncludes, type Expansions } from './includes';
 import { readPart } from './parts';
@@ -53,7 +53,7 @@ export interface LoadedFile {
 }
 
 interface StateFileContext {
-  readonly findings: Findings;
+  readonly notes: LoadNotes;
   readonly expansions: Expansions;
   /** The values from the includer or the command line. They beat all that the file declares. */
   readonly given?: EnvironmentScope;
@@ -72,9 +72,9 @@ export function loadStateFile(
   file: string,
   content: FileText,
 ): LoadedFile {
-  const { findings, given, inherited, base } = context;
-  const { environment } = findings.reader.settings;
-  checkRawText(findings, file, content);
+  const { notes, given, inherited, base } = context;
+  const { environment } = notes.reader.settings;
+  checkRawText(notes, file, content);
 
   const spec = emptySpec();
   let scope = inherited ?? emptyScope(environment);
@@ -86,16 +86,16 @@ export function loadStateFile(
     !unknownContentIn(spec, 'environments');
 
   for (const slice of splitParts(content.text)) {
-    if (findings.isOverLimit || findings.parts.length >= mostParts) {
+    if (notes.isOverLimit || notes.parts.length >= mostParts) {
       const origin = base ?? { file, start: slice.start, end: slice.start };
       const what = 'parts in a state file and its bases';
-      if (!findings.isOverLimit) findings.report(origin, { kind: 'limit', what, limit: mostParts });
+      if (!notes.isOverLimit) notes.report(origin, { kind: 'limit', what, limit: mostParts });
       spec.unknownContent.set(anyKey, unknownAt('fault', origin));
       break;
     }
     const part = loadPart(context, file, slice, reparsed(layerScopes(scope, given)));
-    findings.addAll(encodingFaults(part.source, content, 'state'));
-    mergePart(spec, part.spec, findings.lostOverrides);
+    notes.addAll(encodingFaults(part.source, content, 'state'));
+    mergePart(spec, part.spec, notes.lostOverrides);
     lastScope = part.scope;
     scope = slice.index === 0 ? part.scope : overrideScope(scope, part.scope);
 
@@ -110,17 +110,17 @@ export function loadStateFile(
   return { spec, scope, lastScope, skipped: { reason: 'no-environments', origin } };
 }
 
-function checkRawText(findings: Findings, file: string, content: FileText): void {
-  const { isVersion0, rendersYaml } = findings.reader.settings;
+function checkRawText(notes: LoadNotes, file: string, content: FileText): void {
+  const { isVersion0, rendersYaml } = notes.reader.settings;
   for (const [origin, detail] of checkText(file, content)) {
     const isNew = isVersion0 && detail.kind !== 'no-top-level-key';
-    findings.report(origin, detail, isNew ? 'nothing' : 'list');
+    notes.report(origin, detail, isNew ? 'nothing' : 'list');
   }
   const [action] =
     isVersion0 && !rendersYaml && !isTemplateName(file) ? firstActions(content.text) : [];
   if (action) {
     const origin = { file, start: action.start, end: action.end };
-    findings.report(origin, { kind: 'template-in-plain-yaml', use: 'state' }, 'nothing');
+    notes.report(origin, { kind: 'template-in-plain-yaml', use: 'state' }, 'nothing');
   }
 }
 
@@ -131,11 +131,11 @@ function loadPart(
   slice: PartText,
   before: EnvironmentScope,
 ) {
-  const { reader, folder } = context.findings;
+  const { reader, folder } = context.notes;
   let seen = before;
   if (reader.settings.isVersion0 && /^(environments|values|bases):/m.test(slice.text)) {
-    const findings = new Findings(reader, folder);
-    const scratch = { ...context, findings, expansions: new Map(), isFirstPass: true };
+    const notes = new LoadNotes(reader, folder);
+    const scratch = { ...context, notes, expansions: new Map(), isFirstPass: true };
     seen = evaluatePart(scratch, file, slice, before, before).scope;
   }
   return evaluatePart(context, file, slice, seen, before);
@@ -152,36 +152,36 @@ function evaluatePart(
   seen: EnvironmentScope,
   before: EnvironmentScope,
 ) {
-  const { findings, given, base } = context;
-  const { source, faults, brokenSyntax } = readPart(findings, file, slice, seen, {
+  const { notes, given, base } = context;
+  const { source, faults, brokenSyntax } = readPart(notes, file, slice, seen, {
     lenient: context.isFirstPass,
   });
-  findings.parts.push({ ...source, base });
-  findings.addAll(faults);
+  notes.parts.push({ ...source, base });
+  notes.addAll(faults);
 
   const own = emptySpec();
   for (const document of source.documents) {
-    const spec = readSpec(document, findings.reader.settings.isVersion0);
-    mergeDocument(own, spec, findings.lostOverrides);
+    const spec = readSpec(document, notes.reader.settings.isVersion0);
+    mergeDocument(own, spec, notes.lostOverrides);
   }
-  dropLongLists(findings, own);
+  dropLongLists(notes, own);
   if (brokenSyntax) own.unknownContent.set(anyKey, brokenSyntax.unknown);
 
   const spec = withBases(context, own, before);
-  const scope = loadScope(findings, spec, before, given);
-  expandIncludes(findings, spec, context.expansions);
+  const scope = loadScope(notes, spec, before, given);
+  expandIncludes(notes, spec, context.expansions);
   return { source, spec, scope };
 }
 
 function withBases(context: StateFileContext, own: Spec, scope: EnvironmentScope): Spec {
-  const { findings } = context;
+  const { notes } = context;
   const paths = writtenItems(listIn(own, 'bases'));
   const key = own.lists.get('bases')?.key;
   const unlisted = own.unknownContent.get('bases');
   if (unlisted) own.unknownContent.set(anyKey, unlisted);
   if (!key) return own;
   if (context.base) {
-    findings.report(key.origin, { kind: 'nested-base' });
+    notes.report(key.origin, { kind: 'nested-base' });
     own.unknownContent.set(anyKey, unknownAt('fault', key.origin));
     return own;
   }
@@ -189,27 +189,27 @@ function withBases(context: StateFileContext, own: Spec, scope: EnvironmentScope
   const spec = emptySpec();
   let merged: EnvironmentScope | undefined;
   for (const path of paths) {
-    if (findings.isOverLimit) break;
+    if (notes.isOverLimit) break;
     const unknownCondition = unknownConditionOnItem(path.node);
-    const layer = findings.under(unknownCondition, () => loadBase(context, path, scope));
+    const layer = notes.under(unknownCondition, () => loadBase(context, path, scope));
     if (!(layer instanceof Unknown)) {
-      mergeLayer(spec, layer.spec, findings.lostOverrides);
-      dropLongLists(findings, spec);
+      mergeLayer(spec, layer.spec, notes.lostOverrides);
+      dropLongLists(notes, spec);
       const clash = merged && !unknownCondition ? findClash(merged, layer.scope) : undefined;
-      if (clash) findings.report(clash.origin ?? path.origin, clash.detail);
+      if (clash) notes.report(clash.origin ?? path.origin, clash.detail);
       merged = merged ? overrideScope(merged, layer.scope) : layer.scope;
     }
     const unknown = layer instanceof Unknown ? layer : unknownCondition;
     if (unknown) spec.unknownContent.set(anyKey, unknown).set('bases', unknown);
   }
-  mergeLayer(spec, own, findings.lostOverrides);
+  mergeLayer(spec, own, notes.lostOverrides);
   return spec;
 }
 
-function dropLongLists(findings: Findings, spec: Spec): void {
+function dropLongLists(notes: LoadNotes, spec: Spec): void {
   for (const [name, { key, items }] of spec.lists) {
     if (items.length <= mostItems) continue;
-    findings.report(key.origin, { kind: 'limit', what: `items in \`${name}\``, limit: mostItems });
+    notes.report(key.origin, { kind: 'limit', what: `items in \`${name}\``, limit: mostItems });
     spec.lists.delete(name);
     spec.unknownContent.set(anyKey, unknownAt('fault', key.origin));
   }
@@ -220,11 +220,11 @@ function loadBase(
   path: Written<string>,
   inherited: EnvironmentScope,
 ): LoadedFile | Unknown {
-  const { findings } = context;
-  const reference = resolveReference(findings, 'base', path);
+  const { notes } = context;
+  const reference = resolveReference(notes, 'base', path);
   const [file] = reference.files;
   if (file === undefined) return unknownContentOfPath(reference) ?? unknownAt('fault', path.origin);
-  const content = readText(findings, file, path.origin);
+  const content = readText(notes, file, path.origin);
   if (content instanceof Unknown) return content;
   const baseContext = { ...context, given: undefined, inherited, base: path.origin };
   return loadStateFile(baseContext, file, content);

@@ -16,7 +16,7 @@ import {
   type Spec,
 } from '../model/spec';
 import { mergeStrategies } from '../schema';
-import type { Findings } from '../sources/findings';
+import type { LoadNotes } from '../sources/load-notes';
 import { unknownContentOfPath, resolveReference } from '../sources/references';
 import { loadHclFile, loadSecrets, loadValuesFile, unknownLayer } from '../sources/values-files';
 import { inlineValues } from '../values/convert';
@@ -39,7 +39,7 @@ interface ListOptions {
 
 /** The scope after one part, from the one that it saw. `given` beats what the part declares. */
 export function loadScope(
-  findings: Findings,
+  notes: LoadNotes,
   spec: Spec,
   seen: EnvironmentScope,
   given?: EnvironmentScope,
@@ -48,44 +48,44 @@ export function loadScope(
   const own = {
     ...emptyScope(seen.name),
     kubeContext: environment?.kubeContext?.value ?? '',
-    values: environment ? loadEnvironment(findings, spec, environment, seen) : noValues,
+    values: environment ? loadEnvironment(notes, spec, environment, seen) : noValues,
   };
   const isOpen = environment
     ? spec.unknownContent.get('bases')
     : unknownContentIn(spec, 'environments');
-  own.values = overUnknownLayer(findings, own.values, environment?.unknownContent ?? isOpen);
+  own.values = overUnknownLayer(notes, own.values, environment?.unknownContent ?? isOpen);
   const scope = layerScopes(layerScopes(seen, own), given);
 
   const entries = listIn(spec, 'values').map(valuesEntry);
-  const defaults = loadValuesList(findings, entries, { role: 'state-values', scope: seen });
-  const upper = overUnknownLayer(findings, defaults, unknownContentIn(spec, 'values'));
+  const defaults = loadValuesList(notes, entries, { role: 'state-values', scope: seen });
+  const upper = overUnknownLayer(notes, defaults, unknownContentIn(spec, 'values'));
   return { ...scope, defaults: override(scope.defaults, upper) };
 }
 
 export function loadValuesList(
-  findings: Findings,
+  notes: LoadNotes,
   entries: readonly ValuesEntry[],
   { role, scope, handler, isFallback }: ListOptions,
 ): ValueMap {
-  const stack = new (isFallback ? FallbackStack : OverrideStack)(findings.reader);
+  const stack = new (isFallback ? FallbackStack : OverrideStack)(notes.reader);
   const add = (values: ValueMap, unknownCondition?: Unknown) =>
     stack.add(unknownCondition ? withUnknownEntries(values, unknownCondition) : values);
   const hclLayers: ValueMap[] = [];
 
   const addPath = (path: Written<string>, unknownCondition: Unknown | undefined) => {
-    const reference = resolveReference(findings, role, path, handler);
+    const reference = resolveReference(notes, role, path, handler);
     const unknownContent = unknownContentOfPath(reference, handler);
     if (unknownContent && (reference.unknown || !unknownCondition))
-      add(unknownLayer(findings.reader, unknownContent));
+      add(unknownLayer(notes.reader, unknownContent));
     for (const file of reference.files) {
       if (file.endsWith('.hcl')) {
-        hclLayers.push(loadHclFile(findings, file, path.origin));
+        hclLayers.push(loadHclFile(notes, file, path.origin));
         continue;
       }
       const seen = stack.seenByFile(mergedValues(scope));
       const data = () => stateData(scope, seen, '');
       const input = { use: 'state-values', seen, inputs: () => scopeInputs(scope), data } as const;
-      const values = loadValuesFile(findings, file, () => path.origin, input);
+      const values = loadValuesFile(notes, file, () => path.origin, input);
       add(values, unknownCondition);
     }
   };
@@ -94,14 +94,14 @@ export function loadValuesList(
     const node = entry.kind === 'path' ? entry.path.node : entry.node;
     if (isFallback && index === mostFallbacks) {
       const what = 'items of `values` under `fallback`';
-      findings.report(node.origin, { kind: 'limit', what, limit: mostFallbacks });
+      notes.report(node.origin, { kind: 'limit', what, limit: mostFallbacks });
       break;
     }
     const unknownCondition = unknownConditionOnItem(node);
-    findings.under(unknownCondition, () => {
+    notes.under(unknownCondition, () => {
       if (entry.kind === 'path') return addPath(entry.path, unknownCondition);
       const { values, faults } = inlineValues(entry.node, 'state-values');
-      findings.addAll(faults);
+      notes.addAll(faults);
       add(values, unknownCondition);
     });
   }
@@ -110,21 +110,21 @@ export function loadValuesList(
 }
 
 function loadEnvironment(
-  findings: Findings,
+  notes: LoadNotes,
   spec: Spec,
   environment: EnvironmentSpec,
   scope: EnvironmentScope,
 ) {
   const { mergeStrategy: strategy, missingFileHandler: handler } = environment;
-  if (strategy?.value) findings.checkChoice('mergeStrategy', strategy, mergeStrategies);
+  if (strategy?.value) notes.checkChoice('mergeStrategy', strategy, mergeStrategies);
   const isFallback = strategy?.value === 'fallback';
   const options = { role: 'environment-values', scope, handler, isFallback } as const;
-  let values = loadValuesList(findings, environment.values, options);
+  let values = loadValuesList(notes, environment.values, options);
 
   const secretsHandler = handler ?? writtenValue(spec.fields.get('missingFileHandler'));
   for (const path of environment.secrets) {
-    const layers = findings.under(unknownConditionOnItem(path.node), () =>
-      loadSecrets(findings, 'environment-secrets', path, secretsHandler),
+    const layers = notes.under(unknownConditionOnItem(path.node), () =>
+      loadSecrets(notes, 'environment-secrets', path, secretsHandler),
     );
     values = layers.reduce(override, values);
   }
@@ -133,9 +133,9 @@ function loadEnvironment(
 
 /** Puts a layer of which nothing is known beneath the values. */
 export function overUnknownLayer(
-  findings: Findings,
+  notes: LoadNotes,
   values: ValueMap,
   unknown: Unknown | undefined,
 ): ValueMap {
-  return unknown ? override(unknownLayer(findings.reader, unknown), values) : values;
+  return unknown ? override(unknownLayer(notes.reader, unknown), values) : values;
 }

@@ -26,7 +26,7 @@ import { Lock } from '../releases/lock';
 import { resolveNeeds, type UnresolvedRelease } from '../releases/needs';
 import { buildRelease, readHooks, type ReleaseContext } from '../releases/release';
 import { readBool } from '../schema';
-import { Findings } from '../sources/findings';
+import { LoadNotes } from '../sources/load-notes';
 import type { Reader } from '../sources/reader';
 import { readText } from '../sources/references';
 import { emptyScope, mergedValues } from '../values/scope';
@@ -49,44 +49,44 @@ const specs = new WeakMap<State, Spec>();
 
 export function loadState(reader: Reader, request: StateRequest): State {
   const { key, file, cwd, given, inheritedSections, unknownCondition } = request;
-  const findings = new Findings(reader, folderOf(file), unknownCondition ? 'nothing' : 'list');
+  const notes = new LoadNotes(reader, folderOf(file), unknownCondition ? 'nothing' : 'list');
   const expansions: Expansions = new Map();
-  const content = readText(findings, file, request.namedAt());
+  const content = readText(notes, file, request.namedAt());
   const inherited = inheritedSections?.sections.includes('environments')
     ? inheritedSections.parent.scope
     : undefined;
   const { spec, scope, lastScope, skipped } =
     content instanceof Unknown
       ? unreadable(reader, content)
-      : loadStateFile({ findings, expansions, given, inherited }, file, content);
+      : loadStateFile({ notes, expansions, given, inherited }, file, content);
 
   const parentSpec = inheritedSections && specs.get(inheritedSections.parent);
   if (parentSpec) inheritSections(spec, parentSpec, inheritedSections.sections);
   if (skipped) for (const name of ['releases', 'helmfiles']) spec.lists.delete(name);
   for (const name of skipped ? [] : ['releases', 'helmfiles', 'bases']) {
     const unknownContent = unknownContentIn(spec, name);
-    if (unknownContent) findings.noteUnknownContent(unknownContent);
+    if (unknownContent) notes.noteUnknownContent(unknownContent);
   }
 
   const values = mergedValues(lastScope);
-  const overrides = overridesOf(findings, spec, skipped === undefined);
+  const overrides = overridesOf(notes, spec, skipped === undefined);
   const repositories = listIn(spec, 'repositories').map(readRepository);
-  const includes = readIncludes(findings, spec, expansions);
-  const inheritance = new Inheritance(findings, spec);
+  const includes = readIncludes(notes, spec, expansions);
+  const inheritance = new Inheritance(notes, spec);
   const lockPath = writtenValue(spec.fields.get('lockFilePath'));
-  const lock = new Lock(findings, file, lockPath, repositories);
-  const shared = { findings, inheritance, lock, unknownCondition, ...overrides };
+  const lock = new Lock(notes, file, lockPath, repositories);
+  const shared = { notes, inheritance, lock, unknownCondition, ...overrides };
   const releases = buildReleases(spec, scope, values, shared, key);
 
-  const references = uniqueBy(findings.references, ({ path }) => path.node);
+  const references = uniqueBy(notes.references, ({ path }) => path.node);
   const state: State = {
     key,
     file,
-    folder: findings.folder,
+    folder: notes.folder,
     cwd,
     skipped,
-    incomplete: findings.incomplete || spec.unknownContent.has('repositories'),
-    parts: findings.parts,
+    incomplete: notes.incomplete || spec.unknownContent.has('repositories'),
+    parts: notes.parts,
     bases: references.filter(({ role }) => role === 'base'),
     environment: scope.name,
     environments: spec.environments,
@@ -94,7 +94,7 @@ export function loadState(reader: Reader, request: StateRequest): State {
     values,
     givenValues: given && mergedValues(given),
     valuesPaths: references.filter(({ role }) => role !== 'base' && role !== 'helmfile'),
-    valuesFiles: uniqueBy(findings.valuesFiles, ({ span }) => span.file),
+    valuesFiles: uniqueBy(notes.valuesFiles, ({ span }) => span.file),
     fields: spec.fields,
     helmDefaults: spec.helmDefaults.fields,
     helmArgs: writtenItems(listIn(spec.helmDefaults, 'args')).map(({ value }) => value),
@@ -107,9 +107,9 @@ export function loadState(reader: Reader, request: StateRequest): State {
     includes,
     releases,
     lockFile: lock.file,
-    lostOverrides: findings.lostOverrides,
-    faults: findings.faults,
-    unknownContent: findings.unknownContent,
+    lostOverrides: notes.lostOverrides,
+    faults: notes.faults,
+    unknownContent: notes.unknownContent,
   };
   specs.set(state, spec);
   return state;
@@ -117,7 +117,7 @@ export function loadState(reader: Reader, request: StateRequest): State {
 
 type Shared = Pick<
   ReleaseContext,
-  'findings' | 'inheritance' | 'lock' | 'unknownCondition' | 'namespace' | 'kubeContext'
+  'notes' | 'inheritance' | 'lock' | 'unknownCondition' | 'namespace' | 'kubeContext'
 >;
 
 function buildReleases(
@@ -127,10 +127,10 @@ function buildReleases(
   shared: Shared,
   stateKey: string,
 ): LoadedRelease[] {
-  const { findings } = shared;
+  const { notes } = shared;
   const items = listIn(spec, 'releases');
   if (items.length === 0) return [];
-  const { kubeContext: flag } = findings.reader.settings;
+  const { kubeContext: flag } = notes.reader.settings;
   const overrides = {
     namespace: rawText(shared.namespace),
     kubeContext: rawText(shared.kubeContext),
@@ -140,7 +140,7 @@ function buildReleases(
   const counts = new Map<string, number>();
   const context: ReleaseContext = {
     ...shared,
-    renderer: new FieldRenderer(findings, scope, values, overrides),
+    renderer: new FieldRenderer(notes, scope, values, overrides),
     commonLabels: spec.commonLabels,
     unknownLabels: spec.unknownContent.get('commonLabels'),
     defaultContext: flag
@@ -159,12 +159,12 @@ function buildReleases(
     const unknownContent = unknownContentOf(node, anyKey);
     const build = () => buildRelease(context, node);
     if (node.kind !== 'map') {
-      if (unknownContent) findings.noteUnknownContent(unknownContent);
+      if (unknownContent) notes.noteUnknownContent(unknownContent);
       isComplete &&= !unknownContent;
-    } else if (unknownContent?.kind === 'broken-file') unresolved.push(findings.ignoring(build));
-    else unresolved.push(findings.under(unknownConditionOnItem(node), build));
+    } else if (unknownContent?.kind === 'broken-file') unresolved.push(notes.ignoring(build));
+    else unresolved.push(notes.under(unknownConditionOnItem(node), build));
   }
-  resolveNeeds(findings, unresolved, isComplete);
+  resolveNeeds(notes, unresolved, isComplete);
   return unresolved.map(({ release }) => release);
 }
 
@@ -175,13 +175,13 @@ export function numbered(counts: Map<string, number>, name: string): string {
   return count === 1 ? name : `${name}#${count}`;
 }
 
-function overridesOf(findings: Findings, spec: Spec, applies: boolean) {
+function overridesOf(notes: LoadNotes, spec: Spec, applies: boolean) {
   const read = (key: 'namespace' | 'kubeContext'): Effective => {
-    const flag = findings.reader.settings[key];
+    const flag = notes.reader.settings[key];
     const entry = spec.fields.get(key);
     const written = writtenValue(entry);
     if (applies && flag && entry && written?.value && !written.unknown) {
-      findings.report(entry.key.origin, { kind: 'flag-conflict', key });
+      notes.report(entry.key.origin, { kind: 'flag-conflict', key });
     }
     return flag ? { value: flag } : (written ?? unset);
   };

@@ -1,14 +1,14 @@
 // Evaluates a release's `condition` against the state values.
 import { OpenMap, unknownOf, type Unknown, type Value, type ValueMap } from '../../template';
 import type { ConditionProblem, Written } from '../model';
-import type { Findings } from '../sources/findings';
+import type { LoadNotes } from '../sources/load-notes';
 
 /**
  * Whether a `condition` holds. One that is reported as a fault counts as true, so that its release
  * is still checked.
  */
 export function isEnabled(
-  findings: Findings,
+  notes: LoadNotes,
   condition: Written<string> | undefined,
   values: ValueMap,
 ): boolean | Unknown {
@@ -18,7 +18,7 @@ export function isEnabled(
   const report = (problem: ConditionProblem, depth: number, map?: ValueMap) => {
     const { origin, value } = condition;
     const detail = { problem, path: keys.slice(0, depth + 1), known: [...(map?.keys() ?? [])] };
-    findings.report(origin, { kind: 'invalid-condition', condition: value, ...detail });
+    notes.report(origin, { kind: 'invalid-condition', condition: value, ...detail });
     return true;
   };
   if (keys.at(-1) !== 'enabled') return report('suffix', keys.length);

@@ -4,7 +4,7 @@ import type { Origin } from '../../text/spans';
 import type { YamlNode } from '../../yaml';
 import type { EnvironmentScope, Fault, Rendered } from '../model';
 import { markSensitive, unknownAt } from '../model/marks';
-import type { Findings } from '../sources/findings';
+import type { LoadNotes } from '../sources/load-notes';
 import { FolderRenderer } from '../sources/rendering';
 import { copyValues } from '../values/merge';
 import { releaseData, type StateOverrides, type ReleaseData } from '../values/template-data';
@@ -36,14 +36,14 @@ export class FieldRenderer {
   private isCopy = false;
 
   constructor(
-    private readonly findings: Findings,
+    private readonly notes: LoadNotes,
     private readonly scope: EnvironmentScope,
     /** What `.Values` holds. A field may change it, as with `set`, for all fields that follow. */
     public values: ValueMap,
     private readonly overrides: StateOverrides,
   ) {
-    this.renderer = new FolderRenderer(findings.reader, findings.folder);
-    findings.addAll(this.renderer.partialFaults('release-field', values));
+    this.renderer = new FolderRenderer(notes.reader, notes.folder);
+    notes.addAll(this.renderer.partialFaults('release-field', values));
   }
 
   /** Whether the text is a whole template, rather than a piece of one that spans several fields. */
@@ -57,7 +57,7 @@ export class FieldRenderer {
   /** Renders one field. The result may hold placeholders. */
   render(text: string, node: YamlNode, view: ReleaseStage): string {
     if (!hasActions(text)) return text;
-    if (this.findings.isOverLimit) return unknownAt('fault', node.origin).placeholder();
+    if (this.notes.isOverLimit) return unknownAt('fault', node.origin).placeholder();
     const field = this.field(text, node);
     let rendered = this.run(field, view);
     if (rendered.rendering.mutated && !this.isCopy) {
@@ -75,7 +75,7 @@ export class FieldRenderer {
         this.values,
         view.release.name,
       );
-      this.findings.addAll(faults.map((fault) => this.relocate(fault, field)));
+      this.notes.addAll(faults.map((fault) => this.relocate(fault, field)));
     }
     return rendered.rendering.text;
   }
@@ -117,7 +117,7 @@ export class FieldRenderer {
   }
 
   private textAt({ file, start, end }: Origin): string {
-    const content = this.findings.reader.read(file);
+    const content = this.notes.reader.read(file);
     return 'text' in content ? content.text.slice(start, end) : '';
   }
 }

@@ -20,7 +20,7 @@ import {
 } from '../model/marks';
 import { unknownContentIn, isZero, listIn, type Spec } from '../model/spec';
 import { inheritExceptions, recordAt } from '../schema';
-import type { Findings } from '../sources/findings';
+import type { LoadNotes } from '../sources/load-notes';
 
 export interface DeclaredRelease {
   readonly fields: Map<string, YamlEntry>;
@@ -84,7 +84,7 @@ export class Inheritance {
   private isOverLimit = false;
 
   constructor(
-    private readonly findings: Findings,
+    private readonly notes: LoadNotes,
     private readonly spec: Spec,
   ) {
     this.templates = new Map(
@@ -147,7 +147,7 @@ export class Inheritance {
     const declared = this.merged(template.node, referencesOf(template.node), [...path, template]);
     declared.hasTemplate = true;
     for (const exception of except) {
-      this.findings.checkChoice('except', exception, inheritExceptions);
+      this.notes.checkChoice('except', exception, inheritExceptions);
       if (exception.value === 'labels') declared.labels.clear();
       else if (inheritExceptions.includes(exception.value)) declared.lists.delete(exception.value);
     }
@@ -167,16 +167,16 @@ export class Inheritance {
       const unknownContent = unknownContentIn(this.spec, 'templates');
       if (unknownContent) return unknownContent;
       const known = [...this.templates.keys()];
-      this.findings.report(name.origin, { kind: 'unknown-template', name: name.value, known });
+      this.notes.report(name.origin, { kind: 'unknown-template', name: name.value, known });
     } else if (path.includes(template)) {
       const names = [...path.slice(path.indexOf(template)), template].map(
         (each) => each.name.value,
       );
-      this.findings.report(name.origin, { kind: 'inherit-cycle', names });
+      this.notes.report(name.origin, { kind: 'inherit-cycle', names });
     } else if (!this.isOverLimit && ++this.merges > mostMerges) {
       this.isOverLimit = true;
       const what = 'templates that one release inherits';
-      this.findings.report(name.origin, { kind: 'limit', what, limit: mostMerges });
+      this.notes.report(name.origin, { kind: 'limit', what, limit: mostMerges });
     } else if (!this.isOverLimit) return undefined;
     return unknownAt('fault', name.origin);
   }
@@ -234,7 +234,7 @@ export class Inheritance {
         this.overwritten.set(first, changes.set(key, entry));
       } else if (!isZero(earlier, releaseRecord)) {
         const places = { origin: entry.value.origin, winner: earlier.value.origin };
-        this.findings.lostOverrides.push({ kind: 'zero-value', over: 'template', key, ...places });
+        this.notes.lostOverrides.push({ kind: 'zero-value', over: 'template', key, ...places });
       }
     }
   }

@@ -4,7 +4,7 @@ import { unknownInText, type Unknown } from '../../template';
 import type { Origin } from '../../text/spans';
 import type { YamlEntry, YamlNode } from '../../yaml';
 import { textOf, WrittenText, type Effective, type Label } from '../model';
-import type { Findings } from '../sources/findings';
+import type { LoadNotes } from '../sources/load-notes';
 
 interface LabelSources {
   readonly own: ReadonlyMap<string, YamlEntry>;
@@ -19,7 +19,7 @@ interface LabelSources {
 }
 
 /** Labels whose keys are unknown share the key `<unknown>`. */
-export function labelsOf(findings: Findings, sources: LabelSources): Map<string, Label> {
+export function labelsOf(notes: LoadNotes, sources: LabelSources): Map<string, Label> {
   const { own, common, rendered, unknownContent, name, namespace, chart } = sources;
   const labels = new Map<string, Label>();
   let unknown = unknownContent;
@@ -40,7 +40,7 @@ export function labelsOf(findings: Findings, sources: LabelSources): Map<string,
       !unknownInText(lost + text)
     ) {
       const places = { origin: mine.value.origin, winner: entry.value.origin };
-      findings.lostOverrides.push({ kind: 'label', by: 'common', key, ...places });
+      notes.lostOverrides.push({ kind: 'label', by: 'common', key, ...places });
     }
   }
   if (unknown) labels.set(unknownText, { value: unknownText, unknown, from: 'release' });
@@ -49,7 +49,7 @@ export function labelsOf(findings: Findings, sources: LabelSources): Map<string,
     const lost = labels.get(key);
     if (lost?.origin && lost.value !== value && !lost.unknown && !field.unknown) {
       const places = { origin: lost.origin, winner: field.origin ?? lost.origin };
-      findings.lostOverrides.push({ kind: 'label', by: 'built-in', key, ...places });
+      notes.lostOverrides.push({ kind: 'label', by: 'built-in', key, ...places });
     }
     labels.set(key, new BuiltInLabel(value, field));
   };

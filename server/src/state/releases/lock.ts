@@ -12,7 +12,7 @@ import {
   type Written,
 } from '../model';
 import { unknownAt } from '../model/marks';
-import type { Findings } from '../sources/findings';
+import type { LoadNotes } from '../sources/load-notes';
 import { parsePlain } from '../sources/parse';
 import { splitChart } from './chart';
 
@@ -24,7 +24,7 @@ export class Lock {
   private pins: Map<string, Written<string>[]> | Unknown | null | undefined;
 
   constructor(
-    private readonly findings: Findings,
+    private readonly notes: LoadNotes,
     private readonly stateFile: string,
     private readonly path: Written<string> | undefined,
     repositories: readonly Repository[],
@@ -48,7 +48,7 @@ export class Lock {
   }
 
   private read(): Map<string, Written<string>[]> | Unknown | null {
-    const { reader, folder } = this.findings;
+    const { reader, folder } = this.notes;
     if (this.path?.unknown) return this.path.unknown;
     const stem = nameOf(this.stateFile).replace(/(\.yml)?(\.yaml)?(\.gotmpl)?$/, '');
     const file = resolveFrom(reader, folder, this.path?.value || `${stem}.lock`);
@@ -64,7 +64,7 @@ export class Lock {
     const { source, faults, brokenSyntax } = reader.parse(`lock ${file}`, [text], () =>
       parsePlain(text, file, 'lock', reader.settings),
     );
-    this.findings.addAll(faults);
+    this.notes.addAll(faults);
     const pins = new Map<string, Written<string>[]>();
     const [document] = source.documents;
     for (const item of document ? itemsOf(document, 'dependencies') : []) {

@@ -11,7 +11,7 @@ import {
   type Written,
 } from '../model';
 import { unknownConditionOnItem } from '../model/marks';
-import type { Findings } from '../sources/findings';
+import type { LoadNotes } from '../sources/load-notes';
 
 type Identity = Pick<LoadedRelease, 'name' | 'namespace' | 'idContext'>;
 
@@ -49,7 +49,7 @@ export interface UnresolvedRelease {
  * release of the state from us.
  */
 export function resolveNeeds(
-  findings: Findings,
+  notes: LoadNotes,
   all: readonly UnresolvedRelease[],
   isComplete: boolean,
 ): void {
@@ -87,14 +87,14 @@ export function resolveNeeds(
       if (targets.length === 0 && isComplete && !(mayExist ??= existenceTest(releases))(id)) {
         const stops = isCertain(release) && !unknownConditionOnItem(item.node) ? 'run' : 'nothing';
         const detail = { kind: 'undefined-need', release, id, written: item.value } as const;
-        findings.report(item.origin, detail, stops);
+        notes.report(item.origin, detail, stops);
       }
       return { written: item, id, targets };
     });
   }
   for (const duplicates of byId.values())
-    if (duplicates.length > 1) reportDuplicates(findings, duplicates);
-  reportCycles(findings, releases);
+    if (duplicates.length > 1) reportDuplicates(notes, duplicates);
+  reportCycles(notes, releases);
 }
 
 function hasUnknownPart(id: string): boolean {
@@ -124,7 +124,7 @@ function existenceTest(releases: readonly LoadedRelease[]): (id: string) => bool
  * Reports releases with the same id. Those under an unknown condition are left out, as they are
  * usually the two sides of one `if`.
  */
-function reportDuplicates(findings: Findings, duplicates: readonly LoadedRelease[]): void {
+function reportDuplicates(notes: LoadNotes, duplicates: readonly LoadedRelease[]): void {
   const isOn = (release: LoadedRelease) => release.enabled && !isUnknown(release, 'enabled');
   const certain = duplicates.filter(isCertain);
   const firstOn = certain.find(isOn);
@@ -134,7 +134,7 @@ function reportDuplicates(findings: Findings, duplicates: readonly LoadedRelease
     const earlier = clashes ? firstOn : first;
     if (earlier) {
       const detail = { kind: 'duplicate-release', release, first: earlier } as const;
-      findings.report(release.declaration, detail, clashes ? 'list' : 'nothing');
+      notes.report(release.declaration, detail, clashes ? 'list' : 'nothing');
     }
     first ??= release;
   }
@@ -144,7 +144,7 @@ function reportDuplicates(findings: Findings, duplicates: readonly LoadedRelease
  * Reports cycles of needs. It searches depth first without recursion, since a chain of needs may be
  * thousands long.
  */
-function reportCycles(findings: Findings, releases: readonly LoadedRelease[]): void {
+function reportCycles(notes: LoadNotes, releases: readonly LoadedRelease[]): void {
   const done = new Set<LoadedRelease>();
   const reported = new Set<LoadedRelease>();
   const depths = new Map<LoadedRelease, number>();
@@ -172,7 +172,7 @@ function reportCycles(findings: Findings, releases: readonly LoadedRelease[]): v
       else if (!reported.has(target) && !reported.has(step.release)) {
         const cycle = path.slice(depth).map(({ release }) => release);
         for (const release of cycle) reported.add(release);
-        findings.report(need.written.origin, { kind: 'need-cycle', releases: cycle }, 'run');
+        notes.report(need.written.origin, { kind: 'need-cycle', releases: cycle }, 'run');
       }
     }
   }

@@ -20,7 +20,7 @@ import {
   type Written,
 } from '../model';
 import { unknownConditionOnItem, unknownAt } from '../model/marks';
-import { Findings } from '../sources/findings';
+import { LoadNotes } from '../sources/load-notes';
 import { Reader } from '../sources/reader';
 import { unknownContentOfPath, resolveReference } from '../sources/references';
 import {
@@ -58,9 +58,9 @@ export interface ReleaseValues {
 export function releaseValues(load: Load, state: State, release: LoadedRelease): ReleaseValues {
   const reader = Reader.of(load);
   return cached(reader, reader.cache.releaseValues, release, () => {
-    const { findings, layers } = evaluate(reader, state, release);
+    const { notes, layers } = evaluate(reader, state, release);
     const values = release.set.reduce(applySet, overrideAll(layers));
-    const { references, valuesFiles, faults } = findings;
+    const { references, valuesFiles, faults } = notes;
     return { values, paths: references, files: valuesFiles, faults };
   });
 }
@@ -70,15 +70,15 @@ export function releaseValues(load: Load, state: State, release: LoadedRelease):
  * and environment. Of the templates, `files` holds only those that `keeps` asks for. The result is
  * cached, so `keeps` must always answer alike.
  */
-export function releaseFindings(
+export function releaseLoadNotes(
   load: Load,
   state: State,
   release: LoadedRelease,
   keeps: (rendered: Rendered) => boolean,
 ): Omit<ReleaseValues, 'values'> {
   const reader = Reader.of(load);
-  return cached(reader, reader.cache.releaseFindings, release, () => {
-    const { references, valuesFiles, faults } = evaluate(reader, state, release, keeps).findings;
+  return cached(reader, reader.cache.releaseLoadNotes, release, () => {
+    const { references, valuesFiles, faults } = evaluate(reader, state, release, keeps).notes;
     return { paths: compact(references), files: compact(valuesFiles), faults: compact(faults) };
   });
 }
@@ -89,13 +89,13 @@ export function releasePaths(
   state: State,
   release: LoadedRelease,
 ): readonly PathReference[] {
-  const findings = new Findings(Reader.of(load), state.folder);
+  const notes = new LoadNotes(Reader.of(load), state.folder);
   const { values, secrets, files } = pathsOf(release);
   for (const path of values)
-    if (!isReference(path)) resolveReference(findings, 'release-values', path);
-  for (const path of secrets) resolveReference(findings, 'release-secrets', path);
-  for (const path of files) resolveReference(findings, 'set-file', path);
-  return findings.references;
+    if (!isReference(path)) resolveReference(notes, 'release-values', path);
+  for (const path of secrets) resolveReference(notes, 'release-secrets', path);
+  for (const path of files) resolveReference(notes, 'set-file', path);
+  return notes.references;
 }
 
 function cached<T>(
@@ -118,7 +118,7 @@ function evaluate(
   // A sync does not read the values of a release that it leaves out or uninstalls.
   const isSynced =
     release.enabled && release.installed && !isUnknown(release, 'presence', 'enabled', 'installed');
-  const findings = new Findings(reader, state.folder, isSynced ? 'run' : 'nothing');
+  const notes = new LoadNotes(reader, state.folder, isSynced ? 'run' : 'nothing');
   const handler = writtenValue(
     release.fields.get('missingFileHandler') ?? state.fields.get('missingFileHandler'),
   );
@@ -128,25 +128,25 @@ function evaluate(
   const addFile = (written: Written<string>): ValueMap[] => {
     const path = withPrefix(release, written);
     if (isReference(path)) return [unknownLayer(reader, unknownAt('reference', path.origin))];
-    const reference = resolveReference(findings, 'release-values', path, handler);
+    const reference = resolveReference(notes, 'release-values', path, handler);
     const unknownContent = unknownContentOfPath(reference, handler);
     if (unknownContent) return [unknownLayer(reader, unknownContent)];
-    if (reference.files.length > 1) findings.report(path.origin, { kind: 'ambiguous-glob' });
+    if (reference.files.length > 1) notes.report(path.origin, { kind: 'ambiguous-glob' });
     return reference.files
       .slice(0, 1)
-      .map((file) => loadValuesFile(findings, file, () => path.origin, input));
+      .map((file) => loadValuesFile(notes, file, () => path.origin, input));
   };
   const addSecrets = (path: Written<string>) =>
-    loadSecrets(findings, 'release-secrets', withPrefix(release, path), handler);
+    loadSecrets(notes, 'release-secrets', withPrefix(release, path), handler);
   const add = (entry: ValuesEntry, read: (path: Written<string>) => ValueMap[]) => {
     const unknownCondition = unknownConditionOnItem(
       entry.kind === 'path' ? entry.path.node : entry.node,
     );
-    const found = findings.under(unknownCondition, () => {
+    const found = notes.under(unknownCondition, () => {
       if (entry.kind === 'path') return read(entry.path);
       if (keeps && entry.node.kind === 'map') return [];
       const { values, faults } = inlineValues(entry.node, 'release-values');
-      findings.addAll(faults);
+      notes.addAll(faults);
       return [
         read === addSecrets
           ? withUnknownValues(values, unknownAt('secret', entry.node.origin))
@@ -159,11 +159,9 @@ function evaluate(
   for (const entry of release.values) add(entry, addFile);
   for (const entry of release.secrets) add(entry, addSecrets);
   for (const path of pathsOf(release).files) {
-    findings.under(unknownConditionOnItem(path.node), () =>
-      resolveReference(findings, 'set-file', path),
-    );
+    notes.under(unknownConditionOnItem(path.node), () => resolveReference(notes, 'set-file', path));
   }
-  return { findings, layers };
+  return { notes, layers };
 }
 
 function applySet(values: ValueMap, entry: SetEntry): ValueMap {

@@ -17,7 +17,7 @@ import {
 import { unknownConditionOnEntry, unknownConditionOnItem } from '../model/marks';
 import { unknownContentIn } from '../model/spec';
 import { readBool, updateStrategies } from '../schema';
-import type { Findings } from '../sources/findings';
+import type { LoadNotes } from '../sources/load-notes';
 import { isEnabled } from './condition';
 import type { FieldRenderer } from './field-renderer';
 import { renderIdentity, type IdentityKey } from './identity';
@@ -29,7 +29,7 @@ import { SecondPass } from './second-pass';
 
 /** What all releases of a state share. */
 export interface ReleaseContext {
-  readonly findings: Findings;
+  readonly notes: LoadNotes;
   readonly inheritance: Inheritance;
   readonly renderer: FieldRenderer;
   readonly lock: Lock;
@@ -51,7 +51,7 @@ export interface ReleaseContext {
 }
 
 export function buildRelease(context: ReleaseContext, node: YamlNode): UnresolvedRelease {
-  const { findings, renderer, commonLabels } = context;
+  const { notes, renderer, commonLabels } = context;
   const declared = context.inheritance.resolve(node);
   const { fields } = declared;
 
@@ -73,7 +73,7 @@ export function buildRelease(context: ReleaseContext, node: YamlNode): Unresolve
   const kubeContext = firstSet(idContext, context.environmentContext);
   const pinned = context.lock.pin(chart, field('version'));
   const version = pinned ?? field('version');
-  const labels = labelsOf(findings, {
+  const labels = labelsOf(notes, {
     own: declared.labels,
     common: commonLabels,
     rendered: view.release.labels,
@@ -83,7 +83,7 @@ export function buildRelease(context: ReleaseContext, node: YamlNode): Unresolve
     chart,
   });
 
-  const pass = new SecondPass(findings, renderer, declared, view);
+  const pass = new SecondPass(notes, renderer, declared, view);
   const { enabled, installed, condition } = switchesOf(context, declared, pass);
   const writtenNeeds = pass.strings('needs');
   // Nothing here depends on the result, but a fault in it fails the load.
@@ -150,7 +150,7 @@ function firstSet(first: Effective, second: Effective): Effective {
 }
 
 function switchesOf(
-  { findings, renderer }: ReleaseContext,
+  { notes, renderer }: ReleaseContext,
   declared: DeclaredRelease,
   pass: SecondPass,
 ) {
@@ -165,7 +165,7 @@ function switchesOf(
     enabled:
       pass.boolean('conditionTemplate') ??
       absent('condition') ??
-      isEnabled(findings, condition, renderer.values),
+      isEnabled(notes, condition, renderer.values),
     installed:
       pass.boolean('installedTemplate') ??
       (installed &&
@@ -194,25 +194,24 @@ function declarationOf(node: YamlNode): Origin {
 }
 
 function check(
-  { findings, lock }: ReleaseContext,
+  { notes, lock }: ReleaseContext,
   release: LoadedRelease,
   { isSettled, isPinned }: { isSettled: boolean; isPinned: boolean },
 ): void {
   const { declaration, name, chart, version } = release;
-  if (!isSettled) findings.report(declaration, { kind: 'recursive-fields', release: name.value });
+  if (!isSettled) notes.report(declaration, { kind: 'recursive-fields', release: name.value });
   if (chart.value === '') {
-    findings.report(chart.origin ?? declaration, { kind: 'missing-chart', release: name.value });
+    notes.report(chart.origin ?? declaration, { kind: 'missing-chart', release: name.value });
   }
   if (!isPinned && lock.file) {
     const detail = { release, lockFile: lock.file, chart: chart.value, version: version.value };
     const origin = version.origin ?? chart.origin ?? declaration;
-    findings.report(origin, { kind: 'not-locked', ...detail });
+    notes.report(origin, { kind: 'not-locked', ...detail });
   }
   // helmfile checks `updateStrategy` while it parses the release, so an inherited one is not looked
   // at.
   const strategy = release.fields.has('updateStrategy') && fieldOf(release.node, 'updateStrategy');
-  if (strategy && strategy.value)
-    findings.checkChoice('updateStrategy', strategy, updateStrategies);
+  if (strategy && strategy.value) notes.checkChoice('updateStrategy', strategy, updateStrategies);
 }
 
 export function readHooks(items: readonly YamlNode[] = []): LoadedHook[] {

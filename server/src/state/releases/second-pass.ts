@@ -13,7 +13,7 @@ import {
 import { isSensitive, markSensitive, unknownConditionOnItem } from '../model/marks';
 import { valuesEntry } from '../model/spec';
 import { readBool } from '../schema';
-import type { Findings } from '../sources/findings';
+import type { LoadNotes } from '../sources/load-notes';
 import { documentValues, inlineValues } from '../values/convert';
 import type { FieldRenderer, ReleaseStage } from './field-renderer';
 import type { DeclaredRelease } from './inherit';
@@ -26,7 +26,7 @@ const setKeys = ['setTemplate', 'set', 'setString'];
  */
 export class SecondPass {
   constructor(
-    private readonly findings: Findings,
+    private readonly notes: LoadNotes,
     private readonly renderer: FieldRenderer,
     private readonly declared: DeclaredRelease,
     private readonly view: ReleaseStage,
@@ -75,7 +75,7 @@ export class SecondPass {
     if (!written || written.unknown) return written?.unknown;
     const [node] = parseYaml(written.value, () => written.origin).documents;
     const value = node && !isNull(node) ? readBool(node) : false;
-    if (value === undefined) this.findings.report(written.origin, { kind: 'not-a-boolean', key });
+    if (value === undefined) this.notes.report(written.origin, { kind: 'not-a-boolean', key });
     return value ?? true;
   }
 
@@ -86,7 +86,7 @@ export class SecondPass {
   private checkKeys(item: YamlNode): void {
     const key =
       item.kind === 'map' ? item.entries.find(({ key }) => key.type !== 'str')?.key : undefined;
-    if (key) this.findings.report(key.origin, { kind: 'values-key-not-a-string', key: key.text });
+    if (key) this.notes.report(key.origin, { kind: 'values-key-not-a-string', key: key.text });
   }
 
   private list(key: string): readonly YamlNode[] {
@@ -105,7 +105,7 @@ export class SecondPass {
   }
 
   private render(text: string, node: YamlNode): string {
-    return this.findings.under(unknownConditionOnItem(node), () =>
+    return this.notes.under(unknownConditionOnItem(node), () =>
       this.renderer.render(text, node, this.view),
     );
   }
@@ -115,7 +115,7 @@ export class SecondPass {
    * the same and keeps positions, unless a block or a variable spans several of them.
    */
   private inlineMap(node: YamlNode): YamlNode {
-    this.findings.addAll(documentValues(node, 'state-values').faults);
+    this.notes.addAll(documentValues(node, 'state-values').faults);
     if (this.isScalarwise(node)) return this.renderScalars(node);
     const printed = toYaml(inlineValues(node, 'release-values').values);
     if (!this.renderer.isWhole(printed, node)) return this.renderScalars(node);

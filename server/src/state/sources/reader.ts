@@ -23,7 +23,7 @@ export class Reader extends CachingReader implements Files {
     this.cache =
       known?.signature === signature
         ? known
-        : { signature, releaseValues: new Map(), releaseFindings: new Map() };
+        : { signature, releaseValues: new Map(), releaseLoadNotes: new Map() };
     environments.set(this.settings.environment, this.cache);
   }
 

@@ -10,8 +10,8 @@ import {
   type Written,
 } from '../model';
 import { unknownAt } from '../model/marks';
-import type { Findings } from './findings';
 import { expandGlob, isGlob, mostGlobPaths } from './glob';
+import type { LoadNotes } from './load-notes';
 import { cacheLocation, parseRemote, type Remote } from './remote';
 
 type Target = Pick<PathReference, 'target' | 'files' | 'unknown'>;
@@ -23,23 +23,22 @@ const lenientHandlers = ['Warn', 'Info', 'Debug'];
  * fault stops helmfile.
  */
 export function resolveReference(
-  findings: Findings,
+  notes: LoadNotes,
   role: PathRole,
   path: Written<string>,
   handler?: Written<string>,
 ): PathReference {
   const remote = path.unknown ? undefined : parseRemote(path.value);
   const reference = { role, path, remote: remote !== undefined, target: path.value, files: [] };
-  const find = () =>
-    remote ? findCached(findings, reference, remote) : findLocal(findings, role, path);
+  const find = () => (remote ? findCached(notes, reference, remote) : findLocal(notes, role, path));
   const found: PathReference = {
     ...reference,
     ...(path.unknown ? { unknown: path.unknown } : find()),
   };
-  findings.references.push(found);
+  notes.references.push(found);
   if (found.files.length === 0 && !found.unknown) {
     const stops = isTolerated(role, handler) ? 'nothing' : 'list';
-    findings.report(path.origin, { kind: 'missing-file', reference: found, handler }, stops);
+    notes.report(path.origin, { kind: 'missing-file', reference: found, handler }, stops);
   }
   return found;
 }
@@ -58,11 +57,11 @@ export function unknownContentOfPath(
 }
 
 /** Reads a file. If it cannot be read, that is reported at the place that names it. */
-export function readText(findings: Findings, file: string, namedAt: Origin): FileText | Unknown {
-  const content = findings.reader.read(file);
+export function readText(notes: LoadNotes, file: string, namedAt: Origin): FileText | Unknown {
+  const content = notes.reader.read(file);
   if ('text' in content) return content;
   if (content.problem === 'hidden') return unknownAt('hidden', namedAt);
-  findings.report(namedAt, { kind: 'unreadable-file', file, problem: content.problem });
+  notes.report(namedAt, { kind: 'unreadable-file', file, problem: content.problem });
   return unknownAt('fault', namedAt);
 }
 
@@ -72,8 +71,8 @@ function isTolerated(role: PathRole, handler: Written<string> | undefined): bool
   return handler.unknown !== undefined || lenientHandlers.includes(handler.value);
 }
 
-function findLocal(findings: Findings, role: PathRole, path: Written<string>): Target {
-  const { reader, folder } = findings;
+function findLocal(notes: LoadNotes, role: PathRole, path: Written<string>): Target {
+  const { reader, folder } = notes;
   const target = resolveFrom(reader, folder, path.value);
   const unknownTarget = (reason: 'hidden' | 'fault') => ({
     target,
@@ -90,7 +89,7 @@ function findLocal(findings: Findings, role: PathRole, path: Written<string>): T
   const files = expandGlob(reader, folder, path.value);
   if (Array.isArray(files)) return { target, files };
   if (files === 'hidden') return unknownTarget(files);
-  findings.report(
+  notes.report(
     path.origin,
     files === 'malformed'
       ? { kind: 'bad-glob' }
@@ -99,12 +98,12 @@ function findLocal(findings: Findings, role: PathRole, path: Written<string>): T
   return unknownTarget('fault');
 }
 
-function findCached(findings: Findings, { role, path }: PathReference, remote: Remote): Target {
-  const { reader } = findings;
+function findCached(notes: LoadNotes, { role, path }: PathReference, remote: Remote): Target {
+  const { reader } = notes;
   const { cacheFolder, cwd, insecureDisabled } = reader.settings;
   const target = path.value;
   if (insecureDisabled) {
-    findings.report(path.origin, { kind: 'remote-disabled' });
+    notes.report(path.origin, { kind: 'remote-disabled' });
     return { target, files: [], unknown: unknownAt('fault', path.origin) };
   }
   const group = role === 'base' || role === 'helmfile' ? 'states' : 'values';

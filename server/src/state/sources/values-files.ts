@@ -7,12 +7,12 @@ import { unknownAt } from '../model/marks';
 import { documentValues, type ValuesUse } from '../values/convert';
 import { noValues, withUnknownValues, overrideAll } from '../values/merge';
 import { newTable } from '../values/places';
-import type { Findings } from './findings';
+import type { LoadNotes } from './load-notes';
 import { parsePlain, parseRendered, type ParsedSource } from './parse';
+import { encodingFaults } from './raw-text';
 import { Reader } from './reader';
 import { unknownContentOfPath, readText, resolveReference } from './references';
 import { parseTemplate, FolderRenderer } from './rendering';
-import { encodingFaults } from './text-checks';
 
 /** What a values template is rendered with. */
 export interface TemplateInput {
@@ -41,20 +41,20 @@ interface Evaluated {
 }
 
 export function loadValuesFile(
-  findings: Findings,
+  notes: LoadNotes,
   file: string,
   namedAt: () => Origin,
   input: TemplateInput,
 ): ValueMap {
-  const { reader } = findings;
+  const { reader } = notes;
   const known = reader.read(file);
-  const content = 'text' in known ? known : readText(findings, file, namedAt());
+  const content = 'text' in known ? known : readText(notes, file, namedAt());
   if (content instanceof Unknown) return unknownLayer(reader, content);
   const { file: kept, faults } = isTemplateName(file)
     ? evaluateTemplate(reader, file, content, input)
     : evaluatePlain(reader, file, content, input.use);
-  if (kept) findings.valuesFiles.push(kept);
-  findings.addAll(faults);
+  if (kept) notes.valuesFiles.push(kept);
+  notes.addAll(faults);
   return kept?.values ?? noValues;
 }
 
@@ -67,21 +67,21 @@ export function readValuesFile(load: Load, file: string): ValuesFile | undefined
 }
 
 export function loadSecrets(
-  findings: Findings,
+  notes: LoadNotes,
   role: PathRole,
   path: Written<string>,
   handler: Written<string> | undefined,
 ): ValueMap[] {
-  const reference = resolveReference(findings, role, path, handler);
+  const reference = resolveReference(notes, role, path, handler);
   const unknownContent = unknownContentOfPath(reference, handler);
-  if (unknownContent) return [unknownLayer(findings.reader, unknownContent)];
-  return reference.files.map((file) => loadSecretsFile(findings, file, path.origin));
+  if (unknownContent) return [unknownLayer(notes.reader, unknownContent)];
+  return reference.files.map((file) => loadSecretsFile(notes, file, path.origin));
 }
 
 /** sops leaves keys readable, which tells what the file can override, though not with what. */
-function loadSecretsFile(findings: Findings, file: string, namedAt: Origin): ValueMap {
-  const { reader } = findings;
-  const content = readText(findings, file, namedAt);
+function loadSecretsFile(notes: LoadNotes, file: string, namedAt: Origin): ValueMap {
+  const { reader } = notes;
+  const content = readText(notes, file, namedAt);
   if (content instanceof Unknown) return unknownLayer(reader, content);
   const { values } = evaluatePlain(reader, file, content, 'release-values').file;
   return reader.step(`secrets ${file}`, [values, namedAt.file, namedAt.start], () => {
@@ -96,9 +96,9 @@ function loadSecretsFile(findings: Findings, file: string, namedAt: Origin): Val
 }
 
 /** HCL is not evaluated. The names that its `values` blocks assign tell what it can override. */
-export function loadHclFile(findings: Findings, file: string, namedAt: Origin): ValueMap {
-  const { reader } = findings;
-  const content = readText(findings, file, namedAt);
+export function loadHclFile(notes: LoadNotes, file: string, namedAt: Origin): ValueMap {
+  const { reader } = notes;
+  const content = readText(notes, file, namedAt);
   if (content instanceof Unknown) return unknownLayer(reader, content);
   return reader.step(`hcl ${file}`, [content.text, namedAt.file, namedAt.start], () => {
     const unknown = unknownAt('hcl', namedAt);

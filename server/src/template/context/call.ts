@@ -1,8 +1,8 @@
 // What the implementation of a template function gets besides its arguments.
 import type { Span } from '../../text/spans';
+import type { Operand } from '../ast';
 import { spend } from '../budget';
 import type { Fragment } from '../output';
-import type { Operand } from '../syntax';
 import type { Unknown } from '../unknown';
 import type { Value, ValueMap } from '../values';
 import type { RenderContext } from './render-context';

@@ -1,11 +1,11 @@
 // The state of one render, which the interpreter and the functions share: its place, faults and
 // data.
 import { spanOf, type Origin, type Span } from '../../text/spans';
+import { computedFile } from '../ast';
 import { spend } from '../budget';
 import type { TemplateFault, TemplateFaultDetail } from '../faults';
 import type { RenderOptions, TemplateHost } from '../host';
 import type { Fragment, Via } from '../output';
-import { computedFile } from '../syntax';
 import { replacePlaceholders, Unknown, type UnknownKind } from '../unknown';
 import { GoObject, OpenMap, truth, type Value, type ValueMap } from '../values';
 import { Mutations } from './mutations';

@@ -1,6 +1,6 @@
 // Records the `Trace` of a render while it runs.
 import { spanOf, type Span } from '../../text/spans';
-import { computedFile, type Body } from '../syntax';
+import { computedFile, type Body } from '../ast';
 import type { ActionTrace, ExpressionTrace, KeyRead, Trace, Traced } from '../trace';
 import type { Value, ValueMap } from '../values';
 import type { Sensitivity } from './sensitivity';

@@ -1,8 +1,8 @@
 // Finds the `define` blocks that a template can call, in its own file and in the partials.
+import type { Body, Template, TemplateNode } from '../ast';
 import { spend } from '../budget';
 import type { TemplateHost } from '../host';
 import { isBlank } from '../parse/parser';
-import type { Body, Template, TemplateNode } from '../syntax';
 
 /** A template with the partials that helmfile parses before it. They are read only when needed. */
 export class Definitions {

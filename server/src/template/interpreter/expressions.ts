@@ -1,12 +1,12 @@
 // Evaluates the pipeline of an action: its commands, operands, fields and calls.
 import type { Span } from '../../text/spans';
+import type { Chain, PipelineCommand, Field, Operand, Pipeline, Variable } from '../ast';
 import { spend } from '../budget';
 import { Call, type TemplateRunner } from '../context/call';
 import type { RenderContext } from '../context/render-context';
 import type { VariableScope } from '../context/variable-scope';
 import { methodOf, methodNames } from '../functions/methods';
 import { findFunction } from '../functions/table';
-import type { Chain, PipelineCommand, Field, Operand, Pipeline, Variable } from '../syntax';
 import { Unknown } from '../unknown';
 import {
   UnknownWithTruth,

@@ -1,6 +1,14 @@
 // Runs the nodes of a template and writes their output. Under an unknown condition, it runs both
 // branches.
 import { spanOf, type Passage, type Span } from '../../text/spans';
+import {
+  computedFile,
+  type ActionNode,
+  type ControlNode,
+  type Pipeline,
+  type Template,
+  type TemplateNode,
+} from '../ast';
 import { spend } from '../budget';
 import type { TemplateRunner } from '../context/call';
 import type { RenderContext } from '../context/render-context';
@@ -10,14 +18,6 @@ import { formatValue } from '../go/format';
 import { Output, type Fragment } from '../output';
 import { lex } from '../parse/lexer';
 import { parse } from '../parse/parser';
-import {
-  computedFile,
-  type ActionNode,
-  type ControlNode,
-  type Pipeline,
-  type Template,
-  type TemplateNode,
-} from '../syntax';
 import { TextCache } from '../text-cache';
 import { Unknown, unknownInText } from '../unknown';
 import { canFollow } from '../unknown-lines';

@@ -1,6 +1,7 @@
 // Calls a template function: checks its arguments as Go does, passes on unknowns and sensitivity,
 // and reports its failure.
 import { counted } from '../../../../common/src/wording';
+import type { Operand } from '../ast';
 import { spend } from '../budget';
 import type { Call } from '../context/call';
 import { checkLimit, TemplateError } from '../faults';
@@ -10,7 +11,6 @@ import {
   type Parameter,
   type TemplateFunction,
 } from '../functions/definition';
-import type { Operand } from '../syntax';
 import { Unknown, unknownOfText } from '../unknown';
 import {
   describeType,

@@ -1,7 +1,7 @@
 // Lists what a `range` goes through.
+import type { Pipeline } from '../ast';
 import { spend } from '../budget';
 import type { RenderContext } from '../context/render-context';
-import type { Pipeline } from '../syntax';
 import type { Unknown } from '../unknown';
 import {
   describeType,

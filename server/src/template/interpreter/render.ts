@@ -1,12 +1,12 @@
 // The way in to rendering: runs a parsed template, and gives its text, source map and faults.
 import { spanOf, type Span } from '../../text/spans';
+import type { Template } from '../ast';
 import { withBudgetOf } from '../budget';
 import { RenderContext } from '../context/render-context';
 import { LimitError, type TemplateFault } from '../faults';
 import type { RenderOptions, TemplateHost } from '../host';
 import { insertInto, Output, type Fragment } from '../output';
 import { SourceMap } from '../source-map';
-import type { Template } from '../syntax';
 import type { Trace } from '../trace';
 import { shapeUnknownLines } from '../unknown-lines';
 import type { Value } from '../values';

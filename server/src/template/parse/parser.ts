@@ -1,13 +1,6 @@
 // Parses a template into its tree. It recovers from every mistake, as half-typed text is the normal
 // case.
 import type { Range, Span } from '../../text/spans';
-import {
-  LimitError,
-  limitMessage,
-  limits,
-  type TemplateFault,
-  type TemplateFaultDetail,
-} from '../faults';
 import type {
   Body,
   ControlNode,
@@ -16,7 +9,14 @@ import type {
   StringLiteral,
   Template,
   TemplateNode,
-} from '../syntax';
+} from '../ast';
+import {
+  LimitError,
+  limitMessage,
+  limits,
+  type TemplateFault,
+  type TemplateFaultDetail,
+} from '../faults';
 import { lex, type ActionChunk, type Chunk } from './lexer';
 import { literalValue } from './literals';
 import { PipelineParser, type EnclosingParser } from './pipeline';

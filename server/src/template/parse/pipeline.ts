@@ -1,8 +1,8 @@
 // Parses what stands inside one action: declarations, commands and operands.
 import type { Range, Span } from '../../text/spans';
+import type { PipelineCommand, Field, Operand, Pipeline, Variable } from '../ast';
 import { limitMessage, limits, type TemplateFaultDetail } from '../faults';
 import { findFunction, isHelmOnly } from '../functions/table';
-import type { PipelineCommand, Field, Operand, Pipeline, Variable } from '../syntax';
 import type { Token } from './lexer';
 import { literalValue } from './literals';
 import { isKeyword } from './roles';

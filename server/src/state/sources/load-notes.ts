@@ -15,7 +15,7 @@ import type {
 import type { Reader } from './reader';
 
 /** One of these serves one state file, or the values of one release. */
-export class Findings {
+export class LoadNotes {
   readonly parts: Part[] = [];
   readonly references: PathReference[] = [];
   readonly valuesFiles: ValuesFile[] = [];
