@@ -97,9 +97,11 @@ export function known<T extends Value>(value: T): Exclude<T, Unknown> {
 
 /** Adds Sprig's `must` names, for functions that fail alike under either name. */
 export function withMustForms(functions: Functions): Functions {
-  const mustForms = Object.entries(functions).map(([name, definition]): [string, TemplateFunction] => [
-    `must${name.charAt(0).toUpperCase()}${name.slice(1)}`,
-    definition,
-  ]);
+  const mustForms = Object.entries(functions).map(
+    ([name, definition]): [string, TemplateFunction] => [
+      `must${name.charAt(0).toUpperCase()}${name.slice(1)}`,
+      definition,
+    ],
+  );
   return { ...functions, ...Object.fromEntries(mustForms) };
 }
