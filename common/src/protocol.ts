@@ -82,6 +82,13 @@ export type UnknownField =
   /** The release is declared under an unknown condition: it "may be present". */
   | 'presence';
 
+/** One of helmfile's hooks, which runs a command on the user's machine. */
+export interface HookSummary {
+  events: string[];
+  /** Its `name`, else its program. The arguments are left out, since they may hold secrets. */
+  name: string;
+}
+
 export interface Release {
   /** Unique within its deployment, and unchanged by edits that keep its file and identity. */
   key: string;
@@ -103,11 +110,14 @@ export interface Release {
   installed: boolean;
   /** Keys of the releases that it needs directly. */
   needs: string[];
-  /** The events of its own helmfile hooks. */
-  hookEvents: string[];
+  hooks: HookSummary[];
+  /** The values files and the local chart that it names, of the deployment's `inputs`. */
+  inputs?: string[];
   /** In seconds, with `helmDefaults` applied. */
   timeout?: number;
   cascade?: string;
+  /** How many revisions Helm keeps, where the release or `helmDefaults` says. 0 keeps all. */
+  historyMax?: number;
   /** Key of its `StateFile`. */
   state: string;
   declaration: Place;
@@ -129,8 +139,10 @@ export interface StateFile {
   inheritsSections?: boolean;
   /** What its `helmfiles` entry hands it. May hold secrets: never show or store it. */
   givenValues?: { json: string; hasUnknown: boolean };
-  /** The events of its top-level hooks. */
-  hookEvents: string[];
+  /** Its top-level hooks. */
+  hooks: HookSummary[];
+  /** Its own file, its bases and its files of state values, of the deployment's `inputs`. */
+  inputs?: string[];
   /** The state's own `helmBinary`, and its `helmDefaults.args`. */
   helmBinary?: string;
   helmArgs: string[];
@@ -166,6 +178,8 @@ export interface DeploymentParams {
   entry: string;
   /** By default the entry's selected one. */
   environment?: string;
+  /** Also evaluates every release's values, to find all `secrets`. Only runs and previews need that. */
+  withSecrets?: boolean;
 }
 
 export interface SelectParams extends DeploymentParams {

@@ -46,9 +46,18 @@ export async function prepare(host: RunHost, intent: Intent): Promise<PreparedPl
     observe(clusters, concerned),
     stampsOf(deployment),
   ]);
-  const plan = makePlan(intent, { deployment, context, guards, targets, observe: observed });
+  const defaultNamespaceOf = (kubeContext: string) =>
+    clusters.resolve({ kubeContext, namespace: '', name: '' }).target?.namespace ?? 'default';
+  const plan = makePlan(intent, {
+    deployment,
+    context,
+    defaultNamespaceOf,
+    guards,
+    targets,
+    observe: observed,
+  });
   const signature = JSON.stringify([
-    [deployment.fingerprint, deployment.options, stamps, programs, guards],
+    [deployment.fingerprint, deployment.options, stamps, programs, guards, plan.defaultNamespaces],
     plan.subjects.map(({ id, seen: { record } }) => [id, record?.uid, record?.status]),
     plan.dependents.map(({ id }) => id),
   ]);

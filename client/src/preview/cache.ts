@@ -16,7 +16,7 @@ export interface PreviewSummary {
 export class PreviewCache {
   private readonly known = new Map<
     string,
-    PreviewSummary & { fingerprint: string; basis?: string }
+    PreviewSummary & { fingerprint: string; basis?: string; version?: string }
   >();
 
   remember(deployment: Deployment, preview: Preview): void {
@@ -40,6 +40,12 @@ export class PreviewCache {
     return summary.basis === undefined || summary.basis === basisOf(target, record)
       ? summary
       : undefined;
+  }
+
+  /** The chart version that was previewed, as long as the files are the same. */
+  versionOf(deployment: Deployment, release: Release): string | undefined {
+    const summary = this.known.get(keyOf(deployment, release));
+    return summary?.fingerprint === deployment.fingerprint ? summary.version : undefined;
   }
 }
 

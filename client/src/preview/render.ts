@@ -1,6 +1,7 @@
 // Renders the manifest of a release with helmfile, as the cluster would get it.
 import type { Deployment, Release } from '../../../common/src/protocol';
 import type { Capabilities } from '../cluster/model/types';
+import { hasHook } from '../plan/model/hooks';
 import { Addresser } from '../plan/steps/addressing';
 import type { Programs } from '../programs/command';
 import { failureReason } from '../programs/failure';
@@ -78,8 +79,7 @@ export class ManifestRenderer {
   ): Promise<ProgramResult | undefined> {
     const key = `${release.state}\n${release.localChart?.folder ?? ''}`;
     const state = this.deployment.states.find(({ key }) => key === release.state);
-    const hooks = [...release.hookEvents, ...(state?.hookEvents ?? [])];
-    const hasHooks = hooks.includes('prepare') || hooks.includes('cleanup');
+    const hasHooks = [release, state].some((owner) => hasHook(owner, 'prepare', 'cleanup'));
     return this.preparing.run(async () => {
       if (this.prepared.has(key) && !hasHooks) return undefined;
       const result = await run();

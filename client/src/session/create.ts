@@ -10,6 +10,7 @@ import {
 } from 'vscode';
 import type { ClientState } from '../../../common/src/protocol';
 import { ClusterError } from '../cluster/model/errors';
+import { PreviewCache } from '../preview/cache';
 import { RunQueue } from '../run/queue';
 import { VirtualDocuments } from '../ui/documents';
 import { Refusal, showFailure } from '../ui/notifications';
@@ -41,6 +42,7 @@ export function createSession(context: ExtensionContext): Session {
     live,
     deployments: new DeploymentStore(server),
     runs: new RunQueue(),
+    previews: new PreviewCache(),
     documents: new VirtualDocuments(),
     tree: new ReleasesTree(live, log),
     helmfile: new HelmfileVersion(),

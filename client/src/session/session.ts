@@ -2,6 +2,7 @@
 import type { Disposable, ExtensionContext, LogOutputChannel } from 'vscode';
 import type { Deployment } from '../../../common/src/protocol';
 import type { Clusters } from '../cluster/clusters';
+import type { PreviewCache } from '../preview/cache';
 import type { Programs } from '../programs/command';
 import type { RunQueue } from '../run/queue';
 import type { VirtualDocuments } from '../ui/documents';
@@ -21,6 +22,7 @@ export interface Session {
   readonly deployments: DeploymentStore;
   readonly connection: ClusterConnection;
   readonly runs: RunQueue;
+  readonly previews: PreviewCache;
   readonly stored: StoredState;
   readonly documents: VirtualDocuments;
   readonly tree: ReleasesTree;

@@ -8,6 +8,7 @@ import { createClusters } from '../../../client/src/cluster/clusters';
 import type { Guards, RunHost } from '../../../client/src/plan/model/host';
 import type { Intent, ReleaseOrder, RunOptions } from '../../../client/src/plan/model/plan';
 import { prepare } from '../../../client/src/plan/prepare';
+import { PreviewCache } from '../../../client/src/preview/cache';
 import { runEnvironment } from '../../../client/src/programs/command';
 import { describeProgress } from '../../../client/src/run/execution/progress';
 import { RunQueue } from '../../../client/src/run/queue';
@@ -67,15 +68,19 @@ export async function createStage(cluster: Cluster, version: 3 | 4, files: Files
     protectedEnvironments: [],
     protectedContexts: [],
     neverDestroy: [],
+    extraContexts: [],
   };
   const settings = { verifyTimeout: 120 };
   let servers = {};
+  const previews = new PreviewCache();
   const host: RunHost = {
     clusters,
     programs: () => programs,
     guards: () => guards,
     knownServers: { get: () => servers, set: async (value) => void (servers = value) },
-    load: async (entry, environment) => loader.deployment({ entry, environment }),
+    load: async (entry, environment) =>
+      loader.deployment({ entry, environment, withSecrets: true }),
+    previewedVersion: (deployment, release) => previews.versionOf(deployment, release),
     verifyTimeout: () => settings.verifyTimeout,
     keeperScript: await keeperScript(),
   };
@@ -125,7 +130,19 @@ export async function createStage(cluster: Cluster, version: 3 | 4, files: Files
     );
 
   return {
-    ...{ namespace, folder, env, kubeconfig, host, clusters, queue, guards, settings, spy },
+    ...{
+      namespace,
+      folder,
+      env,
+      kubeconfig,
+      host,
+      clusters,
+      queue,
+      guards,
+      settings,
+      spy,
+      previews,
+    },
     ...{ write, deployment, target, intent, start, execute, statuses, hookStarted },
     service: loader,
     plan: async (wanted: Intent) => (await prepare(host, wanted)).plan,

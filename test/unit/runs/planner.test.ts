@@ -131,7 +131,7 @@ describe('addressing', () => {
   test("Helm does not take over where helmfile's hooks would be skipped", () => {
     const releases = [
       { name: 'db', state: 'child' },
-      { name: 'a', hookEvents: ['preuninstall'] },
+      { name: 'a', hooks: [{ events: ['preuninstall'], name: 'sh' }] },
     ];
     expect(() => planOf('destroy', { states: child([]), releases }, ['a'])).toThrow(
       /would also act on ns\/db/,

@@ -14,7 +14,7 @@ const releaseTraits = fc.record({
   state: fc.constantFrom('first', 'second', 'root', 'root'),
   tags: fc.constantFrom<Record<string, string>>({}, { tier: 'web' }, { tier: 'data' }),
   enabled: fc.constantFrom(true, true, true, true, false),
-  hookEvents: fc.constantFrom([], [], ['preuninstall']),
+  hooks: fc.constantFrom([], [], [{ events: ['preuninstall'], name: 'sh' }]),
   needs: fc.array(fc.nat(8), { maxLength: 3 }),
   chosen: fc.constantFrom(true, true, false),
 });
@@ -49,7 +49,7 @@ const requests = fc
     const states = [
       { key: 'first', parent: 'root', selectors: first },
       { key: 'second', parent: 'root', selectors: second },
-      { key: 'root', hookEvents: hook === 0 ? ['prepare'] : [] },
+      { key: 'root', hooks: hook === 0 ? [{ events: ['prepare'], name: 'sh' }] : [] },
     ];
     const sketch: Sketch = { releases, states, guards: { neverDestroy: ['name=f'] } };
     return { sketch, chosen: releases.filter((one) => one.chosen).map(({ key }) => key) };

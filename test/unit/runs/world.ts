@@ -24,6 +24,7 @@ export const noGuards: Guards = {
   protectedEnvironments: [],
   protectedContexts: [],
   neverDestroy: [],
+  extraContexts: [],
 };
 
 export const targetOf = (name: string, namespace = 'ns', context = 'current') => ({
@@ -36,7 +37,7 @@ export const targetOf = (name: string, namespace = 'ns', context = 'current') =>
 export function worldOf(sketch: Sketch): PlanInputs {
   const states = (sketch.states ?? [{ key: 'root' }]).map((state): StateFile => ({
     file: `/w/${state.key}.yaml`,
-    hookEvents: [],
+    hooks: [],
     helmArgs: [],
     setsSelectors: !!state.selectors,
     ...state,
@@ -52,6 +53,7 @@ export function worldOf(sketch: Sketch): PlanInputs {
   return {
     deployment,
     context: 'current',
+    defaultNamespaceOf: () => 'default',
     guards: { ...noGuards, ...sketch.guards },
     targets: new Map(releases.map((release) => [release.key, { target: place(release) }])),
     observe({ name }) {
@@ -97,7 +99,7 @@ function releaseOf({ tags = {}, ...given }: ReleaseSketch): Release {
     id: [kubeContext, namespace, name].filter(Boolean).join('/'),
     ...{ namespace, kubeContext, chart: './app', version: '', enabled: true, installed: true },
     labels: Object.entries({ ...tags, name, namespace, chart: 'app' }),
-    ...{ needs: [], hookEvents: [], state: 'root', unknown: [] },
+    ...{ needs: [], hooks: [], state: 'root', unknown: [] },
     declaration: { file: '/w/root.yaml', range: { start, end: start } },
     ...given,
   };

@@ -53,7 +53,11 @@ test('describes what helmfile would deploy', () => {
     localChart: { folder: path('chart'), version: '1.2.3' },
     declaration: { file: path('helmfile.yaml'), range: { start: { line: 11, character: 10 } } },
   });
-  expect(web).toMatchObject({ needs: [db.key], timeout: 5, hookEvents: ['presync'] });
+  expect(web).toMatchObject({
+    needs: [db.key],
+    timeout: 5,
+    hooks: [{ events: ['presync'], name: 'migrate' }],
+  });
   expect(inputs).toEqual(
     ['chart', 'db.yaml', 'helmfile.yaml', 'secret.yaml', 'sub.yaml'].map(path),
   );

@@ -1,7 +1,7 @@
 // Preview Changes, Check for Changes and Sync Changed, and the marks that they leave on rows.
 
 import { counted, listed, onOneLine, shortened } from '../../../../common/src/wording';
-import { needsSync, PreviewCache, type PreviewSummary } from '../../preview/cache';
+import { needsSync, type PreviewCache, type PreviewSummary } from '../../preview/cache';
 import { summarizeChanges } from '../../preview/compare';
 import { previewLimits, previewReleases, type Compared, type Preview } from '../../preview/preview';
 import type { Session } from '../../session/session';
@@ -26,7 +26,7 @@ interface Checked extends ChosenReleases {
 }
 
 export function registerChangeCommands(session: Session, viewer: Viewer): void {
-  const cache = new PreviewCache();
+  const cache = session.previews;
   session.live.addNotes(({ deployment, release, target, status }) => {
     if (!release || !target || !('stale' in status)) return undefined;
     const summary = cache.of(

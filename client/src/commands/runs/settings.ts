@@ -14,6 +14,7 @@ function guardSettings(): Guards {
     protectedEnvironments: texts('guards.protectedEnvironments'),
     protectedContexts: texts('guards.protectedContexts'),
     neverDestroy: texts('guards.neverDestroy'),
+    extraContexts: texts('guards.extraContexts'),
   };
 }
 
@@ -73,7 +74,9 @@ export function hostOf(session: Session): RunHost {
     programs: () => session.programs(),
     guards: guardSettings,
     knownServers: session.stored.slot('runs.servers'),
-    load: (entry, environment) => session.deployments.load(entry, environment),
+    previewedVersion: (deployment, release) => session.previews.versionOf(deployment, release),
+    load: (entry, environment) =>
+      session.server.request('helmfile/deployment', { entry, environment, withSecrets: true }),
     verifyTimeout,
     keeperScript: session.context.asAbsolutePath('dist/keeper.js'),
   };

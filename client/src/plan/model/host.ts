@@ -1,5 +1,5 @@
 // What plans and runs need from the editor, as an interface that tests can supply.
-import type { Deployment } from '../../../../common/src/protocol';
+import type { Deployment, Release } from '../../../../common/src/protocol';
 import type { Clusters } from '../../cluster/clusters';
 import type { Programs } from '../../programs/command';
 
@@ -11,6 +11,8 @@ export interface Guards {
   protectedContexts: string[];
   /** Selectors for the releases that nothing may uninstall. */
   neverDestroy: string[];
+  /** Contexts that hooks and templates may use although no release of the plan is in them. */
+  extraContexts: string[];
 }
 
 /** By entry file and environment, then by the context as the state gives it: the server last used. */
@@ -22,6 +24,8 @@ export interface RunHost {
   programs(): Programs;
   guards(): Guards;
   knownServers: { get(): KnownServers; set(value: KnownServers): Promise<void> };
+  /** The chart version that the last preview of a release rendered, if that preview still holds. */
+  previewedVersion(deployment: Deployment, release: Release): string | undefined;
   load(entry: string, environment: string): Promise<Deployment>;
   /** How long to wait for a destroyed release's objects to go, in seconds. */
   verifyTimeout(): number;

@@ -55,6 +55,8 @@ export interface Subject {
   /** Unset if no file declares it. */
   release?: Release;
   seen: Observation;
+  /** Set where the state leaves the chart's version open, and a preview showed this one. No other is deployed. */
+  previewedVersion?: string;
 }
 
 /** What the cluster must show for a step to have succeeded. */
@@ -95,6 +97,8 @@ export interface Plan {
   deployment: Deployment;
   /** The kubeconfig's current context when the plan was made. The run is held to it. */
   context: string;
+  /** By context, the namespace that Helm and kubectl took by default then. The run is held to it too. */
+  defaultNamespaces: Record<string, string>;
   /** Every step comes after those that it waits for. */
   steps: Step[];
   /** The releases that the plan changes, in the order in which they are first changed. */

@@ -1,6 +1,7 @@
 // The arguments of each kind of step.
 import type { Deployment, Release } from '../../../../common/src/protocol';
 import { checkedArguments } from '../guards/extra-arguments';
+import { hasHook } from '../model/hooks';
 import type { Address, RunOptions, StepAction, Subject } from '../model/plan';
 
 /** `--include-needs` is never passed: it would install disabled releases and uninstall others. */
@@ -47,9 +48,7 @@ export function rollbackAction(
 
 /** Whether a state has hooks that must run once for the whole command. */
 export function hasStateHooks({ states }: Deployment): boolean {
-  return states.some(({ hookEvents }) =>
-    hookEvents.some((event) => /^(prepare|cleanup)$/.test(event)),
-  );
+  return states.some((state) => hasHook(state, 'prepare', 'cleanup'));
 }
 
 /** Whether `helm uninstall` does all that `helmfile destroy` would do for this release. */
@@ -58,7 +57,7 @@ export function helmSuffices(release: Release, deployment: Deployment): boolean 
   return (
     !hasStateHooks(deployment) &&
     !state?.helmArgs.length &&
-    !release.hookEvents.some((event) => event.endsWith('uninstall'))
+    !hasHook(release, 'preuninstall', 'postuninstall')
   );
 }
 

@@ -10,6 +10,8 @@ export interface PlanInputs {
   deployment: Deployment;
   /** The kubeconfig's current context. */
   context: string;
+  /** The namespace of a release that names none. */
+  defaultNamespaceOf(context: string): string;
   guards: Guards;
   /** By release key. */
   targets: ReadonlyMap<string, ResolvedTarget>;

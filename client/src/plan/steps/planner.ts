@@ -40,7 +40,10 @@ export function makePlan(intent: Intent, inputs: PlanInputs): Plan {
   }
   refuseGuardedRemovals(inputs, steps);
   const dependents = dependentsLeft(inputs, steps);
-  return { intent, deployment, context, steps, subjects, dependents, notes };
+  const defaultNamespaces = Object.fromEntries(
+    subjects.map(({ target }) => [target.context, inputs.defaultNamespaceOf(target.context)]),
+  );
+  return { intent, deployment, context, defaultNamespaces, steps, subjects, dependents, notes };
 }
 
 function draft(intent: Intent, inputs: PlanInputs): Draft {

@@ -1,5 +1,5 @@
 // Reads the output of `helmfile build`: one document for each state file, after templating.
-import type { Release, StateFile } from '../../../../common/src/protocol';
+import type { HookSummary, Release, StateFile } from '../../../../common/src/protocol';
 import { itemsOf, releaseId } from '../../state';
 import { readBool, readInt, readString } from '../../state/schema';
 import { normalizePath, resolvePath } from '../../text/paths';
@@ -12,7 +12,7 @@ export interface BuiltState {
    * The settings that the planner's guards look at, and that an unknown may have hidden from our
    * own load.
    */
-  settings: Pick<StateFile, 'hookEvents' | 'helmArgs' | 'syncArgs'>;
+  settings: Pick<StateFile, 'hooks' | 'helmArgs' | 'syncArgs'>;
   releases: BuiltRelease[];
 }
 
@@ -40,7 +40,7 @@ export function readBuild(output: string, cwd: string, environment: string): Bui
     return {
       file: resolvePath(normalizePath(cwd), isAbsolute ? filepath : source),
       settings: {
-        hookEvents: eventsOf(root),
+        hooks: hooksOf(root),
         helmArgs: textsOf(defaults, 'args'),
         syncArgs: textsOf(defaults, 'syncArgs'),
       },
@@ -73,14 +73,18 @@ function readRelease(
     ]),
     installed: readBool(at(node, 'installed')) ?? true,
     needs: textsOf(node, 'needs'),
-    hookEvents: eventsOf(node),
+    hooks: hooksOf(node),
     timeout: (readInt(at(node, 'timeout')) ?? readInt(at(defaults, 'timeout'))) || undefined,
+    historyMax: readInt(at(node, 'historyMax')) ?? readInt(at(defaults, 'historyMax')),
     cascade: textAt(node, 'cascade') || textAt(defaults, 'cascade') || undefined,
   };
 }
 
-function eventsOf(owner: YamlNode): string[] {
-  return [...new Set(itemsOf(owner, 'hooks').flatMap((hook) => textsOf(hook, 'events')))];
+function hooksOf(owner: YamlNode): HookSummary[] {
+  return itemsOf(owner, 'hooks').map((hook) => ({
+    events: textsOf(hook, 'events'),
+    name: textAt(hook, 'name') || textAt(hook, 'command') || 'kubectlApply',
+  }));
 }
 
 function textsOf(owner: YamlNode | undefined, key: string): string[] {

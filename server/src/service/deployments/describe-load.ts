@@ -4,6 +4,7 @@ import { isSecretPath } from '../../../../common/src/secrets';
 import { explainFaults, type Diagnostic } from '../../rules';
 import {
   localChart,
+  releasePaths,
   type LoadedHook,
   type Load,
   type LoadedRelease,
@@ -64,7 +65,12 @@ function describeState({ state, parent, include, selectors }: Visit): protocol.S
     setsSelectors: selectors !== undefined && selectors !== parent?.selectors,
     inheritsSections: include !== undefined && include.inherits.length > 0,
     givenValues: include?.givenValues && givenValuesOf(include.givenValues),
-    hookEvents: eventsOf(state.hooks),
+    hooks: state.hooks.map(describeHook),
+    inputs: distinctPaths([
+      state.file,
+      ...[...state.parts, ...state.valuesFiles].map(({ span }) => span.file),
+      ...state.valuesPaths.flatMap(({ files }) => files),
+    ]),
     helmBinary: shown(readString(state.fields.get('helmBinary')?.value)),
     helmArgs: [...state.helmArgs],
     syncArgs: [...state.syncArgs],
@@ -103,9 +109,14 @@ function describeRelease(
     enabled: release.enabled,
     installed: release.installed,
     needs: [...new Set(release.needs.flatMap(({ targets }) => targets.map(({ key }) => key)))],
-    hookEvents: eventsOf(release.hooks),
+    hooks: release.hooks.map(describeHook),
+    inputs: distinctPaths([
+      ...releasePaths(load, state, release).flatMap(({ files }) => files),
+      ...(chart ? [chart.folder] : []),
+    ]),
     timeout: readInt(setting('timeout')),
     cascade: shown(readString(setting('cascade'))),
+    historyMax: readInt(setting('historyMax')),
     state: state.key,
     declaration: snapshot.place(release.declaration),
     unknown: unknowns.map(({ field, unknown }) => ({
@@ -116,8 +127,13 @@ function describeRelease(
   };
 }
 
-function eventsOf(hooks: readonly LoadedHook[]): string[] {
-  return [...new Set(hooks.flatMap(({ events }) => events.map(({ value }) => value)))];
+function describeHook({ node, events, command }: LoadedHook): protocol.HookSummary {
+  const name = shown(readString(entryOf(node, 'name')?.value)) ?? command?.value;
+  return { events: events.map(({ value }) => value), name: name || 'kubectlApply' };
+}
+
+function distinctPaths(paths: string[]): string[] {
+  return [...new Set(paths)].map((path) => nativePath(path));
 }
 
 function secretsOf({ repositories, releases }: State): string[] {

@@ -79,6 +79,7 @@ function resolveState(
       state: state.key,
       enabled: ours?.unknown.length === 0 ? ours.enabled : isEnabled(real),
       localChart: ours?.localChart,
+      inputs: ours?.inputs,
       declaration: ours?.declaration ??
         fallback ?? { file: state.file, range: { start, end: start } },
       unknown: [],
