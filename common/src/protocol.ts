@@ -89,6 +89,19 @@ export interface HookSummary {
   name: string;
 }
 
+/**
+ * A place in a release's values that holds a secret by its origin, whatever its key. The client
+ * finds the value itself in Helm's record, or in the values files of a call.
+ */
+export interface SecretPlace {
+  /** Keys of maps. An item of a list goes by its `name` where it has one, and else by its index. */
+  path: (string | number)[];
+  /** For a text, its pieces before, between and after the secrets. One that does not fit is secret whole. */
+  around?: string[];
+  /** For a map, the keys that are not meant. For a list, the names or texts of such items. */
+  except?: string[];
+}
+
 export interface Release {
   /** Unique within its deployment, and unchanged by edits that keep its file and identity. */
   key: string;
@@ -118,6 +131,8 @@ export interface Release {
   cascade?: string;
   /** How many revisions Helm keeps, where the release or `helmDefaults` says. 0 keeps all. */
   historyMax?: number;
+  /** Set only under `withSecrets`. */
+  secretPlaces?: SecretPlace[];
   /** Key of its `StateFile`. */
   state: string;
   declaration: Place;
@@ -170,7 +185,10 @@ export interface Deployment {
   fingerprint: string;
   /** Programs and Helm plugins that it needs: `exec` and hook commands, helm-secrets, kustomize. */
   requires: { kind: 'program' | 'plugin'; name: string }[];
-  /** Repository passwords and secret-looking `set` values, to be masked in output. Never store them. */
+  /**
+   * Values to mask wherever text is shown. Never store them. Without `withSecrets`, these are only
+   * repository passwords and secret-looking `set` values.
+   */
   secrets?: string[];
 }
 

@@ -37,6 +37,29 @@ export function isSecretVariable(name: string): boolean {
   return name !== 'PWD' && isSecretPath([name]);
 }
 
+/**
+ * Whether a secret can be masked wherever it stands, without blotting out ordinary text. A value
+ * that is `named`, by a secret-looking key or variable, needs less to qualify than one that only
+ * stands among secrets, as the user name and the port in a Secret do.
+ */
+export function isDistinctive(text: string, named: boolean): boolean {
+  if (text.length < 4 || /^(true|false|null|none|<nil>)$/i.test(text)) return false;
+  if (named) return true;
+  if (commonWord.test(text) || /^v?\d+(\.\d+){1,3}$|^\d{1,4}([a-z]|[KMG]i|ms)$/.test(text))
+    return false;
+  return text.length >= 6 || (/\d/.test(text) && /\D/.test(text));
+}
+
+const commonWord = new RegExp(
+  `^(${[
+    'default|enabled|disabled?|required?|optional|always|latest|stable|standard|internal|external',
+    'production|staging|development|testing|preview|sandbox|public|private|primary|master|warning',
+    'localhost|cluster|service|server|client|release|version|secret|opaque|config|database|system',
+    'postgres|postgresql|mariadb|mongodb|administrator|username|password|deployed|failed|pending',
+  ].join('|')})$`,
+  'i',
+);
+
 const secretWord =
   /^(pass|pwd|pw|pat|auth|dsn|salt|creds?|bearer|jwt|cookie|authorization)s?$|passw(or)?d|passphrase|secret|token|credential|apikey|privatekey|accesskey/;
 

@@ -26,6 +26,7 @@ export class PreviewCache {
       detail: checked ? summarizeChanges(preview.changes) : preview.problem,
       fingerprint: deployment.fingerprint,
       basis: checked ? basisOf(preview.target, preview.record) : undefined,
+      version: checked ? preview.version : undefined,
     });
   }
 

@@ -1,19 +1,30 @@
-// Hides the secrets in manifests, values and notes before they are shown.
-import { secrecyBelow, type Secrecy } from '../../../common/src/secrets';
+// Hides the secrets in manifests and values before they are shown.
+import type { SecretPlace } from '../../../common/src/protocol';
 import type { KubeObject } from '../cluster/model/objects';
-import { createMask } from '../programs/mask';
+import {
+  isHidden,
+  secretsAt,
+  treatmentBelow,
+  treatmentOfItem,
+  type Treatment,
+} from '../programs/find-secrets';
+import { hideByShape, type Mask } from '../programs/mask';
+import { hidden as hiddenInText } from '../programs/secret-texts';
 import { isMap, textAt } from '../util/untyped';
 
 const hidden = '<hidden>';
 const hiddenAndChanged = '<hidden, changed>';
 
-/** Hides what has the shape of a credential inside a text, such as the password of a URL. */
-export const maskText = createMask({ env: {}, args: [] });
+/** What is known of a document's secrets by their origin. */
+export interface Origins {
+  mask: Mask;
+  /** The places in the release's values. */
+  places?: SecretPlace[];
+}
+
+const noOrigins: Origins = { mask: hideByShape };
 
 const appliedCopy = 'kubectl.kubernetes.io/last-applied-configuration';
-
-/** Beside what its keys say of a value, a Secret's `data` is always hidden, and a `shown` one never is. */
-type Treatment = Secrecy | 'data' | 'shown';
 
 /**
  * Hides the secrets of one document, or of both sides of a comparison: give it the old side first,
@@ -22,8 +33,14 @@ type Treatment = Secrecy | 'data' | 'shown';
 export class Masker {
   private readonly seen = new Map<string, { raw: string; shown: string }>();
 
-  /** `revealed` shows the values under secret-looking keys. A Secret's data is never shown. */
-  constructor(private readonly revealed: boolean) {}
+  /** By map or list, the keys that hold a secret by its origin, where no mask of a text hides it. */
+  private readonly placed = new Map<object, Set<string>>();
+
+  /** `revealed` shows all but a Secret's data, which is never shown. */
+  constructor(
+    private readonly revealed: boolean,
+    private readonly origins = noOrigins,
+  ) {}
 
   object(object: KubeObject): unknown {
     // The keys of a custom resource definition describe fields, and hold no values of them.
@@ -37,27 +54,43 @@ export class Masker {
   }
 
   values(values: Record<string, unknown>): unknown {
-    return this.walk(values, '', this.revealed ? 'shown' : 'ordinary');
+    if (this.revealed) return values;
+    const { mask, places } = this.origins;
+    for (const { container, key, secrets } of secretsAt(values, places)) {
+      if (secrets.every(({ text }) => mask(text) === hiddenInText)) continue;
+      this.placed.set(container, (this.placed.get(container) ?? new Set<string>()).add(key));
+    }
+    return this.walk(values, '', 'ordinary');
   }
 
   private walk(value: unknown, path: string, treatment: Treatment): unknown {
     if (treatment === 'shown') return value;
+    const isPlaced = (key: string | number) => this.placed.get(value as object)?.has(String(key));
     if (Array.isArray(value)) {
       // Items are known by name where they have one, so that an insertion does not make the later
       // ones differ.
       return value.map((item, index) =>
-        this.walk(item, `${path}\n${textAt(item, 'name') || index}`, treatment),
+        this.walk(
+          item,
+          `${path}\n${textAt(item, 'name') || index}`,
+          isPlaced(index) ? 'data' : treatmentOfItem(treatment, value, index),
+        ),
       );
     }
     if (isMap(value)) {
       return mapEntries(value, (key, inner) =>
-        this.walk(inner, `${path}\n${key}`, treatmentBelow(treatment, key, value)),
+        this.walk(
+          inner,
+          `${path}\n${key}`,
+          isPlaced(key) ? 'data' : treatmentBelow(treatment, key, value),
+        ),
       );
     }
     if (typeof value !== 'string' && typeof value !== 'number') return value;
     const raw = String(value);
-    const shown = isHidden(treatment) && raw ? hidden : maskText(raw);
-    if (shown === raw) return value;
+    const masked = isHidden(treatment) && raw ? hiddenInText : this.origins.mask(raw);
+    if (masked === raw) return value;
+    const shown = masked.trim() === hiddenInText ? hidden : masked;
     const earlier = this.seen.get(path) ?? { raw, shown };
     this.seen.set(path, earlier);
     if (earlier.raw === raw || earlier.shown !== shown) return shown;
@@ -70,54 +103,6 @@ function withoutAppliedCopy(object: KubeObject): KubeObject {
   if (!textAt(object.metadata, 'annotations', appliedCopy)) return object;
   const annotations = { ...object.metadata.annotations, [appliedCopy]: hidden };
   return { ...object, metadata: { ...object.metadata, annotations } };
-}
-
-function isHidden(treatment: Treatment): boolean {
-  return treatment === 'secret' || treatment === 'data';
-}
-
-/** Adds what the shape of a manifest tells to what the key alone does. */
-function treatmentBelow(above: Treatment, key: string, parent: Record<string, unknown>): Treatment {
-  if (above === 'data' || above === 'shown') return above;
-  // Charts take whole manifests as values, under names like `extraObjects`.
-  if (parent.kind === 'Secret' && ['data', 'stringData'].includes(key)) return 'data';
-  const value = parent[key];
-  // A volume names its Secret and the keys to mount, as a map under `…Ref` does.
-  const isReference =
-    (key.endsWith('Ref') && isMap(value)) ||
-    (key === 'secret' && textAt(value, 'secretName')) ||
-    (key === 'items' && Array.isArray(value) && value.every((item) => textAt(item, 'path')));
-  if (isReference && above !== 'secret') return 'reference';
-  // An item of `env` has the name that marks a secret beside its value, and not above it.
-  return secrecyBelow(above, (key === 'value' && textAt(parent, 'name')) || key);
-}
-
-/** Hides, in free text such as a release's notes, every secret of its values and its Secrets. */
-export function maskNotes(
-  notes: string,
-  values: Record<string, unknown>,
-  objects: KubeObject[],
-): string {
-  const decoded = objects
-    .filter(({ kind }) => kind === 'Secret')
-    .flatMap(({ data }) => secretsIn(data, 'data'))
-    .map((encoded) => Buffer.from(encoded, 'base64').toString());
-  return createMask({ env: {}, args: [] }, [
-    ...secretsIn([values, objects], 'ordinary'),
-    ...decoded,
-  ])(notes);
-}
-
-function secretsIn(value: unknown, treatment: Treatment): string[] {
-  if (treatment === 'shown') return [];
-  if (Array.isArray(value)) return value.flatMap((item) => secretsIn(item, treatment));
-  if (isMap(value)) {
-    return Object.entries(value).flatMap(([key, inner]) =>
-      secretsIn(inner, treatmentBelow(treatment, key, value)),
-    );
-  }
-  const isText = typeof value === 'string' || typeof value === 'number';
-  return isHidden(treatment) && isText ? [String(value)] : [];
 }
 
 function mapEntries(

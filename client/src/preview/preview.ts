@@ -6,11 +6,13 @@ import type { Capabilities, ClusterRef, Target } from '../cluster/model/types';
 import type { Programs } from '../programs/command';
 import { messageOf } from '../util/untyped';
 import { compareManifests, type ObjectChange } from './compare';
-import { ManifestRenderer } from './render';
+import type { Origins } from './masking';
+import { ManifestRenderer, type Rendered } from './render';
 
 interface PreviewRequest {
   clusters: Clusters;
   programs: Programs;
+  /** Loaded `withSecrets`. */
   deployment: Deployment;
   releases: Release[];
   signal: AbortSignal;
@@ -29,6 +31,10 @@ export interface Compared {
   record?: RecordSummary;
   /** Sentences on what is special about this comparison. */
   notes: string[];
+  /** What to hide when the changes are shown. */
+  origins: Origins;
+  /** The version of the chart that was rendered, where the files leave it open. */
+  version?: string;
 }
 
 export const previewLimits =
@@ -68,7 +74,8 @@ async function compare(
   const upgrade = record !== undefined && record.status !== 'uninstalled';
   const notes: string[] = [];
 
-  let rendered = '';
+  const { secrets } = renderer;
+  let rendered: Rendered = { manifest: '' };
   if (release.installed) {
     const options = {
       context: target.context,
@@ -93,6 +100,7 @@ async function compare(
     const read = await clusters.records.read(target, base.revision);
     if (!read?.payload) throw new Error(read?.problem ?? 'Its record was removed meanwhile.');
     stored = read.payload.manifest;
+    secrets.learnFromRecord(read.payload, release);
     if (base !== record) {
       notes.push(
         `${release.name} is compared with revision ${base.revision}, since revision ${record.revision} is ${record.status}.`,
@@ -100,8 +108,10 @@ async function compare(
     }
   }
 
-  const changes = compareManifests(stored, rendered, target.namespace);
-  return { release, target, action: actionOf(release, upgrade, changes), changes, record, notes };
+  const changes = compareManifests(stored, rendered.manifest, target.namespace);
+  const action = actionOf(release, upgrade, changes);
+  const origins = { mask: secrets.mask };
+  return { release, target, action, changes, record, notes, origins, version: rendered.version };
 }
 
 function actionOf(release: Release, present: boolean, changes: ObjectChange[]): Compared['action'] {

@@ -6,6 +6,7 @@ import { Addresser } from '../plan/steps/addressing';
 import type { Programs } from '../programs/command';
 import { failureReason } from '../programs/failure';
 import { helmfileCommand } from '../programs/helmfile';
+import { KnownSecrets } from '../programs/known-secrets';
 import { runReadOnly, type ProgramResult } from '../programs/read-only';
 import { Limiter } from '../util/concurrency';
 
@@ -14,6 +15,13 @@ interface RenderOptions {
   capabilities?: Capabilities;
   /** Sets `.Release.IsUpgrade`. */
   upgrade: boolean;
+}
+
+export interface Rendered {
+  /** It holds secrets. */
+  manifest: string;
+  /** The chart's version, where the files leave it open. */
+  version?: string;
 }
 
 /** The time bound is long because charts may have to be downloaded first. */
@@ -28,6 +36,8 @@ const longestApiList = process.platform === 'win32' ? 24_000 : 120_000;
  * release ends and the next begins.
  */
 export class ManifestRenderer {
+  /** What the renders so far have taught. */
+  readonly secrets: KnownSecrets;
   private readonly addresser: Addresser;
   /**
    * Charts are prepared one at a time, since that writes to their folders and to Helm's list of
@@ -43,10 +53,11 @@ export class ManifestRenderer {
     private readonly signal: AbortSignal,
   ) {
     this.addresser = new Addresser(deployment);
+    this.secrets = new KnownSecrets({ env: programs.env, args: [] }, deployment);
   }
 
-  /** Throws with helmfile's own reason. The result holds secrets. */
-  async render(release: Release, options: RenderOptions): Promise<string> {
+  /** Throws with helmfile's own reason. */
+  async render(release: Release, options: RenderOptions): Promise<Rendered> {
     const address = this.addresser.closest([release]);
     const others = address.reached.filter((other) => other !== release && other.installed);
     if (!address.reached.includes(release)) {
@@ -64,12 +75,13 @@ export class ManifestRenderer {
         args,
       );
       return this.processes.run(() =>
-        runReadOnly(command, { seconds: renderSeconds, signal, secrets: deployment.secrets }),
+        runReadOnly(command, { seconds: renderSeconds, signal, mask: this.secrets.mask }),
       );
     };
     const result = (await this.prepare(release, run)) ?? (await run('--skip-deps'));
     if (result.exitCode !== 0) throw new Error(failureReason(result));
-    return result.stdout;
+    this.secrets.learnFromManifest(result.stdout);
+    return { manifest: result.stdout };
   }
 
   /** Undefined where an earlier run has done all the preparing that this release needs. */

@@ -2,37 +2,44 @@
 import { isScalar, stringify, type Pair } from 'yaml';
 import { stripVTControlCharacters } from 'node:util';
 import type { KubeObject } from '../cluster/model/objects';
-import { Masker, maskText } from './masking';
+import { hideByShape, type Mask } from '../programs/mask';
+import { Masker, type Origins } from './masking';
 
 export interface DiffSides {
   before?: string;
   after?: string;
 }
 
-export function manifestText(objects: KubeObject[], revealed: boolean): string {
+export function manifestText(objects: KubeObject[], revealed: boolean, origins?: Origins): string {
   return objects
-    .map((object) => stringify(new Masker(revealed).object(object), style))
+    .map((object) => stringify(new Masker(revealed, origins).object(object), style))
     .join('---\n');
 }
 
-export function valuesText(values: Record<string, unknown>, revealed: boolean): string {
-  return stringify(new Masker(revealed).values(values), style);
+export function valuesText(
+  values: Record<string, unknown>,
+  revealed: boolean,
+  origins?: Origins,
+): string {
+  return stringify(new Masker(revealed, origins).values(values), style);
 }
 
 /** A live object as YAML, without the list of field managers, which kubectl leaves out too. */
 export function liveText(
   { apiVersion, kind, metadata, ...rest }: KubeObject,
   revealed: boolean,
+  origins?: Origins,
 ): string {
   const tidy = Object.assign({}, metadata, { managedFields: undefined });
-  return manifestText([{ apiVersion, kind, metadata: tidy, ...rest }], revealed);
+  return manifestText([{ apiVersion, kind, metadata: tidy, ...rest }], revealed, origins);
 }
 
 export function objectSides(
   sides: { before?: KubeObject; after?: KubeObject },
   revealed: boolean,
+  origins?: Origins,
 ): DiffSides {
-  const masker = new Masker(revealed);
+  const masker = new Masker(revealed, origins);
   const [before, after] = [sides.before, sides.after].map(
     (side) => side && toSortedYaml(masker.object(side)),
   );
@@ -43,8 +50,9 @@ export function valuesSides(
   old: Record<string, unknown>,
   next: Record<string, unknown>,
   revealed: boolean,
+  origins?: Origins,
 ): DiffSides {
-  const masker = new Masker(revealed);
+  const masker = new Masker(revealed, origins);
   const [before, after] = [old, next].map((side) => toSortedYaml(masker.values(side)));
   return { before, after };
 }
@@ -69,10 +77,12 @@ export class LogText {
   text = '';
   private partial = '';
 
+  constructor(private readonly mask: Mask = hideByShape) {}
+
   append(piece: string): void {
     const lines = (this.partial + piece).split('\n').map((line) => line.slice(0, longestLine));
     this.partial = lines.pop() ?? '';
-    this.text += lines.map((line) => `${maskText(stripVTControlCharacters(line))}\n`).join('');
+    this.text += lines.map((line) => `${this.mask(stripVTControlCharacters(line))}\n`).join('');
     // The text is cut in large steps, since each cut moves what the user is reading.
     if (this.text.length > mostCharacters) {
       this.text = this.text.slice(

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Command } from './command';
-import { createMask } from './mask';
+import { createMask, type Mask } from './mask';
 import { groupLeader, killGroup } from './process-group';
 
 interface Bounds {
@@ -11,6 +11,8 @@ interface Bounds {
   signal?: AbortSignal;
   /** Values to mask beside those that the command itself holds. */
   secrets?: readonly string[];
+  /** Hides more of them. It is applied once the program has ended. */
+  mask?: Mask;
 }
 
 export interface ProgramResult {
@@ -35,7 +37,7 @@ process.once('exit', () => running.forEach((cancel) => cancel()));
  * bound its whole group is killed, which would strand a release: changes go through a `Keeper`.
  */
 export async function runReadOnly(command: Command, bounds: Bounds = {}): Promise<ProgramResult> {
-  const { seconds = 120, signal, secrets } = bounds;
+  const { seconds = 120, signal, secrets, mask } = bounds;
   const { execa } = await import('execa');
   const program = basename(command.file);
   if (signal?.aborted) return unfinished(`${program} was cancelled.`);
@@ -73,7 +75,7 @@ export async function runReadOnly(command: Command, bounds: Bounds = {}): Promis
   if (result.exitCode === undefined || result.code === 'ENOENT') {
     return { ...unfinished(startFailure(command, result.code)), missing: result.code === 'ENOENT' };
   }
-  const stderr = createMask(command, secrets)(result.stderr);
+  const stderr = createMask(command, secrets)(mask?.(result.stderr) ?? result.stderr);
   return { exitCode: result.exitCode, stdout: result.stdout, stderr, missing: false };
 }
 

@@ -5,13 +5,15 @@ import type { Clusters } from '../cluster/clusters';
 import { isStuck, type HelmStatus, type ReleaseRecord } from '../cluster/model/releases';
 import type { Target } from '../cluster/model/types';
 import type { ReleaseOrder } from '../plan/model/plan';
+import type { KnownSecrets } from '../programs/known-secrets';
+import { hideByShape, type Mask } from '../programs/mask';
 import { runningHook } from '../run/execution/waiting';
 import { remediesFor, type Remedy } from './remedies';
 
 export interface ReleaseDiagnosis {
   target: Target;
   record: ReleaseRecord;
-  /** What happened, in a sentence or three. It quotes Helm, and is not masked. */
+  /** What happened, in a sentence or three. It quotes Helm, masked. */
   story: string;
   /** Set while someone may still be at work on it. */
   warning?: string;
@@ -27,6 +29,7 @@ export async function diagnose(
   target: Target,
   release: Release | undefined,
   runTimeout = 0,
+  secrets?: KnownSecrets,
 ): Promise<ReleaseDiagnosis | undefined> {
   const history = await clusters.records.history(target);
   const record = history.at(-1);
@@ -41,10 +44,12 @@ export async function diagnose(
     ({ status, problem }) => problem && (status === 'deployed' || status === 'superseded'),
   );
   const syncable = !!release?.enabled && release.installed;
+  for (const { payload } of history) if (payload) secrets?.learnFromRecord(payload, release);
+  const mask = secrets?.mask;
   return {
     target,
     record,
-    ...tell(record, { goodRevision, mayBeServing, hook, timeout, now: Date.now() }),
+    ...tell(record, { goodRevision, mayBeServing, hook, timeout, now: Date.now(), mask }),
     remedies: remediesFor({ status: record.status, goodRevision, mayBeServing, syncable }),
   };
 }
@@ -55,24 +60,25 @@ export function orderFor({ target, record }: ReleaseDiagnosis, { moves }: Remedy
   return { target, moves, from: { revision, status, modifiedAt, uid, resourceVersion } };
 }
 
+export function goodRevisionOf(history: ReleaseRecord[]): number | undefined {
+  return history.findLast((_, index) => ranWell(history, index))?.revision;
+}
+
 /**
  * An uninstall writes `uninstalling` over the status of the newest revision, and an upgrade writes
  * `superseded` over a failed one too. Their descriptions still tell whether they had run well.
  */
-export function goodRevisionOf(history: ReleaseRecord[]): number | undefined {
-  const ranWell = ({ status, payload }: ReleaseRecord, index: number) => {
-    if (!payload) return false;
-    if (status === 'deployed') return true;
-    if (status === 'superseded')
-      return !/failed|underway|^Preparing/i.test(payload.info.description);
-    if (status !== 'uninstalling' || index < history.length - 1) return false;
-    // Had it not been deployed, the revision that was would still say so.
-    const failedHook = payload.hooks.some(
-      ({ events, lastRun }) => lastRun.phase === 'Failed' && !events.join().includes('delete'),
-    );
-    return !failedHook && !history.some((other) => other.status === 'deployed');
-  };
-  return history.findLast(ranWell)?.revision;
+export function ranWell(history: ReleaseRecord[], index: number): boolean {
+  const { status, payload } = history[index] ?? {};
+  if (!payload) return false;
+  if (status === 'deployed') return true;
+  if (status === 'superseded') return !/failed|underway|^Preparing/i.test(payload.info.description);
+  if (status !== 'uninstalling' || index < history.length - 1) return false;
+  // Had it not been deployed, the revision that was would still say so.
+  const failedHook = payload.hooks.some(
+    ({ events, lastRun }) => lastRun.phase === 'Failed' && !events.join().includes('delete'),
+  );
+  return !failedHook && !history.some((other) => other.status === 'deployed');
 }
 
 interface Circumstances {
@@ -82,11 +88,12 @@ interface Circumstances {
   /** In seconds. */
   timeout: number;
   now: number;
+  mask?: Mask;
 }
 
 export function tell(
   record: ReleaseRecord,
-  { goodRevision, mayBeServing, hook, timeout, now }: Circumstances,
+  { goodRevision, mayBeServing, hook, timeout, now, mask = hideByShape }: Circumstances,
 ): Pick<ReleaseDiagnosis, 'story' | 'warning'> {
   const { status, revision, payload, problem } = record;
   const silence = now - lastSignOfLife(record);
@@ -102,7 +109,7 @@ export function tell(
     openings[status](revision, age),
     status === 'failed' &&
       payload &&
-      `Helm said: ${onOneLine(payload.info.description).replace(/\.$/, '')}.`,
+      `Helm said: ${onOneLine(mask(payload.info.description)).replace(/\.$/, '')}.`,
     hook && `Still running: ${hook}.`,
     status !== 'uninstalled' && !problem && earlier,
     problem,

@@ -42,6 +42,11 @@ export class DeploymentStore {
     return this.server.request('helmfile/deployment', { entry, environment });
   }
 
+  /** As `load`, with all that the server knows of secrets. It is slower, and must not be kept. */
+  withSecrets({ entry, environment }: Deployment): Promise<Deployment> {
+    return this.server.request('helmfile/deployment', { entry, environment, withSecrets: true });
+  }
+
   /** Asks the server which of a deployment's releases these selectors match. */
   select({ entry, environment }: Deployment, selectors: string[]) {
     return this.server.request('helmfile/select', { entry, environment, selectors });

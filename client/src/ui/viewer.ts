@@ -2,6 +2,7 @@
 import { commands, Disposable, TabInputText, window, type Tab, type Uri } from 'vscode';
 import type { Target } from '../cluster/model/types';
 import type { ObjectChange } from '../preview/compare';
+import type { Origins } from '../preview/masking';
 import { objectSides, type DiffSides } from '../preview/texts';
 import type { Subscription } from '../util/events';
 import { setContextKey } from './context-keys';
@@ -156,9 +157,13 @@ export function releasePath({ context, namespace, name }: Target): string[] {
   return [context || 'cluster', namespace, name];
 }
 
-export function comparedObjects(target: Target, changes: ObjectChange[]): ComparedFile[] {
+export function comparedObjects(
+  target: Target,
+  changes: ObjectChange[],
+  origins: Origins,
+): ComparedFile[] {
   return changes.map((change) => ({
     path: [...releasePath(target), `${change.ref.kind} ${change.ref.name}.yaml`],
-    sides: (revealed) => objectSides(change, revealed),
+    sides: (revealed) => objectSides(change, revealed, origins),
   }));
 }

@@ -21,5 +21,6 @@ export * from './releases/release-values';
 export { listReleases, type Listing } from './selection/list';
 export { selectReleases } from './selection/select';
 export { expandGlob, isGlob } from './sources/glob';
+export { variablesReadBy } from './sources/reader';
 export { traceOf } from './sources/rendering';
 export { isSecretEntry, placeOf } from './values/places';

@@ -14,10 +14,16 @@ const kinds = [
   'encrypted-value',
   // It comes from a file that may set more keys than we can see in it, such as an HCL file.
   'partly-read-file',
+  // As `partly-read-file`, for a file under `secrets` that is not in the format of sops.
+  'partly-read-secrets',
+  // As `external`, for a secret that helmfile fetches or decrypts.
+  'fetched-secret',
 ] as const;
 
 /** Where an unknown comes from, as far as code needs to tell. Never branch on `reason`. */
 export type UnknownKind = (typeof kinds)[number];
+
+const secretKinds: UnknownKind[] = ['encrypted-value', 'partly-read-secrets', 'fetched-secret'];
 
 /**
  * A value that only running something could tell, or that a failed action would have given.
@@ -37,6 +43,11 @@ export class Unknown {
   /** Whether it follows from a fault that is reported already, and so needs no message of its own. */
   get failed(): boolean {
     return this.kind === 'failed-action' || this.kind === 'broken-file';
+  }
+
+  /** Whether it comes from a `secrets` file or a `ref+` reference. */
+  get secret(): boolean {
+    return secretKinds.includes(this.kind);
   }
 
   /** A different `serial` gives a different word for the same unknown. */
@@ -60,6 +71,12 @@ export function unknownInText(text: string): Unknown | undefined {
     return undefined;
   const match = placeholderPattern.exec(text);
   return match ? decode(match) : undefined;
+}
+
+/** The first secret among the unknowns of a text. Any other value has none. */
+export function secretInText(text: unknown): Unknown | undefined {
+  if (typeof text !== 'string' || !text.includes(placeholderPrefix)) return undefined;
+  return [...text.matchAll(everyPlaceholder)].map(decode).find((unknown) => unknown?.secret);
 }
 
 /** The unknown, if the text is one placeholder and nothing else. */

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { maskNotes } from '../../../client/src/preview/masking';
 import {
   liveText,
   LogText,
@@ -26,6 +25,8 @@ test.each([
   'url: "postgres://app:hunter2@db/shop"',
   'config: "user: app\\npassword: hunter2\\n"',
   'args: ["--password=hunter2"]',
+  'args: [--cookie-secret, hunter2]',
+  'config: "client_secret = hunter2"',
   'extraObjects: [{kind: Secret, stringData: {url: hunter2}}]',
   'volumes: [{csi: {volumeAttributes: {password: hunter2}}}]',
   'passwordRef: hunter2',
@@ -92,17 +93,6 @@ test('a change inside a masked text shows, and an inserted item changes no other
       { name: 'TOKEN', value: '<hidden>' },
     ],
   });
-});
-
-test('notes hide the secrets of the values and of the Secrets', () => {
-  const objects = [secret({ generated: Buffer.from('x7Kq9pLm').toString('base64') })];
-  expect(
-    maskNotes(
-      'Log in to shop with hunter2 or x7Kq9pLm.',
-      { name: 'shop', password: 'hunter2' },
-      objects,
-    ),
-  ).toBe('Log in to shop with *** or ***.');
 });
 
 test('a log is masked across pieces, loses its colours, and keeps only its end', () => {

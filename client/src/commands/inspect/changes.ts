@@ -125,7 +125,9 @@ async function showPreview(viewer: Viewer, checked: Checked[], buttons: Buttons)
   if (changed.length === 0) return void showInfo(nothingChanges(checked));
   const subject =
     changed.length === 1 ? changed[0]?.release.name : counted(changed.length, 'release');
-  const files = changed.flatMap(({ target, changes }) => comparedObjects(target, changes));
+  const files = changed.flatMap(({ target, changes, origins }) =>
+    comparedObjects(target, changes, origins),
+  );
   await viewer.compare(`Sync preview: ${subject}`, files);
   const summary = summarizeChanges(changed.flatMap(({ changes }) => changes));
   const notes = compared.flatMap((preview) => preview.notes);

@@ -2,6 +2,7 @@
 import { Range, window, workspace, type Uri } from 'vscode';
 import type { LogRequest } from '../../cluster/model/types';
 import type { LiveObject } from '../../cluster/objects/live-objects';
+import type { Origins } from '../../preview/masking';
 import { LogText } from '../../preview/texts';
 import type { Session } from '../../session/session';
 import { Refusal } from '../../ui/notifications';
@@ -21,6 +22,7 @@ export async function followLogs(
   session: Session,
   viewer: Viewer,
   { target, live }: ObjectNode,
+  { mask }: Origins,
 ): Promise<void> {
   const { objects } = session.clusters();
   const request = await pickContainer(live.ref.kind === 'Pod' ? [live] : live.pods);
@@ -34,7 +36,7 @@ export async function followLogs(
     () => heading,
     (update, uri) => {
       const abort = new AbortController();
-      const log = new LogText();
+      const log = new LogText(mask);
       const redraw = new Batch(redrawMilliseconds, () => {
         if (!abort.signal.aborted) update(() => heading + log.text);
       }).request;

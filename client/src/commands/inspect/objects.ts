@@ -2,20 +2,25 @@
 import { duration, onOneLine } from '../../../../common/src/wording';
 import type { ObjectEvent, ObjectRef } from '../../cluster/model/objects';
 import { queryFor } from '../../cluster/objects/selectors';
-import { maskText } from '../../preview/masking';
+import type { Origins } from '../../preview/masking';
+import { originsOf } from '../../preview/stored';
 import { liveText } from '../../preview/texts';
 import type { Session } from '../../session/session';
 import { showInfo, Refusal } from '../../ui/notifications';
 import { releasePath, type Viewer } from '../../ui/viewer';
+import { storedRelease } from '../../views/inspect/history';
 import { isObjectNode, type ObjectNode } from '../../views/inspect/nodes';
 import { followLogs } from './logs';
 
 export function registerObjectCommands(session: Session, viewer: Viewer): void {
   for (const [name, run] of Object.entries({ openLiveYaml, showEvents, followLogs })) {
-    session.command(name, (node) => {
+    session.command(name, async (node) => {
       session.requireTrust('Reading from a cluster');
       if (!isObjectNode(node)) throw new Refusal('Expand a release and choose one of its objects.');
-      return run(session, viewer, node);
+      const stored = await storedRelease(session, node);
+      // After a failed upgrade, the objects that are running may be those of an earlier revision.
+      const history = await stored.clusters.records.history(node.target);
+      return run(session, viewer, node, originsOf(stored, history));
     });
   }
 }
@@ -24,6 +29,7 @@ async function openLiveYaml(
   session: Session,
   viewer: Viewer,
   { target, live }: ObjectNode,
+  origins: Origins,
 ): Promise<void> {
   const { objects } = session.clusters();
   const ref = { ...live.ref, uid: undefined };
@@ -34,14 +40,14 @@ async function openLiveYaml(
   let { object } = found;
   await viewer.open(
     [...releasePath(target), 'live', `${name}.yaml`],
-    (revealed) => liveText(object, revealed),
+    (revealed) => liveText(object, revealed, origins),
     (update) =>
       objects.watch(target, queryFor(ref), (view) => {
         object = view.objects?.[0] ?? object;
         let remark =
           view.objects?.length === 0 ? '# It has been deleted. This is its last state.\n' : '';
         if (view.problem) remark = `# No longer live. ${onOneLine(view.problem.reason)}\n`;
-        update((revealed) => remark + liveText(object, revealed));
+        update((revealed) => remark + liveText(object, revealed, origins));
       }),
   );
 }
@@ -51,6 +57,7 @@ async function showEvents(
   session: Session,
   viewer: Viewer,
   { target, live }: ObjectNode,
+  origins: Origins,
 ): Promise<void> {
   const { objects } = session.clusters();
   const name = `${live.ref.kind} ${live.ref.name}`;
@@ -63,7 +70,7 @@ async function showEvents(
   }
   const text = eventTable(events);
   await viewer.openLog([...releasePath(target), `${name} events.log`], (revealed) =>
-    revealed ? text : maskText(text),
+    revealed ? text : origins.mask(text),
   );
 }
 

@@ -45,12 +45,12 @@ async function settle(
   { deployment: chosen, releases, whole, selectors }: ChosenReleases,
 ): Promise<Deployment> {
   await saveInputs(session, chosen);
-  const deployment = await session.deployments.load(chosen.entry, chosen.environment);
+  const deployment = await session.deployments.withSecrets(chosen);
   const failure = loadFailureOf(deployment);
   if (failure) throw new Refusal(failure);
   const open =
     ((whole || selectors) && deployment.gaps.length > 0) || releases.some(decisiveUnknown);
-  const resolved = open ? await session.resolveUnknowns(deployment) : deployment;
-  if (!resolved) throw new CancellationError();
-  return resolved;
+  if (!open) return deployment;
+  if (!(await session.resolveUnknowns(deployment))) throw new CancellationError();
+  return session.deployments.withSecrets(deployment);
 }

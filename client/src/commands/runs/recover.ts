@@ -5,7 +5,7 @@ import { targetKey } from '../../cluster/model/types';
 import { describeRecord, observe } from '../../plan/model/observe';
 import { nameOf } from '../../plan/model/plan';
 import { titleOf } from '../../plan/titles';
-import { createMask } from '../../programs/mask';
+import { KnownSecrets } from '../../programs/known-secrets';
 import { diagnose, orderFor, type ReleaseDiagnosis } from '../../recovery/diagnosis';
 import { groupAlike, offerOf } from '../../recovery/offer';
 import type { Remedy } from '../../recovery/remedies';
@@ -29,7 +29,7 @@ export async function recover(session: Session, args: unknown[]): Promise<void> 
   await allowRuns(session);
   const isAsked = parseArguments(args).kind === 'none';
   for (const [deployment, candidates] of await candidatesOf(session, args)) {
-    const troubled = await diagnoseAll(session, candidates);
+    const troubled = await diagnoseAll(session, deployment, candidates);
     if (troubled.length === 0) {
       void showInfo(`Nothing to recover in ${deployment.environment}: no chosen release is stuck.`);
       continue;
@@ -68,7 +68,11 @@ async function candidatesOf(session: Session, args: unknown[]): Promise<[Deploym
   });
 }
 
-async function diagnoseAll(session: Session, candidates: Placed[]): Promise<ReleaseDiagnosis[]> {
+async function diagnoseAll(
+  session: Session,
+  deployment: Deployment,
+  candidates: Placed[],
+): Promise<ReleaseDiagnosis[]> {
   const clusters = session.clusters();
   const { timeout } = defaultOptions('recover');
   const enabledLast = candidates.toSorted(
@@ -94,9 +98,12 @@ async function diagnoseAll(session: Session, candidates: Placed[]): Promise<Rele
           `${nameOf(candidate)} is in the hands of "${titleOf(run.plan)}". Let it end, or stop it.`,
         );
     }
-    const found = await mapInParallel(troubled, (one) =>
-      diagnose(clusters, one.target, one.release, timeout),
-    );
+    const current = await session.deployments.withSecrets(deployment);
+    const secrets = new KnownSecrets({ env: session.programs().env, args: [] }, current);
+    const found = await mapInParallel(troubled, ({ target, release }) => {
+      const declared = current.releases.find(({ key }) => key === release?.key) ?? release;
+      return diagnose(clusters, target, declared, timeout, secrets);
+    });
     return found.filter((diagnosis) => diagnosis !== undefined);
   });
 }
@@ -114,10 +121,9 @@ async function pickSome(diagnoses: ReleaseDiagnosis[]): Promise<ReleaseDiagnosis
 }
 
 async function chooseRemedy(session: Session, deployment: Deployment, group: ReleaseDiagnosis[]) {
-  const mask = createMask({ env: session.programs().env, args: [] }, deployment.secrets);
   const where = `${deployment.environment} (${session.nameOf(deployment.entry)})`;
   const { question, detail, titles } = offerOf(group, where);
-  const chosen = await prompts.ask(question, mask(detail), titles);
+  const chosen = await prompts.ask(question, detail, titles);
   if (chosen === undefined) throw new CancellationError();
   return group.flatMap((diagnosis) =>
     diagnosis.remedies

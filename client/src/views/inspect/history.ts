@@ -1,22 +1,12 @@
 // The revisions under a release. They are read only when the group is expanded.
 import type { Deployment } from '../../../../common/src/protocol';
 import { duration } from '../../../../common/src/wording';
-import type { Clusters } from '../../cluster/clusters';
-import type { RecordSummary, ReleaseRecord } from '../../cluster/model/releases';
 import { targetKey, type Target } from '../../cluster/model/types';
-import { maskText } from '../../preview/masking';
+import { readHistory, type RevisionSummary, type StoredRelease } from '../../preview/stored';
 import type { Session } from '../../session/session';
 import type { DetailNode, OpenDetails } from '../../ui/tree/nodes';
 import { statusAppearance } from '../release-status';
 import { detailItem, onClick, type RevisionNode } from './nodes';
-
-/** A revision's row, without the payload that it came from. */
-export interface RevisionSummary extends RecordSummary {
-  deployedAt: number;
-  chart: string;
-  app: string;
-  description: string;
-}
 
 const ageMilliseconds = 60_000;
 
@@ -26,14 +16,22 @@ export function addHistoryRows(session: Session): void {
     applies: ({ status }) => status.kind === 'recorded',
     open({ deployment, target }, redraw) {
       if (!target) throw new Error('A release with a record has a target.');
-      return openHistory(session.clusters(), deployment, target, redraw);
+      return openHistory(session, deployment, target, redraw);
     },
   });
 }
 
-/** Reads every revision of a release, newest first. */
-export async function readHistory(clusters: Clusters, target: Target): Promise<RevisionSummary[]> {
-  return (await clusters.records.history(target)).map(summaryOf).reverse();
+/** Gathers what is needed to show a release's records without their secrets. */
+export async function storedRelease(
+  session: Session,
+  { deployment, target }: Pick<StoredRelease, 'deployment' | 'target'>,
+): Promise<StoredRelease> {
+  return {
+    clusters: session.clusters(),
+    programs: session.programs(),
+    deployment: await session.deployments.withSecrets(deployment),
+    target,
+  };
 }
 
 export function describeRevision(summary: RevisionSummary): string[] {
@@ -44,20 +42,20 @@ export function describeRevision(summary: RevisionSummary): string[] {
 }
 
 function openHistory(
-  clusters: Clusters,
+  session: Session,
   deployment: Deployment,
   target: Target,
   redraw: () => void,
 ): OpenDetails {
   let history: Promise<RevisionSummary[]> | undefined;
-  const subscription = clusters.statuses.onDidChange(({ targets, namespaces }) => {
+  const subscription = session.clusters().statuses.onDidChange(({ targets, namespaces }) => {
     if (!history || !(targets.has(targetKey(target)) || namespaces.size > 0)) return;
     history = undefined;
     redraw();
   });
   const ageing = setInterval(() => history && redraw(), ageMilliseconds);
   const children = async () => {
-    history ??= readHistory(clusters, target);
+    history ??= storedRelease(session, { deployment, target }).then(readHistory);
     const revisions = await history.catch((error: unknown) => {
       history = undefined;
       throw error;
@@ -81,25 +79,14 @@ function openHistory(
   };
 }
 
-function summaryOf({ payload, problem, ...record }: ReleaseRecord): RevisionSummary {
-  return {
-    ...record,
-    deployedAt: payload?.info.lastDeployed ?? record.modifiedAt,
-    chart: payload ? `${payload.chart.name} ${payload.chart.version}` : '',
-    app: payload?.chart.appVersion ?? '',
-    description: maskText(payload?.info.description ?? problem ?? ''),
-  };
-}
-
 function revisionNode(
   deployment: Deployment,
   target: Target,
   summary: RevisionSummary,
   newest: boolean,
 ): RevisionNode {
-  const { revision, status } = summary;
+  const { revision, restorable } = summary;
   const { icon, tone } = statusAppearance({ kind: 'recorded', record: summary });
-  const restorable = !newest && (status === 'superseded' || status === 'deployed');
   const item = detailItem({
     id: String(revision),
     label: `Revision ${revision}`,

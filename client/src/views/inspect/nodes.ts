@@ -10,6 +10,7 @@ import type { Tone } from '../../ui/tree/rows';
 import { isMap } from '../../util/untyped';
 
 export interface ObjectNode extends DetailNode {
+  deployment: Deployment;
   target: Target;
   live: LiveObject;
 }

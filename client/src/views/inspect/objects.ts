@@ -1,9 +1,11 @@
 // The objects under a release, and the health that they give its row.
+import type { Deployment } from '../../../../common/src/protocol';
 import type { Clusters } from '../../cluster/clusters';
 import { objectKey } from '../../cluster/model/objects';
 import { targetKey, type Target } from '../../cluster/model/types';
 import type { Health } from '../../cluster/objects/health';
 import { LiveObjects, overallHealth, type LiveObject } from '../../cluster/objects/live-objects';
+import { hideByShape } from '../../programs/mask';
 import type { Session } from '../../session/session';
 import type { DetailNode, OpenDetails, RowNote } from '../../ui/tree/nodes';
 import type { Tone } from '../../ui/tree/rows';
@@ -16,9 +18,9 @@ export function addObjectRows(session: Session): void {
   session.tree.addDetails({
     order: 20,
     applies: ({ status }) => status.kind === 'recorded' && status.record.status !== 'uninstalled',
-    open({ target }, redraw) {
+    open({ deployment, target }, redraw) {
       if (!target) throw new Error('A release with a record has a target.');
-      const rows = new ObjectRows(session.clusters(), target, () => {
+      const rows = new ObjectRows(session.clusters(), deployment, target, () => {
         redraw();
         session.live.refresh();
       });
@@ -52,6 +54,7 @@ class ObjectRows implements OpenDetails {
 
   constructor(
     private readonly clusters: Clusters,
+    private readonly deployment: Deployment,
     private readonly target: Target,
     private readonly redraw: () => void,
   ) {
@@ -78,7 +81,8 @@ class ObjectRows implements OpenDetails {
       description: [this.loaded ? String(objects.length || 'none') : 'loading'],
       expansion: this.loaded && objects.length === 0 ? undefined : 'Expanded',
     });
-    const children = () => inOrder(this.live.current).map((live) => objectNode(this.target, live));
+    const children = () =>
+      inOrder(this.live.current).map((live) => objectNode(this.deployment, this.target, live));
     return [{ kind: 'detail', item, children }];
   }
 
@@ -88,7 +92,12 @@ class ObjectRows implements OpenDetails {
     const loading = objects.some((object) => object.loading);
     if (!health || (loading && health.state === 'unknown')) return undefined;
     const attention = health.state === 'unhealthy' || health.state === 'missing';
-    return { kind: 'health', text: health.summary, detail: health.detail, attention };
+    return {
+      kind: 'health',
+      text: health.summary,
+      detail: health.detail && hideByShape(health.detail),
+      attention,
+    };
   }
 
   dispose(): void {
@@ -144,7 +153,7 @@ const healthAppearances: Record<Health['state'], { icon: string; tone: Tone }> =
   missing: { icon: 'circle-slash', tone: 'error' },
 };
 
-function objectNode(target: Target, live: LiveObject): ObjectNode {
+function objectNode(deployment: Deployment, target: Target, live: LiveObject): ObjectNode {
   const { ref, health, object, pods } = live;
   const elsewhere =
     ref.namespace && ref.namespace !== target.namespace ? `in ${ref.namespace}` : '';
@@ -154,13 +163,13 @@ function objectNode(target: Target, live: LiveObject): ObjectNode {
     label: ref.name,
     description:
       ref.kind === 'Pod' ? [health.summary, ref.kind] : [ref.kind, health.summary, elsewhere],
-    detail: health.detail,
+    detail: health.detail && hideByShape(health.detail),
     ...healthAppearances[health.state],
     contextValue: ['object', object && 'live', hasLogs && 'logs'].filter(Boolean).join(' '),
     expansion: pods.length > 0 ? 'Collapsed' : undefined,
   });
-  const children = () => pods.map((pod) => objectNode(target, pod));
-  const node: ObjectNode = { kind: 'detail', item, target, live, children };
+  const children = () => pods.map((pod) => objectNode(deployment, target, pod));
+  const node: ObjectNode = { kind: 'detail', item, deployment, target, live, children };
   return object ? onClick(node, 'openLiveYaml') : node;
 }
 

@@ -13,10 +13,12 @@ import type { Checker } from '../checking/checker';
 import { describeLoad } from './describe-load';
 import { inputsOf } from './inputs';
 import { keysOf, fillUnknowns, selectResolved } from './resolution';
+import { findSecrets, type FoundSecrets } from './secret-values';
 
 /** Describes what helmfile would deploy, from our own load or from the real helmfile's answer. */
 export class DeploymentProvider {
   private readonly described = new WeakMap<Load, Deployment>();
+  private readonly secrets = new WeakMap<Load, FoundSecrets>();
   /**
    * The deployments that the real helmfile resolved, by entry and environment. Each holds for as
    * long as its fingerprint does.
@@ -30,7 +32,15 @@ export class DeploymentProvider {
 
   get(params: DeploymentParams): Deployment {
     const own = this.own(params);
-    return this.resolutionOf(own) ?? own;
+    const deployment = this.resolutionOf(own) ?? own;
+    if (!params.withSecrets) return deployment;
+    const load = this.workspace.entry(params.entry).load(params.environment);
+    const { values, places } = cached(this.secrets, load, () => findSecrets(load));
+    return {
+      ...deployment,
+      secrets: [...new Set([...(deployment.secrets ?? []), ...values])],
+      releases: deployment.releases.map((one) => ({ ...one, secretPlaces: places.get(one.key) })),
+    };
   }
 
   select(params: SelectParams): Selection {

@@ -137,10 +137,10 @@ const causes = {
   hidden: ['external', 'the file is outside the workspace, which Restricted Mode does not read'],
   variable: ['external', 'Restricted Mode does not read OS variables'],
   secret: ['encrypted-value', 'the value is in a file that sops encrypted'],
-  otherSecret: ['partly-read-file', 'the value is in a secrets file'],
-  unreadableSecrets: ['external', 'the secrets file cannot be read without decrypting it'],
+  otherSecret: ['partly-read-secrets', 'the value is in a secrets file'],
+  unreadableSecrets: ['fetched-secret', 'the secrets file cannot be read without decrypting it'],
   hcl: ['partly-read-file', 'the value is in an HCL file'],
-  reference: ['external', 'the value is a `ref+` reference'],
+  reference: ['fetched-secret', 'the value is a `ref+` reference'],
   setFile: ['external', 'Helm reads the value from a file'],
   fault: ['broken-file', 'an error there must be fixed first'],
 } as const satisfies Record<string, [UnknownKind, string]>;

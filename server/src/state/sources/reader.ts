@@ -13,6 +13,8 @@ const readers = new WeakMap<Load, Reader>();
 export class Reader extends CachingReader implements Files {
   readonly settings: Settings;
   readonly cache: EnvironmentCache;
+  /** The names of the OS variables that templates have asked for. */
+  readonly variablesRead = new Set<string>();
 
   constructor(readonly options: LoadOptions) {
     const { parses, environments } = options.cache ?? new LoadCache();
@@ -59,6 +61,13 @@ export class Reader extends CachingReader implements Files {
   protected answer(question: Question, subject: string): unknown {
     const { files, variables } = this.options;
     if (question !== 'variable') return files[question](subject);
+    this.variablesRead.add(subject);
     return variables && Object.hasOwn(variables, subject) ? variables[subject] : undefined;
   }
+}
+
+/** The OS variables that the templates of a load, and the values evaluated since, have read. */
+export function variablesReadBy(load: Load): [name: string, value: string][] {
+  const reader = Reader.of(load);
+  return [...reader.variablesRead].map((name) => [name, reader.variable(name) ?? '']);
 }

@@ -35,9 +35,11 @@ const Effect = { thisMap: 0, anyMap: 1, anyValue: 2 } as const;
 const effects: Record<UnknownKind, number> = {
   'encrypted-value': Effect.thisMap,
   'partly-read-file': Effect.anyMap,
+  'partly-read-secrets': Effect.anyMap,
   'broken-file': Effect.anyMap,
   'failed-action': Effect.anyMap,
   external: Effect.anyValue,
+  'fetched-secret': Effect.anyValue,
 };
 
 const overriding: Rule = { nullWins: true, patches: () => false };

@@ -69,6 +69,10 @@ class Place {
     return this.nodes.value.origin;
   }
 
+  get node(): YamlNode {
+    return this.nodes.value;
+  }
+
   get keyOrigin(): Origin | undefined {
     return this.nodes.key?.origin;
   }

@@ -3,7 +3,7 @@ import type { Span } from '../../text/spans';
 import type { Operand } from '../ast';
 import { spend } from '../budget';
 import type { Fragment } from '../output';
-import type { Unknown } from '../unknown';
+import type { Unknown, UnknownKind } from '../unknown';
 import type { Value, ValueMap } from '../values';
 import type { RenderContext } from './render-context';
 
@@ -44,8 +44,12 @@ export class Call {
   }
 
   /** The result of a function that only running it could tell. */
-  unknown(reason: string): Unknown {
-    return this.context.unknown(this.context.sensitivity.mask(reason, this.values), this.span);
+  unknown(reason: string, kind?: UnknownKind): Unknown {
+    return this.context.unknown(
+      this.context.sensitivity.mask(reason, this.values),
+      this.span,
+      kind,
+    );
   }
 
   /** Notes a map as made by this call, so that changes to it need not be undone. */

@@ -135,7 +135,7 @@ function execute(program: string, texts: Value[], call: Call): Value {
 
 function fetchSecret(text: string, call: Call): Value {
   return /ref\+\w+:\/\//.test(text)
-    ? call.unknown(`\`${call.name}\` fetches a secret`)
+    ? call.unknown(`\`${call.name}\` fetches a secret`, 'fetched-secret')
     : known(text);
 }
 

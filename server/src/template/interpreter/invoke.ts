@@ -11,7 +11,7 @@ import {
   type Parameter,
   type TemplateFunction,
 } from '../functions/definition';
-import { Unknown, unknownOfText } from '../unknown';
+import { secretInText, Unknown, unknownOfText } from '../unknown';
 import {
   describeType,
   Int64,
@@ -70,13 +70,19 @@ function bind(call: Call, definition: TemplateFunction): unknown[] | Unknown {
     if (typeof value === 'string') spend(value.length / (handling === 'computes' ? 16 : 128));
     if (handling === 'computes') {
       if (Array.isArray(value)) spend(value.length);
-      unknown ??= unknownWithin(value);
-    } else if (converted === undefined) unknown ??= unknownOf(value);
+      unknown = secretFirst(unknown, secretInText(value) ?? unknownWithin(value));
+    } else if (converted === undefined)
+      unknown = secretFirst(unknown, secretInText(value) ?? unknownOf(value));
     (parameter.variadic ? rest : args).push(converted ?? null);
   }
   if (parameters.at(-1)?.variadic) args.push(rest);
   args.push(call);
   return unknown ?? args;
+}
+
+/** What is made of several unknowns is a secret if one of them is. */
+function secretFirst(earlier: Unknown | undefined, later: Unknown | undefined) {
+  return later?.secret && !earlier?.secret ? later : (earlier ?? later);
 }
 
 function attempt(call: Call, { implementation }: TemplateFunction, args: unknown[]): Value {
