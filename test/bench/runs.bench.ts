@@ -1,7 +1,7 @@
 // A sync and a destroy of 20 releases, through a run and through bare helmfile.
 import assert from 'node:assert/strict';
 import { delimiter } from 'node:path';
-import { summarize } from '../../client/src/run/summary';
+import { summarize } from '../../client/src/run/execution/summary';
 import { createStage, release } from '../cluster/runs/stage';
 import { startCluster } from '../rig/cluster';
 import { median, milliseconds, timed, type Row } from './measure';

@@ -1,7 +1,7 @@
 // The program and arguments that carry out each step of a plan.
 import { helmProgram, runEnvironment, type Command } from '../programs/command';
 import { helmfileCommand, listArguments } from '../programs/helmfile';
-import type { StepAction, Step } from './model/plan';
+import type { StepAction, Step, Subject } from './model/plan';
 import type { PreparedPlan } from './prepare';
 
 export type HelmfileAction = Extract<StepAction, { kind: 'helmfile' }>;
@@ -19,19 +19,31 @@ export function commandOf(
   const { deployment, context } = plan;
   const { action } = step;
   if (action.kind === 'helm') {
-    const key = step.changes[0]?.subject.release?.state;
-    const state = deployment.states.find((one) => one.key === key) ?? deployment.states.at(-1);
     const env = runEnvironment(programs, context);
-    return { file: helmProgram(programs, state), args: action.args, cwd: deployment.cwd, env };
+    return {
+      file: helmFor(prepared, step.changes[0]?.subject),
+      args: action.args,
+      cwd: deployment.cwd,
+      env,
+    };
   }
   if (action.kind !== 'helmfile') return undefined;
   return addressed(prepared, action, concurrency, [
-    // Without this, helmfile prints the reason of its first failure only.
+    // Without this, the output of a slow download or repository update shows only at its end.
     '--enable-live-output',
     action.verb,
     `--concurrency=${concurrency}`,
     ...action.flags,
   ]);
+}
+
+/** The user's real Helm for a release: that of the setting, or else that of its state file. */
+export function helmFor({ plan, programs }: PreparedPlan, subject: Subject | undefined): string {
+  const { states } = plan.deployment;
+  return helmProgram(
+    programs,
+    states.find(({ key }) => key === subject?.release?.state) ?? states.at(-1),
+  );
 }
 
 /** Asks helmfile which releases the same arguments select. It changes nothing. */
@@ -49,6 +61,7 @@ function addressed(
   concurrency: number,
   args: string[],
 ): Command {
-  const sequential = concurrency > 0 || verb === 'destroy' ? [sequentialFlag] : [];
+  const spansFiles = new Set(address.reached.map(({ state }) => state)).size > 1;
+  const sequential = (verb === 'destroy' ? spansFiles : concurrency > 0) ? [sequentialFlag] : [];
   return helmfileCommand({ programs, deployment, address, context }, [...sequential, ...args]);
 }

@@ -16,7 +16,7 @@ export interface HelmfileFailure {
 }
 
 /** Matches the first line of the report. */
-export const reportStart = /^(in \S.*?: |err: |unexpected error: )/m;
+export const reportStart = /^(in \S.*?: |err(?: \d+)?: |unexpected error: )/m;
 
 const blame = /^(?:failed processing release (\S+)|release "(\S+)" failed): /;
 const exitRemark = /command "[^"]*" exited with non-zero status$/;
@@ -29,7 +29,10 @@ export function parseFailure(stderr: string): HelmfileFailure | undefined {
   const report = stderr.slice(start).trim();
   const [firstLine = ''] = report.split('\n', 1);
   const headline = firstLine
-    .replace(/^(in \S.*?: |unexpected error: \S+: )+/, '')
+    .replace(
+      /^(in \S.*?: |unexpected error: \S+: |err(?: \d+)?: (?:release "\S+" in ".*?" failed: )?)+/,
+      '',
+    )
     .replace(/:\s*$/, '');
   const [, synced, destroyed] = blame.exec(headline) ?? [];
   const culprit = headline.includes('hook[')
@@ -37,13 +40,8 @@ export function parseFailure(stderr: string): HelmfileFailure | undefined {
     : exitRemark.test(headline)
       ? 'helm'
       : undefined;
-  const block = /^STDERR:\n([^]*?)(?:\n+(?:\s*Use --debug flag|COMBINED OUTPUT:)|$(?![^]))/m.exec(
-    report,
-  )?.[1];
-  const said = block
-    ?.slice(Math.max(0, block.indexOf('Error: ')))
-    .trim()
-    .replace(/^Error: /, '');
+  const block = /^STDERR:\n([^]*?)(?:\n+COMBINED OUTPUT:|$(?![^]))/m.exec(report)?.[1];
+  const said = block && (helmErrorIn(block) || block.trim());
   const cause = headline.replace(blame, '');
   const summary = culprit === 'hook' && said ? cause.replace(exitRemark, () => said) : cause;
   return {
@@ -53,6 +51,17 @@ export function parseFailure(stderr: string): HelmfileFailure | undefined {
     culprit,
     said,
   };
+}
+
+/** Helm's error in what it wrote to stderr, without the warnings before it and the hint after it. */
+export function helmErrorIn(stderr: string): string {
+  const start = stderr.search(/^ *Error: /m);
+  if (start < 0) return '';
+  return stderr
+    .slice(start)
+    .trim()
+    .slice('Error: '.length)
+    .replace(/\n+\s*Use --debug flag[^]*/, '');
 }
 
 /** The error of Helm or of a hook where there is one, and else what helmfile itself said. */

@@ -10,24 +10,42 @@ interface Dialogue {
   /** Gives the plan that the user agreed to. `again` says that an earlier one went out of date. */
   confirm(intent: Intent, again: boolean): Promise<ConfirmedPlan | undefined>;
   queued?(run: Run): void;
+  /** The run has ended early, and the user is about to be shown a new plan for the rest. */
+  superseded?(run: Run): void;
 }
 
-/** Runs what the user confirms, and asks again if that changed before its turn came. */
+/**
+ * Runs what the user confirms, and asks again if that changed before its turn came, or if a file
+ * changed under releases that had not started. Gives the last run that started.
+ */
 export async function deploy(
   host: RunHost,
   queue: RunQueue,
   intent: Intent,
   dialogue: Dialogue,
 ): Promise<Run | undefined> {
-  let prepared = await dialogue.confirm(intent, false);
-  while (prepared) {
+  let last: Run | undefined;
+  for (let prepared = await dialogue.confirm(intent, false); prepared;) {
     const run = new Run(host, prepared);
     dialogue.queued?.(run);
     await queue.execute(run);
-    if (run.state === 'ended') return run;
-    prepared = await dialogue.confirm(prepared.plan.intent, true);
+    if (run.state === 'ended') last = run;
+    const rest = run.state === 'outdated' ? prepared.plan.intent : await restOf(host, run);
+    if (!rest) break;
+    if (last === run) dialogue.superseded?.(run);
+    prepared = await dialogue.confirm(rest, true);
   }
-  return undefined;
+  return last;
+}
+
+/** What is left to do after files changed during a run, as far as the new files still declare it. */
+async function restOf(host: RunHost, run: Run): Promise<Intent | undefined> {
+  const rest = retryOf(run);
+  // A remedy was chosen for a record that the run may have changed.
+  if (!run.filesChanged || !('keys' in rest)) return undefined;
+  const { releases } = await host.load(rest.entry, rest.environment);
+  const keys = rest.keys.filter((key) => releases.some((release) => release.key === key));
+  return keys.length > 0 ? { ...rest, keys } : undefined;
 }
 
 /** The same request, for exactly the releases that failed or did not start. */

@@ -35,6 +35,8 @@ export class RunQueue {
       this.list.push(run);
       this.advance();
       this.changed.fire();
+      // A run that an earlier window started may have ended already.
+      if (run.isOver) resolve();
     });
   }
 

@@ -1,205 +1,126 @@
-// A run: one confirmed plan being carried out, with the progress of each of its releases.
-import { onOneLine, listed } from '../../../common/src/wording';
+// A run as its window sees it. The window enforces the guards and starts the keeper, which does the
+// rest, and whose events keep this copy of the run's status current.
 import { untypedNameProblem } from '../plan/guards/guards';
 import { withServersOf } from '../plan/guards/known-servers';
 import type { RunHost } from '../plan/model/host';
-import { nameOf, type Plan, type Step, type Subject } from '../plan/model/plan';
 import { isStillCurrent, type ConfirmedPlan } from '../plan/prepare';
-import { commandOf } from '../plan/step-commands';
-import { createMask, type Mask } from '../programs/mask';
-import { Emitter } from '../util/events';
 import { messageOf } from '../util/untyped';
-import type { RunContext } from './execution/context';
-import { describeProgress, hasEnded, type Progress } from './execution/progress';
-import { stoppedReason } from './execution/results';
-import { Scheduler } from './execution/scheduler';
-import { StepRun } from './execution/step-run';
-import { Keeper } from './keeper/keeper';
-import type { StopMode } from './keeper/messages';
-import { withoutControls } from './output/lines';
-import { RunLog } from './output/log';
+import { digestInputs } from './execution/input-files';
+import { hasEnded, stoppedReason, type Progress } from './execution/progress';
+import { RunStatus, type StopMode } from './execution/status';
+import { attachKeeper, startKeeper, type Keeper } from './keeper/keeper';
+import type { KeeperPlaces } from './keeper/messages';
+
+const keeperLost =
+  'The process that watches over this run has ended. Helm may still be at work, but nothing more starts.';
 
 /** One confirmed plan, from its place in the queue to its result. */
-export class Run {
+export class Run extends RunStatus {
   private static count = 0;
   readonly id = ++Run.count;
-  readonly plan: Plan;
-  readonly log = new RunLog();
-  /** Trouble that belongs to no release, such as a failed `cleanup` hook. Masked. */
-  readonly problems: string[] = [];
-  /** `outdated` if what the user confirmed no longer held when its turn came. Nothing ran then. */
-  state: 'queued' | 'running' | 'ended' | 'outdated' = 'queued';
-  /** The harshest way in which the user has asked it to end. */
-  ending: StopMode | undefined;
-  limit: number;
+  private keeper: Keeper | undefined;
 
-  private readonly changed = new Emitter<void>();
-  readonly onDidChange = this.changed.subscribe;
-  private readonly progress = new Map<string, Progress>();
-  private readonly running = new Map<Step, StepRun>();
-  private readonly stopping = new AbortController();
-  private readonly interrupting = new AbortController();
-  private readonly mask: Mask;
-  private scheduler: Scheduler | undefined;
+  /** Takes up a run that an earlier window started. Undefined if its keeper has gone. */
+  static async attach(host: RunHost, places: KeeperPlaces): Promise<Run | undefined> {
+    const found = await attachKeeper(places);
+    if (!found) return undefined;
+    const run = new Run(host, { ...found.prepared, typedNames: [] });
+    for (const event of found.events) run.apply(event);
+    void run.follow(found.keeper);
+    return run;
+  }
 
   constructor(
     private readonly host: RunHost,
     readonly prepared: ConfirmedPlan,
   ) {
-    this.plan = prepared.plan;
-    this.limit = this.plan.intent.options.concurrency;
-    const { env } = prepared.programs;
-    const args = this.plan.steps.flatMap((step) => commandOf(prepared, step, 0)?.args ?? []);
-    this.mask = createMask({ env, args }, this.plan.deployment.secrets);
+    super(prepared.plan);
   }
 
-  get isOver(): boolean {
-    return this.state === 'ended' || this.state === 'outdated';
-  }
-
-  /** Its processes, by group, with the releases that each works on. */
-  get processes(): { group: number; subjects: Subject[] }[] {
-    return [...this.running].flatMap(([{ changes }, { group }]) =>
-      group === undefined ? [] : { group, subjects: changes.map(({ subject }) => subject) },
-    );
-  }
-
-  progressOf({ id }: Pick<Subject, 'id'>): Progress {
-    return this.progress.get(id) ?? { phase: 'waiting', detail: '' };
+  /** Where a later window finds the run, once it has started. */
+  get places(): KeeperPlaces | undefined {
+    return this.keeper?.places;
   }
 
   /**
-   * Enforces the guards, and carries out the plan if it is still the one that the user saw. The queue
-   * calls this once no earlier run is in the way. It never rejects.
+   * Enforces the guards, and has the plan carried out if it is still the one that the user saw. The
+   * queue calls this once no earlier run is in the way. It never rejects.
    */
   async start(): Promise<void> {
     const { host, prepared, plan } = this;
-    this.state = 'running';
-    this.changed.fire();
-    const detail = untypedNameProblem(prepared.namesToType, prepared.typedNames);
-    if (detail) {
-      for (const subject of plan.subjects) this.report(subject, { phase: 'not-started', detail });
-      return this.conclude('ended');
+    this.update({ state: 'running' });
+    const untyped = untypedNameProblem(prepared.namesToType, prepared.typedNames);
+    if (untyped) return this.conclude('not-started', untyped);
+    // The keeper is started now, so that it is ready when the plan has been checked.
+    const starting = startKeeper(host.bundles.keeper, host.storageFolder).catch(messageOf);
+    // Taken before the check, so that no change of a file can fall between the two.
+    const digests = digestInputs(plan.deployment);
+    const isCurrent = await isStillCurrent(host, prepared);
+    const keeper = await starting;
+    if (typeof keeper === 'string')
+      return this.conclude('not-started', `The run's process could not be started. ${keeper}`);
+    const guards = this.guards();
+    if (this.ending || !isCurrent || typeof guards === 'string') {
+      keeper.channel.close();
+      return this.ending
+        ? this.conclude('not-started', stoppedReason)
+        : this.update({ state: 'outdated' });
     }
-    // The keeper is started now, so that it is ready when the first step has been checked.
-    const keeper = Keeper.start(host.keeperScript);
-    const outdated = !(await isStillCurrent(host, prepared)) && !this.ending;
-    if (!outdated) {
-      if (!this.ending) void host.knownServers.set(withServersOf(host.knownServers.get(), plan));
-      await this.runSteps(keeper);
-    }
-    await keeper.then((started) => started.release(), messageOf);
-    this.conclude(outdated ? 'outdated' : 'ended');
+
+    void host.knownServers.set(withServersOf(host.knownServers.get(), plan));
+    const order = {
+      prepared,
+      digests,
+      clusterSettings: host.clusterSettings(),
+      verifyTimeout: host.verifyTimeout(),
+    };
+    keeper.channel.send({ type: 'start', order, gateScript: host.bundles.gate, guards });
+    keeper.channel.send({ type: 'limit', limit: this.limit });
+    await this.follow(keeper);
   }
 
   setLimit(limit: number): void {
-    this.limit = limit;
-    this.scheduler?.setLimit(limit);
-    this.changed.fire();
+    this.keeper?.channel.send({ type: 'limit', limit });
+    this.update({ limit });
   }
 
-  /**
-   * Nothing more starts after any of these. `wind-down` lets Helm finish what it has begun,
-   * `interrupt` signals it, and `kill` gives it no chance to record what happened.
-   */
+  /** `Execution.end` says what each mode does. */
   end(ending: StopMode): void {
     if (this.isOver || ending === this.ending || (ending === 'wind-down' && this.ending)) return;
-    this.ending = ending;
-    this.log.add({ text: announcements[ending] });
-    this.stopping.abort();
-    if (ending !== 'wind-down') this.interrupting.abort();
-    this.scheduler?.stop();
-    for (const stepRun of this.running.values()) stepRun.end(ending);
-    if (this.state === 'queued') {
-      for (const step of this.plan.steps) this.skip(step, undefined);
-      this.conclude('ended');
-    }
-    this.changed.fire();
+    this.keeper?.channel.send({ type: 'end', mode: ending });
+    this.update({ ending });
+    if (this.state === 'queued') this.conclude('not-started', stoppedReason);
   }
 
-  private async runSteps(keeper: Promise<Keeper>): Promise<void> {
-    const context: RunContext = {
-      host: this.host,
-      prepared: this.prepared,
-      log: this.log,
-      keeper,
-      expected: new Map(this.plan.subjects.map(({ id, seen }) => [id, seen])),
-      stopped: this.stopping.signal,
-      interrupted: this.interrupting.signal,
-      progressOf: (subject) => this.progressOf(subject),
-      report: (subject, progress) => this.report(subject, progress),
-      reportProblem: (problem) => this.problems.push(this.mask(withoutControls(problem))),
-      processesChanged: () => this.changed.fire(),
-    };
-    for (const { changes, needs } of this.plan.steps.toReversed()) {
-      const detail = needs.length > 0 ? `for ${namesIn(needs)}` : '';
-      for (const { subject } of changes) this.report(subject, { phase: 'waiting', detail });
+  private async follow(keeper: Keeper): Promise<void> {
+    const { channel } = (this.keeper = keeper);
+    this.update({});
+    while (!this.isOver) {
+      const message = await channel.receive();
+      if (!message) return this.conclude('unchecked', keeperLost);
+      if (message.type === 'guards') channel.send({ type: 'guards', guards: this.guards() });
+      else
+        for (const event of message.type === 'event' ? [message.event] : message.events)
+          this.apply(event);
     }
-    this.scheduler = new Scheduler(this.plan.steps, this.limit, {
-      run: (step, slots, vacate) => this.runStep(context, step, slots, vacate),
-      skip: (step, blocker) => this.skip(step, blocker),
-    });
-    if (this.ending) this.scheduler.stop();
-    await this.scheduler.run();
+    channel.send({ type: 'seen' });
+    channel.close();
   }
 
-  private async runStep(context: RunContext, step: Step, slots: number, vacate: () => void) {
-    const isSync = step.action.kind === 'helmfile' && step.action.verb === 'sync';
-    const stepRun = new StepRun(context, step, isSync ? this.limit : slots);
-    this.running.set(step, stepRun);
+  private guards() {
     try {
-      return await stepRun.run(vacate);
+      return this.host.guards();
     } catch (error) {
-      const open = step.changes.filter(({ subject }) => !hasEnded(this.progressOf(subject)));
-      const detail = `The step ended unexpectedly: ${messageOf(error)}`;
-      for (const { subject } of open) this.report(subject, { phase: 'unchecked', detail });
-      return false;
-    } finally {
-      this.running.delete(step);
+      return messageOf(error);
     }
   }
 
-  private skip({ changes }: Step, blocker: Step | undefined): void {
-    const held = blocker?.changes[0]?.goal === 'gone' ? 'is not gone' : 'did not succeed';
-    const detail = blocker ? `held back, since ${namesIn([blocker])} ${held}` : stoppedReason;
-    for (const { subject } of changes) {
-      const progress = this.progressOf(subject);
-      // An earlier step's failure says more, and its leftovers are still there.
-      if (progress.phase !== 'waiting' && progress.phase !== 'done') continue;
-      this.report(subject, { phase: 'not-started', detail, leftovers: progress.leftovers });
+  /** Ends the run without its keeper. Every release that has no result yet gets this one. */
+  private conclude(phase: Progress['phase'], detail: string): void {
+    for (const subject of this.plan.subjects) {
+      if (!hasEnded(this.progressOf(subject)))
+        this.apply({ type: 'progress', id: subject.id, progress: { phase, detail } });
     }
+    this.update({ state: 'ended', processes: [] });
   }
-
-  private report(subject: Subject, progress: Progress): void {
-    const earlier = this.progressOf(subject);
-    const detail = this.mask(withoutControls(onOneLine(progress.detail)));
-    if (earlier.phase === progress.phase && earlier.detail === detail) return;
-    const now = Date.now();
-    const begun = progress.phase === 'running' ? now : undefined;
-    const startedAt = progress.phase === 'not-started' ? undefined : (earlier.startedAt ?? begun);
-    const endedAt = hasEnded(progress) ? (earlier.endedAt ?? now) : undefined;
-    this.progress.set(subject.id, { ...progress, detail, startedAt, endedAt });
-    this.changed.fire();
-  }
-
-  private conclude(state: 'ended' | 'outdated'): void {
-    for (const subject of state === 'ended' ? this.plan.subjects : []) {
-      this.log.add({ text: `${nameOf(subject)}: ${describeProgress(this.progressOf(subject))}` });
-    }
-    this.state = state;
-    this.changed.fire();
-  }
-}
-
-const announcements: Record<StopMode, string> = {
-  'wind-down': 'Stopping: nothing more starts, and what is running may finish.',
-  interrupt: 'Interrupting the running processes.',
-  kill: 'Killing the running processes.',
-};
-
-function namesIn(steps: Step[]): string {
-  return listed(
-    steps.flatMap(({ changes }) => changes.map(({ subject }) => nameOf(subject))),
-    3,
-  );
 }

@@ -88,6 +88,6 @@ export class ClusterConnection implements Disposable {
   }
 }
 
-function clusterSettings(): ClusterSettings {
+export function clusterSettings(): ClusterSettings {
   return { env: runEnvironment(programSettings()), cwd: folders().workspace };
 }

@@ -32,6 +32,8 @@ export type Grouping =
 export interface UnfinishedRun {
   title: string;
   processes: { group: number; releases: string[] }[];
+  /** Where its keeper listens. Unset for a run that had not started, or that an older version started. */
+  keeper?: { folder: string; storage: string };
 }
 
 /** One remembered value. */

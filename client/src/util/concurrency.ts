@@ -34,3 +34,15 @@ export class Limiter {
     for (const { reject } of this.waiting.splice(0)) reject(error);
   }
 }
+
+export interface Deferred<Value> {
+  promise: Promise<Value>;
+  resolve: (value: Value) => void;
+}
+
+/** As `Promise.withResolvers`, which the Node of the oldest supported editor lacks. */
+export function deferred<Value = void>(): Deferred<Value> {
+  let resolve!: Deferred<Value>['resolve'];
+  const promise = new Promise<Value>((settle) => (resolve = settle));
+  return { promise, resolve };
+}

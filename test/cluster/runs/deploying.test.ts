@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { retryOf } from '../../../client/src/run/deploy';
-import { summarize } from '../../../client/src/run/summary';
+import { summarize } from '../../../client/src/run/execution/summary';
 import { freePort, waitFor } from '../../rig/processes';
 import { useCluster } from './fixture';
 import { helmVersions, outcomes, outputOf, release } from './stage';
@@ -132,7 +132,7 @@ echo "$1 lost the lock" >&2; exit 1`,
       first: expect.stringMatching(/^failed: execution error .*no first today$/),
       second: expect.stringMatching(/^failed: execution error .*the key is \*\*\*$/),
       invalid: expect.stringMatching(/^failed: .*"invalid_INVALID" is invalid/),
-      atomic: expect.stringMatching(/^failed: It was rolled back\. .*"atomic_INVALID" is invalid/),
+      atomic: expect.stringMatching(/^failed: .*has been rolled back.*"atomic_INVALID" is invalid/),
       fine: 'deployed at revision 1',
       late: expect.stringMatching(/^not started: helmfile stopped after .* failed$/),
     });
@@ -220,6 +220,6 @@ test('trouble outside any release is told as it is', async () => {
     ({ clusters }) => (clusters[0]!.cluster.server = `https://127.0.0.1:${port}`),
   );
   const blind = await stage.destroy();
-  expect(outcomes(blind).web).toMatch(/^could not be checked: The command failed .*unreachable/i);
+  expect(outcomes(blind).web).toMatch(/^not started: .*unreachable/i);
   expect(summarize(blind).tone).toBe('error');
 });

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { Leftovers } from '../../../client/src/recovery/leftovers';
+import { summarize } from '../../../client/src/run/execution/summary';
 import { labelOf, reasonOf } from '../../../client/src/run/removal/leftover';
 import type { Run } from '../../../client/src/run/run';
-import { summarize } from '../../../client/src/run/summary';
 import { waitFor } from '../../rig/processes';
 import { useCluster } from './fixture';
 import { helmVersions, outcomes, release, type Stage } from './stage';

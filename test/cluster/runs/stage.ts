@@ -19,7 +19,7 @@ import { tempFolder, writeFiles } from '../../rig/files';
 import { helm, helmfile, isolatedEnv } from '../../rig/helmfile';
 import { waitFor } from '../../rig/processes';
 import { tool } from '../../rig/tools';
-import { keeperScript } from '../../unit/runs/keeper-script';
+import { runBundles } from './bundles';
 import { chart } from './chart';
 
 export type Stage = Awaited<ReturnType<typeof createStage>>;
@@ -82,7 +82,9 @@ export async function createStage(cluster: Cluster, version: 3 | 4, files: Files
       loader.deployment({ entry, environment, withSecrets: true }),
     previewedVersion: (deployment, release) => previews.versionOf(deployment, release),
     verifyTimeout: () => settings.verifyTimeout,
-    keeperScript: await keeperScript(),
+    clusterSettings: () => ({ env: runEnvironment(programs), cwd: folder }),
+    bundles: { ...(await runBundles()) },
+    storageFolder: tempFolder(),
   };
   const queue = new RunQueue();
   const entry = join(folder, Object.keys(files)[0]!.split('/')[0]!);

@@ -1,10 +1,6 @@
-import { execa } from 'execa';
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { membersOf } from '../../../client/src/programs/process-group';
-import { summarize } from '../../../client/src/run/summary';
-import { root, writeFiles } from '../../rig/files';
+import { summarize } from '../../../client/src/run/execution/summary';
 import { waitFor } from '../../rig/processes';
 import { useCluster } from './fixture';
 import { helmVersions, outcomes, release } from './stage';
@@ -99,32 +95,4 @@ test('Kill ends the whole group, and the result says that the install is pending
   run.end('kill');
   expect(outcomes(await ended).slow).toMatch(/^failed, stuck pending-install/);
   expect(await membersOf(group)).toEqual([]);
-});
-
-test('an uninstall goes on to its end when the editor dies', async () => {
-  const after = { events: ['postuninstall'], command: 'sh', args: ['-c', 'touch ended'] };
-  const stage = await plane.stage(4, {
-    'helmfile.yaml': { releases: [release('slow', { hook: 'pre-delete' }, { hooks: [after] })] },
-  });
-  await stage.sync();
-  const args = ['--enable-live-output', 'destroy', '--skip-charts'];
-  const command = { file: 'helmfile', args, cwd: stage.folder, env: stage.env };
-  const script = `
-    import { Keeper } from ${JSON.stringify(join(root, 'client/src/run/keeper/keeper'))};
-    void Keeper.start(${JSON.stringify(stage.host.keeperScript)}).then((keeper) =>
-      keeper.run(${JSON.stringify(command)}, { started() {}, output() {} }),
-    );`;
-  const file = join(writeFiles({ 'editor.ts': script }), 'editor.ts');
-  const editor = execa(process.execPath, ['--import', 'tsx', file], {
-    cwd: root,
-    detached: true,
-    reject: false,
-  });
-  await stage.hookStarted('slow');
-  process.kill(-editor.pid!, 'SIGKILL');
-  await editor;
-
-  await stage.finishHook('slow');
-  await waitFor('helmfile to run its last hook', () => existsSync(join(stage.folder, 'ended')));
-  expect(await stage.statuses()).toEqual({});
 });

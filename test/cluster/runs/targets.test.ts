@@ -6,7 +6,7 @@ import { prepare } from '../../../client/src/plan/prepare';
 import { shellLine } from '../../../client/src/plan/shell-line';
 import type { HelmfileAction } from '../../../client/src/plan/step-commands';
 import { deploy } from '../../../client/src/run/deploy';
-import { checkListing } from '../../../client/src/run/execution/preflight';
+import { checkListing } from '../../../client/src/run/execution/listing';
 import { useCluster } from './fixture';
 import { helmVersions, outcomes, outputOf, release, type Stage } from './stage';
 
@@ -156,9 +156,7 @@ test('a release that a colleague upgrades during a destroy is spared', async () 
   await stage.spy.awaitStarts(1);
   await stage.helm('upgrade', 'a', './chart');
   stage.spy.letGo('b');
-  expect(outcomes(await ended).a).toMatch(
-    /^not started: .*changed since you confirmed.*revision 2/,
-  );
+  expect(outcomes(await ended).a).toMatch(/^not started: .*changed by someone else.*revision 2/);
   expect(await stage.statuses()).toEqual({ a: 'deployed' });
 });
 

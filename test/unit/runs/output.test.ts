@@ -4,8 +4,6 @@ import { createMask } from '../../../client/src/programs/mask';
 import { adviceFor } from '../../../client/src/run/advice';
 import { LineSplitter, presentable } from '../../../client/src/run/output/lines';
 import { RunLog } from '../../../client/src/run/output/log';
-import { Transcript } from '../../../client/src/run/output/transcript';
-import { planOf } from './world';
 
 const env = {
   GITHUB_TOKEN: 'ghp_abc.123',
@@ -85,38 +83,7 @@ test('of 100 MB of output, the start and the end are kept', () => {
   expect(text).toMatch(/^0 x[^]*lines were not kept[^]*\n99999 x+$/);
 });
 
-describe("Helm's unlabelled errors", () => {
-  const { subjects } = planOf('sync', { releases: ['a', 'b', 'c'].map((name) => ({ name })) });
-
-  function reasons(errors: string[], serial: boolean): string[] {
-    const transcript = new Transcript();
-    for (const name of ['a', 'b', 'c'])
-      transcript.read('stderr', `Upgrading release=${name}, chart=app, namespace=ns`);
-    for (const line of errors.join('\n').split('\n')) transcript.read('stdout', line);
-    const known = new Map([[subjects[2]!, 'Release "c" failed: timed out']]);
-    const found = transcript.reasons(subjects, known, serial);
-    return subjects.slice(0, 2).map((subject) => found.get(subject)!);
-  }
-
-  test('go to the release that they name', () => {
-    const errors = [
-      'Error: timed out',
-      'Error: "b" has no deployed releases',
-      'Error: 1 error occurred:\n\t* bad',
-    ];
-    expect(reasons(errors, false)).toEqual([
-      '1 error occurred: * bad',
-      '"b" has no deployed releases',
-    ]);
-  });
-
-  test('go by their order only where releases ran one at a time', () => {
-    expect(reasons(['Error: one', 'Error: two'], true)).toEqual(['one', 'two']);
-    expect(reasons(['Error: one', 'Error: two'], false)).toEqual(
-      Array(2).fill('One of these: one | two'),
-    );
-  });
-
+describe("Helm's errors", () => {
   test.each([
     ['UPGRADE FAILED: another operation (install/upgrade/rollback) is in progress', 'recover'],
     ['UPGRADE FAILED: "web" has no deployed releases', 'recover'],

@@ -1,13 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { hasSignals, membersOf, signal } from '../../../client/src/programs/process-group';
 import { runReadOnly } from '../../../client/src/programs/read-only';
-import { Keeper } from '../../../client/src/run/keeper/keeper';
+import { Supervised } from '../../../client/src/run/execution/supervised';
 import { root, tempFolder } from '../../rig/files';
 import { waitFor } from '../../rig/processes';
-import { keeperScript } from './keeper-script';
 
 const node = (script: string, env = {}) => ({
   file: process.execPath,
@@ -19,13 +18,9 @@ const forever = 'setInterval(() => {}, 1000)';
 
 const pidIn = (file: string) => existsSync(file) && Number(readFileSync(file, 'utf8'));
 
-let keeper: Keeper;
-beforeAll(async () => void (keeper = await Keeper.start(await keeperScript())));
-afterAll(() => keeper.release());
-
 function keep(command: ReturnType<typeof node>) {
   const seen = { text: '' };
-  const kept = keeper.run(command, { started() {}, output: (_, text) => (seen.text += text) });
+  const kept = new Supervised(command, (_, text) => (seen.text += text));
   return { kept, seen, printed: (text: string) => waitFor(text, () => seen.text.includes(text)) };
 }
 
@@ -50,7 +45,7 @@ test('a missing program is named', async () => {
   expect((await keep(command).kept.exit).code).not.toBe(0);
 });
 
-test('the keeper relays all output before it reports the end', async () => {
+test('all output is relayed before the end is reported', async () => {
   const { kept, seen } = keep(node(`process.stdout.write('é'.repeat(1e6)); process.exitCode = 2`));
   expect(await kept.exit).toEqual({ code: 2, survivors: [] });
   expect(seen.text === 'é'.repeat(1e6)).toBe(true);
@@ -65,11 +60,11 @@ test.runIf(hasSignals)(
     let ended = false;
     void kept.exit.then(() => (ended = true));
     await printed('ready');
-    kept.end('interrupt');
+    kept.interrupt();
     await printed('ignored');
     await waitFor('the leader to end', async () => (await membersOf(kept.group!)).length === 1);
     expect(ended).toBe(false);
-    kept.end('kill');
+    kept.kill();
     expect(await kept.exit).toEqual({ code: 2, survivors: [] });
   },
 );
@@ -108,8 +103,8 @@ test('a command that cannot be started spoils no other, and its arguments are no
     missing: false,
     stderr: expect.stringMatching(/no longer exists/),
   });
-  other.kept.end('kill');
-  expect((await other.kept.exit).problem ?? '').not.toMatch(/watches over/);
+  other.kept.kill();
+  expect((await other.kept.exit).code).not.toBe(0);
 });
 
 test.runIf(hasSignals)('a command that changes nothing ends with the editor', async () => {

@@ -1,8 +1,7 @@
 // Runs on a cluster that could not be read when the plan was made.
 import { expect, test } from 'vitest';
 import { hazardsOf } from '../../../client/src/plan/guards/hazards';
-import { reportFailures } from '../../../client/src/run/execution/results';
-import { Transcript } from '../../../client/src/run/output/transcript';
+import { ChangeRun } from '../../../client/src/run/execution/change-run';
 import { planOf } from './world';
 
 function unseenPlan(operation: 'sync' | 'destroy') {
@@ -23,13 +22,16 @@ test('a failed sync is no success because some revision is deployed afterwards',
   const { signal } = new AbortController();
   const phases = [];
   const context = {
-    host: { clusters: { records: { read: async () => undefined } } },
+    clusters: { records: { read: async () => undefined } },
+    observe: async () => () => seen,
     expected: new Map(),
     stopped: signal,
     interrupted: signal,
+    print() {},
     report: (_, { phase }) => phases.push(phase),
   };
-  const attempt = { transcript: new Transcript(), succeeded: false, serial: true };
-  expect(await reportFailures(context, plan.steps[0], attempt, () => seen)).toEqual([]);
-  expect(phases).toEqual(['unchecked']);
+  const run = new ChangeRun(context, plan.steps[0].changes[0]);
+  await run.finish({ code: 1, stdout: '', stderr: 'Error: no' });
+  expect(await run.cleared).toBe(false);
+  expect(phases).toEqual(['failed']);
 });

@@ -6,8 +6,8 @@ import { titleOf } from '../../plan/titles';
 import { adviceFor } from '../../run/advice';
 import { unfinished } from '../../run/deploy';
 import { describeProgress, hasEnded } from '../../run/execution/progress';
+import { summarize } from '../../run/execution/summary';
 import type { Run } from '../../run/run';
-import { summarize } from '../../run/summary';
 import type { Session } from '../../session/session';
 import { showPlace } from '../../ui/documents';
 import {

@@ -3,6 +3,7 @@ import { commands } from 'vscode';
 import type { Guards, RunHost } from '../../plan/model/host';
 import { readOptions } from '../../plan/model/options';
 import type { Operation, RunOptions } from '../../plan/model/plan';
+import { clusterSettings } from '../../session/connection';
 import type { Session } from '../../session/session';
 import { section, setting } from '../../session/settings';
 import { Refusal, type Buttons } from '../../ui/notifications';
@@ -69,6 +70,7 @@ function badSetting(name: string, expected: string): Refusal {
 }
 
 export function hostOf(session: Session): RunHost {
+  const { context } = session;
   return {
     clusters: session.clusters(),
     programs: () => session.programs(),
@@ -78,6 +80,12 @@ export function hostOf(session: Session): RunHost {
     load: (entry, environment) =>
       session.server.request('helmfile/deployment', { entry, environment, withSecrets: true }),
     verifyTimeout,
-    keeperScript: session.context.asAbsolutePath('dist/keeper.js'),
+    clusterSettings,
+    bundles: {
+      keeper: context.asAbsolutePath('dist/keeper.js'),
+      // Only a batch file could start the gate there, and cmd.exe would read Helm's arguments as commands.
+      gate: process.platform === 'win32' ? undefined : context.asAbsolutePath('dist/gate.js'),
+    },
+    storageFolder: (context.storageUri ?? context.globalStorageUri).fsPath,
   };
 }

@@ -12,8 +12,8 @@ import {
   type TaskDefinition,
   type WorkspaceFolder,
 } from 'vscode';
+import { summarize } from '../../run/execution/summary';
 import type { Run } from '../../run/run';
-import { summarize } from '../../run/summary';
 import type { Session } from '../../session/session';
 import { messageOf } from '../../util/untyped';
 import type { RunOutput } from '../../views/runs/output';

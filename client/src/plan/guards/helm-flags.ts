@@ -1,7 +1,7 @@
 // Flags that reach Helm through helmfile, from a setting or from `helmDefaults.args`.
 
 /** Helm's flags whose value may follow as a word of its own and look like a release's name. */
-const takingValue = new Set([
+export const helmValueFlags = new Set([
   '--api-versions',
   '--burst-limit',
   '--ca-file',
@@ -21,6 +21,7 @@ const takingValue = new Set([
   '--kube-token',
   '--kube-version',
   '--kubeconfig',
+  '--labels',
   '--namespace',
   '--output',
   '--password',
@@ -28,14 +29,21 @@ const takingValue = new Set([
   '--post-renderer-args',
   '--qps',
   '--registry-config',
+  '--repo',
   '--repository-cache',
   '--repository-config',
   '--server-side',
+  '--set',
+  '--set-file',
+  '--set-json',
+  '--set-literal',
+  '--set-string',
   '--timeout',
   '--username',
   '--values',
   '--version',
   '-f',
+  '-l',
   '-n',
   '-o',
 ]);
@@ -55,7 +63,8 @@ export function redirectionsIn(args: string[]): { flag: string; value: string | 
 export function namesRelease(args: string[]): boolean {
   const words = wordsOf(args);
   return words.some(
-    (word, index) => /^[a-z\d][a-z\d.-]*$/.test(word) && !takingValue.has(words[index - 1] ?? ''),
+    (word, index) =>
+      /^[a-z\d][a-z\d.-]*$/.test(word) && !helmValueFlags.has(words[index - 1] ?? ''),
   );
 }
 

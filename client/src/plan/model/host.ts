@@ -1,6 +1,7 @@
 // What plans and runs need from the editor, as an interface that tests can supply.
 import type { Deployment, Release } from '../../../../common/src/protocol';
 import type { Clusters } from '../../cluster/clusters';
+import type { ClusterSettings } from '../../cluster/model/types';
 import type { Programs } from '../../programs/command';
 
 /** The settings that hold a run back. */
@@ -29,6 +30,10 @@ export interface RunHost {
   load(entry: string, environment: string): Promise<Deployment>;
   /** How long to wait for a destroyed release's objects to go, in seconds. */
   verifyTimeout(): number;
-  /** The path of the bundled run/keeper/keeper.entry.ts. */
-  keeperScript: string;
+  /** What the keeper needs to reach the same clusters. */
+  clusterSettings(): ClusterSettings;
+  /** The paths of the bundled keeper.entry.ts and gate.entry.ts. There is no gate on Windows. */
+  bundles: { keeper: string; gate: string | undefined };
+  /** A folder of the extension's own, for the files of runs. */
+  storageFolder: string;
 }

@@ -31,7 +31,8 @@ export async function observe({ records }: Clusters, targets: Target[]): Promise
       // One wait for a server that does not answer is enough.
       if (hasCode(error, 'unreachable')) deadServers.set(first.server, problem);
     }
-    for (const one of neighbours) seen.set(targetKey(one), { problem });
+    for (const one of neighbours)
+      seen.set(targetKey(one), { problem, unreachable: deadServers.has(first.server) });
   });
   return (target) => seen.get(targetKey(target)) ?? { problem: 'It was not read.' };
 }

@@ -45,6 +45,8 @@ export interface Observation {
   record?: RecordSummary;
   /** Why the cluster did not say. */
   problem?: string;
+  /** Set where the server gave no answer at all. */
+  unreachable?: boolean;
 }
 
 /** A release that a plan speaks of. */

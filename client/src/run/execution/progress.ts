@@ -2,23 +2,29 @@
 import type { HelmStatus } from '../../cluster/model/releases';
 import type { Leftover } from '../removal/leftover';
 
-/** Where one release of a run stands. Text in it is masked. */
+/** Where one release of a run stands. Text in it is masked, and may have several lines. */
 export interface Progress {
   phase: 'waiting' | 'running' | 'done' | 'failed' | 'unchecked' | 'not-started';
   /** What it waits for (as in `for db`, which is shown after the word "waiting"), Helm's reason for its failure, why it did not start, or how it ended. */
   detail: string;
   /** Set where `detail` says what a running release is waiting for. */
   isHeldUp?: boolean;
+  /** Set where it is done because nothing had to change, as for a destroy of what is not installed. */
+  wasUnchanged?: boolean;
+  /** Set where someone else changed it right after our change. */
+  wasOvertaken?: boolean;
   /** In milliseconds since 1970. */
   startedAt?: number;
   endedAt?: number;
   /** Set where it ended in a status that blocks every sync. */
   stuck?: HelmStatus;
-  /** Set once an uninstall has been checked. */
+  /** What an uninstall has left, as far as is known. While the release is running, some may yet go. */
   leftovers?: Leftover[];
   /** Why the check for leftovers was not complete. */
   unverified?: string;
 }
+
+export const stoppedReason = 'the run was stopped';
 
 export function hasEnded({ phase }: Progress): boolean {
   return phase !== 'waiting' && phase !== 'running';

@@ -1,236 +1,214 @@
-// Carries out one step of a plan.
-import { listed } from '../../../../common/src/wording';
-import { refuseNeverDestroy } from '../../plan/guards/guards';
-import { describeRecord, isSameRecord, observe, type Observed } from '../../plan/model/observe';
+// Carries out one step of a plan: by helmfile through the gate, by Helm itself, or by a write to
+// Helm's records.
+import { hookContextOf } from '../../plan/model/hooks';
+import { isRemoval, nameOf, type Change, type Step } from '../../plan/model/plan';
+import { describeCommand } from '../../plan/shell-line';
 import {
-  isRemoval,
-  nameOf,
-  type Change,
-  type Observation,
-  type Step,
-  type Subject,
-} from '../../plan/model/plan';
-import { commandOf, sequentialFlag, withoutFlag } from '../../plan/step-commands';
-import { mapInParallel } from '../../util/concurrency';
+  commandOf,
+  sequentialFlag,
+  withoutFlag,
+  type HelmfileAction,
+} from '../../plan/step-commands';
+import { Needs } from '../../plan/steps/needs';
+import type { Command } from '../../programs/command';
 import { messageOf } from '../../util/untyped';
-import type { Keeper } from '../keeper/keeper';
-import type { StopMode } from '../keeper/messages';
-import { withoutControls } from '../output/lines';
-import { Transcript } from '../output/transcript';
-import { takeInventory, type Inventory } from '../removal/inventory';
-import { isGoing, labelOf } from '../removal/leftover';
-import { awaitRemoval } from '../removal/verify';
+import { longestOutput } from '../gate/messages';
+import { changedFileObjection, objectionTo } from './admission';
+import { ChangeRun } from './change-run';
 import type { RunContext } from './context';
-import { checkListing, checkTargetsUnchanged } from './preflight';
-import {
-  describeSuccess,
-  hasReached,
-  reportFailures,
-  stoppedReason,
-  type Attempt,
-} from './results';
-import { StepProcess } from './step-process';
+import { HelmfileProcess } from './helmfile-process';
+import { checkListing } from './listing';
+import { concludeProcess } from './process-results';
+import type { SharedDestroys } from './shared-destroys';
+import { Supervised } from './supervised';
+import { reportWhileQuiet } from './waiting';
 
-/** Carries out one step: checks that it is still right, acts, and asks the cluster what came of it. */
 export class StepRun {
-  private process: StepProcess | undefined;
-  private readonly inventories = new Map<Subject, Inventory>();
-  private readonly subjects: Subject[];
-  private lacksSequential = false;
+  private readonly runs: ChangeRun[];
+  private readonly isSync: boolean;
 
   constructor(
     private readonly context: RunContext,
     private readonly step: Step,
-    /** The helm processes that it may run at once; 0 for any number. */
-    private readonly concurrency: number,
+    private readonly shared: SharedDestroys,
   ) {
-    this.subjects = step.changes.map(({ subject }) => subject);
+    this.runs = step.changes.map((change) => new ChangeRun(context, change));
+    this.isSync = step.action.kind === 'helmfile' && step.action.verb === 'sync';
   }
 
-  get group(): number | undefined {
-    return this.process?.group;
-  }
-
-  end(ending: StopMode): void {
-    this.process?.end(ending);
-  }
-
-  /** Whether the steps that need this one may go ahead. `vacate` is called once Helm is done. */
-  async run(vacate: () => void): Promise<boolean> {
-    const { context, step } = this;
-    this.announce('checking the targets');
-    const objection = await this.check().catch(messageOf);
-    const keeper = await context.keeper;
-    if (objection !== undefined || context.stopped.aborted) {
-      const detail = context.stopped.aborted ? stoppedReason : (objection ?? '');
-      for (const subject of this.subjects)
-        context.report(subject, { phase: 'not-started', detail });
-      return false;
-    }
-    if (this.isIdle()) {
-      for (const change of step.changes) this.reportIdle(change);
-      return true;
-    }
-
-    this.announce(step.changes.length > 1 ? 'for helmfile to reach it' : '');
-    const attempt = await this.act(keeper);
-    vacate();
-    const after = await observe(context.host.clusters, this.targets());
-    const reached = await reportFailures(context, step, attempt, after);
-    const cleared = await mapInParallel(reached, (change) =>
-      this.finish(change, after(change.subject.target)),
-    );
-    // Where the user was told that the cluster cannot be read, only the exit code is left to go by.
-    const trusted = this.subjects.filter(
-      (subject) => attempt.succeeded && subject.seen.problem && after(subject.target).problem,
-    );
-    for (const subject of this.subjects) context.expected.set(subject.id, after(subject.target));
-    return cleared.filter(Boolean).length + trusted.length === step.changes.length;
-  }
-
-  private async check(): Promise<string | undefined> {
-    const { host, prepared, stopped, log } = this.context;
-    const { step } = this;
-    const guards = host.guards();
-    if (guards.readOnly) return 'Read-only mode was turned on.';
-    for (const { subject, goal } of step.changes)
-      if (isRemoval(goal)) refuseNeverDestroy(subject, guards);
-    if (!this.isIdle()) {
-      const [listing] = await Promise.all([
-        step.action.kind === 'helmfile'
-          ? checkListing(prepared, step.action, this.concurrency, stopped)
-          : undefined,
-        this.recordObjects(),
-      ]);
-      for (const line of listing?.output?.split('\n') ?? [])
-        log.add({ step, text: withoutControls(line) });
-      if (listing?.objection) return listing.objection;
-      this.lacksSequential = listing?.lacksSequential ?? false;
-    }
-    const misplaced = await checkTargetsUnchanged(host, prepared, step);
-    return misplaced ?? this.checkRecords(await observe(host.clusters, this.targets()));
-  }
-
-  private checkRecords(observed: Observed): string | undefined {
-    for (const { subject, goal } of this.step.changes) {
-      const [before, now] = [this.expectedOf(subject), observed(subject.target)];
-      if (now.problem && !before.problem) return `The cluster could not be asked. ${now.problem}`;
-      const harmless = goal !== 'deployed' && hasReached(goal, before, now);
-      if (!before.problem && !isSameRecord(before, now) && !harmless) {
-        return `${nameOf(subject)} has changed since you confirmed, and is now ${describeRecord(now)}.`;
+  /**
+   * Gives whether the steps that need this one may go ahead. `slots` is how many releases it may
+   * change at once, or 0 for any number. `vacate` is called once Helm is done.
+   */
+  async run(slots: number, vacate: () => void): Promise<boolean> {
+    const { context, runs } = this;
+    try {
+      await this.act(this.isSync ? context.status.limit : slots);
+    } catch (error) {
+      for (const run of runs) {
+        if (run.stage === 'waiting') run.leaveOut(messageOf(error));
+        else if (run.stage !== 'ended')
+          run.end(
+            { phase: 'unchecked', detail: `The step ended unexpectedly: ${messageOf(error)}` },
+            false,
+          );
       }
-      // Otherwise the earlier one stays: a write to the record must carry the version that the user saw.
-      if (before.problem || harmless) this.context.expected.set(subject.id, now);
     }
-    return undefined;
+    vacate();
+    const cleared = await Promise.all(runs.map((run) => run.cleared));
+    // A hook can fail a release after its change was done.
+    return (
+      cleared.every(Boolean) &&
+      runs.every(({ subject }) => context.status.progressOf(subject).phase !== 'failed')
+    );
   }
 
-  /** Whether the goal holds already. A sync always runs, since its hooks do. */
-  private isIdle(): boolean {
-    const { action, changes } = this.step;
-    if (action.kind === 'helmfile' && action.verb === 'sync') return false;
-    return changes.every(({ subject, goal }) => {
-      const seen = this.expectedOf(subject);
-      return !seen.problem && hasReached(goal, seen, seen);
-    });
+  private async act(concurrency: number): Promise<void> {
+    const { context, step, runs } = this;
+    this.announce('checking the targets');
+    // The gate checks each change again. These first checks keep hooks from running in vain.
+    const stale = step.changes.map((change) => changedFileObjection(context, change));
+    const objection =
+      (await objectionTo(context, step.changes)) ?? (stale.every(Boolean) ? stale[0] : undefined);
+    if (objection) return runs.forEach((run) => run.leaveOut(objection));
+    // A sync always runs, since its hooks do.
+    if (!this.isSync && runs.every((run) => run.isIdle))
+      return runs.forEach((run) => run.leaveAsItIs());
+
+    const [first] = runs as [ChangeRun];
+    if (await this.shared.run(step, first)) return;
+    const planned = commandOf(context.order.prepared, step, concurrency);
+    const held = await context.heldTo(hookContextOf(context.plan, step));
+    const command = planned && { ...planned, env: { ...planned.env, ...held } };
+    if (command && step.action.kind === 'helmfile')
+      return this.runHelmfile(command, step.action, concurrency, held);
+    if (await first.admit()) return;
+    const result = await (command ? this.runHelm(command) : this.writeRecords(first));
+    void first.finish(result);
   }
 
-  private async recordObjects(): Promise<void> {
-    const removed = this.step.changes.filter(({ goal }) => isRemoval(goal));
-    await mapInParallel(removed, async ({ subject }) => {
-      this.inventories.set(
-        subject,
-        await takeInventory(this.context.host.clusters, subject.target),
+  private async runHelmfile(
+    command: Command,
+    action: HelmfileAction,
+    concurrency: number,
+    held: Record<string, string>,
+  ): Promise<void> {
+    const { context, step, runs } = this;
+    const { gate } = context.surroundings;
+    // The gate would refuse a stranger, but only after its hooks. For one uninstall, that is not
+    // worth loading the state twice.
+    if (!gate || this.isSync || runs.length > 1 || command.args.includes(sequentialFlag)) {
+      const listing = await checkListing(
+        context.order.prepared,
+        action,
+        concurrency,
+        context.stopped,
+        held,
       );
+      if (listing.output)
+        context.print(
+          runs.map(({ subject }) => subject),
+          listing.output,
+        );
+      if (listing.objection && !context.stopped.aborted) throw new Error(listing.objection);
+      if (listing.lacksSequential) command = withoutFlag(command, sequentialFlag);
+    }
+    // Without a gate, the start of the process is the last moment at which anything can be checked.
+    for (const run of gate ? [] : runs) {
+      const objection = await run.admit();
+      if (objection) return runs.forEach((other) => other.leaveOut(objection));
+    }
+    if (context.stopped.aborted) return runs.forEach((run) => run.leaveOut(context.stopReason));
+
+    if (gate) this.announce(runs.length > 1 ? 'for helmfile to reach it' : '');
+    const process = new HelmfileProcess(context, command, step.changes, (change) =>
+      this.turnOf(change),
+    );
+    const next = () =>
+      process.busy > 0 ? undefined : runs.find(({ stage }) => stage === 'waiting')?.subject;
+    const stopLooking = reportWhileQuiet(context, next, () => process.describeChildren());
+    const exit = await process.exit;
+    stopLooking();
+    await concludeProcess(context, runs, process, exit);
+  }
+
+  /** A call waits for the objects of uninstalled dependents to go, and then for room under the limit. */
+  private async turnOf(change: Change): Promise<ChangeRun | string> {
+    const { context, runs } = this;
+    const run = runs.find((one) => one.change === change)!;
+    // helmfile calls Helm once for each declaration, and two files can declare one release.
+    if (run.stage !== 'waiting' && !(await run.cleared))
+      return 'an earlier call for this release did not succeed';
+    const { release } = run.subject;
+    const dependents =
+      isRemoval(change.goal) && release
+        ? new Needs(context.plan.deployment).dependents([release])
+        : undefined;
+    for (const other of runs) {
+      const isAwaited =
+        other.stage !== 'waiting' &&
+        isRemoval(other.change.goal) &&
+        other.subject.release &&
+        dependents?.has(other.subject.release);
+      if (!isAwaited || (await other.cleared)) continue;
+      const reason = `held back, since ${nameOf(other.subject)} is not gone`;
+      run.leaveOut(reason);
+      return reason;
+    }
+    const isFull = () => {
+      const { limit } = context.status;
+      const taken = runs.filter(({ stage }) => stage === 'admitting' || stage === 'changing');
+      return limit > 0 && taken.length >= limit && !context.stopped.aborted;
+    };
+    while (isFull()) await this.nextChange();
+    run.stage = 'admitting';
+    return run;
+  }
+
+  /** Resolves when a release or the limit has changed, or the run was stopped. */
+  private nextChange(): Promise<void> {
+    return new Promise((resolve) => {
+      const subscription = this.context.status.onDidChange(() => {
+        subscription.dispose();
+        resolve();
+      });
     });
   }
 
-  private async act(keeper: Keeper): Promise<Attempt> {
-    const { context, step } = this;
-    const serial = this.concurrency === 1;
-    const planned = commandOf(context.prepared, step, this.concurrency);
-    if (!planned) {
-      const problem = await this.writeRecords().then(() => undefined, messageOf);
-      return { transcript: new Transcript(), succeeded: !problem, problem, serial };
-    }
-    const command = this.lacksSequential ? withoutFlag(planned, sequentialFlag) : planned;
-    this.process = new StepProcess(context, step, keeper, command);
-    const { code, problem, survivors } = await this.process.exit;
-    context.processesChanged();
-    if (survivors.length > 0) {
-      context.log.add({ step, text: `Still running after the step: ${listed(survivors)}.` });
-    }
-    return { transcript: this.process.transcript, succeeded: code === 0, problem, serial };
+  private async runHelm(command: Command) {
+    const { context } = this;
+    const subjects = this.runs.map(({ subject }) => subject);
+    const output = { stdout: '', stderr: '' };
+    context.print(subjects, `$ ${describeCommand(command, context.secrets.mask)}`);
+    const process = new Supervised(command, (stream, text) => {
+      output[stream] += text.slice(0, longestOutput - output[stream].length);
+    });
+    return { ...(await context.follow(process, subjects)), ...output };
   }
 
-  private async writeRecords(): Promise<void> {
-    const { records } = this.context.host.clusters;
-    for (const subject of this.subjects) {
-      const { target } = subject;
-      const { record } = this.expectedOf(subject);
+  private async writeRecords({ subject: { target }, before: { record } }: ChangeRun) {
+    const { records } = this.context.clusters;
+    const output = { stdout: '', stderr: '' };
+    try {
       if (!record) throw new Error('It has no record any more.');
       if (this.step.action.kind === 'mark-failed') {
         await records.setStatus(target, record, 'failed', `Marked failed; it was ${record.status}`);
-        continue;
+      } else {
+        // The newest goes last: were this cut short, the release would show as it did before.
+        const older = (await records.revisions(target)).filter(
+          (one) => one.revision < record.revision,
+        );
+        for (const revision of [...older, record]) await records.delete(target, revision);
       }
-      // The newest goes last: were this cut short, the release would show as it did before.
-      const older = (await records.revisions(target)).filter(
-        (one) => one.revision < record.revision,
-      );
-      for (const revision of [...older, record]) await records.delete(target, revision);
+      return { ...output, code: 0 };
+    } catch (error) {
+      return { ...output, code: 1, problem: messageOf(error) };
     }
   }
 
-  /** Reports a success, after looking for leftovers. False if something has yet to go. */
-  private async finish({ subject, goal }: Change, now: Observation): Promise<boolean> {
-    const { context } = this;
-    const inventory = this.inventories.get(subject);
-    if (!inventory) {
-      context.report(subject, { phase: 'done', detail: describeSuccess(goal, now) });
-      return true;
-    }
-    if (isSameRecord(this.expectedOf(subject), now)) {
-      this.reportIdle({ subject, goal });
-      return true;
-    }
-    const leftovers = await awaitRemoval(context.host.clusters, subject.target, inventory.items, {
-      seconds: goal === 'gone' ? context.host.verifyTimeout() : 0,
-      signal: context.interrupted,
-      waiting: (going) => {
-        const awaited = going.length > 0 ? `${listed(going.map(labelOf), 3)} to go` : 'the cluster';
-        context.report(subject, {
-          phase: 'running',
-          detail: `waiting for ${awaited}`,
-          isHeldUp: true,
-        });
-      },
-    });
-    const detail = describeSuccess(goal, now);
-    context.report(subject, {
-      phase: 'done',
-      detail,
-      leftovers,
-      unverified: inventory.unchecked[0],
-    });
-    return !leftovers.some(isGoing);
-  }
-
-  private reportIdle({ subject, goal }: Change): void {
-    const seen = this.expectedOf(subject);
-    const detail = seen.record ? `already ${describeSuccess(goal, seen)}` : 'was not installed';
-    this.context.report(subject, { phase: 'done', detail });
-  }
-
+  /** A release that is alone in its step counts as running from the step's start. */
   private announce(detail: string): void {
-    const phase = this.subjects.length > 1 ? 'waiting' : 'running';
-    for (const subject of this.subjects) this.context.report(subject, { phase, detail });
-  }
-
-  private expectedOf({ id, seen }: Subject): Observation {
-    return this.context.expected.get(id) ?? seen;
-  }
-
-  private targets() {
-    return this.subjects.map(({ target }) => target);
+    const phase = this.runs.length > 1 ? 'waiting' : 'running';
+    for (const { subject } of this.runs) this.context.report(subject, { phase, detail });
   }
 }

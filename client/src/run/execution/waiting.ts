@@ -5,6 +5,38 @@ import type { KubeObject } from '../../cluster/model/objects';
 import { isStuck, type ReleasePayload } from '../../cluster/model/releases';
 import type { Target } from '../../cluster/model/types';
 import { healthOf } from '../../cluster/objects/health';
+import { nameOf, type Subject } from '../../plan/model/plan';
+import type { RunContext } from './context';
+
+/** A release that has been quiet for this long is asked after, in milliseconds. */
+const quietAfter = 5000;
+const lookEvery = 2000;
+
+/**
+ * Keeps saying what a release is waiting for, until the function that this returns is called.
+ * `subjectOf` gives the release whose row should say it, if one should.
+ */
+export function reportWhileQuiet(
+  context: RunContext,
+  subjectOf: () => Subject | undefined,
+  awaitedBy: () => Promise<string>,
+): () => void {
+  let isStopped = false;
+  const look = async () => {
+    const subject = subjectOf();
+    const awaited = subject && (await awaitedBy().catch(() => 'the cluster'));
+    if (isStopped) return;
+    setTimeout(() => void look(), lookEvery).unref();
+    if (!subject || subject !== subjectOf()) return;
+    const progress = context.status.progressOf(subject);
+    const detail = progress.phase === 'waiting' ? `for ${awaited}` : `waiting for ${awaited}`;
+    if (progress.detail === detail) return;
+    context.report(subject, { ...progress, detail, isHeldUp: true });
+    context.print([subject], `… ${nameOf(subject)} is waiting for ${awaited}`);
+  };
+  setTimeout(() => isStopped || void look(), quietAfter).unref();
+  return () => (isStopped = true);
+}
 
 /** What Helm is waiting on in the cluster, such as a hook's Job. Undefined if nothing shows. */
 export async function waitingOn(clusters: Clusters, target: Target): Promise<string | undefined> {

@@ -1,37 +1,122 @@
-// The keeper: a process of its own that starts a run's commands and reads their output. Go programs
-// die when they write to a closed pipe, so without it, closing the window would cut an uninstall
-// short. Once the editor is gone it drops the output, and ends when its commands have.
+// The keeper: the process that carries out one run. It outlives the window, so that closing the
+// window cuts no uninstall short, and the gate goes on being answered. Windows attach to it to
+// follow the run and to stop it.
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { basename, join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Guards } from '../../plan/model/host';
+import { Channel } from '../../util/channel';
 import { messageOf } from '../../util/untyped';
-import type { FromKeeper, ToKeeper } from './messages';
-import { Supervised } from './supervise';
+import { RunContext } from '../execution/context';
+import { Execution } from '../execution/execution';
+import { callers, type GateChannel } from '../execution/helmfile-process';
+import { summarize } from '../execution/summary';
+import { installGate } from '../gate/launcher';
+import type { FromGate } from '../gate/messages';
+import { channelOf, messageFormat, unseenResultFile } from './messages';
+import type { FromKeeper, KeeperPlaces, ToKeeper, UnseenResult } from './messages';
 
-const running = new Map<number, Supervised>();
+type WindowChannel = Channel<ToKeeper, FromKeeper>;
 
-process.on('message', (message: ToKeeper) => {
-  const { id } = message;
-  if (message.type === 'start') {
-    const supervised = new Supervised((report) => send({ id, ...report }));
-    running.set(id, supervised);
-    // A fault that ended the keeper would close the pipes of every other command too.
-    void supervised
-      .run(message.command)
-      .catch((error: unknown) => {
-        const problem = `Its process could not be followed, and may still be at work. ${messageOf(error)}`;
-        return send({ id, type: 'ended', exit: { problem, survivors: [] } });
-      })
-      .finally(() => running.delete(id));
-  } else {
-    // If this fails, the step goes on and the user can end it in the next harsher way.
-    running
-      .get(id)
-      ?.end(message.type)
-      .catch(() => undefined);
-  }
+/** How long a run that ended with no window waits for one, which then gets its output too. */
+const lingerMilliseconds = 10 * 60_000;
+/** How long a busy window gets to say what its guards are, before the last answer counts. */
+const guardsMilliseconds = 5000;
+/** Output is not sent to a window that is this many bytes behind. */
+const longestBacklog = 8 * 1024 * 1024;
+
+const [folder = '', storage = ''] = process.argv.slice(2);
+const places: KeeperPlaces = { folder, storage };
+const gateFolder = join(storage, basename(folder));
+const windows = new Set<WindowChannel>();
+const awaitingGuards: (() => void)[] = [];
+let guards: Guards | string = 'The run has no guards.';
+let run: { context: RunContext; execution: Execution } | undefined;
+
+// A fault that ended the keeper would close the pipes of every running helmfile.
+process.on('uncaughtException', (error) => {
+  run?.context.reportProblem(`The run met an internal error: ${messageOf(error)}`);
+  run?.context.stop();
+});
+process.on('exit', () => {
+  for (const path of [folder, gateFolder]) rmSync(path, { recursive: true, force: true });
 });
 
-function send(message: FromKeeper): Promise<void> {
-  return new Promise((resolve) => {
-    if (process.connected) process.send?.(message, undefined, undefined, () => resolve());
-    else resolve();
+createServer((socket) => void serve(new Channel(socket))).listen(channelOf(places), () => process.stdout.end('ready'));
+// The window that started it may have closed before it could hand over a run.
+setTimeout(() => run ?? process.exit(), lingerMilliseconds);
+
+async function serve(channel: Channel<ToKeeper | FromGate, never>): Promise<void> {
+  const first = await channel.receive();
+  if (first?.type === 'call') {
+    const caller = callers.get(first.caller);
+    return caller ? caller.answer(channel as GateChannel, first) : channel.close();
+  }
+  const window = channel as WindowChannel;
+  if (first?.type === 'start' && !run) start(first);
+  else if (!run) process.exit();
+  else if (first?.type !== 'attach' || first.format !== messageFormat) return channel.close();
+  if (run) window.send({ type: 'attached', prepared: run.context.order.prepared, events: run.context.status.replay() });
+
+  windows.add(window);
+  for await (const message of window) obey(message);
+  windows.delete(window);
+  for (const answered of awaitingGuards.splice(0)) answered();
+}
+
+function obey(message: ToKeeper): void {
+  if (message.type === 'end') run?.execution.end(message.mode);
+  if (message.type === 'limit') run?.execution.setLimit(message.limit);
+  if (message.type === 'guards') {
+    guards = message.guards;
+    awaitingGuards.shift()?.();
+  }
+  if (message.type === 'seen' && run?.context.status.isOver) {
+    rmSync(unseenResultFile(places), { force: true });
+    process.exit();
+  }
+}
+
+function start({ order, gateScript, guards: first }: Extract<ToKeeper, { type: 'start' }>): void {
+  guards = first;
+  const gate = gateScript === undefined ? undefined : installGate(gateScript, gateFolder, channelOf(places));
+  const context = new RunContext(order, { folder, gate, guards: currentGuards });
+  const execution = new Execution(context);
+  run = { context, execution };
+  context.status.onEvent((event) => {
+    if (context.status.isOver && event.type === 'facts') keepResult(context);
+    for (const window of windows) {
+      if (event.type !== 'line' || window.backlog < longestBacklog) window.send({ type: 'event', event });
+    }
   });
+  void execution.run().finally(() => {
+    context.clusters.dispose();
+    setTimeout(() => process.exit(), lingerMilliseconds);
+  });
+}
+
+async function currentGuards(): Promise<Guards> {
+  const [window] = windows;
+  window?.send({ type: 'guards' });
+  const answer = window && new Promise<void>((resolve) => awaitingGuards.push(resolve));
+  await Promise.race([answer, delay(guardsMilliseconds, undefined, { ref: false })]);
+  if (typeof guards === 'string') throw new Error(guards);
+  return guards;
+}
+
+function keepResult({ plan, status }: RunContext): void {
+  const result: UnseenResult = {
+    summary: summarize(status).text,
+    leftovers: plan.subjects.flatMap((subject) => {
+      const { leftovers } = status.progressOf(subject);
+      return leftovers ? { target: subject.target, leftovers } : [];
+    }),
+  };
+  try {
+    mkdirSync(storage, { recursive: true });
+    writeFileSync(unseenResultFile(places), JSON.stringify(result), { mode: 0o600 });
+  } catch {
+    // A full disk must not keep the result from a window that is attached.
+  }
 }

@@ -1,92 +1,54 @@
-// Starts the keeper process, and has it run commands. keeper.entry.ts says why there is one.
+// Starts a keeper process, or finds one that an earlier window started. keeper.entry.ts says why there is one.
+import { spawn } from 'node:child_process';
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import type { ResultPromise } from 'execa';
-import type { Command } from '../../programs/command';
-import type { StopMode, Exit, FromKeeper, ProcessEvent, Stream, ToKeeper } from './messages';
+import { join } from 'node:path';
+import { parseJson } from '../../util/untyped';
+import { Channel } from '../../util/channel';
+import { channelOf, messageFormat, unseenResultFile } from './messages';
+import type { FromKeeper, KeeperPlaces, ToKeeper, UnseenResult } from './messages';
 
-/** A command that changes a cluster, while it runs. */
-export interface KeptProcess {
-  /** Its process group, once it has started. */
-  group?: number;
-  /** Resolves when it and every helm that it started have ended. It never rejects. */
-  exit: Promise<Exit>;
-  end(ending: StopMode): void;
+export interface Keeper {
+  places: KeeperPlaces;
+  channel: Channel<FromKeeper, ToKeeper>;
 }
 
-interface ProcessListener {
-  started(): void;
-  output(stream: Stream, text: string): void;
+/** How long a keeper gets to answer a new window. */
+const attachMilliseconds = 10_000;
+
+/** `script` is the keeper's bundle. The keeper ends if its channel is closed before it has a run. */
+export async function startKeeper(script: string, storage: string): Promise<Keeper> {
+  // Only its owner can enter a folder that `mkdtemp` makes, which is what guards the channel.
+  const places = { folder: await mkdtemp(join(tmpdir(), 'helmfile-run-')), storage };
+  const keeper = spawn(process.execPath, [script, places.folder, storage], {
+    cwd: tmpdir(),
+    // In the desktop editor, `execPath` is Electron.
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', NODE_OPTIONS: undefined },
+    detached: true,
+    stdio: ['ignore', 'pipe', 'ignore'],
+    windowsHide: true,
+  });
+  // A keeper that could not be started shows as a channel that does not open.
+  keeper.on('error', () => undefined).unref();
+  await new Promise((resolve) => keeper.stdout.once('data', resolve).once('close', resolve));
+  keeper.stdout.destroy();
+  return { places, channel: await Channel.to(channelOf(places)) };
 }
 
-/** The extension's end of a keeper process (keeper.entry.ts). Each run has one. */
-export class Keeper {
-  private readonly listeners = new Map<number, (report: ProcessEvent) => void>();
-  private lastId = 0;
-  private lost = false;
-
-  /** `script` is the keeper's bundle. */
-  static async start(script: string): Promise<Keeper> {
-    const { execa } = await import('execa');
-    return new Keeper(
-      execa(process.execPath, [script], {
-        cwd: tmpdir(),
-        // In the desktop editor, `execPath` is Electron.
-        env: { ELECTRON_RUN_AS_NODE: '1', NODE_OPTIONS: undefined },
-        detached: true,
-        cleanup: false,
-        stdio: 'ignore',
-        ipc: true,
-        serialization: 'json',
-        buffer: false,
-        reject: false,
-      }),
-    );
-  }
-
-  private constructor(private readonly subprocess: ResultPromise) {
-    subprocess.on('message', (message: FromKeeper) => this.listeners.get(message.id)?.(message));
-    void subprocess.then(() => {
-      this.lost = true;
-      for (const listener of this.listeners.values()) listener(keeperLost);
-    });
-  }
-
-  run(command: Command, listener: ProcessListener): KeptProcess {
-    const id = ++this.lastId;
-    const exit = new Promise<Exit>((resolve) => {
-      this.listeners.set(id, (report) => {
-        if (report.type === 'started') {
-          kept.group = report.group;
-          listener.started();
-        } else if (report.type === 'output') {
-          listener.output(report.stream, report.text);
-        } else {
-          this.listeners.delete(id);
-          resolve(report.exit);
-        }
-      });
-    });
-    const kept: KeptProcess = { exit, end: (type) => this.send({ id, type }) };
-    if (this.lost) this.listeners.get(id)?.(keeperLost);
-    else this.send({ id, type: 'start', command });
-    return kept;
-  }
-
-  /** Ends no command: the keeper stays until the running ones are over. */
-  release(): void {
-    if (this.subprocess.connected) this.subprocess.disconnect();
-  }
-
-  private send(message: ToKeeper): void {
-    // A failure means that the keeper has ended, which the constructor's handler reports.
-    if (this.subprocess.connected) this.subprocess.send(message, () => undefined);
-  }
+/** Undefined if the keeper has gone, or is of a version that speaks otherwise. */
+export async function attachKeeper(places: KeeperPlaces) {
+  const channel = await Channel.to<FromKeeper, ToKeeper>(channelOf(places)).catch(() => undefined);
+  channel?.send({ type: 'attach', format: messageFormat });
+  const timer = setTimeout(() => channel?.close(), attachMilliseconds);
+  const answer = await channel?.receive();
+  clearTimeout(timer);
+  return channel && answer?.type === 'attached' ? { keeper: { places, channel }, ...answer } : undefined;
 }
 
-const keeperLost: ProcessEvent = {
-  type: 'ended',
-  exit: {
-    problem: 'The process that watches over this run has ended. Helm may still be at work.',
-    survivors: [],
-  },
-};
+/** The result that a keeper left when it ended unseen. It can be taken once. */
+export async function takeUnseenResult(places: KeeperPlaces): Promise<UnseenResult | undefined> {
+  const file = unseenResultFile(places);
+  const json = await readFile(file, 'utf8').catch(() => '');
+  await rm(file, { force: true });
+  return parseJson(json) as UnseenResult | undefined;
+}

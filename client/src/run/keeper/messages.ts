@@ -1,25 +1,48 @@
-// What the extension and its keeper process say to each other.
-import type { Command } from '../../programs/command';
+// What a window and a run's keeper say to each other, and the files by which they find each other.
+import { basename, join } from 'node:path';
+import type { Target } from '../../cluster/model/types';
+import type { Guards } from '../../plan/model/host';
+import type { PreparedPlan } from '../../plan/prepare';
+import type { RunOrder } from '../execution/context';
+import type { RunEvent, StopMode } from '../execution/status';
+import type { Leftover } from '../removal/leftover';
 
-/** The ways to end a process, mildest first. */
-export type StopMode = 'wind-down' | 'interrupt' | 'kill';
+/** Raise this when a message changes. A keeper can outlive an update, and is then not attached to. */
+export const messageFormat = 1;
 
-export type ToKeeper = { id: number } & ({ type: 'start'; command: Command } | { type: StopMode });
+export interface KeeperPlaces {
+  /** A temporary folder that only the user can enter. The channel's socket is in it. */
+  folder: string;
+  /** The extension's own folder for this workspace, where the gate and an unseen result are kept. */
+  storage: string;
+}
 
-export type Stream = 'stdout' | 'stderr';
+export type ToKeeper =
+  | { type: 'start'; order: RunOrder; gateScript: string | undefined; guards: Guards }
+  | { type: 'attach'; format: number }
+  | { type: 'end'; mode: StopMode }
+  | { type: 'limit'; limit: number }
+  /** The answer to `guards`. A string says why the settings cannot be read. */
+  | { type: 'guards'; guards: Guards | string }
+  /** The window has the run's result, so the keeper may go. */
+  | { type: 'seen' };
 
-export type ProcessEvent =
-  | { type: 'started'; group: number }
-  | { type: 'output'; stream: Stream; text: string }
-  | { type: 'ended'; exit: Exit };
+export type FromKeeper =
+  | { type: 'attached'; prepared: PreparedPlan; events: RunEvent[] }
+  | { type: 'event'; event: RunEvent }
+  | { type: 'guards' };
 
-export type FromKeeper = { id: number } & ProcessEvent;
+/** What is kept on disk of a run that ended with no window. It holds names, and no output. */
+export interface UnseenResult {
+  summary: string;
+  leftovers: { target: Target; leftovers: Leftover[] }[];
+}
 
-export interface Exit {
-  /** Undefined if it did not start, or was ended by a signal. */
-  code?: number;
-  /** Set where there is no code: a sentence that says why. */
-  problem?: string;
-  /** Processes of its group that are no helm and that go on, such as a hook's port-forward. */
-  survivors: string[];
+/** Windows has named pipes in place of sockets. By default only their owner may write to one. */
+export function channelOf({ folder }: Pick<KeeperPlaces, 'folder'>): string {
+  return process.platform === 'win32' ? `\\\\.\\pipe\\${basename(folder)}` : join(folder, 'channel');
+}
+
+export function unseenResultFile({ folder, storage }: KeeperPlaces): string {
+  return join(storage, `${basename(folder)}.json`);
 }

@@ -1,10 +1,9 @@
 // Keeps a run's output, within a bound on memory.
-import type { Step } from '../../plan/model/plan';
 import { Emitter } from '../../util/events';
 
 export interface LogLine {
-  /** Unset for a line about the run as a whole. */
-  step?: Step;
+  /** The ids of the releases that it concerns. There are none for a line about the run as a whole. */
+  about?: string[];
   text: string;
 }
 
@@ -36,9 +35,9 @@ export class RunLog {
     this.added.fire(line);
   }
 
-  /** With `steps`, only their lines. */
-  lines(steps?: Step[]): LogLine[] {
-    const wanted = ({ step }: LogLine) => !steps || (!!step && steps.includes(step));
+  /** With `id`, only the lines that concern that release. */
+  lines(id?: string): LogLine[] {
+    const wanted = ({ about }: LogLine) => id === undefined || about?.includes(id);
     const gap = this.dropped > 0 ? [{ text: `… ${this.dropped} lines were not kept …` }] : [];
     return [...this.head.filter(wanted), ...gap, ...[...this.older, ...this.newer].filter(wanted)];
   }

@@ -1,6 +1,6 @@
 // The rows of the Runs view.
 import { ThemeColor, ThemeIcon, TreeItemCollapsibleState, type TreeItem } from 'vscode';
-import { duration } from '../../../../common/src/wording';
+import { duration, onOneLine } from '../../../../common/src/wording';
 import { contextLines, describeLimit } from '../../plan/confirmation';
 import { nameOf, type Subject } from '../../plan/model/plan';
 import { titleOf } from '../../plan/titles';
@@ -8,9 +8,9 @@ import { hasSignals } from '../../programs/process-group';
 import { adviceFor } from '../../run/advice';
 import { unfinished } from '../../run/deploy';
 import { describeProgress, hasEnded, type Progress } from '../../run/execution/progress';
+import { summarize, type Summary } from '../../run/execution/summary';
 import type { RunQueue } from '../../run/queue';
 import { Run } from '../../run/run';
-import { summarize, type Summary } from '../../run/summary';
 import { plainLabel } from '../../ui/plain-text';
 import { isMap } from '../../util/untyped';
 
@@ -23,14 +23,8 @@ export function isRunsNode(value: unknown): value is RunsNode {
   return isMap(value) && value.run instanceof Run;
 }
 
-/**
- * A sync's limit cannot change, since its one helmfile process keeps the limit that it was started
- * with.
- */
 export function canChangeLimit(run: Run): boolean {
-  return (
-    !run.isOver && !run.ending && run.plan.intent.operation !== 'sync' && run.plan.steps.length > 1
-  );
+  return !run.isOver && !run.ending && run.plan.subjects.length > 1;
 }
 
 export function describeRun(queue: RunQueue, run: Run): string {
@@ -74,11 +68,11 @@ export function releaseItem(run: Run, subject: Subject, hasLeftovers: boolean): 
   const state = phase === 'running' ? `running${time}${detail && ` · ${detail}`}` : text;
   const explanation = phase === 'failed' ? adviceFor(detail) : undefined;
   const took = progress.startedAt && progress.endedAt && `Took ${elapsed(progress)}.`;
-  const flawed = phase === 'done' && (hasLeftovers || unverified);
+  const flawed = phase === 'done' && (hasLeftovers || unverified || progress.wasOvertaken);
   const recoverable = run.isOver && (stuck || explanation?.help === 'recover');
   return {
     label: plainLabel(subject.target.name),
-    description: plainLabel(state),
+    description: plainLabel(onOneLine(state)),
     tooltip: [
       `${nameOf(subject)} in ${subject.target.context}`,
       explanation?.sentence,
@@ -91,13 +85,13 @@ export function releaseItem(run: Run, subject: Subject, hasLeftovers: boolean): 
     iconPath: icons[flawed ? 'warning' : phaseIcons[phase]],
     contextValue: recoverable ? 'runRelease recoverable' : 'runRelease',
     collapsibleState: TreeItemCollapsibleState[hasLeftovers ? 'Expanded' : 'None'],
-    accessibilityInformation: { label: `${subject.target.name} in this run: ${state}` },
+    accessibilityInformation: { label: `${subject.target.name} in this run: ${onOneLine(state)}` },
   };
 }
 
 export function problemItem(problem: string): TreeItem {
   return {
-    label: plainLabel(problem),
+    label: plainLabel(onOneLine(problem)),
     tooltip: problem,
     iconPath: icons.warning,
     contextValue: 'runProblem',

@@ -3,10 +3,10 @@ import { ThemeIcon, window, type Disposable, type Terminal } from 'vscode';
 import { nameOf, type Subject } from '../../plan/model/plan';
 import { titleOf } from '../../plan/titles';
 import { describeProgress } from '../../run/execution/progress';
+import { summarize } from '../../run/execution/summary';
 import type { LogLine } from '../../run/output/log';
 import type { RunQueue } from '../../run/queue';
 import type { Run } from '../../run/run';
-import { summarize } from '../../run/summary';
 import type { Session } from '../../session/session';
 import { setting } from '../../session/settings';
 import { OutputTerminal } from './terminal';
@@ -74,9 +74,6 @@ export class RunOutput implements Disposable {
 
 /** Opens what is kept of a run's output, or of the steps of one of its releases. */
 export async function showOutput(session: Session, run: Run, subject?: Subject): Promise<void> {
-  const steps =
-    subject &&
-    run.plan.steps.filter(({ changes }) => changes.some((one) => one.subject.id === subject.id));
   const path = [
     'output',
     String(run.id),
@@ -86,7 +83,9 @@ export async function showOutput(session: Session, run: Run, subject?: Subject):
     const head = subject
       ? [`${nameOf(subject)}: ${describeProgress(run.progressOf(subject))}`, '']
       : [];
-    const lines = run.log.lines(steps).map((line) => (subject ? line.text : format(run, line)));
+    const lines = run.log
+      .lines(subject?.id)
+      .map((line) => (subject ? line.text : format(run, line)));
     return `${[...head, ...lines].join('\n')}\n`;
   };
   const { document } = await session.documents.show(path, text(), { language: 'log' });
@@ -96,10 +95,8 @@ export async function showOutput(session: Session, run: Run, subject?: Subject):
   }, 1000);
 }
 
-/** Steps run side by side, so each line says whose it is. */
-function format(run: Run, { step, text }: LogLine): string {
-  const [change, another] = step?.changes ?? [];
-  return change && !another && run.plan.subjects.length > 1
-    ? `[${change.subject.target.name}] ${text}`
-    : text;
+/** Releases are changed side by side, so a line that concerns only one says whose it is. */
+function format({ plan: { subjects } }: Run, { about = [], text }: LogLine): string {
+  const subject = about.length === 1 ? subjects.find(({ id }) => id === about[0]) : undefined;
+  return subject && subjects.length > 1 ? `[${subject.target.name}] ${text}` : text;
 }

@@ -1,6 +1,7 @@
 // Lists the files that a run reads and takes their fingerprint, by which the client notices an
 // edit.
 import { createHash } from 'node:crypto';
+import { mostFilesInChart, notPartOfChart } from '../../../../common/src/chart-files';
 import type { Deployment } from '../../../../common/src/protocol';
 import { localChart, releasePaths, type Files, type Load } from '../../state';
 import { nativePath } from '../../text/paths';
@@ -8,18 +9,10 @@ import type { EntryLoader } from '../../workspace/entry-loader';
 import type { Workspace } from '../../workspace/workspace';
 
 /**
- * The files of a chart are counted only this far, so that one at the top of a large repository does
- * not make every plan slow.
- */
-const mostFilesInChart = 2000;
-/**
  * A chart's file of more bytes than this is fingerprinted by its size and times, since whatever is
  * read stays in memory.
  */
 const largestReadInChart = 64 * 1024;
-/** `helm dependency build` writes these during a run, which must not look like an edit. */
-const notPartOfChart =
-  /^(?:\.git|node_modules|tmpcharts.*|Chart\.lock|requirements\.lock|.*\.tgz)$/;
 
 /**
  * What a run reads, and a digest of it. Call it after the rules have run, since they are what reads

@@ -1,8 +1,6 @@
-// The last checks before a step starts. Each gives the reason why it must not, if there is one.
+// Asks helmfile which releases a step's arguments select, before the step starts.
 import { listed } from '../../../../common/src/wording';
-import { targetKey } from '../../cluster/model/types';
-import type { RunHost } from '../../plan/model/host';
-import { nameOf, type Address, type Step } from '../../plan/model/plan';
+import type { Address } from '../../plan/model/plan';
 import type { PreparedPlan } from '../../plan/prepare';
 import {
   listCommandOf,
@@ -28,12 +26,14 @@ export async function checkListing(
   action: HelmfileAction,
   concurrency: number,
   signal: AbortSignal,
+  variables: Record<string, string> = {},
 ): Promise<Listing> {
   const rows: string[] = [];
   let lacksSequential = false;
   for (const selectors of portionsOf(action.address)) {
     const address = { ...action.address, selectors };
-    const command = listCommandOf(prepared, { ...action, address }, concurrency);
+    const listing = listCommandOf(prepared, { ...action, address }, concurrency);
+    const command = { ...listing, env: { ...listing.env, ...variables } };
     const bounds = { signal, secrets: prepared.plan.deployment.secrets };
     let result = await runReadOnly(command, bounds);
     lacksSequential = result.stderr.includes(`unknown flag: ${sequentialFlag}`);
@@ -56,34 +56,6 @@ export async function checkListing(
   if (differences.length === 0) return { lacksSequential };
   const objection = `helmfile does not agree with the plan: it ${differences.join(', and ')}.`;
   return { objection, lacksSequential };
-}
-
-/** `list` knows no contexts, so a change to the files or the kubeconfig is looked for here. */
-export async function checkTargetsUnchanged(host: RunHost, { plan }: PreparedPlan, step: Step) {
-  const { entry, environment, fingerprint } = plan.deployment;
-  const now = await host.load(entry, environment);
-  const declared = new Map(now.releases.map((release) => [release.key, release]));
-  host.clusters.reload();
-  for (const { subject } of step.changes) {
-    const { release, target } = subject;
-    if (release && now.fingerprint !== fingerprint) {
-      const { kubeContext, namespace, name } = declared.get(release.key) ?? {};
-      const same = kubeContext === release.kubeContext && namespace === release.namespace;
-      if (!same || name !== release.name) {
-        return `The files have changed since you confirmed, and no longer give ${nameOf(subject)}.`;
-      }
-    }
-    const namespace = release?.namespace ?? target.namespace;
-    const place = host.clusters.resolve({
-      kubeContext: target.context,
-      namespace,
-      name: target.name,
-    });
-    if (!place.target || targetKey(place.target) !== subject.id) {
-      return `The context ${target.context} has changed in the kubeconfig since you confirmed.`;
-    }
-  }
-  return undefined;
 }
 
 /** `list` never returns once more state files than this have a release for it. */

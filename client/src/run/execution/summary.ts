@@ -1,8 +1,8 @@
 // The one sentence that says how a whole run ended.
-import { changesOf, nameOf } from '../plan/model/plan';
-import { countOf, verbs } from '../plan/titles';
-import { caveatsOf, type Progress } from './execution/progress';
-import type { Run } from './run';
+import { changesOf, nameOf } from '../../plan/model/plan';
+import { countOf, verbs } from '../../plan/titles';
+import { caveatsOf, type Progress } from './progress';
+import type { RunStatus } from './status';
 
 export interface Summary {
   tone: 'success' | 'warning' | 'error';
@@ -10,7 +10,7 @@ export interface Summary {
   text: string;
 }
 
-export function summarize(run: Run): Summary {
+export function summarize(run: RunStatus): Summary {
   const { intent, subjects } = run.plan;
   const where = (test: (progress: Progress) => unknown) =>
     subjects.filter((subject) => test(run.progressOf(subject)));
@@ -20,23 +20,38 @@ export function summarize(run: Run): Summary {
   const stuck = where((progress) => progress.stuck);
   const caveats = caveatsOf(subjects.map((subject) => run.progressOf(subject)));
   const goals = new Map(changesOf(run.plan).map(({ subject, goal }) => [subject.id, goal]));
-  const removed = done.filter(({ id }) => intent.operation === 'sync' && goals.get(id) === 'gone');
-  const main = done.filter((subject) => !removed.includes(subject));
+  const [unchanged, overtaken] = [
+    where((one) => one.wasUnchanged),
+    where((one) => one.wasOvertaken),
+  ];
+  const changed = done.filter((subject) => !unchanged.includes(subject));
+  const removed = changed.filter(
+    ({ id }) => intent.operation === 'sync' && goals.get(id) === 'gone',
+  );
+  const main = changed.filter((subject) => !removed.includes(subject));
   const successes = [
     ...(main.length > 0 ? [`${countOf(main)} ${verbs[intent.operation].done}`] : []),
     ...(removed.length > 0 ? [`${countOf(removed)} uninstalled`] : []),
   ];
   const parts = [
     [successes.join(' and '), ...caveats].filter(Boolean).join(', '),
+    unchanged.length > 0 &&
+      `${countOf(unchanged)} ${unchanged.length > 1 ? 'were' : 'was'} ${unchanged.every(({ id }) => goals.get(id) === 'marked-failed') ? 'already failed' : 'not installed'}`,
+    overtaken.length > 0 && `${countOf(overtaken)} since changed by someone else`,
     failed.length > 0 && `${countOf(failed)} failed`,
     unchecked.length > 0 && `${countOf(unchecked)} could not be checked`,
     notStarted.length > 0 && `${countOf(notStarted)} not started`,
     ...stuck.map((subject) => `${nameOf(subject)} is stuck ${run.progressOf(subject).stuck}`),
-    run.problems.length > 0 && 'the command reported an error',
+    run.leftPlan
+      ? 'helmfile tried a change outside the plan, which was refused'
+      : run.problems.length > 0 && 'the command reported an error',
   ].filter(Boolean);
   const broken =
+    run.leftPlan ||
     failed.length + unchecked.length > 0 ||
     (notStarted.length > 0 && !run.ending && caveats.length === 0);
-  const plain = done.length === subjects.length && caveats.length + run.problems.length === 0;
+  const plain =
+    done.length === subjects.length &&
+    caveats.length + run.problems.length + overtaken.length === 0;
   return { tone: broken ? 'error' : plain ? 'success' : 'warning', text: parts.join('; ') };
 }
