@@ -1,5 +1,7 @@
 // The guards of a destroy, applied to deleting a leftover or removing its finalizers.
+import { groupBy } from '../../../common/src/collections';
 import type { Deployment } from '../../../common/src/protocol';
+import { isSameRelease, targetKey } from '../cluster/model/types';
 import {
   protectedNames,
   refuseNeverDestroy,
@@ -24,18 +26,30 @@ export async function prepareRemoval(host: RunHost, chosen: OwnedLeftover[]) {
   const guards = host.guards();
   refuseReadOnly(guards);
   const warnings: string[] = [];
-  for (const { owner, leftover } of chosen) {
+  const names: string[] = [];
+  for (const [owner, rows] of groupBy(chosen, (one) => one.owner)) {
+    const { target } = owner;
     refuseNeverDestroy(owner, guards);
-    if (leftover.ref.kind !== 'Namespace') continue;
-    const deployment = await host.load(owner.deployment.entry, owner.deployment.environment);
+    const origin = host
+      .remains()
+      .find((one) => targetKey(one.target) === targetKey(target))?.origin;
+    // A list can be on display in another environment than the one whose guards its release is under.
+    const { entry, environment } = owner.release ? owner.deployment : (origin ?? owner.deployment);
+    for (const name of [environment, origin?.environment ?? environment])
+      names.push(...protectedNames(name, [target], guards));
+
+    const loaded = await host.load(entry, environment).catch(() => undefined);
     // A broken file would hide the labels that guards go by.
-    const declaring = deployment.failures.length > 0 ? owner.deployment : deployment;
-    const namespace = { ...owner.target, namespace: leftover.ref.name };
-    warnings.push(...(await tenantWarnings(host, declaring, namespace)));
+    const declaring = loaded?.failures.length === 0 ? loaded : owner.deployment;
+    for (const release of declaring.releases.filter(({ name }) => name === target.name)) {
+      const place = host.clusters.resolve(release).target;
+      if (place && isSameRelease(place, target)) refuseNeverDestroy({ target, release }, guards);
+    }
+    for (const { ref } of rows.map(({ leftover }) => leftover)) {
+      if (ref.kind !== 'Namespace') continue;
+      warnings.push(...(await tenantWarnings(host, declaring, { ...target, namespace: ref.name })));
+    }
   }
-  const names = chosen.flatMap(({ owner }) =>
-    protectedNames(owner.deployment.environment, [owner.target], guards),
-  );
   return { warnings, namesToType: [...new Set(names)] };
 }
 

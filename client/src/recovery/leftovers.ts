@@ -1,17 +1,33 @@
 // Remembers the objects that destroyed releases left behind, and removes them on request.
+import { cached } from '../../../common/src/collections';
 import type { Clusters } from '../cluster/clusters';
+import { objectKey, type ObjectRef } from '../cluster/model/objects';
+import type { RecordSummary } from '../cluster/model/releases';
 import { targetKey, type Target } from '../cluster/model/types';
-import { changesOf } from '../plan/model/plan';
+import type { Origin, Remains } from '../plan/model/host';
+import { changesOf, type Plan, type Subject } from '../plan/model/plan';
+import { Needs } from '../plan/steps/needs';
 import { otherOwnerOf } from '../run/removal/inventory';
-import type { Leftover } from '../run/removal/leftover';
+import { isGoing, staying, type Leftover } from '../run/removal/leftover';
 import { recheck } from '../run/removal/verify';
 import type { Run } from '../run/run';
+import { Limiter } from '../util/concurrency';
 import { Emitter } from '../util/events';
 
 export interface LeftBehind {
   target: Target;
   leftovers: Leftover[];
+  /** Objects that were still going when the user dismissed them. Plans go on warning of them. */
+  dismissed: ObjectRef[];
+  /** The `objectKey`s in the run's last report. One that has left the list since does not come back. */
+  reported: string[];
+  /** The UID of the record that was uninstalled, which tells this uninstall from a later one. */
+  record?: string;
+  origin?: Origin;
 }
+
+/** An emptied list is kept, since the next window may hear its run's report again. */
+const emptyListsKept = 200;
 
 /** Where the lists outlast the window. They hold names and UIDs, and nothing of an object's content. */
 interface LeftoverStorage {
@@ -22,6 +38,12 @@ interface LeftoverStorage {
 /** What destroyed releases left behind, and the two ways to be rid of it. */
 export class Leftovers {
   private readonly lists: Map<string, LeftBehind>;
+  /** The releases whose run is still waiting for their objects to go. */
+  private readonly awaited = new Set<string>();
+  /** What each run last said of each release, so that nothing is taken in twice. */
+  private readonly heard = new WeakMap<Run, Map<string, string>>();
+  private readonly finished = new WeakSet<Run>();
+  private readonly refreshes = new Map<string, Limiter>();
   private readonly changed = new Emitter<void>();
   readonly onDidChange = this.changed.subscribe;
 
@@ -32,28 +54,91 @@ export class Leftovers {
     this.lists = new Map(storage.get().map((list) => [targetKey(list.target), list]));
   }
 
+  /** While a run waits for a release's objects, those that may yet go are stored but not given. */
   of(target: Target): Leftover[] {
-    return this.lists.get(targetKey(target))?.leftovers ?? [];
+    const leftovers = this.lists.get(targetKey(target))?.leftovers ?? [];
+    return this.awaited.has(targetKey(target)) ? staying(leftovers) : leftovers;
   }
 
-  /** A release that is installed again takes its kept objects back, so its list goes. */
+  /** The releases that have leftovers. */
+  targets(): Target[] {
+    const all = [...this.lists.values()].map(({ target }) => target);
+    return all.filter((target) => this.of(target).length > 0);
+  }
+
+  /** Whether the release's list comes from the uninstall that this subject was planned for. */
+  isFrom({ id, seen }: Subject): boolean {
+    const list = this.lists.get(id);
+    return list !== undefined && list.record === seen.record?.uid;
+  }
+
+  /** Whether this record is of a later install, which has taken the release's objects back. */
+  isTakenBack(target: Target, { uid, status }: RecordSummary): boolean {
+    return status !== 'uninstalled' && uid !== this.lists.get(targetKey(target))?.record;
+  }
+
+  originOf(target: Target): Origin | undefined {
+    return this.lists.get(targetKey(target))?.origin;
+  }
+
+  remains(): Remains[] {
+    return [...this.lists.values()].map(({ target, leftovers, dismissed, origin }) => ({
+      target,
+      objects: [...leftovers.map(({ ref }) => ref), ...dismissed],
+      origin,
+    }));
+  }
+
+  /** Takes in what a run has found so far. It may be called at any time, and any number of times. */
   record(run: Run): void {
-    for (const { subject, goal } of changesOf(run.plan)) {
+    if (this.finished.has(run)) return;
+    if (run.isOver) this.finished.add(run);
+    const heard = cached(this.heard, run, () => new Map<string, string>());
+    const lastChanges = new Map(changesOf(run.plan).map((one) => [one.subject.id, one]));
+    for (const [id, { subject, goal }] of lastChanges) {
       const { phase, leftovers } = run.progressOf(subject);
-      if (leftovers) this.replace(subject.target, leftovers);
-      else if (goal === 'deployed' && phase === 'done') this.replace(subject.target, []);
+      // A remedy that uninstalls and then syncs is also `done` in between, with its leftovers.
+      const installed = goal === 'deployed' && phase === 'done' && (!leftovers || run.isOver);
+      if (!leftovers && !installed && !heard.has(id)) continue;
+      const waiting = phase === 'running' && !run.isOver;
+      const report = JSON.stringify([installed, waiting, leftovers]);
+      if (report === heard.get(id)) continue;
+      heard.set(id, report);
+
+      const shown = JSON.stringify(this.of(subject.target));
+      if (waiting) this.awaited.add(id);
+      else this.awaited.delete(id);
+      // A release that is installed again takes its kept objects back, so its list goes.
+      if (installed) this.store({ ...emptyList, target: subject.target });
+      else if (leftovers) this.merge(run.plan, subject, leftovers);
+      if (shown !== JSON.stringify(this.of(subject.target))) this.changed.fire();
     }
   }
 
   /** Leaves the objects in the cluster. */
   dismiss(target: Target): void {
-    this.replace(target, []);
+    const list = this.lists.get(targetKey(target));
+    if (!list) return;
+    const shown = this.of(target);
+    this.store({
+      ...list,
+      leftovers: list.leftovers.filter((one) => !shown.includes(one)),
+      dismissed: [...list.dismissed, ...shown.filter(isGoing).map(({ ref }) => ref)],
+    });
+    this.changed.fire();
   }
 
-  async refresh(target: Target): Promise<void> {
-    const known = this.of(target);
-    const now = await recheck(this.clusters(), target, known);
-    if (this.of(target) === known) this.replace(target, now);
+  /** Asks the cluster now. A release's refreshes take turns, so that an older answer never wins. */
+  refresh(target: Target): Promise<void> {
+    const key = targetKey(target);
+    return cached(this.refreshes, key, () => new Limiter(1)).run(async () => {
+      for (let list = this.lists.get(key); list; list = this.lists.get(key)) {
+        const leftovers = await recheck(this.clusters(), target, list.leftovers);
+        if (this.lists.get(key) !== list) continue;
+        if (this.store({ ...list, leftovers })) this.changed.fire();
+        return;
+      }
+    });
   }
 
   async delete(target: Target, leftover: Leftover): Promise<void> {
@@ -88,11 +173,47 @@ export class Leftovers {
     return { ...ref, uid };
   }
 
-  private replace(target: Target, leftovers: Leftover[]): void {
-    if (JSON.stringify(leftovers) === JSON.stringify(this.of(target))) return;
-    if (leftovers.length > 0) this.lists.set(targetKey(target), { target, leftovers });
-    else this.lists.delete(targetKey(target));
+  /** The run says how its own objects stand. What has left the list, or joined it, since stays so. */
+  private merge(plan: Plan, subject: Subject, found: Leftover[]): void {
+    const { id, target, seen } = subject;
+    const earlier = this.isFrom(subject) ? this.lists.get(id) : undefined;
+    // Destroying a release that is not installed says nothing of what it left before.
+    if (!earlier && found.length === 0 && !seen.record) return;
+    const list = earlier ?? { ...emptyList, target, record: seen.record?.uid };
+    const keyOf = ({ ref }: Leftover) => objectKey(ref);
+    const listed = new Set(list.leftovers.map(keyOf));
+    const before = new Set(list.reported);
+    const now = new Set(found.map(keyOf));
+    this.store({
+      ...list,
+      leftovers: [
+        ...found.filter((one) => listed.has(keyOf(one)) || !before.has(keyOf(one))),
+        ...list.leftovers.filter((one) => !before.has(keyOf(one)) && !now.has(keyOf(one))),
+      ],
+      reported: [...now],
+      origin: list.origin ?? (found.length > 0 ? this.originIn(plan, subject) : undefined),
+    });
+  }
+
+  private originIn({ deployment }: Plan, { release }: Subject): Origin {
+    const needed = [...new Needs(deployment).of(release ? [release] : [])];
+    const needs = needed.flatMap((one) => this.clusters().resolve(one).target ?? []);
+    return { entry: deployment.entry, environment: deployment.environment, needs };
+  }
+
+  /** Says whether that changed anything. */
+  private store(list: LeftBehind): boolean {
+    const key = targetKey(list.target);
+    const { leftovers, dismissed, reported } = list;
+    const next = leftovers.length + dismissed.length + reported.length > 0 ? list : undefined;
+    if (JSON.stringify(next) === JSON.stringify(this.lists.get(key))) return false;
+    if (next) this.lists.set(key, next);
+    else this.lists.delete(key);
+    const emptied = [...this.lists].filter(([, one]) => one.leftovers.length === 0);
+    for (const [oldest] of emptied.slice(0, -emptyListsKept)) this.lists.delete(oldest);
     void this.storage.set([...this.lists.values()]);
-    this.changed.fire();
+    return true;
   }
 }
+
+const emptyList: Omit<LeftBehind, 'target'> = { leftovers: [], dismissed: [], reported: [] };

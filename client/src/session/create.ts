@@ -11,6 +11,7 @@ import {
 import type { ClientState } from '../../../common/src/protocol';
 import { ClusterError } from '../cluster/model/errors';
 import { PreviewCache } from '../preview/cache';
+import { Leftovers } from '../recovery/leftovers';
 import { RunQueue } from '../run/queue';
 import { VirtualDocuments } from '../ui/documents';
 import { Refusal, showFailure } from '../ui/notifications';
@@ -42,6 +43,7 @@ export function createSession(context: ExtensionContext): Session {
     live,
     deployments: new DeploymentStore(server),
     runs: new RunQueue(),
+    leftovers: new Leftovers(() => connection.clusters(), stored.slot('runs.leftovers')),
     previews: new PreviewCache(),
     documents: new VirtualDocuments(),
     tree: new ReleasesTree(live, log),
@@ -72,7 +74,7 @@ export function createSession(context: ExtensionContext): Session {
 }
 
 function connectParts(session: Session): void {
-  const { server, deployments, connection, live, helmfile } = session;
+  const { server, deployments, connection, live, helmfile, runs, leftovers } = session;
   const reconfigure = () => {
     server.update();
     void helmfile.update();
@@ -85,6 +87,7 @@ function connectParts(session: Session): void {
       if (change === 'kubeconfig') live.forgetTargets();
       live.refresh();
     }),
+    runs.onDidChange(() => runs.runs.forEach((run) => leftovers.record(run))),
     helmfile.onDidChange(server.update),
     extensions.onDidChange(server.update),
     onDidChangeSettings(reconfigure),

@@ -4,6 +4,7 @@ import type { Deployment } from '../../../common/src/protocol';
 import type { Clusters } from '../cluster/clusters';
 import type { PreviewCache } from '../preview/cache';
 import type { Programs } from '../programs/command';
+import type { Leftovers } from '../recovery/leftovers';
 import type { RunQueue } from '../run/queue';
 import type { VirtualDocuments } from '../ui/documents';
 import type { ReleasesTree } from '../ui/tree/provider';
@@ -22,6 +23,7 @@ export interface Session {
   readonly deployments: DeploymentStore;
   readonly connection: ClusterConnection;
   readonly runs: RunQueue;
+  readonly leftovers: Leftovers;
   readonly previews: PreviewCache;
   readonly stored: StoredState;
   readonly documents: VirtualDocuments;

@@ -15,7 +15,9 @@ const slots = {
   tree: format<TreeChoices>({ selectors: [], onlyAttention: false, grouping: { by: 'file' } }),
   'runs.servers': format<KnownServers>({}),
   'runs.unfinished': format<UnfinishedRun[]>([]),
-  'runs.leftovers': format<LeftBehind[]>([]),
+  'runs.leftovers': format<LeftBehind[]>([], (lists) =>
+    (lists as object[]).map((list) => ({ ...list, dismissed: [], reported: [] })),
+  ),
 };
 
 /** How the user has filtered and grouped the releases tree. */

@@ -1,17 +1,35 @@
-import { describe, expect, test } from 'vitest';
+import { gzipSync } from 'node:zlib';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { ApiConnection } from '../../../client/src/cluster/transport/connection';
+import { hazardsOf } from '../../../client/src/plan/guards/hazards';
+import { prepare } from '../../../client/src/plan/prepare';
+import { prepareRemoval } from '../../../client/src/recovery/leftover-guards';
+import { LeftoverWatch } from '../../../client/src/recovery/leftover-watch';
 import { Leftovers } from '../../../client/src/recovery/leftovers';
+import { retryOf } from '../../../client/src/run/deploy';
 import { summarize } from '../../../client/src/run/execution/summary';
+import { takeInventory } from '../../../client/src/run/removal/inventory';
 import { labelOf, reasonOf } from '../../../client/src/run/removal/leftover';
+import { awaitRemoval } from '../../../client/src/run/removal/verify';
 import type { Run } from '../../../client/src/run/run';
+import { startCluster } from '../../rig/cluster';
 import { waitFor } from '../../rig/processes';
+import { eventually, layer, putRecord } from '../cluster/support';
 import { useCluster } from './fixture';
-import { helmVersions, outcomes, release, type Stage } from './stage';
+import { createStage, helmVersions, outcomes, release, type Stage } from './stage';
 
 const plane = useCluster();
 const finalizer = 'example.test/hold';
 
-function leftoversOf(stage: Stage, run: Run) {
-  const leftovers = new Leftovers(() => stage.clusters, { get: () => [], set: async () => {} });
+/** Storage that, like the editor's, keeps only JSON. */
+function newStorage() {
+  let json = '[]';
+  return { get: () => JSON.parse(json), set: async (value) => void (json = JSON.stringify(value)) };
+}
+
+/** The lists of a window that has just heard of this run. */
+function leftoversOf(stage: Stage, run: Run, storage = newStorage()) {
+  const leftovers = new Leftovers(() => stage.clusters, storage);
   leftovers.record(run);
   const list = (name: string) =>
     leftovers
@@ -28,12 +46,23 @@ async function pods(stage: Stage): Promise<number> {
   return (body as { items: unknown[] }).items.length;
 }
 
+const warningsOf = async (stage: Stage, ...intent: Parameters<Stage['intent']>) =>
+  (await prepare(stage.host, stage.intent(...intent))).warnings;
+
+/** Counts the requests from now on, other than discovery's. */
+function countRequests() {
+  const spy = vi.spyOn(ApiConnection.prototype, 'json').mockClear();
+  onTestFinished(() => spy.mockRestore());
+  return () => spy.mock.calls.filter(([{ path }]) => path.includes('/namespaces')).length;
+}
+
 describe.each(helmVersions)('under Helm %i', (version) => {
-  test('a finalizer is named, holds back what the release needs, and can be removed', async () => {
+  test('a finalizer is named, holds back what the release needs, and is warned of until it has gone', async () => {
     const stage = await plane.stage(version, {
       'helmfile.yaml': {
         releases: [
-          release('bare', { finalizer }),
+          release('bare', { finalizer }, { needs: ['gateway'] }),
+          release('gateway'),
           release('operator'),
           release('held', { finalizer }, { needs: ['operator'] }),
         ],
@@ -42,6 +71,15 @@ describe.each(helmVersions)('under Helm %i', (version) => {
     await stage.sync();
     expect((await stage.helmfile('destroy', '--skip-charts', '-l', 'name=bare')).exitCode).toBe(0);
     expect(await stage.exists('configmaps', 'bare')).toBe(true);
+    // That destroy was someone else's, so only the cluster knows of it.
+    const waits = (name: string) =>
+      `ConfigMap ${name} of ${stage.namespace}/${name} is still being deleted, and waits for the finalizer ${finalizer}.`;
+    const vanishes = (name: string) =>
+      `${waits(name)} Helm would report success, and the object would then vanish.`;
+    const needs = (name: string, controller: string) =>
+      expect.stringContaining(`${waits(name)} Its release needs ${stage.namespace}/${controller},`);
+    expect(await warningsOf(stage, 'sync')).toEqual([vanishes('bare')]);
+    expect(await warningsOf(stage, 'destroy', ['gateway'])).toEqual([needs('bare', 'gateway')]);
 
     stage.settings.verifyTimeout = 1;
     const run = await stage.destroy(['held', 'operator']);
@@ -53,7 +91,15 @@ describe.each(helmVersions)('under Helm %i', (version) => {
     expect(list('held')).toEqual([`ConfigMap held: finalizer ${finalizer}`]);
 
     const target = stage.target('held');
+    expect(await warningsOf(stage, 'sync', ['held'])).toEqual([vanishes('held')]);
+    expect((await prepare(stage.host, retryOf(run))).warnings).toEqual([needs('held', 'operator')]);
+    // Neither dismissing the list nor dropping the declaration hides the object from a destroy.
+    stage.leftovers.dismiss(target);
+    stage.write({ 'helmfile.yaml': { releases: [release('operator')] } });
+    expect(await warningsOf(stage, 'destroy')).toEqual([needs('held', 'operator')]);
+
     await leftovers.removeFinalizers(target, leftovers.of(target)[0]!);
+    expect(await warningsOf(stage, 'destroy')).toEqual([]);
     expect(list('held')).toEqual([]);
     expect(await stage.exists('configmaps', 'held')).toBe(false);
   });
@@ -63,7 +109,11 @@ describe.each(helmVersions)('under Helm %i', (version) => {
       'helmfile.yaml': {
         releases: [
           release('orphans', { deployment: true }, { cascade: 'orphan' }),
-          release('store', { statefulSet: true, keep: true, hookObject: true }),
+          release(
+            'store',
+            { statefulSet: true, keep: true, hookObject: true },
+            { labels: { tier: 'data' } },
+          ),
           release('clean', { deployment: true }),
         ],
       },
@@ -75,7 +125,8 @@ describe.each(helmVersions)('under Helm %i', (version) => {
       tone: 'warning',
       text: '3 releases destroyed, with 5 left behind',
     });
-    const { leftovers, list } = leftoversOf(stage, run);
+    const storage = newStorage();
+    const { leftovers, list } = leftoversOf(stage, run, storage);
     expect(list('clean')).toEqual([]);
     expect(list('orphans')).toEqual([
       expect.stringMatching(/^Pod orphans\S*: orphaned/),
@@ -100,7 +151,139 @@ describe.each(helmVersions)('under Helm %i', (version) => {
     expect(await stage.exists('secrets', 'store-kept')).toBe(true);
     expect(await stage.exists('configmaps', 'store-note')).toBe(false);
     expect(list('store')).toHaveLength(1);
+
+    // The next window hears of the same run again.
+    leftovers.dismiss(stage.target('orphans'));
+    const next = leftoversOf(stage, run, storage);
+    expect([next.list('store'), next.list('orphans')]).toEqual([list('store'), []]);
+
+    // The guards of the environment that it came from hold wherever the list is shown.
+    const elsewhere = { ...stage.deployment(), environment: 'dev', releases: [] };
+    const chosen = [
+      { owner: { target, deployment: elsewhere }, leftover: leftovers.of(target)[0]! },
+    ];
+    stage.guards.protectedEnvironments = ['default'];
+    expect((await prepareRemoval(stage.host, chosen)).namesToType).toEqual(['default']);
+    stage.guards.neverDestroy = ['tier=data'];
+    await expect(prepareRemoval(stage.host, chosen)).rejects.toThrow(/never destroyed/);
   });
+
+  test('a list is stored during the wait, and follows the cluster only while it is shown', async () => {
+    const values = { finalizer, keep: true, deployment: true };
+    const stage = await plane.stage(version, {
+      'helmfile.yaml': { releases: [release('web', values, { cascade: 'orphan' })] },
+    });
+    await stage.sync();
+    await waitFor('the Pod', async () => (await pods(stage)) === 1);
+    const { leftovers } = stage;
+    const target = stage.target('web');
+    const named = (kind: string) =>
+      leftovers.of(target).flatMap(({ ref }) => (ref.kind === kind ? ref.name : []));
+    const kubectl = (...args: string[]) =>
+      plane.cluster().kubectl([...args, `--namespace=${stage.namespace}`]);
+
+    const { run, ended } = await stage.start(stage.intent('destroy'));
+    await eventually(() => named('Pod')).toHaveLength(1);
+    expect([named('Secret'), named('ConfigMap')]).toEqual([['web-kept'], []]);
+    const storage = newStorage();
+    leftoversOf(stage, run, storage);
+    const stored = new Leftovers(() => stage.clusters, storage).of(target);
+    expect(stored.map(labelOf)).toContain('ConfigMap web');
+    run.end('interrupt');
+    await ended;
+    expect(named('ConfigMap')).toEqual(['web']);
+
+    const watch = new LeftoverWatch(() => stage.clusters, leftovers);
+    onTestFinished(() => watch.dispose());
+    watch.follow([target]);
+    await kubectl('patch', 'configmap/web', '--type=merge', '-p={"metadata":{"finalizers":null}}');
+    await eventually(() => named('ConfigMap')).toEqual([]);
+    const [first] = named('Pod');
+    await kubectl('delete', `pod/${first}`);
+    await eventually(() => named('Pod').map((name) => name !== first)).toEqual([true]);
+    expect(leftovers.of(target).find(({ ref }) => ref.kind === 'Pod')?.cause).toBe('orphaned');
+    await kubectl('delete', 'secret/web-kept');
+    await eventually(() => named('Secret')).toEqual([]);
+
+    watch.follow([]);
+    await leftovers.refresh(target);
+    const requests = countRequests();
+    await kubectl('delete', 'replicaset', '--all', '--cascade=foreground');
+    expect([requests(), named('ReplicaSet').length]).toEqual([0, 1]);
+    watch.follow([target]);
+    await eventually(() => leftovers.of(target)).toEqual([]);
+  });
+
+  test('a sync warns of a terminating object of its manifest, and of its Namespace', async () => {
+    const inner = { namespace: 'NS-inner' };
+    const stage = await plane.stage(version, {
+      'helmfile.yaml': { releases: [release('web', { finalizer }, inner), release('api')] },
+    });
+    expect((await stage.sync()).prepared.warnings).toEqual([]);
+    const namespace = `/api/v1/namespaces/${stage.namespace}-inner`;
+    await plane.cluster().request('DELETE', `${namespace}/configmaps/web`);
+    expect(await warningsOf(stage, 'sync')).toEqual([
+      expect.stringMatching(/^ConfigMap web of \S+ is still being deleted.*example.test\/hold/),
+    ]);
+    expect(await warningsOf(stage, 'sync', ['api'])).toEqual([]);
+    await plane.cluster().request('DELETE', namespace);
+    expect(await warningsOf(stage, 'sync')).toContainEqual(
+      expect.stringMatching(/^The Namespace \S+-inner is still being deleted/),
+    );
+  });
+});
+
+test('warnings and the proof of removal take few requests, and one wait for a silent server', async () => {
+  const names = Array.from({ length: 30 }, (_, index) => `app-${index}`);
+  const cluster = await startCluster({ exclusive: true, controllers: false });
+  onTestFinished(() => cluster.stop());
+  const stage = await createStage(cluster, 4, {
+    'helmfile.yaml': { releases: names.map((name) => release(name)) },
+  });
+  onTestFinished(() => stage.dispose());
+  for (const name of names) {
+    const manifest = `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\n`;
+    const packed = gzipSync(JSON.stringify({ info: { status: 'deployed' }, manifest }));
+    await putRecord(cluster, stage.namespace, name, 1, 'deployed', packed);
+  }
+  const [sync, destroy] = [
+    await stage.plan(stage.intent('sync')),
+    await stage.plan(stage.intent('destroy')),
+  ];
+  const hostWith = (timings = {}) => ({
+    ...stage.host,
+    clusters: layer({ KUBECONFIG: stage.kubeconfig }, timings),
+  });
+
+  const host = hostWith();
+  let requests = countRequests();
+  expect(await hazardsOf(host, sync)).toEqual([]);
+  // Each record is read once. Besides those, there are the ConfigMaps and the Namespace.
+  expect(requests()).toBe(names.length + 2);
+  requests = countRequests();
+  expect(await hazardsOf(host, destroy)).toEqual([]);
+  expect(requests()).toBe(0);
+
+  const { target, seen } = destroy.subjects[0]!;
+  const configMaps = `/api/v1/namespaces/${stage.namespace}/configmaps`;
+  await cluster.request('POST', configMaps, { metadata: { name: target.name } });
+  const { items } = await takeInventory(host.clusters, target, seen.record);
+  await cluster.request('DELETE', `${configMaps}/${target.name}`);
+  const wait = { seconds: 60, signal: new AbortController().signal, waiting() {} };
+  expect(await awaitRemoval(host.clusters, target, items, wait)).toEqual([]);
+  expect([items.length, requests()]).toEqual([1, 3]);
+
+  cluster.freeze();
+  onTestFinished(() => cluster.thaw());
+  for (const [plan, warnings] of [
+    [destroy, [expect.stringMatching(/^The objects of .* 23 more could not be read/)]],
+    [sync, []],
+  ] as const) {
+    requests = countRequests();
+    expect(await hazardsOf(hostWith({ request: 500 }), plan)).toEqual(warnings);
+    // Only the first requests, which go out together, are made at all.
+    expect(requests()).toBeLessThanOrEqual(12);
+  }
 });
 
 test('the wait says what it is for, and ends in plain success once that has gone', async () => {

@@ -10,6 +10,7 @@ import type { Intent, ReleaseOrder, RunOptions } from '../../../client/src/plan/
 import { prepare } from '../../../client/src/plan/prepare';
 import { PreviewCache } from '../../../client/src/preview/cache';
 import { runEnvironment } from '../../../client/src/programs/command';
+import { Leftovers } from '../../../client/src/recovery/leftovers';
 import { describeProgress } from '../../../client/src/run/execution/progress';
 import { RunQueue } from '../../../client/src/run/queue';
 import { Run } from '../../../client/src/run/run';
@@ -73,6 +74,7 @@ export async function createStage(cluster: Cluster, version: 3 | 4, files: Files
   const settings = { verifyTimeout: 120 };
   let servers = {};
   const previews = new PreviewCache();
+  const leftovers = new Leftovers(() => clusters, { get: () => [], set: async () => {} });
   const host: RunHost = {
     clusters,
     programs: () => programs,
@@ -81,12 +83,14 @@ export async function createStage(cluster: Cluster, version: 3 | 4, files: Files
     load: async (entry, environment) =>
       loader.deployment({ entry, environment, withSecrets: true }),
     previewedVersion: (deployment, release) => previews.versionOf(deployment, release),
+    remains: () => leftovers.remains(),
     verifyTimeout: () => settings.verifyTimeout,
     clusterSettings: () => ({ env: runEnvironment(programs), cwd: folder }),
     bundles: { ...(await runBundles()) },
     storageFolder: tempFolder(),
   };
   const queue = new RunQueue();
+  queue.onDidChange(() => queue.runs.forEach((run) => leftovers.record(run)));
   const entry = join(folder, Object.keys(files)[0]!.split('/')[0]!);
   const deployment = () => loader.deployment({ entry, environment: 'default' });
   const target = (name: string) => clusters.resolve({ kubeContext: '', namespace, name }).target!;
@@ -147,6 +151,7 @@ export async function createStage(cluster: Cluster, version: 3 | 4, files: Files
     },
     ...{ write, deployment, target, intent, start, execute, statuses, hookStarted },
     service: loader,
+    leftovers,
     plan: async (wanted: Intent) => (await prepare(host, wanted)).plan,
     sync: (names?: string[], options?: Partial<RunOptions>) =>
       execute(intent('sync', names, options)),

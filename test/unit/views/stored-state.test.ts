@@ -86,6 +86,17 @@ describe('what commit 76ec1eb stored', () => {
     const lists = new Leftovers(() => expect.fail(), stored.slot('runs.leftovers'));
     expect(lists.of(target)).toEqual(leftovers);
   });
+
+  test('a list of leftovers can be dismissed, and plans still know what is held', () => {
+    const storage = storageOf(json);
+    const open = () =>
+      new Leftovers(() => expect.fail(), new StoredState(storage).slot('runs.leftovers'));
+    const [{ target, leftovers }] = data['runs.leftovers'].value;
+    open().dismiss(target);
+    expect(storage.data['runs.leftovers'].version).toBe(2);
+    expect(open().of(target)).toEqual([]);
+    expect(open().remains()).toEqual([{ target, objects: [leftovers[0].ref] }]);
+  });
 });
 
 describe('a slot with two migrations', () => {

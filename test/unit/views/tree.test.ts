@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { Leftovers } from '../../../client/src/recovery/leftovers';
 import { DeploymentStore } from '../../../client/src/session/deployments';
 import { LiveRows } from '../../../client/src/session/live-rows';
 import { StoredState } from '../../../client/src/session/stored-state';
@@ -50,6 +51,7 @@ async function open(environments, records = {}) {
     ...{ live, tree, deployments, server, log },
     stored: new StoredState({ get: (key) => memory.get(key), update: (k, v) => memory.set(k, v) }),
     connection: { possible: true, onDidChangeClusters() {} },
+    leftovers: new Leftovers(() => expect.fail(), { get: () => [] }),
     nameOf: (file) => file.slice('/w/'.length),
     own() {},
   };

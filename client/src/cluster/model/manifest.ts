@@ -32,6 +32,28 @@ export function parseManifest(text: string): KubeObject[] {
   });
 }
 
+/**
+ * The manifest with only the `apiVersion`, `kind` and `metadata` of each object, which is many times
+ * quicker to parse. A document that is not written in the everyday way is left whole.
+ */
+export function outlineOf(manifest: string): string {
+  const outline = (document: string) => {
+    const sections = document.split(/^(?=[^\s#])/m);
+    const kept = sections.filter((section) => /^(apiVersion|kind|metadata):\s/.test(section));
+    const text = kept.join('');
+    const keys = new Set(kept.map((section) => section[0]));
+    const hasAlias = /[\s,[{]\*\S/.test(text);
+    const isList = kept.some((section) => section.startsWith('kind') && section.includes('List'));
+    const hasOddLine = sections.some((section) => /^[^\w\s#-]/.test(section));
+    const plain = kept.length === 3 && keys.size === 3 && !hasAlias && !isList && !hasOddLine;
+    return plain ? `---\n${text}\n` : document;
+  };
+  return manifest
+    .split(/^(?=---\s)/m)
+    .map(outline)
+    .join('');
+}
+
 function objectsIn(value: unknown): KubeObject[] {
   const kind = textAt(value, 'kind');
   if (!isMap(value) || !kind) return [];

@@ -8,6 +8,8 @@ export interface ObjectRef {
   uid?: string;
 }
 
+export type KindRef = Pick<ObjectRef, 'apiVersion' | 'kind'>;
+
 interface ObjectMeta {
   name: string;
   namespace?: string;

@@ -41,6 +41,11 @@ export function targetKey(target: Target): string {
   return `${namespaceKey(target)}\n${target.name}`;
 }
 
+/** Two contexts can name one cluster, so the context does not count. */
+export function isSameRelease(a: Target, b: Target): boolean {
+  return a.server === b.server && a.namespace === b.namespace && a.name === b.name;
+}
+
 export type ResolvedTarget =
   { target: Target; problem?: never } | { target?: never; problem: string };
 

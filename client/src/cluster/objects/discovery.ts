@@ -2,7 +2,7 @@
 import { fieldAt, listAt, textAt } from '../../util/untyped';
 import { pathOf, type Collection } from '../api/collection';
 import { hasCode, orNothing } from '../model/errors';
-import { groupOf, type ObjectQuery } from '../model/objects';
+import { groupOf, type KindRef, type ObjectQuery } from '../model/objects';
 import type { ApiConnection } from '../transport/connection';
 
 interface Resource {
@@ -59,16 +59,29 @@ export async function servedApis(connection: ApiConnection): Promise<string[]> {
   const versions = ['v1', ...groups.flatMap(groupVersions)];
   const now = performance.now();
   const resources = await Promise.all(
-    versions.map((version) =>
-      resourcesOf(connection, version, now).catch((error: unknown) => {
-        // Helm also goes on without an extension server that is down.
-        if (hasCode(error, 'refused', 'forbidden')) return [];
-        throw error;
-      }),
-    ),
+    versions.map((version) => resourcesOf(connection, version, now).catch(skipRefused)),
   );
   const kinds = resources.flat().map(({ apiVersion, kind }) => `${apiVersion}/${kind}`);
   return [...new Set([...versions, ...kinds])];
+}
+
+/** The kinds of the API groups that are not Kubernetes' own. Empty if there are more than `most`. */
+export async function customKinds(connection: ApiConnection, most: number): Promise<KindRef[]> {
+  const versions = listAt(await connection.json({ path: '/apis' }), 'groups')
+    .map((group) => textAt(group, 'preferredVersion', 'groupVersion'))
+    .filter((version) => groupOf(version).includes('.') && !groupOf(version).endsWith('.k8s.io'));
+  if (versions.length > most) return [];
+  const notBefore = performance.now() - lifetime;
+  const resources = await Promise.all(
+    versions.map((version) => resourcesOf(connection, version, notBefore).catch(skipRefused)),
+  );
+  return resources.flat().length > most ? [] : resources.flat();
+}
+
+/** Helm also goes on without an extension server that is down. */
+function skipRefused(error: unknown): Resource[] {
+  if (hasCode(error, 'refused', 'forbidden')) return [];
+  throw error;
 }
 
 function resourcesOf(

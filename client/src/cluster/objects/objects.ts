@@ -14,7 +14,7 @@ import type {
   ObjectLookup,
 } from '../model/objects';
 import type { ClusterRef, LogRequest, NamespaceRef, ObjectView } from '../model/types';
-import { collectionOf, findResource } from './discovery';
+import { collectionOf, customKinds, findResource } from './discovery';
 import { findOwned } from './owned';
 import { escapeField } from './selectors';
 
@@ -73,6 +73,10 @@ export class ClusterObjects {
     return list?.items ?? [];
   }
 
+  customKinds(cluster: ClusterRef, most: number) {
+    return customKinds(this.connections.to(cluster), most);
+  }
+
   /** Calls back with the whole set after every change, or with why it is not current. */
   watch(
     cluster: ClusterRef,
@@ -111,8 +115,8 @@ export class ClusterObjects {
    * What these objects own, directly or not, among the built-in workload kinds, Services, claims
    * and ConfigMaps of their namespaces. `unchecked` names each kind that could not be listed.
    */
-  owned(cluster: ClusterRef, owners: KubeObject[]) {
-    return findOwned(owners, (query) => this.list(cluster, query));
+  owned(cluster: ClusterRef, owners: KubeObject[], options: { metadataOnly?: true } = {}) {
+    return findOwned(owners, (query) => this.list(cluster, { ...query, ...options }));
   }
 
   /** `gone` if it was not there, or a namesake has taken its place. */

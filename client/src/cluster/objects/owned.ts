@@ -1,7 +1,7 @@
 // Finds what a set of objects owns, by following owner references among the built-in kinds.
 import { groupBy } from '../../../../common/src/collections';
 import { messageOf } from '../../util/untyped';
-import type { KubeObject, ObjectQuery } from '../model/objects';
+import type { KindRef, KubeObject, ObjectQuery, ObjectRef } from '../model/objects';
 
 const ownedKinds = [
   ['apps/v1', 'Deployment'],
@@ -20,13 +20,23 @@ const ownedKinds = [
 const ownsNothing =
   /^(v1\/(?!ReplicationController$)|(rbac\.authorization|networking)\.k8s\.io\/|(policy|autoscaling)\/)/;
 
+function mayOwn({ apiVersion, kind }: KindRef): boolean {
+  return !ownsNothing.test(`${apiVersion}/${kind}`);
+}
+
+/** The kinds that this object's controller may go on making. */
+export function remadeKindsOf(ref: ObjectRef): KindRef[] {
+  if (!ref.namespace || !mayOwn(ref)) return [];
+  return ownedKinds
+    .filter(([, kind]) => ['ReplicaSet', 'Job', 'Pod'].includes(kind))
+    .map(([apiVersion, kind]) => ({ apiVersion, kind }));
+}
+
 export async function findOwned(
   owners: KubeObject[],
   list: (query: ObjectQuery) => Promise<KubeObject[]>,
 ): Promise<{ objects: KubeObject[]; unchecked: string[] }> {
-  const possibleOwners = owners.filter(
-    ({ apiVersion, kind }) => !ownsNothing.test(`${apiVersion}/${kind}`),
-  );
+  const possibleOwners = owners.filter(mayOwn);
   const namespaces = new Set(possibleOwners.flatMap(({ metadata }) => metadata.namespace ?? []));
   const unchecked: string[] = [];
   const lists = [...namespaces].flatMap((namespace) =>

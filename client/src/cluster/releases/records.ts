@@ -3,14 +3,17 @@ import { mapAt, messageOf } from '../../util/untyped';
 import { listCollection, pathOf } from '../api/collection';
 import type { ConnectionPool } from '../api/connections';
 import { ClusterError, hasCode, orNothing } from '../model/errors';
+import { outlineOf } from '../model/manifest';
 import type { KubeObject } from '../model/objects';
 import type { RecordSummary, ReleaseRecord } from '../model/releases';
-import type { NamespaceRef, Target } from '../model/types';
+import { targetKey, type NamespaceRef, type Target } from '../model/types';
 import { pack, payloadOf, unpack } from './payload';
 import { recordCollection, recordName, summarize } from './storage';
 
 /** Fresh reads and guarded writes of Helm's records. Failures are `ClusterError`s. */
 export class ReleaseRecords {
+  private readonly outlines = new Map<string, { resourceVersion: string; text: string }>();
+
   constructor(private readonly connections: ConnectionPool) {}
 
   /**
@@ -40,6 +43,18 @@ export class ReleaseRecords {
     } catch (error) {
       return { ...summary, problem: messageOf(error) };
     }
+  }
+
+  /** The `outlineOf` a record's manifest. Each release's last one is kept, as a plan is made twice. */
+  async outline(target: Target, { revision, resourceVersion }: RecordSummary): Promise<string> {
+    const known = this.outlines.get(targetKey(target));
+    if (known?.resourceVersion === resourceVersion) return known.text;
+    const record = await this.read(target, revision);
+    if (!record) return '';
+    if (!record.payload) throw new ClusterError('damaged', record.problem);
+    const text = outlineOf(record.payload.manifest);
+    this.outlines.set(targetKey(target), { resourceVersion: record.resourceVersion, text });
+    return text;
   }
 
   /** Oldest first. */

@@ -4,7 +4,6 @@ import { contextLines } from '../../plan/confirmation';
 import { consequenceOf } from '../../plan/guards/hazards';
 import { nameOf, PlanRefusal } from '../../plan/model/plan';
 import { enforceGuards, prepareRemoval, type LeftoverOwner } from '../../recovery/leftover-guards';
-import type { Leftovers } from '../../recovery/leftovers';
 import { labelOf, reasonOf, type Leftover } from '../../run/removal/leftover';
 import type { Session } from '../../session/session';
 import { Refusal } from '../../ui/notifications';
@@ -37,7 +36,8 @@ const finalizerRemoval: LeftoverAction = {
   risk: 'A finalizer lets a controller clean up first. Without it, what the object stands for, such as a volume or a load balancer, may be left running and paid for.',
 };
 
-export function registerLeftoverCommands(session: Session, leftovers: Leftovers): void {
+export function registerLeftoverCommands(session: Session): void {
+  const { leftovers } = session;
   session.command('deleteLeftover', async (...args) => {
     for (const { owner, leftover } of await confirmed(session, args, deletion)) {
       await asRefusal(leftovers.delete(owner.target, leftover));

@@ -77,6 +77,7 @@ export function hostOf(session: Session): RunHost {
     guards: guardSettings,
     knownServers: session.stored.slot('runs.servers'),
     previewedVersion: (deployment, release) => session.previews.versionOf(deployment, release),
+    remains: () => session.leftovers.remains(),
     load: (entry, environment) =>
       session.server.request('helmfile/deployment', { entry, environment, withSecrets: true }),
     verifyTimeout,

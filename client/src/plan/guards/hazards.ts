@@ -1,13 +1,15 @@
-// Finds what an uninstall would delete beyond the release itself, so that the user is warned.
+// Finds what a plan would lose in the cluster beyond what was asked, so that the user is warned.
 import type { Deployment } from '../../../../common/src/protocol';
 import { listed } from '../../../../common/src/wording';
 import type { KubeObject } from '../../cluster/model/objects';
+import { Patience } from '../../cluster/model/patience';
 import type { NamespaceRef, Target } from '../../cluster/model/types';
 import { mapInParallel } from '../../util/concurrency';
 import type { RunHost } from '../model/host';
 import { isInstalled } from '../model/observe';
 import { changesOf, nameOf, PlanRefusal, type Plan, type Subject } from '../model/plan';
 import { neverDestroyMatch } from './guards';
+import { controllerWarnings, vanishingWarnings } from './unfinished-deletions';
 
 /** Deleting one of these takes more along than the release put there. */
 const consequences = new Map([
@@ -21,19 +23,33 @@ export function consequenceOf(kind: string): string | undefined {
 }
 
 /**
- * A sentence for each uninstall that deletes a CRD, a Namespace or a claim. Throws a `PlanRefusal`
- * where such a Namespace holds a release that is never destroyed.
+ * A sentence for each uninstall that deletes a CRD, a Namespace or a claim, and for each unfinished
+ * deletion in the plan's way. Throws a `PlanRefusal` where such a Namespace holds a release that is
+ * never destroyed.
  */
 export async function hazardsOf(host: RunHost, plan: Plan): Promise<string[]> {
   const subjects = uninstalledBy(plan);
-  const unseen = subjects.filter(({ seen }) => seen.problem);
-  const sentences = await mapInParallel(subjects.filter(isInstalled), (subject) =>
-    hazardsIn(host, plan, subject).catch((error: unknown) => {
-      if (error instanceof PlanRefusal) throw error;
-      return [unreadWarning([subject])];
-    }),
+  const removed = subjects.filter(isInstalled);
+  const deployed = changesOf(plan).flatMap(({ subject, goal }) =>
+    goal === 'deployed' && !subject.seen.problem ? subject : [],
   );
-  return [...sentences.flat(), ...(unseen.length > 0 ? [unreadWarning(unseen)] : [])];
+  const unread = new Set(subjects.filter(({ seen }) => seen.problem));
+  const patience = new Patience();
+  const [vanishing, controllers, losses] = await Promise.all([
+    vanishingWarnings(host, deployed, patience),
+    controllerWarnings(host, plan, removed, patience),
+    mapInParallel(removed, (subject) =>
+      patience
+        .ask(subject.target, () => hazardsIn(host, plan, subject))
+        .catch((error: unknown) => {
+          if (error instanceof PlanRefusal) throw error;
+          unread.add(subject);
+          return [];
+        }),
+    ),
+  ]);
+  const blind = unread.size > 0 ? [unreadWarning(subjects.filter((one) => unread.has(one)))] : [];
+  return [...controllers, ...losses.flat(), ...vanishing, ...blind];
 }
 
 function uninstalledBy(plan: Plan): Subject[] {
@@ -46,9 +62,9 @@ function unreadWarning(subjects: Subject[]): string {
 
 async function hazardsIn(host: RunHost, plan: Plan, subject: Subject): Promise<string[]> {
   const { records, objects } = host.clusters;
-  const record = await records.read(subject.target);
-  if (record?.problem) throw new Error(record.problem);
-  const declared = await objects.ofManifest(subject.target, record?.payload?.manifest ?? '');
+  const { target, seen } = subject;
+  const outline = seen.record ? await records.outline(target, seen.record) : '';
+  const declared = await objects.ofManifest(target, outline);
   const deleted = declared.filter((one) => !isKept(one.declared)).map(({ ref }) => ref);
   const namesOf = (kind: string) =>
     deleted.filter((ref) => ref.kind === kind).map(({ name }) => name);

@@ -1,8 +1,9 @@
 // Records a release's objects before its uninstall, so that their removal can be checked.
 import { distinctBy } from '../../../../common/src/collections';
 import type { Clusters } from '../../cluster/clusters';
+import { outlineOf } from '../../cluster/model/manifest';
 import { objectKey, refOf, type KubeObject, type ObjectRef } from '../../cluster/model/objects';
-import type { ReleasePayload } from '../../cluster/model/releases';
+import type { RecordSummary, ReleasePayload } from '../../cluster/model/releases';
 import type { Target } from '../../cluster/model/types';
 import { isKept } from '../../plan/guards/hazards';
 import { listAt, messageOf, textAt } from '../../util/untyped';
@@ -23,14 +24,19 @@ export interface InventoryItem {
 
 /**
  * The objects that a Deployment owns bear no mark of Helm, so they can be found only while their
- * owner exists. This never rejects: what could not be read is listed as unchecked.
+ * owner exists. This never rejects: what could not be read is listed as unchecked. A caller that
+ * has just read the `newest` record saves a request by passing it.
  */
-export async function takeInventory(clusters: Clusters, target: Target): Promise<Inventory> {
+export async function takeInventory(
+  clusters: Clusters,
+  target: Target,
+  newest?: RecordSummary,
+): Promise<Inventory> {
   try {
-    const payloads = await payloadsOf(clusters, target);
+    const payloads = await payloadsOf(clusters, target, newest?.revision);
     const { items, live } = await declaredItems(clusters, target, payloads);
     const [owned, claims] = await Promise.all([
-      clusters.objects.owned(target, live),
+      clusters.objects.owned(target, live, { metadataOnly: true }),
       claimsOf(clusters, target, live),
     ]);
     const all = [...items, ...owned.objects.map((one) => itemOf(one, 'owned')), ...claims.items];
@@ -45,8 +51,12 @@ export async function takeInventory(clusters: Clusters, target: Target): Promise
 }
 
 /** Helm deletes by the newest manifest, which misses what a failed upgrade was about to remove. */
-async function payloadsOf({ records }: Clusters, target: Target): Promise<ReleasePayload[]> {
-  const newest = await records.read(target);
+async function payloadsOf(
+  { records }: Clusters,
+  target: Target,
+  revision?: number,
+): Promise<ReleasePayload[]> {
+  const newest = await records.read(target, revision);
   if (!newest) return [];
   if (!newest.payload) throw new Error(newest.problem);
   if (newest.status === 'deployed') return [newest.payload];
@@ -56,7 +66,8 @@ async function payloadsOf({ records }: Clusters, target: Target): Promise<Releas
 }
 
 async function declaredItems({ objects }: Clusters, target: Target, payloads: ReleasePayload[]) {
-  const parse = (manifests: string[]) => objects.ofManifest(target, manifests.join('\n---\n'));
+  const parse = (manifests: string[]) =>
+    objects.ofManifest(target, outlineOf(manifests.join('\n---\n')));
   const [declared, hooks] = await Promise.all([
     parse(payloads.map(({ manifest }) => manifest)),
     parse(payloads.flatMap((payload) => payload.hooks.map(({ manifest }) => manifest))),

@@ -52,6 +52,16 @@ export function isGoing({ cause }: Leftover): boolean {
   return cause === 'finalizer' || cause === 'terminating' || cause === 'undeleted';
 }
 
+/** Those that waiting will not help. An object in a Namespace that is going will go with it. */
+export function staying(leftovers: Leftover[]): Leftover[] {
+  const going = leftovers.filter(isGoing).map(({ ref }) => ref);
+  const namespaces = going.filter(({ kind }) => kind === 'Namespace').map(({ name }) => name);
+  return leftovers.filter(
+    (one) =>
+      !isGoing(one) && one.cause !== 'unchecked' && !namespaces.includes(one.ref.namespace ?? ''),
+  );
+}
+
 export function labelOf({ ref }: { ref: ObjectRef }): string {
   return `${ref.kind} ${ref.name}`;
 }

@@ -9,8 +9,8 @@ import { isGoing, type LeftoverCause, type Leftover, type ObjectRole } from './l
 interface WaitOptions {
   seconds: number;
   signal: AbortSignal;
-  /** Called with what is still awaited, before each pause. */
-  waiting: (going: Leftover[]) => void;
+  /** Called with every leftover found so far, before each pause. `isGoing` tells the awaited ones. */
+  waiting: (found: Leftover[]) => void;
 }
 
 interface Remnant extends InventoryItem {
@@ -33,23 +33,24 @@ export async function awaitRemoval(
     Date.now() < deadline && !signal.aborted;
     pause = Math.min(pause * 2, 1000)
   ) {
-    const going = classify(remnants).filter(isGoing);
+    const found = classify(remnants);
     const unanswered = remnants.some(({ problem, forbidden }) => problem && !forbidden);
-    if (going.length === 0 && !unanswered) break;
-    waiting(going);
+    if (!found.some(isGoing) && !unanswered) break;
+    waiting(found);
     await delay(Math.min(pause, deadline - Date.now()), undefined, { signal }).catch(() => {});
     remnants = await lookFor(clusters, target, remnants);
   }
   return classify([...remnants, ...(await offspringOf(clusters, target, remnants))]);
 }
 
-/** Looks again at a list from before. What has gone meanwhile drops out. */
+/** Looks again at a list from before. What has gone drops out, and what the rest has made joins it. */
 export async function recheck(clusters: Clusters, target: Target, leftovers: Leftover[]) {
   const items = leftovers.map(({ ref, cause, role }): InventoryItem => ({
     ref,
     role: role ?? roles[cause] ?? 'declared',
   }));
-  return classify(await lookFor(clusters, target, items));
+  const remnants = await lookFor(clusters, target, items);
+  return classify([...remnants, ...(await offspringOf(clusters, target, remnants))]);
 }
 
 const roles: Partial<Record<LeftoverCause, ObjectRole>> = {
@@ -86,7 +87,9 @@ async function offspringOf({ objects }: Clusters, target: Target, remnants: Remn
   const owners = remnants.flatMap(({ object }) => object ?? []);
   if (owners.length === 0) return [];
   const known = new Set(remnants.map(({ ref }) => ref.uid));
-  const owned = await objects.owned(target, owners).catch(() => ({ objects: [] }));
+  const owned = await objects
+    .owned(target, owners, { metadataOnly: true })
+    .catch(() => ({ objects: [] }));
   return owned.objects
     .filter(({ metadata }) => !known.has(metadata.uid))
     .map((object): Remnant => ({ ref: refOf(object), role: 'owned', object }));

@@ -2,55 +2,35 @@
 import { ThemeColor, ThemeIcon, TreeItemCollapsibleState } from 'vscode';
 import { objectKey } from '../../cluster/model/objects';
 import type { LeftoverOwner, OwnedLeftover } from '../../recovery/leftover-guards';
-import type { Leftovers } from '../../recovery/leftovers';
 import { labelOf, reasonOf, type Leftover } from '../../run/removal/leftover';
 import type { Session } from '../../session/session';
 import { plainLabel } from '../../ui/plain-text';
-import type { DetailNode, ReleaseRow, UndeclaredRow } from '../../ui/tree/nodes';
+import type { DetailNode } from '../../ui/tree/nodes';
 import { isMap } from '../../util/untyped';
+import { shownLeftovers } from './shown-leftovers';
 
 export type LeftoverNode = DetailNode & OwnedLeftover;
 
-/** While a list is in view, it is checked this often, in milliseconds. */
-const recheckEvery = 5000;
-
-export function registerLeftoverRows(session: Session, leftovers: Leftovers): void {
+export function registerLeftoverRows(session: Session): void {
   session.tree.addDetails({
     order: 10,
-    applies: (row) => leftoversAt(row, leftovers).length > 0,
+    applies: ({ target }) => shownLeftovers(session, target).length > 0,
     open({ target, release, deployment }, redraw) {
-      const recheck = () => {
-        if (target && session.connection.connected) void leftovers.refresh(target);
-      };
-      const subscription = leftovers.onDidChange(redraw);
-      const timer = setInterval(recheck, recheckEvery);
-      recheck();
+      const subscription = session.leftovers.onDidChange(redraw);
       return {
         children: () =>
-          target ? listNodes({ target, release, deployment }, leftovers.of(target)) : [],
-        dispose() {
-          clearInterval(timer);
-          subscription.dispose();
-        },
+          target ? listNodes({ target, release, deployment }, shownLeftovers(session, target)) : [],
+        dispose: () => subscription.dispose(),
       };
     },
   });
-}
-
-/**
- * The leftovers to show on a row. There are none once the release is installed again, since it has
- * taken its objects back.
- */
-export function leftoversAt({ target, status }: ReleaseRow | UndeclaredRow, leftovers: Leftovers) {
-  const installed = status.kind === 'recorded' && status.record.status !== 'uninstalled';
-  return target && !installed ? leftovers.of(target) : [];
 }
 
 export function isLeftoverNode(value: unknown): value is LeftoverNode {
   return isMap(value) && 'leftover' in value && 'owner' in value;
 }
 
-export function leftoverNodes(owner: LeftoverOwner, leftovers: Leftover[]): LeftoverNode[] {
+function leftoverNodes(owner: LeftoverOwner, leftovers: Leftover[]): LeftoverNode[] {
   return leftovers.map((leftover) => {
     const { ref, cause } = leftover;
     const [label, reason] = [labelOf(leftover), reasonOf(leftover)];
@@ -71,7 +51,8 @@ export function leftoverNodes(owner: LeftoverOwner, leftovers: Leftover[]): Left
   });
 }
 
-function listNodes(
+/** The row that heads a list and has its actions, or none for an empty list. */
+export function listNodes(
   owner: LeftoverOwner,
   leftovers: Leftover[],
 ): (DetailNode & { owner: LeftoverOwner })[] {

@@ -1,14 +1,13 @@
 // Makes the rows of the releases tree say what runs are doing to them, and what they left behind.
 import { listed } from '../../../../common/src/wording';
 import { titleOf, verbs } from '../../plan/titles';
-import type { Leftovers } from '../../recovery/leftovers';
 import { describeProgress } from '../../run/execution/progress';
 import { labelOf, reasonOf } from '../../run/removal/leftover';
 import type { Session } from '../../session/session';
-import { leftoversAt } from './leftover-rows';
+import { shownLeftovers } from './shown-leftovers';
 
-export function registerRunNotes(session: Session, leftovers: Leftovers): void {
-  const { live, runs } = session;
+export function registerRunNotes(session: Session): void {
+  const { live, runs, leftovers } = session;
   live.addNotes(({ target }) => {
     const run = target && runs.runOf(target);
     const progress = target && runs.progressOf(target);
@@ -20,7 +19,7 @@ export function registerRunNotes(session: Session, leftovers: Leftovers): void {
     return progress.phase === 'waiting' ? { kind: 'waiting', text, detail } : undefined;
   });
   live.addNotes((row) => {
-    const left = leftoversAt(row, leftovers);
+    const left = shownLeftovers(session, row.target);
     if (left.length === 0) return undefined;
     const detail = `${listed(
       left.map((one) => `${labelOf(one)} (${reasonOf(one)})`),

@@ -1,19 +1,22 @@
 // The Runs view, which lists this window's runs and the progress of each release in them.
-import { EventEmitter, window, type TreeDataProvider, type TreeItem } from 'vscode';
+import { EventEmitter, window, type TreeDataProvider, type TreeItem, type TreeView } from 'vscode';
+import { cached } from '../../../../common/src/collections';
 import type { Subject } from '../../plan/model/plan';
-import type { Leftovers } from '../../recovery/leftovers';
-import type { RunQueue } from '../../run/queue';
+import type { Progress } from '../../run/execution/progress';
+import type { Leftover } from '../../run/removal/leftover';
 import type { Run } from '../../run/run';
 import type { Session } from '../../session/session';
 import { setContextKey } from '../../ui/context-keys';
+import type { DetailNode } from '../../ui/tree/nodes';
 import { Batch, treeRedrawInterval } from '../../util/batch';
-import { leftoverNodes, type LeftoverNode } from './leftover-rows';
+import { listNodes } from './leftover-rows';
 import { isRunsNode, problemItem, releaseItem, runItem, type RunsNode } from './nodes';
+import { shownLeftovers } from './shown-leftovers';
 
-type Node = RunsNode | LeftoverNode;
+type Node = RunsNode | DetailNode;
 
-export function registerRunsView(session: Session, leftovers: Leftovers): void {
-  const rows = new RunRows(session.runs, leftovers);
+export function registerRunsView(session: Session): TreeView<unknown> {
+  const rows = new RunRows(session);
   const view = window.createTreeView('helmfileWorkspace.runs', {
     treeDataProvider: rows,
     canSelectMany: true,
@@ -33,16 +36,18 @@ export function registerRunsView(session: Session, leftovers: Leftovers): void {
     view,
     drawing,
     session.runs.onDidChange(drawing.request),
-    leftovers.onDidChange(drawing.request),
+    session.leftovers.onDidChange(drawing.request),
+    session.connection.onDidChangeClusters(drawing.request),
     {
       dispose: () => clearTimeout(clock),
     },
   );
   session.command('showRun', async (node) => {
     if (isRunsNode(node) && session.runs.runs.includes(node.run)) {
-      await view.reveal(node, { expand: true, focus: true });
+      await view.reveal(rows.own(node), { expand: 2, focus: true });
     }
   });
+  return view;
 }
 
 /** Only rows that read differently are redrawn, so that a tooltip outlasts the ticking of a clock. */
@@ -51,14 +56,18 @@ class RunRows implements TreeDataProvider<Node> {
   readonly onDidChangeTreeData = this.changed.event;
   private readonly shown = new Map<string, { node: RunsNode; drawn: string }>();
   private shownRuns = '';
+  private readonly nodes = new WeakMap<Run, Map<string, RunsNode>>();
 
-  constructor(
-    private readonly queue: RunQueue,
-    private readonly leftovers: Leftovers,
-  ) {}
+  constructor(private readonly session: Session) {}
+
+  /** The editor knows an element by identity, and would not redraw a row that it was given a copy of. */
+  own(node: RunsNode): RunsNode {
+    const ofRun = cached(this.nodes, node.run, () => new Map<string, RunsNode>());
+    return cached(ofRun, idOf(node), () => node);
+  }
 
   update(): void {
-    const runs = this.queue.runs.map(({ id }) => id).join();
+    const runs = this.session.runs.runs.map(({ id }) => id).join();
     if (runs !== this.shownRuns) {
       this.shownRuns = runs;
       this.shown.clear();
@@ -70,19 +79,25 @@ class RunRows implements TreeDataProvider<Node> {
     if (stale.length > 0) this.changed.fire(stale.map(({ node }) => node));
   }
 
-  getChildren(node?: Node): Node[] {
-    if (!node) return this.queue.runs.toReversed().map((run) => ({ kind: 'run', run }));
-    if (node.kind === 'runRelease') return this.leftoversOf(node.run, node.subject);
-    if (node.kind !== 'run') return [];
+  getChildren(node?: Node): Node[] | Promise<Node[]> {
+    if (!node)
+      return this.session.runs.runs.toReversed().map((run) => this.own({ kind: 'run', run }));
+    if (node.kind === 'detail') return node.children?.() ?? [];
+    if (node.kind === 'runProblem') return [];
     const { run } = node;
+    if (node.kind === 'runRelease') {
+      const owner = { ...node.subject, deployment: run.plan.deployment };
+      return listNodes(owner, this.leftoversOf(run, node.subject));
+    }
     return [
-      ...run.problems.map((_, index): Node => ({ kind: 'runProblem', run, index })),
-      ...run.plan.subjects.map((subject): Node => ({ kind: 'runRelease', run, subject })),
+      ...run.problems.map((_, index) => this.own({ kind: 'runProblem', run, index })),
+      ...run.plan.subjects.map((subject) => this.own({ kind: 'runRelease', run, subject })),
     ];
   }
 
   getParent(node: Node): Node | undefined {
-    return node.kind === 'runRelease' ? { kind: 'run', run: node.run } : undefined;
+    if (node.kind === 'run' || node.kind === 'detail') return undefined;
+    return this.own({ kind: 'run', run: node.run });
   }
 
   getTreeItem(node: Node): TreeItem {
@@ -101,9 +116,13 @@ class RunRows implements TreeDataProvider<Node> {
     const { run } = node;
     switch (node.kind) {
       case 'run':
-        return runItem(this.queue, run);
+        return runItem(this.session.runs, run.isOver ? this.asItStands(run) : run);
       case 'runRelease':
-        return releaseItem(run, node.subject, this.leftoversOf(run, node.subject).length > 0);
+        return releaseItem(
+          this.asItStands(run),
+          node.subject,
+          this.leftoversOf(run, node.subject).length > 0,
+        );
       case 'runProblem':
         return problemItem(run.problems[node.index] ?? '');
     }
@@ -111,14 +130,21 @@ class RunRows implements TreeDataProvider<Node> {
 
   private drawnAs(node: RunsNode): string {
     const below = node.kind === 'runRelease' ? this.leftoversOf(node.run, node.subject) : [];
-    return JSON.stringify([this.itemOf(node), node.run.problems, below.map(({ item }) => item)]);
+    return JSON.stringify([this.itemOf(node), node.run.problems, below]);
   }
 
-  /** Once the run is over, the list follows what the user has deleted since. */
-  private leftoversOf(run: Run, subject: Subject): LeftoverNode[] {
-    const found = run.progressOf(subject).leftovers ?? [];
-    const current = run.isOver && found.length > 0 ? this.leftovers.of(subject.target) : found;
-    return leftoverNodes({ ...subject, deployment: run.plan.deployment }, current);
+  private leftoversOf(run: Run, subject: Subject): Leftover[] {
+    const isOwn = run.progressOf(subject).leftovers && this.session.leftovers.isFrom(subject);
+    return isOwn ? shownLeftovers(this.session, subject.target) : [];
+  }
+
+  /** The run with the live lists in place of those that it found, so that its rows count what they list. */
+  private asItStands(run: Run): Run {
+    const progressOf = (subject: Subject): Progress => ({
+      ...run.progressOf(subject),
+      leftovers: this.leftoversOf(run, subject),
+    });
+    return Object.create(run, { progressOf: { value: progressOf } }) as Run;
   }
 }
 

@@ -29,6 +29,8 @@ interface EntryInput {
 
 interface TreeInput {
   entries: EntryInput[];
+  /** Releases that left objects behind, and have no row under any entry file. */
+  removed: UndeclaredRow[];
   grouping: Grouping;
   bySelector: boolean;
   onlyAttention: boolean;
@@ -43,7 +45,7 @@ interface TreeInput {
 const mostExpanded = 5;
 
 export function buildRows(input: TreeInput): Row[] {
-  return input.entries.map((entry) => entryRow(entry, input));
+  return [...input.entries.map((entry) => entryRow(entry, input)), ...removedRows(input)];
 }
 
 function entryRow(source: EntryInput, input: TreeInput): Row {
@@ -150,6 +152,38 @@ function undeclaredRows(entryId: string, source: EntryInput, input: TreeInput): 
         const node = { kind: 'undeclared', ...row } as const;
         const appearance = releaseAppearance(node, contextOf(node, onDisplay, false, input));
         return { id: `${id}\n${targetKey(row.target)}`, node, appearance, children: [] };
+      }),
+    },
+  ];
+}
+
+function removedRows(input: TreeInput): Row[] {
+  const { removed } = input;
+  if (removed.length === 0) return [];
+  const id = 'removed';
+  return [
+    {
+      id,
+      node: { kind: 'notice' },
+      appearance: {
+        label: 'Removed releases',
+        description: String(removed.length),
+        icon: 'archive',
+        tooltip:
+          'These left objects behind, and no file declares them in its selected environment.',
+        accessibleName: `Removed releases, ${removed.length} with leftovers`,
+        expansion: removed.length > 10 ? 'collapsed' : 'expanded',
+      },
+      children: removed.map((row): Row => {
+        const node = { kind: 'undeclared', ...row } as const;
+        const appearance = releaseAppearance(node, contextOf(node, false, false, input));
+        return {
+          id: `${id}\n${targetKey(row.target)}`,
+          node,
+          // There is nothing to uninstall, so the row has none of an undeclared release's actions.
+          appearance: { ...appearance, contextValue: 'removed', expansion: 'expanded' },
+          children: [],
+        };
       }),
     },
   ];

@@ -8,11 +8,12 @@ import type { Session } from '../../session/session';
 import type { TreeChoices } from '../../session/stored-state';
 import { setContextKey } from '../../ui/context-keys';
 import { plainMessage } from '../../ui/plain-text';
-import type { ReleaseRow } from '../../ui/tree/nodes';
+import type { ReleaseRow, UndeclaredRow } from '../../ui/tree/nodes';
 import type { Row } from '../../ui/tree/rows';
 import { Batch } from '../../util/batch';
 import { messageOf } from '../../util/untyped';
 import { needsRecovery } from '../release-status';
+import { shownLeftovers } from '../runs/shown-leftovers';
 import { buildRows } from './build-rows';
 import type { TreeFilters } from './filters';
 import { clusterNotice, connectNotice, contextNotices, serverNotice } from './notices';
@@ -87,6 +88,10 @@ class ReleasesView {
         undeclared: found?.rows[index] ?? [],
         incompleteLoads: found?.incompleteLoads ?? [],
       })),
+      removed:
+        clusters && !bySelector
+          ? this.removed(clusters, [...rows, ...(found?.rows.flat() ?? [])])
+          : [],
       grouping,
       bySelector,
       onlyAttention,
@@ -97,6 +102,22 @@ class ReleasesView {
     });
     tree.show([...this.notices(rows, clusters), ...entryRows]);
     this.decorate(rows, this.filters.choices);
+  }
+
+  /** The releases whose leftovers none of these rows would list. */
+  private removed(clusters: Clusters, rows: (ReleaseRow | UndeclaredRow)[]): UndeclaredRow[] {
+    const { leftovers, deployments } = this.session;
+    const targets = leftovers.targets();
+    if (targets.length === 0) return [];
+    const listed = new Set(rows.map(({ target }) => target && targetKey(target)));
+    const shown = deployments.entries.map((entry) => entry.shown);
+    return targets.flatMap((target) => {
+      if (listed.has(targetKey(target)) || shownLeftovers(this.session, target).length === 0)
+        return [];
+      const deployment =
+        shown.find(({ entry }) => entry === leftovers.originOf(target)?.entry) ?? shown[0];
+      return deployment ? { deployment, target, status: clusters.statuses.get(target) } : [];
+    });
   }
 
   private notices(rows: ReleaseRow[], clusters: Clusters | undefined): Row[] {
