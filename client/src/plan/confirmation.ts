@@ -1,11 +1,15 @@
 // The text of the dialog in which the user confirms a plan.
-import { inParagraphs, listed } from '../../../common/src/wording';
+import { groupBy } from '../../../common/src/collections';
+import { counted, inParagraphs, listed } from '../../../common/src/wording';
 import type { ClusterRef } from '../cluster/model/types';
 import { ignoredVariables } from '../programs/command';
 import { describeRecord } from './model/observe';
 import { changesOf, nameOf, type Plan, type Step, type Subject } from './model/plan';
 import type { PreparedPlan } from './prepare';
 import { verbs } from './titles';
+import { orphanCautions } from './wording/cautions';
+import { hookSections, type HookSection } from './wording/hooks';
+import { versionNote } from './wording/versions';
 
 interface Confirmation {
   question: string;
@@ -13,13 +17,15 @@ interface Confirmation {
   detail: string;
   /** The title of the button that goes ahead. */
   accept: string;
-  /** Some releases or warnings did not fit. */
+  /** Some releases, hooks or warnings did not fit. */
   shortened: boolean;
 }
 
 /** More lines or names than these would push a dialog's buttons off the screen. */
 const linesShown = 12;
 const namesShown = 60;
+/** The limit for the lists that follow the releases: hooks, and the versions of a long list. */
+const extrasShown = 6;
 
 const changedWarning =
   'The cluster, a file or a release has changed since you confirmed, so nothing was started. This is the new plan.';
@@ -29,9 +35,10 @@ const changedWarning =
  * out of date. With `whole`, no list is shortened.
  */
 export function confirmationOf(
-  { plan, programs, warnings: found }: PreparedPlan,
+  prepared: PreparedPlan,
   context: { file: string; again?: boolean; whole?: boolean },
 ): Confirmation {
+  const { plan, programs, warnings: found } = prepared;
   const { intent, subjects, dependents, notes } = plan;
   const { file, again = false, whole = false } = context;
   const warnings = again ? [changedWarning, ...found] : found;
@@ -53,15 +60,20 @@ export function confirmationOf(
   const cautions = [
     ...(whole ? warnings : warnings.slice(0, linesShown)),
     ...(whole || warnings.length <= linesShown ? [] : ['Show Plan lists more warnings.']),
+    ...orphanCautions(plan, whole ? Infinity : linesShown),
     ...(stranded ? [`Still installed, and in need of what is removed: ${stranded}.`] : []),
     ...(unknown
       ? [`The cluster could not be read, so the result may not be checked. ${unknown}`]
       : []),
   ];
+  const hooks = hookSections(plan);
+  const allHooks = hookParagraphs(hooks, Infinity);
+  const someHooks = whole ? allHooks : hookParagraphs(hooks, extrasShown);
   const paragraphs = [
     facts,
-    ...sectionsOf(plan, whole, contexts.length > 1),
+    ...sectionsOf(prepared, whole, contexts.length > 1),
     cautions.map((caution) => `⚠ ${caution}`),
+    ...someHooks,
     [...notes, ...ignored],
   ];
   return {
@@ -69,8 +81,15 @@ export function confirmationOf(
     detail: inParagraphs(paragraphs),
     accept,
     shortened:
-      subjects.length > linesShown || Math.max(dependents.length, warnings.length) > linesShown,
+      Math.max(subjects.length, dependents.length, warnings.length) > linesShown ||
+      inParagraphs(someHooks) !== inParagraphs(allHooks),
   };
+}
+
+/** Whether the plan does something that the dialog of a remedy has not told. */
+export function bringsNews({ plan, warnings }: PreparedPlan): boolean {
+  const news = [warnings, plan.dependents, hookSections(plan), orphanCautions(plan, 1)];
+  return news.some(({ length }) => length > 0);
 }
 
 /** One line for each cluster, with the address that its context names. */
@@ -82,21 +101,51 @@ export function describeLimit(limit: number): string {
   return limit === 0 ? 'no limit' : limit === 1 ? '1 (one at a time)' : `${limit} at a time`;
 }
 
-function sectionsOf(plan: Plan, whole: boolean, manyContexts: boolean): string[][] {
+function hookParagraphs(sections: HookSection[], most: number): string[][] {
+  // Every context keeps its heading and a hook, however many there are.
+  const each = Math.max(1, Math.floor(most / sections.length));
+  return sections.map(({ heading, hooks }) => {
+    const lines = hooks.map(({ title, owners }) => `• ${title}: ${listed(owners, most)}`);
+    return [heading, ...firstLines(lines, each, 'hook')];
+  });
+}
+
+function firstLines(lines: string[], most: number, what: string): string[] {
+  if (lines.length <= most) return lines;
+  return [
+    ...lines.slice(0, most),
+    `Show Plan lists ${counted(lines.length - most, `more ${what}`)}.`,
+  ];
+}
+
+function sectionsOf(
+  { plan, versions }: PreparedPlan,
+  whole: boolean,
+  manyContexts: boolean,
+): string[][] {
   const { operation } = plan.intent;
   const name = (one: Subject) => nameOf(one) + (manyContexts ? ` in ${one.target.context}` : '');
+  const stepsOf = ({ id }: Subject) =>
+    plan.steps.filter(({ changes }) => changes.some(({ subject }) => subject.id === id));
+  const versionOf = (one: Subject) => versionNote(one, stepsOf(one).at(-1), versions?.[one.id]);
   const line = (subject: Subject) => {
-    const own = plan.steps.filter(({ changes }) =>
-      changes.some((one) => one.subject.id === subject.id),
-    );
     const spelt = operation === 'recover' || operation === 'rollback';
-    const moves = spelt ? ` → ${own.map(describeStep).join(', then ')}` : '';
-    return `• ${name(subject)}: ${describeRecord(subject.seen)}${moves}`;
+    const moves = spelt ? ` → ${stepsOf(subject).map(describeStep).join(', then ')}` : '';
+    const { text } = versionOf(subject);
+    return `• ${name(subject)}: ${describeRecord(subject.seen)}${moves}${text && `, chart ${text}`}`;
+  };
+  // A list that is cut down to names still tells which versions change.
+  const briefly = (subjects: Subject[]) => {
+    const changing = subjects.filter((one) => versionOf(one).isNews);
+    const lines = [...groupBy(changing, (one) => versionOf(one).text)].map(
+      ([text, same]) => `• Chart ${text}: ${listed(same.map(name), extrasShown)}`,
+    );
+    return [listed(subjects.map(name), namesShown), ...firstLines(lines, extrasShown, 'version')];
   };
   const section = (heading: string, subjects: Subject[]) => {
     if (subjects.length === 0) return [];
     const brief = !whole && subjects.length > linesShown;
-    return [heading, ...(brief ? [listed(subjects.map(name), namesShown)] : subjects.map(line))];
+    return [heading, ...(brief ? briefly(subjects) : subjects.map(line))];
   };
   if (operation === 'recover' || operation === 'rollback')
     return [section('Releases:', plan.subjects)];

@@ -1,26 +1,31 @@
 // Gathers what a plan depends on, makes the plan, and asks the guards about it.
 import { stat } from 'node:fs/promises';
 import type { Deployment, Release } from '../../../common/src/protocol';
-import type { Programs } from '../programs/command';
+import { helmProgram, type Programs } from '../programs/command';
 import { protectedNames, refuseReadOnly } from './guards/guards';
 import { hazardsOf } from './guards/hazards';
 import { serverWarnings } from './guards/known-servers';
 import type { RunHost } from './model/host';
 import { observe } from './model/observe';
 import type { Intent, Plan } from './model/plan';
+import { recordedVersions, type RecordedVersions } from './model/versions';
 import { Needs } from './steps/needs';
 import { makePlan } from './steps/planner';
+import { takeBackWarnings } from './wording/cautions';
+import { hookWarnings } from './wording/hooks';
 
 /** A plan, with what it was made from and what the guards say of it. */
 export interface PreparedPlan {
   plan: Plan;
   programs: Programs;
-  /** What the user must be shown: a changed server, and what an uninstall takes along. */
+  /** What the user must be shown: a changed server, hooks in the wrong context, and what is overwritten or deleted along the way. */
   warnings: string[];
   /** The protected environment or contexts, whose names the user must type. */
   namesToType: string[];
   /** Differs once the cluster, a file, a revision or a setting that the plan rests on does. */
   signature: string;
+  /** By subject id, for the confirmation. */
+  versions?: Record<string, RecordedVersions>;
 }
 
 /** A plan that the user has accepted. A run starts only from one of these. */
@@ -30,6 +35,12 @@ export interface ConfirmedPlan extends PreparedPlan {
 
 /** Reads the files, the kubeconfig and the cluster as they are now, and plans on them. */
 export async function prepare(host: RunHost, intent: Intent): Promise<PreparedPlan> {
+  const prepared = await guardedPlan(host, intent);
+  return { ...prepared, versions: await recordedVersions(host.clusters, prepared.plan) };
+}
+
+/** A record's chart never changes, so a second look at a plan does without the versions. */
+async function guardedPlan(host: RunHost, intent: Intent): Promise<PreparedPlan> {
   const { clusters } = host;
   const guards = host.guards();
   refuseReadOnly(guards);
@@ -55,14 +66,19 @@ export async function prepare(host: RunHost, intent: Intent): Promise<PreparedPl
     guards,
     targets,
     observe: observed,
+    helmOf: (state) => helmProgram(programs, state),
+    previewedVersion: (release) => host.previewedVersion(deployment, release),
   });
   const signature = JSON.stringify([
     [deployment.fingerprint, deployment.options, stamps, programs, guards, plan.defaultNamespaces],
     plan.subjects.map(({ id, seen: { record } }) => [id, record?.uid, record?.status]),
+    plan.subjects.map(({ previewedVersion }) => previewedVersion),
     plan.dependents.map(({ id }) => id),
   ]);
   const warnings = [
     ...serverWarnings(host.knownServers.get(), plan),
+    ...hookWarnings(plan),
+    ...takeBackWarnings(plan),
     ...(await hazardsOf(host, plan)),
   ];
   const changed = plan.subjects.map(({ target }) => target);
@@ -72,7 +88,7 @@ export async function prepare(host: RunHost, intent: Intent): Promise<PreparedPl
 
 /** Whether planning again gives the same plan, and no warning that the user has not seen. */
 export async function isStillCurrent(host: RunHost, confirmed: PreparedPlan): Promise<boolean> {
-  const now = await prepare(host, confirmed.plan.intent).catch(() => undefined);
+  const now = await guardedPlan(host, confirmed.plan.intent).catch(() => undefined);
   return (
     now?.signature === confirmed.signature &&
     now.warnings.every((warning) => confirmed.warnings.includes(warning))

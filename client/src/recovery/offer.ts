@@ -2,7 +2,8 @@
 import { groupBy } from '../../../common/src/collections';
 import { listed } from '../../../common/src/wording';
 import { contextLines } from '../plan/confirmation';
-import { nameOf } from '../plan/model/plan';
+import { describeConflicts } from '../plan/model/conflicts';
+import { nameOf, takenBackBy } from '../plan/model/plan';
 import type { ReleaseDiagnosis } from './diagnosis';
 
 /** More stories than this would push a dialog's buttons off the screen. */
@@ -28,11 +29,17 @@ export function offerOf(group: ReleaseDiagnosis[], environment: string) {
     const alike = group.every((one) => one.remedies[index]?.effect === effect);
     return `• ${title}: ${alike ? effect : effectOnEach}`;
   });
+  // Where the remedies speak of several releases at once, the fields of each are listed apart.
+  const fields = (second ? group.slice(0, storiesShown) : []).flatMap((one) => {
+    const conflicts = one.remedies.map(({ moves }) => takenBackBy(moves)).find((own) => own[0]);
+    return conflicts ? `In conflict in ${nameOf(one)}: ${describeConflicts(conflicts)}.` : [];
+  });
   const paragraphs = [
     [`Environment: ${environment}`, ...contexts].join('\n'),
     ...stories,
     untold && `Likewise ${untold}.`,
     warning,
+    fields.join('\n'),
     effects.join('\n'),
   ];
   const what = second

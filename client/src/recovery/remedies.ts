@@ -1,5 +1,6 @@
 // The remedies for a release that is stuck or failed, and which of them fit each status.
 import type { HelmStatus } from '../cluster/model/releases';
+import { conflictsIn, describeConflicts, type FieldConflict } from '../plan/model/conflicts';
 import type { Move } from '../plan/model/plan';
 
 export type RemedyId =
@@ -33,10 +34,32 @@ interface Case {
   mayBeServing?: boolean;
   /** An enabled declaration installs it. */
   syncable: boolean;
+  /** What Helm wrote in the newest record, which for a failure is its error. */
+  description?: string;
 }
 
 /** Only what can work, safest first. A rollback is never first, since migrations may have run. */
-export function remediesFor({ status, goodRevision, mayBeServing, syncable }: Case): Remedy[] {
+export function remediesFor(found: Case): Remedy[] {
+  const conflicts = conflictsIn(found.description ?? '');
+  const remedies = remediesByStatus(found);
+  return conflicts.length > 0 ? remedies.map((one) => takingBack(one, conflicts)) : remedies;
+}
+
+/** A plain sync or rollback would meet the same conflict, unless an uninstall comes before it. */
+function takingBack(remedy: Remedy, takesBack: FieldConflict[]): Remedy {
+  const [move] = remedy.moves;
+  if (move?.kind !== 'sync' && move?.kind !== 'roll-back') return remedy;
+  const { title, effect, effectOnEach = effect } = move.kind === 'sync' ? syncOverConflict : remedy;
+  return {
+    id: remedy.id,
+    title: `${title} and Take Fields Back`,
+    effect: `${effect} Overwrites ${describeConflicts(takesBack)}.`,
+    effectOnEach: `${effectOnEach} Overwrites the fields in conflict.`,
+    moves: [{ ...move, takesBack }],
+  };
+}
+
+function remediesByStatus({ status, goodRevision, mayBeServing, syncable }: Case): Remedy[] {
   const ifSyncable = (remedy: Remedy) => (syncable ? [remedy] : []);
   const rollback = goodRevision === undefined ? [] : [rollBack(goodRevision)];
   switch (status) {
@@ -66,6 +89,12 @@ const syncAgain: Remedy = {
   title: 'Sync Again',
   effect: 'Upgrades it from the files as they are now. Mend the cause first.',
   moves: [sync],
+};
+
+const syncOverConflict: Remedy = {
+  ...syncAgain,
+  title: 'Sync',
+  effect: 'Upgrades it from the files as they are now.',
 };
 
 const install: Remedy = {

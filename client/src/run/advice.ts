@@ -1,4 +1,6 @@
 // Recognizes well-known errors of Helm and helmfile, and says what helps.
+import { conflictsIn, describeConflicts } from '../plan/model/conflicts';
+
 /** What a known error of Helm's or helmfile's means, and what helps. */
 interface Advice {
   sentence: string;
@@ -70,6 +72,11 @@ const known: [RegExp, Advice['help'], string][] = [
 ];
 
 export function adviceFor(reason: string): Advice | undefined {
+  const conflicts = conflictsIn(reason);
+  if (conflicts.length > 0) {
+    const sentence = `Helm will not overwrite ${describeConflicts(conflicts)}. Take the fields back, or make the values agree with the cluster.`;
+    return { help: 'recover', sentence };
+  }
   const [, help, sentence] = known.find(([pattern]) => pattern.test(reason)) ?? [];
   return help && sentence ? { help, sentence } : undefined;
 }

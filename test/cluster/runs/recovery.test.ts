@@ -1,7 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import type { KubeObject } from '../../../client/src/cluster/model/objects';
+import { pack, unpack } from '../../../client/src/cluster/releases/payload';
 import type { ReleaseOrder } from '../../../client/src/plan/model/plan';
 import { diagnose, orderFor } from '../../../client/src/recovery/diagnosis';
-import type { RemedyId } from '../../../client/src/recovery/remedies';
+import { remediesFor, type RemedyId } from '../../../client/src/recovery/remedies';
+import { takeBackOf } from '../../../client/src/recovery/take-back';
 import { adviceFor } from '../../../client/src/run/advice';
 import { waitFor } from '../../rig/processes';
 import { useCluster } from './fixture';
@@ -33,6 +36,27 @@ async function remedy(stage: Stage, choices: Record<string, RemedyId>) {
     );
   });
   return stage.orders(await Promise.all(orders));
+}
+
+/** Gives a release a history up to revision `last`, much faster than as many upgrades would. */
+async function copyRevision(stage: Stage, name: string, last: number) {
+  const secrets = `/api/v1/namespaces/${stage.namespace}/secrets`;
+  const recordName = (revision: number) => `sh.helm.release.v1.${name}.v${revision}`;
+  const { request } = plane.cluster();
+  const first = (await request('GET', `${secrets}/${recordName(1)}`)).body as KubeObject;
+  const content = await unpack(first);
+  await request('DELETE', `${secrets}/${recordName(1)}`);
+  for (let version = 1; version <= last; version++) {
+    const status = version === last ? 'deployed' : 'superseded';
+    const labels = { ...first.metadata.labels, status, version: String(version) };
+    const info = { ...(content.info as object), status };
+    const data = { release: await pack({ ...content, version, info }, 'Secret') };
+    await request('POST', secrets, {
+      ...first,
+      metadata: { name: recordName(version), labels },
+      data,
+    });
+  }
 }
 
 describe.each(helmVersions)('under Helm %i', (version) => {
@@ -174,6 +198,82 @@ describe.each(helmVersions)('under Helm %i', (version) => {
       true,
       true,
     ]);
+  });
+
+  test('a rollback keeps as many revisions as the state says, and all where none does', async () => {
+    const stage = await plane.stage(version, {
+      'helmfile.yaml': { helmDefaults: { historyMax: 12 }, releases: [release('web')] },
+    });
+    const names = ['web', 'stray'];
+    await each(names, async (name) => {
+      await stage.helm('install', name, './chart');
+      await copyRevision(stage, name, 14);
+    });
+    const moves = [{ kind: 'roll-back' as const, revision: 13 }];
+    await stage.execute(stage.orders(names.map((name) => ({ target: stage.target(name), moves }))));
+    const kept = names.map(async (name) => {
+      const revisions = await stage.clusters.records.revisions(stage.target(name));
+      return [revisions.length, revisions.at(-1)?.revision];
+    });
+    expect(await Promise.all(kept)).toEqual([
+      [12, 15],
+      [15, 15],
+    ]);
+  });
+
+  test('fields that kubectl has changed are taken back', async () => {
+    const names = ['web', 'back'];
+    const stage = await plane.stage(version, {
+      'helmfile.yaml': {
+        helmDefaults: { syncArgs: ['--description=shipped'] },
+        releases: [...names.map((name) => release(name, { deployment: true })), release('calm')],
+      },
+    });
+    const kubectl = (...args: string[]) =>
+      plane.cluster().kubectl(['-n', stage.namespace, ...args]);
+    const images = () =>
+      kubectl(
+        'get',
+        'deployments',
+        '-o=jsonpath={.items[*].spec.template.spec.containers[*].image}',
+      );
+    await each(names, async (name) => {
+      await stage.helm('install', name, './chart', '--set=deployment=true');
+      await kubectl('set', 'image', `deployment/${name}`, 'main=hotfix');
+    });
+    const synced = await stage.sync(['web', 'calm']);
+    const moves = [{ kind: 'roll-back' as const, revision: 1 }];
+    const rolled = await stage.execute(stage.orders([{ target: stage.target('back'), moves }]));
+    if (version === 3) {
+      expect(outcomes(synced).web).toBe('deployed at revision 2');
+      expect([takeBackOf(synced), takeBackOf(rolled), await images()]).toEqual([
+        undefined,
+        undefined,
+        'app app',
+      ]);
+      return;
+    }
+
+    const field =
+      '.spec.template.spec.containers[name="main"].image of Deployment web (managed by kubectl-set)';
+    expect(adviceFor(outcomes(synced).web!)?.sentence).toContain(field);
+    const { status, payload } = (await diagnosisOf(stage, 'web')).record;
+    const { description } = payload!.info;
+    const remedies = remediesFor({ status, description, goodRevision: 1, syncable: true });
+    expect(remedies.map(({ title, effect }) => [title, effect.includes(field)])).toEqual([
+      ['Sync and Take Fields Back', true],
+      ['Roll Back and Take Fields Back', true],
+    ]);
+
+    const forced = await stage.execute(takeBackOf(synced)!);
+    expect(forced.prepared.warnings).toEqual([expect.stringContaining(`takes back ${field}`)]);
+    expect(outcomes(forced)).toEqual({ web: 'deployed at revision 3' });
+    const record = await stage.clusters.records.read(stage.target('web'));
+    expect(record?.payload?.info.description).toContain('shipped');
+    expect(outcomes(await stage.execute(takeBackOf(rolled)!))).toEqual({
+      back: 'deployed at revision 3',
+    });
+    expect(await images()).toBe('app app');
   });
 
   test('uninstalled, with its history kept', async () => {

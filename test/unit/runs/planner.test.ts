@@ -298,7 +298,7 @@ describe('what a plan covers', () => {
       shortened: false,
       detail: [
         'Environment: dev (helmfile.yaml)\nContext: current (https://current.test)\nConcurrency: 2 at a time',
-        'Install or upgrade:\n• ns/web: not installed',
+        'Install or upgrade:\n• ns/web: not installed, chart the newest (no version is declared)',
         'Uninstall (installed: false):\n• ns/old: deployed at revision 1',
         '⚠ Still installed, and in need of what is removed: ns/api.',
       ].join('\n\n'),

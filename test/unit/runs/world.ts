@@ -14,6 +14,8 @@ export interface Sketch {
   states?: (Partial<StateFile> & { key: string })[];
   /** By name. A release that is not named is deployed. */
   statuses?: Record<string, HelmStatus | 'absent'>;
+  /** By name, the chart version of the last preview. */
+  previewed?: Record<string, string>;
   guards?: Partial<Guards>;
   options?: Partial<RunOptions>;
   deployment?: Partial<Deployment>;
@@ -54,6 +56,8 @@ export function worldOf(sketch: Sketch): PlanInputs {
     deployment,
     context: 'current',
     defaultNamespaceOf: () => 'default',
+    helmOf: ({ helmBinary }) => helmBinary ?? 'helm',
+    previewedVersion: ({ name }) => sketch.previewed?.[name],
     guards: { ...noGuards, ...sketch.guards },
     targets: new Map(releases.map((release) => [release.key, { target: place(release) }])),
     observe({ name }) {

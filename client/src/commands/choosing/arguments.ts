@@ -1,4 +1,5 @@
 // Reads what a command was given: rows of a view, a key binding's argument, or typed selectors.
+import { distance } from 'fastest-levenshtein';
 import { optionNames } from '../../plan/model/options';
 import type { EntryNode, GroupNode, ReleaseChoice, ReleaseNode } from '../../ui/tree/nodes';
 import { isMap, textAt } from '../../util/untyped';
@@ -48,12 +49,25 @@ export function entryOfRow(row: unknown): string | undefined {
 /** The keys that an argument may have. Runs read their options from the same argument. */
 export const argumentKeys = ['file', 'environment', 'selectors', ...optionNames];
 
+/** The end of a message: `has no key "env". Did you mean "environment"? It takes: …`. */
+export function hasNoKey(key: string, keys: string[], alsoValid: string[] = []): string {
+  const written = key.toLowerCase();
+  const slipsTo = (real: string) => {
+    const other = real.toLowerCase();
+    const isCutShort = written.length > 2 && other.startsWith(written);
+    return isCutShort || written.startsWith(other) ? 1 : distance(written, other);
+  };
+  const [nearest] = [...keys, ...alsoValid]
+    .filter((real) => slipsTo(real) <= Math.ceil(written.length / 3))
+    .sort((a, b) => slipsTo(a) - slipsTo(b));
+  const guess = nearest ? ` Did you mean "${nearest}"?` : '';
+  return `has no key "${key}".${guess} It takes: ${keys.join(', ')}.`;
+}
+
 function parseArgument(argument: Record<string, unknown>): Request {
   // A misspelt "selectors" must not select everything.
   const stray = Object.keys(argument).find((key) => !argumentKeys.includes(key));
-  if (stray !== undefined) {
-    return invalid(`the argument has no key "${stray}". It takes: ${argumentKeys.join(', ')}.`);
-  }
+  if (stray !== undefined) return invalid(`the argument ${hasNoKey(stray, argumentKeys)}`);
   const { file, environment } = argument;
   const selectors =
     typeof argument.selectors === 'string' ? [argument.selectors] : argument.selectors;

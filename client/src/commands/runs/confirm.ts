@@ -1,6 +1,6 @@
 // The dialog that shows a plan and collects the user's answers. It decides no guard.
 import { commands, ProgressLocation, window } from 'vscode';
-import { confirmationOf } from '../../plan/confirmation';
+import { bringsNews, confirmationOf } from '../../plan/confirmation';
 import type { RunHost } from '../../plan/model/host';
 import { PlanRefusal, type Intent, type Plan, type Subject } from '../../plan/model/plan';
 import { prepare, type ConfirmedPlan, type PreparedPlan } from '../../plan/prepare';
@@ -34,8 +34,7 @@ export async function confirm(
   for (let intent: Intent | undefined = firstIntent; intent;) {
     await saveInputs(session, await host.load(intent.entry, intent.environment));
     const prepared = await plan(host, intent);
-    const hasWarnings = prepared.warnings.length + prepared.plan.dependents.length > 0;
-    const isNews: boolean = again || intent !== firstIntent || hasWarnings;
+    const isNews: boolean = again || intent !== firstIntent || bringsNews(prepared);
     const answer: Answer = agreed && !isNews ? 'accepted' : await ask(session, prepared, again);
     if (answer === 'accepted') {
       const typedNames = await askForNames(titleOf(prepared.plan), prepared.namesToType);

@@ -4,6 +4,7 @@ import { listed } from '../../../../common/src/wording';
 import { nameOf } from '../../plan/model/plan';
 import { titleOf } from '../../plan/titles';
 import { hasSignals } from '../../programs/process-group';
+import { takeBackOf } from '../../recovery/take-back';
 import { retryOf, unfinished } from '../../run/deploy';
 import type { Run } from '../../run/run';
 import type { Session } from '../../session/session';
@@ -26,16 +27,19 @@ export function registerRunControl(session: Session): void {
     test: (run) => run.isOver && unfinished(run).length > 0,
     none: 'No run has a release that failed or did not start.',
   };
-  const limited = { test: canChangeLimit, none: 'No destroy with several steps is under way.' };
+  const limited = { test: canChangeLimit, none: 'No run of several releases is under way.' };
 
   onRun('stopRun', active, stop);
   onRun('interruptRun', active, interrupt);
   onRun('killRun', active, kill);
-  onRun('changeLimit', limited, async (run) =>
-    run.setLimit((await askForLimit(run.limit)) ?? run.limit),
-  );
+  onRun('changeLimit', limited, changeLimit);
   onRun('retryFailed', failed, (run) => retry(session, run, run.limit));
   onRun('retryFailedOneAtATime', failed, (run) => retry(session, run, 1));
+  onRun('takeFieldsBack', failed, async (run) => {
+    const intent = takeBackOf(run);
+    if (!intent) throw new Refusal('No release of this run failed on a field conflict.');
+    await startRun(session, intent);
+  });
   onRun('copyCommand', any, (run) => copyCommand(run.prepared));
   session.command('showOutput', async (node) => {
     const subject = isRunsNode(node) && node.kind === 'runRelease' ? node.subject : undefined;
@@ -60,6 +64,29 @@ async function runFrom(session: Session, node: unknown, { test, none }: Filter):
     run,
   }));
   return (await pickOne(items, { placeHolder: 'Choose a run' })).run;
+}
+
+/** The limits that runs were given while they were queued, and so were started with. */
+const startingLimits = new WeakMap<Run, number>();
+
+/** A sync's helmfile keeps the concurrency that it was started with. We can only hold its calls back. */
+async function changeLimit(run: Run): Promise<void> {
+  const { steps, intent } = run.plan;
+  const syncs = steps.filter(({ action }) => action.kind === 'helmfile' && action.verb === 'sync');
+  const ceilingNow = () =>
+    syncs.length > 0 && run.state !== 'queued'
+      ? (startingLimits.get(run) ?? intent.options.concurrency)
+      : 0;
+  const limit = await askForLimit(run.limit, ceilingNow());
+  if (limit === undefined) return;
+  if (run.state === 'queued') startingLimits.set(run, limit);
+  const ceiling = ceilingNow();
+  const isAbove = ceiling > 0 && (limit === 0 || limit > ceiling);
+  run.setLimit(isAbove && syncs.length === steps.length ? ceiling : limit);
+  if (!isAbove) return;
+  void showInfo(
+    `This sync was started with a concurrency of ${ceiling}, and cannot go above that. For more, stop it and start it again.`,
+  );
 }
 
 function stop(run: Run): void {

@@ -1,8 +1,10 @@
 // The notifications that follow a run and announce its result.
 import { ProgressLocation, window } from 'vscode';
-import { shortened } from '../../../../common/src/wording';
+import { onOneLine, shortened } from '../../../../common/src/wording';
+import { conflictsIn } from '../../plan/model/conflicts';
 import type { Subject } from '../../plan/model/plan';
 import { titleOf } from '../../plan/titles';
+import { takeBackOf } from '../../recovery/take-back';
 import { adviceFor } from '../../run/advice';
 import { unfinished } from '../../run/deploy';
 import { describeProgress, hasEnded } from '../../run/execution/progress';
@@ -56,17 +58,19 @@ export function announceResult(run: Run): void {
     ...(left && {
       'Show Leftovers': commandButton('showRun', { kind: 'runRelease', run, subject: left }),
     }),
+    ...(takeBackOf(run) && { 'Take Fields Back…': commandButton('takeFieldsBack', node) }),
     ...(stuck.length > 0
       ? { 'Recover…': commandButton('recover', node) }
       : troubled && helpFor(run, troubled)),
     ...output,
   };
   const sentence = adviceFor(reason)?.sentence;
-  const cut = shortened(reason, 300);
+  // The advice for a conflict has all that Helm's own words say.
+  const cut = conflictsIn(reason).length > 0 ? '' : shortened(onOneLine(reason), 300);
   const cause =
     left && troubled && run.progressOf(troubled).phase !== 'failed'
       ? []
-      : [sentence, sentence ? `(${cut})` : cut];
+      : [sentence, sentence && cut ? `(${cut})` : cut];
   const message = [headline, ...cause].filter(Boolean).join(' ');
   void (tone === 'error' ? showError : showWarning)(message, buttons);
 }

@@ -35,8 +35,11 @@ export async function copyCommand(prepared: PreparedPlan): Promise<void> {
   void showInfo(`The command is on the clipboard.${masked}`);
 }
 
-export function askForLimit(current: number): Promise<number | undefined> {
-  return askForCount('Concurrency', 'Helm processes at once, or 0 for no limit.', current);
+/** `ceiling` is the most that a run under way can be raised to, or 0 if it has none. */
+export function askForLimit(current: number, ceiling = 0): Promise<number | undefined> {
+  const range =
+    ceiling > 0 ? `up to the ${ceiling} that this sync was started with` : 'or 0 for no limit';
+  return askForCount('Concurrency', `Helm processes at once, ${range}.`, current);
 }
 
 function itemsFor(operation: Operation, options: RunOptions): OptionItem[] {

@@ -21,7 +21,7 @@ import { defaultOptions, hostOf } from './settings';
 type Verb = 'sync' | 'destroy';
 
 interface RunHooks {
-  /** The user has just agreed to exactly this, and is asked again only if the plan has a warning. */
+  /** The user has just agreed to exactly this, and is asked again only if the plan brings news. */
   agreed?: boolean;
   queued?: (run: Run) => void;
 }

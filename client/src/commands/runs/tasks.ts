@@ -15,11 +15,12 @@ import {
 import { summarize } from '../../run/execution/summary';
 import type { Run } from '../../run/run';
 import type { Session } from '../../session/session';
-import { messageOf } from '../../util/untyped';
+import { listAt, messageOf } from '../../util/untyped';
 import type { RunOutput } from '../../views/runs/output';
 import { OutputTerminal } from '../../views/runs/terminal';
 import { argumentKeys } from '../choosing/arguments';
 import { runVerb } from './start';
+import { taskProblem } from './task-keys';
 
 const type = 'helmfile';
 
@@ -32,7 +33,7 @@ export function registerTasks(session: Session, output: RunOutput): void {
   ) => {
     const folder = typeof scope === 'object' ? scope : undefined;
     const execution = new CustomExecution((resolved) =>
-      Promise.resolve(terminalFor(session, output, resolved, folder)),
+      Promise.resolve(terminalFor(session, output, { written: definition, resolved }, folder)),
     );
     return new Task(definition, scope, name, type, execution, []);
   };
@@ -54,10 +55,19 @@ export function registerTasks(session: Session, output: RunOutput): void {
   );
 }
 
+/** The tasks of the user, of the workspace file and of the folder, with every key that they have. */
+function writtenTasks(folder: WorkspaceFolder | undefined): unknown[] {
+  const found = workspace.getConfiguration('tasks', folder).inspect('tasks');
+  return ['workspaceFolderValue', 'workspaceValue', 'globalValue'].flatMap((level) =>
+    listAt(found, level),
+  );
+}
+
+/** `resolved` is the definition with its variables, such as `${input:tier}`, filled in. */
 function terminalFor(
   session: Session,
   output: RunOutput,
-  definition: Record<string, unknown>,
+  { written, resolved }: Record<'written' | 'resolved', Record<string, unknown>>,
   folder: WorkspaceFolder | undefined,
 ): Pseudoterminal {
   let current: Run | undefined;
@@ -73,11 +83,13 @@ function terminalFor(
     if (closed) queueMicrotask(() => run.end('wind-down'));
   };
   const execute = async () => {
-    const { command, file } = definition;
+    const problem = taskProblem(written, writtenTasks(folder));
+    if (problem) throw new Error(problem);
+    const { command, file } = resolved;
     if (command !== 'sync' && command !== 'destroy')
       throw new Error('"command" must be sync or destroy.');
     const argument = {
-      ...Object.fromEntries(argumentKeys.map((key) => [key, definition[key]])),
+      ...Object.fromEntries(argumentKeys.map((key) => [key, resolved[key]])),
       file: folder && typeof file === 'string' && file ? resolve(folder.uri.fsPath, file) : file,
     };
     const run = await runVerb(session, command, [argument], { queued });

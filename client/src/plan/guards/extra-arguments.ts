@@ -76,3 +76,11 @@ export function checkedArguments(verb: 'sync' | 'destroy', args: string[]): stri
   }
   return args;
 }
+
+/** Each value of a flag among checked arguments. helmfile takes the last. */
+export function flagValues(args: string[], flag: string): string[] {
+  return args.flatMap((item, index) => {
+    if (item === flag) return args[index + 1] ?? [];
+    return item.startsWith(`${flag}=`) ? item.slice(flag.length + 1) : [];
+  });
+}

@@ -2,6 +2,7 @@
 import type { Deployment, Release, StateFile } from '../../../../common/src/protocol';
 import type { RecordSummary } from '../../cluster/model/releases';
 import type { Target } from '../../cluster/model/types';
+import type { FieldConflict } from './conflicts';
 
 /** What the user asked for. A plan is made from it again whenever the old one may be out of date. */
 export type Intent = { entry: string; environment: string; options: RunOptions } & (
@@ -35,10 +36,12 @@ export interface ReleaseOrder {
   from?: RecordSummary;
 }
 
+/** With `takesBack`, Helm overwrites the fields that other managers own. These are the known ones. */
 export type Move =
-  | { kind: 'sync' | 'mark-failed' | 'forget' }
+  | { kind: 'sync'; takesBack?: FieldConflict[] }
+  | { kind: 'roll-back'; revision: number; takesBack?: FieldConflict[] }
   | { kind: 'uninstall'; hooks: boolean }
-  | { kind: 'roll-back'; revision: number };
+  | { kind: 'mark-failed' | 'forget' };
 
 /** A release's newest record. With neither field set, it is not installed. */
 export interface Observation {
@@ -130,6 +133,11 @@ export class PlanRefusal extends Error {
 
 export function isRemoval(goal: Goal): boolean {
   return goal === 'gone' || goal === 'forgotten';
+}
+
+/** The fields that these moves take back from other managers. */
+export function takenBackBy(moves: Move[]): FieldConflict[] {
+  return moves.flatMap((move) => ('takesBack' in move && move.takesBack) || []);
 }
 
 export function changesOf({ steps }: Pick<Plan, 'steps'>): Change[] {

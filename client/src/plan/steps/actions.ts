@@ -1,19 +1,39 @@
 // The arguments of each kind of step.
 import type { Deployment, Release } from '../../../../common/src/protocol';
-import { checkedArguments } from '../guards/extra-arguments';
+import { checkedArguments, flagValues } from '../guards/extra-arguments';
 import { hasHook } from '../model/hooks';
-import type { Address, RunOptions, StepAction, Subject } from '../model/plan';
+import type { Address, Move, RunOptions, StepAction, Subject } from '../model/plan';
+
+/** How many revisions helmfile has Helm keep where the state does not say. */
+const defaultHistoryMax = 10;
+
+const forceConflicts = '--force-conflicts';
 
 /** `--include-needs` is never passed: it would install disabled releases and uninstall others. */
-export function syncAction(address: Address, options: RunOptions): StepAction {
+export function syncAction(address: Address, options: RunOptions, lastFlag = ''): StepAction {
   const flags = present([
     options.wait && '--wait',
     options.timeout > 0 && `--timeout=${options.timeout}`,
     options.cascade && `--cascade=${options.cascade}`,
     options.skipDeps && '--skip-deps',
     ...checkedArguments('sync', options.args.sync),
+    lastFlag,
   ]);
   return { kind: 'helmfile', verb: 'sync', address, flags };
+}
+
+/**
+ * The flag with which a sync of this release takes its fields back from other managers. The last
+ * `--sync-args` replaces earlier ones and `helmDefaults.syncArgs`, so it repeats what was in force.
+ */
+export function takeBackFlag(
+  release: Release,
+  { states }: Deployment,
+  options: RunOptions,
+): string {
+  const given = flagValues(options.args.sync, '--sync-args').at(-1);
+  const declared = states.find(({ key }) => key === release.state)?.syncArgs ?? [];
+  return `--sync-args=${[...(given ? [given] : declared), forceConflicts].join(' ')}`;
 }
 
 export function destroyAction(
@@ -39,9 +59,16 @@ export function uninstallAction(subject: Subject, options: RunOptions, hooks = t
 export function rollbackAction(
   subject: Subject,
   options: RunOptions,
-  revision: number,
+  { revision, takesBack }: Extract<Move, { kind: 'roll-back' }>,
 ): StepAction {
-  const start = ['rollback', options.wait && '--wait'];
+  // Helm would prune to ten revisions. Where no file says how many to keep, 0 keeps them all.
+  const historyMax = subject.release ? (subject.release.historyMax ?? defaultHistoryMax) : 0;
+  const start = [
+    'rollback',
+    `--history-max=${historyMax}`,
+    options.wait && '--wait',
+    !!takesBack?.length && forceConflicts,
+  ];
   const args = [...helmArguments(subject, options, start), String(revision)];
   return { kind: 'helm', verb: 'rollback', revision, args };
 }

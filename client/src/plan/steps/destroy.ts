@@ -5,7 +5,7 @@ import { neverDestroyMatch } from '../guards/guards';
 import type { StepAction, Change, RunOptions, Step } from '../model/plan';
 import { destroyAction, hasStateHooks, helmSuffices, uninstallAction } from './actions';
 import { Addresser } from './addressing';
-import { idsOf, overreach, reachable, type Draft } from './draft';
+import { exactAddresses, idsOf, reachable, type Draft } from './draft';
 import { orderGroups, type Group } from './groups';
 import { distinctSubjects, idOf, subjectOf, type PlanInputs } from './inputs';
 
@@ -85,11 +85,11 @@ function actionsFor(
   notes: string[],
 ): [StepAction, Release[]][] {
   const { deployment } = inputs;
-  const { addresses, extra } = addresser.cover(releases);
   const [subject, another] = distinctSubjects(
     releases.map((release) => subjectOf(inputs, release)),
   );
   if (subject && !another && releases.every((release) => helmSuffices(release, deployment))) {
+    const { extra } = addresser.cover(releases);
     const status = subject.seen.record?.status;
     const overlooked = status === 'superseded' || status === 'unknown';
     if (overlooked || extra.length > 0) {
@@ -98,8 +98,7 @@ function actionsFor(
       return [[uninstallAction(subject, options), releases]];
     }
   }
-  if (extra.length > 0) throw overreach(inputs, extra);
-  return addresses
+  return exactAddresses(inputs, addresser, releases)
     .toReversed()
     .map((address) => [destroyAction(address, deployment, options), address.reached.toReversed()]);
 }

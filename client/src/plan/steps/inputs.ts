@@ -1,9 +1,15 @@
 // What a plan is made from, and how a declared release becomes a subject of the plan.
 import { distinctBy } from '../../../../common/src/collections';
-import type { Deployment, Release, UnknownReason } from '../../../../common/src/protocol';
+import type {
+  Deployment,
+  Release,
+  StateFile,
+  UnknownReason,
+} from '../../../../common/src/protocol';
 import { targetKey, type ResolvedTarget, type Target } from '../../cluster/model/types';
 import type { Guards } from '../model/host';
 import { PlanRefusal, type Observation, type Subject } from '../model/plan';
+import { leavesVersionOpen } from '../model/versions';
 
 /** All that a plan depends on, read beforehand so that planning itself is pure. */
 export interface PlanInputs {
@@ -16,6 +22,10 @@ export interface PlanInputs {
   /** By release key. */
   targets: ReadonlyMap<string, ResolvedTarget>;
   observe(target: Target): Observation;
+  /** The Helm program for the releases of a state file. */
+  helmOf(state: StateFile): string;
+  /** The chart version that the release's last preview rendered. */
+  previewedVersion(release: Release): string | undefined;
 }
 
 type Declared = Subject & { release: Release };
@@ -31,6 +41,14 @@ export function subjectOf(inputs: PlanInputs, release: Release): Declared {
   const { target, problem } = inputs.targets.get(release.key) ?? {};
   if (!target) throw new PlanRefusal(`There is no cluster for ${release.id}. ${problem}`);
   return { id: targetKey(target), target, release, seen: inputs.observe(target) };
+}
+
+/** The subject of a sync, which is held to the previewed version where the files leave that open. */
+export function syncedSubjectOf(inputs: PlanInputs, release: Release): Declared {
+  const subject = subjectOf(inputs, release);
+  const previewedVersion =
+    release.installed && leavesVersionOpen(release) && inputs.previewedVersion(release);
+  return previewedVersion ? { ...subject, previewedVersion } : subject;
 }
 
 export const noLongerDeclared = 'A chosen release is no longer declared. Choose again.';

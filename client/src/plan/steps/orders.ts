@@ -4,6 +4,7 @@ import { describeRecord } from '../model/observe';
 import {
   nameOf,
   PlanRefusal,
+  takenBackBy,
   type StepAction,
   type Goal,
   type Move,
@@ -12,10 +13,16 @@ import {
   type Step,
   type Subject,
 } from '../model/plan';
-import { destroyAction, helmSuffices, rollbackAction, uninstallAction } from './actions';
+import {
+  destroyAction,
+  helmSuffices,
+  rollbackAction,
+  takeBackFlag,
+  uninstallAction,
+} from './actions';
 import { Addresser } from './addressing';
-import { overreach, type Draft } from './draft';
-import { idOf, subjectOf, type PlanInputs } from './inputs';
+import { overreach, stretchesOf, type Draft } from './draft';
+import { idOf, subjectOf, syncedSubjectOf, type PlanInputs } from './inputs';
 import { Needs } from './needs';
 import { syncSteps } from './sync';
 
@@ -35,26 +42,57 @@ export function draftOrders(
       const [action, goal] = made;
       steps.push({ action, changes: [{ subject, goal }], needs: steps.slice(-1), after: [] });
     }
-    return { subject, steps, syncs: order.moves.some(({ kind }) => kind === 'sync') };
+    return { subject, steps, sync: order.moves.find(({ kind }) => kind === 'sync') };
   });
 
   const ordered = dependentsFirst(inputs, chains);
-  const syncing = chains.filter(({ syncs }) => syncs);
-  const releases = syncing.map(({ subject }) => {
-    if (subject.release?.enabled && subject.release.installed) return subject.release;
-    throw new PlanRefusal(`${nameOf(subject)} cannot be synced: no state file installs it.`);
-  });
-  const syncs = syncSteps(inputs, addresser, releases, options);
+  const syncing = chains.filter(({ sync }) => sync);
+  const syncs = finalSyncs(inputs, addresser, syncing, options);
   syncs[0]?.needs.push(...syncing.flatMap(({ steps }) => steps.slice(-1)));
   return { steps: [...ordered.flatMap(({ steps }) => steps), ...syncs], notes: [] };
 }
 
-function subjectAt(inputs: PlanInputs, { target, from }: ReleaseOrder): Subject {
+/** A flag holds for a whole step, so releases that take fields back share none with the others. */
+function finalSyncs(
+  inputs: PlanInputs,
+  addresser: Addresser,
+  chains: Chain[],
+  options: RunOptions,
+): Step[] {
+  const { deployment } = inputs;
+  const needs = new Needs(deployment);
+  const wanted = chains.map(({ subject, sync }) => {
+    const { release } = subject;
+    if (!release?.enabled || !release.installed) {
+      throw new PlanRefusal(`${nameOf(subject)} cannot be synced: no state file installs it.`);
+    }
+    const takesBack = sync && takenBackBy([sync]).length > 0;
+    return {
+      release,
+      flag: takesBack ? takeBackFlag(release, deployment, options) : '',
+      file: deployment.states.findIndex(({ key }) => key === release.state),
+      // A release has more needs, direct or not, than any that it needs.
+      depth: needs.of([release]).size,
+    };
+  });
+  wanted.sort((a, b) => a.file - b.file || a.depth - b.depth || a.flag.length - b.flag.length);
+  const steps: Step[] = [];
+  for (const stretch of stretchesOf(wanted, ({ flag }) => flag)) {
+    const releases = stretch.map(({ release }) => release);
+    const own = syncSteps(inputs, addresser, releases, options, stretch[0]?.flag);
+    own[0]?.needs.push(...steps.slice(-1));
+    steps.push(...own);
+  }
+  return steps;
+}
+
+function subjectAt(inputs: PlanInputs, { target, from, moves }: ReleaseOrder): Subject {
   const id = targetKey(target);
   const declared = inputs.deployment.releases.filter((release) => idOf(inputs, release) === id);
   const release = declared.find(({ enabled }) => enabled) ?? declared[0];
+  const syncs = moves.some(({ kind }) => kind === 'sync');
   const subject = release
-    ? subjectOf(inputs, release)
+    ? (syncs ? syncedSubjectOf : subjectOf)(inputs, release)
     : { id, target, seen: inputs.observe(target) };
   const { record, problem } = subject.seen;
   if (problem) throw new PlanRefusal(`The state of ${nameOf(subject)} is not known. ${problem}`);
@@ -81,7 +119,7 @@ function stepFor(
     case 'mark-failed':
       return [{ kind: 'mark-failed' }, 'marked-failed'];
     case 'roll-back':
-      return [rollbackAction(subject, options, move.revision), 'deployed'];
+      return [rollbackAction(subject, options, move), 'deployed'];
     case 'forget':
       return [{ kind: 'forget' }, 'forgotten'];
     case 'uninstall': {
@@ -104,6 +142,7 @@ function stepFor(
 interface Chain {
   subject: Subject;
   steps: Step[];
+  sync: Move | undefined;
 }
 
 /** As in a destroy, a release is uninstalled only once its dependents are. */

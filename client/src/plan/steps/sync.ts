@@ -3,11 +3,18 @@ import type { Release } from '../../../../common/src/protocol';
 import { listed } from '../../../../common/src/wording';
 import { isStuck } from '../../cluster/model/releases';
 import { neverDestroyMatch } from '../guards/guards';
-import { nameOf, PlanRefusal, type Change, type RunOptions, type Step } from '../model/plan';
+import {
+  changesOf,
+  nameOf,
+  PlanRefusal,
+  type Change,
+  type RunOptions,
+  type Step,
+} from '../model/plan';
 import { syncAction } from './actions';
 import { Addresser } from './addressing';
-import { idsOf, overreach, reachable, type Draft } from './draft';
-import { distinctSubjects, subjectOf, type PlanInputs } from './inputs';
+import { exactAddresses, idsOf, reachable, stretchesByHelm, type Draft } from './draft';
+import { distinctSubjects, subjectOf, syncedSubjectOf, type PlanInputs } from './inputs';
 import { Needs } from './needs';
 
 /** Makes one step for the entry file, so that hooks, repositories and order are as in a terminal. */
@@ -24,7 +31,12 @@ export function draftSync(inputs: PlanInputs, chosen: Release[], options: RunOpt
   });
   refuseStuck(inputs, releases);
   const steps = syncSteps(inputs, addresser, releases, options);
-  if (steps.length > 1) {
+  const programCount = stretchesByHelm(inputs, releases).length;
+  if (programCount > 1) {
+    notes.push(
+      `helmfile is run ${steps.length} times, since the files name different helmBinary programs.`,
+    );
+  } else if (steps.length > 1) {
     notes.push('Each state file is run by itself, since the entry file would reach further.');
   }
   return { steps, notes };
@@ -35,26 +47,26 @@ export function syncSteps(
   addresser: Addresser,
   releases: Release[],
   options: RunOptions,
+  lastFlag?: string,
 ): Step[] {
-  if (releases.length === 0) return [];
-  const { addresses, extra } = addresser.cover(releases);
-  if (extra.length > 0) throw overreach(inputs, extra);
   const steps: Step[] = [];
+  const addresses = exactAddresses(inputs, addresser, releases);
   for (const address of addresses) {
     const changes = distinctSubjects(
-      address.reached.map((release) => subjectOf(inputs, release)),
+      address.reached.map((release) => syncedSubjectOf(inputs, release)),
     ).map((subject): Change => ({
       subject,
       goal: subject.release.installed ? 'deployed' : 'gone',
     }));
-    refuseContradiction(inputs, address.reached, changes);
     steps.push({
-      action: syncAction(address, options),
+      action: syncAction(address, options, lastFlag),
       changes,
       needs: steps.slice(-1),
       after: [],
     });
   }
+  const reached = addresses.flatMap((address) => address.reached);
+  refuseContradiction(inputs, reached, changesOf({ steps }));
   return steps;
 }
 
