@@ -117,16 +117,24 @@ export async function createStage(cluster: Cluster, version: 3 | 4, files: Files
   };
   const execute = async (wanted: Intent) => (await start(wanted)).ended;
 
-  /** The newest status of each release of a namespace, as the API server has it. */
-  async function statuses(where = namespace): Promise<Record<string, string>> {
+  /** Every record of a namespace, as the API server has it, oldest revision first. */
+  async function records(where = namespace) {
     const path = `/api/v1/namespaces/${where}/secrets?labelSelector=owner%3Dhelm`;
     const { items } = (await cluster.request('GET', path)).body as {
-      items: { metadata: { labels: { name: string; status: string; version: string } } }[];
+      items: {
+        metadata: {
+          resourceVersion: string;
+          labels: { name: string; status: string; version: string };
+        };
+      }[];
     };
-    const labels = items
-      .map(({ metadata }) => metadata.labels)
+    return items
+      .map(({ metadata: { labels, resourceVersion } }) => ({ ...labels, resourceVersion }))
       .sort((a, b) => +a.version - +b.version);
-    return Object.fromEntries(labels.map(({ name, status }) => [name, status]));
+  }
+  /** The newest status of each release of a namespace. */
+  async function statuses(where = namespace): Promise<Record<string, string>> {
+    return Object.fromEntries((await records(where)).map(({ name, status }) => [name, status]));
   }
   const jobPath = (name: string) => `/apis/batch/v1/namespaces/${namespace}/jobs/${name}-hook`;
   const hookStarted = (name: string) =>
@@ -149,7 +157,7 @@ export async function createStage(cluster: Cluster, version: 3 | 4, files: Files
       spy,
       previews,
     },
-    ...{ write, deployment, target, intent, start, execute, statuses, hookStarted },
+    ...{ write, deployment, target, intent, start, execute, records, statuses, hookStarted },
     service: loader,
     leftovers,
     plan: async (wanted: Intent) => (await prepare(host, wanted)).plan,
@@ -229,6 +237,31 @@ const plainOptions: RunOptions = {
   args: { sync: [], destroy: [] },
 };
 
+/** A second context on the same server, whose default namespace tells where a release went. */
+export function addContext(stage: Stage, name: string, namespace: string) {
+  stage.editKubeconfig(({ contexts }) => {
+    contexts.push({ name, context: { ...contexts[0]!.context, namespace } });
+  });
+}
+
+/** A helmfile hook that runs a line of shell, which gets `args` as `$1` and so on. */
+export function hook(event: string, script: string, ...args: string[]) {
+  return { events: [event], command: 'sh', args: ['-c', script, 'hook', ...args] };
+}
+
+/** Starts a run, and resolves once Helm has been called for `name`. It is held there until `letGo`. */
+export async function startHeld(stage: Stage, name: string, intent: Intent) {
+  stage.spy.reset();
+  stage.spy.hold(name);
+  const { run, ended } = await stage.start(intent);
+  await waitFor(`Helm to be called for ${name}`, () => stage.spy.started().includes(name));
+  const letGo = () => {
+    stage.spy.letGo(name);
+    return ended;
+  };
+  return { run, letGo };
+}
+
 /** How each release of a run reads, by name. */
 export function outcomes(run: Run): Record<string, string> {
   return Object.fromEntries(
@@ -252,7 +285,8 @@ async function spyOnHelm(version: 3 | 4) {
   const log = join(folder, 'log');
   const real = await tool(version === 3 ? 'helm3' : 'helm4');
   const script = `#!/bin/sh
-case "$1" in upgrade) name=$3 ;; delete) name=$2 ;; *) exec "${real}" "$@" ;; esac
+case "$1" in upgrade | delete) ;; *) exec "${real}" "$@" ;; esac
+for name in "$@"; do case "$name" in upgrade | delete | -*) ;; *) break ;; esac; done
 echo "start $name" >> "${log}"
 while [ -e "${folder}/hold-$name" ]; do sleep 0.05; done
 "${real}" "$@"

@@ -1,9 +1,13 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { membersOf } from '../../../client/src/programs/process-group';
 import { summarize } from '../../../client/src/run/execution/summary';
+import { takeUnseenResult } from '../../../client/src/run/keeper/keeper';
+import { Run } from '../../../client/src/run/run';
 import { waitFor } from '../../rig/processes';
 import { useCluster } from './fixture';
-import { helmVersions, outcomes, release } from './stage';
+import { helmVersions, hook, outcomes, release, startHeld } from './stage';
 
 const plane = useCluster();
 const slowToDelete = (name: string) => release(name, { hook: 'pre-delete' });
@@ -83,6 +87,34 @@ describe.each(helmVersions)('under Helm %i', (version) => {
     });
     expect(await stage.statuses()).toEqual({ slow: 'deployed' });
   });
+
+  test('a run goes on behind its gate when the window closes, and the next window can stop it', async () => {
+    const stage = await plane.stage(version, {
+      'helmfile.yaml': { releases: ['a', 'b', 'c'].map((name) => release(name)) },
+    });
+    const { run } = await startHeld(
+      stage,
+      'a',
+      stage.intent('sync', undefined, { concurrency: 1 }),
+    );
+    run.keeper.channel.close();
+    stage.spy.hold('b');
+    stage.spy.letGo('a');
+    await stage.spy.awaitStarts(2);
+
+    const again = await Run.attach(stage.host, run.places);
+    const ended = stage.queue.execute(again);
+    await waitFor('the result of a', () => outcomes(again).a === 'deployed at revision 1');
+    expect(outcomes(again)).toMatchObject({ b: 'running', c: 'waiting for helmfile to reach it' });
+    again.end('wind-down');
+    stage.spy.letGo('b');
+    await ended;
+    expect(outcomes(again)).toMatchObject({
+      b: 'deployed at revision 1',
+      c: 'not started: the run was stopped',
+    });
+    expect(await stage.statuses()).toEqual({ a: 'deployed', b: 'deployed' });
+  });
 });
 
 test('Kill ends the whole group, and the result says that the install is pending', async () => {
@@ -95,4 +127,54 @@ test('Kill ends the whole group, and the result says that the install is pending
   run.end('kill');
   expect(outcomes(await ended).slow).toMatch(/^failed, stuck pending-install/);
   expect(await membersOf(group)).toEqual([]);
+});
+
+test('after Stop, the releases that have not started run no hook', async () => {
+  const hooks = [hook('presync', 'echo "$1" >> ran', '{{ .Release.Name }}')];
+  const stage = await plane.stage(4, {
+    'helmfile.yaml': { releases: ['a', 'b', 'c'].map((name) => release(name, {}, { hooks })) },
+  });
+  const { run, letGo } = await startHeld(
+    stage,
+    'a',
+    stage.intent('sync', undefined, { concurrency: 1 }),
+  );
+  run.end('wind-down');
+  await waitFor('the keeper to hear of it', () =>
+    run.log.lines().some(({ text }) => text.startsWith('Stopping')),
+  );
+  const stopped = 'not started: the run was stopped';
+  expect(outcomes(await letGo())).toEqual({ a: 'deployed at revision 1', b: stopped, c: stopped });
+  expect(readFileSync(join(stage.folder, 'ran'), 'utf8')).toBe('a\n');
+});
+
+test('the limit of a running sync can be lowered', async () => {
+  const stage = await plane.stage(4, {
+    'helmfile.yaml': { releases: ['a', 'b', 'c', 'd'].map((name) => release(name)) },
+  });
+  stage.spy.hold('a', 'b');
+  const { run, ended } = await stage.start(stage.intent('sync', undefined, { concurrency: 2 }));
+  await stage.spy.awaitStarts(2);
+  run.setLimit(1);
+  stage.spy.letGo('a', 'b');
+  expect(summarize(await ended).text).toBe('4 releases synced');
+  const verbs = stage.spy.events().map((event) => event.split(' ')[0]);
+  expect(verbs.join(' ')).toBe('start start end end start end start end');
+});
+
+test('a destroy that ends with no window leaves its result, leftovers included', async () => {
+  const stage = await plane.stage(4, {
+    'helmfile.yaml': { releases: [release('store', { keep: true })] },
+  });
+  await stage.sync();
+  const { run, letGo } = await startHeld(stage, 'store', stage.intent('destroy'));
+  run.keeper.channel.close();
+  await letGo();
+  const result = await waitFor('the result', () => takeUnseenResult(run.places));
+  expect(result).toMatchObject({
+    summary: 'store destroyed, with 1 left behind',
+    leftovers: [{ leftovers: [{ cause: 'kept', ref: { name: 'store-kept' } }] }],
+  });
+  const again = await Run.attach(stage.host, run.places);
+  expect([again.isOver, outcomes(again).store]).toEqual([true, 'destroyed, with 1 left behind']);
 });

@@ -8,16 +8,9 @@ import type { HelmfileAction } from '../../../client/src/plan/step-commands';
 import { deploy } from '../../../client/src/run/deploy';
 import { checkListing } from '../../../client/src/run/execution/listing';
 import { useCluster } from './fixture';
-import { helmVersions, outcomes, outputOf, release, type Stage } from './stage';
+import { addContext, helmVersions, outcomes, outputOf, release } from './stage';
 
 const plane = useCluster();
-
-/** A second context on the same server, whose default namespace tells where a release went. */
-function addContext(stage: Stage, name: string, namespace: string) {
-  stage.editKubeconfig(({ contexts }) => {
-    contexts.push({ name, context: { ...contexts[0]!.context, namespace } });
-  });
-}
 
 describe.each(helmVersions)('under Helm %i', (version) => {
   test('a sub-helmfile with its own selectors is not dragged along', async () => {
