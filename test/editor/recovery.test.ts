@@ -190,7 +190,7 @@ test('an unknown name is resolved before the plan is shown', async () => {
   await toast('found synced').waitFor();
 });
 
-test('a protected context must be typed, and a reload does not cut an uninstall short', async () => {
+test('a protected context must be typed, and after a reload the run is followed and can be stopped', async () => {
   stage.write({
     '.vscode/settings.json': JSON.stringify({
       'helmfileWorkspace.guards.protectedContexts': [cluster.context],
@@ -209,9 +209,13 @@ test('a protected context must be typed, and a reload does not cut an uninstall 
   ).waitFor();
   await editor.screenshot('quiet-run');
 
-  await editor.palette('Developer: Reload Window');
-  await toast(/is still running from before the window closed/).waitFor();
+  await Promise.all([editor.page.waitForEvent('load'), editor.palette('Developer: Reload Window')]);
+  await editor.showView();
+  await row(/^slow in this run: running .*waiting for the pre-delete hook/, 'Runs').waitFor();
+  await editor.palette('Helmfile: Stop');
+  await row(/^Destroy slow.*stopping/, 'Runs').waitFor();
+  await editor.screenshot('run-after-reload');
   await stage.finishHook('slow');
-  await waitFor('the uninstall to end', async () => !(await stage.statuses()).slow);
-  await toast(/The window closed during "Destroy slow/).waitFor();
+  await toast(/slow destroyed, with 2 left behind/).waitFor();
+  await row(/^slow\b.*2 left behind/).waitFor();
 });

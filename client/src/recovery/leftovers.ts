@@ -1,12 +1,14 @@
 // Remembers the objects that destroyed releases left behind, and removes them on request.
 import { cached } from '../../../common/src/collections';
+import type { Deployment } from '../../../common/src/protocol';
 import type { Clusters } from '../cluster/clusters';
 import { objectKey, type ObjectRef } from '../cluster/model/objects';
 import type { RecordSummary } from '../cluster/model/releases';
 import { targetKey, type Target } from '../cluster/model/types';
 import type { Origin, Remains } from '../plan/model/host';
-import { changesOf, type Plan, type Subject } from '../plan/model/plan';
+import { changesOf, type Subject } from '../plan/model/plan';
 import { Needs } from '../plan/steps/needs';
+import type { UnseenResult } from '../run/keeper/messages';
 import { otherOwnerOf } from '../run/removal/inventory';
 import { isGoing, staying, type Leftover } from '../run/removal/leftover';
 import { recheck } from '../run/removal/verify';
@@ -110,9 +112,18 @@ export class Leftovers {
       else this.awaited.delete(id);
       // A release that is installed again takes its kept objects back, so its list goes.
       if (installed) this.store({ ...emptyList, target: subject.target });
-      else if (leftovers) this.merge(run.plan, subject, leftovers);
+      else if (leftovers) this.merge(run.plan.deployment, subject, leftovers);
       if (shown !== JSON.stringify(this.of(subject.target))) this.changed.fire();
     }
+  }
+
+  /** Takes in what a run found while no window was open. `deployment` is what the files give now. */
+  recordUnseen({ leftovers }: UnseenResult, deployment: Deployment): void {
+    for (const { subject, releaseKey, leftovers: found } of leftovers) {
+      const release = deployment.releases.find(({ key }) => key === releaseKey);
+      this.merge(deployment, { ...subject, release }, found);
+    }
+    this.changed.fire();
   }
 
   /** Leaves the objects in the cluster. */
@@ -174,7 +185,7 @@ export class Leftovers {
   }
 
   /** The run says how its own objects stand. What has left the list, or joined it, since stays so. */
-  private merge(plan: Plan, subject: Subject, found: Leftover[]): void {
+  private merge(deployment: Deployment, subject: Subject, found: Leftover[]): void {
     const { id, target, seen } = subject;
     const earlier = this.isFrom(subject) ? this.lists.get(id) : undefined;
     // Destroying a release that is not installed says nothing of what it left before.
@@ -191,11 +202,11 @@ export class Leftovers {
         ...list.leftovers.filter((one) => !before.has(keyOf(one)) && !now.has(keyOf(one))),
       ],
       reported: [...now],
-      origin: list.origin ?? (found.length > 0 ? this.originIn(plan, subject) : undefined),
+      origin: list.origin ?? (found.length > 0 ? this.originIn(deployment, subject) : undefined),
     });
   }
 
-  private originIn({ deployment }: Plan, { release }: Subject): Origin {
+  private originIn(deployment: Deployment, { release }: Subject): Origin {
     const needed = [...new Needs(deployment).of(release ? [release] : [])];
     const needs = needed.flatMap((one) => this.clusters().resolve(one).target ?? []);
     return { entry: deployment.entry, environment: deployment.environment, needs };

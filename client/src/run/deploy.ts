@@ -10,8 +10,8 @@ interface Dialogue {
   /** Gives the plan that the user agreed to. `again` says that an earlier one went out of date. */
   confirm(intent: Intent, again: boolean): Promise<ConfirmedPlan | undefined>;
   queued?(run: Run): void;
-  /** The run has ended early, and the user is about to be shown a new plan for the rest. */
-  superseded?(run: Run): void;
+  /** Called for each run that started, before the user is shown any new plan for the rest. */
+  ended?(run: Run): void;
 }
 
 /**
@@ -29,10 +29,12 @@ export async function deploy(
     const run = new Run(host, prepared);
     dialogue.queued?.(run);
     await queue.execute(run);
-    if (run.state === 'ended') last = run;
+    if (run.state === 'ended') {
+      last = run;
+      dialogue.ended?.(run);
+    }
     const rest = run.state === 'outdated' ? prepared.plan.intent : await restOf(host, run);
     if (!rest) break;
-    if (last === run) dialogue.superseded?.(run);
     prepared = await dialogue.confirm(rest, true);
   }
   return last;

@@ -1,16 +1,21 @@
-// Tells the user about runs that were under way when the window last closed.
+// Takes up the runs that were under way when the window last closed.
 import { setTimeout as delay } from 'node:timers/promises';
-import { ProgressLocation, window } from 'vscode';
+import { ProgressLocation, window, workspace } from 'vscode';
 import { listed } from '../../../../common/src/wording';
 import { nameOf } from '../../plan/model/plan';
 import { titleOf } from '../../plan/titles';
 import { membersOf } from '../../programs/process-group';
+import { takeUnseenResult } from '../../run/keeper/keeper';
+import { Run } from '../../run/run';
 import type { Session } from '../../session/session';
 import type { UnfinishedRun } from '../../session/stored-state';
-import { showWarning } from '../../ui/notifications';
+import { showInfo, showWarning } from '../../ui/notifications';
 import { plainMessage } from '../../ui/plain-text';
+import { messageOf } from '../../util/untyped';
+import { announceResult, showProgress } from './notifications';
+import { hostOf } from './settings';
 
-/** A run's processes outlive the window. The next window says so, and follows them to their end. */
+/** A run outlives its window, so each is noted in the workspace's state for the next window to find. */
 export function registerEarlierRuns(session: Session): void {
   const slot = session.stored.slot('runs.unfinished');
   const earlier = new Set(slot.get());
@@ -18,8 +23,9 @@ export function registerEarlierRuns(session: Session): void {
   const store = () => {
     const current = session.runs.runs
       .filter(({ isOver }) => !isOver)
-      .map(({ plan, processes }) => ({
+      .map(({ plan, processes, places }) => ({
         title: titleOf(plan),
+        keeper: places,
         processes: processes.map(({ group, subjects }) => ({
           group,
           releases: subjects.map(nameOf),
@@ -32,15 +38,35 @@ export function registerEarlierRuns(session: Session): void {
   };
   session.own(session.runs.onDidChange(store));
   for (const run of earlier) {
-    void follow(run).then(() => {
-      earlier.delete(run);
-      store();
-    });
+    void takeUp(session, run)
+      .catch((error: unknown) => session.log.error(messageOf(error)))
+      .then(() => {
+        earlier.delete(run);
+        store();
+      });
   }
 }
 
-async function follow({ title, processes }: UnfinishedRun): Promise<void> {
+async function takeUp(session: Session, unfinished: UnfinishedRun): Promise<void> {
   await delay(0);
+  const { title, keeper } = unfinished;
+  const run = keeper && workspace.isTrusted ? await Run.attach(hostOf(session), keeper) : undefined;
+  if (run) {
+    if (!run.isOver) showProgress(session, run);
+    void session.runs.execute(run).then(() => announceResult(run));
+    return;
+  }
+  const result = keeper && workspace.isTrusted ? await takeUnseenResult(keeper) : undefined;
+  if (!result) return followProcesses(unfinished);
+  void showInfo(`"${title}" ended while the window was closed: ${result.summary}.`);
+  session.leftovers.recordUnseen(
+    result,
+    await session.deployments.load(result.entry, result.environment),
+  );
+}
+
+/** For a run whose keeper has gone or is of another version: only its processes can be seen. */
+async function followProcesses({ title, processes }: UnfinishedRun): Promise<void> {
   const alive = async () => {
     const members = await Promise.all(
       processes.map(({ group }) => membersOf(group).catch(() => [])),
@@ -59,6 +85,6 @@ async function follow({ title, processes }: UnfinishedRun): Promise<void> {
     });
   }
   void showWarning(
-    `The window closed during "${title}". What was running was left to finish, and nothing more was started or checked. The tree shows where each release stands.`,
+    `The window closed during "${title}", and how that run ended is not known. The tree shows where each release stands.`,
   );
 }

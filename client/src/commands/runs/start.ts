@@ -36,8 +36,8 @@ export async function startRun(session: Session, intent: Intent, hooks: RunHooks
       hooks.queued?.(queued);
       showProgress(session, queued);
     },
+    ended: announceResult,
   });
-  if (run) announceResult(run);
   return run;
 }
 

@@ -39,6 +39,8 @@ export class HelmfileProcess {
   readonly exit: Promise<Exit>;
   /** The changes for which helmfile has called Helm, whatever the answer was. */
   readonly called = new Set<Change>();
+  /** Why a call was refused, by the planned change that it was probably meant for. */
+  readonly strays = new Map<Change, string>();
   /** The gates that wait for an answer, by process id. */
   readonly waiting = new Set<number>();
   /** How many calls are being admitted, or are changing a release. */
@@ -182,10 +184,7 @@ export class HelmfileProcess {
     const problem = `helmfile tried to ${attempt}, which is not in the plan. That was refused.`;
     context.status.update({ leftPlan: true });
     context.reportProblem(problem);
-    if (namesake && !this.called.has(namesake)) {
-      this.called.add(namesake);
-      context.report(namesake.subject, { phase: 'failed', detail: problem });
-    }
+    if (namesake) this.strays.set(namesake, problem);
     context.stop(`the run was stopped. ${problem}`);
     return problem;
   }

@@ -10,7 +10,12 @@ import type { RunContext } from './context';
 import type { HelmfileProcess } from './helmfile-process';
 import type { Exit } from './supervised';
 
-export async function concludeProcess(context: RunContext, runs: ChangeRun[], process: HelmfileProcess, exit: Exit): Promise<void> {
+export async function concludeProcess(
+  context: RunContext,
+  runs: ChangeRun[],
+  process: HelmfileProcess,
+  exit: Exit,
+): Promise<void> {
   const { output, wasEnded } = process;
   const succeeded = exit.code === 0;
   const failures = succeeded || wasEnded ? [] : output.failures;
@@ -18,14 +23,28 @@ export async function concludeProcess(context: RunContext, runs: ChangeRun[], pr
   const phaseOf = ({ subject }: ChangeRun) => context.status.progressOf(subject).phase;
   if (!context.surroundings.gate) await finishUngated(context, runs, succeeded, problem);
 
+  for (const run of runs.filter(({ stage }) => stage === 'waiting')) {
+    const refusal = process.strays.get(run.change);
+    if (refusal) run.fail(refusal);
+  }
+
   const unblamed: string[] = [];
   for (const failure of failures) {
     const reason = output.reasonFor(failure);
     // helmfile blames a release by its name alone. Of several with one name, only one with hooks can have a hook fail.
-    const blamed = runs.filter(({ subject }) => subject.target.name === failure.release && (failure.culprit !== 'hook' || subject.release?.hooks.length));
-    const isOurAnswer = failure.culprit === 'helm' && (context.status.leftPlan || blamed.some(({ change }) => process.called.has(change)));
+    const blamed = runs.filter(
+      ({ subject }) =>
+        subject.target.name === failure.release &&
+        (failure.culprit !== 'hook' || subject.release?.hooks.length),
+    );
+    const isOurAnswer =
+      failure.culprit === 'helm' &&
+      (context.status.leftPlan || blamed.some(({ change }) => process.called.has(change)));
     if (isOurAnswer) continue;
-    context.print(blamed.map(({ subject }) => subject), `Error: ${reason}`);
+    context.print(
+      blamed.map(({ subject }) => subject),
+      `Error: ${reason}`,
+    );
     if (blamed.length === 0) unblamed.push(reason);
     for (const run of blamed) {
       const { phase, detail } = context.status.progressOf(run.subject);
@@ -34,17 +53,26 @@ export async function concludeProcess(context: RunContext, runs: ChangeRun[], pr
     }
   }
 
-  const failed = runs.filter((run) => phaseOf(run) === 'failed').map(({ subject }) => nameOf(subject));
-  const refused = runs.filter((run) => phaseOf(run) === 'not-started').map(({ subject }) => nameOf(subject));
+  const failed = runs
+    .filter((run) => phaseOf(run) === 'failed')
+    .map(({ subject }) => nameOf(subject));
+  const refused = runs
+    .filter((run) => phaseOf(run) === 'not-started')
+    .map(({ subject }) => nameOf(subject));
   const untouched = runs.filter(({ stage }) => stage === 'waiting');
   const observed = await context.observe(untouched.map(({ subject }) => subject.target));
   for (const run of untouched) {
     const { subject, change, before } = run;
     const now = observed(subject.target);
-    if (now.unreachable && !succeeded) context.abandoned.set(subject.target.server, `The cluster could not be asked. ${now.problem}`);
-    if (phaseOf(run) === 'failed') {
-      run.fail(context.status.progressOf(subject).detail);
-    } else if (change.goal !== 'deployed' && (now.problem ? succeeded : hasReached(change.goal, before, now))) {
+    if (now.unreachable && !succeeded)
+      context.abandoned.set(
+        subject.target.server,
+        `The cluster could not be asked. ${now.problem}`,
+      );
+    if (
+      change.goal !== 'deployed' &&
+      (now.problem ? succeeded : hasReached(change.goal, before, now))
+    ) {
       if (!now.problem) context.expected.set(subject.id, now);
       run.leaveAsItIs();
     } else {
@@ -52,20 +80,30 @@ export async function concludeProcess(context: RunContext, runs: ChangeRun[], pr
         ? context.stopReason
         : (changedFileObjection(context, change) ??
           (failed.length > 0 ? `helmfile stopped after ${listed(failed, 3)} failed` : undefined) ??
-          (refused.length > 0 ? `helmfile stopped, since ${listed(refused, 3)} did not start` : undefined) ??
+          (refused.length > 0
+            ? `helmfile stopped, since ${listed(refused, 3)} did not start`
+            : undefined) ??
           (succeeded ? 'helmfile ended without calling Helm for it' : problem));
       const isMoved = !now.problem && !before.problem && !isSameRecord(before, now);
-      run.leaveOut(isMoved ? `${why}\nIt was changed by someone else, and is now ${describeRecord(now)}.` : why);
+      run.leaveOut(
+        isMoved
+          ? `${why}\nIt was changed by someone else, and is now ${describeRecord(now)}.`
+          : why,
+      );
     }
   }
 
-  const isExplained = untouched.some((run) => phaseOf(run) === 'not-started') && failed.length + refused.length === 0;
+  const isExplained =
+    untouched.some((run) => phaseOf(run) === 'not-started') && failed.length + refused.length === 0;
   const isUnexplained = !succeeded && !wasEnded && runs.every((run) => phaseOf(run) === 'done');
   if (!context.stopped.aborted && !isExplained) {
-    for (const reason of unblamed.length === 0 && isUnexplained ? [problem] : unblamed) context.reportProblem(reason);
+    for (const reason of unblamed.length === 0 && isUnexplained ? [problem] : unblamed)
+      context.reportProblem(reason);
   }
   if (wasEnded && context.plan.deployment.states.some((state) => hasHook(state, 'cleanup'))) {
-    context.reportProblem("helmfile was ended so that no further release's hooks would run. The state's cleanup hook has not run.");
+    context.reportProblem(
+      "helmfile was ended so that no further release's hooks would run. The state's cleanup hook has not run.",
+    );
   }
 }
 
@@ -73,7 +111,12 @@ export async function concludeProcess(context: RunContext, runs: ChangeRun[], pr
  * Without a gate, only helmfile's exit code tells of our calls. After a failure, a record that has
  * moved on may be ours or someone else's.
  */
-async function finishUngated(context: RunContext, runs: ChangeRun[], succeeded: boolean, problem: string): Promise<void> {
+async function finishUngated(
+  context: RunContext,
+  runs: ChangeRun[],
+  succeeded: boolean,
+  problem: string,
+): Promise<void> {
   const observed = await context.observe(runs.map(({ subject }) => subject.target));
   const finishing = runs.map(async (run) => {
     const now = observed(run.subject.target);

@@ -14,8 +14,15 @@ import { callers, type GateChannel } from '../execution/helmfile-process';
 import { summarize } from '../execution/summary';
 import { installGate } from '../gate/launcher';
 import type { FromGate } from '../gate/messages';
-import { channelOf, messageFormat, unseenResultFile } from './messages';
-import type { FromKeeper, KeeperPlaces, ToKeeper, UnseenResult } from './messages';
+import {
+  channelOf,
+  messageFormat,
+  unseenResultFile,
+  type FromKeeper,
+  type KeeperPlaces,
+  type ToKeeper,
+  type UnseenResult,
+} from './messages';
 
 type WindowChannel = Channel<ToKeeper, FromKeeper>;
 
@@ -43,7 +50,9 @@ process.on('exit', () => {
   for (const path of [folder, gateFolder]) rmSync(path, { recursive: true, force: true });
 });
 
-createServer((socket) => void serve(new Channel(socket))).listen(channelOf(places), () => process.stdout.end('ready'));
+createServer((socket) => void serve(new Channel(socket))).listen(channelOf(places), () =>
+  process.stdout.end('ready'),
+);
 // The window that started it may have closed before it could hand over a run.
 setTimeout(() => run ?? process.exit(), lingerMilliseconds);
 
@@ -57,7 +66,12 @@ async function serve(channel: Channel<ToKeeper | FromGate, never>): Promise<void
   if (first?.type === 'start' && !run) start(first);
   else if (!run) process.exit();
   else if (first?.type !== 'attach' || first.format !== messageFormat) return channel.close();
-  if (run) window.send({ type: 'attached', prepared: run.context.order.prepared, events: run.context.status.replay() });
+  if (run)
+    window.send({
+      type: 'attached',
+      prepared: run.context.order.prepared,
+      events: run.context.status.replay(),
+    });
 
   windows.add(window);
   for await (const message of window) obey(message);
@@ -80,14 +94,16 @@ function obey(message: ToKeeper): void {
 
 function start({ order, gateScript, guards: first }: Extract<ToKeeper, { type: 'start' }>): void {
   guards = first;
-  const gate = gateScript === undefined ? undefined : installGate(gateScript, gateFolder, channelOf(places));
+  const gate =
+    gateScript === undefined ? undefined : installGate(gateScript, gateFolder, channelOf(places));
   const context = new RunContext(order, { folder, gate, guards: currentGuards });
   const execution = new Execution(context);
   run = { context, execution };
   context.status.onEvent((event) => {
     if (context.status.isOver && event.type === 'facts') keepResult(context);
     for (const window of windows) {
-      if (event.type !== 'line' || window.backlog < longestBacklog) window.send({ type: 'event', event });
+      if (event.type !== 'line' || window.backlog < longestBacklog)
+        window.send({ type: 'event', event });
     }
   });
   void execution.run().finally(() => {
@@ -97,7 +113,7 @@ function start({ order, gateScript, guards: first }: Extract<ToKeeper, { type: '
 }
 
 async function currentGuards(): Promise<Guards> {
-  const [window] = windows;
+  const window = [...windows].at(-1);
   window?.send({ type: 'guards' });
   const answer = window && new Promise<void>((resolve) => awaitingGuards.push(resolve));
   await Promise.race([answer, delay(guardsMilliseconds, undefined, { ref: false })]);
@@ -108,9 +124,13 @@ async function currentGuards(): Promise<Guards> {
 function keepResult({ plan, status }: RunContext): void {
   const result: UnseenResult = {
     summary: summarize(status).text,
-    leftovers: plan.subjects.flatMap((subject) => {
-      const { leftovers } = status.progressOf(subject);
-      return leftovers ? { target: subject.target, leftovers } : [];
+    entry: plan.intent.entry,
+    environment: plan.intent.environment,
+    leftovers: plan.subjects.flatMap(({ id, target, seen, release }) => {
+      const { leftovers } = status.progressOf({ id });
+      return leftovers
+        ? { subject: { id, target, seen }, releaseKey: release?.key, leftovers }
+        : [];
     }),
   };
   try {

@@ -1,7 +1,7 @@
 // What a window and a run's keeper say to each other, and the files by which they find each other.
 import { basename, join } from 'node:path';
-import type { Target } from '../../cluster/model/types';
 import type { Guards } from '../../plan/model/host';
+import type { Subject } from '../../plan/model/plan';
 import type { PreparedPlan } from '../../plan/prepare';
 import type { RunOrder } from '../execution/context';
 import type { RunEvent, StopMode } from '../execution/status';
@@ -35,12 +35,16 @@ export type FromKeeper =
 /** What is kept on disk of a run that ended with no window. It holds names, and no output. */
 export interface UnseenResult {
   summary: string;
-  leftovers: { target: Target; leftovers: Leftover[] }[];
+  entry: string;
+  environment: string;
+  leftovers: { subject: Omit<Subject, 'release'>; releaseKey?: string; leftovers: Leftover[] }[];
 }
 
 /** Windows has named pipes in place of sockets. By default only their owner may write to one. */
 export function channelOf({ folder }: Pick<KeeperPlaces, 'folder'>): string {
-  return process.platform === 'win32' ? `\\\\.\\pipe\\${basename(folder)}` : join(folder, 'channel');
+  return process.platform === 'win32'
+    ? `\\\\.\\pipe\\${basename(folder)}`
+    : join(folder, 'channel');
 }
 
 export function unseenResultFile({ folder, storage }: KeeperPlaces): string {
