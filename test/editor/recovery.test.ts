@@ -212,7 +212,7 @@ test('a protected context must be typed, and after a reload the run is followed 
   await Promise.all([editor.page.waitForEvent('load'), editor.palette('Developer: Reload Window')]);
   await editor.showView();
   await row(/^slow in this run: running .*waiting for the pre-delete hook/, 'Runs').waitFor();
-  await editor.palette('Helmfile: Stop');
+  await editor.palette('Helmfile: Stop Run');
   await row(/^Destroy slow.*stopping/, 'Runs').waitFor();
   await editor.screenshot('run-after-reload');
   await stage.finishHook('slow');
