@@ -28,7 +28,7 @@ const namesShown = 60;
 const extrasShown = 6;
 
 const changedWarning =
-  'The cluster, a file or a release has changed since you confirmed, so nothing was started. This is the new plan.';
+  'The cluster, a file or a release has changed since you confirmed. This is the new plan for what has not been done.';
 
 /**
  * Everything that the user agrees to. `again` says that an earlier plan for the same request went

@@ -45,12 +45,19 @@ export async function diagnose(
   );
   const syncable = !!release?.enabled && release.installed;
   for (const { payload } of history) if (payload) secrets?.learnFromRecord(payload, release);
-  const mask = secrets?.mask;
+  const mask = secrets?.mask ?? hideByShape;
+  const description = mask(record.payload?.info.description ?? '');
   return {
     target,
     record,
     ...tell(record, { goodRevision, mayBeServing, hook, timeout, now: Date.now(), mask }),
-    remedies: remediesFor({ status: record.status, goodRevision, mayBeServing, syncable }),
+    remedies: remediesFor({
+      status: record.status,
+      goodRevision,
+      mayBeServing,
+      syncable,
+      description,
+    }),
   };
 }
 

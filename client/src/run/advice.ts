@@ -1,13 +1,20 @@
 // Recognizes well-known errors of Helm and helmfile, and says what helps.
 import { conflictsIn, describeConflicts } from '../plan/model/conflicts';
+import { outsidePlanPath } from './gate/kubeconfig-overlay';
 
 /** What a known error of Helm's or helmfile's means, and what helps. */
 interface Advice {
   sentence: string;
-  help: 'recover' | 'retry' | 'retry-serially' | 'check-setup' | 'open-declaration';
+  help:
+    'recover' | 'retry' | 'retry-serially' | 'check-setup' | 'open-declaration' | 'allow-context';
 }
 
 const known: [RegExp, Advice['help'], string][] = [
+  [
+    new RegExp(outsidePlanPath),
+    'allow-context',
+    'A hook or a template used a context that is not in the plan. If it should, name that context in helmfileWorkspace.guards.extraContexts.',
+  ],
   [
     /another operation .* is in progress/,
     'recover',

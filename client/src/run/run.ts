@@ -71,11 +71,11 @@ export class Run extends RunStatus {
     const order = {
       prepared,
       digests,
+      limit: this.limit,
       clusterSettings: host.clusterSettings(),
       verifyTimeout: host.verifyTimeout(),
     };
     keeper.channel.send({ type: 'start', order, gateScript: host.bundles.gate, guards });
-    keeper.channel.send({ type: 'limit', limit: this.limit });
     await this.follow(keeper);
   }
 

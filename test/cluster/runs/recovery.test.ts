@@ -3,7 +3,7 @@ import type { KubeObject } from '../../../client/src/cluster/model/objects';
 import { pack, unpack } from '../../../client/src/cluster/releases/payload';
 import type { ReleaseOrder } from '../../../client/src/plan/model/plan';
 import { diagnose, orderFor } from '../../../client/src/recovery/diagnosis';
-import { remediesFor, type RemedyId } from '../../../client/src/recovery/remedies';
+import type { RemedyId } from '../../../client/src/recovery/remedies';
 import { takeBackOf } from '../../../client/src/recovery/take-back';
 import { adviceFor } from '../../../client/src/run/advice';
 import { waitFor } from '../../rig/processes';
@@ -257,9 +257,7 @@ describe.each(helmVersions)('under Helm %i', (version) => {
     const field =
       '.spec.template.spec.containers[name="main"].image of Deployment web (managed by kubectl-set)';
     expect(adviceFor(outcomes(synced).web!)?.sentence).toContain(field);
-    const { status, payload } = (await diagnosisOf(stage, 'web')).record;
-    const { description } = payload!.info;
-    const remedies = remediesFor({ status, description, goodRevision: 1, syncable: true });
+    const { remedies } = await diagnosisOf(stage, 'web');
     expect(remedies.map(({ title, effect }) => [title, effect.includes(field)])).toEqual([
       ['Sync and Take Fields Back', true],
       ['Roll Back and Take Fields Back', true],

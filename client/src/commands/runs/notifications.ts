@@ -21,6 +21,7 @@ import {
 } from '../../ui/notifications';
 import { plainMessage } from '../../ui/plain-text';
 import { describeRun, type RunsNode } from '../../views/runs/nodes';
+import { settingButton } from './settings';
 
 /** A notification that follows the run. Its Cancel button is Stop. */
 export function showProgress(session: Session, run: Run): void {
@@ -86,6 +87,8 @@ function helpFor(run: Run, subject: Subject): Buttons {
       return { 'Retry Failed One at a Time': commandButton('retryFailedOneAtATime', node) };
     case 'check-setup':
       return { 'Check Setup': commandButton('checkSetup') };
+    case 'allow-context':
+      return { ...settingButton('guards.extraContexts'), ...retry };
     case 'open-declaration':
       return declaration ? { 'Open Declaration': () => showPlace(declaration), ...retry } : retry;
     case 'retry':

@@ -83,7 +83,7 @@ export interface Address {
 
 export type StepAction =
   | { kind: 'helmfile'; verb: 'sync' | 'destroy'; address: Address; flags: string[] }
-  | { kind: 'helm'; verb: 'uninstall'; hooks: boolean; args: string[] }
+  | { kind: 'helm'; verb: 'uninstall'; hooks: boolean; cascade: string; args: string[] }
   | { kind: 'helm'; verb: 'rollback'; revision: number; args: string[] }
   | { kind: 'mark-failed' | 'forget' };
 

@@ -53,7 +53,13 @@ export function destroyAction(
 export function uninstallAction(subject: Subject, options: RunOptions, hooks = true): StepAction {
   const cascade = subject.release?.cascade || options.cascade;
   const start = ['uninstall', !hooks && '--no-hooks', cascade && `--cascade=${cascade}`];
-  return { kind: 'helm', verb: 'uninstall', hooks, args: helmArguments(subject, options, start) };
+  return {
+    kind: 'helm',
+    verb: 'uninstall',
+    hooks,
+    cascade,
+    args: helmArguments(subject, options, start),
+  };
 }
 
 export function rollbackAction(

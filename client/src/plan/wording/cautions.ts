@@ -25,7 +25,8 @@ export function orphanCautions({ steps }: Plan, most: number): string[] {
 
 /** Undefined if the uninstall orphans nothing, and empty if it certainly does. */
 function orphansIf({ release }: Subject, action: StepAction): string | undefined {
-  if (action.kind === 'helm') return action.args.includes('--cascade=orphan') ? '' : undefined;
+  if (action.kind === 'helm')
+    return action.verb === 'uninstall' && action.cascade === 'orphan' ? '' : undefined;
   const option = action.kind === 'helmfile' && flagValues(action.flags, '--cascade').at(-1);
   const declared = release?.cascade;
   if (declared !== 'orphan' && option !== 'orphan') return undefined;

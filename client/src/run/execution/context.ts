@@ -1,7 +1,7 @@
 // What the steps of one run share, inside the keeper.
 import { setMaxListeners } from 'node:events';
-import { listed, shortened } from '../../../../common/src/wording';
 import { isDeepStrictEqual } from 'node:util';
+import { listed, shortened } from '../../../../common/src/wording';
 import { createClusters, type Clusters } from '../../cluster/clusters';
 import type { ClusterSettings, Target } from '../../cluster/model/types';
 import type { Guards } from '../../plan/model/host';
@@ -24,6 +24,8 @@ export interface RunOrder {
   prepared: PreparedPlan;
   digests: InputDigests;
   clusterSettings: ClusterSettings;
+  /** The concurrency to start with, which the user may have changed while the run was queued. */
+  limit: number;
   /** How long to wait for a destroyed release's objects to go, in seconds. */
   verifyTimeout: number;
 }
@@ -72,6 +74,7 @@ export class RunContext {
     const args = plan.steps.flatMap((step) => commandOf(prepared, step, 0)?.args ?? []);
     this.plan = plan;
     this.status = new RunStatus(plan);
+    this.status.limit = order.limit;
     this.clusters = createClusters(clusterSettings);
     this.secrets = new KnownSecrets({ env: runEnvironment(programs), args }, plan.deployment);
     this.files = new InputFiles(plan.deployment, digests);
@@ -96,13 +99,20 @@ export class RunContext {
     for (const target of asked) {
       if (observed(target).unreachable) this.unreachable.set(target.server, observed(target));
     }
-    return (target) => (asked.includes(target) ? undefined : this.unreachable.get(target.server)) ?? observed(target);
+    return (target) =>
+      (asked.includes(target) ? undefined : this.unreachable.get(target.server)) ??
+      observed(target);
   }
 
   /** The variables that hold a process to the plan's contexts, with `context` as the current one. */
   async heldTo(context: string): Promise<Record<string, string>> {
     const { folder } = this.surroundings;
-    this.overlay ??= this.surroundings.guards().then(({ extraContexts }) => new KubeconfigOverlay(folder, this.order.clusterSettings, this.plan, extraContexts));
+    this.overlay ??= this.surroundings
+      .guards()
+      .then(
+        ({ extraContexts }) =>
+          new KubeconfigOverlay(folder, this.order.clusterSettings, this.plan, extraContexts),
+      );
     // helmfile writes values and decrypted secrets there, and cannot remove them if it is killed.
     return { ...(await this.overlay).variablesFor(context), TMPDIR: folder };
   }
@@ -118,7 +128,8 @@ export class RunContext {
       startedAt: next.phase === 'not-started' ? undefined : (earlier.startedAt ?? begun),
       endedAt: hasEnded(next) ? (earlier.endedAt ?? now) : undefined,
     };
-    if (!isDeepStrictEqual(progress, earlier)) this.status.apply({ type: 'progress', id: subject.id, progress });
+    if (!isDeepStrictEqual(progress, earlier))
+      this.status.apply({ type: 'progress', id: subject.id, progress });
   }
 
   /** For trouble that belongs to no release. */
@@ -129,13 +140,16 @@ export class RunContext {
   /** Adds lines to the output. `subjects` are the releases that they concern. */
   print(subjects: Subject[], text: string, mask = this.secrets.streamMask()): void {
     const about = subjects.map(({ id }) => id);
-    for (const line of text.split('\n')) this.status.apply({ type: 'line', line: { about, text: presentable(line, mask) } });
+    for (const line of text.split('\n'))
+      this.status.apply({ type: 'line', line: { about, text: presentable(line, mask) } });
   }
 
   /** Shows a process in the status until it has ended. */
   async follow(process: Supervised, subjects: Subject[]) {
     const announce = () => {
-      const processes = [...this.running].flatMap(([{ group }, subjects]) => (group === undefined ? [] : { group, subjects }));
+      const processes = [...this.running].flatMap(([{ group }, subjects]) =>
+        group === undefined ? [] : { group, subjects },
+      );
       this.status.update({ processes });
     };
     this.running.set(process, subjects);
@@ -143,7 +157,8 @@ export class RunContext {
     const exit = await process.exit;
     this.running.delete(process);
     announce();
-    if (exit.survivors.length > 0) this.print(subjects, `Still running after the step: ${listed(exit.survivors)}.`);
+    if (exit.survivors.length > 0)
+      this.print(subjects, `Still running after the step: ${listed(exit.survivors)}.`);
     return exit;
   }
 

@@ -43,7 +43,9 @@ export class StepRun {
   async run(slots: number, vacate: () => void): Promise<boolean> {
     const { context, runs } = this;
     try {
-      await this.act(this.isSync ? context.status.limit : slots);
+      // The gate holds a sync to a limit that was lowered, and so can let it be raised again.
+      const syncLimit = context.surroundings.gate ? context.order.limit : context.status.limit;
+      await this.act(this.isSync ? syncLimit : slots);
     } catch (error) {
       for (const run of runs) {
         if (run.stage === 'waiting') run.leaveOut(messageOf(error));
