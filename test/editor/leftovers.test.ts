@@ -45,6 +45,7 @@ test('one live list shows in both views, and outlasts its declaration and a relo
     .click();
   const views = ['Releases', 'Runs'];
   for (const view of views) await row(/^ConfigMap store, finalizer/, view).waitFor();
+  await row(/^Destroy store.*with 2 left behind/, 'Runs').waitFor();
   await editor.screenshot('leftovers-in-both-views');
 
   const path = `/api/v1/namespaces/${stage.namespace}/configmaps/store`;

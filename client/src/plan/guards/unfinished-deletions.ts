@@ -1,5 +1,6 @@
 // Warns where a plan would run into a deletion that has not finished.
 import { distinctBy } from '../../../../common/src/collections';
+import type { Deployment, Release } from '../../../../common/src/protocol';
 import { listed } from '../../../../common/src/wording';
 import { objectKey, refOf, type KubeObject, type ObjectRef } from '../../cluster/model/objects';
 import type { Patience } from '../../cluster/model/patience';
@@ -9,7 +10,6 @@ import { findTerminating } from '../../cluster/terminating';
 import type { RunHost } from '../model/host';
 import { isInstalled } from '../model/observe';
 import { nameOf, type Plan, type Subject } from '../model/plan';
-import { Needs } from '../steps/needs';
 
 /** An object that is being deleted. Without `object`, it is a leftover that could not be read. */
 interface Deletion {
@@ -59,16 +59,14 @@ export async function controllerWarnings(
   patience: Patience,
 ): Promise<string[]> {
   if (removed.length === 0) return [];
-  const needs = new Needs(plan.deployment);
-  const dependents = [...needs.dependents(removed.flatMap(({ release }) => release ?? []))].flatMap(
-    (release) => {
-      const { target } = host.clusters.resolve(release);
-      return target ? { target, release } : [];
-    },
-  );
+  const leaving = removed.flatMap(({ release }) => release ?? []);
+  const dependents = dependentsOf(plan.deployment, leaving).flatMap(({ release, needs }) => {
+    const { target } = host.clusters.resolve(release);
+    return target ? { target, needs } : [];
+  });
   const neededBy = (target: Target) => {
     const isIt = (other: { target: Target }) => isSameRelease(other.target, target);
-    const declared = needs.of(dependents.filter(isIt).map(({ release }) => release));
+    const declared = new Set(dependents.filter(isIt).flatMap(({ needs }) => [...needs]));
     // The files may have dropped the release, or its needs, since it was uninstalled.
     const former = host
       .remains()
@@ -76,7 +74,7 @@ export async function controllerWarnings(
       .flatMap(({ origin }) => origin?.needs ?? []);
     return removed.filter(
       (one) =>
-        (one.release && declared.has(one.release)) ||
+        (one.release && declared.has(one.release.key)) ||
         former.some((needed) => isSameRelease(needed, one.target)),
     );
   };
@@ -93,6 +91,17 @@ export async function controllerWarnings(
     const names = neededBy(deletion.target).map(nameOf);
     if (names.length === 0) return [];
     return `${describe(deletion)}. Its release needs ${listed(names, 4)}, which may be the controller that has to finish that. Without its controller, it may never go.`;
+  });
+}
+
+/** The releases that need one of these, directly or not, each with the keys of all that it needs. */
+function dependentsOf({ releases }: Deployment, needed: Release[]) {
+  const direct = new Map(releases.map(({ key, needs }) => [key, needs]));
+  return releases.flatMap((release) => {
+    const needs = new Set(release.needs);
+    // A set's iterator also visits what is added on the way.
+    for (const key of needs) for (const next of direct.get(key) ?? []) needs.add(next);
+    return needs.size > 0 && needed.some(({ key }) => needs.has(key)) ? { release, needs } : [];
   });
 }
 

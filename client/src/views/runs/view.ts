@@ -73,10 +73,13 @@ class RunRows implements TreeDataProvider<Node> {
       this.shown.clear();
       return this.changed.fire(undefined);
     }
-    const stale = [...this.shown.values()].filter(
-      ({ node, drawn }) => this.drawnAs(node) !== drawn,
-    );
-    if (stale.length > 0) this.changed.fire(stale.map(({ node }) => node));
+    const stale: RunsNode[] = [];
+    for (const row of this.shown.values()) {
+      const drawn = this.drawnAs(row.node);
+      if (drawn !== row.drawn) stale.push(row.node);
+      row.drawn = drawn;
+    }
+    if (stale.length > 0) this.changed.fire(stale);
   }
 
   getChildren(node?: Node): Node[] | Promise<Node[]> {
@@ -103,7 +106,10 @@ class RunRows implements TreeDataProvider<Node> {
   getTreeItem(node: Node): TreeItem {
     if (node.kind === 'detail') return { ...node.item, id: undefined };
     const id = idOf(node);
-    this.shown.set(id, { node, drawn: this.drawnAs(node) });
+    const drawn = this.drawnAs(node);
+    // Revealing a row asks for its item without drawing it, so a change seen here is still announced.
+    const isAnnounced = (this.shown.get(id)?.drawn ?? drawn) === drawn;
+    this.shown.set(id, { node, drawn: isAnnounced ? drawn : '' });
     const command = {
       title: 'Show Output',
       command: 'helmfileWorkspace.showOutput',
