@@ -75,7 +75,7 @@ async function compare(
   const notes: string[] = [];
 
   const { secrets } = renderer;
-  let rendered: Rendered = { manifest: '' };
+  let rendered: Rendered = { manifest: '', notes: [] };
   if (release.installed) {
     const options = {
       context: target.context,
@@ -92,6 +92,8 @@ async function compare(
       return asInstall;
     });
   }
+
+  notes.push(...rendered.notes);
 
   let stored = '';
   if (upgrade) {

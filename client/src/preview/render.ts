@@ -3,12 +3,13 @@ import type { Deployment, Release } from '../../../common/src/protocol';
 import type { Capabilities } from '../cluster/model/types';
 import { hasHook } from '../plan/model/hooks';
 import { Addresser } from '../plan/steps/addressing';
-import type { Programs } from '../programs/command';
+import { helmProgram, type Programs } from '../programs/command';
 import { failureReason } from '../programs/failure';
 import { helmfileCommand } from '../programs/helmfile';
 import { KnownSecrets } from '../programs/known-secrets';
-import { runReadOnly, type ProgramResult } from '../programs/read-only';
+import { isUnheard, runAndLearn, unheardWarning } from '../programs/learning-run';
 import { Limiter } from '../util/concurrency';
+import { isVersionOpen, renderedVersion } from './chart-version';
 
 interface RenderOptions {
   context: string;
@@ -22,6 +23,8 @@ export interface Rendered {
   manifest: string;
   /** The chart's version, where the files leave it open. */
   version?: string;
+  /** Sentences on what could not be told. */
+  notes: string[];
 }
 
 /** The time bound is long because charts may have to be downloaded first. */
@@ -67,37 +70,49 @@ export class ManifestRenderer {
       const ids = others.map(({ id }) => id).join(', ');
       throw new Error(`No selector tells it from ${ids}. Give it a label of its own.`);
     }
-    const { programs, deployment, signal } = this;
-    const run = (...flags: string[]) => {
+    const { programs, deployment, signal, secrets } = this;
+    const state = deployment.states.find(({ key }) => key === release.state);
+    const run = async (...flags: string[]): Promise<Rendered> => {
       const args = ['template', ...capabilityFlags(options), ...flags];
       const command = helmfileCommand(
         { programs, deployment, address, context: options.context },
         args,
       );
-      return this.processes.run(() =>
-        runReadOnly(command, { seconds: renderSeconds, signal, mask: this.secrets.mask }),
+      const releases = [release];
+      const result = await this.processes.run(() =>
+        runAndLearn(command, {
+          programs,
+          deployment,
+          releases,
+          secrets,
+          seconds: renderSeconds,
+          signal,
+        }),
       );
+      if (result.exitCode !== 0) throw new Error(failureReason(result));
+      secrets.learnFromManifest(result.stdout);
+      const notes = isUnheard(result, releases) ? [unheardWarning] : [];
+      if (!isVersionOpen(release)) return { manifest: result.stdout, notes };
+      const helm = { file: helmProgram(programs, state), cwd: deployment.cwd, env: command.env };
+      const version = await renderedVersion(release, result.calls, helm, signal);
+      notes.push(
+        version
+          ? `${release.name} is shown with version ${version} of its chart.`
+          : `Helm did not say which version of its chart ${release.name} is shown with, so a sync may take another.`,
+      );
+      return { manifest: result.stdout, version, notes };
     };
-    const result = (await this.prepare(release, run)) ?? (await run('--skip-deps'));
-    if (result.exitCode !== 0) throw new Error(failureReason(result));
-    this.secrets.learnFromManifest(result.stdout);
-    return { manifest: result.stdout };
-  }
 
-  /** Undefined where an earlier run has done all the preparing that this release needs. */
-  private prepare(
-    release: Release,
-    run: () => Promise<ProgramResult>,
-  ): Promise<ProgramResult | undefined> {
     const key = `${release.state}\n${release.localChart?.folder ?? ''}`;
-    const state = this.deployment.states.find(({ key }) => key === release.state);
     const hasHooks = [release, state].some((owner) => hasHook(owner, 'prepare', 'cleanup'));
-    return this.preparing.run(async () => {
-      if (this.prepared.has(key) && !hasHooks) return undefined;
-      const result = await run();
-      if (result.exitCode === 0) this.prepared.add(key);
-      return result;
+    const inTurn = await this.preparing.run(async () => {
+      // Preparing another release would renew the index from which this one's version is told.
+      if (this.prepared.has(key) && !hasHooks) return isVersionOpen(release) && run('--skip-deps');
+      const rendered = await run();
+      this.prepared.add(key);
+      return rendered;
     });
+    return inTurn || run('--skip-deps');
   }
 }
 

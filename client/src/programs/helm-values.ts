@@ -7,17 +7,22 @@ import type { Command } from './command';
 
 type Values = Record<string, unknown>;
 
+export interface CallOfHelm extends Pick<Command, 'args' | 'cwd'> {
+  /** The text of files that the arguments name, where those may be gone by now. */
+  files?: ReadonlyMap<string, string>;
+}
+
 /** A Helm record holds 1 MB, packed. */
 const largestFile = 8 * 1024 * 1024;
 const highestIndex = 65_536;
 
 /** Merged as Helm merges them. What cannot be read is left out, since Helm reports that itself. */
-export function valuesOfCall({ args, cwd }: Pick<Command, 'args' | 'cwd'>): Values {
+export function valuesOfCall({ args, cwd, files }: CallOfHelm): Values {
   const flags = args.flatMap((argument, index) => {
     const [, flag, joined] = /^(-f|--values|--set(?:-[a-z]+)?)(?:=(.*))?$/s.exec(argument) ?? [];
     return flag ? { flag, value: joined ?? args[index + 1] ?? '' } : [];
   });
-  const read = (file: string) => readSmallFile(resolve(cwd, file));
+  const read = (file: string) => files?.get(file) ?? readSmallFile(resolve(cwd, file));
   const values = flags
     .filter(({ flag }) => !flag.startsWith('--set'))
     .flatMap(({ value }) => documentsOf(read(value)))

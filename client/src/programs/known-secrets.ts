@@ -3,7 +3,7 @@ import type { Deployment, Release } from '../../../common/src/protocol';
 import type { ReleasePayload } from '../cluster/model/releases';
 import type { Command } from './command';
 import { secretsAt, secretsIn, type FoundSecret } from './find-secrets';
-import { documentsOf, valuesOfCall } from './helm-values';
+import { documentsOf, valuesOfCall, type CallOfHelm } from './helm-values';
 import {
   credentialsIn,
   fileDumpEnd,
@@ -53,7 +53,7 @@ export class KnownSecrets {
   }
 
   /** Call it before Helm runs, while the values files that helmfile wrote for the call exist. */
-  learnFromHelmCall(call: Pick<Command, 'args' | 'cwd'>, release: Release | undefined): void {
+  learnFromHelmCall(call: CallOfHelm, release: Release | undefined): void {
     this.learnFrom(() => secretsOfValues(valuesOfCall(call), release));
   }
 

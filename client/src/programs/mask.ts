@@ -34,16 +34,17 @@ const credentials = [
 const quotedValues = [
   /(valueUnstructured\{Value:)(?!true|false).*(?=\})/g,
   /(can't iterate over )(?!true$|false$).+/gm,
+  /(, offending yaml: ).+/g,
   /(cannot unmarshal !!\w+ `)[^`]*/g,
   /(\b(?:data|stringData):map\[)[^\]\n]+/g,
 ];
 
-/** After this line, helmfile prints a file of state values whole, as it was rendered. */
-export const fileDumpStart = /^\s*Offending YAML:$/m;
+/** After such a line, helmfile prints whole a file of state values, or what `fromYaml` was given. */
+export const fileDumpStart = /^[ \t]*Offending YAML:$|, offending yaml: .*/m;
 /** Where several files failed, the next report starts with this. */
 export const fileDumpEnd = /^(?:err \d+: |in \S+: )/m;
 const fileDumps = new RegExp(
-  `(${fileDumpStart.source}\n)[^]+?(?=\n${fileDumpEnd.source}|\n?$(?![^]))`,
+  `((?:${fileDumpStart.source})\n)[^]+?(?=\n${fileDumpEnd.source}|\n?$(?![^]))`,
   'gm',
 );
 

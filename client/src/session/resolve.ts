@@ -3,8 +3,8 @@ import { CancellationError } from 'vscode';
 import type { Deployment } from '../../../common/src/protocol';
 import { onOneLine, shortened } from '../../../common/src/wording';
 import { failureReason } from '../programs/failure';
-import { helmfileCommand, listArguments } from '../programs/helmfile';
-import { runReadOnly } from '../programs/read-only';
+import { listArguments } from '../programs/helmfile';
+import { askHelmfile } from '../programs/learning-run';
 import { Refusal, withProgress } from '../ui/notifications';
 import { prompts } from '../ui/prompts';
 import type { Session } from './session';
@@ -27,11 +27,12 @@ export async function resolveUnknowns(
   if (!answer) return undefined;
   await saveAll(unsaved);
   // The deployment is loaded again, since saving may have formatted a file.
-  const { fingerprint } = await session.deployments.load(entry, environment);
+  const current = await session.deployments.withSecrets(deployment);
+  const { fingerprint } = current;
 
   const { build, list } = await withProgress(`Resolving ${name} with helmfile`, async (signal) => ({
-    build: await ask(session, deployment, 'build', signal),
-    list: await ask(session, deployment, 'list', signal),
+    build: await ask(session, current, 'build', signal),
+    list: await ask(session, current, 'list', signal),
   }));
   const resolution = { entry, environment, fingerprint, build, list };
   const resolved = await session.server.request('helmfile/resolve', resolution);
@@ -48,8 +49,7 @@ async function ask(
   signal: AbortSignal,
 ) {
   const args = verb === 'build' ? ['build', '--skip-deps'] : listArguments;
-  const command = helmfileCommand({ programs: session.programs(), deployment }, args);
-  const result = await runReadOnly(command, { signal, secrets: deployment.secrets });
+  const result = await askHelmfile(session.programs(), deployment, args, signal);
   if (signal.aborted) throw new CancellationError();
   if (result.exitCode === 0) return result.stdout;
 

@@ -130,7 +130,7 @@ async function showPreview(viewer: Viewer, checked: Checked[], buttons: Buttons)
   );
   await viewer.compare(`Sync preview: ${subject}`, files);
   const summary = summarizeChanges(changed.flatMap(({ changes }) => changes));
-  const notes = compared.flatMap((preview) => preview.notes);
+  const notes = new Set(compared.flatMap((preview) => preview.notes));
   void showInfo(
     [
       `A sync would touch ${counted(files.length, 'object')} of ${subject}: ${summary}.`,
@@ -145,7 +145,7 @@ function nothingChanges(checked: Checked[]): string {
   const compared = comparedIn(checked);
   const subject =
     compared.length === 1 ? compared[0]?.release.name : `the ${compared.length} releases checked`;
-  const notes = compared.flatMap((preview) => preview.notes);
+  const notes = new Set(compared.flatMap((preview) => preview.notes));
   return [`A sync would change no object of ${subject}.`, ...notes, previewLimits].join(' ');
 }
 

@@ -1,13 +1,9 @@
 // The Show Manifests and Lint commands. Neither needs a cluster.
-import { listed } from '../../../../common/src/wording';
 import { parseManifest } from '../../cluster/model/manifest';
-import { Addresser } from '../../plan/steps/addressing';
-import { capabilityFlags, renderSeconds } from '../../preview/render';
+import { lintText, outputsOf, type Output } from '../../preview/output';
+import { capabilityFlags } from '../../preview/render';
 import { manifestText } from '../../preview/texts';
 import { failureReason } from '../../programs/failure';
-import { helmfileCommand } from '../../programs/helmfile';
-import { createMask } from '../../programs/mask';
-import { runReadOnly, type ProgramResult } from '../../programs/read-only';
 import type { Session } from '../../session/session';
 import { showError, showInfo, Refusal, showWarning, withProgress } from '../../ui/notifications';
 import type { Viewer } from '../../ui/viewer';
@@ -34,10 +30,12 @@ async function showManifests(session: Session, viewer: Viewer, args: unknown[]):
       'Show Output': () => viewer.openLog([`${name} template.log`], () => failed.stderr),
     });
   }
-  const objects = results.flatMap(({ stdout }) => parseManifest(stdout));
-  if (objects.length === 0) return void showInfo(`helmfile rendered no object for ${name}.`);
+  const parts = results
+    .map(({ stdout, mask }) => ({ objects: parseManifest(stdout), mask }))
+    .filter(({ objects }) => objects.length > 0);
+  if (parts.length === 0) return void showInfo(`helmfile rendered no object for ${name}.`);
   await viewer.open([...folderOf(selection), `${name} manifests.yaml`], (revealed) =>
-    manifestText(objects, revealed),
+    parts.map(({ objects, mask }) => manifestText(objects, revealed, { mask })).join('---\n'),
   );
 }
 
@@ -47,15 +45,7 @@ async function lint(session: Session, viewer: Viewer, args: unknown[]): Promise<
   const results = await withProgress(`Linting ${name}`, (signal) =>
     runOn(session, selection, signal, () => ['lint']),
   );
-  const secrets = selection.flatMap(({ deployment }) => deployment.secrets ?? []);
-  const mask = createMask({ env: session.programs().env, args: [] }, secrets);
-  // Where Helm has named the fault, helmfile only repeats it at length.
-  const text = results
-    .map(
-      ({ stdout, stderr, exitCode }) =>
-        mask(stdout) + (exitCode === 0 || stdout.includes('[ERROR]') ? '' : stderr),
-    )
-    .join('\n');
+  const text = lintText(results);
   await viewer.openLog([...folderOf(selection), `${name} lint.log`], () => text);
   if (results.some(({ exitCode }) => exitCode !== 0)) void showError(`Lint failed for ${name}.`);
   else if (text.includes('[WARNING]')) void showWarning(`Lint passed for ${name}, with warnings.`);
@@ -67,28 +57,14 @@ async function runOn(
   selection: ChosenReleases[],
   signal: AbortSignal,
   argumentsFor: (chosen: ChosenReleases) => string[] | Promise<string[]>,
-): Promise<ProgramResult[]> {
-  const results: ProgramResult[] = [];
+): Promise<Output[]> {
+  const outputs: Output[] = [];
+  const onWarning = (warning: string) => void showWarning(warning);
   for (const chosen of selection) {
-    const { deployment, releases, whole } = chosen;
-    const addresser = new Addresser(deployment);
-    const { addresses, extra } = whole
-      ? { addresses: [addresser.whole()], extra: [] }
-      : addresser.cover(releases);
-    if (extra.length > 0) {
-      void showWarning(
-        `No selector leaves out ${listed(extra.map(({ id }) => id))}, so the result covers more than you chose.`,
-      );
-    }
-    const args = await argumentsFor(chosen);
-    for (const address of addresses) {
-      const command = helmfileCommand({ programs: session.programs(), deployment, address }, args);
-      results.push(
-        await runReadOnly(command, { seconds: renderSeconds, signal, secrets: deployment.secrets }),
-      );
-    }
+    const request = { ...chosen, programs: session.programs(), signal, onWarning };
+    outputs.push(...(await outputsOf(request, await argumentsFor(chosen))));
   }
-  return results;
+  return outputs;
 }
 
 /** The cluster's version and APIs, where the releases share one cluster that is answering now. */

@@ -1,0 +1,50 @@
+// Tells which version of a remote chart a render used, where the files leave that open.
+import type { Release } from '../../../common/src/protocol';
+import type { Command } from '../programs/command';
+import { documentsOf } from '../programs/helm-values';
+import type { HeardCall } from '../programs/overhear';
+import { runReadOnly } from '../programs/read-only';
+import { textAt } from '../util/untyped';
+
+/** The flags of `helm template` that choose a chart or let Helm fetch it, with a value and without. */
+const withValue =
+  /^--(version|repo|username|password|ca-file|cert-file|key-file|registry-config|repository-(cache|config))(=|$)/;
+const switches = /^--(devel|plain-http|insecure-skip-tls-verify|pass-credentials)(=|$)/;
+
+/** Whether the chart is remote, and has a range or no version. To Helm, `1.2` is a range too. */
+export function isVersionOpen({ localChart, version }: Release): boolean {
+  return !localChart && !/^v?\d+\.\d+\.\d+([-+][\w.+-]+)?$/.test(version);
+}
+
+/**
+ * A chart that helmfile fetched itself, as from a registry, tells its own version. For another, Helm
+ * is asked as the render asked it, so its index of the repository must not have changed since.
+ */
+export async function renderedVersion(
+  release: Release,
+  calls: HeardCall[] | undefined,
+  helm: Omit<Command, 'args'>,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  const call = calls?.findLast(({ args }) => args[0] === 'template' && args[1] === release.name);
+  if (call?.chartFile) return versionIn(call.chartFile);
+  // helmfile may have taken this one from its cache, of which Helm knows nothing.
+  if (!call && release.chart.startsWith('oci://')) return undefined;
+  const [chart = '', ...rest] = call?.args.slice(2) ?? [
+    release.chart,
+    `--version=${release.version}`,
+  ];
+  const flags = rest.flatMap((word, index) => {
+    if (withValue.test(word) && !word.includes('=')) return `${word}=${rest[index + 1] ?? ''}`;
+    return withValue.test(word) || switches.test(word) ? word : [];
+  });
+  const args = ['show', 'chart', ...flags, '--', chart];
+  const { exitCode, stdout } = await runReadOnly({ ...helm, args }, { signal });
+  return exitCode === 0 ? versionIn(stdout) : undefined;
+}
+
+function versionIn(chartFile: string): string | undefined {
+  return documentsOf(chartFile)
+    .map((document) => textAt(document, 'version'))
+    .find(Boolean);
+}

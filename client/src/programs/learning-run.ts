@@ -1,0 +1,97 @@
+// Runs a helmfile that changes nothing, and learns the secrets that it hands to Helm.
+import { basename } from 'node:path';
+import { unknownText, type Deployment, type Release } from '../../../common/src/protocol';
+import { helmProgram, type Command, type Programs } from './command';
+import { helmfileCommand, listArguments } from './helmfile';
+import { KnownSecrets } from './known-secrets';
+import { listen, type HeardCall } from './overhear';
+import { runReadOnly, type ProgramResult } from './read-only';
+
+interface Learning {
+  programs: Programs;
+  deployment: Deployment;
+  /** Those that the command reaches. */
+  releases: Release[];
+  secrets: KnownSecrets;
+  seconds?: number;
+  signal: AbortSignal;
+}
+
+export interface LearntResult extends ProgramResult {
+  /** Undefined where the calls of Helm could not be heard. */
+  calls?: HeardCall[];
+}
+
+export const unheardWarning =
+  'Values from secrets files and ref+ references could not be traced here, so one under a harmless key may be shown.';
+
+export async function runAndLearn(command: Command, learning: Learning): Promise<LearntResult> {
+  const { releases, secrets, seconds, signal } = learning;
+  const helm = soleHelmOf(learning);
+  const listener = helm && (await listen(command.env));
+  if (!listener) return runReadOnly(command, { seconds, signal, mask: secrets.mask });
+  let calls: HeardCall[] = [];
+  const learnAndMask = (stderr: string) => {
+    const heard = listener.heard();
+    calls = heard.calls;
+    for (const text of heard.decrypted) secrets.learnFromDecryptedFile(text);
+    for (const call of calls) secrets.learnFromHelmCall(call, releaseOf(call, releases));
+    return secrets.mask(stderr);
+  };
+  try {
+    const bounds = { seconds, signal, mask: learnAndMask };
+    const result = await runReadOnly(listener.attach(command, helm), bounds);
+    return { ...result, calls };
+  } finally {
+    listener.dispose();
+  }
+}
+
+/**
+ * Runs a command such as `build`, which would name the listener as its Helm. So only after a failure
+ * does a `list` tell what the secrets files hold, which the error may quote.
+ */
+export async function askHelmfile(
+  programs: Programs,
+  deployment: Deployment,
+  args: string[],
+  signal: AbortSignal,
+): Promise<ProgramResult> {
+  const command = helmfileCommand({ programs, deployment }, args);
+  const secrets = new KnownSecrets(command, deployment);
+  const result = await runReadOnly(command, { signal, mask: secrets.mask });
+  if (!result.exitCode || !deployment.requires.some(({ kind }) => kind === 'plugin')) return result;
+  const list = helmfileCommand({ programs, deployment }, listArguments);
+  await runAndLearn(list, { programs, deployment, releases: deployment.releases, secrets, signal });
+  return { ...result, stderr: secrets.mask(result.stderr) };
+}
+
+/** Whether a result may hold secrets that no mask knows of. */
+export function isUnheard({ calls }: Pick<LearntResult, 'calls'>, releases: Release[]): boolean {
+  return !calls && releases.some(({ secretPlaces }) => secretPlaces?.length);
+}
+
+/** The listener takes the place of every state's Helm, so they must all have the same. */
+function soleHelmOf({ programs, deployment, releases }: Learning): string | undefined {
+  const states = deployment.states.filter(({ key }) => releases.some(({ state }) => state === key));
+  const [helm = helmProgram(programs), ...others] = new Set(
+    states.map((state) => helmProgram(programs, state)),
+  );
+  return others.length === 0 && !helm.includes(unknownText) ? helm : undefined;
+}
+
+/**
+ * `helm lint` is given no name, but helmfile names the files of values after the release. Where
+ * several releases fit, the secret places of each apply.
+ */
+function releaseOf({ args, files }: HeardCall, releases: Release[]): Release | undefined {
+  const prefixes = [...files.keys()].map((path) => basename(path).replace(/-values-\w+$/, ''));
+  const fitting = releases.filter(({ name, namespace }) =>
+    args[0] === 'template'
+      ? args.includes(name)
+      : prefixes.includes(namespace ? `${namespace}-${name}` : name),
+  );
+  const candidates = fitting.length > 0 ? fitting : releases;
+  const secretPlaces = candidates.flatMap((release) => release.secretPlaces ?? []);
+  return candidates[0] && { ...candidates[0], secretPlaces };
+}

@@ -1,0 +1,136 @@
+// Listens to the calls of Helm that a read-only helmfile makes. Only those calls show what a
+// reference or a secrets file gave, and which chart helmfile fetched.
+import {
+  accessSync,
+  closeSync,
+  constants,
+  mkdtempSync,
+  openSync,
+  readSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Command } from './command';
+import { runReadOnly } from './read-only';
+
+/** A call of `helm template` or `helm lint`. It holds secrets. */
+export interface HeardCall extends Pick<Command, 'args' | 'cwd'> {
+  /** The text of the files of values, by the path that the arguments give. */
+  files: Map<string, string>;
+  /** The text of Chart.yaml, where `helm template` was given a folder. */
+  chartFile?: string;
+}
+
+export interface Listener {
+  /** The command, with our script in the place of `helm`. */
+  attach(command: Command, helm: string): Command;
+  /** What has been heard so far, which is all once helmfile has ended. */
+  heard(): { calls: HeardCall[]; decrypted: string[] };
+  dispose(): void;
+}
+
+/**
+ * The script's text is fixed, and it only compares arguments and hands them on. It reports through
+ * a named pipe, so no secret reaches the disk. Each field is a letter, a text and a null character.
+ */
+const script = `#!/bin/sh
+here=$HELMFILE_WORKSPACE_LISTENER helm=$HELMFILE_WORKSPACE_HELM
+report() {
+  until mkdir "$here/lock" 2>/dev/null; do [ -p "$here/pipe" ] || return; sleep 0.02; done
+  "$@" 1<>"$here/pipe"
+  rmdir "$here/lock"
+}
+field() { printf '%s%s\\000' "$1" "$2"; }
+file() { [ -f "$2" ] && field P "$2" && printf %s "$1" && tr -d '\\000' < "$2" && field; }
+call() {
+  field C "$PWD"
+  [ "$1" = template ] && file V "$3/Chart.yaml"
+  flag=
+  for word; do
+    field A "$word"
+    case $flag in -f|--values) file F "$word" ;; --set-file) file F "\${word#*=}" ;; esac
+    flag=$word
+  done
+}
+dispatch() {
+  [ "$1" = --kube-context ] && shift 2
+  case "$1 $2" in
+    'template '*|'lint '*) report call "$@" ;;
+    'secrets decrypt'|'secrets view') return 1 ;;
+  esac
+  return 0
+}
+dispatch "$@" && exec "$helm" "$@"
+text=$("$helm" "$@"; echo "x$?")
+report field D "\${text%x*}"
+printf %s "\${text%x*}"
+exit "\${text##*x}"
+`;
+
+const pollMilliseconds = 10;
+
+/** Undefined where no script can be run: on Windows, or from a temporary folder that forbids it. */
+export async function listen(env: Command['env']): Promise<Listener | undefined> {
+  if (process.platform === 'win32') return undefined;
+  const folder = mkdtempSync(join(tmpdir(), 'helmfile-workspace-'));
+  const remove = () => rmSync(folder, { recursive: true, force: true });
+  const launcher = join(folder, 'helm');
+  let pipe: number;
+  try {
+    writeFileSync(launcher, script, { mode: 0o700 });
+    accessSync(launcher, constants.X_OK);
+    await runReadOnly({ file: 'mkfifo', args: ['pipe'], cwd: folder, env });
+    pipe = openSync(join(folder, 'pipe'), constants.O_RDWR | constants.O_NONBLOCK);
+  } catch {
+    remove();
+    return undefined;
+  }
+  const chunks: Buffer[] = [];
+  const buffer = Buffer.alloc(64 * 1024);
+  const drain = () => {
+    try {
+      for (let size; (size = readSync(pipe, buffer)) > 0;)
+        chunks.push(Buffer.from(buffer.subarray(0, size)));
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') throw error;
+    }
+  };
+  const timer = setInterval(drain, pollMilliseconds);
+  return {
+    attach: (command, helm) => ({
+      ...command,
+      args: [
+        `--helm-binary=${launcher}`,
+        ...command.args.filter((one) => !one.startsWith('--helm-binary=')),
+      ],
+      env: { ...command.env, HELMFILE_WORKSPACE_LISTENER: folder, HELMFILE_WORKSPACE_HELM: helm },
+    }),
+    heard() {
+      drain();
+      return readFields(Buffer.concat(chunks).toString().split('\0'));
+    },
+    dispose() {
+      clearInterval(timer);
+      closeSync(pipe);
+      remove();
+    },
+  };
+}
+
+function readFields(fields: string[]): ReturnType<Listener['heard']> {
+  const calls: HeardCall[] = [];
+  const decrypted: string[] = [];
+  let path = '';
+  for (const field of fields) {
+    const [letter, text, call] = [field[0], field.slice(1), calls.at(-1)];
+    if (letter === 'C') calls.push({ cwd: text, args: [], files: new Map() });
+    else if (letter === 'D') decrypted.push(text);
+    else if (letter === 'P') path = text;
+    else if (letter === 'A') call?.args.push(text);
+    else if (letter === 'F') call?.files.set(path, text);
+    else if (letter === 'V' && call) call.chartFile = text;
+  }
+  return { calls, decrypted };
+}
