@@ -50,6 +50,14 @@ export function isDistinctive(text: string, named: boolean): boolean {
   return text.length >= 6 || (/\d/.test(text) && /\D/.test(text));
 }
 
+/** Whether a variable says where and what to deploy, or describes the machine. */
+export function isHarmlessVariable(name: string): boolean {
+  return harmlessVariable.test(name) && !isSecretVariable(name);
+}
+
+const harmlessVariable =
+  /(^|_)(ENV|ENVIRONMENT|STAGE|NAMESPACE|NS|CONTEXT|CLUSTER|REGION|ZONE|DOMAIN|TAG|VERSION|BRANCH|COMMIT|SHA|HOME|DIR|PATH|FILE|LEVEL)$|^(USER|USERNAME|LOGNAME|HOSTNAME|PWD|SHELL|LANG|TMPDIR|KUBECONFIG)$/i;
+
 const commonWord = new RegExp(
   `^(${[
     'default|enabled|disabled?|required?|optional|always|latest|stable|standard|internal|external',

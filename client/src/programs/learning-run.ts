@@ -60,7 +60,7 @@ export async function askHelmfile(
   const command = helmfileCommand({ programs, deployment }, args);
   const secrets = new KnownSecrets(command, deployment);
   const result = await runReadOnly(command, { signal, mask: secrets.mask });
-  if (!result.exitCode || !deployment.requires.some(({ kind }) => kind === 'plugin')) return result;
+  if (!result.exitCode || !result.stderr.includes('Decrypting secret')) return result;
   const list = helmfileCommand({ programs, deployment }, listArguments);
   await runAndLearn(list, { programs, deployment, releases: deployment.releases, secrets, signal });
   return { ...result, stderr: secrets.mask(result.stderr) };

@@ -16,7 +16,7 @@ const kinds = [
   'partly-read-file',
   // As `partly-read-file`, for a file under `secrets` that is not in the format of sops.
   'partly-read-secrets',
-  // As `external`, for a secret that helmfile fetches or decrypts.
+  // As `external`, for a secret that helmfile fetches, decrypts or reads from a variable.
   'fetched-secret',
 ] as const;
 
@@ -45,7 +45,7 @@ export class Unknown {
     return this.kind === 'failed-action' || this.kind === 'broken-file';
   }
 
-  /** Whether it comes from a `secrets` file or a `ref+` reference. */
+  /** Whether it comes from a `secrets` file, a `ref+` reference or a variable that we lack. */
   get secret(): boolean {
     return secretKinds.includes(this.kind);
   }

@@ -63,7 +63,7 @@ export function filesFor(secrets: Secrets, trouble: object = {}) {
     default: { values: ['state.yaml.gotmpl'], secrets: ['state.secrets.yaml'] },
   };
   return {
-    'helmfile.yaml': `${stringify({ environments })}---\n${stringify({ releases: [release] })}`,
+    'helmfile.yaml.gotmpl': `${stringify({ environments })}---\n${stringify({ releases: [release] })}`,
     'state.yaml.gotmpl': 'tier: ordinary-tier\n',
     'state.secrets.yaml': encrypted({ one: secrets.stateFile, two: secrets.derived.toLowerCase() }),
     'own.secrets.yaml': encrypted({ ownFile: secrets.ownFile, pin: secrets.pin }),

@@ -26,10 +26,11 @@ async function planted(version: 3 | 4, seed: number) {
   const first = plant(seed);
   const s = await stage(version, filesFor(first.secrets));
   Object.assign(s.env, secretsPlugin(), { LICENCE: first.secrets.variable });
+  s.service.setClientState({ settings: { env: { LICENCE: first.secrets.variable } } });
   const sets = [first];
   const { clusters } = s;
   const current = async () => {
-    const deployment = await s.host.load(join(s.folder, 'helmfile.yaml'), 'default');
+    const deployment = await s.host.load(join(s.folder, 'helmfile.yaml.gotmpl'), 'default');
     const { releases } = deployment;
     return {
       clusters,
@@ -153,12 +154,8 @@ describe.each(helmVersions)('under Helm %i', (version) => {
     await sync(/(\*\*\* and ){8}/);
     await preview(/(\*\*\* and ){8}/);
 
-    const [environments] = filesFor(plant(0).secrets)['helmfile.yaml'].split('---');
-    s.write({
-      'base.yaml.gotmpl':
-        '{{ if exec "echo" (list "yes") }}{{ fail (cat "bad" .Values.one) }}{{ end }}',
-    });
-    s.write({ 'helmfile.yaml': `${environments}---\nbases: [base.yaml.gotmpl]\n` });
+    const [environments] = filesFor(plant(0).secrets)['helmfile.yaml.gotmpl'].split('---');
+    s.write({ 'helmfile.yaml.gotmpl': `${environments}---\n{{ fail (cat "bad" .Values.one) }}\n` });
     check(await resolve(), 'bad ***');
 
     // What a program prints into the file is known to nobody, and only helmfile finds it broken.
@@ -169,6 +166,6 @@ describe.each(helmVersions)('under Helm %i', (version) => {
     });
     check(await resolve(), 'Offending YAML:\n***');
     await preview('Offending YAML:\n***');
-    await sync();
+    await sync('Offending YAML:\n***');
   });
 });

@@ -77,6 +77,8 @@ describe('a secret under a harmless key', () => {
     ['', 'a: {b: Planted77}', { set: [{ name: 'a.b', value: 'ref+vault://x' }] }],
     ['', 'a: {b: Planted77}', { values: ['v.yaml.gotmpl', 'ref+vault://x'] }],
     ['a: {{ env "ROTATED" }}', 'a: Planted77'],
+    ['a: {{ env "ONLY_IN_PIPELINE" }}\nb: readable', 'a: Planted77\nb: readable'],
+    ['a: x-{{ requiredEnv "ONLY_IN_PIPELINE" }}', 'a: x-Planted77'],
     ['a: {{ .Values.db.password }}', 'a: Planted77'],
   ])('%j is found in %j', (template, installed, fields) => {
     const { secrets, release } = load(`plain: ordinary-text\n${template}`, fields, {
@@ -219,6 +221,10 @@ test.each([
   [
     "- at '/db/password': 'abc' does not match pattern '^x$'",
     "- at '/db/password': '***' does not match pattern '^x$'",
+  ],
+  [
+    'error calling fromYaml: line 1, offending yaml: a: [b\nc: d',
+    'error calling fromYaml: line 1, offending yaml: ***\n***',
   ],
   ['Admin password: abc', 'Admin password: ***'],
   [

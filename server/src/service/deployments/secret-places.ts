@@ -31,14 +31,23 @@ export function knownText(value: Value): string | undefined {
   return isKnown ? value : undefined;
 }
 
-/** `known` are the secrets whose values we do know. */
-export function secretPlacesIn(values: ValueMap, known: readonly string[]): SecretPlace[] {
+/**
+ * `known` are the secrets whose values we do know. `lacksVariable` says that a template reads a
+ * variable which is not set here. Whoever deployed may have had it, so what is empty here
+ * may be a secret in Helm's record.
+ */
+export function secretPlacesIn(
+  values: ValueMap,
+  known: readonly string[],
+  lacksVariable: boolean,
+): SecretPlace[] {
   const places: SecretPlace[] = [];
 
   /** With `doubted`, a secret decides what stands here, so only what is written is harmless. */
   const visit = (value: Value, path: Path, doubted: boolean, node?: YamlNode): void => {
     if (path.length > deepest) return;
-    if (value instanceof Unknown) visitUnknown(value, path, node);
+    if (lacksVariable && (value === '' || value === null)) places.push({ path });
+    else if (value instanceof Unknown) visitUnknown(value, path, node);
     else if (value instanceof Map) {
       if (doubted || (value instanceof OpenMap && value.unknown.secret))
         places.push({ path, except: [...value.keys()] });
@@ -51,7 +60,9 @@ export function secretPlacesIn(values: ValueMap, known: readonly string[]): Secr
   const visitText = (text: string, path: Path, doubted: boolean) => {
     let isSecret = false;
     const secretHole = () => ((isSecret = true), hole);
-    const written = replacePlaceholders(text, ({ secret }) => (secret ? secretHole() : hole));
+    const written = replacePlaceholders(text, (unknown) =>
+      hidesSecret(unknown) ? secretHole() : hole,
+    );
     const around = known
       .reduce(
         (rest, secret) => (rest.includes(secret) ? rest.replaceAll(secret, secretHole) : rest),
@@ -66,7 +77,7 @@ export function secretPlacesIn(values: ValueMap, known: readonly string[]): Secr
     const isWhole = unknown.secret && unknown.kind !== 'fetched-secret';
     const isConditional = unknown instanceof UnknownEntry || node?.kind === 'list';
     if (!node || (isWhole && !isConditional)) {
-      if (unknown.secret) places.push({ path });
+      if (hidesSecret(unknown)) places.push({ path });
       return;
     }
     const written = asWritten(node);
@@ -92,6 +103,11 @@ export function secretPlacesIn(values: ValueMap, known: readonly string[]): Secr
 
   visit(values, [], false);
   return places;
+}
+
+/** An action that fails now may have given a secret when the release was deployed. */
+function hidesSecret({ secret, kind }: Unknown): boolean {
+  return secret || kind === 'failed-action';
 }
 
 /** A node as it is written, whatever conditions it stands under. */

@@ -3,6 +3,7 @@
 import type { SecretPlace } from '../../../../common/src/protocol';
 import {
   isDistinctive,
+  isHarmlessVariable,
   isSecretVariable,
   secrecyBelow,
   type Secrecy,
@@ -16,10 +17,6 @@ export interface FoundSecrets {
   /** By the release's key. */
   places: Map<string, SecretPlace[]>;
 }
-
-/** These variables say where and what to deploy, or describe the machine. */
-const harmlessVariable =
-  /(^|_)(ENV|ENVIRONMENT|STAGE|NAMESPACE|NS|CONTEXT|CLUSTER|REGION|ZONE|DOMAIN|TAG|VERSION|BRANCH|COMMIT|SHA|HOME|DIR|PATH|FILE|LEVEL)$|^(USER|USERNAME|LOGNAME|HOSTNAME|PWD|SHELL|LANG|TMPDIR|KUBECONFIG)$/i;
 
 export function findSecrets(load: Load): FoundSecrets {
   const states = load.visits.map(({ state }) => state).filter(({ skipped }) => !skipped);
@@ -35,15 +32,17 @@ export function findSecrets(load: Load): FoundSecrets {
     ),
   );
   const shown = new Set([load.environment, ...names]);
-  const variables = variablesReadBy(load).filter(([, value]) => value !== '');
+  const read = variablesReadBy(load);
+  const variables = read.filter(([, value]) => value !== '');
+  const lacksVariable = read.some(([name, value]) => !value && !isHarmlessVariable(name));
   const byOrigin = variables
     .filter(([name, value]) =>
       isSecretVariable(name)
         ? isDistinctive(value, true)
-        : isDistinctive(value, false) && !harmlessVariable.test(name) && !shown.has(value),
+        : isDistinctive(value, false) && !isHarmlessVariable(name) && !shown.has(value),
     )
     .map(([, value]) => value);
-  const named = [...leaves.named].filter((text) => isDistinctive(text, true));
+  const named = [...leaves.named].filter((text) => isDistinctive(text, true) && !shown.has(text));
 
   // A text that shows its source in clear is a secret only as far as that source is. One that a
   // function has made unrecognisable, such as a digest, is a secret of its own.
@@ -64,7 +63,10 @@ export function findSecrets(load: Load): FoundSecrets {
   return {
     values: [...secrets, ...derived],
     places: new Map(
-      releases.map(({ release, values }) => [release.key, secretPlacesIn(values, fromOutside)]),
+      releases.map(({ release, values }) => [
+        release.key,
+        secretPlacesIn(values, fromOutside, lacksVariable),
+      ]),
     ),
   };
 }

@@ -1,5 +1,6 @@
 // Calls a template function: checks its arguments as Go does, passes on unknowns and sensitivity,
 // and reports its failure.
+import { isHarmlessVariable } from '../../../../common/src/secrets';
 import { counted } from '../../../../common/src/wording';
 import type { Operand } from '../ast';
 import { spend } from '../budget';
@@ -102,7 +103,8 @@ function attempt(call: Call, { implementation }: TemplateFunction, args: unknown
       detail.kind === 'missing-file' ? { ...detail, path: mask(detail.path) } : detail,
     );
     if (detail.kind !== 'missing-env') return failure;
-    return call.unknown(`the variable ${detail.name} is not set`);
+    const kind = isHarmlessVariable(detail.name) ? 'external' : 'fetched-secret';
+    return call.unknown(`the variable ${detail.name} is not set`, kind);
   }
 }
 
