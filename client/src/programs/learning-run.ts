@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { unknownText, type Deployment, type Release } from '../../../common/src/protocol';
 import { helmProgram, type Command, type Programs } from './command';
-import { helmfileCommand, listArguments } from './helmfile';
+import { helmfileCommand } from './helmfile';
 import { KnownSecrets } from './known-secrets';
 import { listen, type HeardCall } from './overhear';
 import { runReadOnly, type ProgramResult } from './read-only';
@@ -25,10 +25,18 @@ export interface LearntResult extends ProgramResult {
 export const unheardWarning =
   'Values from secrets files and ref+ references could not be traced here, so one under a harmless key may be shown.';
 
-export async function runAndLearn(command: Command, learning: Learning): Promise<LearntResult> {
+export function runAndLearn(command: Command, learning: Learning): Promise<LearntResult> {
+  return runListening(command, learning, soleHelmOf(learning));
+}
+
+/** Without `helm`, only the decryption of an environment's secrets is heard. */
+async function runListening(
+  command: Command,
+  learning: Learning,
+  helm?: string,
+): Promise<LearntResult> {
   const { releases, secrets, seconds, signal } = learning;
-  const helm = soleHelmOf(learning);
-  const listener = helm && (await listen(command.env));
+  const listener = await listen(command.env);
   if (!listener) return runReadOnly(command, { seconds, signal, mask: secrets.mask });
   let calls: HeardCall[] = [];
   const learnAndMask = (stderr: string) => {
@@ -41,17 +49,14 @@ export async function runAndLearn(command: Command, learning: Learning): Promise
   try {
     const bounds = { seconds, signal, mask: learnAndMask };
     const result = await runReadOnly(listener.attach(command, helm), bounds);
-    return { ...result, calls };
+    return { ...result, calls: helm ? calls : undefined };
   } finally {
     listener.dispose();
   }
 }
 
-/**
- * Runs a command such as `build`, which would name the listener as its Helm. So only after a failure
- * does a `list` tell what the secrets files hold, which the error may quote.
- */
-export async function askHelmfile(
+/** Runs a command that renders no release. It keeps its own Helm, which `build` prints. */
+export function askHelmfile(
   programs: Programs,
   deployment: Deployment,
   args: string[],
@@ -59,11 +64,7 @@ export async function askHelmfile(
 ): Promise<ProgramResult> {
   const command = helmfileCommand({ programs, deployment }, args);
   const secrets = new KnownSecrets(command, deployment);
-  const result = await runReadOnly(command, { signal, mask: secrets.mask });
-  if (!result.exitCode || !result.stderr.includes('Decrypting secret')) return result;
-  const list = helmfileCommand({ programs, deployment }, listArguments);
-  await runAndLearn(list, { programs, deployment, releases: deployment.releases, secrets, signal });
-  return { ...result, stderr: secrets.mask(result.stderr) };
+  return runListening(command, { programs, deployment, releases: [], secrets, signal });
 }
 
 /** Whether a result may hold secrets that no mask knows of. */

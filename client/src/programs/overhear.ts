@@ -1,9 +1,10 @@
-// Listens to the calls of Helm that a read-only helmfile makes. Only those calls show what a
-// reference or a secrets file gave, and which chart helmfile fetched.
+// Listens to the calls of Helm that helmfile makes, and changes none. Only those calls show
+// what a reference or a secrets file gave, and which chart helmfile fetched.
 import {
   accessSync,
   closeSync,
   constants,
+  mkdirSync,
   mkdtempSync,
   openSync,
   readSync,
@@ -24,9 +25,13 @@ export interface HeardCall extends Pick<Command, 'args' | 'cwd'> {
 }
 
 export interface Listener {
-  /** The command, with our script in the place of `helm`. */
-  attach(command: Command, helm: string): Command;
-  /** What has been heard so far, which is all once helmfile has ended. */
+  /**
+   * The command, with our script first on the PATH. That is where helmfile finds the Helm that
+   * decrypts an environment's secrets, whatever `--helm-binary` says. Given the real `helm`, the
+   * script also takes its place, and hears the calls for releases.
+   */
+  attach(command: Command, helm?: string): Command;
+  /** What has been heard since the last time. A call is whole only once helmfile has ended. */
   heard(): { calls: HeardCall[]; decrypted: string[] };
   dispose(): void;
 }
@@ -36,7 +41,12 @@ export interface Listener {
  * a named pipe, so no secret reaches the disk. Each field is a letter, a text and a null character.
  */
 const script = `#!/bin/sh
-here=$HELMFILE_WORKSPACE_LISTENER helm=$HELMFILE_WORKSPACE_HELM
+here=$HELMFILE_WORKSPACE_LISTENER name=helm
+[ "$0" = "$here/helm" ] && name=$HELMFILE_WORKSPACE_HELM
+helm=$(PATH=$HELMFILE_WORKSPACE_PATH; command -v -- "$name") || {
+  echo "Error: The program \\"$name\\" was not found. Install it, or give its path in the settings." >&2
+  exit 127
+}
 report() {
   until mkdir "$here/lock" 2>/dev/null; do [ -p "$here/pipe" ] || return; sleep 0.02; done
   "$@" 1<>"$here/pipe"
@@ -57,7 +67,7 @@ call() {
 dispatch() {
   [ "$1" = --kube-context ] && shift 2
   case "$1 $2" in
-    'template '*|'lint '*) report call "$@" ;;
+    'template '*|'lint '*) [ "$0" = "$here/helm" ] && report call "$@" ;;
     'secrets decrypt'|'secrets view') return 1 ;;
   esac
   return 0
@@ -80,6 +90,8 @@ export async function listen(env: Command['env']): Promise<Listener | undefined>
   let pipe: number;
   try {
     writeFileSync(launcher, script, { mode: 0o700 });
+    mkdirSync(join(folder, 'bin'));
+    writeFileSync(join(folder, 'bin', 'helm'), script, { mode: 0o700 });
     accessSync(launcher, constants.X_OK);
     await runReadOnly({ file: 'mkfifo', args: ['pipe'], cwd: folder, env });
     pipe = openSync(join(folder, 'pipe'), constants.O_RDWR | constants.O_NONBLOCK);
@@ -101,15 +113,26 @@ export async function listen(env: Command['env']): Promise<Listener | undefined>
   return {
     attach: (command, helm) => ({
       ...command,
-      args: [
-        `--helm-binary=${launcher}`,
-        ...command.args.filter((one) => !one.startsWith('--helm-binary=')),
-      ],
-      env: { ...command.env, HELMFILE_WORKSPACE_LISTENER: folder, HELMFILE_WORKSPACE_HELM: helm },
+      args: helm
+        ? [
+            `--helm-binary=${launcher}`,
+            ...command.args.filter((one) => !one.startsWith('--helm-binary=')),
+          ]
+        : command.args,
+      env: {
+        ...command.env,
+        PATH: `${join(folder, 'bin')}:${command.env.PATH ?? ''}`,
+        HELMFILE_WORKSPACE_PATH: command.env.PATH ?? '',
+        HELMFILE_WORKSPACE_LISTENER: folder,
+        ...(helm && { HELMFILE_WORKSPACE_HELM: helm }),
+      },
     }),
     heard() {
       drain();
-      return readFields(Buffer.concat(chunks).toString().split('\0'));
+      const bytes = Buffer.concat(chunks.splice(0));
+      const whole = bytes.lastIndexOf(0) + 1;
+      chunks.push(bytes.subarray(whole));
+      return readFields(bytes.subarray(0, whole).toString().split('\0'));
     },
     dispose() {
       clearInterval(timer);
