@@ -30,12 +30,12 @@ export function runAndLearn(command: Command, learning: Learning): Promise<Learn
 }
 
 /** Without `helm`, only the decryption of an environment's secrets is heard. */
-async function runListening(
+export async function runListening(
   command: Command,
-  learning: Learning,
+  learning: Pick<Learning, 'secrets' | 'seconds' | 'signal'> & { releases?: Release[] },
   helm?: string,
 ): Promise<LearntResult> {
-  const { releases, secrets, seconds, signal } = learning;
+  const { releases = [], secrets, seconds, signal } = learning;
   const listener = await listen(command.env);
   if (!listener) return runReadOnly(command, { seconds, signal, mask: secrets.mask });
   let calls: HeardCall[] = [];
@@ -64,7 +64,7 @@ export function askHelmfile(
 ): Promise<ProgramResult> {
   const command = helmfileCommand({ programs, deployment }, args);
   const secrets = new KnownSecrets(command, deployment);
-  return runListening(command, { programs, deployment, releases: [], secrets, signal });
+  return runListening(command, { secrets, signal });
 }
 
 /** Whether a result may hold secrets that no mask knows of. */
