@@ -48,7 +48,7 @@ export function documentsOf(text: string): unknown[] {
       customTags: ['bool', 'null'],
       merge: true,
       logLevel: 'silent',
-    }).map((document): unknown => (document.errors.length > 0 ? undefined : document.toJS()));
+    }).map((document) => (document.errors.length > 0 ? undefined : (document.toJS() as unknown)));
   } catch {
     return [];
   }
