@@ -11,6 +11,7 @@ import { RunStatus, type StopMode } from './execution/status';
 import { attachKeeper, startKeeper, type Keeper } from './keeper/keeper';
 import type { KeeperPlaces } from './keeper/messages';
 
+const unstarted = "The run's process could not be started.";
 const keeperLost =
   'The process that watches over this run has ended. Helm may still be at work, but nothing more starts.';
 
@@ -57,8 +58,7 @@ export class Run extends RunStatus {
     const digests = digestInputs(plan.deployment);
     const isCurrent = await isStillCurrent(host, prepared);
     const keeper = await starting;
-    if (typeof keeper === 'string')
-      return this.conclude('not-started', `The run's process could not be started. ${keeper}`);
+    if (typeof keeper === 'string') return this.conclude('not-started', `${unstarted} ${keeper}`);
     const guards = this.guards();
     if (this.ending || !isCurrent || typeof guards === 'string') {
       keeper.channel.close();
@@ -98,7 +98,9 @@ export class Run extends RunStatus {
     while (!this.isOver) {
       const message = await channel.receive();
       if (!message) return this.conclude('unchecked', keeperLost);
-      if (message.type === 'guards') channel.send({ type: 'guards', guards: this.guards() });
+      if (message.type === 'unstarted')
+        this.conclude('not-started', `${unstarted} ${message.reason}`);
+      else if (message.type === 'guards') channel.send({ type: 'guards', guards: this.guards() });
       else
         for (const event of message.type === 'event' ? [message.event] : message.events)
           this.apply(event);

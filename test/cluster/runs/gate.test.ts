@@ -267,3 +267,10 @@ test('without a gate, as on Windows, a run is checked before each step and claim
   });
   expect(outcomes(await stage.destroy())).toEqual({ a: 'destroyed', b: 'destroyed' });
 });
+
+test('a run whose gate cannot be set up does not start, and says why', async () => {
+  const stage = await plane.stage(4, { 'helmfile.yaml': { releases: [release('web')] } });
+  stage.host.storageFolder = join(stage.folder, 'helmfile.yaml');
+  expect(outcomes(await stage.sync()).web).toMatch(/^not started: .*could not be started.*ENOTDIR/);
+  expect(await stage.statuses()).toEqual({});
+});

@@ -66,7 +66,7 @@ async function takeUp(session: Session, unfinished: UnfinishedRun): Promise<void
 }
 
 /** For a run whose keeper has gone or is of another version: only its processes can be seen. */
-async function followProcesses({ title, processes }: UnfinishedRun): Promise<void> {
+async function followProcesses({ title, processes, keeper }: UnfinishedRun): Promise<void> {
   const alive = async () => {
     const members = await Promise.all(
       processes.map(({ group }) => membersOf(group).catch(() => [])),
@@ -84,7 +84,11 @@ async function followProcesses({ title, processes }: UnfinishedRun): Promise<voi
       while ((await alive()).length > 0) await delay(1000);
     });
   }
+  const outcome =
+    keeper || processes.length > 0
+      ? 'how that run ended is not known'
+      : 'nothing more of it was started';
   void showWarning(
-    `The window closed during "${title}", and how that run ended is not known. The tree shows where each release stands.`,
+    `The window closed during "${title}", and ${outcome}. The tree shows where each release stands.`,
   );
 }

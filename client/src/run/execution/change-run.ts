@@ -55,7 +55,7 @@ export class ChangeRun {
     this.stage = 'admitting';
     // The checks come last, so that as little time as possible passes between them and Helm.
     if (isRemoval(change.goal) && !this.before.unreachable) {
-      this.inventory = await takeInventory(context.clusters, subject.target);
+      this.inventory = await takeInventory(context.clusters, subject.target, this.before.record);
     }
     const objection =
       (await objectionTo(context, [change])) ?? changedFileObjection(context, change);

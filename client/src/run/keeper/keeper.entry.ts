@@ -1,7 +1,7 @@
 // The keeper: the process that carries out one run. It outlives the window, so that closing the
 // window cuts no uninstall short, and the gate goes on being answered. Windows attach to it to
 // follow the run and to stop it.
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { basename, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -43,11 +43,13 @@ let run: { context: RunContext; execution: Execution } | undefined;
 
 // A fault that ended the keeper would close the pipes of every running helmfile.
 process.on('uncaughtException', (error) => {
-  run?.context.reportProblem(`The run met an internal error: ${messageOf(error)}`);
-  run?.context.stop();
+  if (!run) process.exit(1);
+  run.context.reportProblem(`The run met an internal error: ${messageOf(error)}`);
+  run.context.stop();
 });
 process.on('exit', () => {
-  for (const path of [folder, gateFolder]) rmSync(path, { recursive: true, force: true });
+  for (const path of [folder, gateFolder].filter(existsSync))
+    rmSync(path, { recursive: true, force: true });
 });
 
 createServer((socket) => void serve(new Channel(socket))).listen(channelOf(places), () =>
@@ -63,7 +65,7 @@ async function serve(channel: Channel<ToKeeper | FromGate, never>): Promise<void
     return caller ? caller.answer(channel as GateChannel, first) : channel.close();
   }
   const window = channel as WindowChannel;
-  if (first?.type === 'start' && !run) start(first);
+  if (first?.type === 'start' && !run) tryToStart(window, first);
   else if (!run) process.exit();
   else if (first?.type !== 'attach' || first.format !== messageFormat) return channel.close();
   if (run)
@@ -92,7 +94,18 @@ function obey(message: ToKeeper): void {
   }
 }
 
-function start({ order, gateScript, guards: first }: Extract<ToKeeper, { type: 'start' }>): void {
+type Start = Extract<ToKeeper, { type: 'start' }>;
+
+function tryToStart(window: WindowChannel, message: Start): void {
+  try {
+    start(message);
+  } catch (error) {
+    window.send({ type: 'unstarted', reason: messageOf(error) });
+    void window.closed.then(() => process.exit(1));
+  }
+}
+
+function start({ order, gateScript, guards: first }: Start): void {
   guards = first;
   const gate =
     gateScript === undefined ? undefined : installGate(gateScript, gateFolder, channelOf(places));

@@ -3,18 +3,25 @@ import { spawn } from 'node:child_process';
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { parseJson } from '../../util/untyped';
 import { Channel } from '../../util/channel';
-import { channelOf, messageFormat, unseenResultFile } from './messages';
-import type { FromKeeper, KeeperPlaces, ToKeeper, UnseenResult } from './messages';
+import { parseJson } from '../../util/untyped';
+import {
+  channelOf,
+  messageFormat,
+  unseenResultFile,
+  type FromKeeper,
+  type KeeperPlaces,
+  type ToKeeper,
+  type UnseenResult,
+} from './messages';
 
 export interface Keeper {
   places: KeeperPlaces;
   channel: Channel<FromKeeper, ToKeeper>;
 }
 
-/** How long a keeper gets to answer a new window. */
-const attachMilliseconds = 10_000;
+/** How long a keeper gets to start, or to answer a new window. */
+const answerMilliseconds = 60_000;
 
 /** `script` is the keeper's bundle. The keeper ends if its channel is closed before it has a run. */
 export async function startKeeper(script: string, storage: string): Promise<Keeper> {
@@ -30,7 +37,9 @@ export async function startKeeper(script: string, storage: string): Promise<Keep
   });
   // A keeper that could not be started shows as a channel that does not open.
   keeper.on('error', () => undefined).unref();
+  const timer = setTimeout(() => keeper.kill('SIGKILL'), answerMilliseconds);
   await new Promise((resolve) => keeper.stdout.once('data', resolve).once('close', resolve));
+  clearTimeout(timer);
   keeper.stdout.destroy();
   return { places, channel: await Channel.to(channelOf(places)) };
 }
@@ -39,10 +48,12 @@ export async function startKeeper(script: string, storage: string): Promise<Keep
 export async function attachKeeper(places: KeeperPlaces) {
   const channel = await Channel.to<FromKeeper, ToKeeper>(channelOf(places)).catch(() => undefined);
   channel?.send({ type: 'attach', format: messageFormat });
-  const timer = setTimeout(() => channel?.close(), attachMilliseconds);
+  const timer = setTimeout(() => channel?.close(), answerMilliseconds);
   const answer = await channel?.receive();
   clearTimeout(timer);
-  return channel && answer?.type === 'attached' ? { keeper: { places, channel }, ...answer } : undefined;
+  return channel && answer?.type === 'attached'
+    ? { keeper: { places, channel }, ...answer }
+    : undefined;
 }
 
 /** The result that a keeper left when it ended unseen. It can be taken once. */

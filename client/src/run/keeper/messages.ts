@@ -29,6 +29,7 @@ export type ToKeeper =
 
 export type FromKeeper =
   | { type: 'attached'; prepared: PreparedPlan; events: RunEvent[] }
+  | { type: 'unstarted'; reason: string }
   | { type: 'event'; event: RunEvent }
   | { type: 'guards' };
 
