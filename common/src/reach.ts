@@ -24,19 +24,30 @@ export interface ReachableRelease {
   overrides: SelectorOverride[];
 }
 
-/** `start` is a file below the entry that is run by itself. What was set above it then has no effect. */
-export function reachableReleases(deployment: Deployment, start?: StateFile): ReachableRelease[] {
-  const overridesByState = new Map<string, SelectorOverride[]>();
+/**
+ * By the key of each state file that a run can come to, the overrides on the way there. `start` is a
+ * file below the entry that is run by itself. What was set above it then has no effect.
+ */
+export function overridesByState(
+  deployment: Deployment,
+  start?: StateFile,
+): Map<string, SelectorOverride[]> {
+  const found = new Map<string, SelectorOverride[]>();
   for (const [key, chain] of includeChains(deployment)) {
     if (start && !chain.includes(start)) continue;
     const overrides = chain
       .slice(start ? chain.indexOf(start) + 1 : 0)
       .filter(({ setsSelectors }) => setsSelectors)
       .map(({ selectors = [] }) => parseSelectors(selectors));
-    overridesByState.set(key, overrides);
+    found.set(key, overrides);
   }
+  return found;
+}
+
+export function reachableReleases(deployment: Deployment, start?: StateFile): ReachableRelease[] {
+  const byState = overridesByState(deployment, start);
   return deployment.releases.flatMap((release) => {
-    const overrides = overridesByState.get(release.state);
+    const overrides = byState.get(release.state);
     return release.enabled && overrides ? { release, overrides } : [];
   });
 }

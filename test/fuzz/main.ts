@@ -14,10 +14,10 @@ program
   .addArgument(new Argument('[mode]', 'by default both, one after the other').choices(MODES))
   .option('--minutes <number>', 'how long each mode runs; with 0, one round', amount, 1)
   .option('--seed <number>', 'that of the first round', amount, Date.now() % 1e9)
-  .option('--patience <seconds>', 'after which a round counts as hanging', amount, 120)
+  .option('--deadServers <seconds>', 'after which a round counts as hanging', amount, 120)
   .parse();
 
-const options = program.opts<{ minutes: number; seed: number; patience: number }>();
+const options = program.opts<{ minutes: number; seed: number; deadServers: number }>();
 // The workers put their files in this process's folder, which it removes even if they are killed.
 runFolder();
 for (const mode of program.args.length > 0 ? program.args : MODES) await fuzz(mode);
@@ -62,7 +62,7 @@ async function startWorker(): Promise<ChildProcess> {
 async function answerOf(worker: ChildProcess): Promise<Finding[] | undefined> {
   const stop = new AbortController();
   const giveUp = () => stop.abort();
-  const timer = setTimeout(giveUp, options.patience * 1000);
+  const timer = setTimeout(giveUp, options.deadServers * 1000);
   worker.once('exit', giveUp);
   const [findings] = await once(worker, 'message', { signal: stop.signal }).catch(() => []);
   worker.off('exit', giveUp);

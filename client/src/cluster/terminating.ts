@@ -2,9 +2,9 @@
 import { distinctBy, groupBy } from '../../../common/src/collections';
 import { mapInParallel } from '../util/concurrency';
 import type { Clusters } from './clusters';
+import type { DeadServers } from './model/dead-servers';
 import { hasCode } from './model/errors';
 import type { KindRef, KubeObject } from './model/objects';
-import type { Patience } from './model/patience';
 import type { RecordSummary } from './model/releases';
 import type { ClusterRef, Target } from './model/types';
 
@@ -44,17 +44,17 @@ const mostSingleLists = 3;
 export async function findTerminating(
   clusters: Clusters,
   releases: Sought[],
-  patience: Patience,
+  deadServers: DeadServers,
 ): Promise<Terminating[]> {
   const byContext = groupBy(releases, ({ target }) => `${target.context}\n${target.server}`);
   const found = await Promise.all(
     [...byContext.values()].map(async (sought) => {
       const cluster = sought[0]?.target;
       if (!cluster) return [];
-      const places = await placesOf(clusters, cluster, sought, patience);
+      const places = await placesOf(clusters, cluster, sought, deadServers);
       const byKind = groupBy(places, ({ apiVersion, kind }) => `${apiVersion}/${kind}`);
       const lists = await mapInParallel([...byKind.values()], (alike) =>
-        listMade(clusters, cluster, alike, patience),
+        listMade(clusters, cluster, alike, deadServers),
       );
       const going = lists.flat().filter(({ metadata }) => metadata.deletionTimestamp);
       return sought.flatMap(({ target }) =>
@@ -70,9 +70,10 @@ async function placesOf(
   { records, objects }: Clusters,
   cluster: ClusterRef,
   sought: Sought[],
-  patience: Patience,
+  deadServers: DeadServers,
 ): Promise<Place[]> {
-  const orNone = <Item>(work: () => Promise<Item[]>) => patience.ask(cluster, work).catch(() => []);
+  const orNone = <Item>(work: () => Promise<Item[]>) =>
+    deadServers.ask(cluster, work).catch(() => []);
   const declared = await mapInParallel(sought, async ({ target, record }) =>
     record
       ? orNone(async () => objects.ofManifest(target, await records.outline(target, record)))
@@ -93,11 +94,11 @@ async function listMade(
   { objects }: Clusters,
   cluster: ClusterRef,
   alike: Place[],
-  patience: Patience,
+  deadServers: DeadServers,
 ): Promise<KubeObject[]> {
   const labelSelector = 'app.kubernetes.io/managed-by=Helm';
   const list = ({ apiVersion, kind, namespace }: Place) =>
-    patience.ask(cluster, () =>
+    deadServers.ask(cluster, () =>
       objects.list(cluster, { apiVersion, kind, namespace, labelSelector, metadataOnly: true }),
     );
   const places = distinctBy(alike, ({ namespace }) => namespace);

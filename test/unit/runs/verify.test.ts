@@ -14,8 +14,8 @@ test('every object is asked for before any answer, so that a dead cluster costs 
     asked++;
     return silence;
   };
-  const patience = { seconds: 0, signal: new AbortController().signal, waiting() {} };
-  const leftovers = awaitRemoval({ objects: { find } }, targetOf('web'), items, patience);
+  const deadServers = { seconds: 0, signal: new AbortController().signal, waiting() {} };
+  const leftovers = awaitRemoval({ objects: { find } }, targetOf('web'), items, deadServers);
   expect(asked).toBe(100);
   fail({ kind: 'unchecked', forbidden: false, reason: 'No answer.' });
   expect((await leftovers).map(({ cause }) => cause)).toEqual(items.map(() => 'unchecked'));

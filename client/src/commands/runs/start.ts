@@ -5,7 +5,7 @@ import type { Deployment, Release } from '../../../../common/src/protocol';
 import { readOptions, type OptionOverrides } from '../../plan/model/options';
 import type { Intent, ReleaseOrder } from '../../plan/model/plan';
 import { decisiveUnknown } from '../../plan/steps/inputs';
-import { Needs } from '../../plan/steps/needs';
+import { Needs } from '../../plan/model/needs';
 import { verbs } from '../../plan/titles';
 import { deploy } from '../../run/deploy';
 import type { Run } from '../../run/run';

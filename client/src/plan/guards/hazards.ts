@@ -1,8 +1,8 @@
 // Finds what a plan would lose in the cluster beyond what was asked, so that the user is warned.
 import type { Deployment } from '../../../../common/src/protocol';
 import { listed } from '../../../../common/src/wording';
+import { DeadServers } from '../../cluster/model/dead-servers';
 import type { KubeObject } from '../../cluster/model/objects';
-import { Patience } from '../../cluster/model/patience';
 import type { NamespaceRef, Target } from '../../cluster/model/types';
 import { mapInParallel } from '../../util/concurrency';
 import type { RunHost } from '../model/host';
@@ -34,12 +34,12 @@ export async function hazardsOf(host: RunHost, plan: Plan): Promise<string[]> {
     goal === 'deployed' && !subject.seen.problem ? subject : [],
   );
   const unread = new Set(subjects.filter(({ seen }) => seen.problem));
-  const patience = new Patience();
+  const deadServers = new DeadServers();
   const [vanishing, controllers, losses] = await Promise.all([
-    vanishingWarnings(host, deployed, patience),
-    controllerWarnings(host, plan, removed, patience),
+    vanishingWarnings(host, deployed, deadServers),
+    controllerWarnings(host, plan, removed, deadServers),
     mapInParallel(removed, (subject) =>
-      patience
+      deadServers
         .ask(subject.target, () => hazardsIn(host, plan, subject))
         .catch((error: unknown) => {
           if (error instanceof PlanRefusal) throw error;

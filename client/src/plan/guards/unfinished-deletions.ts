@@ -1,13 +1,13 @@
 // Warns where a plan would run into a deletion that has not finished.
 import { distinctBy } from '../../../../common/src/collections';
-import type { Deployment, Release } from '../../../../common/src/protocol';
 import { listed } from '../../../../common/src/wording';
+import type { DeadServers } from '../../cluster/model/dead-servers';
 import { objectKey, refOf, type KubeObject, type ObjectRef } from '../../cluster/model/objects';
-import type { Patience } from '../../cluster/model/patience';
 import type { RecordSummary } from '../../cluster/model/releases';
 import { isSameRelease, namespaceKey, targetKey, type Target } from '../../cluster/model/types';
 import { findTerminating } from '../../cluster/terminating';
 import type { RunHost } from '../model/host';
+import { Needs } from '../model/needs';
 import { isInstalled } from '../model/observe';
 import { nameOf, type Plan, type Subject } from '../model/plan';
 
@@ -25,13 +25,13 @@ interface Deletion {
 export async function vanishingWarnings(
   host: RunHost,
   deployed: Subject[],
-  patience: Patience,
+  deadServers: DeadServers,
 ): Promise<string[]> {
   if (deployed.length === 0) return [];
   const targets = deployed.map(({ target }) => target);
   const sought = deployed.map(({ target, seen }) => ({ target, record: seen.record }));
   const [deletions, namespaces] = await Promise.all([
-    deletionsOf(host, targets, sought, patience),
+    deletionsOf(host, targets, sought, deadServers),
     Promise.all(
       distinctBy(targets, namespaceKey).map(async (place) => {
         const ref = { apiVersion: 'v1', kind: 'Namespace', name: place.namespace };
@@ -56,17 +56,19 @@ export async function controllerWarnings(
   host: RunHost,
   plan: Plan,
   removed: Subject[],
-  patience: Patience,
+  deadServers: DeadServers,
 ): Promise<string[]> {
   if (removed.length === 0) return [];
-  const leaving = removed.flatMap(({ release }) => release ?? []);
-  const dependents = dependentsOf(plan.deployment, leaving).flatMap(({ release, needs }) => {
-    const { target } = host.clusters.resolve(release);
-    return target ? { target, needs } : [];
-  });
+  const needs = new Needs(plan.deployment);
+  const dependents = [...needs.dependents(removed.flatMap(({ release }) => release ?? []))].flatMap(
+    (release) => {
+      const { target } = host.clusters.resolve(release);
+      return target ? { target, release } : [];
+    },
+  );
   const neededBy = (target: Target) => {
     const isIt = (other: { target: Target }) => isSameRelease(other.target, target);
-    const declared = new Set(dependents.filter(isIt).flatMap(({ needs }) => [...needs]));
+    const declared = needs.of(dependents.filter(isIt).map(({ release }) => release));
     // The files may have dropped the release, or its needs, since it was uninstalled.
     const former = host
       .remains()
@@ -74,7 +76,7 @@ export async function controllerWarnings(
       .flatMap(({ origin }) => origin?.needs ?? []);
     return removed.filter(
       (one) =>
-        (one.release && declared.has(one.release.key)) ||
+        (one.release && declared.has(one.release)) ||
         former.some((needed) => isSameRelease(needed, one.target)),
     );
   };
@@ -87,21 +89,10 @@ export async function controllerWarnings(
     .filter(({ target, objects }) => objects.length > 0 && neededBy(target).length > 0)
     .map(({ target }) => target);
 
-  return (await deletionsOf(host, known, absent, patience)).flatMap((deletion) => {
+  return (await deletionsOf(host, known, absent, deadServers)).flatMap((deletion) => {
     const names = neededBy(deletion.target).map(nameOf);
     if (names.length === 0) return [];
     return `${describe(deletion)}. Its release needs ${listed(names, 4)}, which may be the controller that has to finish that. Without its controller, it may never go.`;
-  });
-}
-
-/** The releases that need one of these, directly or not, each with the keys of all that it needs. */
-function dependentsOf({ releases }: Deployment, needed: Release[]) {
-  const direct = new Map(releases.map(({ key, needs }) => [key, needs]));
-  return releases.flatMap((release) => {
-    const needs = new Set(release.needs);
-    // A set's iterator also visits what is added on the way.
-    for (const key of needs) for (const next of direct.get(key) ?? []) needs.add(next);
-    return needs.size > 0 && needed.some(({ key }) => needs.has(key)) ? { release, needs } : [];
   });
 }
 
@@ -110,14 +101,14 @@ async function deletionsOf(
   host: RunHost,
   known: Target[],
   sought: { target: Target; record?: RecordSummary }[],
-  patience: Patience,
+  deadServers: DeadServers,
 ): Promise<Deletion[]> {
   const remembered = host.remains().flatMap((remains) => {
     const target = known.find((one) => isSameRelease(one, remains.target));
     return target ? remains.objects.map((ref) => ({ target, ref })) : [];
   });
   const [found, left] = await Promise.all([
-    findTerminating(host.clusters, sought, patience),
+    findTerminating(host.clusters, sought, deadServers),
     // They are asked for at once: the connection queues them, and a dead one then costs a single wait.
     Promise.all(
       remembered.map(async ({ target, ref }): Promise<Deletion[]> => {

@@ -2,7 +2,7 @@
 import type { Release } from '../../../../common/src/protocol';
 import { parseVersion } from '../../../../common/src/versions';
 import type { Clusters } from '../../cluster/clusters';
-import { hasCode } from '../../cluster/model/errors';
+import { DeadServers } from '../../cluster/model/dead-servers';
 import type { Target } from '../../cluster/model/types';
 import { mapInParallel } from '../../util/concurrency';
 import { isInstalled } from './observe';
@@ -49,21 +49,19 @@ export async function recordedVersions(
   };
 
   const found: Record<string, RecordedVersions> = {};
-  const deadServers = new Set<string>();
-  await mapInParallel(subjects, async (subject) => {
-    const { id, target, seen } = subject;
-    if (!seen.record || deadServers.has(target.server)) return;
-    try {
-      const serving = isInstalled(subject) ? await servingRevision(subject) : undefined;
-      const [installed, restored] = await Promise.all([
-        versionAt(target, serving),
-        versionAt(target, restoredRevisions.get(id)),
-      ]);
-      found[id] = { installed, restored };
-    } catch (error) {
-      // One wait for a server that does not answer is enough.
-      if (hasCode(error, 'unreachable')) deadServers.add(target.server);
-    }
-  });
+  const deadServers = new DeadServers();
+  const read = async (subject: Subject) => {
+    const { id, target } = subject;
+    const serving = isInstalled(subject) ? await servingRevision(subject) : undefined;
+    const [installed, restored] = await Promise.all([
+      versionAt(target, serving),
+      versionAt(target, restoredRevisions.get(id)),
+    ]);
+    found[id] = { installed, restored };
+  };
+  await mapInParallel(
+    subjects.filter(({ seen }) => seen.record),
+    (subject) => deadServers.ask(subject.target, () => read(subject)).catch(() => undefined),
+  );
   return found;
 }

@@ -1,6 +1,6 @@
 // Which of helmfile's hooks a step will fire, if nothing fails.
 import type { Deployment, HookSummary, Release, StateFile } from '../../../../common/src/protocol';
-import { includeChains, selectorsInForce } from '../../../../common/src/reach';
+import { overridesByState, selectorsInForce } from '../../../../common/src/reach';
 import { parseSelectors } from '../../../../common/src/selectors';
 import { isStuck } from '../../cluster/model/releases';
 import { isInstalled } from '../model/observe';
@@ -59,15 +59,10 @@ function firing(owner: FiredHook['owner'], hooks: HookSummary[], fired: string[]
 
 /** A file fires its own hooks whenever it is loaded, even if none of its releases is selected. */
 function loadedStates(deployment: Deployment, { state: start, selectors }: Address): StateFile[] {
-  const chains = includeChains(deployment);
+  const byState = overridesByState(deployment, start);
   const command = parseSelectors(selectors);
   return deployment.states.filter(({ key }) => {
-    const chain = chains.get(key) ?? [];
-    if (start && !chain.includes(start)) return false;
-    const overrides = chain
-      .slice(start ? chain.indexOf(start) + 1 : 0)
-      .filter(({ setsSelectors }) => setsSelectors)
-      .map((one) => parseSelectors(one.selectors ?? []));
-    return selectorsInForce(command, overrides) !== undefined;
+    const overrides = byState.get(key);
+    return overrides && selectorsInForce(command, overrides);
   });
 }

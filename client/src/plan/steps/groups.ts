@@ -1,6 +1,6 @@
 // Orders the releases of a destroy, so that each goes after those that need it.
 import type { Deployment, Release } from '../../../../common/src/protocol';
-import { closure, Needs } from './needs';
+import { closure, Needs } from '../model/needs';
 
 /** Releases that are destroyed together. */
 export interface Group {

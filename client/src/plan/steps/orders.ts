@@ -1,5 +1,6 @@
 // Plans the steps of remedies, rollbacks and uninstalls, which name their releases outright.
 import { targetKey } from '../../cluster/model/types';
+import { Needs } from '../model/needs';
 import { describeRecord } from '../model/observe';
 import {
   nameOf,
@@ -23,7 +24,6 @@ import {
 import { Addresser } from './addressing';
 import { overreach, stretchesOf, type Draft } from './draft';
 import { idOf, subjectOf, syncedSubjectOf, type PlanInputs } from './inputs';
-import { Needs } from './needs';
 import { syncSteps } from './sync';
 
 /** Each release's moves in turn, and then one sync of all that ask for it. */

@@ -3,6 +3,7 @@ import type { Release } from '../../../../common/src/protocol';
 import { targetKey } from '../../cluster/model/types';
 import { refuseNeverDestroy } from '../guards/guards';
 import { refuseRedirected, refuseStrayRelease } from '../guards/helm-defaults';
+import { Needs } from '../model/needs';
 import { isInstalled } from '../model/observe';
 import {
   changesOf,
@@ -23,7 +24,6 @@ import {
   unresolved,
   type PlanInputs,
 } from './inputs';
-import { Needs } from './needs';
 import { draftOrders } from './orders';
 import { draftSync } from './sync';
 

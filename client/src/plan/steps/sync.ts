@@ -3,6 +3,7 @@ import type { Release } from '../../../../common/src/protocol';
 import { listed } from '../../../../common/src/wording';
 import { isStuck } from '../../cluster/model/releases';
 import { neverDestroyMatch } from '../guards/guards';
+import { Needs } from '../model/needs';
 import {
   changesOf,
   nameOf,
@@ -15,7 +16,6 @@ import { syncAction } from './actions';
 import { Addresser } from './addressing';
 import { exactAddresses, idsOf, reachable, stretchesByHelm, type Draft } from './draft';
 import { distinctSubjects, subjectOf, syncedSubjectOf, type PlanInputs } from './inputs';
-import { Needs } from './needs';
 
 /** Makes one step for the entry file, so that hooks, repositories and order are as in a terminal. */
 export function draftSync(inputs: PlanInputs, chosen: Release[], options: RunOptions): Draft {

@@ -1,6 +1,7 @@
 // Carries out one step of a plan: by helmfile through the gate, by Helm itself, or by a write to
 // Helm's records.
 import { hookContextOf } from '../../plan/model/hooks';
+import { Needs } from '../../plan/model/needs';
 import { isRemoval, nameOf, type Change, type Step } from '../../plan/model/plan';
 import { describeCommand } from '../../plan/shell-line';
 import {
@@ -9,7 +10,6 @@ import {
   withoutFlag,
   type HelmfileAction,
 } from '../../plan/step-commands';
-import { Needs } from '../../plan/steps/needs';
 import type { Command } from '../../programs/command';
 import { messageOf } from '../../util/untyped';
 import { longestOutput } from '../gate/messages';

@@ -2,7 +2,7 @@
 import { hasCode } from './errors';
 import type { ClusterRef } from './types';
 
-export class Patience {
+export class DeadServers {
   private readonly failures = new Map<string, unknown>();
 
   /** Fails at once, in the same way, if earlier work found this server unreachable. */
