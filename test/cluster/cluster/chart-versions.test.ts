@@ -1,16 +1,18 @@
-// A preview records which version of a remote chart it rendered, where the files leave that open.
+// Where the files leave a remote chart's version open, a sync deploys the one that was previewed.
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { previewReleases } from '../../../client/src/preview/preview';
 import { startChartRepository } from '../../rig/chart-repository';
 import { writeFiles } from '../../rig/files';
 import { useCluster } from '../runs/fixture';
-import { helmVersions, release } from '../runs/stage';
+import { helmVersions, outcomes, release } from '../runs/stage';
+
+type Listed = { name: string; chart: string };
 
 const { stage } = useCluster();
 
 describe.each(helmVersions)('under Helm %i', (version) => {
-  test('a range, no version and a patched chart give the version that was rendered', async () => {
+  test('a range, no version and a patched chart are held to the version that was rendered', async () => {
     const chart = writeFiles({
       'Chart.yaml': 'apiVersion: v2\nname: app\nversion: 0.0.0\n',
       'templates/all.yaml': `
@@ -65,8 +67,19 @@ data: {rendered: "{{ .Chart.Version }}"}
       '1.1.0 undefined',
     ]);
 
-    await repository.publish(chart, '1.2.0');
-    expect(s.previews.versionOf(deployment, deployment.releases[0])).toBe('1.1.0');
+    await repository.publish(chart, '1.2.0', '2.1.0');
+    const sync = async (...names: string[]) => outcomes(await s.sync(names, { skipDeps: false }));
+    const charts = async () => {
+      const rows = JSON.parse((await s.helm('list', '--output=json')).stdout) as Listed[];
+      return rows.map(({ name, chart }) => `${name} ${chart}`);
+    };
+    await sync('range', 'open');
+    expect(await charts()).toEqual(['open app-2.0.0', 'range app-1.1.0']);
+    // helmfile fetches a chart that it patches before it calls Helm, so that one cannot be held.
+    expect((await sync('patched')).patched).toMatch(/preview showed version 1\.1\.0.* has 1\.2\.0/);
+
     expect(await preview(1)).toEqual(['1.2.0 1.2.0']);
+    await sync('range');
+    expect(await charts()).toEqual(['open app-2.0.0', 'range app-1.2.0']);
   });
 });

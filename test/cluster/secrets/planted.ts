@@ -57,6 +57,14 @@ export function filesFor(secrets: Secrets, trouble: object = {}) {
     chart: './leaky',
     values: ['values.yaml.gotmpl', trouble],
     secrets: ['own.secrets.yaml'],
+    hooks: [
+      {
+        events: ['prepare'],
+        showlogs: true,
+        command: 'echo',
+        args: ['hook got', '{{`{{ .Values.one }}`}}'],
+      },
+    ],
     set: [{ name: 'set', value: `ref+echo://${secrets.set}` }],
   };
   const environments = {

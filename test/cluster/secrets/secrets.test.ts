@@ -92,7 +92,7 @@ describe.each(helmVersions)('under Helm %i', (version) => {
     trouble({ unquoted: true });
     expect(await sync()).toMatch(/cannot unmarshal number|expected string/);
     trouble({});
-    await sync('Admin password: ***', allHidden);
+    await sync('hook got ***', 'Admin password: ***', allHidden);
     rotate();
     trouble({ unquoted: true });
     await preview('<hidden, changed>');
@@ -132,6 +132,7 @@ describe.each(helmVersions)('under Helm %i', (version) => {
       changes.map((change) => objectSides(change, false, both)),
       allHidden,
     );
+    check(outputOf(await s.destroy()), 'hook got ***');
   });
 
   test('no secret shows in an error of a schema, a template or a file of state values', async () => {

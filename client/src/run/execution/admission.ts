@@ -7,7 +7,10 @@ import { isRemoval, nameOf, type Change, type Goal, type Observation } from '../
 import type { RunContext } from './context';
 
 /** Why one of these changes must not be made now, if there is a reason. */
-export async function objectionTo(context: RunContext, changes: Change[]): Promise<string | undefined> {
+export async function objectionTo(
+  context: RunContext,
+  changes: Change[],
+): Promise<string | undefined> {
   const objection = await check(context, changes).catch(messageOf);
   return context.stopped.aborted ? context.stopReason : objection;
 }
@@ -26,7 +29,10 @@ export function hasReached(goal: Goal, before: Observation, { record }: Observat
   }
 }
 
-export function changedFileObjection({ files, plan }: RunContext, change: Change): string | undefined {
+export function changedFileObjection(
+  { files, plan }: RunContext,
+  change: Change,
+): string | undefined {
   const file = files.changedFor(change);
   return file && `${relative(plan.deployment.cwd, file)} has changed since you confirmed.`;
 }
@@ -40,7 +46,9 @@ async function check(context: RunContext, changes: Change[]): Promise<string | u
   for (const { subject, goal } of changes) {
     const { target } = subject;
     if (isRemoval(goal)) refuseNeverDestroy(subject, guards);
-    if (clusters.resolve({ ...target, kubeContext: target.context }).target?.server !== target.server) {
+    if (
+      clusters.resolve({ ...target, kubeContext: target.context }).target?.server !== target.server
+    ) {
       return `The context ${target.context} has changed in the kubeconfig since you confirmed.`;
     }
     if (abandoned.has(target.server)) return abandoned.get(target.server);

@@ -15,7 +15,10 @@ export class Execution {
   constructor(private readonly context: RunContext) {
     this.shared = new SharedDestroys(context);
     this.scheduler = new Scheduler(context.plan.steps, context.status.limit, {
-      run: (step, slots, vacate) => new StepRun(context, step, this.shared).run(slots, vacate).finally(() => this.shared.release(step)),
+      run: (step, slots, vacate) =>
+        new StepRun(context, step, this.shared)
+          .run(slots, vacate)
+          .finally(() => this.shared.release(step)),
       skip: (step, blocker) => this.skip(step, blocker),
     });
     // The gate stops the run too, when helmfile leaves the plan.
@@ -33,8 +36,14 @@ export class Execution {
     await this.scheduler.run();
     await this.shared.ended();
 
-    for (const subject of plan.subjects) context.print([], `${nameOf(subject)}: ${describeProgress(status.progressOf(subject))}`);
-    const filesChanged = changesOf(plan).some((change) => status.progressOf(change.subject).phase !== 'done' && !status.progressOf(change.subject).startedAt && context.files.changedFor(change));
+    for (const subject of plan.subjects)
+      context.print([], `${nameOf(subject)}: ${describeProgress(status.progressOf(subject))}`);
+    const filesChanged = changesOf(plan).some(
+      (change) =>
+        status.progressOf(change.subject).phase !== 'done' &&
+        !status.progressOf(change.subject).startedAt &&
+        context.files.changedFor(change),
+    );
     status.update({ state: 'ended', filesChanged: filesChanged && !status.ending });
   }
 
@@ -67,7 +76,8 @@ export class Execution {
     for (const { subject } of step.changes) {
       const { phase, leftovers } = context.status.progressOf(subject);
       // An earlier step's failure says more, and its leftovers are still there.
-      if (phase === 'waiting' || phase === 'done') context.report(subject, { phase: 'not-started', detail, leftovers });
+      if (phase === 'waiting' || phase === 'done')
+        context.report(subject, { phase: 'not-started', detail, leftovers });
     }
     this.shared.release(step);
   }
@@ -80,5 +90,8 @@ const announcements: Record<StopMode, string> = {
 };
 
 function namesIn(steps: Step[]): string {
-  return listed(changesOf({ steps }).map(({ subject }) => nameOf(subject)), 3);
+  return listed(
+    changesOf({ steps }).map(({ subject }) => nameOf(subject)),
+    3,
+  );
 }

@@ -15,7 +15,9 @@ const largestRead = 1024 * 1024;
 
 export function digestInputs({ inputs }: Deployment): InputDigests {
   const entriesOf = (input: string) =>
-    [...filesAt(input)].map(([file, stats]) => [file, { stamp: stampOf(stats), digest: digestOf(file, stats) }] as const);
+    [...filesAt(input)].map(
+      ([file, stats]) => [file, { stamp: stampOf(stats), digest: digestOf(file, stats) }] as const,
+    );
   return new Map(inputs.map((input) => [input, new Map(entriesOf(input))]));
 }
 
@@ -32,7 +34,9 @@ export class InputFiles {
     deployment: Deployment,
     private readonly digests: InputDigests,
   ) {
-    const named = new Set([...deployment.states, ...deployment.releases].flatMap(({ inputs = [] }) => inputs));
+    const named = new Set(
+      [...deployment.states, ...deployment.releases].flatMap(({ inputs = [] }) => inputs),
+    );
     this.shared = deployment.inputs.filter((input) => !named.has(input));
     this.chains = includeChains(deployment);
   }
@@ -71,7 +75,12 @@ export class InputFiles {
       const now = filesAt(input);
       for (const file of new Set([...before.keys(), ...now.keys()])) {
         const [known, stats] = [before.get(file), now.get(file)];
-        if (known && stats && (known.stamp === stampOf(stats) || known.digest === digestOf(file, stats))) continue;
+        if (
+          known &&
+          stats &&
+          (known.stamp === stampOf(stats) || known.digest === digestOf(file, stats))
+        )
+          continue;
         const time = changeTimeOf(file);
         if (!this.hookTimes.some(({ from, to }) => from <= time && time <= to)) return file;
       }
@@ -89,7 +98,8 @@ function filesAt(input: string): Map<string, Stats> {
     if (stats?.isFile()) files.set(path, stats);
     const names = stats?.isDirectory() ? attempt(() => readdirSync(path)) : undefined;
     for (const name of names ?? []) {
-      if (queue.length < mostFilesInChart && !notPartOfChart.test(name)) queue.push(join(path, name));
+      if (queue.length < mostFilesInChart && !notPartOfChart.test(name))
+        queue.push(join(path, name));
     }
   }
   return files;

@@ -9,7 +9,9 @@ import {
   type HelmfileAction,
 } from '../../plan/step-commands';
 import { failureReason } from '../../programs/failure';
-import { runReadOnly, type ProgramResult } from '../../programs/read-only';
+import type { KnownSecrets } from '../../programs/known-secrets';
+import { runListening } from '../../programs/learning-run';
+import type { ProgramResult } from '../../programs/read-only';
 import { fieldAt, textAt } from '../../util/untyped';
 
 interface Listing {
@@ -25,7 +27,7 @@ export async function checkListing(
   prepared: PreparedPlan,
   action: HelmfileAction,
   concurrency: number,
-  signal: AbortSignal,
+  bounds: { signal: AbortSignal; secrets: KnownSecrets },
   variables: Record<string, string> = {},
 ): Promise<Listing> {
   const rows: string[] = [];
@@ -34,10 +36,10 @@ export async function checkListing(
     const address = { ...action.address, selectors };
     const listing = listCommandOf(prepared, { ...action, address }, concurrency);
     const command = { ...listing, env: { ...listing.env, ...variables } };
-    const bounds = { signal, secrets: prepared.plan.deployment.secrets };
-    let result = await runReadOnly(command, bounds);
+    // This also teaches the environment's secrets, whose decryption passes no gate.
+    let result = await runListening(command, bounds);
     lacksSequential = result.stderr.includes(`unknown flag: ${sequentialFlag}`);
-    if (lacksSequential) result = await runReadOnly(withoutFlag(command, sequentialFlag), bounds);
+    if (lacksSequential) result = await runListening(withoutFlag(command, sequentialFlag), bounds);
 
     const none = result.exitCode === 3 && result.stderr.includes('no releases found');
     const found = none ? [] : result.exitCode === 0 ? rowsOf(result.stdout) : undefined;

@@ -17,8 +17,13 @@ type Match =
     };
 
 /** A call that names no context or namespace means those that were the defaults when the user confirmed. */
-export function matchCall(plan: Plan, changes: Change[], call: Exclude<HelmCall, { kind: 'harmless' }>): Match {
-  if (call.kind === 'unclear') return { attempt: `run Helm in a way that cannot be checked (${call.problem})` };
+export function matchCall(
+  plan: Plan,
+  changes: Change[],
+  call: Exclude<HelmCall, { kind: 'harmless' }>,
+): Match {
+  if (call.kind === 'unclear')
+    return { attempt: `run Helm in a way that cannot be checked (${call.problem})` };
   const context = call.context || plan.context;
   const namespace = call.namespace || new Map(Object.entries(plan.defaultNamespaces)).get(context);
   const namesakes = changes.filter(({ subject }) => subject.target.name === call.name);
@@ -30,7 +35,9 @@ export function matchCall(plan: Plan, changes: Change[], call: Exclude<HelmCall,
       target.server === (call.server || target.server),
   );
   if (change) return { change, call };
-  const verb = { upgrade: 'install or upgrade', rollback: 'roll back', uninstall: 'uninstall' }[call.verb];
+  const verb = { upgrade: 'install or upgrade', rollback: 'roll back', uninstall: 'uninstall' }[
+    call.verb
+  ];
   const name = namespace ? `${namespace}/${call.name}` : call.name;
   const attempt = `${verb} ${name} in ${call.server || context}`;
   return { attempt, namesake: namesakes.length === 1 ? namesakes[0] : undefined };
@@ -40,11 +47,16 @@ export function matchCall(plan: Plan, changes: Change[], call: Exclude<HelmCall,
  * Holds an upgrade to the chart version that the user previewed. A string says why it cannot be:
  * helmfile has already fetched another, as it does for a chart from a registry.
  */
-export function withPreviewedVersion(call: ChangingCall, { previewedVersion }: Subject, cwd: string): ChangingCall | string {
+export function withPreviewedVersion(
+  call: ChangingCall,
+  { previewedVersion }: Subject,
+  cwd: string,
+): ChangingCall | string {
   if (previewedVersion === undefined || call.chart === undefined) return call;
   const chartFile = resolve(cwd, call.chart, 'Chart.yaml');
   // Of several `--version` flags, Helm takes the last.
-  if (!existsSync(chartFile)) return { ...call, rest: [...call.rest, `--version=${previewedVersion}`] };
+  if (!existsSync(chartFile))
+    return { ...call, rest: [...call.rest, `--version=${previewedVersion}`] };
   const fetched = textAt(parse(readFileSync(chartFile, 'utf8'), { schema: 'failsafe' }), 'version');
   if (fetched === previewedVersion || satisfiesConstraint(previewedVersion, fetched)) return call;
   return `The preview showed version ${previewedVersion} of its chart, but helmfile now has ${fetched}. Preview it again.`;

@@ -98,13 +98,18 @@ export class StepRun {
     const { context, step, runs } = this;
     const { gate } = context.surroundings;
     // The gate would refuse a stranger, but only after its hooks. For one uninstall, that is not
-    // worth loading the state twice.
-    if (!gate || this.isSync || runs.length > 1 || command.args.includes(sequentialFlag)) {
+    // worth loading the state twice, unless there are secrets to learn that a hook could print.
+    const decrypts = context.plan.deployment.requires.some(
+      ({ kind, name }) => kind === 'plugin' && name === 'secrets',
+    );
+    const isOneUninstall =
+      !this.isSync && runs.length === 1 && !command.args.includes(sequentialFlag);
+    if (!gate || decrypts || !isOneUninstall) {
       const listing = await checkListing(
         context.order.prepared,
         action,
         concurrency,
-        context.stopped,
+        { signal: context.stopped, secrets: context.secrets },
         held,
       );
       if (listing.output)

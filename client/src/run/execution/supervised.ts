@@ -4,7 +4,14 @@ import type { Readable } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import { execa } from 'execa';
 import type { Command } from '../../programs/command';
-import { groupLeader, hasSignals, killGroup, membersOf, signal, type GroupMember } from '../../programs/process-group';
+import {
+  groupLeader,
+  hasSignals,
+  killGroup,
+  membersOf,
+  signal,
+  type GroupMember,
+} from '../../programs/process-group';
 import { faultIn, startFailure } from '../../programs/read-only';
 import type { Stream } from '../output/helmfile-output';
 
@@ -50,13 +57,17 @@ export class Supervised {
     const options = { ...groupLeader, cwd, env, buffer: false, reject: false, cleanup: false };
     const subprocess = execa(file, args, options);
     this.group = subprocess.pid;
-    if (this.group === undefined) return { problem: startFailure(command, (await subprocess).code), survivors: [] };
+    if (this.group === undefined)
+      return { problem: startFailure(command, (await subprocess).code), survivors: [] };
     const streams = ['stdout', 'stderr'] as const;
     const relayed = Promise.all(streams.map((stream) => this.relay(stream, subprocess[stream])));
     await once(subprocess, 'exit');
     const survivors = await outlast(this.group);
     // A survivor, or a daemon that has left the group, may hold the pipes open for good.
-    await Promise.race([relayed, delay(survivors.length > 0 ? grace : 10 * grace, undefined, { ref: false })]);
+    await Promise.race([
+      relayed,
+      delay(survivors.length > 0 ? grace : 10 * grace, undefined, { ref: false }),
+    ]);
     for (const stream of streams) subprocess[stream]?.destroy();
 
     const exit: Exit = { survivors: survivors.map(({ name, pid }) => `${name} (${pid})`) };
@@ -67,7 +78,8 @@ export class Supervised {
 
   private async relay(stream: Stream, source: Readable | null): Promise<void> {
     try {
-      for await (const text of source?.setEncoding('utf8') ?? []) this.onOutput(stream, String(text));
+      for await (const text of source?.setEncoding('utf8') ?? [])
+        this.onOutput(stream, String(text));
     } catch {
       // The stream was destroyed, because its step is over.
     }

@@ -18,7 +18,8 @@ for (const stream of [process.stdout, process.stderr]) stream.on('error', () => 
 void main().then((code) => (process.exitCode = code));
 
 async function main(): Promise<number> {
-  const { [gateVariables.channel]: address = '', [gateVariables.caller]: caller = '' } = process.env;
+  const { [gateVariables.channel]: address = '', [gateVariables.caller]: caller = '' } =
+    process.env;
   const run = await Channel.to<GateAnswer, FromGate>(address).catch(() => undefined);
   const args = process.argv.slice(2);
   run?.send({ type: 'call', caller, args, cwd: process.cwd(), pid: process.pid });
@@ -57,7 +58,11 @@ function runHelm({ type, file, args, variables }: Exclude<GateAnswer, { type: 'r
       resolve({ ...result, problem: `The program "${file}" could not be started (${code}).` }),
     );
     helm.once('close', (code, signal) =>
-      resolve(code === null ? { ...result, problem: `Helm was ended by ${signal}.` } : { ...result, code }),
+      resolve(
+        code === null
+          ? { ...result, problem: `Helm was ended by ${signal}.` }
+          : { ...result, code },
+      ),
     );
   });
 }

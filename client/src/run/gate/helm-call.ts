@@ -54,7 +54,8 @@ export function readHelmCall(args: string[]): HelmCall {
 
   const pending = [...args];
   for (let item = pending.shift(); item !== undefined; item = pending.shift()) {
-    const [, long, joinedToLong, short, joinedToShort] = /^(--[^=]+)(?:=(.*))?$|^(-[^-])=?(.+)?$/s.exec(item) ?? [];
+    const [, long, joinedToLong, short, joinedToShort] =
+      /^(--[^=]+)(?:=(.*))?$|^(-[^-])=?(.+)?$/s.exec(item) ?? [];
     const flag = long ?? short;
     const joined = joinedToLong ?? joinedToShort;
     if (flag === undefined) {
@@ -87,11 +88,22 @@ export function readHelmCall(args: string[]): HelmCall {
     return { kind: 'harmless', printsSecrets };
   }
   const verb = verbs.get(command);
-  if (!verb) return { kind: 'unclear', problem: problem ?? `"helm ${command}" is not known to be harmless` };
-  const namesOne = more.length === 0 && (verb === 'rollback' || (verb === 'upgrade') === (second !== undefined));
-  if (name === undefined || !namesOne) problem ??= `"helm ${command}" does not name exactly one release`;
+  if (!verb)
+    return { kind: 'unclear', problem: problem ?? `"helm ${command}" is not known to be harmless` };
+  const namesOne =
+    more.length === 0 && (verb === 'rollback' || (verb === 'upgrade') === (second !== undefined));
+  if (name === undefined || !namesOne)
+    problem ??= `"helm ${command}" does not name exactly one release`;
   if (name === undefined || problem) return { kind: 'unclear', problem: problem ?? '' };
-  return { kind: 'change', verb, name, chart: verb === 'upgrade' ? second : undefined, ...place, command, rest };
+  return {
+    kind: 'change',
+    verb,
+    name,
+    chart: verb === 'upgrade' ? second : undefined,
+    ...place,
+    command,
+    rest,
+  };
 }
 
 /**

@@ -10,7 +10,8 @@ import type { Plan } from '../../plan/model/plan';
 import { textAt } from '../../util/untyped';
 
 /** kubectl and Helm fail on this missing file before any request, and print its path. */
-export const outsidePlanPath = '/this-context-is-outside-the-plan/allow-it-in/helmfileWorkspace.guards.extraContexts';
+export const outsidePlanPath =
+  '/this-context-is-outside-the-plan/allow-it-in/helmfileWorkspace.guards.extraContexts';
 
 const outsidePlan = 'outside-the-plan';
 
@@ -29,7 +30,9 @@ export class KubeconfigOverlay {
     const kubeconfig = loadKubeconfig(settings);
     for (const { target } of plan.subjects) {
       if (accessTo(target.context, kubeconfig, settings).cluster.server === target.server) continue;
-      throw new Error(`The context ${target.context} has changed in the kubeconfig since you confirmed.`);
+      throw new Error(
+        `The context ${target.context} has changed in the kubeconfig since you confirmed.`,
+      );
     }
     const namespaces = new Map(Object.entries(plan.defaultNamespaces));
     const isAllowed = (name: string) => namespaces.has(name) || extraContexts.includes(name);
@@ -54,7 +57,12 @@ export class KubeconfigOverlay {
   /** The variables for one process. Each gets its own file, since a hook's `use-context` writes to it. */
   variablesFor(context: string): Record<string, string> {
     const file = join(this.folder, `kubeconfig-${++this.written}`);
-    const overlay = { apiVersion: 'v1', kind: 'Config', 'current-context': context, ...this.content };
+    const overlay = {
+      apiVersion: 'v1',
+      kind: 'Config',
+      'current-context': context,
+      ...this.content,
+    };
     writeFileSync(file, JSON.stringify(overlay), { mode: 0o600 });
     return { KUBECONFIG: [file, ...this.userFiles].join(delimiter), HELM_KUBECONTEXT: context };
   }
@@ -63,7 +71,8 @@ export class KubeconfigOverlay {
 /** A copy of a cluster's entry, unless it may hold a credential. The gate still checks its server. */
 function pinned({ fields, folder }: KubeconfigEntry): object | undefined {
   const hasPassword = ['server', 'proxy-url'].some((key) => textAt(fields, key).includes('@'));
-  if (hasPassword || JSON.stringify(fields.extensions ?? '').includes('authentication')) return undefined;
+  if (hasPassword || JSON.stringify(fields.extensions ?? '').includes('authentication'))
+    return undefined;
   const authority = textAt(fields, 'certificate-authority');
   return { ...fields, 'certificate-authority': authority ? resolve(folder, authority) : undefined };
 }

@@ -41,7 +41,12 @@ export function installGate(bundle: string, folder: string, channel: string): In
 }
 
 /** `helm` is the user's real Helm. `--helm-binary` beats every state's `helmBinary`. */
-export function throughGate(command: Command, gate: InstalledGate, helm: string, caller: string): Command {
+export function throughGate(
+  command: Command,
+  gate: InstalledGate,
+  helm: string,
+  caller: string,
+): Command {
   const args = command.args.filter((argument) => !argument.startsWith('--helm-binary='));
   return {
     ...command,

@@ -76,6 +76,7 @@ export class HelmfileOutput {
     const starts = line.startsWith('Error: ');
     this.isInHelmError = starts || (this.isInHelmError && /^\s+\S/.test(line));
     if (starts) this.helmError = line.slice('Error: '.length);
-    else if (this.isInHelmError) this.helmError = `${this.helmError}\n${line}`.slice(0, longestReport);
+    else if (this.isInHelmError)
+      this.helmError = `${this.helmError}\n${line}`.slice(0, longestReport);
   }
 }
