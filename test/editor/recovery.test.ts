@@ -4,7 +4,6 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { createStage, release, type Stage } from '../cluster/runs/stage';
 import { startCluster, type Cluster } from '../rig/cluster';
 import { startEditor, type Editor } from '../rig/editor';
-import { waitFor } from '../rig/processes';
 import { uiOf } from './views/ui';
 
 let cluster: Cluster;

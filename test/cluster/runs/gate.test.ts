@@ -204,6 +204,24 @@ describe.each(helmVersions)('under Helm %i', (version) => {
     expect((await stage.helm('get', 'values', 'made')).stdout).toMatch(/made-\d+/);
   });
 
+  // helmfile before 1.1.8 takes the first base's `kubeContext`, and we take the last.
+  test('a context that our model has wrong is refused', async () => {
+    const stage = await plane.stage(version, {
+      'helmfile.yaml': { releases: [release('web', {}, { kubeContext: 'prod' })] },
+    });
+    addContext(stage, 'dev', 'default');
+    addContext(stage, 'prod', 'default');
+    const real = stage.deployment();
+    stage.host.load = async () => ({
+      ...real,
+      releases: real.releases.map((one) => ({ ...one, kubeContext: 'dev' })),
+    });
+    expect(outcomes(await stage.sync()).web).toMatch(
+      /^failed: helmfile tried to install or upgrade \S+ in prod/,
+    );
+    expect(await stage.statuses()).toEqual({});
+  });
+
   test('what was not installed is not counted as destroyed', async () => {
     const stage = await plane.stage(version, {
       'helmfile.yaml': { releases: [release('absent'), release('web')] },
@@ -214,23 +232,6 @@ describe.each(helmVersions)('under Helm %i', (version) => {
       text: 'web destroyed; absent was not installed',
     });
   });
-});
-
-test('a context that our model has wrong is refused', async () => {
-  const stage = await plane.stage(4, {
-    'helmfile.yaml': { releases: [release('web', {}, { kubeContext: 'prod' })] },
-  });
-  addContext(stage, 'dev', 'default');
-  addContext(stage, 'prod', 'default');
-  const real = stage.deployment();
-  stage.host.load = async () => ({
-    ...real,
-    releases: real.releases.map((one) => ({ ...one, kubeContext: 'dev' })),
-  });
-  expect(outcomes(await stage.sync()).web).toMatch(
-    /^failed: helmfile tried to install or upgrade \S+ in prod/,
-  );
-  expect(await stage.statuses()).toEqual({});
 });
 
 test("the state's helmBinary is the real Helm, and gets odd arguments and the user's variables unread", async () => {
