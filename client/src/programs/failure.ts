@@ -53,7 +53,10 @@ export function parseFailure(stderr: string): HelmfileFailure | undefined {
   };
 }
 
-/** Helm's error in what it wrote to stderr, without the warnings before it and the hint after it. */
+/**
+ * Helm's error in what it wrote to stderr, without the warnings before it and the hint after it.
+ * Helm 3 puts a count above even a single error, which would be all that a row has room for.
+ */
 export function helmErrorIn(stderr: string): string {
   const start = stderr.search(/^ *Error: /m);
   if (start < 0) return '';
@@ -61,7 +64,8 @@ export function helmErrorIn(stderr: string): string {
     .slice(start)
     .trim()
     .slice('Error: '.length)
-    .replace(/\n+\s*Use --debug flag[^]*/, '');
+    .replace(/\n+\s*Use --debug flag[^]*/, '')
+    .replace(/\b1 error occurred:\s+\* /, '');
 }
 
 /** The error of Helm or of a hook where there is one, and else what helmfile itself said. */

@@ -5,6 +5,7 @@ import { hazardsOf } from '../../../client/src/plan/guards/hazards';
 import { prepare } from '../../../client/src/plan/prepare';
 import { shellLine } from '../../../client/src/plan/shell-line';
 import type { HelmfileAction } from '../../../client/src/plan/step-commands';
+import { KnownSecrets } from '../../../client/src/programs/known-secrets';
 import { deploy } from '../../../client/src/run/deploy';
 import { checkListing } from '../../../client/src/run/execution/listing';
 import { useCluster } from './fixture';
@@ -227,7 +228,9 @@ test('the targets of more state files than helmfile can list at once are still c
   const stage = await plane.stage(4, Object.fromEntries(files));
   const prepared = await prepare(stage.host, stage.intent('sync'));
   const action = prepared.plan.steps[0]!.action as HelmfileAction;
-  const check = () => checkListing(prepared, action, 1, new AbortController().signal);
+  const secrets = new KnownSecrets({ env: stage.env, args: [] }, prepared.plan.deployment);
+  const check = () =>
+    checkListing(prepared, action, 1, { signal: new AbortController().signal, secrets });
   expect((await check()).objection).toBeUndefined();
   stage.write({ 'helmfile.d/new.yaml': { releases: [release('surprise')] } });
   expect((await check()).objection).toMatch(/would act on \S+\/surprise\.$/);

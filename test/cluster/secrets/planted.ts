@@ -59,7 +59,7 @@ export function filesFor(secrets: Secrets, trouble: object = {}) {
     secrets: ['own.secrets.yaml'],
     hooks: [
       {
-        events: ['prepare'],
+        events: ['prepare', 'preuninstall'],
         showlogs: true,
         command: 'echo',
         args: ['hook got', '{{`{{ .Values.one }}`}}'],
