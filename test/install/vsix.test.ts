@@ -6,7 +6,8 @@ import { packagedExtension } from '../rig/build';
 
 test('the .vsix is small, and holds what runs with its licences', async () => {
   const vsix = await packagedExtension();
-  expect(statSync(vsix).size).toBeLessThan(1_500_000);
+  // The keeper takes 300 kB of this, since it carries its own copy of the cluster layer.
+  expect(statSync(vsix).size).toBeLessThan(1_800_000);
 
   const files = unzipSync(readFileSync(vsix));
   const names = Object.keys(files).map((name) => name.replace('extension/', ''));
@@ -14,6 +15,8 @@ test('the .vsix is small, and holds what runs with its licences', async () => {
     expect.arrayContaining([
       'dist/extension.js',
       'dist/helmfile-ls.js',
+      'dist/keeper.js',
+      'dist/gate.js',
       'LICENSE.txt',
       manifest.icon,
     ]),
