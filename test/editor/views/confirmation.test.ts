@@ -1,12 +1,13 @@
-// The confirmation, the keys of tasks and a field conflict, as the user meets them.
+// The confirmation, the keys of tasks, a sync's concurrency and a field conflict, as the user meets them.
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { createStage, release } from '../../cluster/runs/stage';
 import { startCluster } from '../../rig/cluster';
 import { startEditor } from '../../rig/editor';
+import { waitFor } from '../../rig/processes';
 import { uiOf } from './ui';
 
 let cluster, stage, editor;
-const { press, toast } = uiOf(() => editor);
+const { input, press, toast } = uiOf(() => editor);
 const hook = (name, ...events) => ({ name, events, command: 'true' });
 const task = (label, keys) => ({ label, type: 'helmfile', command: 'sync', ...keys });
 
@@ -69,7 +70,17 @@ test('the confirmation shows hooks and versions, and a conflict is offered its r
   await editor.dialog.getByText('chart 1.0.0 → 2.0.0').waitFor();
   expect(await editor.dialog.innerText()).toMatch(/cascade: orphan[^]*migrate \(presync\)/);
   await editor.screenshot('confirmation-hooks');
+  stage.spy.hold('api');
   await press('Sync');
+
+  await waitFor('Helm to be called', () => stage.spy.started().includes('api'));
+  await editor.palette('Helmfile: Change Concurrency');
+  await editor.page.locator('.quick-input-widget', { hasText: 'Helm processes at once' }).waitFor();
+  await input().fill('8');
+  await input().press('Enter');
+  await toast('started with a concurrency of 4').waitFor();
+  await editor.screenshot('concurrency-ceiling');
+  stage.spy.letGo('api');
 
   const failure = toast('managed by kubectl-set');
   await failure.waitFor({ timeout: 180_000 });
