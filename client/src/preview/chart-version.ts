@@ -11,11 +11,6 @@ const withValue =
   /^--(version|repo|username|password|ca-file|cert-file|key-file|registry-config|repository-(cache|config))(=|$)/;
 const switches = /^--(devel|plain-http|insecure-skip-tls-verify|pass-credentials)(=|$)/;
 
-/** Whether the chart is remote, and has a range or no version. To Helm, `1.2` is a range too. */
-export function isVersionOpen({ localChart, version }: Release): boolean {
-  return !localChart && !/^v?\d+\.\d+\.\d+([-+][\w.+-]+)?$/.test(version);
-}
-
 /**
  * A chart that helmfile fetched itself, as from a registry, tells its own version. For another, Helm
  * is asked as the render asked it, so its index of the repository must not have changed since.

@@ -2,6 +2,7 @@
 import type { Deployment, Release } from '../../../common/src/protocol';
 import type { Capabilities } from '../cluster/model/types';
 import { hasHook } from '../plan/model/hooks';
+import { leavesVersionOpen } from '../plan/model/versions';
 import { Addresser } from '../plan/steps/addressing';
 import { helmProgram, type Programs } from '../programs/command';
 import { failureReason } from '../programs/failure';
@@ -9,7 +10,7 @@ import { helmfileCommand } from '../programs/helmfile';
 import { KnownSecrets } from '../programs/known-secrets';
 import { isUnheard, runAndLearn, unheardWarning } from '../programs/learning-run';
 import { Limiter } from '../util/concurrency';
-import { isVersionOpen, renderedVersion } from './chart-version';
+import { renderedVersion } from './chart-version';
 
 interface RenderOptions {
   context: string;
@@ -92,7 +93,7 @@ export class ManifestRenderer {
       if (result.exitCode !== 0) throw new Error(failureReason(result));
       secrets.learnFromManifest(result.stdout);
       const notes = isUnheard(result, releases) ? [unheardWarning] : [];
-      if (!isVersionOpen(release)) return { manifest: result.stdout, notes };
+      if (!leavesVersionOpen(release)) return { manifest: result.stdout, notes };
       const helm = { file: helmProgram(programs, state), cwd: deployment.cwd, env: command.env };
       const version = await renderedVersion(release, result.calls, helm, signal);
       notes.push(
@@ -107,7 +108,8 @@ export class ManifestRenderer {
     const hasHooks = [release, state].some((owner) => hasHook(owner, 'prepare', 'cleanup'));
     const inTurn = await this.preparing.run(async () => {
       // Preparing another release would renew the index from which this one's version is told.
-      if (this.prepared.has(key) && !hasHooks) return isVersionOpen(release) && run('--skip-deps');
+      if (this.prepared.has(key) && !hasHooks)
+        return leavesVersionOpen(release) && run('--skip-deps');
       const rendered = await run();
       this.prepared.add(key);
       return rendered;
