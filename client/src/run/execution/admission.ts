@@ -57,11 +57,7 @@ async function check(context: RunContext, changes: Change[]): Promise<string | u
   const observed = await context.observe(changes.map(({ subject }) => subject.target));
   for (const { subject, goal } of changes) {
     const [before, now] = [expected.get(subject.id) ?? subject.seen, observed(subject.target)];
-    if (now.problem && !before.problem) {
-      const reason = `The cluster could not be asked. ${now.problem}`;
-      if (now.unreachable) abandoned.set(subject.target.server, reason);
-      return reason;
-    }
+    if (now.problem && !before.problem) return context.giveUpIfUnreachable(subject.target, now);
     const isHarmless = goal !== 'deployed' && hasReached(goal, before, now);
     if (!before.problem && !isSameRecord(before, now) && !isHarmless) {
       return `${nameOf(subject)} was changed by someone else since you confirmed, and is now ${describeRecord(now)}.`;

@@ -117,11 +117,7 @@ export class ChangeRun {
       const detail = `${claim}, and the cluster could not be asked. ${now.problem}`;
       // Where the user was told that the cluster cannot be read, only the exit code is left to go by.
       const isTrusted = succeeded && !!subject.seen.problem;
-      if (now.unreachable && !isTrusted)
-        context.abandoned.set(
-          subject.target.server,
-          `The cluster could not be asked. ${now.problem}`,
-        );
+      if (!isTrusted) context.giveUpIfUnreachable(subject.target, now);
       return this.end({ phase: 'unchecked', detail }, isTrusted);
     }
 

@@ -104,6 +104,13 @@ export class RunContext {
       observed(target);
   }
 
+  /** Says why a target could not be read. If its server gave no answer, nothing more starts there. */
+  giveUpIfUnreachable({ server }: Target, { problem, unreachable }: Observation): string {
+    const reason = `The cluster could not be asked. ${problem}`;
+    if (unreachable) this.abandoned.set(server, reason);
+    return reason;
+  }
+
   /** The variables that hold a process to the plan's contexts, with `context` as the current one. */
   async heldTo(context: string): Promise<Record<string, string>> {
     const { folder } = this.surroundings;

@@ -64,11 +64,7 @@ export async function concludeProcess(
   for (const run of untouched) {
     const { subject, change, before } = run;
     const now = observed(subject.target);
-    if (now.unreachable && !succeeded)
-      context.abandoned.set(
-        subject.target.server,
-        `The cluster could not be asked. ${now.problem}`,
-      );
+    if (!succeeded) context.giveUpIfUnreachable(subject.target, now);
     if (
       change.goal !== 'deployed' &&
       (now.problem ? succeeded : hasReached(change.goal, before, now))
