@@ -9,9 +9,7 @@ interface Bounds {
   /** 120 by default. helmfile never returns on some states, such as two that include each other. */
   seconds?: number;
   signal?: AbortSignal;
-  /** Values to mask beside those that the command itself holds. */
-  secrets?: readonly string[];
-  /** Hides more of them. It is applied once the program has ended. */
+  /** Hides secrets beside those that the command itself holds. It is applied once the program has ended. */
   mask?: Mask;
 }
 
@@ -37,7 +35,7 @@ process.once('exit', () => running.forEach((cancel) => cancel()));
  * bound its whole group is killed, which would strand a release: changes go through a `Keeper`.
  */
 export async function runReadOnly(command: Command, bounds: Bounds = {}): Promise<ProgramResult> {
-  const { seconds = 120, signal, secrets, mask } = bounds;
+  const { seconds = 120, signal, mask } = bounds;
   const { execa } = await import('execa');
   const program = basename(command.file);
   if (signal?.aborted) return unfinished(`${program} was cancelled.`);
@@ -75,7 +73,7 @@ export async function runReadOnly(command: Command, bounds: Bounds = {}): Promis
   if (result.exitCode === undefined || result.code === 'ENOENT') {
     return { ...unfinished(startFailure(command, result.code)), missing: result.code === 'ENOENT' };
   }
-  const stderr = createMask(command, secrets)(mask?.(result.stderr) ?? result.stderr);
+  const stderr = createMask(command)(mask?.(result.stderr) ?? result.stderr);
   return { exitCode: result.exitCode, stdout: result.stdout, stderr, missing: false };
 }
 
