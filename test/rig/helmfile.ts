@@ -3,7 +3,7 @@ import { symlinkSync } from 'node:fs';
 import { delimiter, extname, join } from 'node:path';
 import { builtServer } from './build';
 import { tempFolder } from './files';
-import { tool } from './tools';
+import { newestHelm, tool } from './tools';
 
 export type Env = Record<string, string>;
 
@@ -26,7 +26,7 @@ export async function helmfile(args: string[], options: RunOptions = {}): Promis
   return run('helmfile', args, await sharedEnv(), options);
 }
 
-/** Runs the Helm that `env` has on its PATH: Helm 4 unless it says otherwise. */
+/** Runs the Helm that `env` has on its PATH: the newest that helmfile can use, unless it says otherwise. */
 export async function helm(args: string[], options: RunOptions = {}): Promise<RunResult> {
   return run('helm', args, await sharedEnv(), options);
 }
@@ -44,7 +44,7 @@ export async function isolatedEnv(options: { helm?: 3 | 4; kubeconfig?: string }
   const bin = tempFolder();
   const programs = {
     helmfile: await tool('helmfile'),
-    helm: await tool(options.helm === 3 ? 'helm3' : 'helm4'),
+    helm: await tool(`helm${options.helm ?? newestHelm}`),
     kubectl: await tool('kubectl'),
     kustomize: await tool('kustomize'),
   };

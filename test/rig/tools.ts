@@ -1,6 +1,7 @@
-import { execa } from 'execa';
+import { execa, execaSync } from 'execa';
 import { accessSync, constants, existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
+import { helmfileHas, versionIn } from '../../common/src/capabilities';
 import { root } from './files';
 
 interface Pin {
@@ -34,6 +35,23 @@ const pins = {
     accepts: [['--version'], /^4\.99\./m],
   },
 } satisfies Record<string, Pin>;
+
+/** Another helmfile to test against, in place of the pinned one. */
+const chosenHelmfile =
+  process.env.HELMFILE_TEST_HELMFILE && resolve(process.env.HELMFILE_TEST_HELMFILE);
+
+/** The version of the helmfile that the tests run. Our model must be given the same. */
+export const helmfileVersion = chosenHelmfile ? versionOf(chosenHelmfile) : pins.helmfile.from[1];
+
+/** The versions of Helm that this helmfile can use. */
+export const helmVersions: (3 | 4)[] = helmfileHas(helmfileVersion, 'helm4') ? [3, 4] : [3];
+export const newestHelm = helmVersions.at(-1)!;
+
+function versionOf(program: string): string {
+  const version = versionIn(execaSync(program, ['--version']).stdout);
+  if (version) return version;
+  throw new Error(`HELMFILE_TEST_HELMFILE names ${program}, which does not say its version.`);
+}
 
 /** Programs that come from the system, by the Debian packages that hold them. */
 const systemTools = {
@@ -77,6 +95,7 @@ export function onPath(...programs: string[]): string[] {
 const searches = new Map<ToolName, Promise<Found>>();
 
 function find(name: ToolName): Promise<Found> {
+  if (name === 'helmfile' && chosenHelmfile) return Promise.resolve({ path: chosenHelmfile });
   const search =
     searches.get(name) ??
     (name === 'chromium' || name === 'bwrap' ? findSystemTool(name) : findPinned(name, pins[name]));

@@ -1,5 +1,6 @@
 // Finds out which helmfile the user has, since the server's rules depend on its version.
 import { workspace } from 'vscode';
+import { versionIn } from '../../../common/src/capabilities';
 import { runEnvironment } from '../programs/command';
 import { runReadOnly } from '../programs/read-only';
 import { Emitter } from '../util/events';
@@ -36,10 +37,4 @@ export class HelmfileVersion {
     this.missing = missing;
     this.changed.fire();
   }
-}
-
-/** The version in what helmfile or Helm printed. A build from source says 0.0.0, which tells nothing. */
-export function versionIn(output: string | undefined): string | undefined {
-  const version = /\d+\.\d+\.\d+/.exec(output ?? '')?.[0];
-  return version === '0.0.0' ? undefined : version;
 }

@@ -19,13 +19,13 @@ import type { Cluster } from '../../rig/cluster';
 import { tempFolder, writeFiles } from '../../rig/files';
 import { helm, helmfile, isolatedEnv } from '../../rig/helmfile';
 import { waitFor } from '../../rig/processes';
-import { tool } from '../../rig/tools';
+import { helmfileVersion, helmVersions, newestHelm, tool } from '../../rig/tools';
 import { runBundles } from './bundles';
 import { chart } from './chart';
 
 export type Stage = Awaited<ReturnType<typeof createStage>>;
 
-export const helmVersions = [3, 4] as const;
+export { helmVersions, newestHelm };
 
 /** One line of `releases`, in the stage's namespace. */
 export function release(name: string, values: object = {}, fields: object = {}) {

@@ -1,7 +1,7 @@
 // What Check Setup makes of what it found. Nothing here runs anything.
+import { versionIn } from '../../../../common/src/capabilities';
 import { counted } from '../../../../common/src/wording';
 import type { ClusterCheck } from '../../cluster/model/types';
-import { versionIn } from '../../session/helmfile-version';
 
 export interface SetupFinding {
   level: 'ok' | 'warning' | 'problem' | 'unchecked';
