@@ -171,6 +171,8 @@ export interface Deployment {
   cwd: string;
   environment: string;
   options: EntryOptions;
+  /** The helmfile that it was loaded for. Without one, the newest that we know was assumed. */
+  helmfileVersion?: string;
   /** In helmfile's order for a sync. */
   states: StateFile[];
   /** In file order within `states`, disabled ones included. */

@@ -43,6 +43,7 @@ export function describeLoad(
     cwd: nativePath(entry.cwd),
     environment: load.environment,
     options: { ...entry.options, stateValuesFiles },
+    helmfileVersion: load.options.helmfileVersion,
     states: visits.map(describeState),
     releases: visits.flatMap((visit) =>
       visit.state.releases.map((release) => describeRelease(release, visit, load, snapshot)),
