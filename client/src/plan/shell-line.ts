@@ -1,4 +1,6 @@
 // Writes a plan as shell commands, for Copy Command and for the output of a run.
+import { delimiter } from 'node:path';
+import { kubeconfigFiles } from '../cluster/config/files';
 import { ignoredVariables, type Command } from '../programs/command';
 import { givenValuesVariable } from '../programs/helmfile';
 import { createMask } from '../programs/mask';
@@ -73,11 +75,14 @@ const dialects = {
 };
 
 function ownVariables({ env }: Command, shell: Shell): Variable[] {
+  // A terminal finds its own kubeconfig without being told.
+  const present: Shell['env'] = {
+    ...shell.env,
+    KUBECONFIG: kubeconfigFiles(shell.env).join(delimiter),
+  };
   return Object.entries(env).filter(
     ([name, value]) =>
-      shell.env[name] !== value &&
-      /^\w+$/.test(name) &&
-      name !== 'HELMFILE_UPGRADE_NOTICE_DISABLED',
+      present[name] !== value && /^\w+$/.test(name) && name !== 'HELMFILE_UPGRADE_NOTICE_DISABLED',
   );
 }
 

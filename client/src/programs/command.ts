@@ -1,7 +1,8 @@
 // Which helmfile and Helm to start, and the variables that they get.
-import { dirname, resolve } from 'node:path';
+import { delimiter, dirname, resolve } from 'node:path';
 import type { StateFile } from '../../../common/src/protocol';
 import { isRetargeting, withoutRetargeting } from '../../../common/src/variables';
+import { kubeconfigFiles } from '../cluster/config/files';
 
 export interface Programs {
   /** A name to find on the PATH, or an absolute path. */
@@ -39,6 +40,8 @@ export function runEnvironment({ env }: Programs, context = ''): Record<string, 
   );
   return {
     ...Object.fromEntries(kept),
+    // Left to itself, a program could take another folder for the home than the cluster layer did.
+    KUBECONFIG: kubeconfigFiles(env).join(delimiter),
     ...(context && { HELM_KUBECONTEXT: context }),
     HELMFILE_UPGRADE_NOTICE_DISABLED: '1',
   };

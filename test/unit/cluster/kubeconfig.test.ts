@@ -1,7 +1,9 @@
 import { delimiter, join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { createClusters } from '../../../client/src/cluster/clusters';
+import { kubeconfigFiles } from '../../../client/src/cluster/config/files';
 import { proxyFromVariables } from '../../../client/src/cluster/config/proxy';
+import { runEnvironment } from '../../../client/src/programs/command';
 import { writeFiles } from '../../rig/files';
 
 const files = {
@@ -120,6 +122,41 @@ describe('where a release goes', () => {
     expect([changes, place()]).toEqual([1, 'prod https://second.example default']);
     clusters.configure({ cwd, env: { KUBECONFIG: 'first' } });
     expect([changes, place()]).toEqual([2, 'dev https://first.example team']);
+  });
+});
+
+describe('the home folder', () => {
+  test.each([
+    ['win32', ['bash/.kube/config', 'share/me/.kube/config', 'profile/.kube/config'], 'bash'],
+    ['win32', ['bash/other', 'share/me/.kube/config', 'profile/.kube/config'], 'share/me'],
+    ['win32', ['bash/other', 'share/me/other', 'profile/.kube/config'], 'profile'],
+    ['win32', ['bash/other', 'share/me/other', 'profile/other'], 'bash'],
+    ['win32', ['share/me/other', 'profile/other'], 'profile'],
+    ['win32', [], 'bash'],
+    ['linux', ['profile/.kube/config'], 'bash'],
+  ] as const)('on %s, with %j, is %s', (platform, present, home) => {
+    const root = writeFiles(Object.fromEntries(present.map((file) => [file, ''])));
+    const env = {
+      HOME: join(root, 'bash'),
+      HOMEDRIVE: join(root, 'share'),
+      HomePath: '/me',
+      USERPROFILE: join(root, 'profile'),
+    };
+    expect(kubeconfigFiles(env, platform)).toEqual([join(root, home, '.kube', 'config')]);
+  });
+
+  test('yields to KUBECONFIG, whose case only Windows ignores', () => {
+    const env = { HOME: writeFiles({}), KubeConfig: 'mine' };
+    expect(kubeconfigFiles(env, 'win32')).toEqual(['mine']);
+    expect(kubeconfigFiles(env, 'linux')).toEqual([join(env.HOME, '.kube', 'config')]);
+  });
+
+  test.each([{}, { KUBECONFIG: '' }])('is named to programs, given %j', (variables) => {
+    const { cwd, clusters } = open([]);
+    const env = { HOME: cwd, ...variables } as Record<string, string>;
+    expect([runEnvironment({ helmfile: 'helmfile', env }).KUBECONFIG]).toEqual(
+      clusters.kubeconfig().files,
+    );
   });
 });
 

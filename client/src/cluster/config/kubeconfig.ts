@@ -1,11 +1,11 @@
 // Merges kubeconfig files by kubectl's rules. client-node's own loader differs from them: it throws
 // on a missing file or a repeated name, and lets the last file's current context win.
 import { readFileSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { delimiter, dirname, join, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { parseDocument } from 'yaml';
 import { listAt, mapAt, messageOf, textAt } from '../../util/untyped';
 import type { ClusterSettings } from '../model/types';
+import { kubeconfigFiles } from './files';
 
 export interface Kubeconfig {
   files: string[];
@@ -22,9 +22,9 @@ export interface KubeconfigEntry {
   folder: string;
 }
 
-export function loadKubeconfig(settings: ClusterSettings): Kubeconfig {
+export function loadKubeconfig({ env, cwd }: ClusterSettings): Kubeconfig {
   const merged: Kubeconfig = {
-    files: kubeconfigFiles(settings),
+    files: [...new Set(kubeconfigFiles(env).map((file) => resolve(cwd, file)))],
     currentContext: '',
     contexts: new Map(),
     clusters: new Map(),
@@ -38,12 +38,6 @@ export function loadKubeconfig(settings: ClusterSettings): Kubeconfig {
     }
   }
   return merged;
-}
-
-function kubeconfigFiles({ env, cwd }: ClusterSettings): string[] {
-  if (!env.KUBECONFIG) return [join(env.HOME || env.USERPROFILE || homedir(), '.kube', 'config')];
-  const listed = env.KUBECONFIG.split(delimiter).filter(Boolean);
-  return [...new Set(listed.map((file) => resolve(cwd, file)))];
 }
 
 function readContent(file: string): unknown {
