@@ -1,5 +1,5 @@
 import { delimiter, join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { createClusters } from '../../../client/src/cluster/clusters';
 import { kubeconfigFiles } from '../../../client/src/cluster/config/files';
 import { proxyFromVariables } from '../../../client/src/cluster/config/proxy';
@@ -122,6 +122,24 @@ describe('where a release goes', () => {
     expect([changes, place()]).toEqual([1, 'prod https://second.example default']);
     clusters.configure({ cwd, env: { KUBECONFIG: 'first' } });
     expect([changes, place()]).toEqual([2, 'dev https://first.example team']);
+  });
+
+  test.each([0, 60, 190])('a file of which %i characters are written is read again', (length) => {
+    const { cwd, clusters, place } = open(['first']);
+    const before = place('dev');
+    writeFiles({ first: files.first.slice(0, length) }, cwd);
+    // The writer goes on while the reader waits.
+    const wait = vi.spyOn(Atomics, 'wait').mockImplementationOnce(() => {
+      writeFiles({ first: files.first }, cwd);
+      return 'timed-out';
+    });
+    onTestFinished(() => wait.mockRestore());
+    clusters.reload();
+    expect(place('dev')).toBe(before);
+
+    writeFiles({ first: files.first.slice(0, length) }, cwd);
+    clusters.reload();
+    expect(place('dev')).not.toBe(before);
   });
 });
 

@@ -9,6 +9,9 @@ import { ClusterError, hasCode } from '../model/errors';
 import type { ClusterRef, ClusterSettings, KubeconfigSummary, Timings } from '../model/types';
 import { ApiConnection } from '../transport/connection';
 
+const mostLooks = 12;
+const millisecondsBetweenLooks = 25;
+
 /** The kubeconfig is read on first use, and its files are followed from then on. */
 export class ConnectionPool {
   readonly kubeconfigChanged = new Emitter<void>();
@@ -31,7 +34,13 @@ export class ConnectionPool {
 
   readonly reload = (): void => {
     if (!this.loaded) return;
-    const next = loadKubeconfig(this.settings);
+    let next = loadKubeconfig(this.settings);
+    // kubectl empties the file before it writes it, even for `use-context`. A run must not fail for
+    // having looked just then, so a loss is believed only if it lasts.
+    for (let looks = 0; looks < mostLooks && lacksPartOf(next, this.loaded); looks++) {
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, millisecondsBetweenLooks);
+      next = loadKubeconfig(this.settings);
+    }
     if (!isDeepStrictEqual(next, this.loaded)) this.replace(next);
   };
 
@@ -118,4 +127,11 @@ export class ConnectionPool {
       watchFile(file, { interval: 500, persistent: false }, this.reload);
     }
   }
+}
+
+function lacksPartOf(now: Kubeconfig, before: Kubeconfig): boolean {
+  if (now.problem && !before.problem) return true;
+  return (['contexts', 'clusters', 'users'] as const).some((kind) =>
+    [...before[kind].keys()].some((name) => !now[kind].has(name)),
+  );
 }
