@@ -30,7 +30,7 @@ afterAll(async () => {
   await cluster?.stop();
 });
 
-const { pane, press, inline, toast } = uiOf(() => editor);
+const { pane, press, inline, toast, expand } = uiOf(() => editor);
 const row = (name: RegExp, where = 'Releases') =>
   pane(where).getByRole('treeitem', { name }).first();
 
@@ -40,9 +40,7 @@ test('one live list shows in both views, and outlasts its declaration and a relo
   await toast('store destroyed, with 2 left behind')
     .getByRole('button', { name: 'Show Leftovers' })
     .click();
-  await row(/^store\b.*2 left behind/)
-    .locator('.monaco-tl-twistie')
-    .click();
+  await expand(row(/^store\b.*2 left behind/));
   const views = ['Releases', 'Runs'];
   for (const view of views) await row(/^ConfigMap store, finalizer/, view).waitFor();
   await row(/^Destroy store.*with 2 left behind/, 'Runs').waitFor();

@@ -63,7 +63,7 @@ afterAll(async () => {
   await cluster?.stop();
 });
 
-const { pane, press, choose, line, inline, toast } = uiOf(() => editor);
+const { pane, press, choose, line, inline, toast, expand } = uiOf(() => editor);
 const row = (name: RegExp, where = 'Releases') =>
   pane(where).getByRole('treeitem', { name }).first();
 const act = (name: RegExp, action: string, where?: string) => inline(row(name, where), action);
@@ -93,9 +93,7 @@ test('a destroy lists what it left behind, which can be removed from there', asy
   await editor.screenshot('destroy-confirmation');
   await press('Destroy');
   await toast('store destroyed, with 2 left behind').waitFor();
-  await row(/^store\b.*not installed/)
-    .locator('.monaco-tl-twistie')
-    .click();
+  await expand(row(/^store\b.*not installed/));
   await row(/^ConfigMap store, finalizer example.test\/backup/).waitFor();
   await editor.screenshot('leftovers');
 

@@ -45,6 +45,14 @@ export function uiOf(current: () => Editor) {
         await current().screenshot(`${name}-${theme}`);
       }
     },
+    /** A click is lost if the row is drawn anew under it, or moves as another view opens. */
+    expand: (target) =>
+      waitFor('the row to open', async () => {
+        await target.waitFor();
+        await stillRows();
+        if ((await target.getAttribute('aria-expanded')) === 'true') return true;
+        await target.locator('.monaco-tl-twistie').click();
+      }),
     /** The button shows only under the mouse, and rows may move after the hover. */
     inline: (target, title) =>
       waitFor(`the button ${title}`, async () => {
