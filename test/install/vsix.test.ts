@@ -16,7 +16,6 @@ test('the .vsix is small, and holds what runs with its licences', async () => {
       'dist/extension.js',
       'dist/helmfile-ls.js',
       'dist/keeper.js',
-      'dist/gate.js',
       'LICENSE.txt',
       manifest.icon,
     ]),

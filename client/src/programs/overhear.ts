@@ -1,19 +1,10 @@
 // Listens to the calls of Helm that helmfile makes, and changes none. Only those calls show
 // what a reference or a secrets file gave, and which chart helmfile fetched.
-import {
-  accessSync,
-  closeSync,
-  constants,
-  mkdirSync,
-  mkdtempSync,
-  openSync,
-  readSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { accessSync, constants, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Command } from './command';
+import { NamedPipe } from './named-pipe';
 import { runReadOnly } from './read-only';
 
 /** A call of `helm template` or `helm lint`. It holds secrets. */
@@ -87,29 +78,20 @@ export async function listen(env: Command['env']): Promise<Listener | undefined>
   const folder = mkdtempSync(join(tmpdir(), 'helmfile-workspace-'));
   const remove = () => rmSync(folder, { recursive: true, force: true });
   const launcher = join(folder, 'helm');
-  let pipe: number;
+  let pipe: NamedPipe;
   try {
     writeFileSync(launcher, script, { mode: 0o700 });
     mkdirSync(join(folder, 'bin'));
     writeFileSync(join(folder, 'bin', 'helm'), script, { mode: 0o700 });
     accessSync(launcher, constants.X_OK);
     await runReadOnly({ file: 'mkfifo', args: ['pipe'], cwd: folder, env });
-    pipe = openSync(join(folder, 'pipe'), constants.O_RDWR | constants.O_NONBLOCK);
+    pipe = new NamedPipe(join(folder, 'pipe'));
   } catch {
     remove();
     return undefined;
   }
-  const chunks: Buffer[] = [];
-  const buffer = Buffer.alloc(64 * 1024);
-  const drain = () => {
-    try {
-      for (let size; (size = readSync(pipe, buffer)) > 0;)
-        chunks.push(Buffer.from(buffer.subarray(0, size)));
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') throw error;
-    }
-  };
-  const timer = setInterval(drain, pollMilliseconds);
+  let unfinished = Buffer.alloc(0);
+  const timer = setInterval(() => pipe.drain(), pollMilliseconds);
   return {
     attach: (command, helm) => ({
       ...command,
@@ -128,15 +110,14 @@ export async function listen(env: Command['env']): Promise<Listener | undefined>
       },
     }),
     heard() {
-      drain();
-      const bytes = Buffer.concat(chunks.splice(0));
+      const bytes = Buffer.concat([unfinished, pipe.take()]);
       const whole = bytes.lastIndexOf(0) + 1;
-      chunks.push(bytes.subarray(whole));
+      unfinished = bytes.subarray(whole);
       return readFields(bytes.subarray(0, whole).toString().split('\0'));
     },
     dispose() {
       clearInterval(timer);
-      closeSync(pipe);
+      pipe.close();
       remove();
     },
   };

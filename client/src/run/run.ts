@@ -53,7 +53,7 @@ export class Run extends RunStatus {
     const untyped = untypedNameProblem(prepared.namesToType, prepared.typedNames);
     if (untyped) return this.conclude('not-started', untyped);
     // The keeper is started now, so that it is ready when the plan has been checked.
-    const starting = startKeeper(host.bundles.keeper, host.storageFolder).catch(messageOf);
+    const starting = startKeeper(host.keeperScript, host.storageFolder).catch(messageOf);
     // Taken before the check, so that no change of a file can fall between the two.
     const digests = digestInputs(plan.deployment);
     const isCurrent = await isStillCurrent(host, prepared);
@@ -75,7 +75,7 @@ export class Run extends RunStatus {
       clusterSettings: host.clusterSettings(),
       verifyTimeout: host.verifyTimeout(),
     };
-    keeper.channel.send({ type: 'start', order, gateScript: host.bundles.gate, guards });
+    keeper.channel.send({ type: 'start', order, hasGate: host.hasGate, guards });
     await this.follow(keeper);
   }
 

@@ -2,23 +2,17 @@ import { build } from 'esbuild';
 import { join } from 'node:path';
 import { root, tempFolder } from '../../rig/files';
 
-let built: Promise<{ keeper: string; gate: string }> | undefined;
+let built: Promise<string> | undefined;
 
-/** The keeper and the gate alone, which are far quicker to bundle than the extension. */
-export function runBundles() {
-  const outdir = tempFolder();
-  const entryPoints = {
-    keeper: join(root, 'client/src/run/keeper/keeper.entry.ts'),
-    gate: join(root, 'client/src/run/gate/gate.entry.ts'),
-  };
-  const options = {
+/** The keeper alone, which is far quicker to bundle than the extension. */
+export function keeperBundle(): Promise<string> {
+  const outfile = join(tempFolder(), 'keeper.js');
+  return (built ??= build({
+    entryPoints: [join(root, 'client/src/run/keeper/keeper.entry.ts')],
+    outfile,
     bundle: true,
     minify: true,
     platform: 'node',
     supported: { 'dynamic-import': false },
-  } as const;
-  return (built ??= build({ entryPoints, outdir, ...options }).then(() => ({
-    keeper: join(outdir, 'keeper.js'),
-    gate: join(outdir, 'gate.js'),
-  })));
+  }).then(() => outfile));
 }

@@ -257,7 +257,7 @@ test('without a gate, as on Windows, a run is checked before each step and claim
   const stage = await plane.stage(4, {
     'helmfile.yaml': { releases: [release('a'), release('b')] },
   });
-  stage.host.bundles.gate = undefined;
+  stage.host.hasGate = false;
   expect(summarize(await stage.sync())).toEqual({ tone: 'success', text: 'a and b synced' });
   stage.write({ 'helmfile.yaml': { releases: [release('a'), release('b', { fail: 'no b' })] } });
   expect(outcomes(await stage.sync())).toEqual({

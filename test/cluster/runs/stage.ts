@@ -20,7 +20,7 @@ import { tempFolder, writeFiles } from '../../rig/files';
 import { helm, helmfile, isolatedEnv } from '../../rig/helmfile';
 import { waitFor } from '../../rig/processes';
 import { helmfileVersion, helmVersions, newestHelm, tool } from '../../rig/tools';
-import { runBundles } from './bundles';
+import { keeperBundle } from './bundles';
 import { chart } from './chart';
 
 export type Stage = Awaited<ReturnType<typeof createStage>>;
@@ -86,7 +86,8 @@ export async function createStage(cluster: Cluster, version: 3 | 4, files: Files
     remains: () => leftovers.remains(),
     verifyTimeout: () => settings.verifyTimeout,
     clusterSettings: () => ({ env: runEnvironment(programs), cwd: folder }),
-    bundles: { ...(await runBundles()) },
+    keeperScript: await keeperBundle(),
+    hasGate: true,
     storageFolder: tempFolder(),
   };
   const queue = new RunQueue();

@@ -82,11 +82,9 @@ export function hostOf(session: Session): RunHost {
       session.server.request('helmfile/deployment', { entry, environment, withSecrets: true }),
     verifyTimeout,
     clusterSettings,
-    bundles: {
-      keeper: context.asAbsolutePath('dist/keeper.js'),
-      // Only a batch file could start the gate there, and cmd.exe would read Helm's arguments as commands.
-      gate: process.platform === 'win32' ? undefined : context.asAbsolutePath('dist/gate.js'),
-    },
+    keeperScript: context.asAbsolutePath('dist/keeper.js'),
+    // Only a batch file could be the gate there, and cmd.exe would read Helm's arguments as commands.
+    hasGate: process.platform !== 'win32',
     storageFolder: (context.storageUri ?? context.globalStorageUri).fsPath,
   };
 }

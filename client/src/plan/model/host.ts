@@ -49,8 +49,10 @@ export interface RunHost {
   verifyTimeout(): number;
   /** What the keeper needs to reach the same clusters. */
   clusterSettings(): ClusterSettings;
-  /** The paths of the bundled keeper.entry.ts and gate.entry.ts. There is no gate on Windows. */
-  bundles: { keeper: string; gate: string | undefined };
+  /** The path of the bundled keeper.entry.ts. */
+  keeperScript: string;
+  /** There is no gate on Windows. */
+  hasGate: boolean;
   /** A folder of the extension's own, for the files of runs. */
   storageFolder: string;
 }

@@ -11,7 +11,7 @@ import {
 } from '../../plan/model/plan';
 import { helmErrorIn } from '../../programs/failure';
 import { deferred } from '../../util/concurrency';
-import type { HelmResult } from '../gate/messages';
+import type { HelmResult } from '../gate/gate-call';
 import { takeInventory, type Inventory } from '../removal/inventory';
 import { isGoing, labelOf } from '../removal/leftover';
 import { awaitRemoval } from '../removal/verify';

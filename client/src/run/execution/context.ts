@@ -12,7 +12,7 @@ import { commandOf } from '../../plan/step-commands';
 import { runEnvironment } from '../../programs/command';
 import { KnownSecrets } from '../../programs/known-secrets';
 import { KubeconfigOverlay } from '../gate/kubeconfig-overlay';
-import type { InstalledGate } from '../gate/launcher';
+import type { InstalledGate } from '../gate/script';
 import { presentable, withoutControls } from '../output/lines';
 import { InputFiles, type InputDigests } from './input-files';
 import { hasEnded, stoppedReason, type Progress } from './progress';

@@ -8,24 +8,21 @@ import { describeCommand } from '../../plan/shell-line';
 import { helmFor } from '../../plan/step-commands';
 import type { Command } from '../../programs/command';
 import { membersOf } from '../../programs/process-group';
-import type { Channel } from '../../util/channel';
 import { deferred } from '../../util/concurrency';
+import type { GateCall, GateQuestion } from '../gate/gate-call';
 import {
   explicitArguments,
   readHelmCall,
   type ChangingCall,
   type HelmCall,
 } from '../gate/helm-call';
-import { throughGate, variablesToRestore } from '../gate/launcher';
-import type { FromGate, GateAnswer, GateQuestion, HelmResult } from '../gate/messages';
+import { throughGate } from '../gate/script';
 import { HelmfileOutput, type Stream } from '../output/helmfile-output';
 import { LineSplitter } from '../output/lines';
 import type { ChangeRun } from './change-run';
 import type { RunContext } from './context';
 import { matchCall, withPreviewedVersion } from './planned-calls';
 import { Supervised, type Exit } from './supervised';
-
-export type GateChannel = Channel<FromGate, GateAnswer>;
 
 /** Resolves when a planned call may be admitted, with its run. A string refuses the call, for that reason. */
 export type TurnOf = (change: Change) => Promise<ChangeRun | string>;
@@ -98,9 +95,8 @@ export class HelmfileProcess {
     });
   }
 
-  answer(channel: GateChannel, question: GateQuestion): void {
-    // Closing the channel refuses the call, so a fault of ours lets nothing pass.
-    this.conversations.push(this.converse(channel, question).finally(() => channel.close()));
+  answer(gate: GateCall, question: GateQuestion): void {
+    this.conversations.push(this.converse(gate, question).finally(() => gate.close()));
   }
 
   /** For a process that has nothing left to do, and no Helm at work. */
@@ -120,16 +116,15 @@ export class HelmfileProcess {
     return this.busy === 0 && (await this.otherChildren()).length === 0 && this.busy === 0;
   }
 
-  private async converse(channel: GateChannel, { args, cwd, pid }: GateQuestion): Promise<void> {
+  private async converse(gate: GateCall, { args, cwd }: GateQuestion): Promise<void> {
     const { context } = this;
-    const variables = variablesToRestore(this.command);
+    const { pid } = gate;
     const call = readHelmCall(args);
     if (call.kind === 'harmless') {
       const file = helmFor(context.order.prepared, this.subjects[0]);
-      channel.send({ type: call.printsSecrets ? 'overhear' : 'pass', file, args, variables });
-      const { stdout } = await resultFrom(channel);
-      if (call.printsSecrets) context.secrets.learnFromDecryptedFile(stdout);
-      return;
+      if (!call.printsSecrets) return gate.pass(file, args);
+      const { stdout } = await gate.run('overhear', file, args);
+      return context.secrets.learnFromDecryptedFile(stdout);
     }
 
     this.waiting.add(pid);
@@ -138,21 +133,20 @@ export class HelmfileProcess {
       await this.holdWhileHalting();
       this.waiting.delete(pid);
       context.files.noteHandover();
-      return channel.send({ type: 'refuse', reason: context.secrets.mask(admitted) });
+      return gate.refuse(context.secrets.mask(admitted));
     }
 
     const { run, call: allowed } = admitted;
     const { target, release } = run.subject;
     context.secrets.learnFromHelmCall({ args, cwd }, release);
     const file = helmFor(context.order.prepared, run.subject);
-    channel.send({ type: 'go', file, args: explicitArguments(allowed, target), variables });
-    const finished = run.finish(await resultFrom(channel));
+    const finished = run.finish(await gate.run('go', file, explicitArguments(allowed, target)));
     this.busy--;
     // A release's own closing hooks must still run, even at the price of the next one's opening hooks.
     if (!hasHook(release, 'postsync', 'postuninstall', 'cleanup')) await this.holdWhileHalting();
     this.waiting.delete(pid);
     context.files.noteHandover();
-    channel.close();
+    gate.close();
     await finished;
   }
 
@@ -223,14 +217,4 @@ export class HelmfileProcess {
         this.context.print(this.subjects, line, mask);
     });
   }
-}
-
-async function resultFrom(channel: GateChannel): Promise<HelmResult> {
-  const message = await channel.receive();
-  if (message?.type === 'result') return message.result;
-  return {
-    problem: 'Helm was killed, or could not be followed to its end.',
-    stdout: '',
-    stderr: '',
-  };
 }

@@ -12,7 +12,7 @@ import {
 } from '../../plan/step-commands';
 import type { Command } from '../../programs/command';
 import { messageOf } from '../../util/untyped';
-import { longestOutput } from '../gate/messages';
+import { longestOutput } from '../gate/gate-call';
 import { changedFileObjection, objectionTo } from './admission';
 import { ChangeRun } from './change-run';
 import type { RunContext } from './context';

@@ -10,10 +10,10 @@ import { Channel } from '../../util/channel';
 import { messageOf } from '../../util/untyped';
 import { RunContext } from '../execution/context';
 import { Execution } from '../execution/execution';
-import { callers, type GateChannel } from '../execution/helmfile-process';
+import { callers } from '../execution/helmfile-process';
 import { summarize } from '../execution/summary';
-import { installGate } from '../gate/launcher';
-import type { FromGate } from '../gate/messages';
+import type { GateCall, GateQuestion } from '../gate/gate-call';
+import { installGate } from '../gate/listener';
 import {
   channelOf,
   messageFormat,
@@ -58,16 +58,11 @@ createServer((socket) => void serve(new Channel(socket))).listen(channelOf(place
 // The window that started it may have closed before it could hand over a run.
 setTimeout(() => run ?? process.exit(), lingerMilliseconds);
 
-async function serve(channel: Channel<ToKeeper | FromGate, never>): Promise<void> {
-  const first = await channel.receive();
-  if (first?.type === 'call') {
-    const caller = callers.get(first.caller);
-    return caller ? caller.answer(channel as GateChannel, first) : channel.close();
-  }
-  const window = channel as WindowChannel;
+async function serve(window: WindowChannel): Promise<void> {
+  const first = await window.receive();
   if (first?.type === 'start' && !run) tryToStart(window, first);
   else if (!run) process.exit();
-  else if (first?.type !== 'attach' || first.format !== messageFormat) return channel.close();
+  else if (first?.type !== 'attach' || first.format !== messageFormat) return window.close();
   if (run)
     window.send({
       type: 'attached',
@@ -105,10 +100,9 @@ function tryToStart(window: WindowChannel, message: Start): void {
   }
 }
 
-function start({ order, gateScript, guards: first }: Start): void {
+function start({ order, hasGate, guards: first }: Start): void {
   guards = first;
-  const gate =
-    gateScript === undefined ? undefined : installGate(gateScript, gateFolder, channelOf(places));
+  const gate = hasGate ? installGate({ pipes: folder, script: gateFolder }, answer) : undefined;
   const context = new RunContext(order, { folder, gate, guards: currentGuards });
   const execution = new Execution(context);
   run = { context, execution };
@@ -123,6 +117,12 @@ function start({ order, gateScript, guards: first }: Start): void {
     context.clusters.dispose();
     setTimeout(() => process.exit(), lingerMilliseconds);
   });
+}
+
+function answer(call: GateCall, question: GateQuestion): void {
+  const caller = callers.get(question.caller);
+  if (caller) caller.answer(call, question);
+  else call.close();
 }
 
 async function currentGuards(): Promise<Guards> {

@@ -18,7 +18,7 @@ export interface KeeperPlaces {
 }
 
 export type ToKeeper =
-  | { type: 'start'; order: RunOrder; gateScript: string | undefined; guards: Guards }
+  | { type: 'start'; order: RunOrder; hasGate: boolean; guards: Guards }
   | { type: 'attach'; format: number }
   | { type: 'end'; mode: StopMode }
   | { type: 'limit'; limit: number }
