@@ -4,10 +4,12 @@ import { listed } from '../../../../common/src/wording';
 import { hasHook } from '../../plan/model/hooks';
 import { describeRecord, isSameRecord } from '../../plan/model/observe';
 import { nameOf } from '../../plan/model/plan';
+import type { HelmfileFailure } from '../../programs/failure';
 import { changedFileObjection, hasReached } from './admission';
 import type { ChangeRun } from './change-run';
 import type { RunContext } from './context';
 import type { HelmfileProcess } from './helmfile-process';
+import type { Progress } from './progress';
 import type { Exit } from './supervised';
 
 export async function concludeProcess(
@@ -20,78 +22,22 @@ export async function concludeProcess(
   const succeeded = exit.code === 0;
   const failures = succeeded || wasEnded ? [] : output.failures;
   const problem = exit.problem ?? output.reasonFor(failures.at(-1));
-  const phaseOf = ({ subject }: ChangeRun) => context.status.progressOf(subject).phase;
   if (!context.surroundings.gate) await finishUngated(context, runs, succeeded, problem);
 
   for (const run of runs.filter(({ stage }) => stage === 'waiting')) {
     const refusal = process.strays.get(run.change);
     if (refusal) run.fail(refusal);
   }
+  const unblamed = failures.flatMap((failure) => blame(context, runs, process, failure) ?? []);
 
-  const unblamed: string[] = [];
-  for (const failure of failures) {
-    const reason = output.reasonFor(failure);
-    // helmfile blames a release by its name alone. Of several with one name, only one with hooks can have a hook fail.
-    const blamed = runs.filter(
-      ({ subject }) =>
-        subject.target.name === failure.release &&
-        (failure.culprit !== 'hook' || subject.release?.hooks.length),
-    );
-    const isOurAnswer =
-      failure.culprit === 'helm' &&
-      (context.status.leftPlan || blamed.some(({ change }) => process.called.has(change)));
-    if (isOurAnswer) continue;
-    context.print(
-      blamed.map(({ subject }) => subject),
-      `Error: ${reason}`,
-    );
-    if (blamed.length === 0) unblamed.push(reason);
-    for (const run of blamed) {
-      const { phase, detail } = context.status.progressOf(run.subject);
-      if (run.stage === 'waiting' && !context.stopped.aborted) run.fail(reason);
-      else if (phase === 'done') run.fail(`${reason}\nBefore that, it was ${detail}.`);
-    }
-  }
-
-  const failed = runs
-    .filter((run) => phaseOf(run) === 'failed')
-    .map(({ subject }) => nameOf(subject));
-  const refused = runs
-    .filter((run) => phaseOf(run) === 'not-started')
-    .map(({ subject }) => nameOf(subject));
+  const cause = causeAmong(context, runs);
   const untouched = runs.filter(({ stage }) => stage === 'waiting');
-  const observed = await context.observe(untouched.map(({ subject }) => subject.target));
-  for (const run of untouched) {
-    const { subject, change, before } = run;
-    const now = observed(subject.target);
-    if (!succeeded) context.giveUpIfUnreachable(subject.target, now);
-    if (
-      change.goal !== 'deployed' &&
-      (now.problem ? succeeded : hasReached(change.goal, before, now))
-    ) {
-      if (!now.problem) context.expected.set(subject.id, now);
-      run.leaveAsItIs();
-    } else {
-      const why = context.stopped.aborted
-        ? context.stopReason
-        : (changedFileObjection(context, change) ??
-          (failed.length > 0 ? `helmfile stopped after ${listed(failed, 3)} failed` : undefined) ??
-          (refused.length > 0
-            ? `helmfile stopped, since ${listed(refused, 3)} did not start`
-            : undefined) ??
-          (succeeded ? 'helmfile ended without calling Helm for it' : problem));
-      const isMoved = !now.problem && !before.problem && !isSameRecord(before, now);
-      run.leaveOut(
-        isMoved
-          ? `${why}\nIt was changed by someone else, and is now ${describeRecord(now)}.`
-          : why,
-      );
-    }
-  }
+  const ownReason = succeeded ? 'helmfile ended without calling Helm for it' : problem;
+  await finishUntouched(context, untouched, succeeded, cause ?? ownReason);
 
-  const isExplained =
-    untouched.some((run) => phaseOf(run) === 'not-started') && failed.length + refused.length === 0;
-  const isUnexplained = !succeeded && !wasEnded && runs.every((run) => phaseOf(run) === 'done');
+  const isExplained = !cause && inPhase(context, untouched, 'not-started').length > 0;
+  const isUnexplained =
+    !succeeded && !wasEnded && inPhase(context, runs, 'done').length === runs.length;
   if (!context.stopped.aborted && !isExplained) {
     for (const reason of unblamed.length === 0 && isUnexplained ? [problem] : unblamed)
       context.reportProblem(reason);
@@ -101,6 +47,80 @@ export async function concludeProcess(
       "helmfile was ended so that no further release's hooks would run. The state's cleanup hook has not run.",
     );
   }
+}
+
+/** Fails the releases that one of helmfile's reports is about. If it is about none, its reason is given. */
+function blame(
+  context: RunContext,
+  runs: ChangeRun[],
+  process: HelmfileProcess,
+  failure: HelmfileFailure,
+): string | undefined {
+  const reason = process.output.reasonFor(failure);
+  // helmfile blames a release by its name alone. Of several with one name, only one with hooks can have a hook fail.
+  const blamed = runs.filter(
+    ({ subject }) =>
+      subject.target.name === failure.release &&
+      (failure.culprit !== 'hook' || subject.release?.hooks.length),
+  );
+  const isOurAnswer =
+    failure.culprit === 'helm' &&
+    (context.status.leftPlan || blamed.some(({ change }) => process.called.has(change)));
+  if (isOurAnswer) return undefined;
+  context.print(
+    blamed.map(({ subject }) => subject),
+    `Error: ${reason}`,
+  );
+  for (const run of blamed) {
+    const { phase, detail } = context.status.progressOf(run.subject);
+    if (run.stage === 'waiting' && !context.stopped.aborted) run.fail(reason);
+    else if (phase === 'done') run.fail(`${reason}\nBefore that, it was ${detail}.`);
+  }
+  return blamed.length === 0 ? reason : undefined;
+}
+
+/** Why helmfile did not go on, where a release of the step is the cause. */
+function causeAmong(context: RunContext, runs: ChangeRun[]): string | undefined {
+  const namesIn = (phase: Progress['phase']) =>
+    listed(
+      inPhase(context, runs, phase).map(({ subject }) => nameOf(subject)),
+      3,
+    );
+  const [failed, refused] = [namesIn('failed'), namesIn('not-started')];
+  if (failed) return `helmfile stopped after ${failed} failed`;
+  return refused ? `helmfile stopped, since ${refused} did not start` : undefined;
+}
+
+/** Gives a result to the releases for which helmfile never called Helm. */
+async function finishUntouched(
+  context: RunContext,
+  runs: ChangeRun[],
+  succeeded: boolean,
+  reason: string,
+): Promise<void> {
+  const observed = await context.observe(runs.map(({ subject }) => subject.target));
+  for (const run of runs) {
+    const { subject, change, before } = run;
+    const now = observed(subject.target);
+    if (!succeeded) context.giveUpIfUnreachable(subject.target, now);
+    const isReached = now.problem ? succeeded : hasReached(change.goal, before, now);
+    if (change.goal !== 'deployed' && isReached) {
+      if (!now.problem) context.expected.set(subject.id, now);
+      run.leaveAsItIs();
+      continue;
+    }
+    const why = context.stopped.aborted
+      ? context.stopReason
+      : (changedFileObjection(context, change) ?? reason);
+    const isMoved = !now.problem && !before.problem && !isSameRecord(before, now);
+    run.leaveOut(
+      isMoved ? `${why}\nIt was changed by someone else, and is now ${describeRecord(now)}.` : why,
+    );
+  }
+}
+
+function inPhase({ status }: RunContext, runs: ChangeRun[], phase: Progress['phase']) {
+  return runs.filter(({ subject }) => status.progressOf(subject).phase === phase);
 }
 
 /**
