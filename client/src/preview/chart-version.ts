@@ -1,10 +1,9 @@
 // Tells which version of a remote chart a render used, where the files leave that open.
 import type { Release } from '../../../common/src/protocol';
 import type { Command } from '../programs/command';
-import { documentsOf } from '../programs/helm-values';
+import { chartVersionIn } from '../programs/helm-values';
 import type { HeardCall } from '../programs/overhear';
 import { runReadOnly } from '../programs/read-only';
-import { textAt } from '../util/untyped';
 
 /** The flags of `helm template` that choose a chart or let Helm fetch it, with a value and without. */
 const withValue =
@@ -22,7 +21,7 @@ export async function renderedVersion(
   signal: AbortSignal,
 ): Promise<string | undefined> {
   const call = calls?.findLast(({ args }) => args[0] === 'template' && args[1] === release.name);
-  if (call?.chartFile) return versionIn(call.chartFile);
+  if (call?.chartFile) return chartVersionIn(call.chartFile);
   // helmfile may have taken this one from its cache, of which Helm knows nothing.
   if (!call && release.chart.startsWith('oci://')) return undefined;
   const [chart = '', ...rest] = call?.args.slice(2) ?? [
@@ -35,11 +34,5 @@ export async function renderedVersion(
   });
   const args = ['show', 'chart', ...flags, '--', chart];
   const { exitCode, stdout } = await runReadOnly({ ...helm, args }, { signal });
-  return exitCode === 0 ? versionIn(stdout) : undefined;
-}
-
-function versionIn(chartFile: string): string | undefined {
-  return documentsOf(chartFile)
-    .map((document) => textAt(document, 'version'))
-    .find(Boolean);
+  return exitCode === 0 ? chartVersionIn(stdout) : undefined;
 }

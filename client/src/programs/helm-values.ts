@@ -2,7 +2,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseAllDocuments } from 'yaml';
-import { isMap, parseJson } from '../util/untyped';
+import { isMap, parseJson, textAt } from '../util/untyped';
 import type { Command } from './command';
 
 type Values = Record<string, unknown>;
@@ -99,4 +99,11 @@ function assign(values: Values, path: string, value: unknown): void {
     container[step] = child;
     container = child as Values;
   }
+}
+
+/** The version in the text of a Chart.yaml. */
+export function chartVersionIn(chartFile: string): string | undefined {
+  return documentsOf(chartFile)
+    .map((document) => textAt(document, 'version'))
+    .find(Boolean);
 }

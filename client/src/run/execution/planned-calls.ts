@@ -1,10 +1,9 @@
 // Decides whether a call of Helm is one that the plan has.
 import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { parse } from 'yaml';
 import { satisfiesConstraint } from '../../../../common/src/version-ranges';
 import type { Change, Plan, Subject } from '../../plan/model/plan';
-import { textAt } from '../../util/untyped';
+import { chartVersionIn } from '../../programs/helm-values';
 import type { ChangingCall, HelmCall } from '../gate/helm-call';
 
 type Match =
@@ -57,7 +56,7 @@ export function withPreviewedVersion(
   // Of several `--version` flags, Helm takes the last.
   if (!existsSync(chartFile))
     return { ...call, rest: [...call.rest, `--version=${previewedVersion}`] };
-  const fetched = textAt(parse(readFileSync(chartFile, 'utf8'), { schema: 'failsafe' }), 'version');
+  const fetched = chartVersionIn(readFileSync(chartFile, 'utf8')) ?? 'none';
   if (fetched === previewedVersion || satisfiesConstraint(previewedVersion, fetched)) return call;
   return `The preview showed version ${previewedVersion} of its chart, but helmfile now has ${fetched}. Preview it again.`;
 }
