@@ -66,7 +66,7 @@ async function guardedPlan(host: RunHost, intent: Intent): Promise<PreparedPlan>
     guards,
     targets,
     observe: observed,
-    helmOf: (state) => helmProgram(programs, state),
+    helmOf: (state) => helmProgram(programs, deployment.helmfileVersion, state),
     previewedVersion: (release) => host.previewedVersion(deployment, release),
   });
   const signature = JSON.stringify([

@@ -6,7 +6,7 @@ import { givenValuesVariable } from '../programs/helmfile';
 import { createMask } from '../programs/mask';
 import type { Step } from './model/plan';
 import type { PreparedPlan } from './prepare';
-import { commandOf, withoutFlag } from './step-commands';
+import { commandOf } from './step-commands';
 
 interface Shell {
   dialect: 'posix' | 'powershell';
@@ -28,7 +28,8 @@ export function shellLine(prepared: PreparedPlan, shell: Shell): string {
     .filter((command) => 'file' in command)
     .map((command) => {
       const mask = createMask(command, plan.deployment.secrets);
-      const { file, args } = withoutFlag(command, '--enable-live-output');
+      const { file } = command;
+      const args = command.args.filter((argument) => argument !== '--enable-live-output');
       const variables = ownVariables(command, shell).map(([name, value]): Variable => {
         return [name, name === givenValuesVariable ? '***' : mask(value)];
       });

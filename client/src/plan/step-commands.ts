@@ -1,4 +1,6 @@
 // The program and arguments that carry out each step of a plan.
+import { helmfileHas } from '../../../common/src/capabilities';
+import type { Deployment } from '../../../common/src/protocol';
 import { helmProgram, runEnvironment, type Command } from '../programs/command';
 import { helmfileCommand, listArguments } from '../programs/helmfile';
 import type { StepAction, Step, Subject } from './model/plan';
@@ -7,7 +9,7 @@ import type { PreparedPlan } from './prepare';
 export type HelmfileAction = Extract<StepAction, { kind: 'helmfile' }>;
 
 /** Without this flag, helmfile runs the files of a folder side by side, each up to the limit. */
-export const sequentialFlag = '--sequential-helmfiles';
+const sequentialFlag = '--sequential-helmfiles';
 
 /** The process of a step, if it has one. `concurrency` is 0 for no limit. */
 export function commandOf(
@@ -39,9 +41,10 @@ export function commandOf(
 
 /** The user's real Helm for a release: that of the setting, or else that of its state file. */
 export function helmFor({ plan, programs }: PreparedPlan, subject: Subject | undefined): string {
-  const { states } = plan.deployment;
+  const { states, helmfileVersion } = plan.deployment;
   return helmProgram(
     programs,
+    helmfileVersion,
     states.find(({ key }) => key === subject?.release?.state) ?? states.at(-1),
   );
 }
@@ -51,10 +54,6 @@ export function listCommandOf(prepared: PreparedPlan, action: HelmfileAction, co
   return addressed(prepared, action, concurrency, listArguments);
 }
 
-export function withoutFlag(command: Command, flag: string): Command {
-  return { ...command, args: command.args.filter((argument) => argument !== flag) };
-}
-
 function addressed(
   { plan: { deployment, context }, programs }: PreparedPlan,
   { address, verb }: HelmfileAction,
@@ -62,6 +61,15 @@ function addressed(
   args: string[],
 ): Command {
   const spansFiles = new Set(address.reached.map(({ state }) => state)).size > 1;
-  const sequential = (verb === 'destroy' ? spansFiles : concurrency > 0) ? [sequentialFlag] : [];
+  const isWanted = verb === 'destroy' ? spansFiles : concurrency > 0;
+  const sequential = isWanted && takesSequentialFlag(deployment) ? [sequentialFlag] : [];
   return helmfileCommand({ programs, deployment, address, context }, [...sequential, ...args]);
+}
+
+/** We name the entry file by its whole path, so only a `helmfiles` entry can name a relative folder. */
+function takesSequentialFlag({ helmfileVersion, states }: Deployment): boolean {
+  const mayLosePaths =
+    helmfileHas(helmfileVersion, 'sequentialLosesRelativePaths') &&
+    states.some(({ parent }) => parent !== undefined);
+  return helmfileHas(helmfileVersion, 'sequentialFlag') && !mayLosePaths;
 }

@@ -4,6 +4,7 @@ import type { Capabilities } from '../cluster/model/types';
 import { hasHook } from '../plan/model/hooks';
 import { leavesVersionOpen } from '../plan/model/versions';
 import { Addresser } from '../plan/steps/addressing';
+import { idsOf, whyReached } from '../plan/steps/draft';
 import { helmProgram, type Programs } from '../programs/command';
 import { failureReason } from '../programs/failure';
 import { helmfileCommand } from '../programs/helmfile';
@@ -68,8 +69,9 @@ export class ManifestRenderer {
       throw new Error('The selectors of its helmfiles entry leave it out, so no sync reaches it.');
     }
     if (others.length > 0) {
-      const ids = others.map(({ id }) => id).join(', ');
-      throw new Error(`No selector tells it from ${ids}. Give it a label of its own.`);
+      throw new Error(
+        `No selector tells it from ${idsOf(others)}. ${whyReached(this.deployment, others)}`,
+      );
     }
     const { programs, deployment, signal, secrets } = this;
     const state = deployment.states.find(({ key }) => key === release.state);
@@ -94,7 +96,11 @@ export class ManifestRenderer {
       secrets.learnFromManifest(result.stdout);
       const notes = isUnheard(result, releases) ? [unheardWarning] : [];
       if (!leavesVersionOpen(release)) return { manifest: result.stdout, notes };
-      const helm = { file: helmProgram(programs, state), cwd: deployment.cwd, env: command.env };
+      const helm = {
+        file: helmProgram(programs, deployment.helmfileVersion, state),
+        cwd: deployment.cwd,
+        env: command.env,
+      };
       const version = await renderedVersion(release, result.calls, helm, signal);
       notes.push(
         version

@@ -1,5 +1,6 @@
 // Which helmfile and Helm to start, and the variables that they get.
 import { delimiter, dirname, resolve } from 'node:path';
+import { helmfileHas } from '../../../common/src/capabilities';
 import type { StateFile } from '../../../common/src/protocol';
 import { isRetargeting, withoutRetargeting } from '../../../common/src/variables';
 import { kubeconfigFiles } from '../cluster/config/files';
@@ -53,8 +54,13 @@ export function ignoredVariables({ env }: Programs): string[] {
 }
 
 /** The helm that helmfile would use for this state. */
-export function helmProgram(programs: Programs, state?: StateFile): string {
-  const chosen = programs.helm ?? programs.env.HELMFILE_HELM_BINARY;
+export function helmProgram(
+  programs: Programs,
+  helmfileVersion: string | undefined,
+  state?: StateFile,
+): string {
+  const obeysVariable = helmfileHas(helmfileVersion, 'helmBinaryVariable');
+  const chosen = programs.helm ?? (obeysVariable ? programs.env.HELMFILE_HELM_BINARY : undefined);
   if (chosen) return chosen;
   if (!state?.helmBinary) return 'helm';
   const isPath = /[\\/]/.test(state.helmBinary);

@@ -1,8 +1,9 @@
 // Builds helmfile's command line for an entry file, an environment and selectors.
 import { mkdtempSync, rmSync, writeFileSync, existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import type { Deployment, EntryOptions, StateFile } from '../../../common/src/protocol';
+import { join, win32 } from 'node:path';
+import { helmfileHas } from '../../../common/src/capabilities';
+import type { Deployment, StateFile } from '../../../common/src/protocol';
 import { runEnvironment, type Command, type Programs } from './command';
 
 interface Invocation {
@@ -33,8 +34,8 @@ export function helmfileCommand(invocation: Invocation, args: string[]): Command
     ...(namespace ? [`--namespace=${namespace}`] : []),
     ...(programs.helm ? [`--helm-binary=${programs.helm}`] : []),
     // A sub-helmfile never sees the state values of the command line.
-    ...(state?.parent === undefined ? stateValueFlags(deployment.options) : []),
-    ...(given ? [`--state-values-file=${givenValuesFile()}`] : []),
+    ...(state?.parent === undefined ? stateValueFlags(deployment) : []),
+    ...(given ? [valuesFileFlag(givenValuesFile(), deployment, state)] : []),
     ...(address?.selectors ?? []).map((selector) => `--selector=${selector}`),
   ];
   return {
@@ -45,13 +46,29 @@ export function helmfileCommand(invocation: Invocation, args: string[]): Command
   };
 }
 
-function stateValueFlags(options: EntryOptions): string[] {
-  const { stateValuesFiles = [], stateValuesSet = [], stateValuesSetString = [] } = options;
+function stateValueFlags(deployment: Deployment): string[] {
+  const {
+    stateValuesFiles = [],
+    stateValuesSet = [],
+    stateValuesSetString = [],
+  } = deployment.options;
   return [
-    ...stateValuesFiles.map((file) => `--state-values-file=${file}`),
+    ...stateValuesFiles.map((file) => valuesFileFlag(file, deployment)),
     ...stateValuesSet.map((item) => `--state-values-set=${item}`),
     ...stateValuesSetString.map((item) => `--state-values-set-string=${item}`),
   ];
+}
+
+/** Where helmfile would misread a drive letter, the file is named from the state file's folder. */
+function valuesFileFlag(
+  file: string,
+  { helmfileVersion, states }: Deployment,
+  state = states.find(({ parent }) => parent === undefined),
+): string {
+  const isMisread =
+    /^[a-z]:/i.test(file) && !helmfileHas(helmfileVersion, 'driveLetterValuesFiles');
+  const path = isMisread && state ? win32.relative(win32.dirname(state.file), file) : file;
+  return `--state-values-file=${path}`;
 }
 
 function givenValuesOf(state: StateFile | undefined): string | undefined {

@@ -75,8 +75,8 @@ export function isUnheard({ calls }: Pick<LearntResult, 'calls'>, releases: Rele
 /** The listener takes the place of every state's Helm, so they must all have the same. */
 function soleHelmOf({ programs, deployment, releases }: Learning): string | undefined {
   const states = deployment.states.filter(({ key }) => releases.some(({ state }) => state === key));
-  const [helm = helmProgram(programs), ...others] = new Set(
-    states.map((state) => helmProgram(programs, state)),
+  const [helm = helmProgram(programs, deployment.helmfileVersion), ...others] = new Set(
+    states.map((state) => helmProgram(programs, deployment.helmfileVersion, state)),
   );
   return others.length === 0 && !helm.includes(unknownText) ? helm : undefined;
 }

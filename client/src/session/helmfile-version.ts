@@ -33,7 +33,9 @@ export class HelmfileVersion {
       { seconds: 20 },
     );
     if (question !== this.asked) return;
-    this.version = versionIn(stdout);
+    const version = versionIn(stdout);
+    if (version === this.version && missing === this.missing) return;
+    this.version = version;
     this.missing = missing;
     this.changed.fire();
   }

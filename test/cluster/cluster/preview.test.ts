@@ -8,6 +8,7 @@ import { createService } from '../../../server/src/service';
 import { startCluster, type Cluster } from '../../rig/cluster';
 import { copyExample, writeFiles } from '../../rig/files';
 import { helmfile, isolatedEnv } from '../../rig/helmfile';
+import { helmfileVersion, newestHelm } from '../../rig/tools';
 import { layer, newNamespace } from './support';
 
 let plane: Cluster;
@@ -31,6 +32,7 @@ async function workspace(cwd: string, entry: string, environment: string, helm: 
       const service = createService({
         folders: [cwd],
         variables: env,
+        client: { helmfileVersion },
         onDiagnostics() {},
         onChanged() {},
         onError: expect.unreachable,
@@ -75,7 +77,7 @@ function changedLines(preview: Preview) {
 
 test.each([
   [3, 'staging'],
-  [4, 'dev'],
+  [newestHelm, 'dev'],
 ] as const)(
   'under Helm %i, the example is empty after a sync, and shows an edit alone',
   async (helm, environment) => {

@@ -5,7 +5,7 @@ import { retryOf } from '../../../client/src/run/deploy';
 import { summarize } from '../../../client/src/run/execution/summary';
 import { freePort, waitFor } from '../../rig/processes';
 import { useCluster } from './fixture';
-import { helmVersions, outcomes, outputOf, release } from './stage';
+import { newestHelm, helmVersions, outcomes, outputOf, release } from './stage';
 
 const plane = useCluster();
 const inFolder = (name: string) => release(name, {}, { chart: '../chart' });
@@ -142,7 +142,7 @@ echo "$1 lost the lock" >&2; exit 1`,
 });
 
 test('runs that share a release queue, and others go side by side', async () => {
-  const stage = await plane.stage(4, {
+  const stage = await plane.stage(newestHelm, {
     'helmfile.yaml': { releases: ['a', 'b'].map((name) => release(name)) },
   });
   stage.spy.hold('a');
@@ -161,7 +161,7 @@ test('runs that share a release queue, and others go side by side', async () => 
 });
 
 test("a state's own hooks run once, and a failed one is not hidden by releases that succeeded", async () => {
-  const stage = await plane.stage(4, {
+  const stage = await plane.stage(newestHelm, {
     'helmfile.yaml': {
       hooks: [
         { events: ['prepare'], command: 'sh', args: ['-c', 'echo prepare >> hooks.txt'] },
@@ -184,7 +184,7 @@ test("a state's own hooks run once, and a failed one is not hidden by releases t
 });
 
 test('a quiet sync says which Pod it waits for', async () => {
-  const stage = await plane.stage(4, {
+  const stage = await plane.stage(newestHelm, {
     'helmfile.yaml': { releases: [release('web', { deployment: true })] },
   });
   const { run, ended } = await stage.start(stage.intent('sync', undefined, { wait: true }));
@@ -197,7 +197,7 @@ test('a quiet sync says which Pod it waits for', async () => {
 });
 
 test('trouble outside any release is told as it is', async () => {
-  const stage = await plane.stage(4, { 'helmfile.yaml': { releases: [release('web')] } });
+  const stage = await plane.stage(newestHelm, { 'helmfile.yaml': { releases: [release('web')] } });
   stage.guards.readOnly = true;
   await expect(stage.sync()).rejects.toThrow(/Read-only mode is on/);
   stage.guards.readOnly = false;

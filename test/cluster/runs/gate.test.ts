@@ -6,7 +6,7 @@ import { prepare } from '../../../client/src/plan/prepare';
 import { deploy, retryOf } from '../../../client/src/run/deploy';
 import { summarize } from '../../../client/src/run/execution/summary';
 import { useCluster } from './fixture';
-import { addContext, helmVersions, hook, outcomes, release, startHeld } from './stage';
+import { newestHelm, addContext, helmVersions, hook, outcomes, release, startHeld } from './stage';
 
 const plane = useCluster();
 const homeless = (name, values = {}) => release(name, values, { namespace: undefined });
@@ -236,7 +236,7 @@ describe.each(helmVersions)('under Helm %i', (version) => {
 
 test("the state's helmBinary is the real Helm, and gets odd arguments and the user's variables unread", async () => {
   const odd = '$(touch pwned) `touch pwned`; * "';
-  const stage = await plane.stage(4, {
+  const stage = await plane.stage(newestHelm, {
     'helmfile.yaml': {
       helmBinary: './my helm',
       releases: [release('web', {}, { set: [{ name: 'value', value: odd }] })],
@@ -254,7 +254,7 @@ test("the state's helmBinary is the real Helm, and gets odd arguments and the us
 });
 
 test('without a gate, as on Windows, a run is checked before each step and claims no more than it knows', async () => {
-  const stage = await plane.stage(4, {
+  const stage = await plane.stage(newestHelm, {
     'helmfile.yaml': { releases: [release('a'), release('b')] },
   });
   stage.host.hasGate = false;
@@ -270,7 +270,7 @@ test('without a gate, as on Windows, a run is checked before each step and claim
 });
 
 test('a run whose gate cannot be set up does not start, and says why', async () => {
-  const stage = await plane.stage(4, { 'helmfile.yaml': { releases: [release('web')] } });
+  const stage = await plane.stage(newestHelm, { 'helmfile.yaml': { releases: [release('web')] } });
   stage.host.storageFolder = join(stage.folder, 'helmfile.yaml');
   expect(outcomes(await stage.sync()).web).toMatch(/^not started: .*could not be started.*ENOTDIR/);
   expect(await stage.statuses()).toEqual({});

@@ -4,7 +4,7 @@ import { prepare } from '../../../client/src/plan/prepare';
 import { enforceGuards, prepareRemoval } from '../../../client/src/recovery/leftover-guards';
 import { Run } from '../../../client/src/run/run';
 import { useCluster } from './fixture';
-import { outcomes, release } from './stage';
+import { newestHelm, outcomes, release } from './stage';
 
 const plane = useCluster();
 
@@ -15,7 +15,7 @@ async function stateAfter(stage, prepared) {
 }
 
 test('a protected name must have been typed', async () => {
-  const stage = await plane.stage(4, { 'helmfile.yaml': { releases: [release('web')] } });
+  const stage = await plane.stage(newestHelm, { 'helmfile.yaml': { releases: [release('web')] } });
   stage.guards.protectedEnvironments = ['default'];
   for (const typed of [[], ['other']]) {
     const { run, ended } = await stage.start(stage.intent('sync'), typed);
@@ -28,7 +28,7 @@ test('a protected name must have been typed', async () => {
 });
 
 test('a changed server is a warning of the plan, and a plan without it does not run', async () => {
-  const stage = await plane.stage(4, { 'helmfile.yaml': { releases: [release('web')] } });
+  const stage = await plane.stage(newestHelm, { 'helmfile.yaml': { releases: [release('web')] } });
   expect((await stage.sync()).prepared.warnings).toEqual([]);
   stage.editKubeconfig(({ clusters: [{ cluster }] }) => {
     cluster['tls-server-name'] = 'kubernetes';
@@ -42,7 +42,7 @@ test('a changed server is a warning of the plan, and a plan without it does not 
 });
 
 test('a release that moves into a Namespace after its destroy was confirmed stops it', async () => {
-  const stage = await plane.stage(4, {
+  const stage = await plane.stage(newestHelm, {
     'helmfile.yaml': {
       releases: [
         release('spaces', { namespace: 'NS-inner' }),

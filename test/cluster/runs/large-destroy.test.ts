@@ -2,7 +2,15 @@
 import { describe, expect, test } from 'vitest';
 import { startCluster } from '../../rig/cluster';
 import { useCluster } from './fixture';
-import { createStage, helmVersions, outcomes, outputOf, release, startHeld } from './stage';
+import {
+  newestHelm,
+  createStage,
+  helmVersions,
+  outcomes,
+  outputOf,
+  release,
+  startHeld,
+} from './stage';
 
 const plane = useCluster();
 const names = (prefix, count) => Array.from({ length: count }, (_, index) => `${prefix}${index}`);
@@ -44,7 +52,7 @@ describe.each(helmVersions)('under Helm %i', (version) => {
 });
 
 test('where helmfile orders releases otherwise than we expect, each gets its own process', async () => {
-  const stage = await plane.stage(4, {
+  const stage = await plane.stage(newestHelm, {
     'helmfile.yaml': {
       releases: [
         release('a', {}, { needs: ['d'] }),

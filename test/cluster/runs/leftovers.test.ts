@@ -16,7 +16,7 @@ import { startCluster } from '../../rig/cluster';
 import { waitFor } from '../../rig/processes';
 import { eventually, layer, putRecord } from '../cluster/support';
 import { useCluster } from './fixture';
-import { createStage, helmVersions, outcomes, release, type Stage } from './stage';
+import { newestHelm, createStage, helmVersions, outcomes, release, type Stage } from './stage';
 
 const plane = useCluster();
 const finalizer = 'example.test/hold';
@@ -237,7 +237,7 @@ test('warnings and the proof of removal take few requests, and one wait for a si
   const names = Array.from({ length: 30 }, (_, index) => `app-${index}`);
   const cluster = await startCluster({ exclusive: true, controllers: false });
   onTestFinished(() => cluster.stop());
-  const stage = await createStage(cluster, 4, {
+  const stage = await createStage(cluster, newestHelm, {
     'helmfile.yaml': { releases: names.map((name) => release(name)) },
   });
   onTestFinished(() => stage.dispose());
@@ -287,7 +287,7 @@ test('warnings and the proof of removal take few requests, and one wait for a si
 });
 
 test('the wait says what it is for, and ends in plain success once that has gone', async () => {
-  const stage = await plane.stage(4, {
+  const stage = await plane.stage(newestHelm, {
     'helmfile.yaml': { releases: [release('held', { finalizer })] },
   });
   await stage.sync();
@@ -300,7 +300,7 @@ test('the wait says what it is for, and ends in plain success once that has gone
 
 test('an object whose whole resource type has gone is gone', async () => {
   const group = 'NS.example.test';
-  const stage = await plane.stage(4, {
+  const stage = await plane.stage(newestHelm, {
     'helmfile.yaml': { releases: [release('kinds', { group })] },
   });
   await stage.sync();
@@ -315,7 +315,7 @@ test('an object whose whole resource type has gone is gone', async () => {
 });
 
 test('what the user may not read is reported as not checked, and never as gone', async () => {
-  const stage = await plane.stage(4, {
+  const stage = await plane.stage(newestHelm, {
     'helmfile.yaml': { releases: [release('web', { deployment: true })] },
   });
   await stage.sync();
@@ -345,7 +345,7 @@ test('what the user may not read is reported as not checked, and never as gone',
 });
 
 test('a leftover keeps its reason through an outage, and is spared once another release has it', async () => {
-  const stage = await plane.stage(4, {
+  const stage = await plane.stage(newestHelm, {
     'helmfile.yaml': { releases: [release('store', { keep: true })] },
   });
   await stage.sync();

@@ -8,7 +8,7 @@ import { takeBackOf } from '../../../client/src/recovery/take-back';
 import { adviceFor } from '../../../client/src/run/advice';
 import { waitFor } from '../../rig/processes';
 import { useCluster } from './fixture';
-import { helmVersions, outcomes, release, type Stage } from './stage';
+import { newestHelm, helmVersions, outcomes, release, type Stage } from './stage';
 
 const plane = useCluster();
 const stateOf = (...names: string[]) => ({
@@ -294,7 +294,7 @@ describe.each(helmVersions)('under Helm %i', (version) => {
 });
 
 test("a colleague's deploy that finishes while the dialog is open is left alone", async () => {
-  const stage = await plane.stage(4, stateOf('web'));
+  const stage = await plane.stage(newestHelm, stateOf('web'));
   const colleague = stage.helm('install', 'web', './chart', '--set=hook=pre-install');
   await stage.hookStarted('web');
   await waitFor('its record', async () => (await stage.statuses()).web);
@@ -324,7 +324,7 @@ test('a release that no file declares is rolled back and uninstalled under the s
 });
 
 test("a value of the sync's arguments is masked when the sync is not the first step", async () => {
-  const stage = await plane.stage(4, { 'helmfile.yaml': { releases: [release('web')] } });
+  const stage = await plane.stage(newestHelm, { 'helmfile.yaml': { releases: [release('web')] } });
   await stage.sync();
   const order: ReleaseOrder = {
     target: stage.target('web'),

@@ -58,6 +58,7 @@ export async function createStage(cluster: Cluster, version: 3 | 4, files: Files
   const loader = (service = createService({
     folders: [folder],
     variables: env,
+    client: { helmfileVersion },
     onDiagnostics: () => {},
     onChanged: () => {},
     onError: (error) => {

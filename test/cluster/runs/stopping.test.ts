@@ -7,7 +7,7 @@ import { takeUnseenResult } from '../../../client/src/run/keeper/keeper';
 import { Run } from '../../../client/src/run/run';
 import { waitFor } from '../../rig/processes';
 import { useCluster } from './fixture';
-import { helmVersions, hook, outcomes, release, startHeld } from './stage';
+import { newestHelm, helmVersions, hook, outcomes, release, startHeld } from './stage';
 
 const plane = useCluster();
 const slowToDelete = (name: string) => release(name, { hook: 'pre-delete' });
@@ -88,6 +88,20 @@ describe.each(helmVersions)('under Helm %i', (version) => {
     expect(await stage.statuses()).toEqual({ slow: 'deployed' });
   });
 
+  test('the limit of a running sync can be lowered', async () => {
+    const stage = await plane.stage(version, {
+      'helmfile.yaml': { releases: ['a', 'b', 'c', 'd'].map((name) => release(name)) },
+    });
+    stage.spy.hold('a', 'b');
+    const { run, ended } = await stage.start(stage.intent('sync', undefined, { concurrency: 2 }));
+    await stage.spy.awaitStarts(2);
+    run.setLimit(1);
+    stage.spy.letGo('a', 'b');
+    expect(summarize(await ended).text).toBe('4 releases synced');
+    const verbs = stage.spy.events().map((event) => event.split(' ')[0]);
+    expect(verbs.join(' ')).toBe('start start end end start end start end');
+  });
+
   test('a run goes on behind its gate when the window closes, and the next window can stop it', async () => {
     const stage = await plane.stage(version, {
       'helmfile.yaml': { releases: ['a', 'b', 'c'].map((name) => release(name)) },
@@ -118,7 +132,7 @@ describe.each(helmVersions)('under Helm %i', (version) => {
 });
 
 test('Kill ends the whole group, and the result says that the install is pending', async () => {
-  const stage = await plane.stage(4, {
+  const stage = await plane.stage(newestHelm, {
     'helmfile.yaml': { releases: [release('slow', { hook: 'pre-install' })] },
   });
   const { run, ended } = await stage.start(stage.intent('sync'));
@@ -131,7 +145,7 @@ test('Kill ends the whole group, and the result says that the install is pending
 
 test('after Stop, the releases that have not started run no hook', async () => {
   const hooks = [hook('presync', 'echo "$1" >> ran', '{{ .Release.Name }}')];
-  const stage = await plane.stage(4, {
+  const stage = await plane.stage(newestHelm, {
     'helmfile.yaml': { releases: ['a', 'b', 'c'].map((name) => release(name, {}, { hooks })) },
   });
   const { run, letGo } = await startHeld(
@@ -148,22 +162,8 @@ test('after Stop, the releases that have not started run no hook', async () => {
   expect(readFileSync(join(stage.folder, 'ran'), 'utf8')).toBe('a\n');
 });
 
-test('the limit of a running sync can be lowered', async () => {
-  const stage = await plane.stage(4, {
-    'helmfile.yaml': { releases: ['a', 'b', 'c', 'd'].map((name) => release(name)) },
-  });
-  stage.spy.hold('a', 'b');
-  const { run, ended } = await stage.start(stage.intent('sync', undefined, { concurrency: 2 }));
-  await stage.spy.awaitStarts(2);
-  run.setLimit(1);
-  stage.spy.letGo('a', 'b');
-  expect(summarize(await ended).text).toBe('4 releases synced');
-  const verbs = stage.spy.events().map((event) => event.split(' ')[0]);
-  expect(verbs.join(' ')).toBe('start start end end start end start end');
-});
-
 test('a destroy that ends with no window leaves its result, leftovers included', async () => {
-  const stage = await plane.stage(4, {
+  const stage = await plane.stage(newestHelm, {
     'helmfile.yaml': { releases: [release('store', { keep: true })] },
   });
   await stage.sync();

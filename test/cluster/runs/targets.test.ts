@@ -9,7 +9,7 @@ import { KnownSecrets } from '../../../client/src/programs/known-secrets';
 import { deploy } from '../../../client/src/run/deploy';
 import { checkListing } from '../../../client/src/run/execution/listing';
 import { useCluster } from './fixture';
-import { addContext, helmVersions, outcomes, outputOf, release } from './stage';
+import { newestHelm, addContext, helmVersions, outcomes, outputOf, release } from './stage';
 
 const plane = useCluster();
 
@@ -106,7 +106,7 @@ describe.each(helmVersions)('under Helm %i', (version) => {
 });
 
 test('a step does not start where helmfile list disagrees with the plan', async () => {
-  const stage = await plane.stage(4, { 'helmfile.yaml': { releases: [release('a')] } });
+  const stage = await plane.stage(newestHelm, { 'helmfile.yaml': { releases: [release('a')] } });
   // The server's view lags behind the disk, as it does for a moment after a checkout.
   const stale = stage.deployment();
   const intent = stage.intent('sync');
@@ -119,7 +119,7 @@ test('a step does not start where helmfile list disagrees with the plan', async 
 });
 
 test('a change to a file, a revision or the context while the dialog is open asks again', async () => {
-  const stage = await plane.stage(4, { 'helmfile.yaml': { releases: [release('a')] } });
+  const stage = await plane.stage(newestHelm, { 'helmfile.yaml': { releases: [release('a')] } });
   addContext(stage, 'other', 'default');
   const meanwhile = [
     () => stage.write({ 'helmfile.yaml': { releases: [release('a', { value: 'two' })] } }),
@@ -140,7 +140,7 @@ test('a change to a file, a revision or the context while the dialog is open ask
 });
 
 test('a release that a colleague upgrades during a destroy is spared', async () => {
-  const stage = await plane.stage(4, {
+  const stage = await plane.stage(newestHelm, {
     'helmfile.yaml': { releases: [release('a'), release('b')] },
   });
   await stage.sync();
@@ -155,7 +155,7 @@ test('a release that a colleague upgrades during a destroy is spared', async () 
 });
 
 test('a destroy names its dependents and what else it takes, and its copied command works', async () => {
-  const stage = await plane.stage(4, {
+  const stage = await plane.stage(newestHelm, {
     'helmfile.yaml': {
       releases: [
         release('db', { claim: true, group: 'NS.example.test' }),
@@ -178,7 +178,7 @@ test('a destroy names its dependents and what else it takes, and its copied comm
 });
 
 test('a Namespace is not deleted from under a release that is never destroyed', async () => {
-  const stage = await plane.stage(4, {
+  const stage = await plane.stage(newestHelm, {
     'helmfile.yaml': {
       releases: [
         release('spaces', { namespace: 'NS-inner' }),
@@ -208,7 +208,7 @@ test('a Namespace is not deleted from under a release that is never destroyed', 
 });
 
 test("a release's name among Helm's extra flags is refused", async () => {
-  const stage = await plane.stage(4, {
+  const stage = await plane.stage(newestHelm, {
     'helmfile.yaml': { releases: [release('web'), release('db')] },
   });
   await stage.sync();
@@ -225,7 +225,7 @@ test('the targets of more state files than helmfile can list at once are still c
     `helmfile.d/${index}.yaml`,
     { releases: [release(`app-${index}`, {}, { chart: '../chart' })] },
   ]);
-  const stage = await plane.stage(4, Object.fromEntries(files));
+  const stage = await plane.stage(newestHelm, Object.fromEntries(files));
   const prepared = await prepare(stage.host, stage.intent('sync'));
   const action = prepared.plan.steps[0]!.action as HelmfileAction;
   const secrets = new KnownSecrets({ env: stage.env, args: [] }, prepared.plan.deployment);
@@ -237,7 +237,7 @@ test('the targets of more state files than helmfile can list at once are still c
 });
 
 test('a guard that is set during a destroy holds for the steps that have not started', async () => {
-  const stage = await plane.stage(4, {
+  const stage = await plane.stage(newestHelm, {
     'helmfile.yaml': { releases: [release('db'), release('web', {}, { needs: ['db'] })] },
   });
   await stage.sync();

@@ -346,13 +346,26 @@ describe('guards', () => {
     [['--args=--timeout=5m db']],
     [['--skip-crds', 'web']],
     [['--set']],
+    [['--detailed-exitcode']],
+    [['--template-args', '--kube-context=prod']],
     [['--']],
   ])('the extra arguments %j are refused', (args) => {
     expect(() => checkedArguments('sync', args)).toThrow(/are refused/);
   });
 
   test('other extra arguments pass', () => {
-    const args = ['--skip-crds', '--set', 'a=b', '--sync-args=--no-hooks', '--description', '-l'];
+    const args = [
+      '--skip-crds',
+      '--set',
+      'a=b',
+      '--sync-args=--no-hooks',
+      '--description',
+      '-l',
+      '--server-side',
+      'false',
+      '--repo-retries',
+      '2',
+    ];
     expect(checkedArguments('sync', args)).toEqual(args);
   });
 

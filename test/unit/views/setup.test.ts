@@ -21,6 +21,11 @@ test.each([
   [helmfileFinding, 'helmfile version 1.2.3', 'warning', '--sequential-helmfiles'],
   [helmfileFinding, 'helmfile version v0.171.0', 'warning', 'renders every state file'],
   [helmfileFinding, 'No version is set for helmfile', 'problem', 'No version is set'],
+  [helmfileFinding, 'helmfile version v0.144.0', 'warning', 'the oldest that'],
+  [helmfileFinding, 'helmfile version 1.10.0', 'warning', 'the newest that'],
+  [(helm) => helmFinding(helm, '1.1.9'), 'v4.2.0+g0646808', 'problem', '1.1.9 cannot use it'],
+  [(helm) => helmFinding(helm, '1.1.9'), 'v3.19.0+g3d8990f', 'ok', 'Helm 3.19.0'],
+  [(helm) => helmFinding(helm, '1.2.0'), 'v4.2.0+g0646808', 'ok', 'Helm 4.2.0'],
   [helmFinding, 'v4.2.0+g0646808', 'ok', 'Helm 4.2.0'],
   [helmFinding, 'Client: v2.17.0+ga690bad', 'problem', 'Tiller'],
 ])('a program that prints %#', (judge, output, level, words) => {

@@ -78,8 +78,15 @@ export function hostOf(session: Session): RunHost {
     knownServers: session.stored.slot('runs.servers'),
     previewedVersion: (deployment, release) => session.previews.versionOf(deployment, release),
     remains: () => session.leftovers.remains(),
-    load: (entry, environment) =>
-      session.server.request('helmfile/deployment', { entry, environment, withSecrets: true }),
+    async load(entry, environment) {
+      // An upgrade, or a version manager after a checkout, may have put another helmfile in its place.
+      await session.helmfile.askAgain();
+      return session.server.request('helmfile/deployment', {
+        entry,
+        environment,
+        withSecrets: true,
+      });
+    },
     verifyTimeout,
     clusterSettings,
     keeperScript: context.asAbsolutePath('dist/keeper.js'),

@@ -45,9 +45,14 @@ async function check(session: Session): Promise<string> {
   const loads = session.deployments.entries.map(({ shown }) => shown);
   const programs = session.programs();
   const finder = new ProgramFinder(runEnvironment(programs), folders().workspace);
+  const { version } = session.helmfile;
+  const states = loads.flatMap((load) => load.states);
+  const helms = (states.length > 0 ? states : [undefined]).map((state) =>
+    helmProgram(programs, version, state),
+  );
   const [tools, needs, contexts] = await Promise.all([
-    toolFindings(programs, loads, finder),
-    neededFindings(programs, loads, finder),
+    toolFindings(programs, helms, finder, version),
+    neededFindings(helms, loads, finder),
     clusterFindings(session, loads),
   ]);
   const sections = [
@@ -58,9 +63,12 @@ async function check(session: Session): Promise<string> {
   return reportOf(sections.filter(({ findings }) => findings.length > 0));
 }
 
-async function toolFindings(programs: Programs, loads: Deployment[], finder: ProgramFinder) {
-  const named = loads.flatMap(({ states }) => states.map((state) => helmProgram(programs, state)));
-  const helms = new Set(named.length > 0 ? named : [helmProgram(programs)]);
+async function toolFindings(
+  programs: Programs,
+  helms: string[],
+  finder: ProgramFinder,
+  helmfileVersion: string | undefined,
+) {
   const ignored = ignoredVariables(programs).map((name): SetupFinding => ({
     level: 'warning',
     text: `${name} is set`,
@@ -68,16 +76,22 @@ async function toolFindings(programs: Programs, loads: Deployment[], finder: Pro
   }));
   const found = await Promise.all([
     finder.withVersion(programs.helmfile, ['--version']).then(helmfileFinding),
-    ...[...helms].map((helm) => finder.withVersion(helm, ['version', '--short']).then(helmFinding)),
+    ...[...new Set(helms)].map(async (helm) =>
+      helmFinding(await finder.withVersion(helm, ['version', '--short']), helmfileVersion),
+    ),
   ]);
   return [...found, ...ignored];
 }
 
-async function neededFindings(programs: Programs, loads: Deployment[], finder: ProgramFinder) {
+async function neededFindings(
+  [helm = 'helm']: string[],
+  loads: Deployment[],
+  finder: ProgramFinder,
+) {
   const needs = loads.flatMap(({ requires, cwd }) => requires.map((need) => ({ ...need, cwd })));
   const unique = distinctBy(needs, ({ kind, name }) => `${kind} ${name}`);
   const plugins = unique.some(({ kind }) => kind === 'plugin')
-    ? await finder.run(helmProgram(programs, loads[0]?.states[0]), ['plugin', 'list'])
+    ? await finder.run(helm, ['plugin', 'list'])
     : undefined;
   const listing = plugins?.exitCode === 0 ? plugins.stdout : undefined;
   const findings = await Promise.all(

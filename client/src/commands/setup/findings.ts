@@ -1,5 +1,12 @@
 // What Check Setup makes of what it found. Nothing here runs anything.
-import { versionIn } from '../../../../common/src/capabilities';
+import {
+  helmfileHas,
+  isNewerThanKnown,
+  isOlderThanKnown,
+  newestHelmfile,
+  oldestHelmfile,
+  versionIn,
+} from '../../../../common/src/capabilities';
 import { counted } from '../../../../common/src/wording';
 import type { ClusterCheck } from '../../cluster/model/types';
 
@@ -32,29 +39,43 @@ export function helmfileFinding(program: ProgramLookup): SetupFinding {
   const version = versionIn(program.output);
   if (!version) return noVersion(program);
   const text = `helmfile ${version} (${program.path})`;
-  if (version.startsWith('1.2.')) {
-    const remedy =
-      'helmfile 1.2 runs the files of a folder side by side and lacks --sequential-helmfiles, ' +
-      'so a concurrency limit holds only for each file. Upgrade to 1.3 or later.';
-    return { level: 'warning', text, remedy };
-  }
-  if (!version.startsWith('0.')) return { level: 'ok', text };
-  return {
-    level: 'warning',
-    text,
-    remedy:
-      'A helmfile 0.x lacks the keys added in 1.x (such as takeOwnership and mergeStrategy) and ' +
-      'support for Helm 4, and it renders every state file as a template. Your files are read ' +
-      'that way, and what 1.x would refuse is a warning. Syncing with a 0.x is untested: upgrade to 1.x.',
-  };
+  const remedy = versionCaution(version);
+  return remedy ? { level: 'warning', text, remedy } : { level: 'ok', text };
 }
 
-export function helmFinding(program: ProgramLookup): SetupFinding {
+function versionCaution(version: string): string | undefined {
+  if (isOlderThanKnown(version)) {
+    return `It is older than ${oldestHelmfile}, the oldest that this extension was tested with, and your files are read as that version reads them. Upgrade helmfile.`;
+  }
+  if (isNewerThanKnown(version)) {
+    return `It is newer than ${newestHelmfile}, the newest that this extension was tested with. A key that the extension does not know is only a warning. Look for an update of the extension.`;
+  }
+  if (helmfileHas(version, 'rendersEveryFile')) {
+    return (
+      'A helmfile 0.x lacks the keys added in 1.x (such as takeOwnership and mergeStrategy) and ' +
+      'support for Helm 4, and it renders every state file as a template. Your files are read ' +
+      'that way, and what 1.x would refuse is a warning.'
+    );
+  }
+  if (helmfileHas(version, 'parallelFolders') && !helmfileHas(version, 'sequentialFlag')) {
+    return (
+      'This helmfile runs the files of a folder side by side and lacks --sequential-helmfiles, ' +
+      'so their releases are deployed in no fixed order. Upgrade helmfile.'
+    );
+  }
+  return undefined;
+}
+
+export function helmFinding(program: ProgramLookup, helmfileVersion?: string): SetupFinding {
   const install = 'Install it (https://helm.sh/docs/intro/install/).';
   if (!program.path) return notFound(program, 'helmfileWorkspace.helmPath', install);
   const version = versionIn(program.output);
   if (!version) return noVersion(program);
   const text = `Helm ${version} (${program.path})`;
+  if (parseInt(version) >= 4 && !helmfileHas(helmfileVersion, 'helm4')) {
+    const remedy = `helmfile ${helmfileVersion} cannot use it. Upgrade helmfile, or give the path of a Helm 3 in the setting helmfileWorkspace.helmPath.`;
+    return { level: 'problem', text, remedy };
+  }
   if (!version.startsWith('2.')) return { level: 'ok', text };
   const remedy =
     'Helm 2 keeps its releases with Tiller, where neither helmfile 1.x nor this extension can ' +

@@ -21,24 +21,33 @@ const ownFlags = new Set([
   '--concurrency',
   '--sequential-helmfiles',
   '--interactive',
+  // With it, a sync that has changed something exits as if it had failed.
+  '--detailed-exitcode',
   '--quiet',
   '--debug',
   '--log-level',
   '--strip-args-values-on-exit-error',
 ]);
 
-const passedToHelm = new Set(['--args', '--sync-args']);
+const passedToHelm = new Set(['--args', '--sync-args', '--template-args', '--diff-args']);
 
 /** The flags whose value may follow as an item of its own. */
 const takingValue = new Set([
   ...passedToHelm,
   '--cascade',
+  '--context',
   '--deleteTimeout',
   '--description',
+  '--helm-stuck-grace',
   '--kustomize-binary',
+  '--output',
   '--post-renderer',
   '--post-renderer-args',
+  '--repo-retries',
+  '--server-side',
   '--set',
+  '--suppress',
+  '--suppress-output-line-regex',
   '--timeout',
   '--track-mode',
   '--track-timeout',

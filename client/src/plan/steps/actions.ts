@@ -1,39 +1,72 @@
 // The arguments of each kind of step.
+import { helmfileHas } from '../../../../common/src/capabilities';
 import type { Deployment, Release } from '../../../../common/src/protocol';
 import { checkedArguments, flagValues } from '../guards/extra-arguments';
 import { hasHook } from '../model/hooks';
-import type { Address, Move, RunOptions, StepAction, Subject } from '../model/plan';
+import {
+  PlanRefusal,
+  type Address,
+  type Move,
+  type RunOptions,
+  type StepAction,
+  type Subject,
+} from '../model/plan';
 
 /** How many revisions helmfile has Helm keep where the state does not say. */
 const defaultHistoryMax = 10;
 
 const forceConflicts = '--force-conflicts';
 
-/** `--include-needs` is never passed: it would install disabled releases and uninstall others. */
-export function syncAction(address: Address, options: RunOptions, lastFlag = ''): StepAction {
+/**
+ * `--include-needs` is never passed: it would install disabled releases and uninstall others. With
+ * `takesBack`, Helm takes the releases' fields back from other managers.
+ */
+export function syncAction(
+  address: Address,
+  deployment: Deployment,
+  options: RunOptions,
+  takesBack = false,
+): StepAction {
+  const extra = checkedArguments('sync', options.args.sync);
+  const timeout = Number(flagValues(extra, '--timeout').at(-1) ?? options.timeout);
+  const passesTimeout = helmfileHas(deployment.helmfileVersion, 'syncTimeoutFlag');
+  const forHelm = present([
+    !passesTimeout && timeout > 0 && `--timeout=${timeout}s`,
+    takesBack && forceConflicts,
+  ]);
   const flags = present([
     options.wait && '--wait',
-    options.timeout > 0 && `--timeout=${options.timeout}`,
+    passesTimeout && options.timeout > 0 && `--timeout=${options.timeout}`,
     options.cascade && `--cascade=${options.cascade}`,
     options.skipDeps && '--skip-deps',
-    ...checkedArguments('sync', options.args.sync),
-    lastFlag,
+    ...extra,
+    forHelm.length > 0 && syncArgsFlag(forHelm, address, deployment, options),
   ]);
   return { kind: 'helmfile', verb: 'sync', address, flags };
 }
 
-/**
- * The flag with which a sync of this release takes its fields back from other managers. The last
- * `--sync-args` replaces earlier ones and `helmDefaults.syncArgs`, so it repeats what was in force.
- */
-export function takeBackFlag(
-  release: Release,
-  { states }: Deployment,
+/** The flags that the state or the settings add to Helm's upgrade of a release. */
+export function syncArgsOf(release: Release, { states }: Deployment, options: RunOptions): string {
+  const given = flagValues(options.args.sync, '--sync-args').at(-1);
+  return given || (states.find(({ key }) => key === release.state)?.syncArgs ?? []).join(' ');
+}
+
+/** The last `--sync-args` replaces earlier ones and `helmDefaults.syncArgs`, so it repeats what was in force. */
+function syncArgsFlag(
+  added: string[],
+  { reached }: Address,
+  deployment: Deployment,
   options: RunOptions,
 ): string {
-  const given = flagValues(options.args.sync, '--sync-args').at(-1);
-  const declared = states.find(({ key }) => key === release.state)?.syncArgs ?? [];
-  return `--sync-args=${[...(given ? [given] : declared), forceConflicts].join(' ')}`;
+  const upgraded = reached.filter(({ installed }) => installed);
+  const [inForce = '', ...others] = new Set(
+    upgraded.map((release) => syncArgsOf(release, deployment, options)),
+  );
+  if (others.length === 0) return `--sync-args=${present([inForce, ...added]).join(' ')}`;
+  throw new PlanRefusal(
+    `This helmfile can give Helm ${added.join(' ')} only in place of helmDefaults.syncArgs, which differ among these releases. ` +
+      'Sync each state file by itself, or set timeout in the state and not for the run.',
+  );
 }
 
 export function destroyAction(

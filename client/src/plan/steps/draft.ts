@@ -1,6 +1,6 @@
 // What the planners of syncs, destroys and remedies share.
 import { groupBy } from '../../../../common/src/collections';
-import type { Release } from '../../../../common/src/protocol';
+import type { Deployment, Release } from '../../../../common/src/protocol';
 import { listed } from '../../../../common/src/wording';
 import { PlanRefusal, type Address, type Step } from '../model/plan';
 import type { Addresser } from './addressing';
@@ -29,16 +29,18 @@ export function reachable(addresser: Addresser, releases: Release[], notes: stri
 }
 
 export function overreach({ deployment }: PlanInputs, extra: Release[]): PlanRefusal {
-  const overriding = new Set(
-    deployment.states.filter(({ selectors }) => selectors).map(({ key }) => key),
-  );
-  const cause = extra.some(({ state }) => overriding.has(state))
-    ? 'A helmfiles entry has selectors of its own, which replace any that helmfile is given.'
-    : 'No label tells these releases apart, and selectors cannot name a context.';
   return new PlanRefusal(
-    `helmfile would also act on ${idsOf(extra)}, so nothing was started. ${cause}`,
+    `helmfile would also act on ${idsOf(extra)}, so nothing was started. ${whyReached(deployment, extra)}`,
     { include: extra },
   );
+}
+
+/** Why no selector leaves these releases out. */
+export function whyReached({ states }: Deployment, extra: Release[]): string {
+  const overriding = new Set(states.filter(({ selectors }) => selectors).map(({ key }) => key));
+  return extra.some(({ state }) => overriding.has(state))
+    ? 'A helmfiles entry has selectors of its own, which replace any that helmfile is given.'
+    : 'No label tells these releases apart, and selectors cannot name a context.';
 }
 
 /** Cuts a list wherever the key changes, and so keeps its order. */

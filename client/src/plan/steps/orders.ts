@@ -18,7 +18,7 @@ import {
   destroyAction,
   helmSuffices,
   rollbackAction,
-  takeBackFlag,
+  syncArgsOf,
   uninstallAction,
 } from './actions';
 import { Addresser } from './addressing';
@@ -69,17 +69,19 @@ function finalSyncs(
     const takesBack = sync && takenBackBy([sync]).length > 0;
     return {
       release,
-      flag: takesBack ? takeBackFlag(release, deployment, options) : '',
+      takesBack,
+      // Releases can share a step only if Helm is to get the same flags for them.
+      flags: takesBack ? `+${syncArgsOf(release, deployment, options)}` : '',
       file: deployment.states.findIndex(({ key }) => key === release.state),
       // A release has more needs, direct or not, than any that it needs.
       depth: needs.of([release]).size,
     };
   });
-  wanted.sort((a, b) => a.file - b.file || a.depth - b.depth || a.flag.length - b.flag.length);
+  wanted.sort((a, b) => a.file - b.file || a.depth - b.depth || a.flags.length - b.flags.length);
   const steps: Step[] = [];
-  for (const stretch of stretchesOf(wanted, ({ flag }) => flag)) {
+  for (const stretch of stretchesOf(wanted, ({ flags }) => flags)) {
     const releases = stretch.map(({ release }) => release);
-    const own = syncSteps(inputs, addresser, releases, options, stretch[0]?.flag);
+    const own = syncSteps(inputs, addresser, releases, options, stretch[0]?.takesBack);
     own[0]?.needs.push(...steps.slice(-1));
     steps.push(...own);
   }

@@ -47,7 +47,7 @@ export function syncSteps(
   addresser: Addresser,
   releases: Release[],
   options: RunOptions,
-  lastFlag?: string,
+  takesBack = false,
 ): Step[] {
   const steps: Step[] = [];
   const addresses = exactAddresses(inputs, addresser, releases);
@@ -59,7 +59,7 @@ export function syncSteps(
       goal: subject.release.installed ? 'deployed' : 'gone',
     }));
     steps.push({
-      action: syncAction(address, options, lastFlag),
+      action: syncAction(address, inputs.deployment, options, takesBack),
       changes,
       needs: steps.slice(-1),
       after: [],

@@ -2,12 +2,7 @@
 import { listed } from '../../../../common/src/wording';
 import type { Address } from '../../plan/model/plan';
 import type { PreparedPlan } from '../../plan/prepare';
-import {
-  listCommandOf,
-  sequentialFlag,
-  withoutFlag,
-  type HelmfileAction,
-} from '../../plan/step-commands';
+import { listCommandOf, type HelmfileAction } from '../../plan/step-commands';
 import { failureReason } from '../../programs/failure';
 import type { KnownSecrets } from '../../programs/known-secrets';
 import { runListening } from '../../programs/learning-run';
@@ -18,8 +13,6 @@ interface Listing {
   objection?: string;
   /** What helmfile printed, masked, where it failed. */
   output?: string;
-  /** helmfile is older than the flag that runs a folder's files one by one. */
-  lacksSequential: boolean;
 }
 
 /** Selectors cannot always name a release, so helmfile's own `list` must agree with the plan. */
@@ -31,19 +24,16 @@ export async function checkListing(
   variables: Record<string, string> = {},
 ): Promise<Listing> {
   const rows: string[] = [];
-  let lacksSequential = false;
   for (const selectors of portionsOf(action.address)) {
     const address = { ...action.address, selectors };
     const listing = listCommandOf(prepared, { ...action, address }, concurrency);
     const command = { ...listing, env: { ...listing.env, ...variables } };
     // This also teaches the environment's secrets, whose decryption passes no gate.
-    let result = await runListening(command, bounds);
-    lacksSequential = result.stderr.includes(`unknown flag: ${sequentialFlag}`);
-    if (lacksSequential) result = await runListening(withoutFlag(command, sequentialFlag), bounds);
+    const result = await runListening(command, bounds);
 
     const none = result.exitCode === 3 && result.stderr.includes('no releases found');
     const found = none ? [] : result.exitCode === 0 ? rowsOf(result.stdout) : undefined;
-    if (!found) return { objection: failureOf(result), output: result.stderr, lacksSequential };
+    if (!found) return { objection: failureOf(result), output: result.stderr };
     rows.push(...found);
   }
   const missing = action.address.reached.map(rowOf);
@@ -55,9 +45,9 @@ export async function checkListing(
     ...(extra.length > 0 ? [`would act on ${listed(extra)}`] : []),
     ...(missing.length > 0 ? [`does not find ${listed(missing)}`] : []),
   ];
-  if (differences.length === 0) return { lacksSequential };
+  if (differences.length === 0) return {};
   const objection = `helmfile does not agree with the plan: it ${differences.join(', and ')}.`;
-  return { objection, lacksSequential };
+  return { objection };
 }
 
 /** `list` never returns once more state files than this have a release for it. */

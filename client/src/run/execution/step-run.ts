@@ -4,12 +4,7 @@ import { hookContextOf } from '../../plan/model/hooks';
 import { Needs } from '../../plan/model/needs';
 import { isRemoval, nameOf, type Change, type Step } from '../../plan/model/plan';
 import { describeCommand } from '../../plan/shell-line';
-import {
-  commandOf,
-  sequentialFlag,
-  withoutFlag,
-  type HelmfileAction,
-} from '../../plan/step-commands';
+import { commandOf, type HelmfileAction } from '../../plan/step-commands';
 import type { Command } from '../../programs/command';
 import { messageOf } from '../../util/untyped';
 import { longestOutput } from '../gate/gate-call';
@@ -102,8 +97,7 @@ export class StepRun {
     const decrypts = context.plan.deployment.requires.some(
       ({ kind, name }) => kind === 'plugin' && name === 'secrets',
     );
-    const isOneUninstall =
-      !this.isSync && runs.length === 1 && !command.args.includes(sequentialFlag);
+    const isOneUninstall = !this.isSync && action.address.reached.length === 1;
     if (!gate || decrypts || !isOneUninstall) {
       const listing = await checkListing(
         context.order.prepared,
@@ -118,7 +112,6 @@ export class StepRun {
           listing.output,
         );
       if (listing.objection && !context.stopped.aborted) throw new Error(listing.objection);
-      if (listing.lacksSequential) command = withoutFlag(command, sequentialFlag);
     }
     // Without a gate, the start of the process is the last moment at which anything can be checked.
     for (const run of gate ? [] : runs) {
