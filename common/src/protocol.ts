@@ -131,7 +131,7 @@ export interface Release {
   cascade?: string;
   /** How many revisions Helm keeps, where the release or `helmDefaults` says. 0 keeps all. */
   historyMax?: number;
-  /** Set only under `withSecrets`. */
+  /** Whole only under `withSecrets`. */
   secretPlaces?: SecretPlace[];
   /** Key of its `StateFile`. */
   state: string;
@@ -179,6 +179,8 @@ export interface Deployment {
   releases: Release[];
   /** Why helmfile would refuse to load or order it. `releases` may then be incomplete. */
   failures: { message: string; place?: Place }[];
+  /** Set where this is the real helmfile's answer. `overruled` are the `failures` of our own load. */
+  resolved?: { overruled: Deployment['failures'] };
   /** Unknowns that may hide whole releases, such as a remote base. */
   gaps: UnknownReason[];
   /** Every file that a run reads, as far as is known: states, values and local chart folders. */
@@ -224,13 +226,11 @@ export interface RenderedState {
   mappings: { start: number; end: number; source: Place }[];
 }
 
-/** The output of the real binary, which fills the unknowns of a deployment until its files change. */
+/** The output of the real binary, which takes the place of our own load until its files change. */
 export interface Resolution extends DeploymentParams {
   fingerprint: string;
   /** Of `helmfile build`. It holds secrets, and stays in memory. */
   build: string;
-  /** Of `helmfile list --skip-charts --output json`. */
-  list: string;
 }
 
 /** Client to server: each method's parameters and result. */

@@ -2,6 +2,7 @@
 import { QuickPickItemKind, window, type QuickPickItem } from 'vscode';
 import type { EntrySummary } from '../../../common/src/protocol';
 import { counted } from '../../../common/src/wording';
+import { mayLackEnvironments } from '../session/deployments';
 import type { Session } from '../session/session';
 import { plainLabel } from '../ui/plain-text';
 import { entryOfRow, parseArguments } from './choosing/arguments';
@@ -10,6 +11,8 @@ import { chooseReleases } from './choosing/releases';
 
 interface EnvironmentItem extends QuickPickItem {
   pick?: { environment: string; files: string[] };
+  /** The entry file for which the user would rather type a name. */
+  typeFor?: string;
 }
 
 export function registerEnvironmentPicker(session: Session): void {
@@ -38,15 +41,26 @@ async function chosenEnvironment(session: Session, args: unknown[]) {
     .map(({ summary }) => summary)
     .filter(({ file }) => row === undefined || file === row);
   if (!summaries[0]) throw noStateFile();
+  const incomplete = new Set(
+    session.deployments.entries
+      .filter(({ latest }) => mayLackEnvironments(latest))
+      .map(({ summary }) => summary),
+  );
+  const allItemsOf = (summary: EntrySummary, name = ''): EnvironmentItem[] => [
+    ...itemsOf(summary, name),
+    ...(incomplete.has(summary)
+      ? [{ label: '$(edit) Type a name…', description: name, typeFor: summary.file }]
+      : []),
+  ];
   const items =
     summaries.length === 1
-      ? itemsOf(summaries[0])
+      ? allItemsOf(summaries[0])
       : [
           ...sharedItems(summaries),
           ...summaries.flatMap((summary) => {
             const name = plainLabel(session.nameOf(summary.file));
             const separator = { label: name, kind: QuickPickItemKind.Separator };
-            return [separator, ...itemsOf(summary, name)];
+            return [separator, ...allItemsOf(summary, name)];
           }),
         ];
   const picked = await window.showQuickPick<EnvironmentItem>(items, {
@@ -54,7 +68,10 @@ async function chosenEnvironment(session: Session, args: unknown[]) {
     placeHolder: 'The tree, the hints and runs follow this environment',
     matchOnDescription: true,
   });
-  return picked?.pick;
+  if (!picked?.typeFor) return picked?.pick;
+  const prompt = 'The file does not load, so it may have more environments than were listed.';
+  const environment = (await window.showInputBox({ title, prompt }))?.trim();
+  return environment ? { environment, files: [picked.typeFor] } : undefined;
 }
 
 function itemsOf(summary: EntrySummary, name = ''): EnvironmentItem[] {

@@ -1,7 +1,7 @@
 // The commands that show what helmfile makes of the files.
 import { Uri, window, type WebviewPanel } from 'vscode';
 import type { Deployment, DeploymentParams } from '../../../common/src/protocol';
-import { hasUnknowns, isSameFile } from '../session/deployments';
+import { isSameFile } from '../session/deployments';
 import type { Session } from '../session/session';
 import { showInfo, Refusal } from '../ui/notifications';
 import { plainLabel } from '../ui/plain-text';
@@ -65,13 +65,7 @@ export function registerExplaining(session: Session, filters: TreeFilters): void
   session.command('resolve', async (...args) => {
     session.requireTrust('Resolving with helmfile');
     const deployment = await deploymentOf(session, args, 'Resolve with helmfile');
-    const name = session.nameOf(deployment.entry);
-    if (!hasUnknowns(deployment))
-      throw new Refusal(`Nothing about the releases of ${name} is unknown.`);
-    const resolved = await session.resolveUnknowns(deployment);
-    if (resolved && hasUnknowns(resolved)) {
-      void showInfo(`helmfile did not settle everything in ${name}. The tree marks what is left.`);
-    }
+    await session.resolveUnknowns(deployment);
   });
 }
 

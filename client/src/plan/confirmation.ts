@@ -45,12 +45,15 @@ export function confirmationOf(
   const accept = verbs[intent.operation].title;
   const [only, another] = subjects;
   const what = only && !another ? only.target.name : `${subjects.length} releases`;
+  const { resolved } = plan.deployment;
+  const [overruled] = resolved?.overruled ?? [];
   const contexts = contextLines(subjects.map(({ target }) => target));
   const facts = [
     `Environment: ${intent.environment} (${file})`,
     ...contexts,
     `Concurrency: ${describeLimit(intent.options.concurrency)}`,
     ...optionsOf(plan),
+    ...(resolved ? ['Planned from helmfile’s own answer.'] : []),
   ];
   const ignored = ignoredVariables(programs).map(
     (name) => `${name} is set in the environment. This run does not get it.`,
@@ -58,6 +61,9 @@ export function confirmationOf(
   const [unknown] = subjects.flatMap(({ seen }) => seen.problem ?? []);
   const stranded = listed(dependents.map(nameOf), whole ? Infinity : linesShown);
   const cautions = [
+    ...(overruled
+      ? [`helmfile loads this state, though the extension found: ${overruled.message}`]
+      : []),
     ...(whole ? warnings : warnings.slice(0, linesShown)),
     ...(whole || warnings.length <= linesShown ? [] : ['Show Plan lists more warnings.']),
     ...orphanCautions(plan, whole ? Infinity : linesShown),

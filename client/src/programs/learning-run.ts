@@ -64,7 +64,8 @@ export function askHelmfile(
 ): Promise<ProgramResult> {
   const command = helmfileCommand({ programs, deployment }, args);
   const secrets = new KnownSecrets(command, deployment);
-  return runListening(command, { secrets, signal });
+  // The time bound is long because `build` pulls the charts that are in registries.
+  return runListening(command, { secrets, signal, seconds: 300 });
 }
 
 /** Whether a result may hold secrets that no mask knows of. */

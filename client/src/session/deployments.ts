@@ -122,6 +122,11 @@ export function hasUnknowns({ gaps, releases }: Deployment): boolean {
   return gaps.length > 0 || releases.some((release) => release.unknown.length > 0);
 }
 
+/** Whether our own load has failed, and so may have missed some of the entry's environments. */
+export function mayLackEnvironments({ failures, resolved }: Deployment): boolean {
+  return (resolved?.overruled ?? failures).length > 0;
+}
+
 /** Whether a run would read the file, by itself or as part of a chart's folder. */
 export function readsFile({ entry, inputs }: Deployment, file: string): boolean {
   const path = comparable(file);

@@ -47,7 +47,7 @@ export interface Session {
   /** A short name for a file, relative to the workspace. */
   nameOf(file: string): string;
   /**
-   * Asks the real helmfile to fill the deployment's unknowns, after saying that this runs the
+   * Asks the real helmfile for its answer in place of our own load, after saying that this runs the
    * workspace's commands. Undefined if the user declines; throws a `Refusal` if helmfile fails.
    */
   resolveUnknowns(deployment: Deployment): Promise<Deployment | undefined>;

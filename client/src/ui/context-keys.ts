@@ -4,7 +4,6 @@ import { commands } from 'vscode';
 type ContextKey =
   | 'loaded'
   | 'hasEntries'
-  | 'hasUnknowns'
   | 'connected'
   | 'helmfileMissing'
   | 'inStateFile'

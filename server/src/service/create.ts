@@ -9,7 +9,7 @@ import { Workspace } from '../workspace/workspace';
 import { type CheckListener, BackgroundChecker } from './checking/background-checker';
 import { Checker } from './checking/checker';
 import { Publisher } from './checking/publisher';
-import { DeploymentProvider } from './deployments/provider';
+import { DeploymentProvider, environmentOf } from './deployments/provider';
 import { takeSnapshot } from './take-snapshot';
 
 /**
@@ -45,7 +45,7 @@ export function createService(options: ServiceOptions) {
     options.onDiagnostics(file, diagnostics, takeSnapshot(workspace, checker)),
   );
   const background = new BackgroundChecker(workspace, checker, publisher, options);
-  const deployments = new DeploymentProvider(workspace, checker);
+  const deployments = new DeploymentProvider(workspace, checker, onError);
   let reported = new Set<string>();
   let timer: NodeJS.Timeout | undefined;
 
@@ -70,14 +70,15 @@ export function createService(options: ServiceOptions) {
     else if (!workspace.discovery.isDone) background.wake();
   }
 
-  /** An entry that our own fault keeps from loading must not take the others with it. */
-  function summarize(entry: EntryLoader): protocol.EntrySummary[] {
+  /** An entry that our own fault keeps from loading is listed too, so that helmfile can be asked. */
+  function summarize(entry: EntryLoader): protocol.EntrySummary {
+    const environment = environmentOf(entry);
+    const summary = { file: nativePath(entry.file), cwd: nativePath(entry.cwd), environment };
     try {
-      const [file, cwd] = [nativePath(entry.file), nativePath(entry.cwd)];
-      return [{ file, cwd, environments: entry.choices(), environment: entry.environment() }];
+      return { ...summary, environments: entry.choices() };
     } catch (error) {
       onError(error);
-      return [];
+      return { ...summary, environments: [environment] };
     }
   }
 
@@ -118,7 +119,7 @@ export function createService(options: ServiceOptions) {
     settled,
     async entries(): Promise<protocol.EntrySummary[]> {
       await settled();
-      return checker.entries().flatMap(summarize);
+      return checker.entries().map(summarize);
     },
     /**
      * A plan is made from a deployment, so this looks at the disk itself and never relies on a

@@ -1,13 +1,14 @@
-// The confirmation, the keys of tasks, a sync's concurrency and a field conflict, as the user meets them.
+// The confirmation, the keys of tasks, a sync's concurrency, a field conflict and a failed load, as the user meets them.
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { createStage, release } from '../../cluster/runs/stage';
+import { tooDeep } from '../../cluster/runs/too-deep';
 import { startCluster } from '../../rig/cluster';
 import { startEditor } from '../../rig/editor';
 import { waitFor } from '../../rig/processes';
 import { uiOf } from './ui';
 
 let cluster, stage, editor;
-const { input, press, toast } = uiOf(() => editor);
+const { input, press, row, stillRows, toast } = uiOf(() => editor);
 const hook = (name, ...events) => ({ name, events, command: 'true' });
 const task = (label, keys) => ({ label, type: 'helmfile', command: 'sync', ...keys });
 
@@ -89,4 +90,26 @@ test('the confirmation shows hooks and versions, and a conflict is offered its r
   await editor.dialog.getByText('--force-conflicts').waitFor();
   await press('Recover');
   await toast('web recovered').waitFor({ timeout: 180_000 });
+});
+
+test('where the load fails, helmfile is asked: from the tree, and by a task that then goes on', async () => {
+  stage.write(tooDeep({ releases: [{ ...release('deep'), wiat: true }] }));
+  await editor.palette('Notifications: Clear All Notifications');
+  await editor.showView();
+  await row('Ask helmfile itself').waitFor();
+  await stillRows();
+  await row('Ask helmfile itself').click();
+  await editor.dialog.getByText('50 levels').waitFor();
+  await editor.screenshot('ask-helmfile');
+  await press('Run helmfile');
+  await toast(/helmfile build failed.*wiat/).waitFor();
+
+  stage.write({ 'last.yaml': { releases: [release('deep')] } });
+  await runTask('ship');
+  await press('Run helmfile');
+  await editor.dialog.getByText('Planned from helmfile’s own answer').waitFor();
+  await row('As helmfile loads it').waitFor();
+  await editor.screenshot('planned-from-answer');
+  expect(await editor.dialog.innerText()).toMatch(/Sync deep in default/);
+  await press('Cancel');
 });

@@ -1,7 +1,17 @@
-import { expect, test } from 'vitest';
-import { helmfile } from '../../rig/helmfile';
-import { serve } from '../../unit/service/harness';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { runBuild } from '../../../client/src/programs/build';
+import { EntryLoader } from '../../../server/src/workspace/entry-loader';
+import { tempFolder, writeFiles } from '../../rig/files';
+import { helmfile, isolatedEnv } from '../../rig/helmfile';
+import { helmfileVersion } from '../../rig/tools';
+import { serve as serveWith } from '../../unit/service/harness';
 
+const serve = (files, settings = {}) => serveWith(files, { client: { helmfileVersion, settings } });
 const echo = (text) => `{{ exec "echo" (list "${text}") | trim }}`;
 const templated = `environments:
   default:
@@ -20,19 +30,29 @@ releases:
 {{ end }}
 `;
 
-async function resolve({ service, folder, path, deployment }, name) {
-  const run = async (...args) =>
-    (await helmfile(['-f', path(name), ...args], { cwd: folder })).stdout;
-  const [build, list] = await Promise.all([
-    run('build'),
-    run('list', '--skip-charts', '--output', 'json'),
-  ]);
-  return service.resolve({
-    entry: path(name),
-    fingerprint: deployment(name).fingerprint,
-    build,
-    list,
-  });
+async function resolve({ service, deployment }, name, environment = undefined) {
+  const own = deployment(name, environment);
+  const programs = { helmfile: 'helmfile', env: await isolatedEnv() };
+  const { exitCode, stdout, stderr } = await runBuild(programs, own, new AbortController().signal);
+  expect(exitCode, stderr).toBe(0);
+  return service.resolve({ ...own, build: stdout });
+}
+
+/** No known input crashes the loader, so the crash is put there. */
+function crashLoader() {
+  const crash = () => {
+    throw new RangeError('Maximum call stack size exceeded');
+  };
+  const spies = (['load', 'choices', 'environments'] as const).map((method) =>
+    vi.spyOn(EntryLoader.prototype, method).mockImplementation(crash),
+  );
+  onTestFinished(() => spies.forEach((spy) => spy.mockRestore()));
+}
+
+function linkTo(folder) {
+  const link = join(tempFolder(), 'link');
+  symlinkSync(folder, link);
+  return link;
 }
 
 test.each([
@@ -70,7 +90,7 @@ test.each([
 
   served.type(Object.keys(files)[0], `${templated}# edited\n`);
   expect(served.deployment(name).releases[0].name).toBe('<unknown>');
-  const late = { entry: served.path(name), fingerprint, build: '', list: '' };
+  const late = { entry: served.path(name), fingerprint, build: '' };
   expect(() => served.service.resolve(late)).toThrow(/files changed/);
 });
 
@@ -116,4 +136,141 @@ releases: [{name: web, chart: r/web, labels: {tier: web}}]\n`,
   expect(reached()).toEqual(['web']);
   await resolve(served, 'helmfile.yaml');
   expect(reached()).toEqual(['web']);
+});
+
+const nested = {
+  'helmfile.yaml': `environments:
+  default: {}
+  prod: {kubeContext: live, values: [{web: {enabled: true}, idle: {enabled: 'true'}}]}
+---
+helmDefaults: {timeout: 90, args: [--debug]}
+commonLabels: {team: shop}
+repositories: [{name: r, url: 'https://example.com', username: me, password: hunter2-hunter2}]
+hooks: [{name: hello, events: [presync], command: 'true'}]
+helmfiles:
+  - {path: apps/data.yaml, selectors: [tier=data], values: [{size: 1}]}
+  - parts
+  - {path: apps/shared.yaml, selectorsInherited: true}
+releases:
+  - {name: web, namespace: front, chart: ./chart, condition: web.enabled, needs: [back/api], values: [web.yaml]}
+  - {name: api, namespace: back, chart: r/api, version: '1.10', labels: {tier: api}, installed: false}
+  - {name: idle, chart: r/idle, kubeContext: other, condition: idle.enabled}
+`,
+  'apps/data.yaml': `environments: {prod: {}}
+---
+kubeContext: forced
+namespace: data
+helmfiles: [shared.yaml]
+releases:
+  - {name: db, namespace: lost, chart: r/db, labels: {tier: data}, secrets: [db.yaml]}
+  - {name: cache, chart: r/cache, labels: {tier: data}, needs: [db]}
+`,
+  'apps/db.yaml': 'password: x\n',
+  'apps/shared.yaml': `environments: {prod: {}}
+---
+helmDefaults: {kubeContext: shared}
+releases: [{name: shared, chart: r/shared, labels: {tier: data}}]
+`,
+  'parts/1.yaml': 'environments: {prod: {}}\n---\nreleases: [{name: one, chart: r/one}]\n',
+  'parts/2.yaml': 'environments: {prod: {}}\n---\nreleases: [{name: two, chart: r/two}]\n',
+  'web.yaml': 'replicas: 1\n',
+  'chart/Chart.yaml': 'apiVersion: v2\nname: web\nversion: 2.0.0\n',
+};
+
+/** What a plan is made from. */
+function essence({ states, releases }) {
+  const without = (item, ...keys) =>
+    Object.fromEntries(Object.entries(item).filter(([key]) => !keys.includes(key)));
+  return {
+    states: states.map((state) => without(state, 'givenValues', 'inputs')),
+    releases: releases.map((release) => ({
+      ...without(release, 'declaration', 'secretPlaces', 'inputs'),
+      labels: Object.fromEntries(release.labels),
+      file: release.declaration.file,
+    })),
+  };
+}
+
+test('under a symbolic link, the answer keeps every key, declaration and label', async () => {
+  const served = serve(linkTo(writeFiles(nested)));
+  const before = served.deployment('helmfile.yaml', 'prod');
+  expect([before.failures, before.releases.length]).toEqual([[], 9]);
+  const after = await resolve(served, 'helmfile.yaml', 'prod');
+  expect(essence(after)).toEqual(essence(before));
+  const places = ({ releases }) => releases.map(({ declaration }) => declaration);
+  expect(places(after)).toEqual(places(before));
+  expect([after.inputs, after.fingerprint]).toEqual([before.inputs, before.fingerprint]);
+});
+
+test.each([
+  ['a folder', (folder) => folder],
+  ['a link', linkTo],
+])('after a crash in %s, the answer alone gives all that a load gives', async (_, open) => {
+  const folder = open(writeFiles(nested));
+  const settings = { entries: { 'helmfile.yaml': { stateValuesSet: ['unused=1'] } } };
+  const healthy = serve(folder, settings);
+  const expected = healthy.deployment('helmfile.yaml', 'prod');
+  healthy.service.dispose();
+
+  crashLoader();
+  const served = serve(folder, settings);
+  expect(await served.entries()).toContain('helmfile.yaml');
+  const own = served.deployment('helmfile.yaml', 'prod');
+  expect(own.failures[0].message).toMatch(/fault of its own: Maximum call stack/);
+  expect(own.options).toEqual(expected.options);
+
+  const answer = await resolve(served, 'helmfile.yaml', 'prod');
+  expect(essence(answer)).toEqual(essence(expected));
+  expect([...answer.inputs].sort()).toEqual(expected.inputs);
+  expect(answer).toMatchObject({ failures: [], resolved: { overruled: own.failures } });
+  expect(answer.secrets).toEqual(['hunter2-hunter2']);
+  const masked = answer.releases.filter(({ secretPlaces }) => secretPlaces);
+  expect(masked.map(({ name }) => name)).toEqual(['db']);
+  const cannotRunAlone = answer.states.filter(({ givenValues }) => givenValues?.hasUnknown);
+  expect(cannotRunAlone.map(({ file }) => file)).toEqual([served.path('apps/data.yaml')]);
+  const params = { entry: own.entry, environment: 'prod', selectors: ['name=web'] };
+  expect(served.service.select(params).matched).toEqual([`${own.entry}:front/web`]);
+
+  // Only helmfile has told us of this file.
+  served.changes.length = 0;
+  served.save('web.yaml', 'replicas: 2\n');
+  await served.service.settled();
+  expect(served.changes).toContain('helmfile.yaml');
+  expect(served.deployment('helmfile.yaml', 'prod').failures).toEqual(own.failures);
+  const again = await resolve(served, 'helmfile.yaml', 'prod');
+  expect(again.fingerprint).not.toBe(answer.fingerprint);
+});
+
+test('the labels of the answer select what they select in helmfile', async () => {
+  const served = serve({
+    'helmfile.yaml': `commonLabels: {chart: common}
+releases: [{name: a, chart: r/x, labels: {name: own}}, {name: b, namespace: n, chart: r/y}]\n`,
+  });
+  const { entry, releases } = await resolve(served, 'helmfile.yaml');
+  for (const selector of ['name=a', 'name=own', 'namespace=n', 'chart=x', 'chart=common']) {
+    const list = ['-l', selector, 'list', '--skip-charts', '--output', 'json'];
+    const real = JSON.parse((await helmfile(list, { cwd: served.folder })).stdout || '[]') ?? [];
+    const { reached } = served.service.select({ entry, selectors: [selector] });
+    const ours = releases.filter(({ key }) => reached.includes(key));
+    expect(
+      ours.map(({ name }) => name),
+      selector,
+    ).toEqual(real.map(({ name }) => name));
+  }
+});
+
+test('a remote sub-helmfile keeps its place and the selectors of its entry', async () => {
+  const remote = 'releases: [{name: a, chart: r/a}, {name: b, chart: r/b}]\n';
+  const server = createServer((_, response) => response.end(remote)).listen(0, '127.0.0.1');
+  onTestFinished(() => void server.close());
+  await once(server, 'listening');
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/remote.yaml`;
+  const served = serve({
+    'helmfile.yaml': `helmfiles: [first.yaml, {path: '${url}', selectors: [name=b]}, last.yaml]\n`,
+    'first.yaml': 'releases: [{name: first, chart: r/a}]\n',
+    'last.yaml': 'releases: [{name: last, chart: r/a}]\n',
+  });
+  const { states, releases } = await resolve(served, 'helmfile.yaml');
+  expect(releases.map(({ name }) => name)).toEqual(['first', 'b', 'last']);
+  expect(states[1]).toMatchObject({ parent: states[3].key, selectors: ['name=b'] });
 });

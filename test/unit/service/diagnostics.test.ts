@@ -115,7 +115,7 @@ test('a fault of our own in one entry is logged, and spoils no other', async () 
     if (folder === normalizePath(path('a'))) throw new Error('broken');
     return list(folder);
   };
-  expect(await entries()).toEqual(['b/helmfile.yaml']);
+  expect(await entries()).toEqual(['a/helmfile.yaml', 'b/helmfile.yaml']);
   expect(errors[0].message).toBe('broken');
 });
 

@@ -155,8 +155,13 @@ test('a broken file keeps its last good rows, marked stale, until it is mended',
   world.environments.dev = deployment([], { failures: [{ message: 'Bad YAML.' }] });
   await edited();
   await edited();
-  expect(await outline()).toEqual(['helmfile.yaml (dev)', '  Bad YAML.', '  web (not installed)']);
-  const [, row] = await tree.getChildren((await tree.getChildren())[0]);
+  expect(await outline()).toEqual([
+    'helmfile.yaml (dev)',
+    '  Bad YAML.',
+    '  Ask helmfile itself (if you think that this loads)',
+    '  web (not installed)',
+  ]);
+  const [, , row] = await tree.getChildren((await tree.getChildren())[0]);
   expect(tree.getTreeItem(row).accessibilityInformation.label).toContain('stale');
 
   world.environments.dev = deployment([release('api')]);

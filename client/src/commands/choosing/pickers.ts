@@ -2,6 +2,7 @@
 import { QuickPickItemKind, window, type QuickPickItem } from 'vscode';
 import type { Deployment, Release } from '../../../../common/src/protocol';
 import { counted } from '../../../../common/src/wording';
+import { loadFailureOf } from '../../plan/steps/inputs';
 import type { Session } from '../../session/session';
 import { commandButton, Refusal } from '../../ui/notifications';
 import { plainLabel } from '../../ui/plain-text';
@@ -52,11 +53,8 @@ export async function pickReleases(
   const releases = deployment.releases.filter((release) => release.enabled);
   const file = session.nameOf(deployment.entry);
   if (releases.length === 0 && deployment.gaps.length === 0) {
-    const [failure] = deployment.failures;
     throw new Refusal(
-      failure
-        ? `helmfile could not load ${file}. Fix it first: ${failure.message}`
-        : `${file} has no enabled release in "${deployment.environment}".`,
+      loadFailureOf(deployment) ?? `${file} has no enabled release in "${deployment.environment}".`,
     );
   }
 

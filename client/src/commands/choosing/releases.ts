@@ -3,6 +3,8 @@ import { isAbsolute, relative, resolve } from 'node:path';
 import { CancellationError, workspace } from 'vscode';
 import type { Deployment, Release } from '../../../../common/src/protocol';
 import { loadFailureOf, noLongerDeclared } from '../../plan/steps/inputs';
+import { mayLackEnvironments } from '../../session/deployments';
+import { loadedOrAsked } from '../../session/resolve';
 import type { Session } from '../../session/session';
 import { Refusal } from '../../ui/notifications';
 import { entryOfRow, parseArguments, type CommandArgument } from './arguments';
@@ -26,26 +28,43 @@ export interface ChosenReleases {
  * tree, a code lens's, a key binding's `{file, environment, selectors}`, or none, which asks.
  * Throws a `Refusal` for a bad argument, and a `CancellationError` when the user backs out.
  */
-export async function chooseReleases(
+export function chooseReleases(session: Session, args: unknown[], title: string) {
+  return choose(session, args, title, (entry, environment) =>
+    session.deployments.load(entry, environment),
+  );
+}
+
+/** As `chooseReleases`, for a command that runs helmfile. It offers to ask helmfile where our load fails. */
+export function chooseReleasesToRun(session: Session, args: unknown[], title: string) {
+  return choose(session, args, title, async (entry, environment) =>
+    loadedOrAsked(session, await session.deployments.load(entry, environment)),
+  );
+}
+
+type Loader = (entry: string, environment?: string) => Promise<Deployment>;
+
+async function choose(
   session: Session,
   args: unknown[],
   title: string,
+  load: Loader,
 ): Promise<ChosenReleases[]> {
   await session.deployments.ready();
   const request = parseArguments(args);
   switch (request.kind) {
     case 'invalid':
       throw new Refusal(`${title}: ${request.problem}`);
-    case 'rows':
-      return Promise.all(
-        request.choices.map(async ({ entry, environment, keys }) =>
-          byKeys(await session.deployments.load(entry, environment), keys),
-        ),
-      );
+    case 'rows': {
+      // One entry is loaded after another, since each may show a dialog.
+      const chosen: ChosenReleases[] = [];
+      for (const { entry, environment, keys } of request.choices)
+        chosen.push(byKeys(await load(entry, environment), keys));
+      return chosen;
+    }
     case 'argument':
-      return [await byArgument(session, request.argument)];
+      return [await byArgument(session, request.argument, load)];
     case 'none': {
-      const deployment = await session.deployments.load(await pickEntry(session, title));
+      const deployment = await load(await pickEntry(session, title));
       const picked = await pickReleases(session, deployment, title);
       if (!picked) throw new CancellationError();
       return [
@@ -93,16 +112,21 @@ async function bySelectors(
   return { ...byKeys(deployment, keys), selectors, undecided: selection.undecided.length > 0 };
 }
 
-async function byArgument(session: Session, argument: CommandArgument): Promise<ChosenReleases> {
-  const { summary } = entryNamed(session, argument.file);
+async function byArgument(
+  session: Session,
+  argument: CommandArgument,
+  load: Loader,
+): Promise<ChosenReleases> {
+  const { summary, latest } = entryNamed(session, argument.file);
   const environment = argument.environment ?? summary.environment;
-  if (environment !== 'default' && !summary.environments.includes(environment)) {
+  const isKnown = environment === 'default' || summary.environments.includes(environment);
+  if (!isKnown && !mayLackEnvironments(latest)) {
     const known = summary.environments.join(', ');
     throw new Refusal(
       `${session.nameOf(summary.file)} has no environment "${environment}". It has: ${known}.`,
     );
   }
-  const deployment = await session.deployments.load(summary.file, environment);
+  const deployment = await load(summary.file, environment);
   return bySelectors(session, deployment, argument.selectors ?? []);
 }
 

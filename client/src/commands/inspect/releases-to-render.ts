@@ -1,11 +1,12 @@
 // Chooses the releases for the commands that run `helmfile template` or `helmfile lint`.
 import { CancellationError } from 'vscode';
 import type { Deployment } from '../../../../common/src/protocol';
-import { decisiveUnknown, loadFailureOf } from '../../plan/steps/inputs';
+import { decisiveUnknown } from '../../plan/steps/inputs';
+import { loadedOrAsked } from '../../session/resolve';
 import type { Session } from '../../session/session';
 import { saveInputs } from '../../session/unsaved';
 import { Refusal } from '../../ui/notifications';
-import { chooseReleases, type ChosenReleases } from '../choosing/releases';
+import { chooseReleasesToRun, type ChosenReleases } from '../choosing/releases';
 
 /** The enabled releases that a command was run on, as helmfile will find them on disk. */
 export async function releasesToRender(
@@ -15,7 +16,7 @@ export async function releasesToRender(
 ): Promise<ChosenReleases[]> {
   session.requireTrust('Running helmfile');
   const selection: ChosenReleases[] = [];
-  for (const chosen of await chooseReleases(session, args, title)) {
+  for (const chosen of await chooseReleasesToRun(session, args, title)) {
     const deployment = await settle(session, chosen);
     // The choice is made again in the newer load.
     const { whole, selectors } = chosen;
@@ -45,9 +46,9 @@ async function settle(
   { deployment: chosen, releases, whole, selectors }: ChosenReleases,
 ): Promise<Deployment> {
   await saveInputs(session, chosen);
+  // Saving may have changed a file, which ends an earlier answer of helmfile's.
+  await loadedOrAsked(session, await session.deployments.load(chosen.entry, chosen.environment));
   const deployment = await session.deployments.withSecrets(chosen);
-  const failure = loadFailureOf(deployment);
-  if (failure) throw new Refusal(failure);
   const open =
     ((whole || selectors) && deployment.gaps.length > 0) || releases.some(decisiveUnknown);
   if (!open) return deployment;

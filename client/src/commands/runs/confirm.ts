@@ -5,6 +5,7 @@ import type { RunHost } from '../../plan/model/host';
 import { PlanRefusal, type Intent, type Plan, type Subject } from '../../plan/model/plan';
 import { prepare, type ConfirmedPlan, type PreparedPlan } from '../../plan/prepare';
 import { titleOf, verbs } from '../../plan/titles';
+import { loadedOrAsked } from '../../session/resolve';
 import type { Session } from '../../session/session';
 import { saveInputs } from '../../session/unsaved';
 import { commandButton, Refusal, type Buttons } from '../../ui/notifications';
@@ -33,6 +34,7 @@ export async function confirm(
 ): Promise<ConfirmedPlan | undefined> {
   for (let intent: Intent | undefined = firstIntent; intent;) {
     await saveInputs(session, await host.load(intent.entry, intent.environment));
+    await loadedOrAsked(session, await session.deployments.load(intent.entry, intent.environment));
     const prepared = await plan(host, intent);
     const isNews: boolean = again || intent !== firstIntent || bringsNews(prepared);
     const answer: Answer = agreed && !isNews ? 'accepted' : await ask(session, prepared, again);

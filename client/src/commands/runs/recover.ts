@@ -18,7 +18,7 @@ import { mapInParallel } from '../../util/concurrency';
 import { isRunsNode } from '../../views/runs/nodes';
 import { chosenRows, parseArguments } from '../choosing/arguments';
 import { orWholeFile } from '../choosing/pickers';
-import { chooseReleases } from '../choosing/releases';
+import { chooseReleasesToRun } from '../choosing/releases';
 import { placedRows, type Placed } from './placed-rows';
 import { defaultOptions } from './settings';
 import { allowRuns, ordersIntent, startRun } from './start';
@@ -57,15 +57,20 @@ async function candidatesOf(session: Session, args: unknown[]): Promise<[Deploym
   if (placedRows(args, ({ release }) => !release).size > 0)
     return [...placedRows(args, () => true)];
   const request = await orWholeFile(session, args, 'Recover');
-  return (await chooseReleases(session, request, 'Recover')).map(({ deployment, releases }) => {
-    const placed = releases.map((release) => ({ release, ...session.clusters().resolve(release) }));
-    const problem = placed.every(({ target }) => !target) && placed[0]?.problem;
-    if (problem) throw new Refusal(problem);
-    return [
-      deployment,
-      placed.flatMap(({ release, target }) => (target ? { release, target } : [])),
-    ];
-  });
+  return (await chooseReleasesToRun(session, request, 'Recover')).map(
+    ({ deployment, releases }) => {
+      const placed = releases.map((release) => ({
+        release,
+        ...session.clusters().resolve(release),
+      }));
+      const problem = placed.every(({ target }) => !target) && placed[0]?.problem;
+      if (problem) throw new Refusal(problem);
+      return [
+        deployment,
+        placed.flatMap(({ release, target }) => (target ? { release, target } : [])),
+      ];
+    },
+  );
 }
 
 async function diagnoseAll(

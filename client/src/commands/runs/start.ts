@@ -12,7 +12,7 @@ import type { Run } from '../../run/run';
 import type { Session } from '../../session/session';
 import { Refusal } from '../../ui/notifications';
 import { isMap } from '../../util/untyped';
-import { chooseReleases, type ChosenReleases } from '../choosing/releases';
+import { chooseReleasesToRun, type ChosenReleases } from '../choosing/releases';
 import { confirm } from './confirm';
 import { announceResult, showProgress } from './notifications';
 import { placedRows } from './placed-rows';
@@ -56,7 +56,7 @@ export async function runVerb(session: Session, verb: Verb, args: unknown[], hoo
   if (read.fault)
     throw new Refusal(`${title}: "${read.fault.name}" must be ${read.fault.expected}.`);
   let run: Run | undefined;
-  for (const chosen of await chooseReleases(session, args, title)) {
+  for (const chosen of await chooseReleasesToRun(session, args, title)) {
     run = await startRun(session, await intentFor(session, verb, chosen, read.overrides), hooks);
     if (!run || run.ending) break;
   }
@@ -112,7 +112,6 @@ function dependsOnUnknowns(
   { deployment, releases, undecided }: ChosenReleases,
   includeNeeds: boolean,
 ) {
-  if (deployment.failures.length > 0) return false;
   const needed = verb === 'sync' && includeNeeds ? new Needs(deployment).of(releases) : [];
   const hidesDependents = ({ unknown }: Release) => unknown.some(({ field }) => field === 'needs');
   return (
@@ -131,7 +130,7 @@ async function resolved(session: Session, verb: Verb, targets: ChosenReleases): 
   const { selectors, whole } = targets;
   if (whole) return releases;
   if (selectors) {
-    const again = await chooseReleases(
+    const again = await chooseReleasesToRun(
       session,
       [{ file, environment, selectors }],
       verbs[verb].title,

@@ -55,7 +55,10 @@ export const noLongerDeclared = 'A chosen release is no longer declared. Choose 
 
 /** Why nothing can be run on this deployment, if helmfile would refuse to load it. */
 export function loadFailureOf({ failures: [failure] }: Deployment): string | undefined {
-  return failure && `helmfile could not load this state. Fix it first: ${failure.message}`;
+  return (
+    failure &&
+    `This state does not load, unless "Resolve with helmfile" finds otherwise. Fix it first: ${failure.message}`
+  );
 }
 
 export function unresolved(what: string, { reason }: UnknownReason): PlanRefusal {

@@ -46,7 +46,7 @@ export async function checkListing(
     ...(missing.length > 0 ? [`does not find ${listed(missing)}`] : []),
   ];
   if (differences.length === 0) return {};
-  const objection = `helmfile does not agree with the plan: it ${differences.join(', and ')}.`;
+  const objection = `helmfile does not agree with the plan: it ${differences.join(', and ')}. "Resolve with helmfile" plans from its own answer.`;
   return { objection };
 }
 

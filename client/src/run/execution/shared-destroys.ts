@@ -115,6 +115,8 @@ function sharingSteps({ steps, deployment, intent }: Plan): Step[][] {
   const depths = new Map<Release, number>();
   const depthOf = (release: Release): number =>
     cached(depths, release, () => {
+      // helmfile's own answer may have needs in a circle, which must not be followed for ever.
+      depths.set(release, 0);
       const needs = release.needs.flatMap((key) => byKey.get(key) ?? []);
       return Math.max(0, ...needs.map((need) => depthOf(need) + 1));
     });

@@ -1,6 +1,6 @@
 // Keeps the context keys that describe the workspace and the active editor up to date.
 import { window } from 'vscode';
-import { hasUnknowns, isSameFile } from '../../session/deployments';
+import { isSameFile } from '../../session/deployments';
 import type { Session } from '../../session/session';
 import { setContextKey } from '../../ui/context-keys';
 
@@ -11,7 +11,6 @@ export function registerContextKeys(session: Session): void {
     const active = window.activeTextEditor?.document.uri;
     setContextKey('hasEntries', loads.length > 0);
     setContextKey('loaded', deployments.loaded);
-    setContextKey('hasUnknowns', loads.some(hasUnknowns));
     setContextKey('connected', connection.connected);
     setContextKey('helmfileMissing', helmfile.missing);
     setContextKey(

@@ -48,7 +48,8 @@ export function clusterNotice(id: string, label: string, reason: string): Row {
   });
 }
 
-export function loadNotices(parent: string, { entry, failures, gaps }: Deployment): Row[] {
+export function loadNotices(parent: string, deployment: Deployment): Row[] {
+  const { entry, failures, gaps, resolved } = deployment;
   const rows: Row[] = [];
   if (failures[0]) {
     const appearance: RowAppearance = {
@@ -59,8 +60,31 @@ export function loadNotices(parent: string, { entry, failures, gaps }: Deploymen
       action: { command: 'openDeclaration' },
     };
     rows.push(notice(`${parent}\nfailure`, appearance, { entry, place: failures[0].place }));
+    const offer: RowAppearance = {
+      label: 'Ask helmfile itself',
+      description: 'if you think that this loads',
+      icon: 'debug-start',
+      tone: 'quiet',
+      tooltip: 'If helmfile loads the files, the tree, previews and runs go on from its answer.',
+      action: { command: 'resolve' },
+    };
+    rows.push(notice(`${parent}\nask`, offer, { entry }));
   }
-  if (gaps[0]) {
+  if (resolved?.overruled[0]) {
+    const found = firstFew(resolved.overruled.map(({ message }) => message));
+    const appearance: RowAppearance = {
+      label: 'As helmfile loads it',
+      description: 'until a file changes',
+      icon: 'info',
+      tone: 'quiet',
+      tooltip: `helmfile loads this state, though the extension found:\n\n${found}`,
+      action: { command: 'openDeclaration' },
+    };
+    rows.push(
+      notice(`${parent}\noverruled`, appearance, { entry, place: resolved.overruled[0].place }),
+    );
+  }
+  if (gaps[0] && !failures[0]) {
     const appearance: RowAppearance = {
       label: 'More releases may be present',
       description: gaps.length === 1 ? gaps[0].reason : counted(gaps.length, 'unknown'),

@@ -180,7 +180,10 @@ export class BackgroundChecker {
     const before = this.announced;
     this.announced = new Map(
       this.workspace.knownEntries.map((entry) => {
-        const state = JSON.stringify([entry.revision, entry.lastEnvironments]);
+        // A load that has crashed left no record of what it read, so any change may concern it.
+        const hasCrashed = this.checker.ready(entry).length === 0;
+        const revision = hasCrashed ? `at ${this.workspace.version}` : entry.revision;
+        const state = JSON.stringify([revision, entry.lastEnvironments]);
         return [entry.file, { entry, state }];
       }),
     );

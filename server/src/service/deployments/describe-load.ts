@@ -37,13 +37,8 @@ export function describeLoad(
     ({ message, span }) => ({ message, place: snapshot.place(span) }),
   );
   if (load.refusal !== undefined) failures.unshift({ message: load.refusal });
-  const stateValuesFiles = entry.options.stateValuesFiles?.map((file) => nativePath(file));
   return {
-    entry: nativePath(entry.file),
-    cwd: nativePath(entry.cwd),
-    environment: load.environment,
-    options: { ...entry.options, stateValuesFiles },
-    helmfileVersion: load.options.helmfileVersion,
+    ...invocationOf(entry, load.environment, load.options.helmfileVersion),
     states: visits.map(describeState),
     releases: visits.flatMap((visit) =>
       visit.state.releases.map((release) => describeRelease(release, visit, load, snapshot)),
@@ -54,6 +49,18 @@ export function describeLoad(
       .map(({ unknown, origin }) => ({ reason: unknown.reason, place: snapshot.place(origin) })),
     requires: requirementsOf(load),
     secrets: [...new Set(visits.flatMap(({ state }) => secretsOf(state)))],
+  };
+}
+
+/** How helmfile is started on an entry. Nothing has to be loaded to tell it. */
+export function invocationOf(entry: EntryFile, environment: string, helmfileVersion?: string) {
+  const stateValuesFiles = entry.options.stateValuesFiles?.map((file) => nativePath(file));
+  return {
+    entry: nativePath(entry.file),
+    cwd: nativePath(entry.cwd),
+    environment,
+    options: { ...entry.options, stateValuesFiles },
+    helmfileVersion,
   };
 }
 

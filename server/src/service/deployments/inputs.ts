@@ -3,8 +3,8 @@
 import { createHash } from 'node:crypto';
 import { mostFilesInChart, notPartOfChart } from '../../../../common/src/chart-files';
 import type { Deployment } from '../../../../common/src/protocol';
-import { localChart, releasePaths, type Files, type Load } from '../../state';
-import { nativePath } from '../../text/paths';
+import { localChart, releasePaths, stateFilesIn, type Files, type Load } from '../../state';
+import { nativePath, normalizePath } from '../../text/paths';
 import type { EntryLoader } from '../../workspace/entry-loader';
 import type { Workspace } from '../../workspace/workspace';
 
@@ -36,21 +36,72 @@ export function inputsOf(
     for (const file of references.flatMap((reference) => reference.files)) paths.add(file);
   }
 
-  const hash = createHash('sha256');
-  const { helmfileVersion, settings } = workspace.client;
-  hash.update(JSON.stringify([load.environment, entry.options, helmfileVersion, settings?.env]));
   const chartFiles = [...charts].flatMap((folder) => filesUnder(folder, files));
-  for (const file of [...new Set([...paths, ...chartFiles])].sort()) {
-    const { stamp, size = 0 } = workspace.disk.statusOf(file);
-    const content = paths.has(file) || size <= largestReadInChart ? files.read(file) : undefined;
-    hash.update(`\0${file}\0${content && 'text' in content ? content.text : stamp}`);
-  }
+  const fingerprint = digest(
+    settingsOf(entry, load.environment, workspace),
+    paths,
+    chartFiles,
+    files,
+    workspace,
+  );
   const isInChart = new Set(chartFiles);
   const inputs = [
     ...[...paths].filter((path) => !isInChart.has(path) || load.files.has(path)),
     ...charts,
   ];
-  return { inputs: inputs.sort().map((path) => nativePath(path)), fingerprint: hash.digest('hex') };
+  return { inputs: inputs.sort().map((path) => nativePath(path)), fingerprint };
+}
+
+/** Stands in for `inputsOf` where there is no load. Only the entry itself is known to be read. */
+export function inputsWithoutLoad(
+  entry: EntryLoader,
+  environment: string,
+  workspace: Workspace,
+): Pick<Deployment, 'inputs' | 'fingerprint'> {
+  const { files } = workspace;
+  const paths =
+    files.stat(entry.file) === 'folder' ? stateFilesIn(files, entry.file) : [entry.file];
+  const settings = settingsOf(entry, environment, workspace);
+  const fingerprint = digest(settings, new Set(paths), [], files, workspace);
+  return { inputs: paths.map((path) => nativePath(path)), fingerprint };
+}
+
+/**
+ * The fingerprint of a resolved deployment, which also covers the `inputs` that only helmfile told
+ * us of. They count as they are on disk, since that is where helmfile read them.
+ */
+export function resolvedFingerprint(
+  own: Deployment,
+  inputs: string[],
+  workspace: Workspace,
+): string {
+  const known = new Set(own.inputs);
+  const more = inputs.filter((path) => !known.has(path));
+  if (more.length === 0) return own.fingerprint;
+  const { disk } = workspace;
+  const found = more.flatMap((path) => filesUnder(normalizePath(path), disk));
+  return digest(own.fingerprint, new Set(), found, disk, workspace);
+}
+
+function settingsOf({ options }: EntryLoader, environment: string, { client }: Workspace): string {
+  return JSON.stringify([environment, options, client.helmfileVersion, client.settings?.env]);
+}
+
+/** Each of `paths` counts by its text, and each of `others` does so unless it is large. */
+function digest(
+  start: string,
+  paths: ReadonlySet<string>,
+  others: string[],
+  files: Files,
+  { disk }: Workspace,
+): string {
+  const hash = createHash('sha256').update(start);
+  for (const file of [...new Set([...paths, ...others])].sort()) {
+    const { stamp, size = 0 } = disk.statusOf(file);
+    const content = paths.has(file) || size <= largestReadInChart ? files.read(file) : undefined;
+    hash.update(`\0${file}\0${content && 'text' in content ? content.text : stamp}`);
+  }
+  return hash.digest('hex');
 }
 
 function filesUnder(top: string, files: Files): string[] {

@@ -8,12 +8,20 @@ import type {
   SelectParams,
 } from '../../../../common/src/protocol';
 import { selectReleases, type Load } from '../../state';
+import { normalizePath } from '../../text/paths';
+import type { EntryLoader } from '../../workspace/entry-loader';
 import type { Workspace } from '../../workspace/workspace';
 import type { Checker } from '../checking/checker';
-import { describeLoad } from './describe-load';
-import { inputsOf } from './inputs';
-import { keysOf, fillUnknowns, selectResolved } from './resolution';
+import { describeLoad, invocationOf } from './describe-load';
+import { inputsOf, inputsWithoutLoad, resolvedFingerprint } from './inputs';
+import { everyPlace, keysOf, resolveDeployment, selectResolved } from './resolution';
 import { findSecrets, type FoundSecrets } from './secret-values';
+
+/** Our own account of an entry. It has no `load` where loading or describing it has crashed. */
+interface Own {
+  deployment: Deployment;
+  load?: Load;
+}
 
 /** Describes what helmfile would deploy, from our own load or from the real helmfile's answer. */
 export class DeploymentProvider {
@@ -28,56 +36,105 @@ export class DeploymentProvider {
   constructor(
     private readonly workspace: Workspace,
     private readonly checker: Checker,
+    private readonly onError: (error: unknown) => void,
   ) {}
 
   get(params: DeploymentParams): Deployment {
     const own = this.own(params);
-    const deployment = this.resolutionOf(own) ?? own;
-    if (!params.withSecrets) return deployment;
-    const load = this.workspace.entry(params.entry).load(params.environment);
-    const { values, places } = cached(this.secrets, load, () => findSecrets(load));
-    return {
-      ...deployment,
-      secrets: [...new Set([...(deployment.secrets ?? []), ...values])],
-      releases: deployment.releases.map((one) => ({ ...one, secretPlaces: places.get(one.key) })),
-    };
+    const deployment = this.resolutionOf(own) ?? own.deployment;
+    return params.withSecrets && own.load ? this.withSecrets(deployment, own.load) : deployment;
   }
 
   select(params: SelectParams): Selection {
-    const load = this.workspace.entry(params.entry).load(params.environment);
-    const { error, matched, reached, undecided } = selectReleases(load, params.selectors);
+    const own = this.own(params);
+    const resolved = this.resolutionOf(own);
+    if (resolved || !own.load) return selectResolved(resolved ?? own.deployment, params.selectors);
+    const { error, matched, reached, undecided } = selectReleases(own.load, params.selectors);
     if (error !== undefined) return { error, matched: [], reached: [], undecided: [] };
-    const resolved = this.resolved.size > 0 ? this.resolutionOf(this.own(params)) : undefined;
-    if (resolved) return selectResolved(resolved, params.selectors);
-
     return { matched: keysOf(matched), reached: keysOf(reached), undecided: keysOf(undecided) };
   }
 
   resolve(resolution: Resolution): Deployment {
     const own = this.own(resolution);
-    if (own.fingerprint !== resolution.fingerprint) {
+    const earlier = this.resolutionOf(own);
+    if (![own.deployment.fingerprint, earlier?.fingerprint].includes(resolution.fingerprint)) {
       throw new Error('The files changed while helmfile was running. Resolve again.');
     }
-    const resolved = fillUnknowns(own, resolution);
-    this.resolved.set(keyOf(own), resolved);
+    const answer = resolveDeployment(own.deployment, resolution.build, this.workspace);
+    const resolved = { ...answer, fingerprint: this.fingerprintOf(answer, own) };
+    this.resolved.set(keyOf(resolved), resolved);
     return resolved;
   }
 
-  private own(params: DeploymentParams): Deployment {
+  private own(params: DeploymentParams): Own {
     const entry = this.workspace.entry(params.entry);
-    const load = entry.load(params.environment);
-    return cached(this.described, load, () => {
-      const { diagnostics } = this.checker.check(entry, load.environment);
-      const described = describeLoad(load, entry, diagnostics, this.workspace);
-      return { ...described, ...inputsOf(load, entry, this.workspace) };
-    });
+    try {
+      const load = entry.load(params.environment);
+      return { load, deployment: cached(this.described, load, () => this.describe(entry, load)) };
+    } catch (error) {
+      this.onError(error);
+      return { deployment: this.crashed(entry, params.environment ?? environmentOf(entry), error) };
+    }
   }
 
-  private resolutionOf(own: Deployment): Deployment | undefined {
-    const resolved = this.resolved.get(keyOf(own));
-    if (resolved?.fingerprint === own.fingerprint) return resolved;
-    this.resolved.delete(keyOf(own));
+  private describe(entry: EntryLoader, load: Load): Deployment {
+    const { diagnostics } = this.checker.check(entry, load.environment);
+    const described = describeLoad(load, entry, diagnostics, this.workspace);
+    return { ...described, ...inputsOf(load, entry, this.workspace) };
+  }
+
+  /** It has no releases, but all that it takes to ask helmfile. */
+  private crashed(entry: EntryLoader, environment: string, error: unknown): Deployment {
+    const cause = error instanceof Error ? error.message : String(error);
+    return {
+      ...invocationOf(entry, environment, this.workspace.client.helmfileVersion),
+      ...inputsWithoutLoad(entry, environment, this.workspace),
+      ...{ states: [], releases: [], gaps: [], requires: [] },
+      failures: [{ message: `The extension failed here, through a fault of its own: ${cause}` }],
+    };
+  }
+
+  private withSecrets(deployment: Deployment, load: Load): Deployment {
+    const { values, places } = cached(this.secrets, load, () => {
+      try {
+        return findSecrets(load);
+      } catch (error) {
+        this.onError(error);
+        const releases = load.visits.flatMap(({ state }) => state.releases);
+        return { values: [], places: new Map(releases.map(({ key }) => [key, everyPlace])) };
+      }
+    });
+    return {
+      ...deployment,
+      secrets: [...new Set([...(deployment.secrets ?? []), ...values])],
+      releases: deployment.releases.map((one) => ({
+        ...one,
+        secretPlaces: places.get(one.key) ?? one.secretPlaces,
+      })),
+    };
+  }
+
+  private resolutionOf(own: Own): Deployment | undefined {
+    const key = keyOf(own.deployment);
+    const resolved = this.resolved.get(key);
+    if (!resolved || resolved.fingerprint === this.fingerprintOf(resolved, own)) return resolved;
+    this.resolved.delete(key);
     return undefined;
+  }
+
+  private fingerprintOf({ inputs }: Deployment, { deployment, load }: Own): string {
+    // A load goes stale when a path that it was asked about changes, and the client is then told.
+    for (const path of inputs) load?.options.files.stat(normalizePath(path));
+    return resolvedFingerprint(deployment, inputs, this.workspace);
+  }
+}
+
+/** The selected environment. Finding the one to start in takes a load, which may crash. */
+export function environmentOf(entry: EntryLoader): string {
+  try {
+    return entry.environment();
+  } catch {
+    return 'default';
   }
 }
 

@@ -1,51 +1,60 @@
-// Replaces what could not be told without running something by the real helmfile's answer.
+// Makes a deployment of the real helmfile's answer. Our own load only lends it keys and declarations,
+// so the answer holds where that load has unknowns, has failed, or has given nothing at all.
 import { groupBy } from '../../../../common/src/collections';
 import {
   unknownText,
   type Deployment,
   type Release,
-  type Resolution,
+  type SecretPlace,
   type Selection,
-  type StateFile,
 } from '../../../../common/src/protocol';
 import { reachableReleases, reachedReleases } from '../../../../common/src/reach';
-import { labelsOf, matchSelectors, parseSelectors } from '../../../../common/src/selectors';
-import type { Listing } from '../../state';
-import { nativePath, normalizePath } from '../../text/paths';
-import { readBuild, type BuiltRelease, type BuiltState } from './build-output';
+import { labelsOf, matchSelectors, parseSelector } from '../../../../common/src/selectors';
+import type { Files } from '../../state';
+import { readString } from '../../state/schema';
+import { folderOf, nativePath, normalizePath, resolvePath } from '../../text/paths';
+import { entryOf, locateIn, parseYaml } from '../../yaml';
+import { readBuild, secretReference, type BuiltRelease } from './build-output';
+import { resolveStates, uniqueKeys, type ResolvedState } from './built-states';
 
 export const keysOf = (releases: readonly { key: string }[]) => releases.map(({ key }) => key);
 
-export function fillUnknowns(own: Deployment, resolution: Resolution): Deployment {
-  const unmatched = readBuild(resolution.build, own.cwd, own.environment);
-  const isEnabled = enabledBy(resolution.list);
-  const builtFor = new Map<StateFile, BuiltState | undefined>();
-  for (const state of own.states) {
-    const index = unmatched.findIndex(({ file }) => file === normalizePath(state.file));
-    builtFor.set(state, index < 0 ? undefined : unmatched.splice(index, 1)[0]);
-  }
-  // These are the states that an unknown had hidden, such as a remote sub-helmfile. They go first,
-  // as sub-helmfiles run first.
-  const parent = own.states.findLast((state) => state.parent === undefined)?.key;
-  const hidden = unmatched.map((built, index): [StateFile, BuiltState] => {
-    const key = `${built.file}#resolved${index}`;
-    return [{ key, file: nativePath(built.file), parent, ...built.settings }, built];
-  });
+/** Stands for all of a release's values, where we cannot tell which of them are secret. */
+export const everyPlace: SecretPlace[] = [{ path: [] }];
 
-  const states: StateFile[] = [];
-  const releases: Release[] = [];
-  for (const [state, built] of [...hidden, ...builtFor]) {
-    const ours = own.releases.filter((release) => release.state === state.key);
-    states.push({ ...state, ...built?.settings });
-    const fallback = own.gaps.find(({ place }) => place?.file === state.file)?.place;
-    releases.push(...resolveState(state, ours, built?.releases ?? [], isEnabled, fallback));
-  }
-  return { ...own, states, releases, gaps: [], failures: [] };
+/** `build` is the output of `helmfile build`. The result still has the fingerprint of `own`. */
+export function resolveDeployment(
+  own: Deployment,
+  build: string,
+  disk: { files: Files; folders: readonly string[] },
+): Deployment {
+  const resolved = resolveStates(own, readBuild(build, own.cwd, own.environment), disk);
+  const ownReleases = groupBy(own.releases, ({ state }) => state);
+  const releases = resolved.flatMap((one) =>
+    resolveReleases(one, ownReleases.get(one.state.key) ?? [], own.gaps, disk.files),
+  );
+  const states = resolved.map(({ state, built }) => ({
+    ...state,
+    inputs: union(state.inputs, [state.file], filesAmong(built.paths, state.file, disk.files)),
+  }));
+  return {
+    ...own,
+    states,
+    releases,
+    gaps: [],
+    failures: [],
+    resolved: { overruled: own.failures },
+    inputs: union(own.inputs, ...[...states, ...releases].map(({ inputs }) => inputs)),
+    secrets: union(own.secrets, ...resolved.map(({ built }) => built.passwords)),
+  };
 }
 
-/** Applies well-formed selectors to a deployment that the real helmfile resolved. */
+/** Applies selectors to a deployment that has no unknowns, such as one that helmfile resolved. */
 export function selectResolved(deployment: Deployment, selectors: readonly string[]): Selection {
-  const command = parseSelectors(selectors);
+  const parsed = selectors.map(parseSelector);
+  const error = parsed.flatMap(({ errors }) => errors)[0]?.message;
+  if (error !== undefined) return { error, matched: [], reached: [], undecided: [] };
+  const command = parsed.map(({ terms }) => terms);
   const matched = deployment.releases.filter(
     (release) => release.enabled && matchSelectors(command, labelsOf(release)),
   );
@@ -53,61 +62,95 @@ export function selectResolved(deployment: Deployment, selectors: readonly strin
   return { matched: keysOf(matched), reached: keysOf(reached), undecided: [] };
 }
 
-function resolveState(
-  state: StateFile,
-  ours: readonly Release[],
-  built: readonly BuiltRelease[],
-  isEnabled: (release: BuiltRelease) => boolean,
-  fallback: Release['declaration'] | undefined,
+function resolveReleases(
+  { state, built }: ResolvedState,
+  own: readonly Release[],
+  gaps: Deployment['gaps'],
+  files: Files,
 ): Release[] {
-  const left = new Set(ours);
-  const take = (fits: (release: Release) => boolean) => {
-    for (const release of left) if (fits(release) && left.delete(release)) return release;
-    return undefined;
-  };
-  // Exact matches are paired first, so that a release with an unknown name cannot take another's
-  // place.
-  const exact = built.map((real) =>
-    take(({ id, chart }) => id === real.id && chart === real.chart),
-  );
+  const left = new Set(own);
+  const paired = new Map<BuiltRelease, Release>();
+  for (const fits of pairings) {
+    for (const real of built.releases.filter((one) => !paired.has(one))) {
+      for (const release of left) {
+        if (!fits(release, real.fields)) continue;
+        paired.set(real, release);
+        left.delete(release);
+        break;
+      }
+    }
+  }
+  const keyFor = uniqueKeys(own);
   const start = { line: 0, character: 0 };
-  const resolved = built.map((real, index): Release => {
-    const ours = exact[index] ?? take((release) => mayBe(release, real));
+  const gap = gaps.find(({ place }) => place?.file === state.file)?.place;
+  const resolved = built.releases.map((real): Release => {
+    const { fields, paths, fetchesSecrets } = real;
+    const ours = paired.get(real);
+    const localChart =
+      ours?.chart === fields.chart ? ours.localChart : chartOnDisk(fields.chart, state.file, files);
+    const valuesFiles = filesAmong(paths, state.file, files);
+    const refersToSecret = (file: string) => secretReference.test(textOf(file, files));
+    const hidesSecrets = !ours && (fetchesSecrets || valuesFiles.some(refersToSecret));
     return {
-      ...real,
-      key: ours?.key ?? `${state.key}#${real.id}#${index}`,
+      ...fields,
+      key: ours?.key ?? keyFor(`${state.key}:${fields.id}`),
       state: state.key,
-      enabled: ours?.unknown.length === 0 ? ours.enabled : isEnabled(real),
-      localChart: ours?.localChart,
-      inputs: ours?.inputs,
-      declaration: ours?.declaration ??
-        fallback ?? { file: state.file, range: { start, end: start } },
+      localChart,
+      inputs: union(ours?.inputs, valuesFiles, localChart && [localChart.folder]),
+      declaration: ours?.declaration ?? gap ?? { file: state.file, range: { start, end: start } },
+      secretPlaces: hidesSecrets ? everyPlace : undefined,
       unknown: [],
     };
   });
   // helmfile does not print the releases that an entry's `selectors` filter out, so ours are kept.
-  const filtered = state.selectors ? [...left].filter(({ unknown }) => unknown.length === 0) : [];
+  const selectors = state.selectors?.map((text) => parseSelector(text).terms) ?? [];
+  const filtered = [...left].filter(
+    (release) =>
+      selectors.length > 0 &&
+      release.unknown.length === 0 &&
+      !(release.enabled && matchSelectors(selectors, labelsOf(release))),
+  );
   const byId = groupBy([...resolved, ...filtered], ({ id }) => id);
   for (const release of resolved)
     release.needs = release.needs.flatMap((id) => keysOf(byId.get(id) ?? []));
   return [...resolved, ...filtered];
 }
 
-/** Whether all that we know of a release agrees with helmfile's. */
-function mayBe(release: Release, real: BuiltRelease): boolean {
-  return (['name', 'namespace', 'chart'] as const).every(
-    (field) => release[field] === unknownText || release[field] === real[field],
-  );
+/** The ways to tell that a release of ours is one of helmfile's. The surest is tried first, for all releases. */
+const pairings: ((ours: Release, real: BuiltRelease['fields']) => boolean)[] = [
+  (ours, real) => ours.id === real.id && ours.chart === real.chart,
+  (ours, real) =>
+    (['name', 'namespace', 'chart'] as const).every(
+      (field) => ours[field] === unknownText || ours[field] === real[field],
+    ),
+  (ours, real) => ours.name === real.name,
+];
+
+function chartOnDisk(chart: string, stateFile: string, files: Files): Release['localChart'] {
+  const folder = besideState(chart, stateFile);
+  if (chart === '' || files.stat(folder) !== 'folder') return undefined;
+  const manifest = textOf(resolvePath(folder, 'Chart.yaml'), files);
+  const [root] = parseYaml(manifest, locateIn('')).documents;
+  return { folder: nativePath(folder), version: readString(entryOf(root, 'version')?.value) };
 }
 
-/** Only `list` tells whether a condition holds. It leaves out the disabled under a selector. */
-function enabledBy(list: string): (release: BuiltRelease) => boolean {
-  const rows = JSON.parse(list.trim() || '[]') as Listing['rows'] | null;
-  const identify = (name: string, namespace: string, labels: string) =>
-    JSON.stringify([name, namespace, labels.split(',').sort()]);
-  const enabled = new Set(
-    rows?.filter((row) => row.enabled).map((row) => identify(row.name, row.namespace, row.labels)),
-  );
-  return ({ name, namespace, labels }) =>
-    enabled.has(identify(name, namespace, labels.map((label) => label.join(':')).join(',')));
+/** The written paths that lead to a file. The others are remote, or missing. */
+function filesAmong(paths: string[], stateFile: string, files: Files): string[] {
+  return paths
+    .map((path) => besideState(path, stateFile))
+    .filter((path) => files.stat(path) === 'file')
+    .map((path) => nativePath(path));
+}
+
+function besideState(path: string, stateFile: string): string {
+  return resolvePath(folderOf(normalizePath(stateFile)), path);
+}
+
+function textOf(file: string, files: Files): string {
+  const content = files.read(normalizePath(file));
+  return 'text' in content ? content.text : '';
+}
+
+function union(...lists: (string[] | undefined)[]): string[] {
+  return [...new Set(lists.flatMap((list) => list ?? []))];
 }
