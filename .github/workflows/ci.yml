@@ -37,6 +37,39 @@ jobs:
           name: screenshots
           path: test-output/
 
+  # The versions with recorded answers in test/oracle/versions/answers, but for the pinned one.
+  oracle:
+    strategy:
+      fail-fast: false
+      matrix:
+        helmfile: [0.171.0, 1.1.7, 1.4.4, 1.7.4]
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 20
+          cache: npm
+      - uses: mamba-org/setup-micromamba@v2
+      - name: Download the released helmfile and check its checksum
+        working-directory: ${{ runner.temp }}
+        env:
+          VERSION: ${{ matrix.helmfile }}
+        run: |
+          release="https://github.com/helmfile/helmfile/releases/download/v$VERSION"
+          archive="helmfile_${VERSION}_linux_amd64.tar.gz"
+          checksums="helmfile_${VERSION}_checksums.txt"
+          curl --fail --silent --show-error --location --retry 3 --remote-name-all \
+            "$release/$archive" "$release/$checksums"
+          sha256sum --check --ignore-missing --strict "$checksums"
+          tar -xzf "$archive" helmfile
+          chmod +x helmfile
+      - run: npm ci
+      - run: npx vitest run --project oracle
+        env:
+          HELMFILE_TEST_HELMFILE: ${{ runner.temp }}/helmfile
+
   unit:
     strategy:
       fail-fast: false

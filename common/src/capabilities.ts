@@ -1,4 +1,5 @@
 // What each version of helmfile does. No other file compares helmfile's version with a number.
+import { cached } from './collections';
 import { compareVersions, parseVersion } from './versions';
 
 /** The newest helmfile that the project has been run against. It is assumed where no version is known. */
@@ -12,9 +13,80 @@ export interface VersionSpan {
 }
 
 const capabilities = {
-  // Loading and merging.
+  // Files.
   /** Every state file is a template, whatever its name, and is rendered twice. */
   rendersEveryFile: { until: '1.0.0' },
+  /** The keys `charts` and `context`. */
+  formerKeys: { until: '1.0.0' },
+  /** The default library reads YAML 1.2, as goccy's or as go-yaml v3. Before, it is go-yaml v2. */
+  modernYaml: { since: '1.0.0' },
+  /** That library is go-yaml v3, and `HELMFILE_GO_YAML_V3` replaces `HELMFILE_GOCCY_GOYAML`. */
+  yamlV3: { since: '1.1.0' },
+  /** The top-level `missingFileHandler` covers an environment's `secrets`. */
+  handlerCoversSecrets: { since: '1.1.4' },
+  /** Among bases, and among the documents of a part, the last wins. Before, the first does. */
+  lastBaseWins: { since: '1.1.8' },
+  /** An environment that several bases declare joins their `values` and `secrets`. */
+  joinsEnvironments: { since: '1.2.1' },
+  /** Before, a later part that names no `helmBinary` resets it. */
+  keepsHelmBinary: { since: '1.3.1' },
+  /** Before, `lockFilePath` starts from the working folder. */
+  lockPathFromState: { since: '1.3.1' },
+  /** Before, the default lock file is looked for in the working folder. */
+  lockBesideState: { since: '1.4.3' },
+  /** An OCI chart `repository/a/b` is locked under the name `b`. `a/b` is still read. */
+  locksOciByLastName: { since: '1.6.0' },
+
+  // State values.
+  /** A template of state values has `.Values`. Before, that is empty. */
+  valuesTemplatesSeeValues: { since: '1.0.0' },
+  /** Lists of the environment patch those of `values` by index, and a key that is null is dropped. */
+  patchesEveryList: { since: '1.2.1', until: '1.3.0' },
+  /**
+   * Layers merge so that a null keeps the lower value, and `--state-values-set` is a layer of its
+   * own that patches lists. Templates of state values see the top-level `values` too.
+   */
+  layeredValues: { since: '1.3.0' },
+  /** The `values` of a `helmfiles` entry are merged as `--state-values-set` is. */
+  entryValuesPatch: { since: '1.3.0', until: '1.4.2' },
+  /** So is `--state-values-file`. */
+  valuesFlagPatches: { since: '1.3.0', until: '1.4.5' },
+  /** In state files and state values, `.Environment.Values` is the same as `.Values`. */
+  environmentHoldsDefaults: { since: '1.3.0', until: '1.4.5' },
+  /** State values are copied by printing and parsing them, so `1.0` becomes an integer. */
+  reparsesValues: { until: '1.7.0' },
+
+  // Releases and templates.
+  /** `name`, `namespace` and `chart` are labels. Before, only selectors see them. */
+  builtInLabels: { since: '1.0.0' },
+  /** Before, `fromYaml` takes only a map. */
+  fromYamlGivesAny: { since: '1.0.0' },
+  /** `.Release.ChartVersion`. */
+  chartVersionField: { since: '1.1.3' },
+  /** `waitRetries` gives Helm a flag that Helm does not have. */
+  passesWaitRetries: { until: '1.1.7' },
+  /** `list` sorts its rows, and hangs beyond 100 files. */
+  listGathersRows: { since: '1.2.0' },
+  /** `trackMode: helm-legacy`. */
+  legacyTrackMode: { since: '1.4.2' },
+  /** `list` shows locked versions, and fails on a lock file that does not fit. */
+  listReadsLock: { since: '1.4.3' },
+  /** A sub-helmfile whose `selectors` contradict `-l` is skipped. Before, it runs with its own. */
+  skipsContradicted: { since: '1.4.5' },
+  /** `condition` may be `true` or `false`. */
+  literalConditions: { since: '1.7.0' },
+
+  // Variables, all of which start with `HELMFILE_`.
+  /** `V1MODE` and `SKIP_INSECURE_TEMPLATE_FUNCTIONS`. */
+  version0Variables: { until: '1.0.0' },
+  /** Before, helmfile crashes as it starts if `DISABLE_INSECURE_FEATURES` is set. */
+  runsWithoutInsecureFeatures: { since: '1.1.2' },
+  /** `RENDER_YAML`. */
+  renderYamlVariable: { since: '1.2.3' },
+  /** `NAMESPACE`, `KUBE_CONTEXT`, `HELM_BINARY` and the others that stand in for a global flag. */
+  flagVariables: { since: '1.5.2' },
+  /** `DISABLE_INSECURE_TEMPLATE_FUNCTIONS` and `DISABLE_HOOKS`. */
+  disableVariables: { since: '1.7.1' },
 
   // Flags and runs.
   /** A folder's files run side by side. */
@@ -38,6 +110,19 @@ export type Capability = keyof typeof capabilities;
 /** `version` is the user's helmfile, such as `1.5.2`. */
 export function helmfileHas(version: string | undefined, capability: Capability): boolean {
   return isWithin(version, capabilities[capability]);
+}
+
+export type Capabilities = Readonly<Record<Capability, boolean>>;
+
+const byVersion = new Map<string | undefined, Capabilities>();
+
+/** The whole table for one version, for code that asks often. A version always gives one object. */
+export function capabilitiesOf(version: string | undefined): Capabilities {
+  return cached(byVersion, version, () => {
+    const names = Object.keys(capabilities) as Capability[];
+    const answers = names.map((name) => [name, helmfileHas(version, name)]);
+    return Object.fromEntries(answers) as Capabilities;
+  });
 }
 
 export function isWithin(version: string | undefined, { since, until }: VersionSpan): boolean {

@@ -1,5 +1,7 @@
 // Which releases helmfile acts on, given the `-l` flags of a command. The `selectors` of a
-// `helmfiles` entry replace those flags in that sub-helmfile, and can make helmfile skip it whole.
+// `helmfiles` entry replace those flags in that sub-helmfile, and can make a newer helmfile skip it
+// whole.
+import { capabilitiesOf } from './capabilities';
 import type { Deployment, Release, StateFile } from './protocol';
 import { labelsOf, matchSelectors, parseSelectors, type Selector } from './selectors';
 
@@ -13,8 +15,10 @@ export type SelectorOverride = readonly Selector[];
 export function selectorsInForce(
   command: readonly Selector[],
   overrides: readonly SelectorOverride[],
+  helmfileVersion: string | undefined,
 ): readonly Selector[] | undefined {
-  if (overrides.some((override) => rulesOut(override, command))) return undefined;
+  const isRuledOut = overrides.some((override) => rulesOut(override, command));
+  if (isRuledOut && capabilitiesOf(helmfileVersion).skipsContradicted) return undefined;
   return overrides.at(-1) ?? command;
 }
 
@@ -22,6 +26,7 @@ export function selectorsInForce(
 export interface ReachableRelease {
   release: Release;
   overrides: SelectorOverride[];
+  helmfileVersion: string | undefined;
 }
 
 /**
@@ -46,9 +51,10 @@ export function overridesByState(
 
 export function reachableReleases(deployment: Deployment, start?: StateFile): ReachableRelease[] {
   const byState = overridesByState(deployment, start);
+  const { helmfileVersion } = deployment;
   return deployment.releases.flatMap((release) => {
     const overrides = byState.get(release.state);
-    return release.enabled && overrides ? { release, overrides } : [];
+    return release.enabled && overrides ? { release, overrides, helmfileVersion } : [];
   });
 }
 
@@ -56,8 +62,8 @@ export function reachedReleases(
   reachable: readonly ReachableRelease[],
   command: readonly Selector[],
 ): Release[] {
-  return reachable.flatMap(({ release, overrides }) => {
-    const selectors = selectorsInForce(command, overrides);
+  return reachable.flatMap(({ release, overrides, helmfileVersion }) => {
+    const selectors = selectorsInForce(command, overrides, helmfileVersion);
     return selectors && matchSelectors(selectors, labelsOf(release)) ? release : [];
   });
 }

@@ -5,7 +5,7 @@ import {
   type RecordShape,
   type Shape,
 } from '../../server/src/state/schema';
-import { boolWords } from '../../server/src/state/schema/scalars';
+import { boolWords } from '../../server/src/yaml';
 
 export const path = 'schema/helmfile.schema.json';
 

@@ -1,8 +1,9 @@
 import { execa } from 'execa';
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { helmfileLs } from '../rig/helmfile';
+import { sandboxOf } from '../rig/sandbox';
 import { tool } from '../rig/tools';
 import { median, milliseconds, timed, type Row } from './measure';
 
@@ -75,21 +76,6 @@ function verify(expected: Case, { exitCode, stdout }: { exitCode?: number; stdou
   const sorted = (rows: unknown[]) =>
     rows.map((row) => JSON.stringify(Object.entries(row as object).sort())).sort();
   assert.deepEqual(sorted(JSON.parse(stdout) as unknown[]), sorted(expected.releases), expected.id);
-}
-
-/** These are strangers' files, and helmfile runs what they say: it gets no network and no other program. */
-function sandboxOf({ cwd, env }: Case, folder: string, programs: Record<string, string>): string[] {
-  const loaders = ['/lib64/ld-linux-x86-64.so.2', '/lib/ld-linux-aarch64.so.1'].filter(existsSync);
-  return [
-    ...['--unshare-all', '--die-with-parent', '--dev', '/dev', '--tmpfs', '/tmp', '--clearenv'],
-    ...Object.entries({ PATH: '/bin', HOME: '/tmp', ...env }).flatMap((pair) => [
-      '--setenv',
-      ...pair,
-    ]),
-    ...Object.entries(programs).flatMap(([name, path]) => ['--ro-bind', path, `/bin/${name}`]),
-    ...loaders.flatMap((loader) => ['--ro-bind', loader, loader]),
-    ...['--ro-bind', folder, '/w', '--chdir', posix.join('/w', cwd)],
-  ];
 }
 
 /** What the sandbox itself costs, which is taken off helmfile's times. */

@@ -43,6 +43,9 @@ const chosenHelmfile =
 /** The version of the helmfile that the tests run. Our model must be given the same. */
 export const helmfileVersion = chosenHelmfile ? versionOf(chosenHelmfile) : pins.helmfile.from[1];
 
+/** The expectations that are written into fixtures are those of the pinned helmfile. */
+export const isPinnedHelmfile = helmfileVersion === pins.helmfile.from[1];
+
 /** The versions of Helm that this helmfile can use. */
 export const helmVersions: (3 | 4)[] = helmfileHas(helmfileVersion, 'helm4') ? [3, 4] : [3];
 export const newestHelm = helmVersions.at(-1)!;

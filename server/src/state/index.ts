@@ -12,7 +12,7 @@ export {
   isSensitive,
   unknownConditionOnItem,
 } from './model/marks';
-export type { LoadOptions } from './model/options';
+export { settingsOf, type LoadOptions } from './model/options';
 export { localChart, type LocalChart } from './releases/chart';
 export { isValidReleaseName } from './releases/identity';
 export { releaseId, shortestNeed } from './releases/needs';

@@ -39,6 +39,9 @@ export interface EntryOrigin {
   readonly value?: Origin;
 }
 
+/** Which of Go's YAML libraries helmfile uses: go-yaml v2 or v3, or goccy's. */
+export type YamlLibrary = 'v2' | 'v3' | 'goccy';
+
 /** A text as Go's YAML library reads it, with aliases and merge keys resolved. */
 export interface YamlText {
   readonly documents: readonly (YamlTree & { readonly start: number })[];
@@ -60,6 +63,7 @@ export type YamlTree =
 interface YamlLeaf {
   readonly kind: 'scalar';
   readonly type: string;
+  readonly text: string;
   /** The value of a `timestamp` is its spelling. */
   readonly value: null | boolean | bigint | number | string;
 }
@@ -73,6 +77,12 @@ export interface RenderOptions {
   readonly inline?: boolean;
   /** The first pass of helmfile 0.x: a missing key is nil, and files and commands give nothing. */
   readonly lenient?: boolean;
-  /** `HELMFILE_DISABLE_INSECURE_FEATURES` is set, so `exec` and the reading of files fail. */
-  readonly insecureDisabled?: boolean;
+  /** Files and commands give nothing, as under `HELMFILE_SKIP_INSECURE_TEMPLATE_FUNCTIONS`. */
+  readonly skipsInsecure?: boolean;
+  /** The variable that makes `exec` and the reading of files fail, if one is set. */
+  readonly insecureDisabledBy?: string | undefined;
+  /** The library that the host's `parseYaml` follows, and `toYaml` too. By default v3. */
+  readonly yamlLibrary?: YamlLibrary;
+  /** `fromYaml` takes only a map, as in helmfile 0.x. */
+  readonly decodesOnlyMaps?: boolean;
 }

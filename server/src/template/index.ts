@@ -7,7 +7,7 @@ export { firstActions, hasActions, parse } from './parse/parser';
 export { keywords } from './parse/roles';
 export { formatValue, toJson, toYaml } from './go/printers';
 export { render, type Rendering } from './interpreter/render';
-export type { RenderOptions, TemplateHost } from './host';
+export type { RenderOptions, TemplateHost, YamlLibrary } from './host';
 export { SourceMap, type Piece } from './source-map';
 export * from './ast';
 export type * from './trace';

@@ -1,10 +1,11 @@
 // Turns the cached syntax tree into nodes: places it in its file, and resolves aliases and merge
 // keys as go-yaml does.
+import type { YamlLibrary } from '../template';
 import type { Range } from '../text/spans';
 import { complexKey, limitMessages, yamlLimits } from './faults';
 import { ListNode, MapNode, ScalarNode, throughAlias } from './node-classes';
 import type { Locate, YamlEntry, YamlFault, YamlNode } from './nodes';
-import { spellingOf } from './scalars';
+import { spellingInV2, spellingOf } from './scalars';
 import type { AliasSyntax, ListSyntax, MapSyntax, Shifted, YamlSyntax } from './syntax';
 
 interface Anchored {
@@ -22,6 +23,13 @@ type Pieces = readonly Shifted<MapSyntax | ListSyntax>[];
  */
 const mostJoins = 1000;
 
+export interface LinkOptions {
+  /** By default v3. The others differ here in the types of scalars, and in which key wins. */
+  readonly library?: YamlLibrary;
+  /** Where this gives true, a repeated key holds both of its values. */
+  readonly isUnderUnknownCondition?: (offset: number) => boolean;
+}
+
 /** One linker serves all documents of a text. */
 export class Linker {
   readonly faults: YamlFault[] = [];
@@ -38,7 +46,7 @@ export class Linker {
 
   constructor(
     private readonly locate: Locate,
-    private readonly isUnderUnknownCondition?: (offset: number) => boolean,
+    private readonly options: LinkOptions,
   ) {}
 
   link(syntax: YamlSyntax, shift: number, depth = 0): YamlNode {
@@ -67,7 +75,9 @@ export class Linker {
     this.values++;
     if (depth > this.deepest) this.deepest = depth;
     if (syntax.kind === 'scalar') {
-      return new ScalarNode(syntax.spelling, syntax.start + shift, syntax.end + shift, this.locate);
+      const isV2 = this.options.library === 'v2';
+      const spelling = isV2 ? spellingInV2(syntax.spelling) : syntax.spelling;
+      return new ScalarNode(spelling, syntax.start + shift, syntax.end + shift, this.locate);
     }
 
     const pieces: Pieces = syntax.kind === 'joined' ? syntax.pieces : [{ node: syntax, shift: 0 }];
@@ -100,34 +110,57 @@ export class Linker {
       }));
     }
 
+    // v3 resolves `<<` last, and only to fill gaps. The others take it where it stands.
+    const { library = 'v3' } = this.options;
     const entries = new Map<string, YamlEntry>();
     let merge: { entry: YamlEntry; syntax: YamlSyntax } | undefined;
     for (const piece of pieces) {
       if (piece.node.kind !== 'map') continue;
-      for (const [keySyntax, valueSyntax] of piece.node.pairs) {
+      for (const [keySyntax, syntax] of piece.node.pairs) {
         const key = this.link(keySyntax, shift + piece.shift, depth);
-        const value = this.link(valueSyntax, shift + piece.shift, depth);
+        const value = this.link(syntax, shift + piece.shift, depth);
         if (key.kind !== 'scalar') {
           this.report(key, complexKey);
           continue;
         }
-        const earlier = entries.get(key.text);
-        if (earlier) {
-          this.reportDuplicate(key, earlier);
-          if (
-            this.isUnderUnknownCondition?.(key.start) &&
-            this.isUnderUnknownCondition(earlier.key.start)
-          )
-            entries.set(key.text, { key: earlier.key, value: this.joined(earlier.value, value) });
+        const entry = { key, value };
+        const isMerge = key.text === '<<' && key.style === 'plain';
+        if (isMerge && library !== 'v3') {
+          for (const each of this.merged(entry, syntax).reverse().flat())
+            this.put(entries, each, key);
           continue;
         }
-        const entry = { key, value };
-        entries.set(key.text, entry);
-        if (key.text === '<<' && key.style === 'plain') merge = { entry, syntax: valueSyntax };
+        this.put(entries, entry, key);
+        if (isMerge) merge ??= { entry, syntax };
       }
     }
-    if (merge) this.merge(entries, merge.entry, merge.syntax);
+    if (merge) {
+      entries.delete('<<');
+      for (const entry of this.merged(merge.entry, merge.syntax).flat()) {
+        if (!entries.has(entry.key.text)) entries.set(entry.key.text, entry);
+      }
+    }
     return [...entries.values()];
+  }
+
+  /** Adds an entry to a map. If its key is there already, that is reported at `place`. */
+  private put(entries: Map<string, YamlEntry>, entry: YamlEntry, place: Range): void {
+    const { key, value } = entry;
+    const earlier = entries.get(key.text);
+    if (!earlier) return void entries.set(key.text, entry);
+    const { library = 'v3', isUnderUnknownCondition } = this.options;
+    const throughMerge = Boolean(entry.merged ?? earlier.merged);
+    this.faults.push({
+      kind: 'duplicate-key',
+      message: `The key "${key.text}" is already defined in this map.`,
+      key: key.text,
+      first: earlier.key.origin,
+      ...(throughMerge && { throughMerge }),
+      ...this.place(place),
+    });
+    if (isUnderUnknownCondition?.(key.start) && isUnderUnknownCondition(earlier.key.start)) {
+      entries.set(key.text, { key: earlier.key, value: this.joined(earlier.value, value) });
+    } else if (library !== 'v3') entries.set(key.text, entry);
   }
 
   /**
@@ -153,33 +186,25 @@ export class Linker {
     return new MapNode([...entries.values()], first.flow, start, end, this.locate);
   }
 
-  /** Resolves `<<`. The map's own keys win, and then those of the earlier source. */
-  private merge(
-    entries: Map<string, YamlEntry>,
-    { key, value }: YamlEntry,
-    syntax: YamlSyntax,
-  ): void {
-    entries.delete(key.text);
+  /** The entries that a `<<` brings, for each of its sources. */
+  private merged({ key, value }: YamlEntry, syntax: YamlSyntax): YamlEntry[][] {
     const sources = value.kind === 'list' && syntax.kind !== 'alias' ? value.items : [value];
-    for (const source of sources) {
+    return sources.map((source) => {
       if (source.kind !== 'map') {
         const isReported = this.isOverLimit || this.faults.at(-1)?.kind === 'unknown-anchor';
         if (!isReported) this.report(key, '`<<` takes a map, or a list of maps.');
-        continue;
+        return [];
       }
       const alias = () => {
         const [passage] = source.origin.via ?? [];
         return passage?.kind === 'alias' ? passage.span : key.origin;
       };
-      for (const entry of source.entries) {
-        if (entries.has(entry.key.text)) continue;
-        entries.set(entry.key.text, {
-          key: throughAlias(entry.key, alias),
-          value: throughAlias(entry.value, alias),
-          merged: true,
-        });
-      }
-    }
+      return source.entries.map((entry) => ({
+        key: throughAlias(entry.key, alias),
+        value: throughAlias(entry.value, alias),
+        merged: true,
+      }));
+    });
   }
 
   private linkAlias({ name, ...syntax }: AliasSyntax, shift: number, depth: number): YamlNode {
@@ -214,16 +239,6 @@ export class Linker {
 
   private nothing(extent: Range): YamlNode {
     return new ScalarNode(spellingOf('', 'plain'), extent.start, extent.end, this.locate);
-  }
-
-  private reportDuplicate(key: YamlEntry['key'], earlier: YamlEntry): void {
-    this.faults.push({
-      kind: 'duplicate-key',
-      message: `The key "${key.text}" is already defined in this map.`,
-      key: key.text,
-      first: earlier.key.origin,
-      ...this.place(key),
-    });
   }
 
   private report(extent: Range, message: string): void {

@@ -67,7 +67,13 @@ export type YamlFault = {
       /** The document before it is sound, and a reader of that one alone never gets this far. */
       readonly afterDocument?: true;
     }
-  | { readonly kind: 'duplicate-key'; readonly key: string; readonly first: Origin }
+  | {
+      readonly kind: 'duplicate-key';
+      readonly key: string;
+      readonly first: Origin;
+      /** One of the two comes through `<<`, which only go-yaml v2 objects to. */
+      readonly throughMerge?: true;
+    }
   | { readonly kind: 'unknown-anchor'; readonly anchor: string }
   /** An unquoted `{{ }}`, which YAML reads as a map whose key is a map. */
   | { readonly kind: 'template-as-key' }

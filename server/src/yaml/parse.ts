@@ -2,19 +2,12 @@
 // documents.
 import { parseInPieces } from './cut';
 import { mostFaults } from './faults';
-import { Linker } from './link';
+import { Linker, type LinkOptions } from './link';
 import type { Locate, ParsedYaml, YamlFault } from './nodes';
 import { lineEnd, shiftFaults, syntaxFault, type SyntaxFault } from './syntax';
 
-/**
- * Reads YAML as go-yaml v3 does. Pieces of text that were seen before are not parsed again.
- * Where `isUnderUnknownCondition` gives true, a repeated key holds both of its values.
- */
-export function parseYaml(
-  text: string,
-  locate: Locate,
-  isUnderUnknownCondition?: (offset: number) => boolean,
-): ParsedYaml {
+/** Reads YAML as helmfile's library does. Pieces of text that were seen before are not parsed again. */
+export function parseYaml(text: string, locate: Locate, options: LinkOptions = {}): ParsedYaml {
   const skipped = text.startsWith('\uFEFF') ? 1 : 0;
   const body = text.slice(skipped).replace(/\r(?!\n)/g, '\n');
   const control = body.search(/[^\t\n\r -~\x85\xA0-\uFFFD]/);
@@ -22,7 +15,7 @@ export function parseYaml(
   const printable = control < 0 ? body : body.replace(/[^\t\n\r -\uFFFF]/g, '?');
   const parsed = parseInPieces(printable);
 
-  const linker = new Linker(locate, isUnderUnknownCondition);
+  const linker = new Linker(locate, options);
   const documents = parsed.roots.map(({ node, shift }) => linker.link(node, shift + skipped));
   const found = control < 0 ? parsed.faults : [controlFault(body, control)];
   const broken = shiftFaults(found.slice(0, mostFaults), skipped).map((fault): YamlFault => ({

@@ -126,7 +126,7 @@ function convertScalar(node: Scalar.Parsed, conversion: Conversion): ScalarSynta
   let spelling = spellingOf(text, style);
   if (tag !== undefined && tag !== '!') {
     const typed = resolveTagged(text, tag);
-    if (typed) spelling = { text, style, ...typed };
+    if (typed) spelling = { text, style, ...typed, isTagged: true };
     else conversion.faults.push(syntaxFault('This value does not fit its tag.', start, end));
   }
   return { kind: 'scalar', spelling, anchor, start, end };

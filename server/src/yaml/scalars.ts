@@ -29,6 +29,21 @@ export function spellingOf(text: string, style: ScalarStyle): Spelling {
   return spelling;
 }
 
+/** The spellings of YAML 1.1 for true and false. */
+export const boolWords = new Map([
+  ...['y', 'Y', 'yes', 'Yes', 'YES', 'on', 'On', 'ON'].map((word) => [word, true] as const),
+  ...['n', 'N', 'no', 'No', 'NO', 'off', 'Off', 'OFF'].map((word) => [word, false] as const),
+]);
+
+/** go-yaml v2 takes those words for booleans, and leaves a date a string. */
+export function spellingInV2(spelling: Spelling): Spelling {
+  const { text, style, type, isTagged } = spelling;
+  if (style !== 'plain' || isTagged) return spelling;
+  if (type === 'timestamp') return { text, style, type: 'str', value: text };
+  const value = boolWords.get(text);
+  return value === undefined ? spelling : { text, style, type: 'bool', value };
+}
+
 /** What go-yaml v3 makes of an unquoted scalar. */
 function resolvePlain(text: string): Typed {
   const value = resolveScalar(text);

@@ -6,7 +6,10 @@ import type { YamlScalar } from './nodes';
 export type YamlSyntax = ScalarSyntax | MapSyntax | ListSyntax | AliasSyntax | JoinedSyntax;
 
 /** A scalar without its place, which all that are spelled alike can share. */
-export type Spelling = Pick<YamlScalar, 'text' | 'style' | 'type' | 'value'>;
+export type Spelling = Pick<YamlScalar, 'text' | 'style' | 'type' | 'value'> & {
+  /** Its type comes from a tag such as `!!str`. */
+  readonly isTagged?: true;
+};
 
 export interface ScalarSyntax extends Range {
   readonly kind: 'scalar';

@@ -1,9 +1,13 @@
-// Real workspaces, each with what the real helmfile answered.
+// Real workspaces, each with what the pinned helmfile answered. For another version, our own `list`
+// tells which of them load: ../state/corpus.test.ts holds that to the real program.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { checkOnce } from '../../../server/src/service/check-once';
+import { listReleases } from '../../../server/src/state';
 import { normalizePath } from '../../../server/src/text/paths';
+import { helmfileVersion, isPinnedHelmfile } from '../../rig/tools';
+import { ours } from '../state/compare';
 
 const corpus = process.env.HELMFILE_CORPUS;
 const cases = corpus ? JSON.parse(readFileSync(join(corpus, 'cases.json'), 'utf8')) : [];
@@ -12,18 +16,26 @@ if (!corpus) console.warn('The rules were not tried on the corpus: HELMFILE_CORP
 
 describe.runIf(corpus)('the corpus', () => {
   test('a workspace whose values render has no error', () => {
-    const sound = cases.filter((each) => each.valuesRender);
+    const sound = cases.filter((each) => each.valuesRender && loads(each));
     expect(sound).not.toEqual([]);
     expect(sound.flatMap(errorsOf)).toEqual([]);
   });
 
-  test.each(cases.filter((each) => each.exit === 1))(
+  test.each(cases.filter((each) => !loads(each)))(
     '$id has an error where helmfile failed',
     (each) => {
-      expect(errorsOf(each)).toContainEqual(expect.objectContaining(expectationOf(each.error)));
+      expect(errorsOf(each)).toContainEqual(
+        expect.objectContaining(isPinnedHelmfile ? expectationOf(each.error) : {}),
+      );
     },
   );
 });
+
+function loads({ exit, dir, cwd, file, environment, env }): boolean {
+  if (isPinnedHelmfile) return exit === 0;
+  const loaded = ours(join(corpus, dir, cwd), { file, environment, variables: env });
+  return listReleases(loaded, []).exitCode !== 1;
+}
 
 function expectationOf(error: string) {
   const field = /field (\w+) not found/.exec(error)?.[1];
@@ -41,7 +53,7 @@ function errorsOf({ id, dir, cwd, file, environment, env }) {
     folder,
     paths: [],
     texts: new Map(),
-    client: { helmfileVersion: '1.5.2' },
+    client: { helmfileVersion },
     variables: env,
     flags: {
       entry: { file: normalizePath(join(folder, file)), cwd: folder },

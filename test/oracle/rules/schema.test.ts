@@ -1,18 +1,18 @@
 // The key table, and the JSON Schema made from it, against the real helmfile's decoder.
 import Ajv from 'ajv';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
+import { isWithin } from '../../../common/src/capabilities';
 import { generate } from '../../../scripts/generators/json-schema';
-import { checkSchema, isOlderThan, stateShape, type Shape } from '../../../server/src/state/schema';
+import { settingsOf } from '../../../server/src/state';
+import { checkSchema, stateShape, type Shape } from '../../../server/src/state/schema';
 import { locateIn, parseYaml } from '../../../server/src/yaml';
 import { writeFiles } from '../../rig/files';
 import { helmfile } from '../../rig/helmfile';
+import { helmfileVersion as version } from '../../rig/tools';
 
-let version: string;
-beforeAll(async () => {
-  [version] = /\d+\.\d+\.\d+/.exec((await helmfile(['--version'])).stdout);
-});
-
+const newestKeySince = '1.7.2';
+const { yamlLibrary: library } = settingsOf({ cwd: '/', helmfileVersion: version });
 const validate = new Ajv({ strict: false }).compile(JSON.parse(generate()));
 
 /** helmfile lists every fault of a part at once, so one process judges a whole document. */
@@ -26,9 +26,10 @@ async function refusedLines(text: string): Promise<number[]> {
 }
 
 function faultyLines(text: string): number[] {
-  const [document] = parseYaml(text, locateIn('/helmfile.yaml')).documents;
-  const faults = checkSchema(document, { version, isUnknown: () => false });
+  const [document] = parseYaml(text, locateIn('/helmfile.yaml'), { library }).documents;
+  const faults = checkSchema(document, { version, library, isUnknown: () => false });
   return faults
+    .filter(({ fatal }) => fatal)
     .map(({ origin }) => text.slice(0, origin.start).split('\n').length)
     .sort((a, b) => a - b);
 }
@@ -46,7 +47,10 @@ function everyKey(shape: Shape, leaf: (shape: Shape) => unknown, skipped: string
     case 'either':
       return everyKey(shape.options.at(-1), leaf, skipped);
     case 'record': {
-      const keys = [...shape.keys].filter(([name]) => !skipped.includes(name));
+      // The table takes a duration for any string.
+      const keys = [...shape.keys].filter(
+        ([name]) => !skipped.includes(name) && !(shape.name === 'llm' && name === 'timeout'),
+      );
       return Object.fromEntries(
         keys.map(([name, key]) => [name, everyKey(key.shape, leaf, skipped)]),
       );
@@ -71,7 +75,7 @@ describe('the key table', () => {
     const text = textOf(fitting);
     const refused = await refusedLines(text);
     expect(faultyLines(text)).toEqual(refused);
-    expect(refused.length > 0).toBe(isOlderThan(version, '1.7.5'));
+    expect(refused.length > 0).toBe(isWithin(version, { until: newestKeySince }));
     expect(validate(parse(text))).toBe(true);
   });
 
@@ -120,6 +124,7 @@ test.concurrent.for([
     cwd: writeFiles({ 'helmfile.yaml': text }),
   });
   const parses = !stderr.includes('reading document at index');
-  expect(validate(parse(text)), stderr).toBe(parses);
+  // The schema is not for one version, and an older helmfile refuses more.
+  if (isWithin(version, { since: '1.5.2' })) expect(validate(parse(text)), stderr).toBe(parses);
   expect(faultyLines(text).length === 0, stderr).toBe(parses);
 });

@@ -3,8 +3,9 @@ import { describe, test } from 'vitest';
 import { rules } from '../../../server/src/rules';
 import { writeFiles } from '../../rig/files';
 import { helmfile } from '../../rig/helmfile';
+import { helmfileVersion, isPinnedHelmfile } from '../../rig/tools';
 import { cases } from '../../unit/rules/cases';
-import { CHART, parseFixture, type Case, type Texts } from '../../unit/rules/fixture';
+import { CHART, check, parseFixture, type Case, type Texts } from '../../unit/rules/fixture';
 
 const TEMPLATE = ['template', '--skip-deps'];
 
@@ -15,9 +16,10 @@ describe.concurrent.each(Object.entries(cases))('%s', (_, group) => {
   test.for(group.filter(({ real }) => real !== false))('$name', async (each, { expect }) => {
     const { texts, expected } = parseFixture(each.fixture);
     const { exitCode, stderr } = await run(texts, each);
-    expect(OUTCOMES[exitCode], stderr).toBe(
-      expected.some((label) => / error /.test(label)) ? 'fails' : 'works',
-    );
+    expect(OUTCOMES[exitCode], stderr).toBe(ourOutcome(texts, each));
+    if (!isPinnedHelmfile) return;
+    const isMarked = expected.some((label) => / error /.test(label));
+    expect(OUTCOMES[exitCode], stderr).toBe(isMarked ? 'fails' : 'works');
   });
 });
 
@@ -34,9 +36,18 @@ test.concurrent.for(rules)(
   'the example of $code',
   async ({ code, severity, example }, { expect }) => {
     const { exitCode, stderr } = await run({ ...example, ...CHART }, SPECIAL[code] ?? {});
-    expect(OUTCOMES[exitCode], stderr).toBe(severity === 'error' ? 'fails' : 'works');
+    const written = severity === 'error' ? 'fails' : 'works';
+    const outcome = isPinnedHelmfile
+      ? written
+      : ourOutcome({ ...example, ...CHART }, SPECIAL[code] ?? {});
+    expect(OUTCOMES[exitCode], stderr).toBe(outcome);
   },
 );
+
+function ourOutcome(texts: Texts, settings: Partial<Case>) {
+  const diagnostics = check(texts, { ...settings, helmfileVersion });
+  return diagnostics.some(({ severity }) => severity === 'error') ? 'fails' : 'works';
+}
 
 function run(texts: Texts, { real, variables, encoding }: Partial<Case>) {
   const [first] = Object.keys(texts);

@@ -8,6 +8,7 @@ import { runReadOnly } from '../../../client/src/programs/read-only';
 import { createService } from '../../../server/src/service';
 import { writeFiles } from '../../rig/files';
 import { isolatedEnv } from '../../rig/helmfile';
+import { helmfileVersion } from '../../rig/tools';
 
 const releases = fc.uniqueArray(
   fc.record({
@@ -52,6 +53,7 @@ test('an address reaches in the real helmfile what the planner says it does', as
     const service = createService({
       folders: [folder],
       variables: {},
+      client: { trusted: true, helmfileVersion },
       onDiagnostics() {},
       onChanged() {},
       onError: (error) => expect.fail(String(error)),

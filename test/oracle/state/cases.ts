@@ -1,5 +1,6 @@
 // Small workspaces, one for each thing that helmfile does unexpectedly. The binary supplies the
-// answer; `exit` only guards against a fixture that has stopped testing what it was written for.
+// answer; `exit` is the pinned helmfile's, and only guards against a fixture that has stopped testing
+// what it was written for.
 import type { Flags } from './compare';
 
 export type Case = [name: string, exit: 0 | 1 | 3, files: Record<string, string>, flags?: Flags];

@@ -2,6 +2,7 @@ import { listReleases, load, type Load } from '../../../server/src/state';
 import { normalizePath } from '../../../server/src/text/paths';
 import { Disk } from '../../../server/src/workspace/disk';
 import { helmfile } from '../../rig/helmfile';
+import { helmfileVersion } from '../../rig/tools';
 
 export interface Flags {
   file?: string;
@@ -15,8 +16,8 @@ export interface Flags {
   variables?: Record<string, string>;
 }
 
-export function ours(cwd: string, flags: Flags = {}): Load {
-  const options = { variables: {}, ...flags, helmfileVersion: '1.5.2' };
+export function ours(cwd: string, flags: Flags = {}, version = helmfileVersion): Load {
+  const options = { variables: {}, ...flags, helmfileVersion: version };
   return load({ files: new Disk(), cwd: normalizePath(cwd), ...options });
 }
 

@@ -1,8 +1,12 @@
-// Real workspaces, beside what helmfile 1.5.2 answered to `list` on them.
+// Real workspaces, beside what helmfile answers to `list` on them. The corpus has the answers of the
+// pinned version, and any other is asked in a sandbox.
+import { execa } from 'execa';
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, test } from 'vitest';
 import { listReleases } from '../../../server/src/state';
+import { sandboxOf } from '../../rig/sandbox';
+import { isPinnedHelmfile, tool } from '../../rig/tools';
 import { ours, sortedRows } from './compare';
 
 const corpus = process.env.HELMFILE_CORPUS;
@@ -15,15 +19,31 @@ if (!corpus) {
 } else {
   describe('the corpus agrees with helmfile', () => {
     const cases = JSON.parse(readFileSync(join(corpus, 'cases.json'), 'utf8'));
-    for (const { id, dir, cwd, file, environment, env, exit, releases } of cases) {
-      test(id, () => {
+    for (const each of cases) {
+      const { id, dir, cwd, file, environment, env } = each;
+      test.concurrent(id, async ({ expect }) => {
+        const { exit, releases, error } = isPinnedHelmfile ? each : await askInSandbox(each);
         const variables = { PATH: '/bin', HOME: '/tmp', ...env };
         const loaded = ours(resolve(corpus, dir, cwd), { file, environment, variables });
         const { exitCode, rows, faults } = listReleases(loaded, []);
         const places = faults.map(({ kind, origin }) => `${kind} ${origin.file}:${origin.start}`);
-        expect(exitCode, places.join('\n')).toBe(exit);
+        expect(exitCode, [error, ...places].join('\n')).toBe(exit);
         expect(sortedRows(rows)).toEqual(sortedRows(releases ?? []));
       });
     }
   });
+}
+
+async function askInSandbox(each) {
+  const programs = { helmfile: await tool('helmfile'), helm: await tool('helm3') };
+  const { exitCode, stdout, stderr } = await execa(
+    await tool('bwrap'),
+    [
+      ...sandboxOf(each, resolve(corpus, each.dir), programs),
+      ...['/bin/helmfile', '-b', '/bin/helm', '-f', each.file, '-e', each.environment],
+      ...['list', '--skip-charts', '--output', 'json'],
+    ],
+    { reject: false },
+  );
+  return { exit: exitCode, releases: exitCode === 0 ? JSON.parse(stdout) : [], error: stderr };
 }

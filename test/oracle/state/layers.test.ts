@@ -2,10 +2,12 @@ import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse, parseAllDocuments } from 'yaml';
+import { helmfileHas } from '../../../common/src/capabilities';
 import type { State } from '../../../server/src/state';
 import { readInt } from '../../../server/src/state/schema';
 import { toJson } from '../../../server/src/template';
 import { writeFiles } from '../../rig/files';
+import { helmfileVersion } from '../../rig/tools';
 import { bothLists, ours, theirs, type Flags } from './compare';
 import { Dice, layeredState, randomValues } from './generate';
 
@@ -21,8 +23,9 @@ const flagSets: Record<string, Flags> = {
 
 test.each(Object.keys(flagSets))('generated states load as in helmfile, with %s', async (name) => {
   const dice = new Dice(firstSeed + name.length);
-  const flags = { ...flagSets[name], file: 'states' };
   const cwd = writeFiles({ 'given.yaml': JSON.stringify(randomValues(dice)) });
+  const stateValuesFiles = flagSets[name].stateValuesFiles?.map((path) => join(cwd, path));
+  const flags = { ...flagSets[name], stateValuesFiles, file: 'states' };
   const folder = join(cwd, 'states');
   for (let index = 0; index < 60; index++) writeFiles(layeredState(dice, `s${index}`), folder);
 
@@ -30,15 +33,15 @@ test.each(Object.keys(flagSets))('generated states load as in helmfile, with %s'
   const states = ours(cwd, flags).visits.map(({ state }) => state);
   const failing = states.filter(({ faults }) => faults.some(({ stops }) => stops === 'list'));
   for (const { file } of failing.slice(0, 3)) {
-    const stateValuesFiles = flags.stateValuesFiles?.map((path) => join(cwd, path));
-    const lists = await bothLists(cwd, { ...flags, file, stateValuesFiles });
+    const lists = await bothLists(cwd, { ...flags, file });
     expect(lists.ours, lists.hint).toEqual(lists.theirs);
   }
   for (const { file } of failing) rmSync(file);
   const sound = states.filter((state) => !failing.includes(state));
   expect(sound.length).toBeGreaterThan(30);
 
-  const { exitCode, stdout, stderr } = await theirs(cwd, flags, '--sequential-helmfiles', 'build');
+  const inOrder = helmfileHas(helmfileVersion, 'sequentialFlag') ? ['--sequential-helmfiles'] : [];
+  const { exitCode, stdout, stderr } = await theirs(cwd, flags, ...inOrder, 'build');
   expect(exitCode, stderr.slice(-1000)).toBe(0);
   const built = parseAllDocuments(stdout).map((document) => document.toJS());
   const byName = new Map(built.map((state) => [basename(state.filepath), state]));
@@ -62,7 +65,7 @@ function summary(state: State) {
       version: release.version.value,
       installed: release.installed,
       timeout: readInt(release.fields.get('timeout')?.value),
-      labels: Object.fromEntries([...release.labels].map(([key, { value }]) => [key, value])),
+      labels: Object.fromEntries([...release.ownLabels].map(([key, { value }]) => [key, value])),
       needs: release.needs.map(({ id }) => id),
       values: release.values.map((entry) => entry.kind === 'path' && entry.path.value),
     })),
@@ -83,7 +86,7 @@ function builtSummary(state) {
       version: release.version ?? '',
       installed: release.installed ?? true,
       timeout: release.timeout,
-      labels: release.labels,
+      labels: release.labels ?? {},
       needs: release.needs ?? [],
       values: release.values ?? [],
     })),

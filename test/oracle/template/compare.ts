@@ -1,7 +1,10 @@
-import { toBytes } from '../../../server/src/template/go/bytes';
+import { settingsOf } from '../../../server/src/state';
+import { renderOptionsOf } from '../../../server/src/state/sources/rendering';
 import { unknownInText } from '../../../server/src/template';
+import { toBytes } from '../../../server/src/template/go/bytes';
 import { writeFiles } from '../../rig/files';
 import { helmfile } from '../../rig/helmfile';
+import { helmfileVersion } from '../../rig/tools';
 import { run } from '../../unit/template/host';
 
 const VALUES = `
@@ -33,6 +36,7 @@ export interface Difference {
   ours: string;
 }
 
+const settings = settingsOf({ cwd: '/', helmfileVersion });
 const FAILS = '(fails)';
 const GROUP = 100;
 
@@ -67,7 +71,12 @@ export async function differences(templates: readonly string[]): Promise<Differe
  * nothing that could be wrong, and there is no answer.
  */
 export function answer(template: string): Buffer | string | undefined {
-  const world = { values: VALUES, files: FILES, env: ENV, options: { inline: true } };
+  const world = {
+    values: VALUES,
+    files: FILES,
+    env: ENV,
+    options: { ...renderOptionsOf(settings), inline: true },
+  };
   const { text, faults, mutated } = run(template, world);
   // helmfile prints its own data with an address in it, and shares it among the templates of a group.
   if (mutated || text.includes('{{default ')) return undefined;

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeFiles } from '../../rig/files';
 import { helmfile, helmfileLs } from '../../rig/helmfile';
+import { helmfileVersion } from '../../rig/tools';
 
 const release =
   'releases:\n  - name: a\n    chart: r/c\n    labels:\n      note: 🚀é\n    version: 1.0.0\n';
@@ -51,7 +52,10 @@ const cases: [name: string, files: Record<string, string | Buffer>, cause?: RegE
 
 async function compare(cwd: string, ...more: string[]) {
   const args = ['list', '--skip-charts', ...more];
-  const [theirs, ours] = await Promise.all([helmfile(args, { cwd }), helmfileLs(args, { cwd })]);
+  const [theirs, ours] = await Promise.all([
+    helmfile(args, { cwd }),
+    helmfileLs([...args, `--helmfile-version=${helmfileVersion}`], { cwd }),
+  ]);
   expect([ours.exitCode, ours.stdout], theirs.stderr + ours.stderr).toEqual([
     theirs.exitCode,
     theirs.stdout,

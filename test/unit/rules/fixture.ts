@@ -38,7 +38,7 @@ export interface Case extends Settings {
 }
 
 const MARK = /‹(?:(warning|information|hint) )?([a-z-]+)\|([^‹›]*)›/;
-const ROOT = '/work space';
+export const ROOT = '/work space';
 
 export const CHART = { 'chart/Chart.yaml': 'apiVersion: v2\nname: chart\nversion: 1.0.0\n' };
 
@@ -118,7 +118,7 @@ function label(file: string, text: string, { severity, code, start, end }) {
   return `${file}:${lines.length}:${lines.at(-1).length + 1} ${severity} ${code} ${text.slice(start, end)}`;
 }
 
-function filesOf(texts: Texts, encoding: Settings['encoding']): Files {
+export function filesOf(texts: Texts, encoding?: Settings['encoding']): Files {
   const paths = new Map(Object.entries(texts).map(([name, text]) => [`${ROOT}/${name}`, text]));
   const list = (folder: string) => {
     const below = [...paths.keys()].filter((path) => path.startsWith(`${folder}/`));

@@ -1,11 +1,6 @@
 import { expect, test } from 'vitest';
-import {
-  describeShape,
-  isOlderThan,
-  keyAt,
-  recordAt,
-  shapeAt,
-} from '../../../server/src/state/schema';
+import { isWithin } from '../../../common/src/capabilities';
+import { describeShape, keyAt, recordAt, shapeAt } from '../../../server/src/state/schema';
 
 test.each([
   [['releases'], 'a list of maps'],
@@ -45,5 +40,5 @@ test.each([
   ['nightly', '1.0.0', false],
   [undefined, '1.0.0', false],
 ])('%s is older than %s: %s', (version, other, expected) => {
-  expect(isOlderThan(version, other)).toBe(expected);
+  expect(isWithin(version, { until: other })).toBe(expected);
 });

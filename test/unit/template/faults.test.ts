@@ -83,7 +83,7 @@ test('the first pass of helmfile 0.x forgives missing keys and runs nothing', ()
 });
 
 test('disabling insecure features makes commands and reading fail', () => {
-  const options = { insecureDisabled: true };
+  const options = { insecureDisabledBy: 'HELMFILE_DISABLE_INSECURE_FEATURES' };
   expect(
     run('{{ exec "x" (list) }}{{ readFile "a" }}{{ isFile "a" }}', { files: { a: '' }, options })
       .shown,

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { parseForTemplate } from '../../../server/src/state/sources/rendering';
 import {
   parse,
   render,
@@ -9,8 +10,6 @@ import {
   type Value,
 } from '../../../server/src/template';
 import { decodeYaml } from '../../../server/src/template/go/yaml-decode';
-import { locateIn } from '../../../server/src/yaml/nodes';
-import { parseYaml } from '../../../server/src/yaml/parse';
 
 export interface World {
   /** State values, as YAML or ready made. */
@@ -25,7 +24,7 @@ export interface World {
 export function run(source: string, world: World = {}) {
   const values =
     typeof world.values === 'string'
-      ? decodeYaml(world.values, readYaml)
+      ? decodeYaml(world.values, yamlReaderOf(world), { yamlLibrary: world.options?.yamlLibrary })
       : (world.values ?? new Map());
   const layers = { Values: new Map(), Defaults: values, CLIOverrides: new Map() };
   const data = new Struct('*state.EnvironmentTemplateData', {
@@ -51,9 +50,12 @@ export function run(source: string, world: World = {}) {
   };
 }
 
-const readYaml = (text: string) => parseYaml(text, locateIn(''));
+function yamlReaderOf({ options }: World) {
+  return (text: string) => parseForTemplate(text, options?.yamlLibrary ?? 'v3');
+}
 
-function hostOf({ files = {}, env = {} }: World): TemplateHost {
+function hostOf(world: World): TemplateHost {
+  const { files = {}, env = {} } = world;
   const paths = new Map(Object.entries(files).map(([path, text]) => [`/${path}`, text]));
   const below = (path: string) => {
     const folder = posix.resolve('/', path).replace(/\/?$/, '/');
@@ -77,7 +79,7 @@ function hostOf({ files = {}, env = {} }: World): TemplateHost {
     },
     stat: (path) =>
       paths.has(posix.resolve('/', path)) ? 'file' : below(path).length > 0 ? 'folder' : undefined,
-    parseYaml: readYaml,
+    parseYaml: yamlReaderOf(world),
     env: (name) => (Object.hasOwn(env, name) ? env[name] : undefined),
     partials: () =>
       [...paths]

@@ -63,6 +63,6 @@ function loadedStates(deployment: Deployment, { state: start, selectors }: Addre
   const command = parseSelectors(selectors);
   return deployment.states.filter(({ key }) => {
     const overrides = byState.get(key);
-    return overrides && selectorsInForce(command, overrides);
+    return overrides && selectorsInForce(command, overrides, deployment.helmfileVersion);
   });
 }

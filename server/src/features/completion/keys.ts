@@ -1,7 +1,7 @@
 // Suggests YAML keys: helmfile's own, a chart's, state values and labels.
+import { isWithin } from '../../../../common/src/capabilities';
 import {
   describeShape,
-  isOlderThan,
   optionsOf,
   recordAt,
   shapeAt,
@@ -71,7 +71,7 @@ function candidatesAt(document: Document, { owner, path }: Cursor): Candidate[] 
   if (isAt(path, 'releases|templates.*.labels', 'commonLabels')) return labelKeys(document);
   const version = document.snapshot.client.helmfileVersion;
   const tableKeys = [...(recordAt(path)?.keys ?? [])]
-    .filter(([, { hidden, since }]) => !hidden && !(since && isOlderThan(version, since)))
+    .filter(([, key]) => !key.hidden && isWithin(version, key))
     .map(([name, key]) => ({
       name,
       holds: holdingOf(key.shape),

@@ -18,11 +18,15 @@ To merge several anchors, write one \`<<: [*a, *b]\` rather than two \`<<\` keys
   *check(context) {
     for (const { fault } of context.faultsOf('yaml')) {
       if (fault.fault.kind !== 'duplicate-key') continue;
-      if (context.options.otherYamlChecker && !fault.rendered) continue;
+      if (context.options.otherYamlChecker && !fault.rendered && !fault.fault.throughMerge)
+        continue;
       const { key, first } = fault.fault;
       const isLoop = first.file === fault.origin.file && first.start === fault.origin.start;
       let advice = 'Keep one of the two, or merge them.';
       if (key === '<<') advice = 'Merge several anchors with one `<<: [*a, *b]`.';
+      else if (fault.fault.throughMerge)
+        advice =
+          'With the YAML library of helmfile 0.x, a key cannot override one that `<<` brings. Remove one of the two, or use `inherit`.';
       else if (fault.use === 'release-values' && fault.stops === 'nothing')
         advice = 'The later one replaces the earlier.';
       else if (isLoop) advice = 'A loop or a template writes it more than once.';

@@ -10,10 +10,10 @@ export const ineffectiveOverride: Rule = {
   code: 'ineffective-override',
   severity: 'warning',
   summary: 'A value is written to override another, and loses.',
-  explanation: `\`false\`, \`0\` and \`""\` cannot override an inherited template, an earlier part or a
-base; YAML's \`<<\` has no such limit. \`commonLabels\` and the built-in labels beat a release's own.
+  explanation: `\`false\`, \`0\` and \`""\` cannot override an inherited template, an earlier part, a
+base or inherited \`helmDefaults\`; YAML's \`<<\` has no such limit. \`commonLabels\` and the built-in labels beat a release's own.
 A top-level \`namespace\` or \`kubeContext\` beats the release's, and \`helmDefaults.kubeContext\`
-beats the environment's.`,
+beats the environment's. Before helmfile 1.1.8, a base beats later bases and the part that names it.`,
   example: {
     'helmfile.yaml': `templates:
   service:
@@ -46,12 +46,16 @@ const sources = {
   template: 'an inherited template. Take it out of the template, or merge with `<<`',
   part: 'an earlier part. Change it there',
   base: 'a base. Change it there',
+  includer: 'what `inherits` takes from the including file. Change it there',
 };
 
 function describe(lost: LostOverride): string | undefined {
   const key = quote(lost.key);
   if (lost.kind === 'zero-value') {
     return `This ${key} has no effect: \`false\`, \`0\` and \`""\` cannot override ${sources[lost.over]}.`;
+  }
+  if (lost.kind === 'first-wins') {
+    return `This ${key} has no effect: your helmfile keeps the first one among bases and the part that names them. Change it there, or set it in a later part.`;
   }
   if (lost.kind !== 'label') return undefined;
   return lost.by === 'common'

@@ -13,7 +13,8 @@ export const invalidCondition: Rule = {
   severity: 'error',
   summary: "A release's `condition` does not lead to an `enabled` value.",
   explanation: `A \`condition\` is a dotted path into the state values that ends in \`.enabled\`. Every
-key before that must exist and hold a map. Where \`enabled\` is the string \`"true"\` rather than a
+key before that must exist and hold a map. From helmfile 1.7.0 it may also be \`true\` or \`false\`.
+Where \`enabled\` is the string \`"true"\` rather than a
 boolean, or is misspelt, helmfile silently ignores the release, which gets a warning.`,
   example: {
     'helmfile.yaml': `values:
@@ -32,7 +33,7 @@ releases:
     }
     for (const { state } of context.visits) {
       for (const { condition, enabled } of state.releases) {
-        if (enabled || !condition || condition.unknown) continue;
+        if (enabled || !condition?.value.endsWith('enabled') || condition.unknown) continue;
         const keys = condition.value.split('.');
         const value = valueAt(state.values, keys)?.value;
         if (value === undefined) yield* misspeltSwitch(state.values, condition, keys.slice(0, -1));
@@ -68,7 +69,9 @@ function describe(context: RuleContext, fault: FaultOf<'invalid-condition'>): Ru
   const { origin: span, condition, path } = fault;
   const severity = severityOf(fault);
   if (fault.problem === 'suffix' || hasAction(condition)) {
-    const advice = hasAction(condition) ? ' It is not rendered as a template.' : '';
+    let advice = hasAction(condition) ? ' It is not rendered as a template.' : '';
+    if (/^(true|false)$/i.test(condition))
+      advice = ` Only a newer helmfile takes ${quote(condition)}.`;
     const message = `A condition is the path of a state value that ends in \`.enabled\`, such as \`web.enabled\`.${advice}`;
     return { span, severity, message };
   }

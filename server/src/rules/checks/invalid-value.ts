@@ -1,5 +1,6 @@
 // The rule `invalid-value`, with its explanation, its example and its check.
 import {
+  settingsOf,
   unknownConditionOnEntry,
   unknownContentOf,
   unknownConditionOnItem,
@@ -9,7 +10,9 @@ import {
   cascadeModes,
   missingFileHandlers,
   readBool,
+  readInt,
   readString,
+  serverSideModes,
   trackModes,
 } from '../../state/schema';
 import { unknownInText } from '../../template';
@@ -26,7 +29,7 @@ export const invalidValue: Rule = {
   severity: 'error',
   summary: 'A value has the right type, but is not one that helmfile or Helm can use.',
   explanation: `This covers a word that is not among a key's choices, keys that exclude each other, a
-hook without a command, a repository without an address, a base with \`bases\` of its own, and a glob
+hook without a command or under \`HELMFILE_DISABLE_HOOKS\`, a repository without an address, a base with \`bases\` of its own, and a glob
 in a release's \`values\` that matches several files. A wrong \`missingFileHandler\`, \`cascade\` or
 \`trackMode\` is a warning, since a sync gets past it.`,
   example: {
@@ -39,8 +42,9 @@ in a release's \`values\` that matches several files. A wrong \`missingFileHandl
   *check(context) {
     yield* refusedAtLoad(context);
     yield* uncheckedChoices(context);
-    yield* conflictingForce(context);
+    yield* refusedAtSync(context);
     yield* unusableHooks(context);
+    yield* disabledHooks(context);
     yield* unusableRepositories(context);
   },
 };
@@ -66,6 +70,7 @@ function* refusedAtLoad(context: RuleContext): Iterable<RuleFinding> {
 
 const refusals = [
   ['nested-base', 'A base cannot have `bases` of its own. List them all in the state file.'],
+  ['inherits-without-path', 'An item with `inherits` needs a `path`. Add one.'],
   ['bad-glob', 'This glob is malformed. Close each `[` with `]`.'],
   [
     'ambiguous-glob',
@@ -77,13 +82,14 @@ const refusals = [
   ],
 ] as const;
 
-const unchecked = [
-  ['missingFileHandler', missingFileHandlers, 'helmfile will fail on the first missing file.'],
-  ['cascade', cascadeModes, 'Helm will refuse to uninstall with it.'],
-  ['trackMode', trackModes, 'It does not turn tracking on.'],
-] as const;
-
 function* uncheckedChoices(context: RuleContext): Iterable<RuleFinding> {
+  const { legacyTrackMode } = settingsOf(context.load.options).has;
+  const modes = trackModes.filter((mode) => legacyTrackMode || mode !== 'helm-legacy');
+  const unchecked = [
+    ['missingFileHandler', missingFileHandlers, 'helmfile will fail on the first missing file.'],
+    ['cascade', cascadeModes, 'Helm will refuse to uninstall with it.'],
+    ['trackMode', modes, 'It does not turn tracking on.'],
+  ] as const;
   for (const { state } of context.visits) {
     const holders: Fields[] = [
       state.fields,
@@ -122,21 +128,40 @@ function badChoice(
   };
 }
 
-function* conflictingForce(context: RuleContext): Iterable<RuleFinding> {
+const exclusive = [
+  ['forceConflicts', 'force'],
+  ['rollbackOnFailure', 'atomic'],
+] as const;
+
+function* refusedAtSync(context: RuleContext): Iterable<RuleFinding> {
+  const { has } = settingsOf(context.load.options);
   for (const { release, visit } of context.deployed) {
-    const setting = (key: string) => release.fields.get(key) ?? visit.state.helmDefaults.get(key);
-    const conflicts = setting('forceConflicts');
-    const force = conflicts && setting('force');
-    if (
-      !force ||
-      ![force, conflicts].every(({ value }) => readBool(value) && !unknownConditionOnEntry(value))
-    )
-      continue;
-    yield {
-      span: conflicts.key.origin,
-      message: '`forceConflicts` and `force` exclude each other. Turn one of them off.',
-      related: [{ span: force.key.origin, message: '`force` is set here.' }],
+    const setting = (key: string) => {
+      const entry = release.fields.get(key) ?? visit.state.helmDefaults.get(key);
+      return entry && !unknownConditionOnEntry(entry.value) ? entry : undefined;
     };
+    for (const [key, otherKey] of exclusive) {
+      const [one, other] = [setting(key), setting(otherKey)];
+      if (!one || !other || !readBool(one.value) || !readBool(other.value)) continue;
+      yield {
+        span: one.key.origin,
+        message: `\`${key}\` and \`${otherKey}\` exclude each other. Turn one of them off.`,
+        related: [{ span: other.key.origin, message: `\`${otherKey}\` is set here.` }],
+      };
+    }
+    const mode = setting('serverSide')?.value;
+    const value = readString(mode);
+    if (mode && value && !serverSideModes.includes(value) && !unknownInText(value)) {
+      yield badChoice(context, 'serverSide', { origin: mode.origin, value }, serverSideModes);
+    }
+    const retries = has.passesWaitRetries ? setting('waitRetries') : undefined;
+    if (retries && (readInt(retries.value) ?? 0) > 0 && readBool(setting('wait')?.value)) {
+      yield {
+        span: retries.key.origin,
+        message:
+          'Your helmfile passes `waitRetries` on as a flag that Helm does not have. Remove it.',
+      };
+    }
   }
 }
 
@@ -161,6 +186,24 @@ function* unusableHooks(context: RuleContext): Iterable<RuleFinding> {
       const message = 'This hook has nothing to run. Add `command` or `kubectlApply`.';
       yield { span: events.key.origin, severity, message };
     }
+  }
+}
+
+/** helmfile refuses as soon as it looks for hooks to fire, whatever their events are. */
+function* disabledHooks(context: RuleContext): Iterable<RuleFinding> {
+  if (!settingsOf(context.load.options).hooksDisabled) return;
+  const owners = [
+    ...context.visits.flatMap(({ state }) => (state.skipped ? [] : state)),
+    ...context.deployed.map(({ release }) => release),
+  ];
+  for (const { hooks } of owners) {
+    const node = hooks.find((hook) => !unknownConditionOnItem(hook.node))?.node;
+    if (node?.kind !== 'map') continue;
+    yield {
+      span: (node.entries[0]?.key ?? node).origin,
+      message:
+        '`HELMFILE_DISABLE_HOOKS` is set, so helmfile fails on this hook. Remove the hook, or unset it.',
+    };
   }
 }
 

@@ -1,5 +1,5 @@
 // The rule `part-order`, with its explanation, its example and its check.
-import { isOlderThan } from '../../state/schema';
+import { settingsOf } from '../../state';
 import type { RuleContext, FaultWithOwner } from '../core/context';
 import { atFault, type Rule } from '../core/rule';
 import { moveUp, insertPartSeparator } from '../fixes/parts';
@@ -12,7 +12,7 @@ export const partOrder: Rule = {
 the first column. It needs at least one. \`bases\` and \`environments\` must come before the first
 \`releases\`, and a line that holds only \`---\` must stand between \`environments\` and \`releases\`.
 The scan knows nothing of template conditions, and cannot read UTF-16 or a key that follows a
-byte-order mark. With helmfile 0.x this is a warning.`,
+byte-order mark. With helmfile 0.x a wrong order is a warning.`,
   example: {
     'helmfile.yaml': `environments:
   default: {}
@@ -27,7 +27,7 @@ releases:
         each.fault.origin.file === fault.origin.file;
       // Broken syntax, such as a lost colon, is what hides the key.
       if (fault.cause === 'other' && context.faultsOf('yaml').some(isBroken)) continue;
-      const message = noKey[fault.cause] + migrationNote(context);
+      const message = noKey[fault.cause];
       yield { ...atFault(fault), message };
     }
     for (const { fault } of context.faultsOf('key-after-releases')) {
@@ -68,7 +68,7 @@ const noKey = {
 };
 
 function migrationNote({ load }: RuleContext): string {
-  return isOlderThan(load.options.helmfileVersion, '1.0.0')
+  return settingsOf(load.options).isVersion0
     ? ' Your helmfile 0.x allows this, and helmfile 1 will not.'
     : '';
 }

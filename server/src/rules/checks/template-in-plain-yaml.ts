@@ -1,6 +1,5 @@
 // The rule `template-in-plain-yaml`, with its explanation, its example and its check.
-import type { State } from '../../state';
-import { isOlderThan } from '../../state/schema';
+import { settingsOf, type State } from '../../state';
 import { actionsIn, hasAction, hasClosedAction } from '../../syntax';
 import type { Span } from '../../text/spans';
 import { entryOf, type YamlNode, type YamlScalar } from '../../yaml';
@@ -33,7 +32,7 @@ warning, or an error if a path then leads nowhere. It is a warning too to have a
       yield {
         ...atFault(fault),
         message:
-          isState && isOlderThan(context.load.options.helmfileVersion, '1.0.0')
+          isState && settingsOf(context.load.options).isVersion0
             ? 'Your helmfile 0.x renders this file, and helmfile 1 will not. Add `.gotmpl` to its name.'
             : 'This is a template, but helmfile renders a file only if its name ends in `.gotmpl`. Rename the file.',
         fixes: () => [renameToTemplate(context, fault.origin.file, isState)],

@@ -1,5 +1,6 @@
 // The rule `unknown-key`, with its explanation, its example and its check.
-import { isOlderThan, recordAt, type KeyPath, type SchemaFault } from '../../state/schema';
+import { isWithin, newestHelmfile } from '../../../../common/src/capabilities';
+import { recordAt, type KeyPath, type SchemaFault } from '../../state/schema';
 import { entryOf } from '../../yaml';
 import type { RuleContext } from '../core/context';
 import { atFault, severityOf, type Rule } from '../core/rule';
@@ -12,7 +13,8 @@ export const unknownKey: Rule = {
   summary: 'helmfile has no such key here, or not in your version.',
   explanation: `helmfile refuses every key that it does not know, and case matters. A key such as
 \`x-defaults\` cannot hold anchors: put them under \`templates\`. A key that is newer than your
-helmfile names the version that it needs. Where the version is not known, the newest is assumed.`,
+helmfile names the version that it needs. Where the version is not known, ${newestHelmfile} is
+assumed. A helmfile newer than that may have keys that we do not know, so they get a warning.`,
   example: {
     'helmfile.yaml': `releases:
   - name: web
@@ -26,7 +28,10 @@ helmfile names the version that it needs. Where the version is not known, the ne
       if (detail.kind === 'unknown-key') {
         const subject = detail.entry.key.text;
         const { advice = '', fixes } = index < mostSearches ? helpFor(context, detail) : {};
-        const message = `${quote(subject)} is not a key of ${detail.record.label}.${advice}`;
+        const doubt = detail.fatal
+          ? ''
+          : ` in helmfile ${newestHelmfile}, though your newer one may know it`;
+        const message = `${quote(subject)} is not a key of ${detail.record.label}${doubt}.${advice}`;
         yield { span: detail.origin, severity: severityOf(fault), message, subject, fixes };
       } else if (detail.kind === 'newer-key') {
         const own = context.load.options.helmfileVersion;
@@ -61,8 +66,8 @@ function helpFor(context: RuleContext, fault: UnknownKey) {
   const { entry, parent, record, origin } = fault;
   const name = entry.key.text;
   const version = context.load.options.helmfileVersion;
-  const usable = [...record.keys].flatMap(([candidate, { hidden, since }]) =>
-    hidden || (since && isOlderThan(version, since)) ? [] : [candidate],
+  const usable = [...record.keys].flatMap(([candidate, key]) =>
+    !key.hidden && isWithin(version, key) ? [candidate] : [],
   );
   const home = homes.find(([path]) => recordAt(path)?.keys.has(name))?.[1];
   const close = nearest(name, usable);

@@ -1,6 +1,6 @@
 // The rule `unordered-folder`, with its explanation, its example and its check.
+import { helmfileHas } from '../../../../common/src/capabilities';
 import type { Visit } from '../../state';
-import { isOlderThan } from '../../state/schema';
 import { nameOf } from '../../text/paths';
 import { entryOf } from '../../yaml';
 import type { RuleContext } from '../core/context';
@@ -30,7 +30,7 @@ give it a level, since the files cannot show whether you pass that flag.`,
 `,
   },
   *check(context) {
-    if (isOlderThan(context.load.options.helmfileVersion, '1.2.0')) return;
+    if (!helmfileHas(context.load.options.helmfileVersion, 'parallelFolders')) return;
     yield* checkFolder(context, context.load.roots);
     for (const { state, children } of context.visits) {
       for (const include of state.includes) {

@@ -7,12 +7,14 @@ import type { LoadNotes } from '../sources/load-notes';
 import type { Reader } from '../sources/reader';
 import { parseRemote } from '../sources/remote';
 import { commandLineValues } from '../values/assignments';
-import { noValues } from '../values/merge';
-import { emptyScope } from '../values/scope';
+import { layer, layerWithoutNulls, noValues, override, patchWithoutNulls } from '../values/merge';
+import { emptyScope, reparseMap } from '../values/scope';
 import { loadValuesList } from './state-values';
 
 const defaultFiles = ['helmfile.yaml', 'helmfile.yaml.gotmpl'];
 const defaultFolder = 'helmfile.d';
+/** What helmfile 0.x falls back on. */
+const formerFile = 'charts.yaml';
 export const defaultNames = [...defaultFiles, defaultFolder];
 
 /** Ends a load before any state file is read. Its message is for the user. */
@@ -20,7 +22,12 @@ export class EntryError extends Error {}
 
 /** The path that `-f` gives, or else the one that helmfile looks for. */
 export function entryPath(reader: Reader): string {
-  const { cwd, file } = reader.settings;
+  const { cwd, file, has, isVersion0, remoteDisabled } = reader.settings;
+  if (remoteDisabled && !has.runsWithoutInsecureFeatures) {
+    throw new EntryError(
+      'Your helmfile crashes whenever HELMFILE_DISABLE_INSECURE_FEATURES is set. Unset it, or upgrade helmfile.',
+    );
+  }
   if (file) {
     const path = resolvePath(cwd, file);
     if (reader.stat(path) !== 'missing') return path;
@@ -32,6 +39,7 @@ export function entryPath(reader: Reader): string {
   }
   const isThere = (name: string, kind: string) => reader.stat(resolvePath(cwd, name)) === kind;
   const found = defaultFiles.filter((name) => isThere(name, 'file'));
+  if (found.length === 0 && isVersion0 && isThere(formerFile, 'file')) found.push(formerFile);
   if (isThere(defaultFolder, 'folder')) found.push(defaultFolder);
   if (found.length > 1) {
     throw new EntryError(`Both ${found[0]} and ${found[1]} exist. Remove one, or choose with -f.`);
@@ -53,21 +61,30 @@ export function stateFilesIn(files: Files, folder: string): string[] {
 /** The `--state-values-*` flags, for an entry file whose relative paths start from `notes.folder`. */
 export function commandLineScope(notes: LoadNotes, file: string): EnvironmentScope | undefined {
   const { reader } = notes;
-  const { environment, stateValuesFiles, stateValuesSet, stateValuesSetString } = reader.settings;
+  const { has, stateValuesFiles, stateValuesSet, stateValuesSetString } = reader.settings;
   if (stateValuesFiles.length + stateValuesSet.length + stateValuesSetString.length === 0) {
     return undefined;
   }
-  const overrides = reader.step('assignments', [], (): ValueMap => {
-    const values = commandLineValues(stateValuesSet, stateValuesSetString);
-    if (typeof values === 'string') throw new EntryError(values);
-    return values.size > 0 ? values : noValues;
+  const assigned = reader.step('assignments', [], (): ValueMap => {
+    const older = has.patchesEveryList ? patchWithoutNulls : layerWithoutNulls;
+    const flags = [
+      commandLineValues([], stateValuesSetString),
+      commandLineValues(stateValuesSet, []),
+    ];
+    return flags.reduce<ValueMap>((lower, upper) => {
+      if (typeof upper === 'string') throw new EntryError(upper);
+      if (upper.size === 0) return lower;
+      return (has.layeredValues ? layer : older)(lower, reparseMap(upper));
+    }, noValues);
   });
 
   // A flag is written in no file, so what goes wrong with it is placed at the entry file's start.
   const [node] = parseYaml('~', () => ({ file, start: 0, end: 0 })).documents;
   const paths = node ? stateValuesFiles.map((path) => new WrittenText(path, node)) : [];
   const entries = paths.map((path) => ({ kind: 'path', path }) as const);
-  const scope = emptyScope(environment);
+  const scope = emptyScope(reader.settings);
   const values = loadValuesList(notes, entries, { role: 'state-values', scope });
-  return { ...scope, values, overrides };
+  if (!has.layeredValues) return { ...scope, values: override(values, assigned) };
+  if (has.valuesFlagPatches) return { ...scope, overrides: override(values, assigned) };
+  return { ...scope, values, overrides: assigned };
 }

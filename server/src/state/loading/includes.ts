@@ -13,7 +13,7 @@ import {
 } from '../model';
 import { unknownContentOf, unknownConditionOnItem } from '../model/marks';
 import { listIn, valuesEntry, type Spec } from '../model/spec';
-import { readBool } from '../schema';
+import { inheritableSections, readBool } from '../schema';
 import type { LoadNotes } from '../sources/load-notes';
 import { unknownContentOfPath, resolveReference } from '../sources/references';
 import { emptyScope } from '../values/scope';
@@ -62,6 +62,17 @@ function expand(notes: LoadNotes, node: YamlNode, handler: Written<string> | und
   if (path.value === '' && selectors?.value.kind === 'list') {
     notes.report(selectors.key.origin, { kind: 'selectors-without-path' });
     return undefined;
+  }
+  const inherits = entryOf(node, 'inherits');
+  if (path.value === '' && inherits && itemsOf(node, 'inherits').length > 0) {
+    notes.report(inherits.key.origin, { kind: 'inherits-without-path' });
+    return undefined;
+  }
+  // helmfile checks these as it parses, so even an entry that matches no file fails on them.
+  for (const section of writtenItems(itemsOf(node, 'inherits'))) {
+    notes.under(unknownConditionOnItem(section.node), () =>
+      notes.checkChoice('inherits', section, inheritableSections),
+    );
   }
   return resolveReference(notes, 'helmfile', path, handler);
 }
@@ -121,7 +132,7 @@ function loadGivenValues(notes: LoadNotes, node: YamlNode) {
   const entries = itemsOf(node, 'values').map(valuesEntry);
   const unknownContent = node.kind === 'map' ? unknownContentOf(node, 'values') : undefined;
   if (entries.length === 0 && !unknownContent) return undefined;
-  const scope = emptyScope(notes.reader.settings.environment);
+  const scope = emptyScope(notes.reader.settings);
   const values = loadValuesList(notes, entries, { role: 'helmfile-values', scope });
   return overUnknownLayer(notes, values, unknownContent);
 }

@@ -88,10 +88,9 @@ class Walk {
 
   private visitPath(path: string, cwd: string, via?: IncludeStep): Visit[] {
     const files = this.reader.stat(path) === 'folder' ? stateFilesIn(this.reader, path) : [path];
-    // helmfile changes into the folder of a single file, and stays where it is for several.
-    return files.flatMap(
-      (file) => this.visitFile(file, files.length > 1 ? cwd : folderOf(file), via) ?? [],
-    );
+    // helmfile changes into the folder of each file, unless it runs several side by side.
+    const stays = files.length > 1 && this.reader.settings.has.parallelFolders;
+    return files.flatMap((file) => this.visitFile(file, stays ? cwd : folderOf(file), via) ?? []);
   }
 
   private visitFile(file: string, cwd: string, via?: IncludeStep): Visit | undefined {
@@ -149,7 +148,9 @@ class Walk {
   }
 
   private scopeFor({ givenValues: values }: Include): EnvironmentScope | undefined {
-    return values && { ...emptyScope(this.reader.settings.environment), values };
+    if (!values) return undefined;
+    const scope = emptyScope(this.reader.settings);
+    return scope.has.entryValuesPatch ? { ...scope, overrides: values } : { ...scope, values };
   }
 
   private scopeFromFlags(file: string, cwd: string): EnvironmentScope | undefined {

@@ -13,6 +13,7 @@ import type { LoadNotes } from '../sources/load-notes';
 import { parsePlain, parseRendered, type ParsedSource } from '../sources/parse';
 import type { PartText } from '../sources/raw-text';
 import { parseTemplate, FolderRenderer } from '../sources/rendering';
+import { noValues } from '../values/merge';
 import { mergedValues } from '../values/scope';
 import { scopeInputs, stateData } from '../values/template-data';
 
@@ -39,7 +40,7 @@ export function readPart(
   const { settings } = reader;
   const { index, start, text } = slice;
   if (!isRendered(file, settings) || !hasActions(text)) {
-    const inputs = [text, start, settings.version, settings.usesYamlV2];
+    const inputs = [text, start, settings.version, settings.yamlLibrary];
     const plain = reader.parse(`part ${index} ${file}`, inputs, () =>
       checked(parsePlain(text, file, 'state', settings, start), settings),
     );
@@ -51,7 +52,8 @@ export function readPart(
   const template = parseTemplate(reader, text, file, index, start);
   const inputs = [template, options?.lenient, ...scopeInputs(scope)];
   return reader.step(`part ${index} ${file}`, inputs, () => {
-    const values = mergedValues(scope);
+    // The first pass of a 0.x has only `.Environment`.
+    const values = options?.lenient ? noValues : mergedValues(scope);
     const renderer = new FolderRenderer(reader, folder);
     const data = stateData(scope, values, settings.namespace);
     const rendered = renderer.render(template, data, options);
@@ -64,7 +66,7 @@ export function readPart(
  * Adds the faults against the key table. What a mistake may have cost is marked as unknown content,
  * so that no further fault follows from it.
  */
-function checked(parsed: ParsedSource, { version }: Settings): ParsedSource {
+function checked(parsed: ParsedSource, { version, yamlLibrary: library }: Settings): ParsedSource {
   const { source, brokenSyntax } = parsed;
   const map = source.rendered?.rendering.map;
   const isUnknown = (text: string) => unknownInText(text) !== undefined;
@@ -73,7 +75,7 @@ function checked(parsed: ParsedSource, { version }: Settings): ParsedSource {
 
   for (const document of source.documents) {
     const isSound = brokenSyntax && markBrokenPieces(document, source.text, brokenSyntax);
-    for (const fault of checkSchema(document, { version, isUnknown })) {
+    for (const fault of checkSchema(document, { version, library, isUnknown })) {
       const { start } = fault.kind === 'wrong-type' ? fault.node : fault.entry.key;
       if (isSound && !isSound(start)) continue;
       const stops = fault.fatal && !map?.unknownConditionAt(start) ? 'list' : 'nothing';
@@ -88,7 +90,7 @@ function checked(parsed: ParsedSource, { version }: Settings): ParsedSource {
 }
 
 function markMisspelt(fault: Exclude<SchemaFault, { kind: 'wrong-type' }>): void {
-  if (fault.kind !== 'unknown-key') return;
+  if (fault.kind !== 'unknown-key' || !fault.fatal) return;
   const written = fault.entry.key.text.toLowerCase();
   const meant = closest(written, [...fault.record.keys.keys()]);
   const isPresent = fault.parent.entries.some(({ key }) => key.text === meant);

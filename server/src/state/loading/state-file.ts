@@ -2,7 +2,7 @@
 import { firstActions, Unknown } from '../../template';
 import { isTemplateName } from '../../text/paths';
 import type { Origin } from '../../text/spans';
-import { entryOf } from '../../yaml';
+import { entryOf, type YamlEntry } from '../../yaml';
 import {
   writtenItems,
   type EnvironmentScope,
@@ -12,16 +12,7 @@ import {
 } from '../model';
 import { anyKey, unknownConditionOnItem, unknownAt } from '../model/marks';
 import { defaultEnvironment } from '../model/options';
-import {
-  emptySpec,
-  unknownContentIn,
-  listIn,
-  mergeDocument,
-  mergeLayer,
-  mergePart,
-  readSpec,
-  type Spec,
-} from '../model/spec';
+import { emptySpec, unknownContentIn, listIn, readSpec, type Spec } from '../model/spec';
 import { LoadNotes } from '../sources/load-notes';
 import {
   checkText,
@@ -33,6 +24,7 @@ import {
 import { unknownContentOfPath, readText, resolveReference } from '../sources/references';
 import { emptyScope, findClash, layerScopes, overrideScope, reparsed } from '../values/scope';
 import { expandIncludes, type Expansions } from './includes';
+import { mergeDocument, mergeLayer, mergePart } from './merge-specs';
 import { readPart } from './parts';
 import { loadScope } from './state-values';
 
@@ -55,7 +47,10 @@ export interface LoadedFile {
 interface StateFileContext {
   readonly notes: LoadNotes;
   readonly expansions: Expansions;
-  /** The values from the includer or the command line. They beat all that the file declares. */
+  /**
+   * The values from the includer or the command line. They are laid over the file's own before each
+   * part, so only what the last part declares can beat them.
+   */
   readonly given?: EnvironmentScope;
   /**
    * The values that the file starts with, and may override. A base gets those of the part that
@@ -77,7 +72,7 @@ export function loadStateFile(
   checkRawText(notes, file, content);
 
   const spec = emptySpec();
-  let scope = inherited ?? emptyScope(environment);
+  let scope = inherited ?? emptyScope(notes.reader.settings);
   let lastScope = scope;
   const mayBeSkipped = () =>
     !base &&
@@ -95,7 +90,7 @@ export function loadStateFile(
     }
     const part = loadPart(context, file, slice, reparsed(layerScopes(scope, given)));
     notes.addAll(encodingFaults(part.source, content, 'state'));
-    mergePart(spec, part.spec, notes.lostOverrides);
+    mergePart(spec, part.spec, notes);
     lastScope = part.scope;
     scope = slice.index === 0 ? part.scope : overrideScope(scope, part.scope);
 
@@ -124,7 +119,10 @@ function checkRawText(notes: LoadNotes, file: string, content: FileText): void {
   }
 }
 
-/** helmfile 0.x renders a part twice, so that it sees its own values. The first pass forgives all. */
+/**
+ * helmfile 0.x renders a part twice, so that it sees its own values. The first pass forgives a
+ * template anything, and gives nothing if its output does not load, as where it names bases.
+ */
 function loadPart(
   context: StateFileContext,
   file: string,
@@ -133,10 +131,11 @@ function loadPart(
 ) {
   const { reader, folder } = context.notes;
   let seen = before;
-  if (reader.settings.isVersion0 && /^(environments|values|bases):/m.test(slice.text)) {
+  if (reader.settings.isVersion0 && /^(environments|values):/m.test(slice.text)) {
     const notes = new LoadNotes(reader, folder);
     const scratch = { ...context, notes, expansions: new Map(), isFirstPass: true };
-    seen = evaluatePart(scratch, file, slice, before, before).scope;
+    const { spec, scope } = evaluatePart(scratch, file, slice, before, before);
+    if (!spec.lists.has('bases')) seen = reparsed(layerScopes(scope, context.given));
   }
   return evaluatePart(context, file, slice, seen, before);
 }
@@ -161,14 +160,14 @@ function evaluatePart(
 
   const own = emptySpec();
   for (const document of source.documents) {
-    const spec = readSpec(document, notes.reader.settings.isVersion0);
-    mergeDocument(own, spec, notes.lostOverrides);
+    const spec = readSpec(document, notes.reader.settings.has);
+    mergeDocument(own, spec, notes);
   }
   dropLongLists(notes, own);
   if (brokenSyntax) own.unknownContent.set(anyKey, brokenSyntax.unknown);
 
   const spec = withBases(context, own, before);
-  const scope = loadScope(notes, spec, before, given);
+  const scope = loadScope(notes, spec, before, notes.reader.settings.isV1Mode ? given : undefined);
   expandIncludes(notes, spec, context.expansions);
   return { source, spec, scope };
 }
@@ -187,22 +186,28 @@ function withBases(context: StateFileContext, own: Spec, scope: EnvironmentScope
   }
 
   const spec = emptySpec();
+  const { lastBaseWins } = notes.reader.settings.has;
   let merged: EnvironmentScope | undefined;
+  let firstBinary: YamlEntry | undefined;
   for (const path of paths) {
     if (notes.isOverLimit) break;
     const unknownCondition = unknownConditionOnItem(path.node);
     const layer = notes.under(unknownCondition, () => loadBase(context, path, scope));
     if (!(layer instanceof Unknown)) {
-      mergeLayer(spec, layer.spec, notes.lostOverrides);
+      mergeLayer(spec, layer.spec, notes);
       dropLongLists(notes, spec);
       const clash = merged && !unknownCondition ? findClash(merged, layer.scope) : undefined;
       if (clash) notes.report(clash.origin ?? path.origin, clash.detail);
-      merged = merged ? overrideScope(merged, layer.scope) : layer.scope;
+      if (!merged) [merged, firstBinary] = [layer.scope, layer.spec.fields.get('helmBinary')];
+      else if (lastBaseWins) merged = overrideScope(merged, layer.scope);
+      else merged = overrideScope(layer.scope, merged);
     }
     const unknown = layer instanceof Unknown ? layer : unknownCondition;
     if (unknown) spec.unknownContent.set(anyKey, unknown).set('bases', unknown);
   }
-  mergeLayer(spec, own, notes.lostOverrides);
+  mergeLayer(spec, own, notes);
+  // Where the first wins, so does the default that helmfile has given to the first base.
+  if (!lastBaseWins && merged && !firstBinary) spec.fields.delete('helmBinary');
   return spec;
 }
 

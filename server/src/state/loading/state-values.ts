@@ -21,7 +21,7 @@ import { unknownContentOfPath, resolveReference } from '../sources/references';
 import { loadHclFile, loadSecrets, loadValuesFile, unknownLayer } from '../sources/values-files';
 import { inlineValues } from '../values/convert';
 import { withUnknownEntries, noValues, override } from '../values/merge';
-import { emptyScope, layerScopes, mergedValues } from '../values/scope';
+import { emptyScope, layerScopes, mergedValues, reparseMap } from '../values/scope';
 import { scopeInputs, stateData } from '../values/template-data';
 import { FallbackStack, OverrideStack } from './merge-strategies';
 
@@ -46,7 +46,7 @@ export function loadScope(
 ): EnvironmentScope {
   const environment = spec.environments.get(seen.name);
   const own = {
-    ...emptyScope(seen.name),
+    ...emptyScope(notes.reader.settings),
     kubeContext: environment?.kubeContext?.value ?? '',
     values: environment ? loadEnvironment(notes, spec, environment, seen) : noValues,
   };
@@ -82,7 +82,7 @@ export function loadValuesList(
         hclLayers.push(loadHclFile(notes, file, path.origin));
         continue;
       }
-      const seen = stack.seenByFile(mergedValues(scope));
+      const seen = stack.seenByFile(valuesForTemplates(scope));
       const data = () => stateData(scope, seen, '');
       const input = { use: 'state-values', seen, inputs: () => scopeInputs(scope), data } as const;
       const values = loadValuesFile(notes, file, () => path.origin, input);
@@ -102,11 +102,18 @@ export function loadValuesList(
       if (entry.kind === 'path') return addPath(entry.path, unknownCondition);
       const { values, faults } = inlineValues(entry.node, 'state-values');
       notes.addAll(faults);
-      add(values, unknownCondition);
+      // helmfile copies a `helmfiles` entry by printing it as YAML and parsing that.
+      add(role === 'helmfile-values' ? reparseMap(values) : values, unknownCondition);
     });
   }
   for (const values of hclLayers) add(values);
   return stack.merged();
+}
+
+/** What `.Values` holds in a template of state values. */
+function valuesForTemplates(scope: EnvironmentScope): ValueMap {
+  if (scope.has.layeredValues) return mergedValues(scope);
+  return scope.has.valuesTemplatesSeeValues ? scope.values : noValues;
 }
 
 function loadEnvironment(
@@ -121,7 +128,10 @@ function loadEnvironment(
   const options = { role: 'environment-values', scope, handler, isFallback } as const;
   let values = loadValuesList(notes, environment.values, options);
 
-  const secretsHandler = handler ?? writtenValue(spec.fields.get('missingFileHandler'));
+  const topLevel = scope.has.handlerCoversSecrets
+    ? spec.fields.get('missingFileHandler')
+    : undefined;
+  const secretsHandler = handler ?? writtenValue(topLevel);
   for (const path of environment.secrets) {
     const layers = notes.under(unknownConditionOnItem(path.node), () =>
       loadSecrets(notes, 'environment-secrets', path, secretsHandler),

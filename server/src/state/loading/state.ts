@@ -19,7 +19,7 @@ import {
   type State,
 } from '../model';
 import { anyKey, unknownContentOf, unknownConditionOnItem } from '../model/marks';
-import { emptySpec, unknownContentIn, listIn, inheritSections, type Spec } from '../model/spec';
+import { emptySpec, unknownContentIn, listIn, type Spec } from '../model/spec';
 import { FieldRenderer } from '../releases/field-renderer';
 import { Inheritance } from '../releases/inherit';
 import { Lock } from '../releases/lock';
@@ -31,6 +31,7 @@ import type { Reader } from '../sources/reader';
 import { readText } from '../sources/references';
 import { emptyScope, mergedValues } from '../values/scope';
 import { readIncludes, type Expansions } from './includes';
+import { inheritSections } from './merge-specs';
 import { loadStateFile, type LoadedFile } from './state-file';
 
 interface StateRequest {
@@ -61,7 +62,7 @@ export function loadState(reader: Reader, request: StateRequest): State {
       : loadStateFile({ notes, expansions, given, inherited }, file, content);
 
   const parentSpec = inheritedSections && specs.get(inheritedSections.parent);
-  if (parentSpec) inheritSections(spec, parentSpec, inheritedSections.sections);
+  if (parentSpec) inheritSections(spec, parentSpec, inheritedSections.sections, notes);
   if (skipped) for (const name of ['releases', 'helmfiles']) spec.lists.delete(name);
   for (const name of skipped ? [] : ['releases', 'helmfiles', 'bases']) {
     const unknownContent = unknownContentIn(spec, name);
@@ -74,7 +75,7 @@ export function loadState(reader: Reader, request: StateRequest): State {
   const includes = readIncludes(notes, spec, expansions);
   const inheritance = new Inheritance(notes, spec);
   const lockPath = writtenValue(spec.fields.get('lockFilePath'));
-  const lock = new Lock(notes, file, lockPath, repositories);
+  const lock = new Lock(notes, request, lockPath, repositories);
   const shared = { notes, inheritance, lock, unknownCondition, ...overrides };
   const releases = buildReleases(spec, scope, values, shared, key);
 
@@ -191,7 +192,7 @@ function overridesOf(notes: LoadNotes, spec: Spec, applies: boolean) {
 function unreadable(reader: Reader, unknown: Unknown): LoadedFile {
   const spec = emptySpec();
   spec.unknownContent.set(anyKey, unknown);
-  const scope = emptyScope(reader.settings.environment);
+  const scope = emptyScope(reader.settings);
   return { spec, scope, lastScope: scope };
 }
 

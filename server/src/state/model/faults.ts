@@ -92,6 +92,7 @@ export type FaultDetail =
   | { readonly kind: 'selector-syntax'; readonly selector: string; readonly error: SelectorError }
   | { readonly kind: 'selectors-without-path' }
   | { readonly kind: 'selectors-with-inherited' }
+  | { readonly kind: 'inherits-without-path' }
   /** A top-level key together with the flag, or the variable, of the same meaning. */
   | { readonly kind: 'flag-conflict'; readonly key: 'namespace' | 'kubeContext' }
   | {
@@ -152,7 +153,7 @@ export type FaultDetail =
   | { readonly kind: 'limit'; readonly what: string; readonly limit: number };
 
 export type ConditionProblem = 'suffix' | 'missing-key' | 'not-a-map';
-export type ChoiceKey = 'mergeStrategy' | 'updateStrategy' | 'except';
+export type ChoiceKey = 'mergeStrategy' | 'updateStrategy' | 'except' | 'inherits';
 
 /** What helmfile reads a text as, which decides how strictly it is parsed. */
 export type TextUse = 'state' | 'state-values' | 'release-field' | 'release-values' | 'lock';
@@ -165,9 +166,11 @@ export type LostOverride = {
   readonly winner: Origin;
   readonly key: string;
 } &
-  /** A `false`, `0` or `""` that cannot override an earlier part, a base or a template. */
+  /** A `false`, `0` or `""` that cannot override an earlier part, a base, a template or an includer. */
   (
-    | { readonly kind: 'zero-value'; readonly over: 'part' | 'base' | 'template' }
+    | { readonly kind: 'zero-value'; readonly over: 'part' | 'base' | 'template' | 'includer' }
+    /** A declaration that an earlier base or document has too, in a helmfile where the first wins. */
+    | { readonly kind: 'first-wins' }
     /** A label of a release that `commonLabels` or a built-in label replaces with another value. */
     | { readonly kind: 'label'; readonly by: 'common' | 'built-in' }
     /** A list, such as `releases`, that a later part discards. Both origins are those of the keys. */

@@ -26,12 +26,15 @@ export interface LoadedRelease {
   readonly chart: Effective;
   /** The pinned version where a lock file applies, and else the written one. */
   readonly version: Effective;
+  readonly writtenVersion: Effective;
   /** The context in its id: the state's override, its own, or that of `helmDefaults`. */
   readonly idContext: Effective;
   /** What Helm is given: `idContext`, else the environment's. */
   readonly kubeContext: Effective;
   /** The labels as selectors see them, `commonLabels` and the built-in ones included. */
   readonly labels: ReadonlyMap<string, Label>;
+  /** The labels as `list` and `.Release.Labels` have them. A 0.x leaves out the built-in ones. */
+  readonly ownLabels: ReadonlyMap<string, Label>;
   readonly condition?: Written<string>;
   readonly enabled: boolean;
   readonly installed: boolean;

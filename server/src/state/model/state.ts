@@ -1,4 +1,5 @@
 // A load, the tree of state files that it visits, and what each of them declares.
+import type { Capabilities } from '../../../../common/src/capabilities';
 import type { Unknown, ValueMap } from '../../template';
 import type { Origin } from '../../text/spans';
 import type { YamlNode } from '../../yaml';
@@ -100,12 +101,14 @@ export interface State {
 /** What templates see as `.Environment`. `.Values` is its three layers, merged. */
 export interface EnvironmentScope {
   readonly name: string;
+  /** What the user's helmfile does, which decides how the layers merge. */
+  readonly has: Capabilities;
   readonly kubeContext: string;
   /** From the top-level `values`. */
   readonly defaults: ValueMap;
   /** From the environment, and from the includer or `--state-values-file`. */
   readonly values: ValueMap;
-  /** From `--state-values-set` and `--state-values-set-string`. */
+  /** From `--state-values-set` and `--state-values-set-string`, where they are a layer apart. */
   readonly overrides: ValueMap;
 }
 

@@ -14,6 +14,9 @@ export function isEnabled(
 ): boolean | Unknown {
   if (!condition || condition.value === '') return true;
   if (condition.unknown) return condition.unknown;
+  if (notes.reader.settings.has.literalConditions && /^(true|false)$/i.test(condition.value)) {
+    return condition.value.toLowerCase() === 'true';
+  }
   const keys = condition.value.split('.');
   const report = (problem: ConditionProblem, depth: number, map?: ValueMap) => {
     const { origin, value } = condition;

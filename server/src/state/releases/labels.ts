@@ -3,7 +3,7 @@ import { unknownText } from '../../../../common/src/protocol';
 import { unknownInText, type Unknown } from '../../template';
 import type { Origin } from '../../text/spans';
 import type { YamlEntry, YamlNode } from '../../yaml';
-import { textOf, WrittenText, type Effective, type Label } from '../model';
+import { textOf, WrittenText, type Effective, type Label, type LoadedRelease } from '../model';
 import type { LoadNotes } from '../sources/load-notes';
 
 interface LabelSources {
@@ -19,7 +19,10 @@ interface LabelSources {
 }
 
 /** Labels whose keys are unknown share the key `<unknown>`. */
-export function labelsOf(notes: LoadNotes, sources: LabelSources): Map<string, Label> {
+export function labelsOf(
+  notes: LoadNotes,
+  sources: LabelSources,
+): Pick<LoadedRelease, 'labels' | 'ownLabels'> {
   const { own, common, rendered, unknownContent, name, namespace, chart } = sources;
   const labels = new Map<string, Label>();
   let unknown = unknownContent;
@@ -45,8 +48,11 @@ export function labelsOf(notes: LoadNotes, sources: LabelSources): Map<string, L
   }
   if (unknown) labels.set(unknownText, { value: unknownText, unknown, from: 'release' });
 
+  const { builtInLabels } = notes.reader.settings.has;
+  const ownLabels = builtInLabels ? labels : new Map(labels);
   const addBuiltIn = (key: string, field: Effective, value = field.value) => {
     const lost = labels.get(key);
+    if (lost?.from === 'common' && !builtInLabels) return;
     if (lost?.origin && lost.value !== value && !lost.unknown && !field.unknown) {
       const places = { origin: lost.origin, winner: field.origin ?? lost.origin };
       notes.lostOverrides.push({ kind: 'label', by: 'built-in', key, ...places });
@@ -56,7 +62,7 @@ export function labelsOf(notes: LoadNotes, sources: LabelSources): Map<string, L
   addBuiltIn('name', name);
   addBuiltIn('namespace', namespace);
   addBuiltIn('chart', chart, chart.value.slice(chart.value.lastIndexOf('/') + 1));
-  return labels;
+  return { labels, ownLabels };
 }
 
 /**

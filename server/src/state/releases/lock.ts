@@ -9,6 +9,7 @@ import {
   resolveFrom,
   type Effective,
   type Repository,
+  type State,
   type Written,
 } from '../model';
 import { unknownAt } from '../model/marks';
@@ -20,16 +21,16 @@ import { splitChart } from './chart';
 export class Lock {
   /** Set once the file has been found. */
   file: string | undefined;
-  private readonly repositories: ReadonlySet<string | undefined>;
+  private readonly repositories: ReadonlyMap<string | undefined, Repository>;
   private pins: Map<string, Written<string>[]> | Unknown | null | undefined;
 
   constructor(
     private readonly notes: LoadNotes,
-    private readonly stateFile: string,
+    private readonly state: Pick<State, 'file' | 'cwd'>,
     private readonly path: Written<string> | undefined,
     repositories: readonly Repository[],
   ) {
-    this.repositories = new Set(repositories.map(({ name }) => name?.value));
+    this.repositories = new Map(repositories.map((each) => [each.name?.value, each]));
   }
 
   /** The version to install. Undefined where the lock file has none that fits, which is a fault. */
@@ -42,16 +43,22 @@ export class Lock {
     if (this.pins === null || version.unknown) return version;
     if (!(this.pins instanceof Map)) return { value: unknownText, unknown: this.pins };
     if (chart.unknown) return { value: unknownText, unknown: chart.unknown };
-    return this.pins
-      .get(name)
-      ?.find(({ value }) => satisfiesConstraint(version.value || '*', value));
+    const { pins } = this;
+    const isShortened =
+      this.notes.reader.settings.has.locksOciByLastName && this.repositories.get(repository)?.oci;
+    return (isShortened ? [nameOf(name), name] : [name])
+      .flatMap((each) => pins.get(each) ?? [])
+      .find(({ value }) => satisfiesConstraint(version.value || '*', value));
   }
 
   private read(): Map<string, Written<string>[]> | Unknown | null {
     const { reader, folder } = this.notes;
     if (this.path?.unknown) return this.path.unknown;
-    const stem = nameOf(this.stateFile).replace(/(\.yml)?(\.yaml)?(\.gotmpl)?$/, '');
-    const file = resolveFrom(reader, folder, this.path?.value || `${stem}.lock`);
+    const stem = nameOf(this.state.file).replace(/(\.yml)?(\.yaml)?(\.gotmpl)?$/, '');
+    const { has, yamlLibrary } = reader.settings;
+    const isFromState = this.path?.value ? has.lockPathFromState : has.lockBesideState;
+    const start = isFromState ? folder : this.state.cwd;
+    const file = resolveFrom(reader, start, this.path?.value || `${stem}.lock`);
     const content = reader.read(file);
     if (!('text' in content)) {
       return content.problem === 'hidden' && this.path
@@ -61,7 +68,7 @@ export class Lock {
 
     this.file = file;
     const { text } = content;
-    const { source, faults, brokenSyntax } = reader.parse(`lock ${file}`, [text], () =>
+    const { source, faults, brokenSyntax } = reader.parse(`lock ${file}`, [text, yamlLibrary], () =>
       parsePlain(text, file, 'lock', reader.settings),
     );
     this.notes.addAll(faults);

@@ -46,13 +46,13 @@ export class ReleaseInput implements TemplateInput {
   }
 
   inputs(): unknown[] {
-    const { chart, version, idContext, labels } = this.subject;
+    const { name, namespace, chart, version, idContext, ownLabels } = this.subject;
     const overrides = overridesOf(this.state);
     const inputs = scopeInputs(this.scope);
     inputs.push(overrides.namespace, overrides.kubeContext, overrides.chart);
+    inputs.push(rawText(name), rawText(namespace));
     inputs.push(rawText(chart), rawText(version), rawText(idContext));
-    // The name and the namespace are among the labels.
-    for (const [key, label] of labels) inputs.push(key, rawText(label));
+    for (const [key, label] of ownLabels) inputs.push(key, rawText(label));
     return inputs;
   }
 
@@ -80,9 +80,9 @@ function dataOf(
     chart: rawText(release?.chart ?? unset),
     version: rawText(release?.version ?? unset),
     kubeContext: rawText(release?.idContext ?? unset),
-    labels: new Map([...(release?.labels ?? [])].map(([key, label]) => [key, rawText(label)])),
+    labels: new Map([...(release?.ownLabels ?? [])].map(([key, label]) => [key, rawText(label)])),
     nodeOf: (key) => release?.[key === 'kubeContext' ? 'idContext' : key].node,
-    nodeOfLabel: (key) => release?.labels.get(key)?.node,
+    nodeOfLabel: (key) => release?.ownLabels.get(key)?.node,
   });
 }
 

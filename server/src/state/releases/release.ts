@@ -71,9 +71,10 @@ export function buildRelease(context: ReleaseContext, node: YamlNode): Unresolve
   const namespace = firstSet(context.namespace, field('namespace'));
   const idContext = firstSet(context.kubeContext, ownContext);
   const kubeContext = firstSet(idContext, context.environmentContext);
-  const pinned = context.lock.pin(chart, field('version'));
-  const version = pinned ?? field('version');
-  const labels = labelsOf(notes, {
+  const writtenVersion = field('version');
+  const pinned = context.lock.pin(chart, writtenVersion);
+  const version = pinned ?? writtenVersion;
+  const { labels, ownLabels } = labelsOf(notes, {
     own: declared.labels,
     common: commonLabels,
     rendered: view.release.labels,
@@ -116,9 +117,11 @@ export function buildRelease(context: ReleaseContext, node: YamlNode): Unresolve
     namespace,
     chart,
     version,
+    writtenVersion,
     idContext,
     kubeContext,
     labels,
+    ownLabels,
     condition,
     enabled: enabled !== false,
     installed: installed !== false,

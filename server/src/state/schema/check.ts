@@ -1,5 +1,7 @@
 // Checks a document against the key table, as the strict decoding of the user's helmfile version
 // would.
+import { isNewerThanKnown, isWithin } from '../../../../common/src/capabilities';
+import type { YamlLibrary } from '../../template';
 import type { Origin } from '../../text/spans';
 import type { YamlEntry, YamlMap, YamlNode } from '../../yaml';
 import { optionsOf } from './lookup';
@@ -10,7 +12,10 @@ import { stateShape } from './state-keys';
 /** Why helmfile's strict decoding would refuse a document. */
 export type SchemaFault = {
   readonly origin: Origin;
-  /** False only for a removed key that the user's older helmfile still takes. */
+  /**
+   * False for a removed key that the user's older helmfile still takes, and for an unknown one that
+   * a helmfile newer than ours may have.
+   */
   readonly fatal: boolean;
 } & (
   | ({ readonly kind: 'unknown-key' } & MisplacedKey)
@@ -34,6 +39,8 @@ interface MisplacedKey {
 interface SchemaOptions {
   /** The user's helmfile. Without it, the newest is assumed. */
   readonly version?: string | undefined;
+  /** go-yaml v2 takes no quoted word for a boolean. */
+  readonly library?: YamlLibrary;
   /** Whether a text holds something that only running helmfile could tell. */
   readonly isUnknown: (text: string) => boolean;
 }
@@ -54,8 +61,10 @@ export function checkSchema(document: YamlNode, options: SchemaOptions): SchemaF
 
 function checkNode(node: YamlNode, expected: Shape, owner: YamlEntry | undefined, walk: Walk) {
   const shape =
-    expected.kind === 'either' ? optionsOf(expected).find((each) => fits(node, each)) : expected;
-  if (!shape || !fits(node, shape)) {
+    expected.kind === 'either'
+      ? optionsOf(expected).find((each) => fits(node, each, walk))
+      : expected;
+  if (!shape || !fits(node, shape, walk)) {
     if (isOpen(node, walk)) return;
     const { origin } = node;
     walk.faults.push({ kind: 'wrong-type', origin, fatal: true, node, expected, owner });
@@ -70,7 +79,7 @@ function checkNode(node: YamlNode, expected: Shape, owner: YamlEntry | undefined
 
 function checkEntry(entry: YamlEntry, parent: YamlMap, record: RecordShape, walk: Walk) {
   const key = record.keys.get(entry.key.text);
-  if (key && !(key.since && isOlderThan(walk.version, key.since))) {
+  if (key && (!key.since || isWithin(walk.version, key))) {
     checkNode(entry.value, shapeOf(key, walk.version), entry, walk);
     return;
   }
@@ -80,22 +89,23 @@ function checkEntry(entry: YamlEntry, parent: YamlMap, record: RecordShape, walk
   if (key?.since) {
     walk.faults.push({ kind: 'newer-key', ...place, since: key.since });
   } else if (removed) {
-    const fatal = !isOlderThan(walk.version, removed.removedIn);
+    const fatal = isWithin(walk.version, { since: removed.removedIn });
     walk.faults.push({ kind: 'removed-key', ...place, fatal, removed });
   } else {
-    walk.faults.push({ kind: 'unknown-key', ...place });
+    walk.faults.push({ kind: 'unknown-key', ...place, fatal: !isNewerThanKnown(walk.version) });
   }
 }
 
 function shapeOf({ shape, formerly }: Key, version: string | undefined): Shape {
-  return formerly && isOlderThan(version, formerly.until) ? formerly.shape : shape;
+  return formerly && isWithin(version, formerly) ? formerly.shape : shape;
 }
 
-function fits(node: YamlNode, shape: Shape): boolean {
+function fits(node: YamlNode, shape: Shape, { library }: Walk): boolean {
   if (shape.kind === 'any') return true;
   if (node.kind === 'list') return shape.kind === 'list';
   if (node.kind === 'map') return shape.kind === 'map' || shape.kind === 'record';
-  if (shape.kind === 'bool') return readBool(node) !== undefined;
+  if (shape.kind === 'bool')
+    return library === 'v2' ? node.type === 'bool' : readBool(node) !== undefined;
   if (shape.kind === 'int') return readInt(node) !== undefined;
   if (shape.kind === 'float') return readFloat(node) !== undefined;
   return shape.kind === 'string';
@@ -107,17 +117,4 @@ function fits(node: YamlNode, shape: Shape): boolean {
  */
 function isOpen(node: YamlNode, walk: Walk): boolean {
   return node.kind === 'scalar' && (node.type === 'null' || walk.isUnknown(node.text));
-}
-
-/** Whether the user's helmfile predates `other`. An unknown version counts as the newest. */
-export function isOlderThan(version: string | undefined, other: string): boolean {
-  const own = version === undefined ? undefined : numbersOf(version);
-  // A build from source calls itself 0.0.0-dev, whatever it was built from.
-  if (!own?.some((part) => part > 0)) return false;
-  const differences = numbersOf(other)?.map((part, index) => (own[index] ?? 0) - part);
-  return (differences?.find((difference) => difference !== 0) ?? 0) < 0;
-}
-
-function numbersOf(version: string): number[] | undefined {
-  return /\d+(\.\d+){0,2}/.exec(version)?.[0].split('.').map(Number);
 }

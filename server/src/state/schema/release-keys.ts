@@ -67,20 +67,16 @@ export const release = record(
     chart: key(string, 'A `repository/chart`, an `oci://` address or the path of a local chart.'),
     version: key(string, "The chart's version or version range. Without it, the newest."),
     kubeContext: key(string, 'The kubeconfig context that the release is installed in.'),
-    description: key(string, 'A note that Helm stores with the revision.', { since: '1.5.0' }),
+    description: key(string, 'A note that Helm stores with the revision.', { since: '1.4.3' }),
     labels: key(mapOf(string), 'Labels for selectors. `commonLabels` beat them.'),
     needs: key(
       strings,
       'Releases of this state file to sync first, each as `[[context/]namespace/]name`.',
     ),
-    continueOnError: key(bool, 'Goes on with independent releases when this one fails.', {
-      default: false,
-      since: '1.7.5',
-    }),
     installed: key(bool, 'With `false`, a sync uninstalls the release.', { default: true }),
     condition: key(
       string,
-      'The path of a state value that ends in `.enabled`. Unless that is `true`, every command ignores the release.',
+      'The path of a state value that ends in `.enabled`. Unless that is `true`, every command ignores the release. From helmfile 1.7.0 it may also be `true` or `false`.',
     ),
     conditionTemplate: key(
       string,
@@ -110,10 +106,13 @@ export const release = record(
     verifyTemplate: key(string, 'A template for `verify`, rendered for each release.'),
     ...helmOptions,
     ...missingFileKeys,
+    // These two came to releases later than to the other places that have them.
+    reuseValues: { ...helmOptions.reuseValues, since: '1.0.0' },
+    missingFileHandlerConfig: { ...missingFileKeys.missingFileHandlerConfig, since: '1.1.4' },
     updateStrategy: key(
       oneOf(...updateStrategies),
       'Uninstalls and installs again when the cluster forbids an upgrade.',
-      { since: '1.2.0' },
+      { since: '1.1.9' },
     ),
     disableValidationOnInstall: key(bool, '`disableValidation`, until the first install.', off),
     suppressDiff: key(bool, "Leaves this release's changes out of a diff's output.", off),
@@ -137,18 +136,12 @@ export const release = record(
     trackFailedLogs: key(bool, 'Prints the logs of failed Pods while tracking.', {
       since: '1.6.0',
     }),
-    trackLogsInterval: key(string, 'How often tracked logs are printed, such as `5s`.', {
-      since: '1.7.5',
-    }),
-    trackLogsUntilReady: key(bool, "Stops printing a Pod's logs once it is ready.", {
-      since: '1.7.5',
-    }),
     trackFailOnError: key(bool, 'Fails the release when tracking fails.', { since: '1.5.1' }),
     trackKinds: key(strings, 'The only kinds of object to track.', tracking),
     skipKinds: key(strings, 'Kinds of object not to track.', tracking),
     trackResources: key(listOf(trackResource), 'The only objects to track.', tracking),
-    kubedogQPS: key(float, 'Requests a second that tracking may send.', { since: '1.5.0' }),
-    kubedogBurst: key(int, 'Requests that tracking may send at once.', { since: '1.5.0' }),
+    kubedogQPS: key(float, 'Requests a second that tracking may send.', { since: '1.4.1' }),
+    kubedogBurst: key(int, 'Requests that tracking may send at once.', { since: '1.4.1' }),
   },
   helm2Keys,
 );

@@ -1,18 +1,13 @@
 // Reads nodes as go-yaml decodes them into helmfile's typed fields. Each reader gives undefined
 // for an absent key, a null, and a value of the wrong type.
-import type { YamlNode } from '../../yaml';
-
-/** The spellings of YAML 1.1, which a bool field takes even in quotes. */
-export const boolWords = new Map([
-  ...['y', 'Y', 'yes', 'Yes', 'YES', 'on', 'On', 'ON'].map((word) => [word, true] as const),
-  ...['n', 'N', 'no', 'No', 'NO', 'off', 'Off', 'OFF'].map((word) => [word, false] as const),
-]);
+import { boolWords, type YamlNode } from '../../yaml';
 
 /** Any scalar, in its source spelling: `1.10` stays `1.10`. */
 export function readString(node: YamlNode | undefined): string | undefined {
   return node?.kind === 'scalar' && node.type !== 'null' ? node.text : undefined;
 }
 
+/** A bool field takes the words of YAML 1.1 too. */
 export function readBool(node: YamlNode | undefined): boolean | undefined {
   if (node?.kind !== 'scalar') return undefined;
   if (typeof node.value === 'boolean') return node.value;

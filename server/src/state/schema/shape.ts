@@ -38,6 +38,7 @@ type RecordName =
   | 'inherit'
   | 'dependency'
   | 'trackResource'
+  | 'llm'
   | 'missingFileHandlerConfig';
 
 export interface Key {
@@ -45,7 +46,7 @@ export interface Key {
   /** One sentence of Markdown. */
   readonly description: string;
   readonly default?: string | number | boolean;
-  /** The oldest helmfile version that may have it. */
+  /** The first helmfile version that has it. */
   readonly since?: string;
   /** The narrower shape that it had before a version. */
   readonly formerly?: { readonly until: string; readonly shape: Shape };

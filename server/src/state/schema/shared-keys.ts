@@ -15,6 +15,7 @@ import {
 export const missingFileHandlers = ['Error', 'Warn', 'Info', 'Debug'];
 export const cascadeModes = ['background', 'foreground', 'orphan'];
 export const trackModes = ['helm', 'helm-legacy', 'kubedog'];
+export const serverSideModes = ['true', 'false', 'auto'];
 export const hookEvents = [
   'prepare',
   'preapply',
@@ -61,19 +62,25 @@ export const missingFileKeys = {
 export const helmOptions = {
   wait: key(bool, "Waits until the release's objects are ready.", off),
   waitForJobs: key(bool, 'With `wait`, also waits until Jobs have finished.', off),
-  waitRetries: key(int, 'Accepted, and has no effect.', { hidden: true }),
+  waitRetries: key(int, 'Has no effect. Before helmfile 1.1.7 it fails a sync that waits.', {
+    hidden: true,
+  }),
   timeout: key(int, 'Seconds that Helm waits for each operation. Without it, Helm allows 300.'),
   atomic: key(bool, 'Rolls back a failed upgrade, and uninstalls a failed first install.', off),
-  rollbackOnFailure: key(bool, "Rolls back a failed upgrade: Helm 4's name for `atomic`.", {
-    since: '1.7.2',
-  }),
+  rollbackOnFailure: key(
+    bool,
+    'Rolls back a failed upgrade. Needs Helm 4, and excludes `atomic`.',
+    {
+      since: '1.7.2',
+    },
+  ),
   cleanupOnFail: key(bool, 'Deletes the objects that a failed upgrade created.', off),
   force: key(bool, 'Replaces objects instead of patching them.', off),
   forceConflicts: key(bool, 'Takes over fields that another manager owns. Needs Helm 4.', {
     ...off,
-    since: '1.5.0',
+    since: '1.4.2',
   }),
-  serverSide: key(oneOf('true', 'false', 'auto'), 'Whether Helm 4 uses server-side apply.', {
+  serverSide: key(oneOf(...serverSideModes), 'Whether Helm 4 uses server-side apply.', {
     since: '1.5.4',
   }),
   takeOwnership: key(bool, 'Adopts existing objects that belong to no release, or another.', {
@@ -89,11 +96,6 @@ export const helmOptions = {
     since: '1.0.0',
   }),
   devel: key(bool, 'Allows pre-release chart versions when `version` is not set.', off),
-  resolveOCIVersions: key(
-    bool,
-    "Resolves an OCI chart's version range before looking in the cache.",
-    { default: true, since: '1.7.5' },
-  ),
   verify: key(bool, "Checks the chart's signature before using it.", off),
   keyring: key(string, 'The file of public keys that `verify` uses.'),
   enableDNS: key(bool, "Lets the chart's templates look up host names.", off),
@@ -115,7 +117,7 @@ export const helmOptions = {
   disableAutoDetectedKubeVersionForDiff: key(
     bool,
     "In a diff, does not pass the cluster's Kubernetes version to Helm.",
-    { ...off, since: '1.3.0' },
+    { ...off, since: '1.2.1' },
   ),
   suppressOutputLineRegex: key(strings, 'Hides the lines of a diff that match one of these.'),
   postRenderer: key(string, 'Rewrites the rendered manifests: a program, or in Helm 4 a plugin.'),

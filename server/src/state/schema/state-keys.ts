@@ -4,6 +4,8 @@ import {
   any,
   bool,
   either,
+  float,
+  int,
   key,
   listOf,
   mapOf,
@@ -62,7 +64,7 @@ const environment = record('environment', 'an environment', {
   ...missingFileKeys,
 });
 
-const inheritable = oneOf(
+export const inheritableSections = [
   'repositories',
   'helmDefaults',
   'commonLabels',
@@ -70,7 +72,16 @@ const inheritable = oneOf(
   'kubeVersion',
   'templates',
   'environments',
-);
+];
+
+const llm = record('llm', 'llm', {
+  baseURL: key(string, "The address of the model's API."),
+  apiKey: key(string, 'The key to call it with.'),
+  model: key(string, "The model's name."),
+  timeout: key(string, 'How long a request may take, such as `60s`.'),
+  maxTokens: key(int, 'The most tokens in an answer.'),
+  temperature: key(float, 'How much the answers may vary.'),
+});
 
 const subHelmfile = record('subHelmfile', 'a helmfiles entry', {
   path: key(string, 'A state file, a folder, a glob or a remote address.'),
@@ -80,9 +91,13 @@ const subHelmfile = record('subHelmfile', 'a helmfiles entry', {
   ),
   selectorsInherited: key(bool, "Hands this file's selectors on."),
   values: key(pathsOrMaps, "State values for it. It sees none of this file's own."),
-  inherits: key(listOf(inheritable), 'Sections of this file that it takes over.', {
-    since: '1.7.0',
-  }),
+  inherits: key(
+    listOf(oneOf(...inheritableSections)),
+    'Sections of this file that it takes over.',
+    {
+      since: '1.7.0',
+    },
+  ),
 });
 
 /** The top level of a state file, and so the root of the key table. */
@@ -123,7 +138,7 @@ export const stateShape = record(
     kubeVersion: key(string, 'The Kubernetes version that charts see in `template` and `diff`.'),
     apiVersions: key(strings, 'The API versions that charts see in `template` and `diff`.'),
     ...missingFileKeys,
-    llm: key(mapOf(any), 'Settings of the language model that helmfile can consult.', {
+    llm: key(llm, 'Settings of the language model that helmfile can consult.', {
       since: '1.6.0',
     }),
     filepath: key(string, "The file's path, as `helmfile build` prints it.", { hidden: true }),

@@ -1,4 +1,5 @@
 // Works out what `helmfile list --skip-charts` prints, and how it exits.
+import { capabilitiesOf, type Capabilities } from '../../../../common/src/capabilities';
 import { groupBy } from '../../../../common/src/collections';
 import { unknownText, type UnknownField } from '../../../../common/src/protocol';
 import { parseSelector, parseSelectors } from '../../../../common/src/selectors';
@@ -36,7 +37,8 @@ export function listReleases(load: Load, selectorTexts: readonly string[]): List
   const reached = statesReached(load, parseSelectors(selectorTexts));
   const selected = reached.map(listedIn);
   const releases = selected.flat();
-  const faults = stoppingFaults(load, reached, selected);
+  const has = capabilitiesOf(load.options.helmfileVersion);
+  const faults = stoppingFaults(load, reached, selected, has);
 
   // helmfile parses a selector only once it comes to a file that the selector applies to.
   const applies = reached.some(({ visit, isCommand }) => isCommand && !visit.state.skipped);
@@ -56,8 +58,9 @@ export function listReleases(load: Load, selectorTexts: readonly string[]): List
       .flatMap(({ field, unknown }) => (unlisted.includes(field) ? [] : unknown)),
   ];
   if (releases.length > 0 || unknowns.length > 0) {
-    const rows = releases.map(rowOf);
-    rows.sort((a, b) => compareText(a.namespace, b.namespace) || compareText(a.name, b.name));
+    const rows = releases.map((release) => rowOf(release, has));
+    if (has.listGathersRows)
+      rows.sort((a, b) => compareText(a.namespace, b.namespace) || compareText(a.name, b.name));
     return { exitCode: 0, rows, faults, unknowns };
   }
   return { exitCode: 3, rows: [], faults, unknowns, message: noMatch(load, selectorTexts) };
@@ -74,6 +77,7 @@ function stoppingFaults(
   load: Load,
   reached: readonly ReachedState[],
   selected: readonly (readonly LoadedRelease[])[],
+  { listReadsLock }: Capabilities,
 ): Fault[] {
   const visits = reached.map(({ visit }) => visit);
   const entered = new Set(visits.map(({ include }) => include));
@@ -93,8 +97,8 @@ function stoppingFaults(
       if (fault.stops !== 'list' || unmet.includes(fault)) return false;
       if (fault.kind === 'selector-syntax') return parsed.has(fault.selector);
       // helmfile opens the lock file only for the releases that it has selected.
-      if (fault.origin.file === state.lockFile) return listed.size > 0;
-      return fault.kind !== 'not-locked' || listed.has(fault.release);
+      if (fault.origin.file === state.lockFile) return listReadsLock && listed.size > 0;
+      return fault.kind !== 'not-locked' || (listReadsLock && listed.has(fault.release));
     });
   });
   const ofStates = new Set(load.visits.flatMap(({ state }) => state.faults));
@@ -104,8 +108,8 @@ function stoppingFaults(
   ];
 }
 
-function rowOf(release: LoadedRelease): ListRow {
-  const labels = [...release.labels].sort(([a], [b]) => compareText(a, b));
+function rowOf(release: LoadedRelease, has: Capabilities): ListRow {
+  const labels = [...release.ownLabels].sort(([a], [b]) => compareText(a, b));
   return {
     name: release.name.value,
     namespace: release.namespace.value,
@@ -117,7 +121,7 @@ function rowOf(release: LoadedRelease): ListRow {
       .join()
       .replace(/^,+|,+$/g, ''),
     chart: release.chart.value,
-    version: release.version.value,
+    version: (has.listReadsLock ? release.version : release.writtenVersion).value,
   };
 }
 

@@ -62,7 +62,7 @@ export function statesReached(load: Load, command: readonly Selector[]): Reached
       own && isKnown && own !== visit.parent?.selectors
         ? [...above, parseSelectors(own.map(({ value }) => value))]
         : above;
-    const selectors = selectorsInForce(command, overrides);
+    const selectors = selectorsInForce(command, overrides, load.options.helmfileVersion);
     if (!selectors) return;
     for (const child of visit.children) enter(child, overrides);
     reached.push({ visit, selectors: isKnown ? selectors : undefined, isCommand: !own });

@@ -1,6 +1,12 @@
 // Parses plain or rendered text as YAML, and decides which of the parser's faults helmfile would
 // fail on.
-import { firstActions, unknownInText, type SourceMap, type Unknown } from '../../template';
+import {
+  firstActions,
+  unknownInText,
+  type SourceMap,
+  type Unknown,
+  type YamlLibrary,
+} from '../../template';
 import type { Origin, Range } from '../../text/spans';
 import { locateIn, parseYaml, type YamlFault, type YamlNode } from '../../yaml';
 import type { Fault, Rendered, Source, TextUse } from '../model';
@@ -21,7 +27,7 @@ export function parsePlain(
   settings: Settings,
   start = 0,
 ): ParsedSource {
-  const parsed = parseYaml(text, locateIn(file, start));
+  const parsed = parseYaml(text, locateIn(file, start), { library: libraryFor(use, settings) });
   const source = {
     span: { file, start, end: start + text.length },
     text,
@@ -51,11 +57,10 @@ export function parsePlain(
 export function parseRendered(rendered: Rendered, use: TextUse, settings: Settings): ParsedSource {
   const { text, map } = rendered.rendering;
   const { file, start, end } = rendered.template;
-  const { documents, faults } = parseYaml(
-    text,
-    (from, to) => map.toSource(from, to),
-    (offset) => map.unknownConditionAt(offset) !== undefined,
-  );
+  const { documents, faults } = parseYaml(text, (from, to) => map.toSource(from, to), {
+    library: libraryFor(use, settings),
+    isUnderUnknownCondition: (offset) => map.unknownConditionAt(offset) !== undefined,
+  });
   const source = { span: { file, start, end }, text, rendered, documents };
   for (const document of documents) markRendered(document, text, map);
 
@@ -65,6 +70,17 @@ export function parseRendered(rendered: Rendered, use: TextUse, settings: Settin
   const read = found.filter((fault) => unknownCauses.get(fault) ?? !isNeverRead(fault, use));
   const brokenSyntax = brokenSyntaxOf(text, read, unknownCauses);
   return { source, faults: loadFaults(source, certain, use), brokenSyntax };
+}
+
+/** A release's values files go to Helm as they are, whatever helmfile's library is. */
+function libraryFor(use: TextUse, { yamlLibrary }: Settings): YamlLibrary {
+  return use === 'release-values' ? 'v3' : yamlLibrary;
+}
+
+/** Whether a fault is a repeated key that helmfile's library lets pass. */
+export function isAllowedRepeat(fault: YamlFault, use: TextUse, library: YamlLibrary): boolean {
+  if (fault.kind !== 'duplicate-key' || library === 'v3') return false;
+  return library === 'v2' ? use !== 'state' : use === 'state' || fault.throughMerge === true;
 }
 
 function loadFaults(source: Source, found: readonly YamlFault[], use: TextUse): Fault[] {
@@ -94,11 +110,9 @@ function faultsThatCount(
 ) {
   // Of a file of state values, only the first document is read.
   const end = (use === 'state-values' ? source.documents[1]?.start : undefined) ?? Infinity;
-  const isAllowed = (fault: YamlFault) =>
-    settings.usesYamlV2 &&
-    fault.kind === 'duplicate-key' &&
-    (fault.key === '<<' || use !== 'state');
-  return faults.filter((fault) => fault.start < end && !isAllowed(fault));
+  return faults.filter(
+    (fault) => fault.start < end && !isAllowedRepeat(fault, use, settings.yamlLibrary),
+  );
 }
 
 /**

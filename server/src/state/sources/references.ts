@@ -100,9 +100,9 @@ function findLocal(notes: LoadNotes, role: PathRole, path: Written<string>): Tar
 
 function findCached(notes: LoadNotes, { role, path }: PathReference, remote: Remote): Target {
   const { reader } = notes;
-  const { cacheFolder, cwd, insecureDisabled } = reader.settings;
+  const { cacheFolder, cwd, remoteDisabled } = reader.settings;
   const target = path.value;
-  if (insecureDisabled) {
+  if (remoteDisabled) {
     notes.report(path.origin, { kind: 'remote-disabled' });
     return { target, files: [], unknown: unknownAt('fault', path.origin) };
   }

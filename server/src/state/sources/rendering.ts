@@ -10,13 +10,16 @@ import {
   type Trace,
   type Value,
   type ValueMap,
+  type YamlLibrary,
 } from '../../template';
 import { isPartialName, resolvePath } from '../../text/paths';
 import type { Span } from '../../text/spans';
-import { locateIn, parseYaml } from '../../yaml';
+import { locateIn, parseYaml, type ParsedYaml } from '../../yaml';
 import { resolveFrom, type Fault, type Load, type Rendered, type TextUse } from '../model';
 import { unknownAt } from '../model/marks';
+import type { Settings } from '../model/options';
 import { isSecretEntry, placeOf } from '../values/places';
+import { isAllowedRepeat } from './parse';
 import { Reader } from './reader';
 
 const abortedRenders = new WeakMap<Reader, Map<Template, Rendered>>();
@@ -39,8 +42,8 @@ export class FolderRenderer {
       reader.markVolatile();
       return earlier;
     }
-    const { insecureDisabled } = reader.settings;
-    const rendering = render(template, data, this.host(template), { insecureDisabled, ...options });
+    const all = { ...renderOptionsOf(reader.settings), ...options };
+    const rendering = render(template, data, this.host(template), all);
     const rendered = { template, data, folder, rendering };
     if (rendering.aborted) {
       const aborted = abortedRenders.get(reader) ?? new Map<Template, Rendered>();
@@ -112,7 +115,7 @@ export class FolderRenderer {
       env: (name) =>
         reader.settings.hasVariables ? reader.variable(name) : unknownAt('variable', place),
       partials: () => this.partials(),
-      parseYaml: (text) => parseYaml(text, locateIn('')),
+      parseYaml: (text) => parseForTemplate(text, reader.settings.yamlLibrary),
       originOf(container, key) {
         const found = placeOf(container, key);
         return found && { key: found.keyOrigin, value: found.origin };
@@ -120,6 +123,21 @@ export class FolderRenderer {
       isSensitive: isSecretEntry,
     };
   }
+}
+
+/** How the user's helmfile and its variables bear on a render. */
+export function renderOptionsOf(settings: Settings): RenderOptions {
+  const { insecureDisabledBy, skipsInsecure, yamlLibrary, has } = settings;
+  return { insecureDisabledBy, skipsInsecure, yamlLibrary, decodesOnlyMaps: !has.fromYamlGivesAny };
+}
+
+/** `fromYaml` is as strict as helmfile is with a file of state values. */
+export function parseForTemplate(text: string, library: YamlLibrary): ParsedYaml {
+  const { documents, faults } = parseYaml(text, locateIn(''), { library });
+  return {
+    documents,
+    faults: faults.filter((fault) => !isAllowedRepeat(fault, 'state-values', library)),
+  };
 }
 
 function wrap(fault: TemplateFault, use: TextUse, values: ValueMap, release?: string): Fault {

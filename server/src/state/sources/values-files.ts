@@ -120,7 +120,7 @@ export function unknownLayer(reader: Reader, unknown: Unknown): ValueMap {
 function evaluatePlain(reader: Reader, file: string, content: FileText, use: ValuesUse): Evaluated {
   const { settings } = reader;
   const { text, encoding } = content;
-  return reader.parse(`${use} ${file}`, [text, encoding, settings.usesYamlV2], () =>
+  return reader.parse(`${use} ${file}`, [text, encoding, settings.yamlLibrary], () =>
     evaluate(parsePlain(text, file, use, settings), content, use),
   );
 }

@@ -17,6 +17,8 @@ type Change = (value: Value, key: string) => Value | undefined;
 interface Rule {
   /** Whether a null in the upper map replaces a lower value. */
   readonly nullWins: boolean;
+  /** Whether a null in the upper map is left out even where the lower has no such key. */
+  readonly dropsNull?: true;
   /** Whether an upper list is laid over a lower one item by item, rather than replacing it. */
   readonly patches: (upper: Value[]) => boolean;
   /**
@@ -67,6 +69,12 @@ export const layer = merger({ nullWins: false, patches: (list) => list.includes(
 /** Merges in `--state-values-set`, whose lists always patch the lower list by index. */
 export const patch = merger({ nullWins: false, patches: () => true });
 
+/** `patch` as helmfile had it before a null could add a key. */
+export const patchWithoutNulls = merger({ nullWins: false, dropsNull: true, patches: () => true });
+
+/** The same from before it patched lists. */
+export const layerWithoutNulls = merger({ nullWins: false, dropsNull: true, patches: () => false });
+
 /** A copy with the same maps and keys, in which every other value is unknown. */
 export function withUnknownValues(map: ValueMap, unknown: Unknown): ValueMap {
   return rebuild(map, unknown, (value) =>
@@ -101,8 +109,8 @@ export function copyValues(map: ValueMap, change = (value: Value) => value): Val
 function merger(rule: Rule): (lower: ValueMap, upper: ValueMap) => ValueMap {
   const results = new WeakMap<ValueMap, WeakMap<ValueMap, ValueMap>>();
   return (lower, upper) => {
-    if (lower === noValues || lower === upper) return upper;
     if (upper === noValues) return lower;
+    if (lower === upper || (lower === noValues && !rule.dropsNull)) return upper;
     const byUpper = results.get(lower) ?? new WeakMap<ValueMap, ValueMap>();
     const merged = byUpper.get(upper) ?? mergeMaps(lower, upper, rule);
     results.set(lower, byUpper.set(upper, merged));
@@ -127,7 +135,7 @@ function mergeMaps(lower: ValueMap, upper: ValueMap, rule: Rule): ValueMap {
   }
   for (const [key, value] of upper) {
     const earlier = lower.get(key);
-    if (earlier !== undefined && value === null && !rule.nullWins) continue;
+    if (value === null && !rule.nullWins && (earlier !== undefined || rule.dropsNull)) continue;
     merged.set(
       key,
       earlier === undefined ? withUnknownKeys(value, below) : mergeValues(earlier, value, rule),

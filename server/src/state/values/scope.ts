@@ -2,26 +2,32 @@
 import { Int64, unknownOf, type Value, type ValueMap } from '../../template';
 import type { Origin } from '../../text/spans';
 import type { EnvironmentScope, FaultDetail } from '../model';
-import { copyValues, layer, noValues, override, patch } from './merge';
+import type { Settings } from '../model/options';
+import { copyValues, layer, noValues, override, patch, patchWithoutNulls } from './merge';
 import { placeOf } from './places';
 
-export function emptyScope(name: string): EnvironmentScope {
-  return { name, kubeContext: '', defaults: noValues, values: noValues, overrides: noValues };
+export function emptyScope({ environment: name, has }: Settings): EnvironmentScope {
+  return { name, has, kubeContext: '', defaults: noValues, values: noValues, overrides: noValues };
 }
 
 /** What `.Values` holds. */
-export function mergedValues({ defaults, values, overrides }: EnvironmentScope): ValueMap {
-  return patch(layer(defaults, values), overrides);
+export function mergedValues({ has, defaults, values, overrides }: EnvironmentScope): ValueMap {
+  if (has.layeredValues) return patch(layer(defaults, values), overrides);
+  if (!has.patchesEveryList) return override(defaults, values);
+  return patchWithoutNulls(patchWithoutNulls(noValues, defaults), values);
 }
 
-/** Lays one scope over another, as the given values are laid over a file's own. */
+/** Lays one scope over another, as a file's own values are laid over those that it was given. */
 export function layerScopes(
   lower: EnvironmentScope,
   upper: EnvironmentScope | undefined,
 ): EnvironmentScope {
   if (!upper) return lower;
+  if (!lower.has.layeredValues) {
+    return { ...overrideScope(lower, upper), kubeContext: upper.kubeContext || lower.kubeContext };
+  }
   return {
-    name: lower.name,
+    ...lower,
     // Templates see the first context that is defined, though Helm is given the last.
     kubeContext: lower.kubeContext || upper.kubeContext,
     defaults: layer(lower.defaults, upper.defaults),
@@ -40,11 +46,12 @@ export function overrideScope(lower: EnvironmentScope, upper: EnvironmentScope):
 }
 
 /**
- * helmfile copies a scope by printing it as YAML and parsing that, before each part. So `1.0` has
- * become the integer 1 by the time that a template sees it.
+ * An older helmfile copies a scope by printing it as YAML and parsing that, before each part. So
+ * `1.0` has become the integer 1 by the time that a template sees it.
  */
 export function reparsed(scope: EnvironmentScope): EnvironmentScope {
-  const { defaults, values, overrides } = scope;
+  const { has, defaults, values, overrides } = scope;
+  if (!has.reparsesValues) return scope;
   return {
     ...scope,
     defaults: reparseMap(defaults),
@@ -55,7 +62,8 @@ export function reparsed(scope: EnvironmentScope): EnvironmentScope {
 
 const reparsedMaps = new WeakMap<ValueMap, ValueMap>();
 
-function reparseMap(map: ValueMap): ValueMap {
+/** What printing a map as YAML and parsing that makes of it. */
+export function reparseMap(map: ValueMap): ValueMap {
   const result = reparsedMaps.get(map) ?? (changesType(map) ? copyValues(map, asInteger) : map);
   reparsedMaps.set(map, result);
   return result;

@@ -1,4 +1,5 @@
 // Builds what `.` is in helmfile's templates, with the names and types of its Go structs.
+import { cached } from '../../../../common/src/collections';
 import { StringMap, Struct, type Value, type ValueMap } from '../../template';
 import type { YamlNode } from '../../yaml';
 import type { EnvironmentScope } from '../model';
@@ -37,8 +38,9 @@ export interface StateOverrides {
 
 /** `.` in a state file, a base and a file of state values. */
 export function stateData(scope: EnvironmentScope, values: ValueMap, namespace: string): Value {
+  const own = scope.has.environmentHoldsDefaults ? values : patch(scope.values, scope.overrides);
   return new Struct('*state.EnvironmentTemplateData', {
-    Environment: environmentData(scope),
+    Environment: environmentData(scope, own),
     Namespace: namespace,
     Values: values,
     StateValues: values,
@@ -53,8 +55,8 @@ export function releaseData(
   release: ReleaseData,
 ): Value {
   return new Struct('state.releaseTemplateData', {
-    Environment: environmentData(scope),
-    Release: releaseStruct(release),
+    Environment: cached(environments, scope, () => environmentData(scope, scope.values)),
+    Release: releaseStruct(release, scope),
     Values: values,
     StateValues: values,
     KubeContext: overrides.kubeContext,
@@ -68,14 +70,14 @@ export function scopeInputs(scope: EnvironmentScope): unknown[] {
   return [scope.kubeContext, scope.defaults, scope.values, scope.overrides];
 }
 
-function releaseStruct(release: ReleaseData): Value {
+function releaseStruct(release: ReleaseData, { has }: EnvironmentScope): Value {
   const labels = new StringMap(release.labels);
   const struct = new Struct('state.releaseTemplateDataRelease', {
     Name: release.name,
     Namespace: release.namespace,
     Labels: labels,
     Chart: release.chart,
-    ChartVersion: release.version,
+    ...(has.chartVersionField && { ChartVersion: release.version }),
     KubeContext: release.kubeContext,
   });
   for (const [field, name] of Object.entries(releaseFields)) {
@@ -85,18 +87,15 @@ function releaseStruct(release: ReleaseData): Value {
   return struct;
 }
 
+/** `.Environment` of releases, which all releases of a state share. */
 const environments = new WeakMap<EnvironmentScope, Value>();
 
-function environmentData(scope: EnvironmentScope): Value {
-  const data =
-    environments.get(scope) ??
-    new Struct('environment.Environment', {
-      Name: scope.name,
-      KubeContext: scope.kubeContext,
-      Values: patch(scope.values, scope.overrides),
-      Defaults: scope.defaults,
-      CLIOverrides: scope.overrides,
-    });
-  environments.set(scope, data);
-  return data;
+function environmentData(scope: EnvironmentScope, values: ValueMap): Value {
+  return new Struct('environment.Environment', {
+    Name: scope.name,
+    KubeContext: scope.kubeContext,
+    Values: values,
+    Defaults: scope.defaults,
+    ...(scope.has.layeredValues && { CLIOverrides: scope.overrides }),
+  });
 }

@@ -114,15 +114,16 @@ function variable(name: string, { context }: Call): string | Unknown {
   return value;
 }
 
-function checkAllowed({ context }: Call): void {
-  if (context.options.insecureDisabled)
-    throw new TemplateError('HELMFILE_DISABLE_INSECURE_FEATURES forbids it');
+/** Whether a function that runs a program or reads a file does so. It throws where that is forbidden. */
+function mayReachOut({ context }: Call): boolean {
+  const { insecureDisabledBy, lenient, skipsInsecure } = context.options;
+  if (insecureDisabledBy) throw new TemplateError(`${insecureDisabledBy} forbids it`);
+  return !lenient && !skipsInsecure;
 }
 
 function execute(program: string, texts: Value[], call: Call): Value {
   const { context } = call;
-  checkAllowed(call);
-  if (context.options.lenient) return '';
+  if (!mayReachOut(call)) return '';
   if (texts.some((text) => typeof text !== 'string' && !(text instanceof Unknown))) {
     throw new TemplateError('every argument and variable must be a string');
   }
@@ -154,8 +155,7 @@ const stepsPerLook = 100;
 
 function readFile(path: string, call: Call): Value {
   const { context } = call;
-  checkAllowed(call);
-  if (context.options.lenient) return '';
+  if (!mayReachOut(call)) return '';
   spend(stepsPerLook);
   const found = context.host.readFile(path);
   if (found instanceof Unknown) return found;
@@ -173,8 +173,7 @@ function readFile(path: string, call: Call): Value {
 }
 
 function entriesOf(path: string, call: Call): FolderEntry[] {
-  checkAllowed(call);
-  if (call.context.options.lenient) return [];
+  if (!mayReachOut(call)) return [];
   const entries = call.context.host.readDir(path);
   if (!entries)
     throw new TemplateError(`There is no folder "${path}" to list.`, {

@@ -66,9 +66,9 @@ export const helmfileFunctions: Functions = {
     (value, call) => call.context.remember(mappedYaml(value, call)),
   ),
   fromYaml: formats('text:string -> any', 'Decodes YAML.', (text, call) => {
-    const { parseYaml } = call.context.host;
-    return parseYaml
-      ? deepCopy(decodeYaml(text, parseYaml), call)
+    const { host, options } = call.context;
+    return host.parseYaml
+      ? deepCopy(decodeYaml(text, host.parseYaml, options), call)
       : call.unknown('`fromYaml` is not evaluated here');
   }),
   tpl: inspects(
@@ -137,7 +137,7 @@ function mappedYaml(root: Value, { context }: Call): Fragment {
   let current: EncodedEntry | undefined;
   let written: EntryOrigin | undefined;
   context.sensitivity.scanEntries(root);
-  encodeYaml(root, (text, entry, value) => {
+  encodeYaml(root, context.options.yamlLibrary, (text, entry, value) => {
     if (entry !== current)
       [current, written] = [entry, entry && context.host.originOf?.(entry.container, entry.key)];
     const origin =

@@ -1,22 +1,34 @@
 // Turns a YAML text into values, as helmfile's `fromYaml` does.
+import { cached } from '../../../../common/src/collections';
 import { descend, spend } from '../budget';
 import { LimitError, TemplateError } from '../faults';
-import type { YamlText, YamlTree } from '../host';
+import type { RenderOptions, YamlText, YamlTree } from '../host';
 import { TextCache } from '../text-cache';
 import { unknownInText, unknownOfText, type Unknown } from '../unknown';
 import { shapeUnknownLines } from '../unknown-lines';
 import { OpenMap, type Value, type ValueMap } from '../values';
 import { resolveScalar } from './yaml-scalar';
 
-const decoded = new TextCache<Value | TemplateError>();
+const decoded = new Map<string, TextCache<Value | TemplateError>>();
 
 /** The first document of a text. The result is shared between calls: copy it before changing it. */
-export function decodeYaml(text: string, parseYaml: (text: string) => YamlText): Value {
-  const result = decoded.get(text, () => {
+export function decodeYaml(
+  text: string,
+  parseYaml: (text: string) => YamlText,
+  { yamlLibrary = 'v3', decodesOnlyMaps = false }: RenderOptions = {},
+): Value {
+  const cache = cached(
+    decoded,
+    `${yamlLibrary} ${decodesOnlyMaps}`,
+    () => new TextCache<Value | TemplateError>(),
+  );
+  const result = cache.get(text, () => {
     spend(20 + text.length * 2);
     try {
       const shaped = withShapedUnknowns(text);
-      return firstDocument(shaped, parseYaml(shaped));
+      const node = firstDocument(shaped, parseYaml(shaped));
+      if (decodesOnlyMaps) return mapOf(node);
+      return node ? valueOf(node, 0) : null;
     } catch (error) {
       if (error instanceof TemplateError) return unknownInText(text) ?? error;
       throw error;
@@ -34,13 +46,26 @@ function withShapedUnknowns(text: string): string {
   return text.slice(0, insertions[0]?.at) + parts.join('');
 }
 
-function firstDocument(text: string, { documents: [first, second], faults }: YamlText): Value {
+function firstDocument(text: string, { documents: [first, second], faults }: YamlText) {
   const fault = faults.find(({ start }) => start < (second?.start ?? Infinity));
   if (fault?.kind === 'limit') throw new LimitError('nesting', fault.message);
-  if (!fault) return first ? valueOf(first, 0) : null;
+  if (!fault) return first;
   const line = text.slice(0, fault.start).split('\n').length;
   const problem = fault.kind === 'duplicate-key' ? 'repeats a key' : 'is not valid YAML';
   throw new TemplateError(`line ${line} of the text ${problem}`);
+}
+
+/** Decodes into a Go map of strings, which takes any key by its spelling. */
+function mapOf(node: YamlTree | undefined): Value {
+  if (node?.kind === 'map') {
+    const entries = node.entries.map(({ key: { text }, value }) => ({
+      key: { kind: 'scalar', type: 'str', text, value: text } as const,
+      value,
+    }));
+    return valueOf({ kind: 'map', entries }, 0);
+  }
+  if (!node || (node.kind === 'scalar' && node.type === 'null')) return new Map();
+  throw new TemplateError('the text is not a map, and helmfile 0.x decodes nothing else');
 }
 
 function valueOf(node: YamlTree, depth: number): Value {

@@ -1,6 +1,7 @@
 // Writes YAML as Go's library does for helmfile: two spaces, sorted keys, no folding.
 import { descend, spend } from '../budget';
 import { checkLimit, TemplateError } from '../faults';
+import type { YamlLibrary } from '../host';
 import { Unknown } from '../unknown';
 import { GoObject, OpenMap, type Value, type ValueMap } from '../values';
 import { byteLength, hasStrayBytes, toBytes } from './bytes';
@@ -18,7 +19,8 @@ export interface EncodedEntry {
 /** Gets the output in order. `value` is set where the text is a scalar's; else it is a key or a dash. */
 type Listener = (text: string, entry: EncodedEntry | undefined, value?: Value) => void;
 
-export function encodeYaml(root: Value, listener?: Listener): string {
+/** Of the ways in which the libraries differ, only the indentation of lists is followed. */
+export function encodeYaml(root: Value, library: YamlLibrary = 'v3', listener?: Listener): string {
   let output = '';
   const write: Listener = (text, entry, value) => {
     if (text === '') return;
@@ -51,7 +53,9 @@ export function encodeYaml(root: Value, listener?: Listener): string {
       const isLong = typeof key === 'string' && (byteLength(key) > 128 || lineBreak.test(key));
       write(isLong ? `? ${text}\n${margin}` : text, own);
       if (typeof key === 'string') write(':', own);
-      node(item, depth + 1, typeof key === 'number' || isLong ? 'dash' : 'key', own);
+      const lead = typeof key === 'number' || isLong ? 'dash' : 'key';
+      const isLevel = library !== 'v3' && lead === 'key' && Array.isArray(item);
+      node(item, isLevel ? depth : depth + 1, lead, own);
     }
   };
   node(root, 0, 'nothing');
