@@ -7,7 +7,7 @@ const program = new Command('helmfile-ls')
   .description('Loads helmfile state files as helmfile does, without running anything.')
   .version(version, '-v, --version', 'print the version')
   .option('--stdio', 'run the language server on standard input and output')
-  .addOption(new Option('--node-ipc').hideHelp())
+  .addOption(new Option('--node-ipc', "run it on Node's channel to the parent").conflicts('stdio'))
   .addOption(new Option('--clientProcessId <id>').hideHelp())
   .helpOption('-h, --help', 'print this help')
   .helpCommand('help [command]', 'print the help of a command')
@@ -52,7 +52,10 @@ async function serve(flags: { stdio?: true; nodeIpc?: true }): Promise<void> {
   }
   if (command !== undefined) program.error(`error: unknown command '${command}'`);
   if (!flags.stdio && !flags.nodeIpc) program.help({ error: true });
-  (await import('../lsp/server')).serve();
+  if (flags.nodeIpc && !process.send)
+    throw new UsageError('--node-ipc needs a parent process that forks this one. Use --stdio.');
+  const { serveOverIpc, serveOverStdio } = await import('../lsp/server');
+  (flags.nodeIpc ? serveOverIpc : serveOverStdio)();
 }
 
 function withLoadingOptions(command: Command): Command {

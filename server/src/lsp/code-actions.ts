@@ -1,25 +1,55 @@
 // Answers requests for quick fixes.
 import {
   CodeActionKind,
+  Command,
   CreateFile,
+  ErrorCodes,
   RenameFile,
+  ResponseError,
   TextDocumentEdit,
   TextEdit,
   type CodeAction,
   type CodeActionParams,
   type ServerCapabilities,
-  type WorkspaceEdit,
+  WorkspaceEdit,
 } from 'vscode-languageserver/node';
 import { silencingFix, type Fix } from '../rules';
 import type { Converter } from './convert';
 import { toDiagnostic } from './diagnostics';
 import { guarded, type ServerContext } from './requests';
 
+/** Its argument is the edit of a fix. */
+const applyFix = 'helmfile-ls.applyFix';
+
 export function serveCodeActions(server: ServerContext): ServerCapabilities {
-  server.connection.onCodeAction(
-    guarded(server, (params: CodeActionParams, convert) => quickFixes(server, params, convert)),
-  );
-  return { codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] } };
+  const { connection, capabilities } = server;
+  const answer = (present: (action: CodeAction) => (CodeAction | Command)[]) =>
+    connection.onCodeAction(
+      guarded(server, (params: CodeActionParams, convert) =>
+        quickFixes(server, params, convert).flatMap(present),
+      ),
+    );
+  if (capabilities.textDocument?.codeAction?.codeActionLiteralSupport) {
+    answer((action) => [action]);
+    return { codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] } };
+  }
+  // Any other client gets commands, and a command can only ask the client to apply the edit.
+  if (!capabilities.workspace?.applyEdit) {
+    answer(() => []);
+    return {};
+  }
+  answer(({ title, edit }) => [Command.create(title, applyFix, edit)]);
+  connection.onExecuteCommand(async ({ command, arguments: given }) => {
+    const edit: unknown = given?.[0];
+    if (command !== applyFix || !WorkspaceEdit.is(edit))
+      throw new ResponseError(
+        ErrorCodes.InvalidParams,
+        `The only command is ${applyFix}, which takes an edit.`,
+      );
+    await connection.workspace.applyEdit(edit);
+    return null;
+  });
+  return { codeActionProvider: true, executeCommandProvider: { commands: [applyFix] } };
 }
 
 function quickFixes(
@@ -34,6 +64,7 @@ function quickFixes(
   }
   const { start, end } = convert.span(file, params.range);
   const text = convert.snapshot.text(file) ?? '';
+  const knowsPreferred = server.capabilities.textDocument?.codeAction?.isPreferredSupport;
   const fixes: CodeAction[] = [];
   const silencers: CodeAction[] = [];
   for (const diagnostic of server.service.diagnosticsOf(file)) {
@@ -41,8 +72,8 @@ function quickFixes(
     const action = (fix: Fix, isPreferred: boolean): CodeAction => ({
       title: fix.title,
       kind: CodeActionKind.QuickFix,
-      diagnostics: [toDiagnostic(diagnostic, convert)],
-      isPreferred,
+      diagnostics: [toDiagnostic(diagnostic, convert, server.capabilities)],
+      isPreferred: knowsPreferred ? isPreferred : undefined,
       edit: toWorkspaceEdit(fix, convert),
     });
     const possible = diagnostic.fixes().filter((fix) => clientCanApply(server, fix));
@@ -53,14 +84,11 @@ function quickFixes(
   return [...fixes, ...silencers];
 }
 
-/**
- * Whether the client can create and rename files as a fix needs. One that says nothing of its
- * abilities is offered everything.
- */
+/** Whether the client can create and rename files as a fix needs. */
 function clientCanApply({ capabilities }: ServerContext, { create, rename }: Fix): boolean {
   const abilities = capabilities.workspace?.workspaceEdit;
   const can = (operation: 'create' | 'rename') =>
-    !abilities || abilities.resourceOperations?.includes(operation) === true;
+    !!abilities?.documentChanges && !!abilities.resourceOperations?.includes(operation);
   return (!create || can('create')) && (!rename || can('rename'));
 }
 

@@ -3,10 +3,12 @@ import {
   CompletionItemKind,
   InsertTextFormat,
   type CompletionItem,
+  type MarkupContent,
+  type MarkupKind,
   type ServerCapabilities,
 } from 'vscode-languageserver/node';
 import { signatureAt, suggestionsAt, type SuggestionKind } from '../features';
-import { markdown } from './convert';
+import { markupFor, plainText } from './markup';
 import { atPosition, type ServerContext } from './requests';
 
 const kinds: Record<SuggestionKind, CompletionItemKind> = {
@@ -24,6 +26,12 @@ const kinds: Record<SuggestionKind, CompletionItemKind> = {
   snippet: CompletionItemKind.Snippet,
 };
 
+/** These stand in for the kinds that the protocol's first version did not have. */
+const firstKinds: Partial<typeof kinds> = {
+  value: CompletionItemKind.Value,
+  folder: CompletionItemKind.File,
+};
+
 /**
  * Opens the suggestions again. It is VS Code's own command, which other editors would send back to
  * us.
@@ -32,7 +40,13 @@ const suggestAgain = { title: 'Suggest', command: 'editor.action.triggerSuggest'
 
 export function serveCompletion(server: ServerContext): ServerCapabilities {
   const { connection, capabilities } = server;
-  const knowsSnippets = capabilities.textDocument?.completion?.completionItem?.snippetSupport;
+  const { completion, signatureHelp } = capabilities.textDocument ?? {};
+  const knowsSnippets = completion?.completionItem?.snippetSupport;
+  const itemText = documentationFor(completion?.completionItem?.documentationFormat);
+  const signatureText = documentationFor(signatureHelp?.signatureInformation?.documentationFormat);
+  // A client that lists its kinds has promised to cope with any other.
+  const kindOf = (kind: SuggestionKind) =>
+    completion?.completionItemKind?.valueSet ? kinds[kind] : (firstKinds[kind] ?? kinds[kind]);
   connection.onCompletion(
     atPosition(server, (document, offset, convert) =>
       suggestionsAt(document, offset).map((suggestion, rank): CompletionItem => {
@@ -40,9 +54,9 @@ export function serveCompletion(server: ServerContext): ServerCapabilities {
         const snippet = knowsSnippets ? suggestion.snippet : undefined;
         return {
           label,
-          kind: kinds[kind],
+          kind: kindOf(kind),
           detail,
-          documentation: documentation ? markdown(documentation) : undefined,
+          documentation: documentation ? itemText(documentation) : undefined,
           sortText: String(rank).padStart(5, '0'),
           command: continues && server.isOurExtension ? suggestAgain : undefined,
           insertTextFormat: snippet ? InsertTextFormat.Snippet : InsertTextFormat.PlainText,
@@ -57,7 +71,7 @@ export function serveCompletion(server: ServerContext): ServerCapabilities {
       if (!found) return undefined;
       const signature = {
         label: found.signature,
-        documentation: markdown(found.description),
+        documentation: signatureText(found.description),
         parameters: found.parameters.map((label) => ({ label })),
       };
       return {
@@ -71,4 +85,11 @@ export function serveCompletion(server: ServerContext): ServerCapabilities {
     completionProvider: { triggerCharacters: ['.', '/', '=', '$', '"'] },
     signatureHelpProvider: { triggerCharacters: [' '], retriggerCharacters: ['(', ')', '|'] },
   };
+}
+
+/** A client that declares no format may know documentation only as a string. */
+function documentationFor(
+  formats: MarkupKind[] | undefined,
+): (markdown: string) => string | MarkupContent {
+  return formats ? markupFor(formats) : plainText;
 }

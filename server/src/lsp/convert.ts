@@ -1,6 +1,6 @@
 // Converts between the protocol's URIs and positions and our paths and offsets.
 import path from 'node:path';
-import { MarkupKind, type Location, type Range, type TextEdit } from 'vscode-languageserver/node';
+import type { Location, Range, TextEdit } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import { normalizePath } from '../text/paths';
 import type { Span } from '../text/spans';
@@ -66,5 +66,3 @@ export class Converter {
     return changes;
   }
 }
-
-export const markdown = (value: string) => ({ kind: MarkupKind.Markdown, value });

@@ -1,10 +1,5 @@
 // Handles our own `helmfile/…` messages, which `common/src/protocol.ts` declares.
-import {
-  LSPErrorCodes,
-  ResponseError,
-  type CancellationToken,
-  type Connection,
-} from 'vscode-languageserver/node';
+import { LSPErrorCodes, ResponseError, type CancellationToken } from 'vscode-languageserver/node';
 import type { Notifications, Requests } from '../../../common/src/protocol';
 import {
   documentOf,
@@ -17,23 +12,23 @@ import { normalizePath } from '../text/paths';
 import { throwIfCancelled, type ServerContext } from './requests';
 
 export function serveCustomRequests(server: ServerContext): void {
-  const { connection, service } = server;
-  onRequest(connection, 'helmfile/entries', () => service.entries());
-  onRequest(connection, 'helmfile/deployment', (params) => service.deployment(params));
-  onRequest(connection, 'helmfile/select', (params) => service.select(params));
-  onRequest(connection, 'helmfile/resolve', (params) => service.resolve(params));
-  onRequest(connection, 'helmfile/explainSelector', (params) =>
+  const { service } = server;
+  onRequest(server, 'helmfile/entries', () => service.entries());
+  onRequest(server, 'helmfile/deployment', (params) => service.deployment(params));
+  onRequest(server, 'helmfile/select', (params) => service.select(params));
+  onRequest(server, 'helmfile/resolve', (params) => service.resolve(params));
+  onRequest(server, 'helmfile/explainSelector', (params) =>
     explainSelector(service.snapshot(), params),
   );
-  onRequest(connection, 'helmfile/effectiveValues', (params) =>
+  onRequest(server, 'helmfile/effectiveValues', (params) =>
     effectiveValues(service.snapshot(), params),
   );
   const documentAt = (file: string) => documentOf(service.snapshot(), normalizePath(file));
-  onRequest(connection, 'helmfile/renderedState', ({ file }) => {
+  onRequest(server, 'helmfile/renderedState', ({ file }) => {
     const document = documentAt(file);
     return (document && renderedState(document)) ?? null;
   });
-  onRequest(connection, 'helmfile/inactiveRanges', ({ file }) => {
+  onRequest(server, 'helmfile/inactiveRanges', ({ file }) => {
     const document = documentAt(file);
     return document
       ? inactiveBranches(document).map((span) => document.snapshot.place(span).range)
@@ -44,7 +39,7 @@ export function serveCustomRequests(server: ServerContext): void {
 export function notifyChanged(server: ServerContext, entries: string[]): void {
   const method: keyof Notifications = 'helmfile/changed';
   const params: Notifications[typeof method] = { entries };
-  void server.connection.sendNotification(method, params);
+  if (server.knowsOurMessages) void server.connection.sendNotification(method, params);
   refreshInlayHints(server);
 }
 
@@ -62,13 +57,14 @@ export function refreshInlayHints({ connection, capabilities }: ServerContext): 
  * back to them as a message.
  */
 function onRequest<Method extends keyof Requests>(
-  connection: Connection,
+  server: ServerContext,
   method: Method,
   answer: (params: Requests[Method][0]) => Requests[Method][1] | Promise<Requests[Method][1]>,
 ): void {
-  connection.onRequest<unknown, void>(
+  server.connection.onRequest<unknown, void>(
     method,
     async (params: Requests[Method][0], token: CancellationToken): Promise<unknown> => {
+      server.knowsOurMessages = true;
       throwIfCancelled(token);
       try {
         return await answer(params);

@@ -1,7 +1,11 @@
 // Converts our diagnostics to the protocol's, each with a link to its rule's explanation.
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { DiagnosticSeverity, type Diagnostic as LspDiagnostic } from 'vscode-languageserver/node';
+import {
+  DiagnosticSeverity,
+  type ClientCapabilities,
+  type Diagnostic as LspDiagnostic,
+} from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import { cached } from '../../../common/src/collections';
 import { explanationLink, type Diagnostic } from '../rules';
@@ -16,9 +20,16 @@ const severities = {
 
 const links = new Map<string, string | undefined>();
 
-export function toDiagnostic(diagnostic: Diagnostic, convert: Converter): LspDiagnostic {
+export function toDiagnostic(
+  diagnostic: Diagnostic,
+  convert: Converter,
+  capabilities: ClientCapabilities,
+): LspDiagnostic {
+  const declared = capabilities.textDocument?.publishDiagnostics;
   const { span, code, severity, message, related } = diagnostic;
-  const href = cached(links, code, () => linkTo(code));
+  const href = declared?.codeDescriptionSupport
+    ? cached(links, code, () => linkTo(code))
+    : undefined;
   return {
     range: convert.range(span),
     severity: severities[severity],
@@ -27,7 +38,7 @@ export function toDiagnostic(diagnostic: Diagnostic, convert: Converter): LspDia
     codeDescription: href === undefined ? undefined : { href },
     message,
     relatedInformation:
-      related.length === 0
+      related.length === 0 || !declared?.relatedInformation
         ? undefined
         : related.map(({ span, message }) => ({ location: convert.location(span), message })),
   };

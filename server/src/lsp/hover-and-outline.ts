@@ -16,7 +16,7 @@ import {
   type OutlineItem,
   type OutlineKind,
 } from '../features';
-import { markdown } from './convert';
+import { markupFor } from './markup';
 import { atPosition, guarded, inDocument, type ServerContext } from './requests';
 
 const kinds: Record<OutlineKind, SymbolKind> = {
@@ -31,11 +31,13 @@ const kinds: Record<OutlineKind, SymbolKind> = {
 };
 
 export function serveHoverAndOutline(server: ServerContext): ServerCapabilities {
-  const { connection } = server;
+  const { connection, capabilities } = server;
+  const { hover, foldingRange, documentSymbol } = capabilities.textDocument ?? {};
+  const hoverText = markupFor(hover?.contentFormat);
   connection.onHover(
     atPosition(server, (document, offset, convert) => {
-      const hover = hoverAt(document, offset);
-      return hover && { contents: markdown(hover.markdown), range: convert.range(hover.span) };
+      const found = hoverAt(document, offset);
+      return found && { contents: hoverText(found.markdown), range: convert.range(found.span) };
     }),
   );
   connection.languages.inlayHint.on(
@@ -48,9 +50,11 @@ export function serveHoverAndOutline(server: ServerContext): ServerCapabilities 
       }));
     }),
   );
-  connection.onFoldingRanges(inDocument(server, folds));
+  connection.onFoldingRanges(
+    inDocument(server, (document) => folds(document).slice(0, foldingRange?.rangeLimit)),
+  );
   connection.onDocumentSymbol(
-    inDocument(server, (document, _, convert) => {
+    inDocument(server, (document, _, convert): DocumentSymbol[] | SymbolInformation[] => {
       const toSymbol = (item: OutlineItem): DocumentSymbol => ({
         name: item.name,
         detail: item.detail,
@@ -59,7 +63,18 @@ export function serveHoverAndOutline(server: ServerContext): ServerCapabilities 
         selectionRange: convert.rangeIn(document, item.nameRange),
         children: item.children.map(toSymbol),
       });
-      return outline(document).map(toSymbol);
+      const flattened = (item: OutlineItem, containerName?: string): SymbolInformation[] => [
+        {
+          name: item.name,
+          kind: kinds[item.kind],
+          containerName,
+          location: convert.location({ ...item.range, file: document.file }),
+        },
+        ...item.children.flatMap((child) => flattened(child, item.name)),
+      ];
+      return documentSymbol?.hierarchicalDocumentSymbolSupport
+        ? outline(document).map(toSymbol)
+        : outline(document).flatMap((item) => flattened(item));
     }),
   );
   connection.onWorkspaceSymbol(async (params, token) => {
@@ -78,7 +93,7 @@ export function serveHoverAndOutline(server: ServerContext): ServerCapabilities 
     hoverProvider: true,
     inlayHintProvider: true,
     foldingRangeProvider: true,
-    documentSymbolProvider: { label: 'Helmfile' },
+    documentSymbolProvider: documentSymbol?.labelSupport ? { label: 'Helmfile' } : true,
     workspaceSymbolProvider: true,
   };
 }

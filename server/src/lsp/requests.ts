@@ -75,6 +75,8 @@ export interface ServerContext {
    * `ClientState`.
    */
   readonly isOurExtension: boolean;
+  /** Set for our extension, and for any client once it has sent a `helmfile/…` request. */
+  knowsOurMessages: boolean;
   readonly service: Service;
   readonly uris: Uris;
   /** The version of each open file. */

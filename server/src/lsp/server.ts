@@ -1,6 +1,8 @@
 // Starts the language server: creates the service at `initialize`, and registers every handler.
 import {
   createConnection,
+  IPCMessageReader,
+  IPCMessageWriter,
   TextDocumentSyncKind,
   type Connection,
   type InitializeParams,
@@ -20,8 +22,18 @@ import { serveNavigation } from './navigation';
 import { logInternalError, type ServerContext } from './requests';
 
 /** Speaks LSP over standard input and output, until the client leaves. */
-export function serve(): void {
-  const connection = createConnection(process.stdin, process.stdout);
+export function serveOverStdio(): void {
+  serve(createConnection(process.stdin, process.stdout));
+}
+
+/** Speaks LSP over the channel to the Node.js process that forked this one. */
+export function serveOverIpc(): void {
+  // The library ends the process with a stream, but not with this channel.
+  process.once('disconnect', () => process.exit(1));
+  serve(createConnection(new IPCMessageReader(process), new IPCMessageWriter(process)));
+}
+
+function serve(connection: Connection): void {
   // A broken pipe or a fault in background work must not take the diagnostics down with it.
   process.on('unhandledRejection', (error) => logInternalError(connection, error));
   connection.onInitialize((params) => initialize(connection, params));
@@ -29,6 +41,8 @@ export function serve(): void {
 }
 
 function initialize(connection: Connection, params: InitializeParams): InitializeResult {
+  const capabilities = params.capabilities ?? {};
+  const knowsVersions = capabilities.textDocument?.publishDiagnostics?.versionSupport;
   const uris = new Uris();
   const versions = new Map<string, number>();
   const client = clientStateOf(params.initializationOptions);
@@ -42,19 +56,21 @@ function initialize(connection: Connection, params: InitializeParams): Initializ
       const convert = new Converter(snapshot, uris);
       void connection.sendDiagnostics({
         uri: uris.fromFile(file),
-        version: versions.get(file),
-        diagnostics: diagnostics.map((diagnostic) => toDiagnostic(diagnostic, convert)),
+        version: knowsVersions ? versions.get(file) : undefined,
+        diagnostics: diagnostics.map((diagnostic) =>
+          toDiagnostic(diagnostic, convert, capabilities),
+        ),
       });
     },
     onChanged: (entries) => notifyChanged(server, entries),
     onError: (error) => logInternalError(connection, error),
   });
-  const capabilities = params.capabilities ?? {};
   const isOurExtension = client.settings !== undefined;
   const server: ServerContext = {
     connection,
     capabilities,
     isOurExtension,
+    knowsOurMessages: isOurExtension,
     service,
     uris,
     versions,

@@ -9,13 +9,6 @@ import { startClient, type Client } from '../lsp/client';
 /** The value of the variable `FROM_OS` in the server, which no answer may hold. */
 export const FROM_OS = 'from-the-os';
 
-const capabilities = {
-  textDocument: {
-    completion: { completionItem: { snippetSupport: true } },
-    rename: { prepareSupport: true },
-  },
-};
-
 /**
  * Gives a function that opens a workspace. `$0` marks the cursor, and its file is the open one;
  * without a cursor, that is the first file. A text alone is a `helmfile.yaml.gotmpl`.
@@ -24,7 +17,7 @@ export function useWorkspaces() {
   let client: Client;
   let leave = async () => {};
   beforeAll(async () => {
-    client = await startClient(tempFolder(), { initialize: { capabilities }, env: { FROM_OS } });
+    client = await startClient(tempFolder(), { env: { FROM_OS } });
   });
   afterEach(async () => {
     await leave();

@@ -11,8 +11,34 @@ import { builtServer } from '../../rig/build';
 
 export type Client = Awaited<ReturnType<typeof startClient>>;
 
+const documentationFormat = ['markdown', 'plaintext'];
+
+/** Those of an editor that can show and apply everything, but that watches no files and has no settings. */
+export const richCapabilities = {
+  workspace: { workspaceEdit: { documentChanges: true, resourceOperations: ['create', 'rename'] } },
+  textDocument: {
+    publishDiagnostics: {
+      relatedInformation: true,
+      codeDescriptionSupport: true,
+      versionSupport: true,
+    },
+    codeAction: {
+      codeActionLiteralSupport: { codeActionKind: { valueSet: ['quickfix'] } },
+      isPreferredSupport: true,
+    },
+    completion: {
+      completionItem: { snippetSupport: true, documentationFormat },
+      completionItemKind: { valueSet: [] },
+    },
+    signatureHelp: { signatureInformation: { documentationFormat } },
+    hover: { contentFormat: documentationFormat },
+    documentSymbol: { hierarchicalDocumentSymbolSupport: true, labelSupport: true },
+    rename: { prepareSupport: true },
+  },
+};
+
 /**
- * Starts a server on a folder. By default it sends no capabilities and no configuration.
+ * Starts a server on a folder. By default it sends `richCapabilities` and no configuration.
  * `initialize` overrides parameters of that request; `configuration` answers the server's questions.
  * File names in every method are absolute or relative to the folder.
  */
@@ -79,7 +105,7 @@ export async function startClient(
   const { capabilities } = await request('initialize', {
     processId: process.pid,
     rootUri: uri('.'),
-    capabilities: {},
+    capabilities: richCapabilities,
     ...initialize,
   });
   await notify('initialized');

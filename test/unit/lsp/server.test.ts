@@ -26,7 +26,7 @@ async function start(files, options?) {
   return folder;
 }
 
-test('pushes diagnostics as one types, and clears them, for a client with no capabilities', async () => {
+test('pushes diagnostics as one types, and clears them', async () => {
   await start({ [FILE]: good });
   const text = `# 😀\r\n${good.replaceAll('\n', '\r\n')}`;
   await client.open(FILE, text);
