@@ -67,6 +67,19 @@ describe.concurrent('check', () => {
     expect(tool.driver.rules.map(({ id }) => id)).toContain('unknown-key');
   });
 
+  test('doubles every brace in the message strings of SARIF', async () => {
+    const files = { 'helmfile.yaml': '"a{0}}": 1\n' };
+    const { stdout } = await run(files, ['check', '--output', 'sarif']);
+    const texts: string[] = [];
+    const { runs } = JSON.parse(stdout, (key, value) => {
+      if (key === 'text' || key === 'markdown') texts.push(value);
+      return value;
+    });
+    expect(runs[0].results[0].message.text).toContain('a{{0}}}}');
+    expect(texts.filter((text) => text.includes('{{{{'))).not.toEqual([]);
+    expect(texts.filter((text) => /[{}]/.test(text.replace(/\{\{|\}\}/g, '')))).toEqual([]);
+  });
+
   const byEnvironment = {
     'helmfile.yaml.gotmpl': `environments:\n  dev: {values: [{name: a}]}\n  prod: {}\n---\n${state('{{ .Values.name }}')}`,
   };

@@ -43,8 +43,8 @@ export function sarifReport(problems: readonly Problem[]): string {
     version,
     rules: rules.map(({ code, severity, summary, explanation }) => ({
       id: code,
-      shortDescription: { text: summary },
-      help: { text: explanation, markdown: explanation },
+      shortDescription: { text: withLiteralBraces(summary) },
+      help: { text: withLiteralBraces(explanation), markdown: withLiteralBraces(explanation) },
       defaultConfiguration: { level: levels[severity] },
     })),
   };
@@ -69,7 +69,12 @@ export function sarifReport(problems: readonly Problem[]): string {
 
 /** In SARIF, `[text](target)` is a link, which the user's own text must not become. */
 function messageOf({ message }: { message: string }) {
-  return { text: message.replace(/\[([^[\]]*)\](?=\()/g, '\\[$1\\]') };
+  return { text: withLiteralBraces(message).replace(/\[([^[\]]*)\](?=\()/g, '\\[$1\\]') };
+}
+
+/** In each of SARIF's message strings, `{0}` is a placeholder, and a brace itself is written twice. */
+function withLiteralBraces(text: string): string {
+  return text.replace(/[{}]/g, '$&$&');
 }
 
 function locationOf({ file, line, column, endLine, endColumn }: Location) {
