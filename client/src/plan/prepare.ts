@@ -10,6 +10,7 @@ import { Needs } from './model/needs';
 import { observe } from './model/observe';
 import type { Intent, Plan } from './model/plan';
 import { recordedVersions, type RecordedVersions } from './model/versions';
+import { refuseUnfitCommands } from './step-commands';
 import { makePlan } from './steps/planner';
 import { takeBackWarnings } from './wording/cautions';
 import { hookWarnings } from './wording/hooks';
@@ -69,6 +70,7 @@ async function guardedPlan(host: RunHost, intent: Intent): Promise<PreparedPlan>
     helmOf: (state) => helmProgram(programs, deployment.helmfileVersion, state),
     previewedVersion: (release) => host.previewedVersion(deployment, release),
   });
+  refuseUnfitCommands({ plan, programs });
   const signature = JSON.stringify([
     [deployment.fingerprint, deployment.options, stamps, programs, guards, plan.defaultNamespaces],
     plan.subjects.map(({ id, seen: { record } }) => [id, record?.uid, record?.status]),

@@ -1,10 +1,15 @@
 // The program and arguments that carry out each step of a plan.
 import { helmfileHas } from '../../../common/src/capabilities';
 import type { Deployment } from '../../../common/src/protocol';
-import { helmProgram, runEnvironment, type Command } from '../programs/command';
+import { helmProgram, runEnvironment, type Command, type Programs } from '../programs/command';
 import { helmfileCommand, listArguments } from '../programs/helmfile';
-import type { StepAction, Step, Subject } from './model/plan';
-import type { PreparedPlan } from './prepare';
+import { commandLineProblem } from '../programs/start-faults';
+import { PlanRefusal, type Plan, type StepAction, type Step, type Subject } from './model/plan';
+
+interface Planned {
+  plan: Plan;
+  programs: Programs;
+}
 
 export type HelmfileAction = Extract<StepAction, { kind: 'helmfile' }>;
 
@@ -12,11 +17,7 @@ export type HelmfileAction = Extract<StepAction, { kind: 'helmfile' }>;
 const sequentialFlag = '--sequential-helmfiles';
 
 /** The process of a step, if it has one. `concurrency` is 0 for no limit. */
-export function commandOf(
-  prepared: PreparedPlan,
-  step: Step,
-  concurrency: number,
-): Command | undefined {
+export function commandOf(prepared: Planned, step: Step, concurrency: number): Command | undefined {
   const { plan, programs } = prepared;
   const { deployment, context } = plan;
   const { action } = step;
@@ -39,8 +40,18 @@ export function commandOf(
   ]);
 }
 
+/** A command that Windows would not take is refused now, and not after the steps before it have run. */
+export function refuseUnfitCommands(planned: Planned, platform = process.platform): void {
+  if (platform !== 'win32') return;
+  for (const step of planned.plan.steps) {
+    const command = commandOf(planned, step, planned.plan.intent.options.concurrency);
+    const problem = command && commandLineProblem(command, platform);
+    if (problem) throw new PlanRefusal(`Nothing was started. ${problem}`);
+  }
+}
+
 /** The user's real Helm for a release: that of the setting, or else that of its state file. */
-export function helmFor({ plan, programs }: PreparedPlan, subject: Subject | undefined): string {
+export function helmFor({ plan, programs }: Planned, subject: Subject | undefined): string {
   const { states, helmfileVersion } = plan.deployment;
   return helmProgram(
     programs,
@@ -50,12 +61,12 @@ export function helmFor({ plan, programs }: PreparedPlan, subject: Subject | und
 }
 
 /** Asks helmfile which releases the same arguments select. It changes nothing. */
-export function listCommandOf(prepared: PreparedPlan, action: HelmfileAction, concurrency: number) {
+export function listCommandOf(prepared: Planned, action: HelmfileAction, concurrency: number) {
   return addressed(prepared, action, concurrency, listArguments);
 }
 
 function addressed(
-  { plan: { deployment, context }, programs }: PreparedPlan,
+  { plan: { deployment, context }, programs }: Planned,
   { address, verb }: HelmfileAction,
   concurrency: number,
   args: string[],

@@ -2,12 +2,13 @@
 import type { Deployment, Release } from '../../../common/src/protocol';
 import { listed } from '../../../common/src/wording';
 import { Addresser } from '../plan/steps/addressing';
-import type { Programs } from '../programs/command';
+import { helmProgram, type Programs } from '../programs/command';
 import { helmfileCommand } from '../programs/helmfile';
 import { KnownSecrets } from '../programs/known-secrets';
 import { isUnheard, runAndLearn, unheardWarning } from '../programs/learning-run';
 import type { Mask } from '../programs/mask';
 import type { ProgramResult } from '../programs/read-only';
+import { withFittingApis } from './api-list';
 import { renderSeconds } from './render';
 
 interface OutputRequest {
@@ -40,7 +41,16 @@ export async function outputsOf(request: OutputRequest, args: string[]): Promise
   const secrets = new KnownSecrets({ env: programs.env, args: [] }, deployment);
   const outputs: Output[] = [];
   for (const address of addresses) {
-    const command = helmfileCommand({ programs, deployment, address }, args);
+    const helm = helmProgram(
+      programs,
+      deployment.helmfileVersion,
+      address.state ?? deployment.states.at(-1),
+    );
+    const { command, notes } = withFittingApis(
+      helmfileCommand({ programs, deployment, address }, args),
+      helm,
+    );
+    notes.forEach(onWarning);
     const learning = { programs, deployment, releases: address.reached, secrets, signal };
     const { calls, ...result } = await runAndLearn(command, {
       ...learning,

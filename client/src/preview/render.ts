@@ -11,6 +11,7 @@ import { helmfileCommand } from '../programs/helmfile';
 import { KnownSecrets } from '../programs/known-secrets';
 import { isUnheard, runAndLearn, unheardWarning } from '../programs/learning-run';
 import { Limiter } from '../util/concurrency';
+import { withFittingApis } from './api-list';
 import { renderedVersion } from './chart-version';
 
 interface RenderOptions {
@@ -32,9 +33,6 @@ export interface Rendered {
 /** The time bound is long because charts may have to be downloaded first. */
 export const renderSeconds = 300;
 const processesAtOnce = 3;
-
-/** Windows allows a command line 32,767 characters, and Linux one argument 131,072. */
-const longestApiList = process.platform === 'win32' ? 24_000 : 120_000;
 
 /**
  * Runs `helmfile template` for one release at a time, since its output does not say where one
@@ -77,10 +75,9 @@ export class ManifestRenderer {
     const state = deployment.states.find(({ key }) => key === release.state);
     const run = async (...flags: string[]): Promise<Rendered> => {
       const args = ['template', ...capabilityFlags(options), ...flags];
-      const command = helmfileCommand(
-        { programs, deployment, address, context: options.context },
-        args,
-      );
+      const invocation = { programs, deployment, address, context: options.context };
+      const file = helmProgram(programs, deployment.helmfileVersion, state);
+      const { command, notes } = withFittingApis(helmfileCommand(invocation, args), file);
       const releases = [release];
       const result = await this.processes.run(() =>
         runAndLearn(command, {
@@ -94,13 +91,9 @@ export class ManifestRenderer {
       );
       if (result.exitCode !== 0) throw new Error(failureReason(result));
       secrets.learnFromManifest(result.stdout);
-      const notes = isUnheard(result, releases) ? [unheardWarning] : [];
+      if (isUnheard(result, releases)) notes.push(unheardWarning);
       if (!leavesVersionOpen(release)) return { manifest: result.stdout, notes };
-      const helm = {
-        file: helmProgram(programs, deployment.helmfileVersion, state),
-        cwd: deployment.cwd,
-        env: command.env,
-      };
+      const helm = { file, cwd: deployment.cwd, env: command.env };
       const version = await renderedVersion(release, result.calls, helm, signal);
       notes.push(
         version
@@ -131,11 +124,7 @@ export function capabilityFlags({
   const helmFlags = upgrade ? ['--is-upgrade'] : [];
   // helmfile splits `--args` at spaces, so text from a cluster must hold none.
   const apis = capabilities?.apiVersions.filter((api) => /^[\w./-]+$/.test(api)) ?? [];
-  if (apis.length > 0) {
-    helmFlags.push(
-      `--api-versions=${`${apis.join(',')},`.slice(0, longestApiList).replace(/,[^,]*$/, '')}`,
-    );
-  }
+  if (apis.length > 0) helmFlags.push(`--api-versions=${apis.join(',')}`);
   return [
     ...(capabilities?.kubeVersion ? [`--kube-version=${capabilities.kubeVersion}`] : []),
     ...(helmFlags.length > 0 ? [`--args=${helmFlags.join(' ')}`] : []),

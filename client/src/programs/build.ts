@@ -14,7 +14,10 @@ export function runBuild(
 ): Promise<ProgramResult> {
   const { helmfileVersion } = deployment;
   // Files that run side by side share one working folder, from which helmfile tells their paths.
-  const inTurn = helmfileVersion && helmfileHas(helmfileVersion, 'sequentialFlag');
+  const inTurn =
+    helmfileVersion &&
+    helmfileHas(helmfileVersion, 'sequentialFlag') &&
+    !helmfileHas(helmfileVersion, 'sequentialLosesRelativePaths');
   const args = [...(inTurn ? ['--sequential-helmfiles'] : []), 'build', '--skip-deps'];
   return askHelmfile(programs, deployment, args, signal);
 }

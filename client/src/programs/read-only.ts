@@ -1,9 +1,9 @@
 // Runs a program that changes nothing to its end, within a bound, and gives its output.
-import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Command } from './command';
 import { createMask, type Mask } from './mask';
 import { groupLeader, killGroup } from './process-group';
+import { faultIn, startFailure, type StartFault } from './start-faults';
 
 interface Bounds {
   /** 120 by default. helmfile never returns on some states, such as two that include each other. */
@@ -11,6 +11,8 @@ interface Bounds {
   signal?: AbortSignal;
   /** Hides secrets beside those that the command itself holds. It is applied once the program has ended. */
   mask?: Mask;
+  /** Whose rules for starting a program apply. By default, those of this machine. */
+  platform?: NodeJS.Platform;
 }
 
 export interface ProgramResult {
@@ -35,12 +37,12 @@ process.once('exit', () => running.forEach((cancel) => cancel()));
  * bound its whole group is killed, which would strand a release: changes go through a `Keeper`.
  */
 export async function runReadOnly(command: Command, bounds: Bounds = {}): Promise<ProgramResult> {
-  const { seconds = 120, signal, mask } = bounds;
+  const { seconds = 120, signal, mask, platform } = bounds;
   const { execa } = await import('execa');
   const program = basename(command.file);
   if (signal?.aborted) return unfinished(`${program} was cancelled.`);
-  const fault = faultIn(command);
-  if (fault) return unfinished(fault);
+  const fault = faultIn(command, platform);
+  if (fault) return notStarted(fault);
 
   const subprocess = execa(command.file, command.args, {
     ...groupLeader,
@@ -71,25 +73,14 @@ export async function runReadOnly(command: Command, bounds: Bounds = {}): Promis
   if (result.isMaxBuffer) return unfinished(`${program} printed more than 64 MB.`);
   if (result.signal) return unfinished(`${program} was ended by ${result.signal}.`);
   if (result.exitCode === undefined || result.code === 'ENOENT') {
-    return { ...unfinished(startFailure(command, result.code)), missing: result.code === 'ENOENT' };
+    return notStarted(startFailure(command, result.code));
   }
   const stderr = createMask(command)(mask?.(result.stderr) ?? result.stderr);
   return { exitCode: result.exitCode, stdout: result.stdout, stderr, missing: false };
 }
 
-/** Why no process can be given this command. execa would throw, and repeat the argument. */
-export function faultIn({ file, args, cwd, env }: Command): string | undefined {
-  if ([file, ...args, cwd, ...Object.entries(env).flat()].some((text) => text.includes('\0'))) {
-    return `The program "${basename(file)}" cannot be started: an argument or a variable has a null character.`;
-  }
-  return existsSync(cwd) ? undefined : `The folder ${cwd} no longer exists.`;
-}
-
-/** Says why a program did not start. execa's own message repeats the arguments, which may be secret. */
-export function startFailure({ file }: Command, code: string | undefined): string {
-  return code === 'ENOENT'
-    ? `The program "${file}" was not found. Install it, or give its path in the settings.`
-    : `The program "${file}" could not be started (${code ?? 'no reason given'}).`;
+function notStarted({ reason, missing = false }: StartFault): ProgramResult {
+  return { ...unfinished(reason), missing };
 }
 
 function unfinished(stderr: string): ProgramResult {

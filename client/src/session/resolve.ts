@@ -70,7 +70,7 @@ function explanation(session: Session, { failures, gaps, releases }: Deployment)
   return [
     bullets(found),
     [
-      'If that is right, cancel and fix it. If not, helmfile can load the files, and its answer then counts.',
+      'If that is right, cancel and fix it. If you disagree, run helmfile and go on from its answer.',
     ],
     [consent],
   ];

@@ -1,7 +1,6 @@
 // Finds programs on the PATH and asks for their versions, for Check Setup.
-import { access, constants, stat } from 'node:fs/promises';
-import { delimiter, resolve } from 'node:path';
 import { runReadOnly } from '../../programs/read-only';
+import { findProgram, isPath } from '../../util/find-program';
 import type { ProgramLookup } from './findings';
 
 /** Looks for programs as a run would, and for a missing one as the user's shell would. */
@@ -14,10 +13,10 @@ export class ProgramFinder {
   ) {}
 
   async find(name: string, from = this.cwd): Promise<ProgramLookup> {
-    const path = await this.search(name, this.variable('PATH'), from);
+    const path = findProgram({ file: name, cwd: from, env: this.env });
     if (path || isPath(name)) return { name, path };
     const shellPath = await (this.shellPath ??= this.askShell());
-    return { name, shellPath: await this.search(name, shellPath, from) };
+    return { name, shellPath: findProgram({ file: name, cwd: from, env: { PATH: shellPath } }) };
   }
 
   async withVersion(name: string, args: string[]): Promise<ProgramLookup> {
@@ -31,38 +30,11 @@ export class ProgramFinder {
     return runReadOnly({ file, args, cwd: this.cwd, env: this.env }, { seconds: 20 });
   }
 
-  private async search(name: string, path: string, from: string): Promise<string | undefined> {
-    const folders = isPath(name) ? [from] : path.split(delimiter).filter(Boolean);
-    const endings = process.platform === 'win32' ? this.variable('PATHEXT').split(';') : [];
-    for (const folder of folders) {
-      for (const ending of [...endings, '']) {
-        const candidate = resolve(folder, name + ending);
-        if (await isProgram(candidate)) return candidate;
-      }
-    }
-    return undefined;
-  }
-
   /** The shell gets one fixed command, and no text from the workspace. */
   private async askShell(): Promise<string> {
     const shell = process.platform === 'win32' ? undefined : process.env.SHELL;
     if (!shell) return '';
     const { stdout } = await this.run(shell, ['-i', '-l', '-c', '/usr/bin/env']);
     return /^PATH=(.*)$/m.exec(stdout)?.[1] ?? '';
-  }
-
-  private variable(name: string): string {
-    return Object.entries(this.env).find(([key]) => key.toUpperCase() === name)?.[1] ?? '';
-  }
-}
-
-const isPath = (name: string) => /[\\/]/.test(name);
-
-async function isProgram(path: string): Promise<boolean> {
-  try {
-    await access(path, constants.X_OK);
-    return (await stat(path)).isFile();
-  } catch {
-    return false;
   }
 }

@@ -12,7 +12,7 @@ import {
   signal,
   type GroupMember,
 } from '../../programs/process-group';
-import { faultIn, startFailure } from '../../programs/read-only';
+import { faultIn, startFailure } from '../../programs/start-faults';
 import type { Stream } from '../output/helmfile-output';
 
 export interface Exit {
@@ -36,6 +36,7 @@ export class Supervised {
   constructor(
     command: Command,
     private readonly onOutput: (stream: Stream, text: string) => void,
+    private readonly platform = process.platform,
   ) {
     this.exit = this.run(command);
   }
@@ -51,14 +52,14 @@ export class Supervised {
 
   private async run(command: Command): Promise<Exit> {
     const { file, args, cwd, env } = command;
-    const fault = faultIn(command);
-    if (fault) return { problem: fault, survivors: [] };
+    const fault = faultIn(command, this.platform);
+    if (fault) return { problem: fault.reason, survivors: [] };
 
     const options = { ...groupLeader, cwd, env, buffer: false, reject: false, cleanup: false };
     const subprocess = execa(file, args, options);
     this.group = subprocess.pid;
     if (this.group === undefined)
-      return { problem: startFailure(command, (await subprocess).code), survivors: [] };
+      return { problem: startFailure(command, (await subprocess).code).reason, survivors: [] };
     const streams = ['stdout', 'stderr'] as const;
     const relayed = Promise.all(streams.map((stream) => this.relay(stream, subprocess[stream])));
     await once(subprocess, 'exit');
