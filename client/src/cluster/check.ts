@@ -38,6 +38,7 @@ async function deniedVerbs(connection: ApiConnection, namespace: string): Promis
     recordVerbs.map((verb) =>
       connection.json({
         method: 'POST',
+        isRepeatable: true,
         path: '/apis/authorization.k8s.io/v1/selfsubjectaccessreviews',
         body: {
           apiVersion: 'authorization.k8s.io/v1',

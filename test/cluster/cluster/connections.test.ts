@@ -1,8 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { createServer as createHttpServer } from 'node:http';
 import { constants, createSecureServer } from 'node:http2';
 import { createServer as createHttpsServer, request as httpsRequest } from 'node:https';
-import { connect } from 'node:net';
 import { delimiter, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { startCluster, type Cluster } from '../../rig/cluster';
@@ -207,37 +205,25 @@ describe('routes', () => {
     });
   });
 
-  async function throughProxy() {
-    const asked: string[] = [];
-    const proxy = createHttpServer().on('connect', (request, socket) => {
-      asked.push(String(request.url));
-      const upstream = connect(Number(new URL(plane.server).port), '127.0.0.1', () => {
-        socket.write('HTTP/1.1 200 OK\r\n\r\n');
-        upstream.pipe(socket).pipe(upstream);
+  /** Passes requests on to the real server over HTTP/1.1. `see` may change the URL of each. */
+  async function gatewayWithoutHttp2(see: (url: URL) => void = () => {}) {
+    const gateway = createHttpsServer(identity, (request, response) => {
+      const url = new URL(String(request.url).replace(/^\/clusters\/one/, ''), plane.server);
+      see(url);
+      const options = { headers: request.headers, ca: readFileSync(plane.caFile) };
+      const upstream = httpsRequest(url, options, (answer) => {
+        response.writeHead(Number(answer.statusCode), answer.headers).flushHeaders();
+        answer.on('error', () => response.destroy()).pipe(response);
       });
-      upstream.on('error', () => socket.destroy());
-      socket.on('close', () => upstream.destroy());
+      upstream.on('error', () => response.destroy()).end();
+      response.on('close', () => upstream.destroy());
     });
-    return {
-      asked,
-      env: kubeconfigFor(plane, {
-        cluster: { 'proxy-url': `http://127.0.0.1:${await serve(proxy)}` },
-      }),
-    };
+    const server = `https://127.0.0.1:${await serve(gateway)}/clusters/one/`;
+    return kubeconfigFor(plane, { cluster: { server, 'insecure-skip-tls-verify': true } });
   }
 
-  test('proxy-url carries lists and watches', async () => {
-    const { asked, env } = await throughProxy();
-    const clusters = layer(env);
-    const target = watched(clusters, namespace, 'proxied');
-    await eventually(() => statusOf(clusters, target)).toBe('not-installed');
-    await putRecord(plane, namespace, 'proxied', 1, 'failed');
-    await eventually(() => statusOf(clusters, target)).toBe('failed 1');
-    expect(new Set(asked)).toEqual(new Set([new URL(plane.server).host]));
-  });
-
   test('without pings, a frozen server is noticed when its watch is overdue', async () => {
-    const clusters = layer((await throughProxy()).env, { watchWithoutPings: 2000, request: 3000 });
+    const clusters = layer(await gatewayWithoutHttp2(), { watchWithoutPings: 2000, request: 3000 });
     const target = watched(clusters, namespace, 'web');
     await eventually(() => statusOf(clusters, target)).toBe('deployed 1');
     plane.freeze();
@@ -254,23 +240,12 @@ describe('routes', () => {
     await plane.restartApiServer();
     const paths: URL[] = [];
     const isWatch = (url: URL) => url.searchParams.has('watch');
-    const gateway = createHttpsServer(identity, (request, response) => {
-      const url = new URL(String(request.url).replace(/^\/clusters\/one/, ''), plane.server);
+    const env = await gatewayWithoutHttp2((url) => {
       // The real server then answers that this version is too old.
       if (isWatch(url) && !paths.some(isWatch)) url.searchParams.set('resourceVersion', '1');
       paths.push(url);
-      const options = { headers: request.headers, ca: readFileSync(plane.caFile) };
-      const upstream = httpsRequest(url, options, (answer) => {
-        response.writeHead(Number(answer.statusCode), answer.headers).flushHeaders();
-        answer.on('error', () => response.destroy()).pipe(response);
-      });
-      upstream.on('error', () => response.destroy()).end();
-      response.on('close', () => upstream.destroy());
     });
-    const server = `https://127.0.0.1:${await serve(gateway)}/clusters/one/`;
-    const clusters = layer(
-      kubeconfigFor(plane, { cluster: { server, 'insecure-skip-tls-verify': true } }),
-    );
+    const clusters = layer(env);
     const target = watched(clusters, namespace, 'relisted');
     await eventually(() => paths.map((url) => (isWatch(url) ? 'watch' : 'list')).join(' ')).toMatch(
       /watch list.* watch$/,
@@ -363,5 +338,5 @@ test('a request is sent again when a parting connection or a busy server turns i
   const read = () => clusters.records.revisions(targetOf(clusters, namespace, 'web'));
   expect(await read()).toEqual([]);
   await expect(read()).rejects.toThrow('Too many requests');
-  expect(requests).toBe(7);
+  expect(requests).toBe(14);
 });

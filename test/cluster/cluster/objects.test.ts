@@ -1,4 +1,3 @@
-import { createServer } from 'node:https';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { refOf } from '../../../client/src/cluster/model/objects';
 import { LiveObjects, overallHealth } from '../../../client/src/cluster/objects/live-objects';
@@ -10,8 +9,7 @@ import {
   layer,
   newNamespace,
   readerToken,
-  selfSigned,
-  serve,
+  podOnNode,
   targetOf,
 } from './support';
 
@@ -212,35 +210,14 @@ test('logs stream from the node until the reader stops', async () => {
   const { objects, place, namespace } = await setUp(() => configMap('other'));
   let asked = '';
   let closed = false;
-  const kubelet = createServer(selfSigned(), (request, response) => {
+  const log = await podOnNode(plane, namespace, 'talker', (request, response) => {
     asked = String(request.url);
     response.on('close', () => (closed = true)).write('première ligne\n');
   });
-  const status = {
-    addresses: [{ type: 'InternalIP', address: '127.0.0.1' }],
-    daemonEndpoints: { kubeletEndpoint: { Port: await serve(kubelet) } },
-  };
-  await create(plane, '/api/v1/nodes', {
-    metadata: { name: namespace },
-    spec: { taints: [{ key: 'test', effect: 'NoSchedule' }] },
-    status,
-  });
-  onTestFinished(async () => void (await plane.request('DELETE', `/api/v1/nodes/${namespace}`)));
-  const pod = {
-    metadata: { name: 'talker' },
-    spec: { nodeName: namespace, containers: [{ name: 'main', image: 'example' }] },
-  };
-  await eventually(
-    async () => (await plane.request('POST', `/api/v1/namespaces/${namespace}/pods`, pod)).status,
-  ).toBe(201);
 
   const abort = new AbortController();
   let text = '';
-  for await (const piece of objects.logs(
-    place,
-    { namespace, pod: 'talker', container: 'main', previous: false, tailLines: 5 },
-    abort.signal,
-  )) {
+  for await (const piece of objects.logs(place, log, abort.signal)) {
     text += piece;
     if (text.endsWith('\n')) abort.abort();
   }

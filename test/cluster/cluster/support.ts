@@ -1,3 +1,5 @@
+import type { RequestListener } from 'node:http';
+import { createServer } from 'node:https';
 import { generateKeyPairSync, randomBytes, sign, X509Certificate } from 'node:crypto';
 import type { AddressInfo, Server, Socket } from 'node:net';
 import { join } from 'node:path';
@@ -131,6 +133,40 @@ export function kubeconfigText(plane: Cluster, changes: { cluster?: object; user
 
 export function kubeconfigFor(...args: Parameters<typeof kubeconfigText>) {
   return { KUBECONFIG: join(writeFiles({ config: kubeconfigText(...args) }), 'config') };
+}
+
+/** Fields of a kubeconfig's cluster that only a proxy can reach, since the name does not exist. */
+export const behindProxy = {
+  server: 'https://cluster.invalid',
+  'tls-server-name': 'kubernetes.default.svc',
+};
+
+/** Makes a Pod on a node of its own, whose kubelet is `answer`. Gives the request for its log. */
+export async function podOnNode(
+  plane: Cluster,
+  namespace: string,
+  pod: string,
+  answer: RequestListener,
+) {
+  const nodeName = `${namespace}-${pod}`;
+  const Port = await serve(createServer(selfSigned(), answer));
+  await create(plane, '/api/v1/nodes', {
+    metadata: { name: nodeName },
+    spec: { taints: [{ key: 'test', effect: 'NoSchedule' }] },
+    status: {
+      addresses: [{ type: 'InternalIP', address: '127.0.0.1' }],
+      daemonEndpoints: { kubeletEndpoint: { Port } },
+    },
+  });
+  onTestFinished(async () => void (await plane.request('DELETE', `/api/v1/nodes/${nodeName}`)));
+  const body = {
+    metadata: { name: pod },
+    spec: { nodeName, containers: [{ name: 'main', image: 'example' }] },
+  };
+  await eventually(
+    async () => (await plane.request('POST', `/api/v1/namespaces/${namespace}/pods`, body)).status,
+  ).toBe(201);
+  return { namespace, pod, container: 'main', previous: false, tailLines: 5 };
 }
 
 /** Serves on loopback until the test ends, and returns the port. */

@@ -5,7 +5,7 @@ import { fieldAt, listAt, mapAt, textAt, textsAt } from '../../util/untyped';
 import { ClusterError } from '../model/errors';
 import type { ClusterSettings } from '../model/types';
 import { nameAt, type KubeconfigEntry, type Kubeconfig } from './kubeconfig';
-import { proxyFromVariables } from './proxy';
+import { isProxyUrl, proxyFromVariables } from './proxy';
 
 /** How Helm would reach one context. Plain data: two are the same if their JSON is. */
 export interface ContextAccess {
@@ -15,10 +15,17 @@ export interface ContextAccess {
   /** `HELM_DRIVER`: where Helm keeps its records. */
   driver: string;
   cluster: Cluster;
+  certificateStore: CertificateStore;
   user: User;
   tokenFile?: string;
   plugin?: CredentialPlugin;
   impersonateGroups: string[];
+}
+
+/** `SSL_CERT_FILE` and `SSL_CERT_DIR`, which count where the cluster names no authority. */
+export interface CertificateStore {
+  file?: string;
+  folders?: string[];
 }
 
 export interface CredentialPlugin {
@@ -55,6 +62,7 @@ export function accessTo(
     namespace: env.HELM_NAMESPACE || nameAt(context, 'namespace') || 'default',
     driver: env.HELM_DRIVER ?? '',
     cluster,
+    certificateStore: certificateStoreOf(settings),
   };
   // kubectl sends no credentials in the clear.
   if (!cluster.server.startsWith('https:')) {
@@ -62,11 +70,14 @@ export function accessTo(
   }
   const user = userOf(userEntry, settings);
   const tokenFile = env.HELM_KUBETOKEN ? undefined : pathAt(userEntry, 'tokenFile');
+  // kubectl runs a plugin only for a user who has no other credential.
+  const hasCertificate = (user.certData || user.certFile) && (user.keyData || user.keyFile);
+  const hasCredential = user.token || tokenFile || user.username || hasCertificate;
   return {
     ...access,
     user,
     tokenFile,
-    plugin: user.token || tokenFile ? undefined : pluginOf(userEntry, clusterEntry, settings),
+    plugin: hasCredential ? undefined : pluginOf(userEntry, clusterEntry, settings),
     impersonateGroups: env.HELM_KUBEASGROUPS
       ? env.HELM_KUBEASGROUPS.split(',').filter(Boolean)
       : textsAt(userEntry.fields, 'as-groups'),
@@ -110,15 +121,34 @@ function clusterOf(
       `The context "${context}" names no cluster with a valid server address.`,
     );
   }
+  const ownProxy = textAt(fields, 'proxy-url');
+  if (ownProxy && !isProxyUrl(ownProxy)) {
+    // The address is not quoted, since it may hold a password.
+    throw new ClusterError(
+      'configuration',
+      `The proxy-url of the context "${context}" must be an address that starts with http://, https:// or socks5://.`,
+    );
+  }
+  const proxyUrl = ownProxy || proxyFromVariables(new URL(server), env);
+  const cluster = { name: 'cluster', server, proxyUrl };
+  // kubectl reads no setting of TLS for a plain server, not even for its proxy.
+  if (server.startsWith('http:')) return { ...cluster, skipTLSVerify: false };
   return {
-    name: 'cluster',
-    server,
+    ...cluster,
     caData,
     caFile: caData ? undefined : caFile,
-    // client-node takes this flag as consent to plain HTTP.
-    skipTLSVerify: skipTLSVerify || server.startsWith('http:'),
+    skipTLSVerify,
     tlsServerName: env.HELM_KUBETLS_SERVER_NAME || textAt(fields, 'tls-server-name'),
-    proxyUrl: textAt(fields, 'proxy-url') || proxyFromVariables(new URL(server), env),
+  };
+}
+
+function certificateStoreOf({ env, cwd }: ClusterSettings): CertificateStore {
+  const { SSL_CERT_FILE: file, SSL_CERT_DIR: folders } = env;
+  return {
+    file: file ? resolve(cwd, file) : undefined,
+    folders: folders
+      ? folders.split(':').flatMap((path) => (path ? resolve(cwd, path) : []))
+      : undefined,
   };
 }
 

@@ -1,5 +1,6 @@
 // Merges kubeconfig files by kubectl's rules. client-node's own loader differs from them: it throws
 // on a missing file or a repeated name, and lets the last file's current context win.
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { parseDocument } from 'yaml';
@@ -45,7 +46,9 @@ function readContent(file: string): unknown {
   if (stats?.isDirectory()) throw new Error('it is a folder');
   // Reading a pipe would block the editor.
   if (!stats?.isFile()) return undefined;
-  const document = parseDocument(readFileSync(file, 'utf8'), { uniqueKeys: false, merge: true });
+  // This follows a byte order mark, as kubectl does. PowerShell's `>` writes UTF-16 with one.
+  const text = legacyHookDecode(readFileSync(file));
+  const document = parseDocument(text, { uniqueKeys: false, merge: true });
   const [fault] = document.errors;
   // The parser's own message quotes the line, which may hold a credential.
   if (fault) throw new Error(`line ${fault.linePos?.[0].line ?? 1} is not valid YAML`);

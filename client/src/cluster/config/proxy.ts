@@ -1,20 +1,49 @@
-// Picks a proxy from `HTTPS_PROXY` and `NO_PROXY` by Go's rules, so that we take Helm's route.
+// Picks a proxy from `proxy-url`, `HTTPS_PROXY` and `NO_PROXY` by Go's rules, so that we take
+// Helm's route.
 import { BlockList, isIP } from 'node:net';
 import type { ClusterSettings } from '../model/types';
+
+const defaultPorts: Partial<Record<string, number>> = {
+  'https:': 443,
+  'socks5:': 1080,
+  'socks5h:': 1080,
+};
+
+/** Whether kubectl takes this for a `proxy-url`. */
+export function isProxyUrl(address: string): boolean {
+  return /^(https?|socks5):\/\/[^/]/i.test(address) && URL.canParse(address);
+}
+
+/** Names a server and its proxy in a message, without the proxy's password. */
+export function routeName({ server, proxyUrl }: { server: string; proxyUrl?: string }): string {
+  if (!proxyUrl) return server;
+  const { protocol, host } = new URL(proxyUrl);
+  return `${server} through the proxy ${protocol}//${host}`;
+}
+
+/** The name or address to connect to, which for IPv6 has no brackets. */
+export function hostOf({ hostname }: URL): string {
+  return hostname.replace(/^\[|\]$/g, '');
+}
+
+export function portOf({ port, protocol }: URL): number {
+  return Number(port) || (defaultPorts[protocol] ?? 80);
+}
 
 /** The proxy that a Go program would pick. Unlike most libraries, Go reads ranges in `NO_PROXY`. */
 export function proxyFromVariables(server: URL, env: ClusterSettings['env']): string | undefined {
   const secure = server.protocol === 'https:';
   const proxy = secure ? env.HTTPS_PROXY || env.https_proxy : env.HTTP_PROXY || env.http_proxy;
   if (!proxy) return undefined;
-  const host = server.hostname.replace(/^\[|\]$/g, '');
-  const port = server.port || (secure ? '443' : '80');
+  const host = hostOf(server);
+  const port = String(portOf(server));
   const exceptions = (env.NO_PROXY || env.no_proxy || '').toLowerCase().split(',');
   const direct =
     host === 'localhost' ||
     ['127.0.0.0/8', '::1', ...exceptions].some((item) => covers(item.trim(), host, port));
-  if (direct) return undefined;
-  return proxy.includes('://') ? proxy : `http://${proxy}`;
+  const address = proxy.includes('://') ? proxy : `http://${proxy}`;
+  // Go takes a variable that it cannot parse for one that is not set.
+  return direct || !URL.canParse(address) ? undefined : address;
 }
 
 function covers(exception: string, host: string, port: string): boolean {

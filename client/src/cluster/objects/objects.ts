@@ -198,7 +198,8 @@ export class ClusterObjects {
     const resource = await findResource(connection, ref.apiVersion, ref.kind);
     if (!resource) return undefined;
     const path = pathOf(collectionOf(resource, ref).path, ref.name);
-    return orNothing(connection.json({ method, path, body }));
+    // A UID can be deleted only once, but a second patch could undo what a controller did between.
+    return orNothing(connection.json({ method, path, body, isRepeatable: method !== 'PATCH' }));
   }
 }
 

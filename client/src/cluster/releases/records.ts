@@ -115,7 +115,13 @@ export class ReleaseRecords {
   private send(target: Target, revision: number, method: 'GET' | 'PUT' | 'DELETE', body?: object) {
     const connection = this.connections.to(target);
     const { path } = recordCollection(connection, target.namespace);
-    return connection.json({ method, path: pathOf(path, recordName(target.name, revision)), body });
+    // Each write names the version that it replaces, so the server would refuse a second one.
+    return connection.json({
+      method,
+      path: pathOf(path, recordName(target.name, revision)),
+      body,
+      isRepeatable: true,
+    });
   }
 }
 

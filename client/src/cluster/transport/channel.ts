@@ -1,5 +1,6 @@
 // What the HTTP/1 and HTTP/2 channels share: the shapes of a request and a response, and reading a
 // body.
+import type { Socket } from 'node:net';
 import type { IncomingHttpHeaders, OutgoingHttpHeaders } from 'node:http';
 import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
@@ -10,6 +11,14 @@ import { ClusterError, type ClusterErrorCode } from '../model/errors';
 export interface Channel {
   /** Resolves as soon as the headers have come. */
   send(request: ChannelRequest): Promise<ChannelResponse>;
+}
+
+/** Opens connections to one server, through its proxy and with its certificates. */
+export interface Dialer {
+  /** `protocols` are the versions of HTTP to offer. The signal counts until the socket is open. */
+  open: (protocols: string[], signal: AbortSignal) => Promise<Socket>;
+  /** Set where the socket ends at a proxy, which needs these and the whole URL in each request. */
+  forwardingHeaders?: OutgoingHttpHeaders;
 }
 
 export interface ChannelRequest {

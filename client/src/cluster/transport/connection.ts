@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { Limiter } from '../../util/concurrency';
 import type { ContextAccess } from '../config/access';
+import { routeName } from '../config/proxy';
 import { ClusterError, hasCode } from '../model/errors';
 import type { Timings } from '../model/types';
 import { readJson, statusError, textOf, type Channel, type ChannelResponse } from './channel';
@@ -19,12 +20,14 @@ export interface ApiRequest {
   query?: Record<string, string | number | boolean | undefined>;
   accept?: string;
   body?: unknown;
+  /** Whether it cannot take effect twice, as with a precondition. By default only a GET is. */
+  isRepeatable?: boolean;
   signal?: AbortSignal;
 }
 
 const requestsAtOnce = 16;
-/** How often a request is sent to a server that is busy and asks to be tried again. */
-const mostAttempts = 4;
+/** How often a server may ask to be tried again for one request. This is kubectl's number. */
+const mostRetries = 10;
 
 /** Requests to one context. Each has a time bound, and fails with a `ClusterError`. */
 export class ApiConnection {
@@ -41,7 +44,7 @@ export class ApiConnection {
   ) {
     setMaxListeners(0, this.closed.signal);
     this.login = new Login(access, timings, this.closed.signal);
-    this.multiplexed = access.cluster.server.startsWith('https:') && !access.cluster.proxyUrl;
+    this.multiplexed = access.cluster.server.startsWith('https:');
   }
 
   json(request: ApiRequest): Promise<unknown> {
@@ -89,7 +92,8 @@ export class ApiConnection {
 
   private async send(request: ApiRequest, exchange: Exchange): Promise<ChannelResponse> {
     let renewed = false;
-    for (let attempt = 1; ; attempt++) {
+    let waited = 0;
+    for (let retries = 0; ;) {
       // A login has its own, longer bound.
       exchange.pause();
       const { credential, fresh } = await this.login.credential();
@@ -97,8 +101,12 @@ export class ApiConnection {
       const response = await this.transmit(request, credential, exchange.signal);
       if (response.status < 300) return response;
       const body = await readJson(response, exchange.wait);
-      if (response.status === 429 && attempt < mostAttempts) {
-        await sleep(retryDelay(response), undefined, { signal: exchange.signal });
+      const delay = retryDelay(request, response) ?? Infinity;
+      if (retries < mostRetries && waited + delay <= this.timings.request) {
+        retries++;
+        waited += delay;
+        exchange.pause();
+        await sleep(delay, undefined, { signal: exchange.signal });
         continue;
       }
       if (response.status !== 401) throw statusError(response.status, body);
@@ -141,9 +149,11 @@ export class ApiConnection {
     }
   }
 
-  private channelFor({ tls, agent }: Credential): Channel {
+  private channelFor({ tls, dialer }: Credential): Channel {
     if (!this.route || !isDeepStrictEqual(this.route.tls, tls)) {
-      const channel = this.multiplexed ? new Http2Channel(tls, this.timings) : http1Channel(agent);
+      const channel = this.multiplexed
+        ? new Http2Channel(dialer, this.timings)
+        : http1Channel(dialer);
       this.route = { tls, channel };
     }
     return this.route.channel;
@@ -151,11 +161,17 @@ export class ApiConnection {
 
   private startExchange({ signal }: ApiRequest): Exchange {
     const signals = signal ? [signal, this.closed.signal] : [this.closed.signal];
-    return new Exchange(this.access.cluster.server, this.timings.request, signals);
+    return new Exchange(routeName(this.access.cluster), this.timings.request, signals);
   }
 }
 
-function retryDelay({ headers }: ChannelResponse): number {
-  const seconds = Number.parseInt(headers['retry-after'] ?? '');
-  return Math.min(5, seconds >= 0 ? seconds : 1) * 1000;
+/**
+ * The wait in milliseconds after which the server wants a request again, if it may be sent again.
+ * A 429 turns a request away unread, but a gateway may answer 503 for a write that went through.
+ */
+function retryDelay(request: ApiRequest, { status, headers }: ChannelResponse): number | undefined {
+  const { method = 'GET', isRepeatable = method === 'GET' } = request;
+  const seconds = headers['retry-after'] ?? '';
+  const mayRetry = status === 429 || (status >= 500 && isRepeatable);
+  return mayRetry && /^\d+$/.test(seconds) ? Number(seconds) * 1000 : undefined;
 }

@@ -1,8 +1,6 @@
 // Sends requests over a pool of HTTP/2 sessions, and pings them to notice a dead server.
-import { once } from 'node:events';
 import type { ClientHttp2Session } from 'node:http2';
-import { isIP } from 'node:net';
-import type { ConnectionOptions } from 'node:tls';
+import type { TLSSocket } from 'node:tls';
 import { messageOf } from '../../util/untyped';
 import type { Timings } from '../model/types';
 import {
@@ -10,6 +8,7 @@ import {
   type Channel,
   type ChannelRequest,
   type ChannelResponse,
+  type Dialer,
 } from './channel';
 
 /** API servers allow 100 or more. A stream past the limit would wait behind endless watches. */
@@ -31,7 +30,7 @@ export class Http2Channel implements Channel {
   private readonly pool = new Set<PooledSession>();
 
   constructor(
-    private readonly tls: ConnectionOptions,
+    private readonly dialer: Dialer,
     private readonly timings: Timings,
   ) {}
 
@@ -72,18 +71,10 @@ export class Http2Channel implements Channel {
   }
 
   private async handshake(url: URL): Promise<ClientHttp2Session> {
-    // These modules are slow to load, and a window that never connects has no use for them.
-    const [http2, tls] = await Promise.all([import('node:http2'), import('node:tls')]);
-    const host = url.hostname.replace(/^\[|\]$/g, '');
-    const socket = tls.connect({
-      ...this.tls,
-      host,
-      port: Number(url.port || 443),
-      servername: this.tls.servername ?? (isIP(host) ? undefined : host),
-      ALPNProtocols: ['h2', 'http/1.1'],
-    });
-    const timer = setTimeout(() => socket.destroy(new Error('no answer')), this.timings.request);
-    await once(socket, 'secureConnect').finally(() => clearTimeout(timer));
+    // This module is slow to load, and a window that never connects has no use for it.
+    const http2 = await import('node:http2');
+    const bound = AbortSignal.timeout(this.timings.request);
+    const socket = (await this.dialer.open(['h2', 'http/1.1'], bound)) as TLSSocket;
     if (socket.alpnProtocol !== 'h2') {
       socket.destroy();
       throw new Http2Refused();
