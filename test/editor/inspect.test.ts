@@ -2,14 +2,23 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:https';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { create, eventually, newNamespace, selfSigned, serve } from '../cluster/cluster/support';
+import {
+  behindProxy,
+  create,
+  eventually,
+  kubeconfigText,
+  newNamespace,
+  selfSigned,
+  serve,
+} from '../cluster/cluster/support';
 import { startCluster } from '../rig/cluster';
 import { startEditor } from '../rig/editor';
 import { copyExample, writeFiles } from '../rig/files';
 import { helm, helmfile, isolatedEnv } from '../rig/helmfile';
+import { startProxy } from '../rig/proxies';
 import { uiOf } from './views/ui';
 
-let cluster, editor, page, env, folder, namespace;
+let cluster, editor, page, env, folder, namespace, proxy;
 const { row, release, choose, press, inline, toast, inEveryTheme } = uiOf(() => editor);
 
 const state = (tag: string, password: string) => `
@@ -40,9 +49,14 @@ beforeAll(async () => {
     expect(exitCode, stderr).toBe(0);
   }
   declare('1.2', 'second-password');
+  // The window, the keeper and Helm must all get by with what PowerShell wrote for a bastion.
+  const to = Number(new URL(cluster.server).port);
+  proxy = await startProxy({ scheme: 'socks5', to, login: 'me:secret' });
+  const text = kubeconfigText(cluster, { cluster: { ...behindProxy, 'proxy-url': proxy.url } });
+  const home = writeFiles({ config: Buffer.from(`\ufeff${text}`, 'utf16le') });
   editor = await startEditor({
     folder,
-    env,
+    env: { ...env, KUBECONFIG: join(home, 'config') },
     settings: { 'helmfileWorkspace.cluster.autoConnect': true },
   });
   page = editor.page;
@@ -52,6 +66,7 @@ beforeAll(async () => {
 
 afterAll(async () => {
   await editor?.stop();
+  proxy?.stop();
   await cluster?.request('DELETE', `/api/v1/nodes/${namespace}`);
   await cluster?.stop();
 });
@@ -111,7 +126,13 @@ test('shows a crash loop under its release and on its row, with the Pod’s log'
 test('opens events, and live YAML that follows the object until it is missing', async () => {
   await inline(row(/^api, Deployment/), 'Show Events');
   await eventually(shown).toContain('ScalingReplicaSet');
+  await eventually(shown).toMatch(/SuccessfulCreate +ReplicaSet api-/);
+  const rollout = (verb) =>
+    cluster.kubectl(['rollout', verb, 'deployment/api', `--namespace=${namespace}`]);
+  await rollout('pause');
+  await row(/^api, Deployment, 0\/1 ready, paused, CrashLoopBackOff/).waitFor();
   await editor.screenshot('inspect-events');
+  await rollout('resume');
   await row(/^api, Service/).click();
   await eventually(shown).toContain('kind: Service');
   await cluster.request('DELETE', `/api/v1/namespaces/${namespace}/services/api`);

@@ -1,5 +1,5 @@
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { refOf } from '../../../client/src/cluster/model/objects';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { refOf, type ObjectRef } from '../../../client/src/cluster/model/objects';
 import { LiveObjects, overallHealth } from '../../../client/src/cluster/objects/live-objects';
 import { startCluster, type Cluster } from '../../rig/cluster';
 import {
@@ -100,6 +100,89 @@ test('a release’s health follows its Pods, and an object that someone deletes'
   ).toEqual(['ReplicaSet neighbour', 'Pod neighbour']);
 });
 
+/** Follows objects until the test ends. `verdicts` gives the release's, and then each object's. */
+function follow({ objects, place, refs }: Awaited<ReturnType<typeof setUp>>) {
+  const live = new LiveObjects(objects, place, () => {});
+  onTestFinished(() => live.dispose());
+  live.follow(refs);
+  const verdicts = () =>
+    [overallHealth(live.current), ...live.current.map(({ health }) => health)].map(
+      (health) => `${health?.state}: ${health?.summary}`,
+    );
+  return { live, verdicts };
+}
+
+test('a Deployment is unavailable, then paused, and its Pod is unschedulable only after a while', async () => {
+  const stage = await setUp(() => `${deployment('web')}  minReadySeconds: 500\n`);
+  const { live, verdicts } = follow(stage);
+  await eventually(() => live.current[0].pods).toHaveLength(1);
+  const { ref, object: pod } = live.current[0].pods[0];
+  const report = (status: object) =>
+    plane.request('PATCH', `/api/v1/namespaces/${ref.namespace}/pods/${ref.name}/status`, {
+      status,
+    });
+
+  const lastTransitionTime = new Date().toISOString();
+  await report({ conditions: [{ type: 'Ready', status: 'True', lastTransitionTime }] });
+  await eventually(verdicts).toEqual([
+    'progressing: not ready',
+    'progressing: 1/1 ready, 0 available',
+  ]);
+  await plane.kubectl(['rollout', 'pause', 'deployment/web', `--namespace=${ref.namespace}`]);
+  await eventually(verdicts).toEqual(['suspended: suspended', 'suspended: 1/1 ready, paused']);
+
+  // The clock stands just short of the Pod's time, and moves on with no change in the cluster.
+  const created = Date.parse(pod!.metadata.creationTimestamp!);
+  const clock = vi.spyOn(Date, 'now').mockReturnValue(created + 14_900);
+  onTestFinished(() => clock.mockRestore());
+  await report({
+    conditions: [{ type: 'PodScheduled', status: 'False', reason: 'Unschedulable' }],
+  });
+  await eventually(() => [live.current[0].pods[0].health, verdicts()[1]]).toMatchObject([
+    { state: 'progressing', summary: 'Unschedulable' },
+    'suspended: 0/1 ready, paused',
+  ]);
+  clock.mockReturnValue(created + 15_000);
+  await eventually(verdicts).toEqual([
+    'unhealthy: Unschedulable',
+    'unhealthy: 0/1 ready, paused, Unschedulable',
+  ]);
+});
+
+test('an APIService without its Service is not available', async () => {
+  const stage = await setUp(
+    (name) => `
+apiVersion: apiregistration.k8s.io/v1
+kind: APIService
+metadata: {name: v1.${name}.example.com}
+spec:
+  {group: ${name}.example.com, version: v1, groupPriorityMinimum: 1, versionPriority: 1, service: {namespace: ${name}, name: absent}}`,
+  );
+  // While it exists, discovery fails in part for everyone who uses this control plane.
+  onTestFinished(
+    async () => void (await plane.kubectl(['delete', 'apiservice', stage.refs[0].name])),
+  );
+  await eventually(follow(stage).verdicts).toEqual([
+    'progressing: not ready',
+    'progressing: Not available, ServiceNotFound',
+  ]);
+});
+
+test('the conditions of an autoscaler are found under the first version of its API', async () => {
+  const stage = await setUp(
+    () => `
+apiVersion: autoscaling/v1
+kind: HorizontalPodAutoscaler
+metadata: {name: web}
+spec: {maxReplicas: 2, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: absent}}`,
+  );
+  // Its controller would say the same, but only after 15 seconds.
+  const path = `/apis/autoscaling/v2/namespaces/${stage.namespace}/horizontalpodautoscalers/web/status`;
+  const conditions = [{ type: 'AbleToScale', status: 'False', reason: 'FailedGetScale' }];
+  await plane.request('PATCH', path, { status: { conditions } });
+  await eventually(follow(stage).verdicts).toContain('unhealthy: Cannot scale, FailedGetScale');
+});
+
 test('a custom resource is judged by Ready, found under a later version, and gone with its definition', async () => {
   const { objects, place, namespace, refs } = await setUp(
     (name) => `
@@ -134,7 +217,8 @@ spec:
   ).toBe(201);
   const live = new LiveObjects(objects, place, () => {});
   onTestFinished(() => live.dispose());
-  live.follow([ref]);
+  live.follow([ref, refs[0]]);
+  await eventually(() => live.current[1].health.summary).toBe('Established');
   await eventually(() => live.current[0].health.summary).toBe('Not ready, NoPower');
   expect(await objects.find(place, { ...ref, apiVersion: `${ref.apiVersion}beta1` })).toMatchObject(
     { kind: 'present' },
@@ -204,6 +288,43 @@ test('events are those of this very object', async () => {
     { type: 'Normal', reason: 'ScalingReplicaSet', message: expect.stringContaining('web-') },
   ]);
   expect(await objects.events(place, { ...refs[0], uid: 'an-earlier-one' })).toEqual([]);
+});
+
+test('the events of an owner include those of its ReplicaSets, Jobs and Pods, and no others', async () => {
+  const { objects, place, namespace, refs } = await setUp(
+    () => `${deployment('web')}${deployment('web-other')}---
+apiVersion: batch/v1
+kind: CronJob
+metadata: {name: nightly}
+spec:
+  schedule: 0 0 1 1 *
+  jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: example}]}}}}`,
+  );
+  const kubectl = (...args: string[]) => plane.kubectl([...args, `--namespace=${namespace}`]);
+  await kubectl('create', 'job', 'now', '--from=cronjob/nightly');
+  await kubectl('set', 'env', 'deployment/web', 'ROUND=2');
+  const pods = () => objects.list(place, { apiVersion: 'v1', kind: 'Pod', namespace });
+  await eventually(pods).toHaveLength(4);
+  for (const pod of await pods()) {
+    await create(plane, `/api/v1/namespaces/${namespace}/events`, {
+      metadata: { name: pod.metadata.name },
+      involvedObject: refOf(pod),
+      reason: 'Pulling',
+    });
+  }
+  const told = async (owner: ObjectRef) => {
+    const found = await objects.find(place, owner);
+    const { events } = await objects.eventsWithOwned(place, found.object, []);
+    return events.map(({ ref, reason }) => `${ref.kind} ${reason}`).sort();
+  };
+  await eventually(() => told(refs[0])).toEqual(
+    ['Deployment ScalingReplicaSet', 'Pod Pulling', 'ReplicaSet SuccessfulCreate'].flatMap(
+      (event) => [event, event],
+    ),
+  );
+  await eventually(() => told(refs[2])).toEqual(
+    expect.arrayContaining(['Job SuccessfulCreate', 'Pod Pulling']),
+  );
 });
 
 test('logs stream from the node until the reader stops', async () => {

@@ -1,19 +1,26 @@
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { healthOf } from '../../../client/src/cluster/objects/health';
+import { healthOf } from '../../../client/src/cluster/objects/health/health';
+
+const now = Date.parse('2030-01-01T00:01:00Z');
 
 function judge(type: string, fields: string) {
   const [, apiVersion, kind] = /(.*)\/(.*)/.exec(type)!;
-  return healthOf({ apiVersion, kind, metadata: { name: 'x' }, ...parse(`{${fields}}`) });
+  return healthOf({ apiVersion, kind, metadata: { name: 'x' }, ...parse(`{${fields}}`) }, now);
 }
 
 const waiting = (reason: string) => `{name: main, state: {waiting: {reason: ${reason}}}}`;
-const conditions = (text: string) => `status: {conditions: [{${text}}]}`;
+const conditions = (...texts: string[]) => `status: {conditions: [{${texts.join('}, {')}}]}`;
+const is = (type: string, status: string, reason = '') =>
+  `type: ${type}, status: "${status}", reason: "${reason}"`;
+const full = 'replicas: 1, readyReplicas: 1, updatedReplicas: 1';
+const deadline = is('Progressing', 'False', 'ProgressDeadlineExceeded');
+const unschedulable = conditions(is('PodScheduled', 'False', 'Unschedulable'));
 
 test.each([
   [
     'apps/v1/Deployment',
-    'spec: {replicas: 2}, status: {replicas: 2, readyReplicas: 2, updatedReplicas: 2}',
+    'spec: {replicas: 2}, status: {replicas: 2, readyReplicas: 2, updatedReplicas: 2, availableReplicas: 2}',
     'healthy: 2/2 ready',
   ],
   ['apps/v1/Deployment', 'spec: {replicas: 0}', 'healthy: 0/0 ready'],
@@ -118,6 +125,174 @@ test.each([
     'progressing: Updating',
   ],
   ['example.com/v1/Thing', 'status: {conditions: nonsense}', 'present: '],
+  [
+    'apps/v1/Deployment',
+    `metadata: {generation: 2}, status: {observedGeneration: 1, conditions: [{${deadline}}]}`,
+    'progressing: 0/1 ready',
+  ],
+  [
+    'apps/v1/Deployment',
+    `metadata: {generation: 2}, status: {observedGeneration: 1, conditions: [{${is('ReplicaFailure', 'True')}}]}`,
+    'progressing: 0/1 ready',
+  ],
+  ['apps/v1/Deployment', `status: {${full}}`, 'progressing: 1/1 ready, 0 available'],
+  [
+    'apps/v1/Deployment',
+    `status: {${full}, availableReplicas: 1, conditions: [{${is('Available', 'False', 'Slow')}}]}`,
+    'progressing: 1/1 ready, Slow',
+  ],
+  [
+    'apps/v1/Deployment',
+    `spec: {replicas: 0}, status: {${full}}`,
+    'progressing: 1/0 ready, scaling down',
+  ],
+  [
+    'apps/v1/Deployment',
+    `spec: {paused: true}, ${conditions(deadline)}`,
+    'suspended: 0/1 ready, paused',
+  ],
+  [
+    'apps/v1/ReplicaSet',
+    'status: {replicas: 1, readyReplicas: 1}',
+    'progressing: 1/1 ready, 0 available',
+  ],
+  [
+    'apps/v1/ReplicaSet',
+    'status: {replicas: 1, readyReplicas: 1, availableReplicas: 1}',
+    'healthy: 1/1 ready',
+  ],
+  [
+    'apps/v1/StatefulSet',
+    `status: {${full}, availableReplicas: 0}`,
+    'progressing: 1/1 ready, 0 available',
+  ],
+  [
+    'apps/v1/DaemonSet',
+    'status: {desiredNumberScheduled: 1, numberReady: 1, updatedNumberScheduled: 1}',
+    'progressing: 1/1 ready, 0 available',
+  ],
+  ['apps/v1/DaemonSet', 'metadata: {generation: 1}', 'progressing: 0/0 ready'],
+  ['batch/v1/Job', 'spec: {suspend: true}', 'suspended: Suspended'],
+  [
+    'v1/Pod',
+    `metadata: {creationTimestamp: 2030-01-01T00:00:46Z}, ${unschedulable}`,
+    'progressing: Unschedulable',
+  ],
+  [
+    'v1/Pod',
+    `metadata: {creationTimestamp: 2030-01-01T00:00:45Z}, ${unschedulable}`,
+    'unhealthy: Unschedulable',
+  ],
+  [
+    'v1/Pod',
+    conditions(is('PodScheduled', 'False', 'SchedulingGated')),
+    'progressing: SchedulingGated',
+  ],
+  ['networking.k8s.io/v1/Ingress', '', 'present: No address'],
+  ['apiregistration.k8s.io/v1/APIService', '', 'progressing: Not available'],
+  [
+    'apiregistration.k8s.io/v1/APIService',
+    conditions(is('Available', 'True')),
+    'healthy: Available',
+  ],
+  [
+    'apiextensions.k8s.io/v1/CustomResourceDefinition',
+    conditions(is('Established', 'False', 'Installing')),
+    'progressing: Installing',
+  ],
+  [
+    'apiextensions.k8s.io/v1/CustomResourceDefinition',
+    conditions(is('NamesAccepted', 'False', 'KindConflict'), is('Established', 'True')),
+    'unhealthy: KindConflict',
+  ],
+  ['autoscaling/v2/HorizontalPodAutoscaler', '', 'progressing: Not scaling yet'],
+  [
+    'autoscaling/v2/HorizontalPodAutoscaler',
+    conditions(is('AbleToScale', 'True'), is('ScalingActive', 'True')),
+    'healthy: Active',
+  ],
+  [
+    'autoscaling/v2/HorizontalPodAutoscaler',
+    conditions(is('AbleToScale', 'False', 'FailedGetScale')),
+    'unhealthy: Cannot scale, FailedGetScale',
+  ],
+  [
+    'autoscaling/v2/HorizontalPodAutoscaler',
+    conditions(is('AbleToScale', 'True'), is('ScalingActive', 'False', 'FailedGetResourceMetric')),
+    'present: Not scaling, FailedGetResourceMetric',
+  ],
+  [
+    'cert-manager.io/v1/Certificate',
+    conditions(is('Ready', 'False', 'DoesNotExist'), is('Issuing', 'True')),
+    'progressing: Issuing',
+  ],
+  [
+    'cert-manager.io/v1/Certificate',
+    conditions(is('Ready', 'False', 'DoesNotExist'), is('Issuing', 'False', 'Failed')),
+    'unhealthy: Not ready, Failed',
+  ],
+  [
+    'cert-manager.io/v1/Certificate',
+    conditions(is('Ready', 'False', 'Expired')),
+    'unhealthy: Not ready, Expired',
+  ],
+  [
+    'example.com/v1/Thing',
+    conditions(is('Stalled', 'True', 'BadChart')),
+    'unhealthy: Stalled, BadChart',
+  ],
+  [
+    'example.com/v1/Thing',
+    conditions(is('Ready', 'True'), is('Stalled', 'True')),
+    'unhealthy: Stalled',
+  ],
+  [
+    'example.com/v1/Thing',
+    conditions(is('Ready', 'True'), is('Stalled', 'False'), is('Reconciling', 'False')),
+    'healthy: Ready',
+  ],
+  [
+    'example.com/v1/Thing',
+    conditions(is('Ready', 'True'), is('Reconciling', 'True')),
+    'progressing: Reconciling',
+  ],
+  [
+    'example.com/v1/Thing',
+    conditions(is('Ready', 'False', 'InstallFailed'), is('Reconciling', 'True')),
+    'progressing: Reconciling',
+  ],
+  [
+    'example.com/v1/Thing',
+    conditions(is('Ready', 'False', 'Creating')),
+    'progressing: Not ready, Creating',
+  ],
+  [
+    'example.com/v1/Thing',
+    conditions(is('Ready', 'False', 'Deferred')),
+    'progressing: Not ready, Deferred',
+  ],
+  [
+    'example.com/v1/Thing',
+    conditions(is('Ready', 'False', 'ErrInitIssuer')),
+    'unhealthy: Not ready, ErrInitIssuer',
+  ],
+  ['example.com/v1/Thing', conditions(is('Ready', 'Unknown')), 'progressing: Not ready yet'],
+  ['example.com/v1/Thing', conditions(is('Available', 'True')), 'healthy: Available'],
+  [
+    'example.com/v1/Thing',
+    'metadata: {generation: 2}, status: {observedGeneration: 1}',
+    'progressing: Updating',
+  ],
+  [
+    'example.com/v1/Thing',
+    `metadata: {generation: 2}, ${conditions(`${is('Stalled', 'True')}, observedGeneration: 1`)}`,
+    'progressing: Updating',
+  ],
+  [
+    'example.com/v1/Thing',
+    'metadata: {generation: 2}, spec: {suspend: true}, status: {observedGeneration: 1}',
+    'suspended: Suspended',
+  ],
 ])('%s {%s} is %s', (type, fields, expected) => {
   const { state, summary } = judge(type, fields);
   expect(`${state}: ${summary}`).toBe(expected);

@@ -51,6 +51,8 @@ export type ObjectLookup =
   | { kind: 'unchecked'; forbidden: boolean; reason: string };
 
 export interface ObjectEvent {
+  /** The object that it is about. */
+  ref: ObjectRef;
   /** `Normal` or `Warning`. */
   type: string;
   reason: string;

@@ -2,9 +2,11 @@
 import { groupBy } from '../../../../common/src/collections';
 import { Batch } from '../../util/batch';
 import type { Subscription } from '../../util/events';
+import { numberAt } from '../../util/untyped';
 import { refOf, type KubeObject, type ObjectQuery, type ObjectRef } from '../model/objects';
 import type { ClusterRef, ObjectView } from '../model/types';
-import { healthOf, kindKey, reportsHealth, type Health } from './health';
+import { healthOf, kindKey, reportsHealth } from './health/health';
+import { count, type Health } from './health/status';
 import type { ClusterObjects } from './objects';
 import { controls, podQuery, queryFor } from './selectors';
 
@@ -32,11 +34,14 @@ const workloads = [
 /** Past this many objects of a kind in a namespace, one watch of that kind replaces one for each. */
 const mostSingleWatches = 5;
 const batchMilliseconds = 50;
+/** A cluster's clock may be far ahead of ours, and too long a timer fires at once. */
+const longestTimer = 60_000;
 
 /** The health of some objects and of their Pods, kept current by watches. */
 export class LiveObjects implements Subscription {
   current: LiveObject[] = [];
   private refs: ObjectRef[] = [];
+  private expiry?: NodeJS.Timeout;
   private readonly watches = new Map<string, { subscription: Subscription; view?: ObjectView }>();
   private readonly batch = new Batch(batchMilliseconds, () => {
     this.update();
@@ -71,8 +76,9 @@ export class LiveObjects implements Subscription {
 
     this.current = this.refs.map((ref) => {
       const query = { ...queryFor(ref), metadataOnly: !reportsHealth(ref) };
-      if ((byKind.get(kindOf(ref))?.length ?? 0) > mostSingleWatches)
-        query.fieldSelector = undefined;
+      const areMany = (byKind.get(kindOf(ref))?.length ?? 0) > mostSingleWatches;
+      // With their schemas, all the definitions of a cluster can take tens of megabytes.
+      if (areMany && ref.kind !== 'CustomResourceDefinition') query.fieldSelector = undefined;
       const live = liveObjectOf(ref, viewOf(query));
       const { object } = live;
       const hasPods = object && workloads.includes(kindKey(object));
@@ -82,6 +88,18 @@ export class LiveObjects implements Subscription {
       this.watches.get(key)?.subscription.dispose();
       this.watches.delete(key);
     }
+    this.updateOnExpiry();
+  }
+
+  /** No watch tells when a Pod has waited too long for a node. */
+  private updateOnExpiry(): void {
+    clearTimeout(this.expiry);
+    const expiry = this.current
+      .flatMap((live) => [live, ...live.pods])
+      .reduce((first, { health }) => Math.min(first, health.until ?? Infinity), Infinity);
+    if (expiry === Infinity) return;
+    const delay = Math.min(expiry - Date.now(), longestTimer);
+    this.expiry = setTimeout(() => this.batch.request(), delay).unref();
   }
 
   private watch(query: ObjectQuery): ObjectView | undefined {
@@ -133,7 +151,10 @@ function withPods(
   let { health } = live;
   const cause = pods.find((pod) => pod.health.state === 'unhealthy')?.health;
   // A workload that has all that it needs is not spoilt by a Pod that failed earlier.
-  if (cause && health.state === 'progressing') {
+  const isPaused = health.state === 'suspended' && workload.kind === 'Deployment';
+  const lacksPods =
+    count(workload, 'readyReplicas') < (numberAt(workload, 'spec', 'replicas') ?? 1);
+  if (cause && (health.state === 'progressing' || (isPaused && lacksPods))) {
     health = { ...cause, summary: `${health.summary}, ${cause.summary}` };
   } else if (view?.problem && !health.detail) {
     health = { ...health, detail: `Its Pods cannot be read. ${view.problem.reason}` };
@@ -168,6 +189,7 @@ export function overallHealth(objects: LiveObject[]): Health | undefined {
   for (const [state, summary] of [
     ['unknown', 'health unknown'],
     ['progressing', 'not ready'],
+    ['suspended', 'suspended'],
   ] as const) {
     if (inState(state).length > 0) return { state, summary, detail: detailOf(inState(state)) };
   }

@@ -1,6 +1,6 @@
 // Reads, watches, patches and deletes objects of any kind, and fetches their events and logs.
 import type { Subscription } from '../../util/events';
-import { messageOf, numberAt, textAt, timeAt } from '../../util/untyped';
+import { messageOf, textAt } from '../../util/untyped';
 import { listCollection, pathOf } from '../api/collection';
 import type { ConnectionPool } from '../api/connections';
 import { Watch } from '../api/watch';
@@ -15,8 +15,8 @@ import type {
 } from '../model/objects';
 import type { ClusterRef, LogRequest, NamespaceRef, ObjectView } from '../model/types';
 import { collectionOf, customKinds, findResource } from './discovery';
+import { eventsOf, eventsWithOwned } from './events';
 import { findOwned } from './owned';
-import { escapeField } from './selectors';
 
 type ExactRef = ObjectRef & { uid: string };
 
@@ -139,17 +139,12 @@ export class ClusterObjects {
 
   /** Oldest first. */
   async events(cluster: ClusterRef, ref: ObjectRef): Promise<ObjectEvent[]> {
-    const events = await this.list(cluster, {
-      apiVersion: 'v1',
-      kind: 'Event',
-      // Kubernetes keeps the events of cluster-scoped objects in the default namespace.
-      namespace: ref.namespace ?? 'default',
-      fieldSelector: `involvedObject.kind=${ref.kind},involvedObject.name=${escapeField(ref.name)}`,
-    });
-    return events
-      .filter((event) => !ref.uid || [ref.uid, ''].includes(textAt(event, 'involvedObject', 'uid')))
-      .map(eventOf)
-      .sort((a, b) => a.lastSeen - b.lastSeen);
+    return eventsOf([ref], (query) => this.list(cluster, query));
+  }
+
+  /** With the events of all that the object owns. `unchecked` names what could not be listed. */
+  eventsWithOwned(cluster: ClusterRef, owner: KubeObject, knownPods: ObjectRef[]) {
+    return eventsWithOwned(owner, knownPods, (query) => this.list(cluster, query));
   }
 
   /** Text as it comes, until the container ends or the signal aborts. */
@@ -201,19 +196,4 @@ export class ClusterObjects {
     // A UID can be deleted only once, but a second patch could undo what a controller did between.
     return orNothing(connection.json({ method, path, body, isRepeatable: method !== 'PATCH' }));
   }
-}
-
-function eventOf(event: KubeObject): ObjectEvent {
-  return {
-    type: textAt(event, 'type'),
-    reason: textAt(event, 'reason'),
-    message: textAt(event, 'message'),
-    count: numberAt(event, 'series', 'count') ?? numberAt(event, 'count') ?? 1,
-    lastSeen:
-      timeAt(event, 'series', 'lastObservedTime') ??
-      timeAt(event, 'lastTimestamp') ??
-      timeAt(event, 'eventTime') ??
-      timeAt(event, 'metadata', 'creationTimestamp') ??
-      0,
-  };
 }

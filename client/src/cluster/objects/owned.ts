@@ -32,22 +32,26 @@ export function remadeKindsOf(ref: ObjectRef): KindRef[] {
     .map(([apiVersion, kind]) => ({ apiVersion, kind }));
 }
 
+/** `kinds` narrows the search, and must include every kind on the way. */
 export async function findOwned(
   owners: KubeObject[],
   list: (query: ObjectQuery) => Promise<KubeObject[]>,
+  kinds?: readonly string[],
 ): Promise<{ objects: KubeObject[]; unchecked: string[] }> {
   const possibleOwners = owners.filter(mayOwn);
   const namespaces = new Set(possibleOwners.flatMap(({ metadata }) => metadata.namespace ?? []));
   const unchecked: string[] = [];
   const lists = [...namespaces].flatMap((namespace) =>
-    ownedKinds.map(([apiVersion, kind]) =>
-      list({ apiVersion, kind, namespace, metadataOnly: kind === 'ConfigMap' }).catch(
-        (error: unknown) => {
-          unchecked.push(`${kind} in ${namespace}: ${messageOf(error)}`);
-          return [];
-        },
+    ownedKinds
+      .filter(([, kind]) => kinds?.includes(kind) ?? true)
+      .map(([apiVersion, kind]) =>
+        list({ apiVersion, kind, namespace, metadataOnly: kind === 'ConfigMap' }).catch(
+          (error: unknown) => {
+            unchecked.push(`${kind} in ${namespace}: ${messageOf(error)}`);
+            return [];
+          },
+        ),
       ),
-    ),
   );
   return { objects: descendants(owners, (await Promise.all(lists)).flat()), unchecked };
 }

@@ -1,6 +1,6 @@
 // The commands on an object's row: opening its live YAML, its events and its logs.
 import { duration, onOneLine } from '../../../../common/src/wording';
-import type { ObjectEvent, ObjectRef } from '../../cluster/model/objects';
+import type { ObjectEvent } from '../../cluster/model/objects';
 import { queryFor } from '../../cluster/objects/selectors';
 import type { Origins } from '../../preview/masking';
 import { originsOf } from '../../preview/stored';
@@ -52,7 +52,6 @@ async function openLiveYaml(
   );
 }
 
-/** A workload's trouble is mostly told in the events of its Pods, so those are included. */
 async function showEvents(
   session: Session,
   viewer: Viewer,
@@ -61,20 +60,21 @@ async function showEvents(
 ): Promise<void> {
   const { objects } = session.clusters();
   const name = `${live.ref.kind} ${live.ref.name}`;
-  const lists = [live, ...live.pods].map(async ({ ref }) =>
-    (await objects.events(target, ref)).map((event) => ({ ...event, ref })),
-  );
-  const events = (await Promise.all(lists)).flat().sort((a, b) => a.lastSeen - b.lastSeen);
-  if (events.length === 0) {
+  const pods = live.pods.map(({ ref }) => ref);
+  const { events, unchecked } = live.object
+    ? await objects.eventsWithOwned(target, live.object, pods)
+    : { events: await objects.events(target, live.ref), unchecked: [] };
+  if (events.length === 0 && unchecked.length === 0) {
     return void showInfo(`${name} has no events. A cluster usually keeps them for one hour.`);
   }
-  const text = eventTable(events);
+  const gaps = unchecked.map((gap) => `# Events may be missing for ${onOneLine(gap)}\n`);
+  const text = gaps.join('') + eventTable(events);
   await viewer.openLog([...releasePath(target), `${name} events.log`], (revealed) =>
     revealed ? text : origins.mask(text),
   );
 }
 
-function eventTable(events: (ObjectEvent & { ref: ObjectRef })[]): string {
+function eventTable(events: ObjectEvent[]): string {
   return events
     .map(({ lastSeen, type, reason, count, ref, message }) => {
       const times = count > 1 ? ` (${count} times)` : '';

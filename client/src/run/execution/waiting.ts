@@ -4,7 +4,7 @@ import type { Clusters } from '../../cluster/clusters';
 import type { KubeObject } from '../../cluster/model/objects';
 import { isStuck, type ReleasePayload } from '../../cluster/model/releases';
 import type { Target } from '../../cluster/model/types';
-import { healthOf } from '../../cluster/objects/health';
+import { healthOf } from '../../cluster/objects/health/health';
 import { nameOf, type Subject } from '../../plan/model/plan';
 import type { RunContext } from './context';
 
@@ -49,7 +49,9 @@ export async function waitingOn(clusters: Clusters, target: Target): Promise<str
   if (record.status === 'uninstalling') {
     return live.length > 0 ? `${listed(live.map(objectName), 3)} to be deleted` : undefined;
   }
-  const [first, ...others] = live.filter(isUnready);
+  // Helm 4 waits for a paused Deployment too, but what is unready is the likelier cause.
+  const unready = live.filter(isUnready);
+  const [first, ...others] = unready.length > 0 ? unready : live.filter(isPaused);
   if (!first) return undefined;
   const more = others.length > 0 ? `, and ${others.length} more` : '';
   return `${await describe(clusters, target, first)}${more}`;
@@ -83,6 +85,10 @@ async function describe({ objects }: Clusters, target: Target, object: KubeObjec
 
 function isUnready(object: KubeObject): boolean {
   return ['progressing', 'unhealthy'].includes(healthOf(object).state);
+}
+
+function isPaused(object: KubeObject): boolean {
+  return object.kind === 'Deployment' && healthOf(object).state === 'suspended';
 }
 
 function objectName({ kind, metadata }: KubeObject): string {

@@ -3,7 +3,7 @@ import type { Deployment } from '../../../../common/src/protocol';
 import type { Clusters } from '../../cluster/clusters';
 import { objectKey } from '../../cluster/model/objects';
 import { targetKey, type Target } from '../../cluster/model/types';
-import type { Health } from '../../cluster/objects/health';
+import type { Health } from '../../cluster/objects/health/status';
 import { LiveObjects, overallHealth, type LiveObject } from '../../cluster/objects/live-objects';
 import { hideByShape } from '../../programs/mask';
 import type { Session } from '../../session/session';
@@ -147,6 +147,7 @@ class ObjectRows implements OpenDetails {
 const healthAppearances: Record<Health['state'], { icon: string; tone: Tone }> = {
   healthy: { icon: 'check', tone: 'good' },
   present: { icon: 'circle-small-filled', tone: 'quiet' },
+  suspended: { icon: 'debug-pause', tone: 'quiet' },
   progressing: { icon: 'sync', tone: 'busy' },
   unknown: { icon: 'question', tone: 'quiet' },
   unhealthy: { icon: 'error', tone: 'error' },
