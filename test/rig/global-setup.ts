@@ -6,6 +6,7 @@ import { planeTools, programTools, tools, type ToolName } from './tools';
 const needs: Record<string, ToolName[]> = {
   oracle: [...programTools, 'helm3'],
   cluster: [...programTools, 'helm3', ...planeTools],
+  install: ['pre-commit'],
   editor: [...programTools, ...planeTools, ...editorTools()],
   'editor-oldest': [...programTools, ...planeTools, 'chromium', 'code-server-oldest'],
 };

@@ -25,6 +25,7 @@ const pins = {
   helm4: helm('4.2.0'),
   kubectl: { from: ['kubernetes-client', '1.34.3'], program: 'kubectl' },
   kustomize: { from: ['kustomize', '5.8.1'], program: 'kustomize' },
+  'pre-commit': { from: ['pre-commit', '4.5.1'], program: 'pre-commit' },
   etcd: { from: ['etcd', '3.4.16'], program: 'etcd' },
   'kube-apiserver': kubernetes('kube-apiserver'),
   'kube-controller-manager': kubernetes('kube-controller-manager'),
