@@ -3,7 +3,7 @@ import { Uri, window, type WebviewPanel } from 'vscode';
 import type { Deployment, DeploymentParams } from '../../../common/src/protocol';
 import { isSameFile } from '../session/deployments';
 import type { Session } from '../session/session';
-import { showInfo, Refusal } from '../ui/notifications';
+import { Refusal } from '../ui/notifications';
 import { plainLabel } from '../ui/plain-text';
 import { pickOne } from '../ui/prompts';
 import { messageOf } from '../util/untyped';

@@ -16,7 +16,7 @@ const echo = (text) => `{{ exec "echo" (list "${text}") | trim }}`;
 const templated = `environments:
   default:
     kubeContext: kind
-    values: [{off: {enabled: ${echo('false')}}}]
+    values: [{spare: {enabled: ${echo('false')}}}]
 ---
 releases:
   - name: web-${echo('eu')}
@@ -24,7 +24,7 @@ releases:
     chart: r/web
     needs: [data/db]
   - {name: db, namespace: data, chart: r/db, version: ${echo('1.10')}}
-  - {name: idle, chart: r/idle, condition: off.enabled}
+  - {name: idle, chart: r/idle, condition: spare.enabled}
 {{ if eq (exec "echo" (list "-n" "a")) "b" }}
   - {name: never, chart: r/never}
 {{ end }}
@@ -116,7 +116,7 @@ test('arguments for Helm that an unknown hid are filled in, for the guards to se
   expect(states).toMatchObject([{ helmArgs: ['a'], syncArgs: ['--wait', 'b'] }]);
 });
 
-test('a selector that rules out a sub-helmfile rules out those below it, resolved or not', async () => {
+test("a selector that contradicts a sub-helmfile's reaches what it does in helmfile, resolved or not", async () => {
   const served = serve({
     'helmfile.yaml': `helmfiles: [{path: child.yaml, selectors: [tier=data]}]
 releases: [{name: web, chart: r/web, labels: {tier: web}}]\n`,
@@ -132,10 +132,10 @@ releases: [{name: web, chart: r/web, labels: {tier: web}}]\n`,
   };
   const list = ['-l', 'tier=web', 'list', '--skip-charts', '--output', 'json'];
   const real = JSON.parse((await helmfile(list, { cwd: served.folder })).stdout);
-  expect(real.map(({ name }) => name)).toEqual(['web']);
-  expect(reached()).toEqual(['web']);
+  const names = real.map(({ name }) => name);
+  expect(reached()).toEqual(names);
   await resolve(served, 'helmfile.yaml');
-  expect(reached()).toEqual(['web']);
+  expect(reached()).toEqual(names);
 });
 
 const nested = {
