@@ -59,7 +59,7 @@ export function helmProgram(
   helmfileVersion: string | undefined,
   state?: StateFile,
 ): string {
-  const obeysVariable = helmfileHas(helmfileVersion, 'helmBinaryVariable');
+  const obeysVariable = helmfileHas(helmfileVersion, 'flagVariables');
   const chosen = programs.helm ?? (obeysVariable ? programs.env.HELMFILE_HELM_BINARY : undefined);
   if (chosen) return chosen;
   if (!state?.helmBinary) return 'helm';

@@ -16,17 +16,17 @@ export interface HelmfileFailure {
 }
 
 /** Matches the first line of the report. */
-export const reportStart = /^(in \S.*?: |err(?: \d+)?: |unexpected error: )/m;
+export const reportStart = /^(in \S.*?: |err(?: \d+)?: |unexpected error: |panic: )/m;
 
 const blame = /^(?:failed processing release (\S+)|release "(\S+)" failed): /;
 const exitRemark = /command "[^"]*" exited with non-zero status$/;
 const longestReason = 2000;
 
-/** Undefined where the text has no report, as after a crash or for a flag that helmfile lacks. */
+/** Undefined where the text has no report, as for a flag that helmfile lacks. */
 export function parseFailure(stderr: string): HelmfileFailure | undefined {
   const start = stderr.search(reportStart);
   if (start < 0) return undefined;
-  const report = stderr.slice(start).trim();
+  const report = withoutStack(stderr.slice(start)).trim();
   const [firstLine = ''] = report.split('\n', 1);
   const headline = firstLine
     .replace(
@@ -51,6 +51,12 @@ export function parseFailure(stderr: string): HelmfileFailure | undefined {
     culprit,
     said,
   };
+}
+
+/** An older helmfile crashes where Helm does not give its version. Go indents the message of a crash. */
+function withoutStack(report: string): string {
+  if (!report.startsWith('panic: ')) return report;
+  return report.replace(/\ngoroutine \d[^]*/, '').replace(/^\t/gm, '');
 }
 
 /**

@@ -55,6 +55,7 @@ const known: [RegExp, Advice['help'], string][] = [
     'check-setup',
     'The cluster did not accept your credentials. Log in again.',
   ],
+  [/unknown flag: --client/, 'check-setup', 'This helmfile is too old for Helm 4.'],
   [/is forbidden: User/, 'check-setup', 'Your account lacks a right that this release needs.'],
   [
     /too many requests|rate limiter|the object has been modified|etcdserver: request timed out|too many open files/i,

@@ -143,7 +143,7 @@ data: {random: "{{ randAlphaNum 8 }}"}
 {apiVersion: v1, kind: ConfigMap, metadata: {name: extra}}
 {{ end }}`,
   });
-  const { sync, preview, edit } = await workspace(cwd, 'helmfile.yaml', 'default', 4);
+  const { sync, preview, edit } = await workspace(cwd, 'helmfile.yaml', 'default', newestHelm);
   await sync();
   edit('helmfile.yaml', 'key: good', 'key: not valid');
   edit('helmfile.yaml', 'refusesUpgrade: true', 'refusesUpgrade: false');

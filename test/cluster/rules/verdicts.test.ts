@@ -1,9 +1,11 @@
 // What the rules say of faults that show only in a sync or a destroy.
 import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, test } from 'vitest';
+import { isWithin } from '../../../common/src/capabilities';
 import { startCluster, type Cluster } from '../../rig/cluster';
 import { writeFiles } from '../../rig/files';
 import { helmfile, isolatedEnv } from '../../rig/helmfile';
+import { helmfileVersion } from '../../rig/tools';
 import { check, labelsOf, parseFixture } from '../../unit/rules/fixture';
 
 let cluster: Cluster;
@@ -20,15 +22,17 @@ test.concurrent.for([
   {
     fixture: release('force: true, ‹invalid-value|forceConflicts›: true'),
     sync: /mutually exclusive/,
+    since: '1.4.2',
   },
-  { fixture: release('trackMode: ‹warning invalid-value|kubdog›') },
+  { fixture: release('trackMode: ‹warning invalid-value|kubdog›'), since: '1.4.0' },
   { fixture: release('cascade: ‹warning invalid-value|sideways›'), destroy: /invalid cascade/ },
   {
     fixture: `helmDefaults: { args: [‹warning leaking-args|--wait›] }\nhelmfiles: [a.yaml]\n${release('')}=== a.yaml\n${release('')}`,
     destroy: /unknown flag: --wait/,
   },
   { fixture: `helmDefaults: { args: [--wait] }\n${release('')}` },
-])('$fixture', async ({ fixture, ...failures }, { expect }) => {
+])('$fixture', async ({ fixture, since, ...failures }, { expect, skip }) => {
+  skip(!isWithin(helmfileVersion, { since }), 'this helmfile lacks the key');
   const { texts, expected } = parseFixture(fixture);
   expect(labelsOf(check(texts), texts)).toEqual(expected);
 

@@ -7,12 +7,17 @@ import type { Intent } from '../../../client/src/plan/model/plan';
 import { isStillCurrent, prepare } from '../../../client/src/plan/prepare';
 import { firedHooks } from '../../../client/src/plan/steps/fired-hooks';
 import { useCluster } from './fixture';
-import { helmVersions, outcomes, release, type Stage } from './stage';
+import { helmVersions, hookAction, outcomes, release, type Stage } from './stage';
 
 const plane = useCluster();
 const events = 'prepare preapply presync preuninstall postuninstall postsync cleanup'.split(' ');
 const hooks = (name: string) => [
-  { name, events, command: 'sh', args: ['-c', `echo ${name}:{{.Event.Name}} >> fired`] },
+  {
+    name,
+    events,
+    command: 'sh',
+    args: ['-c', `echo ${name}:${hookAction('.Event.Name')} >> fired`],
+  },
 ];
 const hooked = (name: string, fields = {}) => release(name, {}, { hooks: hooks(name), ...fields });
 const install = (stage: Stage, ...names: string[]) =>

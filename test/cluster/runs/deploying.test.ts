@@ -3,9 +3,11 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { retryOf } from '../../../client/src/run/deploy';
 import { summarize } from '../../../client/src/run/execution/summary';
+import { helmfileHas } from '../../../common/src/capabilities';
 import { freePort, waitFor } from '../../rig/processes';
+import { helmfileVersion } from '../../rig/tools';
 import { useCluster } from './fixture';
-import { newestHelm, helmVersions, outcomes, outputOf, release } from './stage';
+import { helmVersions, hookAction, newestHelm, outcomes, outputOf, release } from './stage';
 
 const plane = useCluster();
 const inFolder = (name: string) => release(name, {}, { chart: '../chart' });
@@ -18,21 +20,23 @@ describe.each(helmVersions)('under Helm %i', (version) => {
     });
     const { spy } = stage;
 
-    // Bare helmfile gives each file a pool of its own.
-    spy.hold('db', 'a');
-    const bare = stage.helmfile(
-      'sync',
-      '--skip-deps',
-      '--concurrency=1',
-      '-l',
-      'name=db',
-      '-l',
-      'name=a',
-    );
-    await spy.awaitStarts(2);
-    spy.letGo('db', 'a');
-    await bare;
-    expect(spy.mostAtOnce()).toBe(2);
+    if (helmfileHas(helmfileVersion, 'parallelFolders')) {
+      // Bare helmfile gives each file a pool of its own.
+      spy.hold('db', 'a');
+      const bare = stage.helmfile(
+        'sync',
+        '--skip-deps',
+        '--concurrency=1',
+        '-l',
+        'name=db',
+        '-l',
+        'name=a',
+      );
+      await spy.awaitStarts(2);
+      spy.letGo('db', 'a');
+      await bare;
+      expect(spy.mostAtOnce()).toBe(2);
+    }
 
     spy.reset();
     spy.hold('a', 'b', 'c');
@@ -65,7 +69,7 @@ describe.each(helmVersions)('under Helm %i', (version) => {
     const locking = {
       needs: ['db'],
       hooks: [
-        { events: ['preuninstall'], command: 'sh', args: ['lock.sh', '{{ .Release.Name }}'] },
+        { events: ['preuninstall'], command: 'sh', args: ['lock.sh', hookAction('.Release.Name')] },
       ],
     };
     const stage = await plane.stage(version, {

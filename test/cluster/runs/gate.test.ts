@@ -6,7 +6,16 @@ import { prepare } from '../../../client/src/plan/prepare';
 import { deploy, retryOf } from '../../../client/src/run/deploy';
 import { summarize } from '../../../client/src/run/execution/summary';
 import { useCluster } from './fixture';
-import { newestHelm, addContext, helmVersions, hook, outcomes, release, startHeld } from './stage';
+import {
+  addContext,
+  helmVersions,
+  hook,
+  hookAction,
+  newestHelm,
+  outcomes,
+  release,
+  startHeld,
+} from './stage';
 
 const plane = useCluster();
 const homeless = (name, values = {}) => release(name, values, { namespace: undefined });
@@ -126,7 +135,7 @@ describe.each(helmVersions)('under Helm %i', (version) => {
       hook(
         'postsync',
         'echo "$1" >> ran; [ -e mended ] || { echo "$1 is unwell" >&2; exit 1; }',
-        '{{ .Release.Name }}',
+        hookAction('.Release.Name'),
       ),
     ];
     const stage = await plane.stage(version, {

@@ -1,8 +1,9 @@
 // What must hold under every helmfile, although its versions get there in different ways.
 import { expect, test } from 'vitest';
 import { previewReleases } from '../../../client/src/preview/preview';
+import { adviceFor } from '../../../client/src/run/advice';
 import { useCluster } from './fixture';
-import { addContext, newestHelm, outcomes, release } from './stage';
+import { addContext, helmVersions, newestHelm, outcomes, release } from './stage';
 
 const plane = useCluster();
 
@@ -57,3 +58,15 @@ test("a preview never shows a sub-helmfile's objects as another release's", asyn
       : { action: 'install', changes: [{ ref: { name: 'web' } }] },
   );
 });
+
+test.skipIf(helmVersions.includes(4))(
+  'a helmfile that cannot use Helm 4 is named as the cause',
+  async () => {
+    const stage = await plane.stage(4, { 'helmfile.yaml': { releases: [release('web')] } });
+    await stage.helm('install', 'web', './chart');
+    for (const run of [await stage.sync(), await stage.destroy()]) {
+      expect(outcomes(run).web).toMatch(/^not started: .*unknown flag: --client$/);
+      expect(adviceFor(outcomes(run).web)?.sentence).toContain('too old for Helm 4');
+    }
+  },
+);

@@ -14,6 +14,7 @@ import { Leftovers } from '../../../client/src/recovery/leftovers';
 import { describeProgress } from '../../../client/src/run/execution/progress';
 import { RunQueue } from '../../../client/src/run/queue';
 import { Run } from '../../../client/src/run/run';
+import { helmfileHas } from '../../../common/src/capabilities';
 import { createService } from '../../../server/src/service';
 import type { Cluster } from '../../rig/cluster';
 import { tempFolder, writeFiles } from '../../rig/files';
@@ -40,7 +41,7 @@ export async function createStage(cluster: Cluster, version: 3 | 4, files: Files
   const folder = writeFiles(chart);
   const write = (more: Files) => {
     for (const [path, content] of Object.entries(more)) {
-      const text = typeof content === 'string' ? content : stringify(content);
+      const text = typeof content === 'string' ? content : stringify(content, { lineWidth: 0 });
       writeFiles({ [path]: text.replace(/\bNS\b/g, namespace) }, folder);
     }
     service?.recheckDisk();
@@ -244,6 +245,12 @@ export function addContext(stage: Stage, name: string, namespace: string) {
   stage.editKubeconfig(({ contexts }) => {
     contexts.push({ name, context: { ...contexts[0]!.context, namespace } });
   });
+}
+
+/** An action for a hook to render. Where helmfile takes every state file for a template, it is escaped. */
+export function hookAction(expression: string): string {
+  const action = `{{ ${expression} }}`;
+  return helmfileHas(helmfileVersion, 'rendersEveryFile') ? `{{\`${action}\`}}` : action;
 }
 
 /** A helmfile hook that runs a line of shell, which gets `args` as `$1` and so on. */

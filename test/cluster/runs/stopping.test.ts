@@ -7,7 +7,7 @@ import { takeUnseenResult } from '../../../client/src/run/keeper/keeper';
 import { Run } from '../../../client/src/run/run';
 import { waitFor } from '../../rig/processes';
 import { useCluster } from './fixture';
-import { newestHelm, helmVersions, hook, outcomes, release, startHeld } from './stage';
+import { helmVersions, hook, hookAction, newestHelm, outcomes, release, startHeld } from './stage';
 
 const plane = useCluster();
 const slowToDelete = (name: string) => release(name, { hook: 'pre-delete' });
@@ -144,7 +144,7 @@ test('Kill ends the whole group, and the result says that the install is pending
 });
 
 test('after Stop, the releases that have not started run no hook', async () => {
-  const hooks = [hook('presync', 'echo "$1" >> ran', '{{ .Release.Name }}')];
+  const hooks = [hook('presync', 'echo "$1" >> ran', hookAction('.Release.Name'))];
   const stage = await plane.stage(newestHelm, {
     'helmfile.yaml': { releases: ['a', 'b', 'c'].map((name) => release(name, {}, { hooks })) },
   });

@@ -8,6 +8,8 @@ import type { HelmfileAction } from '../../../client/src/plan/step-commands';
 import { KnownSecrets } from '../../../client/src/programs/known-secrets';
 import { deploy } from '../../../client/src/run/deploy';
 import { checkListing } from '../../../client/src/run/execution/listing';
+import { helmfileHas } from '../../../common/src/capabilities';
+import { helmfileVersion } from '../../rig/tools';
 import { useCluster } from './fixture';
 import { newestHelm, addContext, helmVersions, outcomes, outputOf, release } from './stage';
 
@@ -85,7 +87,8 @@ describe.each(helmVersions)('under Helm %i', (version) => {
     addContext(stage, 'elsewhere', elsewhere);
     use('mine');
     stage.env.HELMFILE_KUBE_CONTEXT = 'elsewhere';
-    await stage.helmfile('sync', '--skip-deps');
+    const flags = helmfileHas(helmfileVersion, 'flagVariables') ? [] : ['--kube-context=elsewhere'];
+    await stage.helmfile(...flags, 'sync', '--skip-deps');
     expect(await stage.statuses(elsewhere)).toEqual({ a: 'deployed', b: 'deployed' });
 
     const synced = await stage.sync();
@@ -233,7 +236,7 @@ test('the targets of more state files than helmfile can list at once are still c
     checkListing(prepared, action, 1, { signal: new AbortController().signal, secrets });
   expect((await check()).objection).toBeUndefined();
   stage.write({ 'helmfile.d/new.yaml': { releases: [release('surprise')] } });
-  expect((await check()).objection).toMatch(/would act on \S+\/surprise\.$/);
+  expect((await check()).objection).toMatch(/would act on \S+\/surprise\. /);
 });
 
 test('a guard that is set during a destroy holds for the steps that have not started', async () => {

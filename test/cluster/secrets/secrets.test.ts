@@ -15,6 +15,7 @@ import {
 import { KnownSecrets } from '../../../client/src/programs/known-secrets';
 import { askHelmfile } from '../../../client/src/programs/learning-run';
 import { diagnose } from '../../../client/src/recovery/diagnosis';
+import { helmfileVersion } from '../../rig/tools';
 import { useCluster } from '../runs/fixture';
 import { helmVersions, outcomes, outputOf } from '../runs/stage';
 import { filesFor, origins, plant, secretsPlugin } from './planted';
@@ -26,7 +27,10 @@ async function planted(version: 3 | 4, seed: number) {
   const first = plant(seed);
   const s = await stage(version, filesFor(first.secrets));
   Object.assign(s.env, secretsPlugin(), { LICENCE: first.secrets.variable });
-  s.service.setClientState({ settings: { env: { LICENCE: first.secrets.variable } } });
+  s.service.setClientState({
+    helmfileVersion,
+    settings: { env: { LICENCE: first.secrets.variable } },
+  });
   const sets = [first];
   const { clusters } = s;
   const current = async () => {
