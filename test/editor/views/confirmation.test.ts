@@ -51,10 +51,17 @@ afterAll(async () => {
   await cluster?.stop();
 });
 
+/** Under load the view can take the focus late, which closes the picker. */
 async function runTask(label) {
-  await editor.palette('Tasks: Run Task');
   const hasText = new RegExp(`^${label}$`);
-  await editor.page.locator('.quick-input-list .label-name', { hasText }).first().click();
+  const item = editor.page.locator('.quick-input-list .label-name', { hasText }).first();
+  await waitFor(`the task ${label}`, async () => {
+    await editor.palette('Tasks: Run Task');
+    return item.click({ timeout: 20_000 }).then(
+      () => true,
+      () => false,
+    );
+  });
 }
 
 test.each([

@@ -274,3 +274,23 @@ test('a remote sub-helmfile keeps its place and the selectors of its entry', asy
   expect(releases.map(({ name }) => name)).toEqual(['first', 'b', 'last']);
   expect(states[1]).toMatchObject({ parent: states[3].key, selectors: ['name=b'] });
 });
+
+test('a false lock-mismatch on an entry that loads gives way to the answer', async () => {
+  const locked = `version: 0.0.0
+dependencies: [{name: web, repository: 'https://example.com', version: 1.2.3}]\n`;
+  const served = serve({
+    'helmfile.yaml': `repositories: [{name: r, url: 'https://example.com'}]
+releases: [{name: web, chart: r/web}]\n`,
+    'helmfile.lock': locked,
+  });
+  // Only the server sees unsaved text, so its error is false for helmfile.
+  served.type('helmfile.lock', locked.replace('web', 'other'));
+  const before = served.deployment();
+  expect(before.failures[0].message).toContain('helmfile deps');
+  await resolve(served, 'helmfile.yaml');
+  const [{ key, declaration }] = before.releases;
+  expect(served.deployment()).toMatchObject({
+    failures: [],
+    releases: [{ key, declaration, version: '1.2.3' }],
+  });
+});
