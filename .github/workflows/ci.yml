@@ -37,7 +37,7 @@ jobs:
           name: screenshots
           path: test-output/
 
-  # The versions with recorded answers in test/oracle/versions/answers, but for the pinned one.
+  # The job above has the pinned helmfile. These are the oldest, the newest, and two between.
   oracle:
     strategy:
       fail-fast: false

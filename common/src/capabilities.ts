@@ -22,8 +22,11 @@ const capabilities = {
   modernYaml: { since: '1.0.0' },
   /** That library is go-yaml v3, and `HELMFILE_GO_YAML_V3` replaces `HELMFILE_GOCCY_GOYAML`. */
   yamlV3: { since: '1.1.0' },
-  /** The top-level `missingFileHandler` covers an environment's `secrets`. */
-  handlerCoversSecrets: { since: '1.1.4' },
+  /**
+   * The top-level `missingFileHandler` covers an environment's `secrets` and the files of releases.
+   * Before, it is only for sub-helmfiles, and without it a missing one is passed over.
+   */
+  topLevelHandler: { since: '1.1.4' },
   /** Among bases, and among the documents of a part, the last wins. Before, the first does. */
   lastBaseWins: { since: '1.1.8' },
   /** An environment that several bases declare joins their `values` and `secrets`. */
@@ -67,6 +70,8 @@ const capabilities = {
   passesWaitRetries: { until: '1.1.7' },
   /** `list` sorts its rows, and hangs beyond 100 files. */
   listGathersRows: { since: '1.2.0' },
+  /** `list` prints `commonLabels` as they are written, over any other label of the name. */
+  listRepeatsCommonLabels: { until: '1.4.3' },
   /** `trackMode: helm-legacy`. */
   legacyTrackMode: { since: '1.4.2' },
   /** `list` shows locked versions, and fails on a lock file that does not fit. */

@@ -99,3 +99,8 @@ export function locateIn(file: string, shift = 0): Locate {
 export function entryOf(node: YamlNode | undefined, key: string): YamlEntry | undefined {
   return node?.kind === 'map' ? node.entries.find((entry) => entry.key.text === key) : undefined;
 }
+
+/** A node at the same place, with other content. */
+export function changed<T extends YamlNode>(node: T, changes: Partial<T>): T {
+  return Object.create(node, Object.getOwnPropertyDescriptors(changes)) as T;
+}

@@ -3,6 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { helmfileHas } from '../../../common/src/capabilities';
 import { checkOnce } from '../../../server/src/service/check-once';
 import { listReleases } from '../../../server/src/state';
 import { normalizePath } from '../../../server/src/text/paths';
@@ -16,12 +17,15 @@ if (!corpus) console.warn('The rules were not tried on the corpus: HELMFILE_CORP
 
 describe.runIf(corpus)('the corpus', () => {
   test('a workspace whose values render has no error', () => {
-    const sound = cases.filter((each) => each.valuesRender && loads(each));
+    const sound = cases.filter((each) => each.valuesRender && faultsOf(each).length === 0);
     expect(sound).not.toEqual([]);
-    expect(sound.flatMap(errorsOf)).toEqual([]);
+    // That they render was measured with the pinned helmfile, whose handler excuses more files.
+    const isExcused = ({ code }) =>
+      code === 'missing-file' && !helmfileHas(helmfileVersion, 'topLevelHandler');
+    expect(sound.flatMap(errorsOf).filter((error) => !isExcused(error))).toEqual([]);
   });
 
-  test.each(cases.filter((each) => !loads(each)))(
+  test.each(cases.filter((each) => faultsOf(each).some(isError)))(
     '$id has an error where helmfile failed',
     (each) => {
       expect(errorsOf(each)).toContainEqual(
@@ -31,10 +35,16 @@ describe.runIf(corpus)('the corpus', () => {
   );
 });
 
-function loads({ exit, dir, cwd, file, environment, env }): boolean {
-  if (isPinnedHelmfile) return exit === 0;
+/** The kinds of fault that keep a workspace from loading. */
+function faultsOf({ exit, dir, cwd, file, environment, env }): string[] {
+  if (isPinnedHelmfile) return exit === 0 ? [] : ['recorded'];
   const loaded = ours(join(corpus, dir, cwd), { file, environment, variables: env });
-  return listReleases(loaded, []).exitCode !== 1;
+  return listReleases(loaded, []).faults.map((each) => ('fault' in each ? each.fault : each).kind);
+}
+
+/** A variable that is not set is only a warning, since the run may be given it. */
+function isError(kind: string): boolean {
+  return kind !== 'missing-env';
 }
 
 function expectationOf(error: string) {

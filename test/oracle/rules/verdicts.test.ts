@@ -9,8 +9,8 @@ import { CHART, check, parseFixture, type Case, type Texts } from '../../unit/ru
 
 const TEMPLATE = ['template', '--skip-deps'];
 
-/** By exit code. 2 is a crash. */
-const OUTCOMES = ['works', 'fails', 'fails'];
+/** By exit code. 2 is a crash, and 3 says that there is no release. */
+const OUTCOMES = ['works', 'fails', 'fails', 'works'];
 
 describe.concurrent.each(Object.entries(cases))('%s', (_, group) => {
   test.for(group.filter(({ real }) => real !== false))('$name', async (each, { expect }) => {
@@ -27,7 +27,7 @@ describe.concurrent.each(Object.entries(cases))('%s', (_, group) => {
 const SPECIAL: Record<string, Partial<Case>> = {
   'missing-env': { variables: { WEB_VERSION: '1.0.0' } },
   'unknown-repository': { real: ['list'] },
-  'lock-mismatch': { real: ['list'] },
+  'lock-mismatch': { real: ['build'] },
   'too-many-files': { real: ['-l', 'name=tenant-1', 'list'] },
   'selector-no-match': { real: ['--allow-no-matching-release', 'list'] },
 };

@@ -46,7 +46,8 @@ export async function bothLists(cwd: string, flags: Flags = {}) {
   return {
     ours: { exitCode, rows: sortedRows(rows) },
     theirs: {
-      exitCode: real.exitCode,
+      // Where an older helmfile crashes on purpose, we give a message and the usual code.
+      exitCode: real.stderr.includes('panic: Remote sources are disabled') ? 1 : real.exitCode,
       rows: sortedRows(real.exitCode === 0 ? JSON.parse(real.stdout) : []),
     },
     hint: `helmfile: ${real.stderr}\nours: ${faults.map(({ kind }) => kind).join()}`,

@@ -1,5 +1,8 @@
 // Seeded states that layer parts, documents, bases, values and templates in every way.
 import { stringify } from 'yaml';
+import { helmfileHas, isWithin } from '../../../common/src/capabilities';
+import { keyAt, type KeyPath } from '../../../server/src/state/schema';
+import { helmfileVersion } from '../../rig/tools';
 
 export class Dice {
   constructor(private seed: number) {}
@@ -62,7 +65,9 @@ export function layeredState(dice: Dice, name: string): Record<string, string> {
     dice.some(2, {
       values: valuesList,
       kubeContext: word,
-      mergeStrategy: () => dice.pick('fallback', 'override', ''),
+      ...(knows(['environments', 'default', 'mergeStrategy']) && {
+        mergeStrategy: () => dice.pick('fallback', 'override', ''),
+      }),
     });
   const releaseFields = (templates: string[]) => ({
     ...dice.some(3, {
@@ -87,12 +92,14 @@ export function layeredState(dice: Dice, name: string): Record<string, string> {
   const declarations = () => ({
     ...dice.some(2, {
       values: valuesList,
-      commonLabels: () => ({ [`seen${++count}`]: `_${seen('.Values')}${seen('.Environment')}` }),
+      commonLabels: () => ({ [`seen${++count}`]: `_${seen('.Values')}${seen(environmentData)}` }),
     }),
     ...dice.some(5, {
       namespace: word,
       kubeContext: word,
-      defaultInherit: () => dice.pick<unknown>('t', ['u', 't'], []),
+      ...(knows(['defaultInherit']) && {
+        defaultInherit: () => dice.pick<unknown>('t', ['u', 't'], []),
+      }),
       repositories: () => dice.many(0, 2, () => ({ name: `repository${++count}`, url: 'u' })),
       helmDefaults: () =>
         dice.some(2, {
@@ -125,3 +132,12 @@ export function layeredState(dice: Dice, name: string): Record<string, string> {
   };
   return { [`${name}.yaml.gotmpl`]: stateText(false), ...files };
 }
+
+function knows(path: KeyPath): boolean {
+  return isWithin(helmfileVersion, keyAt(path));
+}
+
+/** An older helmfile lets the maps of `.Environment.Values` and `.Defaults` leak into each other. */
+const environmentData = helmfileHas(helmfileVersion, 'layeredValues')
+  ? '.Environment'
+  : '.Environment.KubeContext';

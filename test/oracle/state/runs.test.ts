@@ -3,9 +3,11 @@ import { execFileSync } from 'node:child_process';
 import { pathToFileURL } from 'node:url';
 import { describe, test } from 'vitest';
 import { parse, stringify } from 'yaml';
+import { helmfileHas } from '../../../common/src/capabilities';
 import { listReleases, releaseValues } from '../../../server/src/state';
 import { toJson } from '../../../server/src/template';
 import { tempFolder, writeFiles } from '../../rig/files';
+import { helmfileVersion } from '../../rig/tools';
 import { bothLists, ours, theirs } from './compare';
 import { Dice } from './generate';
 
@@ -36,7 +38,7 @@ describe.concurrent('needs fail where helmfile cannot order them', () => {
 
 test("a release's values are those that Helm is given", async ({ expect }) => {
   const cwd = writeFiles({
-    'helmfile.yaml': `
+    'helmfile.yaml.gotmpl': forReleases(`
 namespace: over
 environments: {default: {kubeContext: e, values: [{tag: 1.0}]}}
 ---
@@ -54,7 +56,7 @@ releases:
   setTemplate: [{name: set.a, value: '{{ .Release.Name }}'}, {name: set.b, value: lost}]
   set: [{name: set.b, value: 2}, {name: set.c, values: [1, x]}, {name: set.d, value: ''}, {name: 'list[1]', value: true}]
   setString: [{name: set\\.e, value: 5}]
-`,
+`),
     'chart/Chart.yaml': 'apiVersion: v2\nname: chart\nversion: 1.0.0\n',
     'chart/templates/values.yaml': 'kind: Values\nvalues: {{ toJson .Values }}\n',
     'values/a.yaml': 'order: 1\nmap: {a: 1, b: 1}\nlist: [1, 2]\ntwice: 1\ntwice: 1\n',
@@ -72,14 +74,15 @@ near: {{ include "near" . }}-{{ readFile "near.txt" }}-{{ .Namespace }}-{{ .Envi
   const { values, faults } = releaseValues(loaded, state, state.releases[0]!);
   expect(parse(toJson(values)), stderr).toEqual(parse(stdout)?.values);
   expect(faults.map(({ kind, stops }) => `${kind} ${stops}`)).toEqual([
-    'yaml nothing',
+    // go-yaml v2 lets a key be repeated in values.
+    ...(helmfileHas(helmfileVersion, 'modernYaml') ? ['yaml nothing'] : []),
     'missing-file nothing',
   ]);
 });
 
 test("a remote file is unknown until it is in helmfile's cache", async ({ expect }) => {
   const origin = writeFiles({
-    'd/base.yaml': 'releases:\n- {name: "{{ .Values.name }}", chart: r/c}\n',
+    'd/base.yaml.gotmpl': forReleases('releases:\n- {name: "{{ .Values.name }}", chart: r/c}\n'),
     'd/values.yaml': 'name: fetched\n',
   });
   const git = (...args: string[]) =>
@@ -91,7 +94,10 @@ test("a remote file is unknown until it is in helmfile's cache", async ({ expect
   git('commit', '--quiet', '--no-gpg-sign', '--message=Add a base');
   const remote = (file: string) => `git::${pathToFileURL(origin).href}@d/${file}?ref=main`;
   const cwd = writeFiles({
-    'helmfile.yaml': stringify({ bases: [remote('base.yaml')], values: [remote('values.yaml')] }),
+    'helmfile.yaml': stringify({
+      bases: [remote('base.yaml.gotmpl')],
+      values: [remote('values.yaml')],
+    }),
   });
   const flags = { variables: { HELMFILE_CACHE_HOME: tempFolder() } };
 
@@ -105,3 +111,8 @@ test("a remote file is unknown until it is in helmfile's cache", async ({ expect
   expect(lists.theirs.rows[0], lists.hint).toContain('fetched');
   expect(lists.ours).toEqual(lists.theirs);
 });
+
+/** Hides the actions of a state file from its own rendering, which a 0.x does in a plain file too. */
+function forReleases(text: string): string {
+  return text.replace(/\{\{.*?\}\}/g, '{{ `$&` }}');
+}

@@ -1,3 +1,4 @@
+import { helmfileHas, isWithin } from '../../../common/src/capabilities';
 import { settingsOf } from '../../../server/src/state';
 import { renderOptionsOf } from '../../../server/src/state/sources/rendering';
 import { unknownInText } from '../../../server/src/template';
@@ -37,8 +38,14 @@ export interface Difference {
 }
 
 const settings = settingsOf({ cwd: '/', helmfileVersion });
+/** The semver library of these versions refuses a leading zero, and we do not. */
+const isStrictAboutZeros = isWithin(helmfileVersion, { until: '1.1.3' });
+const leadingZero = /^(?=[^]*semver)[^]*"v?0\d/;
 const FAILS = '(fails)';
 const GROUP = 100;
+const isParallel = helmfileHas(helmfileVersion, 'parallelFolders');
+/** Where a failure ends the folder, each one takes a process, so only a sample is tried. */
+const mostFailing = isParallel ? Infinity : 6;
 
 /** Renders each template with helmfile and with the engine, and lists where they disagree. */
 export async function differences(templates: readonly string[]): Promise<Difference[]> {
@@ -51,7 +58,7 @@ export async function differences(templates: readonly string[]): Promise<Differe
       .filter(({ ours }) => (typeof ours === 'string') === fails)
       .map(({ template }) => template);
   // A failure takes its whole file with it, so those expected to fail each get their own.
-  const [sound, failing] = [textsOf(false), textsOf(true)];
+  const [sound, failing] = [textsOf(false), textsOf(true).slice(0, mostFailing)];
   const groups = Array.from({ length: Math.ceil(sound.length / GROUP) }, (_, index) =>
     sound.slice(index * GROUP, (index + 1) * GROUP),
   );
@@ -59,7 +66,9 @@ export async function differences(templates: readonly string[]): Promise<Differe
   const again = sound.filter((template) => !results.has(template));
   for (const entry of await realResults(again.map((template) => [template]))) results.set(...entry);
 
+  const asked = new Set([...sound, ...failing]);
   return cases.flatMap(({ template, ours }) => {
+    if (!asked.has(template) || (isStrictAboutZeros && leadingZero.test(template))) return [];
     const real = results.get(template);
     if (typeof ours === 'string' ? !real : real?.equals(ours)) return [];
     return [{ template, helmfile: real?.toString() ?? FAILS, ours: ours.toString() }];
@@ -86,7 +95,10 @@ export function answer(template: string): Buffer | string | undefined {
   return faults.length > 0 || unknownInText(text) ? undefined : toBytes(text);
 }
 
-/** One process serves all groups: the files of a folder load side by side, and one that fails is absent. */
+/**
+ * One process serves all groups: the files of a folder load side by side, and one that fails is
+ * absent. An older helmfile stops at that file, and is run again on the rest.
+ */
 async function realResults(groups: readonly string[][]): Promise<Map<string, Buffer>> {
   if (groups.length === 0) return new Map();
   const templates = groups.flat();
@@ -96,7 +108,10 @@ async function realResults(groups: readonly string[][]): Promise<Map<string, Buf
     const items = group.map(
       () => `  - R${next}R{{ tpl (readFile "cases/${next++}.txt") . | b64enc }}R\n`,
     );
-    return [`${index}.yaml.gotmpl`, `values:\n- ${values}\n---\napiVersions:\n${items.join('')}`];
+    return [
+      `${String(index).padStart(5, '0')}.yaml.gotmpl`,
+      `values:\n- ${values}\n---\napiVersions:\n${items.join('')}`,
+    ];
   });
   const cwd = writeFiles({
     ...FILES,
@@ -105,7 +120,10 @@ async function realResults(groups: readonly string[][]): Promise<Map<string, Buf
   });
   const { stdout } = await helmfile(['-f', '.', 'build'], { cwd, env: ENV });
   const found = [...stdout.matchAll(/- R(\d+)R(\S*)R$/gm)];
-  return new Map(
+  const results = new Map(
     found.map(([, index, text]) => [templates[Number(index)]!, Buffer.from(text!, 'base64')]),
   );
+  const failed = groups.findIndex(([first]) => !results.has(first));
+  if (isParallel || failed < 0) return results;
+  return new Map([...results, ...(await realResults(groups.slice(failed + 1)))]);
 }

@@ -1,5 +1,9 @@
-// The shape of a recorded answer, and where the recordings are.
+// The shape of a recorded answer, where the recordings are, and what our model answers.
 import { join } from 'node:path';
+import { diagnose } from '../../../server/src/rules';
+import { listReleases, load } from '../../../server/src/state';
+import { filesOf, ROOT } from '../../unit/rules/fixture';
+import type { Case } from './cases';
 
 export const answersFolder = join(import.meta.dirname, 'answers');
 
@@ -14,4 +18,25 @@ export function listAnswer(exitCode: number | undefined, rows: () => readonly ob
   if (exitCode !== 0) return exitCode === 3 ? 3 : 1;
   const fields = ['name', 'namespace', 'enabled', 'installed', 'labels', 'chart', 'version'];
   return rows().map((row) => fields.map((field) => row[field]).join(' | '));
+}
+
+export function ourAnswer(
+  { files, syncs, ...flags }: Case,
+  helmfileVersion: string | undefined,
+): Answer {
+  const loaded = load({
+    variables: {},
+    ...flags,
+    files: filesOf(files),
+    cwd: ROOT,
+    helmfileVersion,
+  });
+  const { exitCode, rows } = listReleases(loaded, flags.selectors ?? []);
+  const list = listAnswer(exitCode, () => rows);
+  if (!syncs) return { list };
+  const onError = (error: unknown) => {
+    throw error;
+  };
+  const fails = diagnose(loaded, { onError }).some(({ severity }) => severity === 'error');
+  return { list, sync: fails ? 'fails' : 'works' };
 }

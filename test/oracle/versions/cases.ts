@@ -54,11 +54,15 @@ export const cases: Record<string, Case> = {
   'charts.yaml': { files: { 'charts.yaml': a } },
   'charts and context': plain('context: k\ncharts: [{name: a, chart: r/c}]\n'),
   'secrets under a top-level handler': plain(`missingFileHandler: Warn\nenvironments: {default: {secrets: [x.yaml]}}\n---\n${a}`),
+  'a missing sub-helmfile': plain(`helmfiles: [x.yaml]\n${a}`),
+  'the values of a release under a top-level handler': synced(`missingFileHandler: Warn\n${release('values: [x.yaml]')}`),
   'the working folder of several files': { files: { 'd/a.yaml.gotmpl': shown(), 'd/b.yaml': release('', 'b'), 'd/v': 'x: 1', v: 'x: 2' }, file: 'd', stateValuesFiles: ['v'] },
 
   // YAML
   'the words of YAML 1.1, and dates': templated(`values: [v.yaml]\n${show()}`, { 'v.yaml': 'w: [yes, Off, n, "yes", !!str on, 2020-01-02]\non: 1\n' }),
   'such a word as a nested key': plain(`values: [v.yaml]\n${a}`, { 'v.yaml': 'point: {x: 1, y: 2}' }),
+  'such a word as a key in the values of a release': plain(release('values: [{point: {y: 2}}]')),
+  'a null release': plain(`${a}-\n`),
   'such a word in quotes for a boolean': plain(release('installed: "no"')),
   'a repeated key in state values': templated(`values: [v.yaml]\n${show()}`, { 'v.yaml': 'x: {a: 1}\nx: {b: 2}\n' }),
   'a repeated key in a state file': plain(release('version: x, version: z')),
@@ -85,6 +89,7 @@ export const cases: Record<string, Case> = {
   '.Environment in a state file': templated(`values: [{d: 1}]\nenvironments: {default: {values: [{e: 1}]}}\n${show('.Environment')}`, {}, { stateValuesSet: ['s=1'] }),
   '.Environment in a release': templated(`values: [{d: 1}]\nenvironments: {default: {values: [{e: 1}]}}\n---\n${late('.Environment')}`, {}, { stateValuesSet: ['s=1'] }),
   'what a template of state values sees': templated(`values: [{d: 1}]\nenvironments: {default: {values: [{e: 1}]}}\n---\nenvironments: {default: {values: [v.yaml.gotmpl]}}\n${show('.Values.seen')}`, { 'v.yaml.gotmpl': 'seen: {{ list .Values .Environment.Values | toJson }}' }, { stateValuesSet: ['s=1'] }),
+  'what a template of top-level values sees': templated(`values: []\n---\nenvironments: {default: {values: [{e: 1}]}}\nvalues: [v.yaml.gotmpl]\n${show('.Values.seen')}`, { 'v.yaml.gotmpl': 'seen: {{ toJson .Environment.Values }}' }),
   'a whole float': templated(`values: [{f: 1.0}]\n${show('typeOf .Values.f')}`),
 
   // Sub-helmfiles
@@ -111,6 +116,7 @@ export const cases: Record<string, Case> = {
   'missingFileHandlerConfig on a release': plain(release('missingFileHandlerConfig: {}')),
   'updateStrategy': plain(release('updateStrategy: reinstallIfForbidden')),
   'keys of 1.4': plain(release('kubedogQPS: 1, forceConflicts: false, description: d')),
+  'tls': plain(release('tls: true')),
   'a key of no release': plain(release('continueOnError: true')),
   'a misspelt key of llm': plain(`llm: {modle: m}\n${a}`),
   'rollbackOnFailure alone': synced(release('rollbackOnFailure: true')),

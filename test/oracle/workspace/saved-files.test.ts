@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeFiles } from '../../rig/files';
 import { helmfile, helmfileLs } from '../../rig/helmfile';
-import { helmfileVersion } from '../../rig/tools';
+import { helmfileVersion, isPinnedHelmfile } from '../../rig/tools';
 
 const release =
   'releases:\n  - name: a\n    chart: r/c\n    labels:\n      note: 🚀é\n    version: 1.0.0\n';
@@ -50,15 +50,18 @@ const cases: [name: string, files: Record<string, string | Buffer>, cause?: RegE
   ],
 ];
 
+/** Versions differ in whether they pad the last column of a table. We do as the pinned one. */
+const unpadded = (text: string) => (isPinnedHelmfile ? text : text.replace(/[ \t]+$/gm, ''));
+
 async function compare(cwd: string, ...more: string[]) {
   const args = ['list', '--skip-charts', ...more];
   const [theirs, ours] = await Promise.all([
     helmfile(args, { cwd }),
     helmfileLs([...args, `--helmfile-version=${helmfileVersion}`], { cwd }),
   ]);
-  expect([ours.exitCode, ours.stdout], theirs.stderr + ours.stderr).toEqual([
+  expect([ours.exitCode, unpadded(ours.stdout)], theirs.stderr + ours.stderr).toEqual([
     theirs.exitCode,
-    theirs.stdout,
+    unpadded(theirs.stdout),
   ]);
   return ours;
 }

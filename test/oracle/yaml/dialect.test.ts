@@ -1,7 +1,15 @@
 import { expect, test } from 'vitest';
+import { helmfileHas } from '../../../common/src/capabilities';
 import { writeFiles } from '../../rig/files';
 import { helmfile } from '../../rig/helmfile';
-import { accepted, refused } from '../../unit/yaml/dialect-cases';
+import { helmfileVersion } from '../../rig/tools';
+import * as cases from '../../unit/yaml/dialect-cases';
+
+/** go-yaml v2 refuses the first, and differs on the others as the cases in ../versions show. */
+const onlyInV3 = ['a tab between comments', 'YAML 1.1 booleans', 'a key twice', 'two merge keys'];
+const applies = ([name]: [string, ...unknown[]]) =>
+  helmfileHas(helmfileVersion, 'yamlV3') || !onlyInV3.includes(name);
+const [accepted, refused] = [cases.accepted.filter(applies), cases.refused.filter(applies)];
 
 function readWithHelmfile(texts: string[]) {
   const names = texts.map((_, index) => `${index}.yaml`);

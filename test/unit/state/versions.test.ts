@@ -3,10 +3,10 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { newestHelmfile } from '../../../common/src/capabilities';
-import { diagnose } from '../../../server/src/rules';
-import { listReleases, load } from '../../../server/src/state';
-import { answersFolder, listAnswer, type Answer } from '../../oracle/versions/answer';
-import { cases, type Case } from '../../oracle/versions/cases';
+import { load } from '../../../server/src/state';
+import { readString } from '../../../server/src/state/schema';
+import { answersFolder, ourAnswer, type Answer } from '../../oracle/versions/answer';
+import { cases } from '../../oracle/versions/cases';
 import { filesOf, ROOT } from '../rules/fixture';
 
 const recordings = new Map<string, Record<string, Answer>>(
@@ -27,20 +27,35 @@ test('with no version, the newest that was recorded is assumed', () => {
   expect(Object.fromEntries(answers)).toEqual(recordings.get(newestHelmfile));
 });
 
-function ourAnswer({ files, syncs, ...flags }: Case, helmfileVersion: string | undefined): Answer {
-  const loaded = load({
-    variables: {},
-    ...flags,
-    files: filesOf(files),
-    cwd: ROOT,
-    helmfileVersion,
-  });
-  const { exitCode, rows } = listReleases(loaded, flags.selectors ?? []);
-  const list = listAnswer(exitCode, () => rows);
-  if (!syncs) return { list };
-  const onError = (error: unknown) => {
-    throw error;
-  };
-  const fails = diagnose(loaded, { onError }).some(({ severity }) => severity === 'error');
-  return { list, sync: fails ? 'fails' : 'works' };
-}
+// No recorded version lies in these ranges, so the expectations are from helmfile's source.
+test.each([
+  ['1.0.0', 'a repeated key in a state file', 'z'],
+  ['1.1.8', 'an environment in two bases', '{"b":2,"c":2}'],
+  ['1.2.1', 'an environment in two bases', '{"a":1,"b":2,"c":2}'],
+  ['1.2.3', 'nulls and lists between layers', '{"gone":1,"l":[9,2,3],"m":{"k":1}}'],
+  ['1.3.0', 'nulls and lists between layers', '{"gone":1,"l":[9],"m":{"k":1},"only":null}'],
+  ['1.4.1', 'a list from a helmfiles entry', '[{"f":1,"l":[9,2]},"int"]'],
+  ['1.4.2', 'a list from a helmfiles entry', '[{"f":1,"l":[9]},"int"]'],
+  ['1.4.4', 'a list from --state-values-file', '{"l":[9,2]}'],
+  ['1.4.5', 'a list from --state-values-file', '{"l":[9]}'],
+  [
+    '1.4.4',
+    '.Environment in a state file',
+    '{"Name":"default","KubeContext":"","Values":{"d":1,"e":1,"s":1},"Defaults":{"d":1},"CLIOverrides":{"s":1}}',
+  ],
+  ['1.6.0', 'an OCI chart locked by its last name', '2.0.0'],
+])('helmfile %s on %s', (version, name, shown) => {
+  const { list } = ourAnswer(cases[name], version);
+  expect(list[0].split(' | ').at(-1)).toBe(shown);
+});
+
+test.each([
+  ['1.1.7', 'bases: [b.yaml]\nhelmBinary: own\n', undefined],
+  ['1.1.8', 'bases: [b.yaml]\nhelmBinary: own\n', 'own'],
+  ['1.3.0', 'helmBinary: own\n---\nreleases: []\n', undefined],
+  ['1.3.1', 'helmBinary: own\n---\nreleases: []\n', 'own'],
+])('the helmBinary of helmfile %s on %j', (helmfileVersion, text, expected) => {
+  const files = filesOf({ 'helmfile.yaml': text, 'b.yaml': 'releases: []\n' });
+  const { fields } = load({ files, cwd: ROOT, helmfileVersion }).visits[0].state;
+  expect(readString(fields.get('helmBinary')?.value)).toBe(expected);
+});

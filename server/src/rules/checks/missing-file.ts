@@ -1,11 +1,12 @@
 // The rule `missing-file`, with its explanation, its example and its check.
 import {
   isGlob,
-  unknownConditionOnItem,
+  missingFileHandlerOf,
   resolveFrom,
+  unknownConditionOnItem,
   type FileProblem,
-  type PathRole,
   type LoadedRelease,
+  type PathRole,
   type Visit,
 } from '../../state';
 import { readString } from '../../state/schema';
@@ -164,8 +165,7 @@ function* missingPatches(context: RuleContext): Iterable<RuleFinding> {
   for (const { release, visit } of context.deployed) {
     for (const key of ['jsonPatches', 'strategicMergePatches', 'transformers']) {
       for (const item of release.lists.get(key) ?? []) {
-        const handler =
-          release.fields.get('missingFileHandler') ?? visit.state.fields.get('missingFileHandler');
+        const handler = missingFileHandlerOf(visit.state, release);
         const path = readString(item);
         if (!path || /[*?[{:]/.test(path) || unknownInText(path) || unknownConditionOnItem(item))
           continue;

@@ -1,4 +1,5 @@
 // Reads the `helmfiles` entries of a state: their paths, selectors and values.
+import { isNewerThanKnown } from '../../../../common/src/capabilities';
 import { parseSelector } from '../../../../common/src/selectors';
 import { entryOf, type YamlNode } from '../../yaml';
 import {
@@ -33,7 +34,7 @@ export function expandIncludes(notes: LoadNotes, spec: Spec, expansions: Expansi
       notes.under(unknownConditionOnItem(node), () => expand(notes, node, handler));
     if (!reference) continue;
     expansions.set(node, reference);
-    const unknownContent = unknownContentOfPath(reference, handler);
+    const unknownContent = unknownContentOfPath(reference);
     if (unknownContent) notes.noteUnknownContent(unknownContent);
     isEmpty &&= reference.files.length === 0 && !reference.unknown;
   }
@@ -69,7 +70,9 @@ function expand(notes: LoadNotes, node: YamlNode, handler: Written<string> | und
     return undefined;
   }
   // helmfile checks these as it parses, so even an entry that matches no file fails on them.
-  for (const section of writtenItems(itemsOf(node, 'inherits'))) {
+  // One that is newer than we know may have more sections.
+  const isJudged = !isNewerThanKnown(notes.reader.settings.version);
+  for (const section of isJudged ? writtenItems(itemsOf(node, 'inherits')) : []) {
     notes.under(unknownConditionOnItem(section.node), () =>
       notes.checkChoice('inherits', section, inheritableSections),
     );

@@ -1,6 +1,7 @@
 // helmfile's ways of merging the declarations of parts, documents, bases and includers.
-import type { YamlEntry, YamlNode } from '../../yaml';
-import { textOf, type LostOverride } from '../model';
+import { changed, entryOf, type YamlEntry, type YamlNode } from '../../yaml';
+import { isNull, textOf, type LostOverride } from '../model';
+import { hasUnknownContent } from '../model/marks';
 import {
   isZero,
   listIn,
@@ -9,6 +10,7 @@ import {
   type Section,
   type Spec,
 } from '../model/spec';
+import { sharedFields } from '../releases/inherit';
 import { recordAt, stateShape, type RecordShape } from '../schema';
 import type { LoadNotes } from '../sources/load-notes';
 
@@ -69,9 +71,9 @@ function append(spec: Spec, later: Spec, notes: LoadNotes, joins: boolean): void
   mergeCommon(spec, later, rule);
   for (const [name, environment] of later.environments) {
     const earlier = spec.environments.get(name);
-    if (earlier && firstWins) noteBeaten(rule, name, environment.name.node, earlier.name.node);
-    else if (earlier && joins) spec.environments.set(name, joinEnvironments(earlier, environment));
-    else spec.environments.set(name, environment);
+    if (!earlier) spec.environments.set(name, environment);
+    else if (firstWins) noteIfOther(rule, environment.entry, earlier.entry);
+    else spec.environments.set(name, joins ? joinEnvironments(earlier, environment) : environment);
   }
 }
 
@@ -86,7 +88,7 @@ function mergeCommon(spec: Spec, later: Spec, rule: Rule): void {
   for (const [name, template] of later.templates) {
     const earlier = rule.firstWins ? spec.templates.get(name) : undefined;
     if (earlier) noteIfOther(rule, template, earlier);
-    else spec.templates.set(name, template);
+    spec.templates.set(name, earlier ? filledFrom(earlier, template) : template);
   }
   for (const [key, unknown] of later.unknownContent) spec.unknownContent.set(key, unknown);
 }
@@ -131,13 +133,32 @@ function mergeFields(
   }
 }
 
-function noteIfOther(rule: Rule, entry: YamlEntry, winner: YamlEntry): void {
-  if (contentOf(entry.value) !== contentOf(winner.value))
-    noteBeaten(rule, entry.key.text, entry.key, winner.key);
+/**
+ * Where the first template of a name wins, a later one still reaches what Go shares between copies
+ * of it: it adds to its labels, and replaces a zero behind a pointer.
+ */
+function filledFrom(first: YamlEntry, later: YamlEntry): YamlEntry {
+  const node = first.value;
+  if (node.kind !== 'map' || hasUnknownContent(node)) return first;
+  const entries = node.entries.map((entry) => {
+    const { key, value } = entry;
+    const other = entryOf(later.value, key.text);
+    if (!other || isNull(value) || isNull(other.value)) return entry;
+    if (sharedFields.has(key.text)) return isZero(entry, recordAt(['releases', 0])) ? other : entry;
+    if (key.text !== 'labels' || value.kind !== 'map' || other.value.kind !== 'map') return entry;
+    const kept = value.entries.filter((label) => textOf(label.value));
+    const labels = [...value.entries, ...other.value.entries, ...kept];
+    const byKey = new Map(labels.map((label) => [label.key.text, label]));
+    return { key, value: changed(value, { entries: [...byKey.values()] }) };
+  });
+  return { key: first.key, value: changed(node, { entries }) };
 }
 
-function noteBeaten({ lost }: Rule, key: string, node: YamlNode, winner: YamlNode): void {
-  lost.push({ kind: 'first-wins', key, origin: node.origin, winner: winner.origin });
+/** Notes a declaration that loses to an earlier one, unless it says the same or nothing. */
+function noteIfOther({ lost }: Rule, { key, value }: YamlEntry, winner: YamlEntry): void {
+  const content = contentOf(value);
+  if (isNull(value) || content === '{}' || content === contentOf(winner.value)) return;
+  lost.push({ kind: 'first-wins', key: key.text, origin: key.origin, winner: winner.key.origin });
 }
 
 /** A text that is equal for two nodes with the same content, wherever they are written. */
@@ -152,6 +173,7 @@ function joinEnvironments(earlier: EnvironmentSpec, later: EnvironmentSpec): Env
   // The later definition wins either way, so under `fallback` its values go first.
   const order = mergeStrategy?.value === 'fallback' ? [later, earlier] : [earlier, later];
   return {
+    entry: later.entry,
     name: later.name,
     values: order.flatMap(({ values }) => values),
     secrets: [...earlier.secrets, ...later.secrets],

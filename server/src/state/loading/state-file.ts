@@ -60,6 +60,8 @@ interface StateFileContext {
   /** Set for a base: the item that names it. */
   readonly base?: Origin;
   readonly isFirstPass?: boolean;
+  /** Set where nothing comes before: no earlier part, and no given values. A base gets its part's. */
+  readonly isFirst?: boolean;
 }
 
 export function loadStateFile(
@@ -88,7 +90,13 @@ export function loadStateFile(
       spec.unknownContent.set(anyKey, unknownAt('fault', origin));
       break;
     }
-    const part = loadPart(context, file, slice, reparsed(layerScopes(scope, given)));
+    const isFirst = slice.index === 0 && (context.isFirst ?? !(given ?? inherited));
+    const part = loadPart(
+      { ...context, isFirst },
+      file,
+      slice,
+      reparsed(layerScopes(scope, given)),
+    );
     notes.addAll(encodingFaults(part.source, content, 'state'));
     mergePart(spec, part.spec, notes);
     lastScope = part.scope;
@@ -135,7 +143,8 @@ function loadPart(
     const notes = new LoadNotes(reader, folder);
     const scratch = { ...context, notes, expansions: new Map(), isFirstPass: true };
     const { spec, scope } = evaluatePart(scratch, file, slice, before, before);
-    if (!spec.lists.has('bases')) seen = reparsed(layerScopes(scope, context.given));
+    if (!spec.lists.has('bases'))
+      seen = reparsed(layerScopes(layerScopes(before, scope), context.given));
   }
   return evaluatePart(context, file, slice, seen, before);
 }
@@ -160,14 +169,17 @@ function evaluatePart(
 
   const own = emptySpec();
   for (const document of source.documents) {
-    const spec = readSpec(document, notes.reader.settings.has);
+    const spec = readSpec(document, notes.reader.settings);
     mergeDocument(own, spec, notes);
   }
   dropLongLists(notes, own);
   if (brokenSyntax) own.unknownContent.set(anyKey, brokenSyntax.unknown);
 
   const spec = withBases(context, own, before);
-  const scope = loadScope(notes, spec, before, notes.reader.settings.isV1Mode ? given : undefined);
+  const scope = loadScope(notes, spec, before, {
+    given: notes.reader.settings.isV1Mode ? given : undefined,
+    isFirst: context.isFirst,
+  });
   expandIncludes(notes, spec, context.expansions);
   return { source, spec, scope };
 }

@@ -21,7 +21,7 @@ import { unknownContentOfPath, resolveReference } from '../sources/references';
 import { loadHclFile, loadSecrets, loadValuesFile, unknownLayer } from '../sources/values-files';
 import { inlineValues } from '../values/convert';
 import { withUnknownEntries, noValues, override } from '../values/merge';
-import { emptyScope, layerScopes, mergedValues, reparseMap } from '../values/scope';
+import { afterMerging, emptyScope, layerScopes, mergedValues, reparseMap } from '../values/scope';
 import { scopeInputs, stateData } from '../values/template-data';
 import { FallbackStack, OverrideStack } from './merge-strategies';
 
@@ -42,7 +42,7 @@ export function loadScope(
   notes: LoadNotes,
   spec: Spec,
   seen: EnvironmentScope,
-  given?: EnvironmentScope,
+  { given, isFirst }: { given?: EnvironmentScope; isFirst?: boolean },
 ): EnvironmentScope {
   const environment = spec.environments.get(seen.name);
   const own = {
@@ -57,9 +57,11 @@ export function loadScope(
   const scope = layerScopes(layerScopes(seen, own), given);
 
   const entries = listIn(spec, 'values').map(valuesEntry);
-  const defaults = loadValuesList(notes, entries, { role: 'state-values', scope: seen });
+  // An older helmfile has merged the environment into what came before, in place, if anything did.
+  const visible = seen.has.layeredValues || isFirst ? seen : { ...seen, values: scope.values };
+  const defaults = loadValuesList(notes, entries, { role: 'state-values', scope: visible });
   const upper = overUnknownLayer(notes, defaults, unknownContentIn(spec, 'values'));
-  return { ...scope, defaults: override(scope.defaults, upper) };
+  return afterMerging({ ...scope, defaults: override(scope.defaults, upper) });
 }
 
 export function loadValuesList(
@@ -74,7 +76,7 @@ export function loadValuesList(
 
   const addPath = (path: Written<string>, unknownCondition: Unknown | undefined) => {
     const reference = resolveReference(notes, role, path, handler);
-    const unknownContent = unknownContentOfPath(reference, handler);
+    const unknownContent = unknownContentOfPath(reference);
     if (unknownContent && (reference.unknown || !unknownCondition))
       add(unknownLayer(notes.reader, unknownContent));
     for (const file of reference.files) {
@@ -128,9 +130,7 @@ function loadEnvironment(
   const options = { role: 'environment-values', scope, handler, isFallback } as const;
   let values = loadValuesList(notes, environment.values, options);
 
-  const topLevel = scope.has.handlerCoversSecrets
-    ? spec.fields.get('missingFileHandler')
-    : undefined;
+  const topLevel = scope.has.topLevelHandler ? spec.fields.get('missingFileHandler') : undefined;
   const secretsHandler = handler ?? writtenValue(topLevel);
   for (const path of environment.secrets) {
     const layers = notes.under(unknownConditionOnItem(path.node), () =>

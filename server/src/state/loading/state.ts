@@ -6,6 +6,7 @@ import { entryOf, type YamlNode } from '../../yaml';
 import {
   effective,
   fieldOf,
+  isNull,
   rawText,
   textOf,
   unset,
@@ -98,6 +99,7 @@ export function loadState(reader: Reader, request: StateRequest): State {
     valuesFiles: uniqueBy(notes.valuesFiles, ({ span }) => span.file),
     fields: spec.fields,
     helmDefaults: spec.helmDefaults.fields,
+    commonLabels: spec.commonLabels,
     helmArgs: writtenItems(listIn(spec.helmDefaults, 'args')).map(({ value }) => value),
     syncArgs: writtenItems(listIn(spec.helmDefaults, 'syncArgs')).map(({ value }) => value),
     namespace: overrides.namespace.value,
@@ -161,6 +163,10 @@ function buildReleases(
     const build = () => buildRelease(context, node);
     if (node.kind !== 'map') {
       if (unknownContent) notes.noteUnknownContent(unknownContent);
+      else if (isNull(node))
+        notes.under(unknownConditionOnItem(node), () =>
+          notes.report(node.origin, { kind: 'missing-chart', release: '' }),
+        );
       isComplete &&= !unknownContent;
     } else if (unknownContent?.kind === 'broken-file') unresolved.push(notes.ignoring(build));
     else unresolved.push(notes.under(unknownConditionOnItem(node), build));

@@ -46,6 +46,8 @@ export interface PathReference {
   /** The files that it matches, sorted. It is empty where they are missing or unknown. */
   readonly files: readonly string[];
   readonly remote: boolean;
+  /** Whether helmfile goes on if it matches no file. */
+  readonly isOptional: boolean;
   /**
    * Set where the files cannot be told, as for a remote file that is not cached, or an unknown
    * path.

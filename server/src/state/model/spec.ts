@@ -1,9 +1,9 @@
 // The declarations of a state file by top-level key.
-import type { Capabilities } from '../../../../common/src/capabilities';
 import { unknownInText, type Unknown } from '../../template';
 import { entryOf, type YamlEntry, type YamlNode } from '../../yaml';
 import { readBool, readInt, type RecordShape } from '../schema';
 import { anyKey, unknownConditionOnEntry, unknownContentOf } from './marks';
+import type { Settings } from './options';
 import type { ValuesEntry } from './sources';
 import type { Environment } from './state';
 import { fieldOf, isNull, itemsOf, writtenItems, writtenKey, WrittenText } from './written';
@@ -28,6 +28,7 @@ export interface Spec extends Section {
 }
 
 export interface EnvironmentSpec extends Environment {
+  readonly entry: YamlEntry;
   /** Why the environment may have values that we cannot see. */
   readonly unknownContent?: Unknown;
 }
@@ -54,7 +55,7 @@ export function emptySpec(): Spec {
   };
 }
 
-export function readSpec(document: YamlNode, has: Capabilities): Spec {
+export function readSpec(document: YamlNode, { has, yamlLibrary }: Settings): Spec {
   const valueOf = (key: string) => entryOf(document, key)?.value;
   const entries = (key: string) => {
     const value = valueOf(key);
@@ -62,7 +63,8 @@ export function readSpec(document: YamlNode, has: Capabilities): Spec {
   };
   const spec: Spec = {
     ...emptySpec(),
-    ...readSection(document),
+    // go-yaml v2 takes a null item of `releases` for a release with no fields.
+    ...readSection(document, yamlLibrary === 'v2' ? ['values', 'releases'] : ['values']),
     helmDefaults: readSection(valueOf('helmDefaults')),
     commonLabels: entries('commonLabels'),
     templates: entries('templates'),
@@ -111,13 +113,16 @@ export function valuesEntry(node: YamlNode): ValuesEntry {
     : { kind: 'inline', node };
 }
 
-function readSection(node: YamlNode | undefined): Section {
+/** `keepsNulls` names the lists whose null items count. */
+function readSection(node: YamlNode | undefined, keepsNulls: readonly string[] = []): Section {
   const section: Section = { fields: new Map(), lists: new Map() };
   for (const entry of node?.kind === 'map' ? node.entries : []) {
     const { key, value } = entry;
     if (value.kind === 'scalar' && !isNull(value)) section.fields.set(key.text, entry);
     if (value.kind !== 'list') continue;
-    const items = key.text === 'values' ? value.items : value.items.filter((item) => !isNull(item));
+    const items = keepsNulls.includes(key.text)
+      ? value.items
+      : value.items.filter((item) => !isNull(item));
     if (items.length > 0) section.lists.set(key.text, { key, items });
   }
   return section;
@@ -126,6 +131,7 @@ function readSection(node: YamlNode | undefined): Section {
 function readEnvironment(entry: YamlEntry): EnvironmentSpec {
   const node = entry.value;
   return {
+    entry,
     name: writtenKey(entry),
     values: itemsOf(node, 'values').map(valuesEntry),
     secrets: writtenItems(itemsOf(node, 'secrets')),

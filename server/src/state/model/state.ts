@@ -78,6 +78,7 @@ export interface State {
   /** Top-level keys with a scalar value, such as `namespace` and `helmBinary`. */
   readonly fields: Fields;
   readonly helmDefaults: Fields;
+  readonly commonLabels: Fields;
   /** `helmDefaults.args` and `helmDefaults.syncArgs`. */
   readonly helmArgs: readonly string[];
   readonly syncArgs: readonly string[];

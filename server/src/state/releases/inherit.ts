@@ -43,7 +43,7 @@ interface Reference {
  * helmfile holds these fields behind a pointer, and writes an override through it. That changes the
  * template itself, for every later release.
  */
-const sharedFields = new Set(
+export const sharedFields = new Set(
   `installed wait waitForJobs verify devel force atomic cleanupOnFail createNamespace timeout
    historyMax cascade deleteWait deleteTimeout missingFileHandler postRenderer installedTemplate
    waitTemplate verifyTemplate conditionTemplate`.split(/\s+/),

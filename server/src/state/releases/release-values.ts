@@ -119,9 +119,7 @@ function evaluate(
   const isSynced =
     release.enabled && release.installed && !isUnknown(release, 'presence', 'enabled', 'installed');
   const notes = new LoadNotes(reader, state.folder, isSynced ? 'run' : 'nothing');
-  const handler = writtenValue(
-    release.fields.get('missingFileHandler') ?? state.fields.get('missingFileHandler'),
-  );
+  const handler = writtenValue(missingFileHandlerOf(state, release));
   const layers: ValueMap[] = [];
   const input = new ReleaseInput(reader, state, release, keeps);
 
@@ -129,7 +127,7 @@ function evaluate(
     const path = withPrefix(release, written);
     if (isReference(path)) return [unknownLayer(reader, unknownAt('reference', path.origin))];
     const reference = resolveReference(notes, 'release-values', path, handler);
-    const unknownContent = unknownContentOfPath(reference, handler);
+    const unknownContent = unknownContentOfPath(reference);
     if (unknownContent) return [unknownLayer(reader, unknownContent)];
     if (reference.files.length > 1) notes.report(path.origin, { kind: 'ambiguous-glob' });
     return reference.files
@@ -193,4 +191,10 @@ function isReference(path: Written<string>): boolean {
 function withPrefix(release: LoadedRelease, path: Written<string>): Written<string> {
   const prefix = textOf(release.fields.get('valuesPathPrefix')?.value);
   return prefix ? new WrittenText(prefix + rawText(path), path.node) : path;
+}
+
+/** The `missingFileHandler` that is in force for the files of a release. */
+export function missingFileHandlerOf({ fields, scope }: State, release: LoadedRelease) {
+  const own = release.fields.get('missingFileHandler');
+  return own ?? (scope.has.topLevelHandler ? fields.get('missingFileHandler') : undefined);
 }

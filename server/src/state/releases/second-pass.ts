@@ -1,6 +1,6 @@
 // Release templating: the pass that helmfile makes over certain fields of every release.
 import { hasActions, toYaml, type Unknown } from '../../template';
-import { entryOf, parseYaml, type YamlNode, type YamlScalar } from '../../yaml';
+import { changed, entryOf, parseYaml, type YamlNode, type YamlScalar } from '../../yaml';
 import {
   isNull,
   itemsOf,
@@ -81,9 +81,12 @@ export class SecondPass {
 
   /**
    * Reports a key of an inline map that is not a string. helmfile looks only at the map's own keys
-   * here.
+   * here, unless its YAML library is v2.
    */
   private checkKeys(item: YamlNode): void {
+    if (item.kind === 'map' && this.notes.reader.settings.yamlLibrary === 'v2') {
+      this.notes.addAll(inlineValues(item, 'state-values').faults);
+    }
     const key =
       item.kind === 'map' ? item.entries.find(({ key }) => key.type !== 'str')?.key : undefined;
     if (key) this.notes.report(key.origin, { kind: 'values-key-not-a-string', key: key.text });
@@ -148,9 +151,4 @@ export class SecondPass {
     if (isSensitive(node)) markSensitive(result);
     return result;
   }
-}
-
-/** A node at the same place, with other content. */
-function changed<T extends YamlNode>(node: T, changes: Partial<T>): T {
-  return Object.create(node, Object.getOwnPropertyDescriptors(changes)) as T;
 }

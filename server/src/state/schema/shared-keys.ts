@@ -141,7 +141,7 @@ const tiller: RemovedKey = {
   advice: 'It served Helm 2, whose Tiller no longer exists. Delete it.',
 };
 const tillerTls: RemovedKey = {
-  removedIn: '1.0.0',
+  removedIn: '0.155.0',
   advice: "It secured Helm 2's Tiller. Helm now uses the kubeconfig's credentials. Delete it.",
 };
 

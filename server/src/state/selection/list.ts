@@ -4,7 +4,17 @@ import { groupBy } from '../../../../common/src/collections';
 import { unknownText, type UnknownField } from '../../../../common/src/protocol';
 import { parseSelector, parseSelectors } from '../../../../common/src/selectors';
 import { compareText, type Unknown } from '../../template';
-import { isCertain, isUnknown, type Fault, type Load, type LoadedRelease } from '../model';
+import {
+  effective,
+  isCertain,
+  isUnknown,
+  textOf,
+  type Effective,
+  type Fault,
+  type Load,
+  type LoadedRelease,
+  type State,
+} from '../model';
 import { statesReached, matchRelease, type ReachedState } from './select';
 
 interface ListRow {
@@ -58,7 +68,9 @@ export function listReleases(load: Load, selectorTexts: readonly string[]): List
       .flatMap(({ field, unknown }) => (unlisted.includes(field) ? [] : unknown)),
   ];
   if (releases.length > 0 || unknowns.length > 0) {
-    const rows = releases.map((release) => rowOf(release, has));
+    const rows = reached.flatMap(({ visit }, index) =>
+      (selected[index] ?? []).map((release) => rowOf(release, visit.state)),
+    );
     if (has.listGathersRows)
       rows.sort((a, b) => compareText(a.namespace, b.namespace) || compareText(a.name, b.name));
     return { exitCode: 0, rows, faults, unknowns };
@@ -108,8 +120,12 @@ function stoppingFaults(
   ];
 }
 
-function rowOf(release: LoadedRelease, has: Capabilities): ListRow {
-  const labels = [...release.ownLabels].sort(([a], [b]) => compareText(a, b));
+function rowOf(release: LoadedRelease, { commonLabels, scope: { has } }: State): ListRow {
+  const shown = new Map<string, Effective>(release.ownLabels);
+  for (const [key, entry] of has.listRepeatsCommonLabels ? commonLabels : []) {
+    if (shown.has(key)) shown.set(key, effective(textOf(entry.value), entry));
+  }
+  const labels = [...shown].sort(([a], [b]) => compareText(a, b));
   return {
     name: release.name.value,
     namespace: release.namespace.value,

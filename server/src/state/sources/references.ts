@@ -10,6 +10,7 @@ import {
   type Written,
 } from '../model';
 import { unknownAt } from '../model/marks';
+import type { Settings } from '../model/options';
 import { expandGlob, isGlob, mostGlobPaths } from './glob';
 import type { LoadNotes } from './load-notes';
 import { cacheLocation, parseRemote, type Remote } from './remote';
@@ -29,7 +30,15 @@ export function resolveReference(
   handler?: Written<string>,
 ): PathReference {
   const remote = path.unknown ? undefined : parseRemote(path.value);
-  const reference = { role, path, remote: remote !== undefined, target: path.value, files: [] };
+  const isOptional = isTolerated(role, handler, notes.reader.settings);
+  const reference = {
+    role,
+    path,
+    isOptional,
+    remote: remote !== undefined,
+    target: path.value,
+    files: [],
+  };
   const find = () => (remote ? findCached(notes, reference, remote) : findLocal(notes, role, path));
   const found: PathReference = {
     ...reference,
@@ -37,7 +46,7 @@ export function resolveReference(
   };
   notes.references.push(found);
   if (found.files.length === 0 && !found.unknown) {
-    const stops = isTolerated(role, handler) ? 'nothing' : 'list';
+    const stops = isOptional ? 'nothing' : 'list';
     notes.report(path.origin, { kind: 'missing-file', reference: found, handler }, stops);
   }
   return found;
@@ -47,13 +56,9 @@ export function resolveReference(
  * Why the content behind a path is unknown, where it led to no file. It is undefined if helmfile
  * may simply leave the file out.
  */
-export function unknownContentOfPath(
-  reference: PathReference,
-  handler?: Written<string>,
-): Unknown | undefined {
+export function unknownContentOfPath(reference: PathReference): Unknown | undefined {
   if (reference.unknown || reference.files.length > 0) return reference.unknown;
-  const { role, path } = reference;
-  return isTolerated(role, handler) ? undefined : unknownAt('fault', path.origin);
+  return reference.isOptional ? undefined : unknownAt('fault', reference.path.origin);
 }
 
 /** Reads a file. If it cannot be read, that is reported at the place that names it. */
@@ -65,8 +70,12 @@ export function readText(notes: LoadNotes, file: string, namedAt: Origin): FileT
   return unknownAt('fault', namedAt);
 }
 
-function isTolerated(role: PathRole, handler: Written<string> | undefined): boolean {
-  if (!handler) return false;
+function isTolerated(
+  role: PathRole,
+  handler: Written<string> | undefined,
+  { has }: Settings,
+): boolean {
+  if (!handler) return role === 'helmfile' && !has.topLevelHandler;
   if (role === 'helmfile') return handler.value !== 'Error';
   return handler.unknown !== undefined || lenientHandlers.includes(handler.value);
 }

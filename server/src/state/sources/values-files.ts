@@ -73,7 +73,7 @@ export function loadSecrets(
   handler: Written<string> | undefined,
 ): ValueMap[] {
   const reference = resolveReference(notes, role, path, handler);
-  const unknownContent = unknownContentOfPath(reference, handler);
+  const unknownContent = unknownContentOfPath(reference);
   if (unknownContent) return [unknownLayer(notes.reader, unknownContent)];
   return reference.files.map((file) => loadSecretsFile(notes, file, path.origin));
 }

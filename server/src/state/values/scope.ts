@@ -1,9 +1,18 @@
 // Combines the layers of state values as the parts and bases of a state file are merged.
+import { cached } from '../../../../common/src/collections';
 import { Int64, unknownOf, type Value, type ValueMap } from '../../template';
 import type { Origin } from '../../text/spans';
 import type { EnvironmentScope, FaultDetail } from '../model';
 import type { Settings } from '../model/options';
-import { copyValues, layer, noValues, override, patch, patchWithoutNulls } from './merge';
+import {
+  copyEntries,
+  copyValues,
+  layer,
+  noValues,
+  override,
+  patch,
+  patchWithoutNulls,
+} from './merge';
 import { placeOf } from './places';
 
 export function emptyScope({ environment: name, has }: Settings): EnvironmentScope {
@@ -34,6 +43,22 @@ export function layerScopes(
     values: layer(lower.values, upper.values),
     overrides: patch(lower.overrides, upper.overrides),
   };
+}
+
+const leaked = new WeakMap<ValueMap, ValueMap>();
+
+/**
+ * An older helmfile works out `.Values` in place, after each part. So a map of the top-level `values`
+ * keeps what the environment has laid over it, even once the environment's own is replaced.
+ */
+export function afterMerging(scope: EnvironmentScope): EnvironmentScope {
+  const { has, defaults, values } = scope;
+  if (has.layeredValues || has.patchesEveryList || defaults === noValues) return scope;
+  const merged = override(defaults, values);
+  const keep = (value: Value, key: string) =>
+    value instanceof Map && values.get(key) instanceof Map ? merged.get(key) : value;
+  if (merged === defaults || merged === values) return scope;
+  return { ...scope, defaults: cached(leaked, merged, () => copyEntries(defaults, keep)) };
 }
 
 /** Merges the scope of a part into that of the parts before it. */

@@ -19,7 +19,7 @@ export interface EncodedEntry {
 /** Gets the output in order. `value` is set where the text is a scalar's; else it is a key or a dash. */
 type Listener = (text: string, entry: EncodedEntry | undefined, value?: Value) => void;
 
-/** Of the ways in which the libraries differ, only the indentation of lists is followed. */
+/** Where the libraries differ, this follows them in lists and tabs, but folds no long line as v2 does. */
 export function encodeYaml(root: Value, library: YamlLibrary = 'v3', listener?: Listener): string {
   let output = '';
   const write: Listener = (text, entry, value) => {
@@ -41,7 +41,7 @@ export function encodeYaml(root: Value, library: YamlLibrary = 'v3', listener?: 
     const collection = collectionOf(value);
     if (!collection) {
       if (lead !== 'nothing') write(' ', entry);
-      write(scalarText(value, depth === 0 ? '  ' : margin), entry, value);
+      write(scalarText(value, depth === 0 ? '  ' : margin, library), entry, value);
       return write('\n', entry);
     }
     let start = { nothing: '', key: `\n${margin}`, dash: ' ' }[lead];
@@ -49,7 +49,7 @@ export function encodeYaml(root: Value, library: YamlLibrary = 'v3', listener?: 
       const own = { container: collection, key };
       write(start, own);
       start = margin;
-      const text = typeof key === 'number' ? '-' : stringText(key, `${margin}  `);
+      const text = typeof key === 'number' ? '-' : stringText(key, `${margin}  `, library);
       const isLong = typeof key === 'string' && (byteLength(key) > 128 || lineBreak.test(key));
       write(isLong ? `? ${text}\n${margin}` : text, own);
       if (typeof key === 'string') write(':', own);
@@ -79,8 +79,8 @@ function entriesOf(collection: ValueMap | Value[]): Iterable<[string | number, V
   return [...entries, [collection.unknown.placeholder(), collection.unknown]];
 }
 
-function scalarText(value: Value, margin: string): string {
-  if (typeof value === 'string') return stringText(value, margin);
+function scalarText(value: Value, margin: string, library: YamlLibrary): string {
+  if (typeof value === 'string') return stringText(value, margin, library);
   if (value === null) return 'null';
   if (value instanceof Unknown) return value.placeholder();
   if (value instanceof OpenMap) return value.unknown.placeholder();
@@ -89,7 +89,7 @@ function scalarText(value: Value, margin: string): string {
   if (value instanceof Time) return value.encoded();
   if (value instanceof GoObject) {
     if (value.kind === 'complex128') throw new TemplateError('YAML cannot hold a complex number');
-    return scalarText(value.encoded() ?? new Map(), margin);
+    return scalarText(value.encoded() ?? new Map(), margin, library);
   }
   const text = formatScalar(value);
   return { '+Inf': '.inf', '-Inf': '-.inf', NaN: '.nan' }[text] ?? text;
@@ -102,7 +102,7 @@ const oldWords =
 const indicators = /^(?:[#,[\]{}&*!|>'"%@` ]|[?:-](?: |$)|---|\.\.\.)|:(?: |$)| #| $/;
 
 /** The last line of a block scalar comes without its line break. */
-function stringText(text: string, margin: string): string {
+function stringText(text: string, margin: string, library: YamlLibrary): string {
   spend(text.length / 16);
   // The commonest case: too long to be a word with a meaning, and free of anything special.
   if (/^[a-z][\w./-]{5,}$/i.test(text)) return text;
@@ -114,6 +114,7 @@ function stringText(text: string, margin: string): string {
     return `!!binary ${lines.length > 1 ? blockText(`${lines.join('\n')}\n`, margin) : lines.join('')}`;
   }
   if (unprintable.test(text) || /[\u2028\u2029]/.test(text)) return doubleQuoted(text);
+  if (library === 'v2' && text.includes('\t')) return doubleQuoted(text);
   if (text.includes('\n'))
     return / (?:\n|$)/.test(text) ? doubleQuoted(text) : blockText(text, margin);
   if (text.includes('\t') || resolveScalar(text) !== text || oldWords.test(text))

@@ -60,6 +60,57 @@ export const keys: Case[] = [
     real: false,
   },
   {
+    name: 'a key that only a helmfile newer than ours may know',
+    helmfileVersion: '1.99.0',
+    fixture: `${web}\n    ‹warning unknown-key|continueOnError›: true\n`,
+    says: 'your newer one may know it',
+    real: false,
+  },
+  {
+    name: 'a key that we do not know, with no version known',
+    fixture: `${web}\n    ‹unknown-key|continueOnError›: true\n`,
+  },
+  {
+    name: 'a misspelt item of inherits',
+    fixture: `helmfiles:\n  - path: b.yaml\n    inherits: [‹invalid-value|helmDefault›]\n=== b.yaml\n${web}\n`,
+    fixed: 'inherits: [helmDefaults]',
+  },
+  {
+    name: 'an empty context under inherits',
+    fixture: `helmDefaults: { kubeContext: a }\nhelmfiles: [{ path: b.yaml, inherits: [helmDefaults] }]\n=== b.yaml\nhelmDefaults:\n  kubeContext: ‹warning ineffective-override|""›\n${web}\n`,
+    says: 'what `inherits` takes',
+    real: false,
+  },
+  {
+    name: 'a context that a base beats before 1.1.8',
+    helmfileVersion: '1.1.7',
+    fixture: `bases: [b.yaml]\nhelmDefaults:\n  ‹warning ineffective-override|kubeContext›: b\n  wait: true\n${web}\n=== b.yaml\nhelmDefaults: { kubeContext: a, wait: true }\n`,
+    says: 'keeps the first one',
+  },
+  {
+    name: 'literal conditions',
+    fixture: `values: [{ enable: true }]\n${web}\n    condition: false\n`,
+    real: false,
+  },
+  {
+    name: 'a literal condition before 1.7.0',
+    helmfileVersion: '1.5.2',
+    fixture: `${web}\n    condition: ‹invalid-condition|true›\n`,
+    says: 'Only a newer helmfile',
+  },
+  {
+    name: 'rollbackOnFailure beside atomic',
+    fixture: `${web}\n    atomic: true\n    ‹invalid-value|rollbackOnFailure›: true\n`,
+    real: false,
+  },
+  {
+    name: 'a key over a merged one in 0.x',
+    helmfileVersion: '0.171.0',
+    fixture: `templates:\n  t: &t { version: 1.0.0 }\n${web}\n    <<: *t\n    ‹duplicate-key|version›: 2.0.0\n`,
+    says: 'cannot override one that `<<` brings',
+    real: false,
+  },
+  {
     name: 'maps in set values before 1.5.3',
     helmfileVersion: '1.5.2',
     fixture: `${web}\n    set:\n      - name: a\n        values: [‹wrong-type|{ b: 1 }›]\n`,
