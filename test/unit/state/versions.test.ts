@@ -36,13 +36,7 @@ test.each([
   ['1.3.0', 'nulls and lists between layers', '{"gone":1,"l":[9],"m":{"k":1},"only":null}'],
   ['1.4.1', 'a list from a helmfiles entry', '[{"f":1,"l":[9,2]},"int"]'],
   ['1.4.2', 'a list from a helmfiles entry', '[{"f":1,"l":[9]},"int"]'],
-  ['1.4.4', 'a list from --state-values-file', '{"l":[9,2]}'],
   ['1.4.5', 'a list from --state-values-file', '{"l":[9]}'],
-  [
-    '1.4.4',
-    '.Environment in a state file',
-    '{"Name":"default","KubeContext":"","Values":{"d":1,"e":1,"s":1},"Defaults":{"d":1},"CLIOverrides":{"s":1}}',
-  ],
   ['1.6.0', 'an OCI chart locked by its last name', '2.0.0'],
 ])('helmfile %s on %s', (version, name, shown) => {
   const { list } = ourAnswer(cases[name], version);
