@@ -2,6 +2,7 @@
 // variables that a run gets, and does not pass `KUBERNETES_EXEC_INFO`, which several plugins need.
 import { readFile } from 'node:fs/promises';
 import type { Cluster } from '@kubernetes/client-node';
+import { findProgram } from '../../util/find-program';
 import { mapAt, parseJson, textAt, timeAt } from '../../util/untyped';
 import type { CredentialPlugin } from '../config/access';
 import { ClusterError } from '../model/errors';
@@ -36,7 +37,9 @@ export async function runPlugin(
   const result = await subprocess;
   const failure = (what: string) =>
     new ClusterError('login', `The credential plugin ${plugin.command} ${what}`.trim());
-  if (result.code === 'ENOENT') throw failure(`was not found. ${plugin.installHint}`);
+  // On Windows a missing program fails like any other, so the exit does not tell.
+  if (result.failed && !findProgram({ ...plugin, file: plugin.command }))
+    throw failure(`was not found. ${plugin.installHint}`);
   if (result.timedOut) throw failure(`did not finish in ${timeout / 1000} seconds.`);
   if (result.failed) {
     const said = result.stderr?.trim().slice(-400);
