@@ -33,7 +33,11 @@ export class Channel<Incoming, Outgoing> {
     const body = serialize(message);
     const header = Buffer.alloc(headerSize);
     header.writeUInt32BE(body.length);
-    if (this.socket.writable) this.socket.write(Buffer.concat([header, body]));
+    if (!this.socket.writable) return;
+    // Messages that are sent in one go leave in one write, which wakes the other side once.
+    this.socket.cork();
+    this.socket.write(Buffer.concat([header, body]));
+    process.nextTick(() => this.socket.uncork());
   }
 
   /** The next message, or undefined once there can be none. */

@@ -41,6 +41,9 @@ export function loadKubeconfig({ env, cwd }: ClusterSettings): Kubeconfig {
   return merged;
 }
 
+/** A run reads its kubeconfig again before each change, and nearly always finds the same text. */
+const lastRead = new Map<string, { text: string; content: unknown }>();
+
 function readContent(file: string): unknown {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (stats?.isDirectory()) throw new Error('it is a folder');
@@ -48,11 +51,15 @@ function readContent(file: string): unknown {
   if (!stats?.isFile()) return undefined;
   // This follows a byte order mark, as kubectl does. PowerShell's `>` writes UTF-16 with one.
   const text = legacyHookDecode(readFileSync(file));
+  const last = lastRead.get(file);
+  if (last?.text === text) return last.content;
   const document = parseDocument(text, { uniqueKeys: false, merge: true });
   const [fault] = document.errors;
   // The parser's own message quotes the line, which may hold a credential.
   if (fault) throw new Error(`line ${fault.linePos?.[0].line ?? 1} is not valid YAML`);
-  return document.toJS();
+  const content: unknown = document.toJS();
+  lastRead.set(file, { text, content });
+  return content;
 }
 
 function merge(merged: Kubeconfig, content: unknown, folder: string): void {
