@@ -1,5 +1,5 @@
 // Generates templates over the values of test/oracle/template/compare.ts. None reaches outside.
-import { findFunction, templateFunctions } from '../../server/src/template/functions/table';
+import { stateFunctions, templateFunctions } from '../../server/src/template/functions/table';
 import type { Random } from './random';
 
 /** Those that use the clock, chance, a process or the network, and those with no fixed order. */
@@ -181,7 +181,7 @@ export class TemplateGenerator {
 
   private invocation(name: string, depth: number): string {
     const { random } = this;
-    const args = (findFunction(name)?.parameters ?? []).flatMap(
+    const args = (stateFunctions.get(name)?.parameters ?? []).flatMap(
       ({ name: role, type, variadic }) => {
         const make = () =>
           random.chance(4) ? this.any(depth) : this.argument(name, role, type, depth);

@@ -25,3 +25,27 @@ export {
   type Value,
   type ValueMap,
 } from './values';
+
+// For a caller that brings functions of its own.
+export type { Call } from './context/call';
+export { LimitError, TemplateError } from './faults';
+export {
+  computes,
+  formats,
+  inspects,
+  known,
+  type Functions,
+  type TemplateFunction,
+} from './functions/definition';
+export { deepCopy } from './functions/dictionaries';
+export { helmfileFunctions, mappedYaml } from './functions/helmfile';
+export { functionTable } from './functions/table';
+export { spend } from './budget';
+export { fromBytes, toBytes } from './go/bytes';
+export { formatFloat } from './go/strconv';
+export { decodeJson } from './go/json';
+export { withShapedUnknowns } from './go/yaml-decode';
+export { sliceOf, withoutWord } from './output';
+export { isBlank } from './parse/parser';
+export { TextCache } from './text-cache';
+export { NilMap, nilList, typedList, mapLike, sortedKeys, integerOf } from './values';

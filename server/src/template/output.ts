@@ -114,3 +114,16 @@ function spanAt(piece: Piece, offset: number): Span {
   const at = sourceOffset(piece, offset);
   return piece.literal ? { file: piece.source.file, start: at, end: at } : piece.source;
 }
+
+/** The fragment without any occurrence of a word. */
+export function withoutWord(fragment: Fragment, word: string): Fragment {
+  if (!fragment.text.includes(word)) return fragment;
+  const output = new Output();
+  let start = 0;
+  for (const { length } of fragment.text.split(word)) {
+    spend(fragment.pieces.length / 16);
+    output.append(sliceOf(fragment, start, start + length));
+    start += length + word.length;
+  }
+  return output;
+}

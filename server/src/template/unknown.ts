@@ -18,6 +18,8 @@ const kinds = [
   'partly-read-secrets',
   // As `external`, for a secret that helmfile fetches, decrypts or reads from a variable.
   'fetched-secret',
+  // As `external`, for a text that chance makes and that is never empty, so `if` takes it for true.
+  'random-text',
 ] as const;
 
 /** Where an unknown comes from, as far as code needs to tell. Never branch on `reason`. */

@@ -195,7 +195,7 @@ export function truth(value: Value): boolean | Unknown {
     case 'boolean':
       return value;
     case 'string':
-      return value !== '' && (unknownThroughout(value) ?? true);
+      return value !== '' && truth(unknownThroughout(value) ?? true);
     case 'bigint':
       return value !== 0n;
     case 'number':
@@ -207,7 +207,8 @@ export function truth(value: Value): boolean | Unknown {
         return value.size > 0 || (value instanceof OpenMap && value.unknown);
       if (value instanceof Int64) return value.value !== 0n;
       if (value instanceof UnknownWithTruth) return value.truth;
-      return value instanceof Unknown ? value : value.isTrue();
+      if (value instanceof Unknown) return value.kind === 'random-text' || value;
+      return value.isTrue();
   }
 }
 

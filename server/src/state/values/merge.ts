@@ -41,6 +41,7 @@ const effects: Record<UnknownKind, number> = {
   'broken-file': Effect.anyMap,
   'failed-action': Effect.anyMap,
   external: Effect.anyValue,
+  'random-text': Effect.anyValue,
   'fetched-secret': Effect.anyValue,
 };
 

@@ -5,20 +5,25 @@ import type { Call } from '../context/call';
 import { TemplateError } from '../faults';
 import { fromBytes, toBytes } from '../go/bytes';
 import { Struct } from '../values';
-import { computes, type Functions, type TemplateFunction } from './definition';
+import { computes, keepingText, type Functions, type TemplateFunction } from './definition';
 import { badBase64Offset } from './encodings';
 
 const digest = (algorithm: string) =>
-  computes('text:string -> string', `Gives the ${algorithm} hash, in hexadecimal.`, (text) => {
-    spend(20);
-    return createHash(algorithm).update(toBytes(text)).digest('hex');
-  });
+  keepingText(
+    computes('text:string -> string', `Gives the ${algorithm} hash, in hexadecimal.`, (text) => {
+      spend(20);
+      return createHash(algorithm).update(toBytes(text)).digest('hex');
+    }),
+  );
 
 function random(signature: string, description: string): TemplateFunction {
-  return computes(signature as '-> any', description, (...args) => {
+  const definition = computes(signature as '-> any', description, (...args) => {
     const call = args.at(-1) as Call;
-    return call.unknown(`\`${call.name}\` gives another result on every run`);
+    const mayBeEmpty = call.values.some((value) => value === '' || value === 0n);
+    const reason = `\`${call.name}\` gives another result on every run`;
+    return call.unknown(reason, mayBeEmpty ? 'external' : 'random-text');
   });
+  return definition.result === 'int' ? definition : keepingText(definition);
 }
 
 const certificateParameters = 'name:string addresses:list hosts:list days:int';

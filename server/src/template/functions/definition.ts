@@ -40,8 +40,13 @@ export interface TemplateFunction {
   readonly result: string;
   readonly description: string;
   readonly handling: Handling;
+  /** Set where it computes a text that is not empty from one that is not. */
+  readonly keepsText?: true;
   readonly implementation: (...args: never[]) => Value;
 }
+
+/** The functions that a template may call, by name. */
+export type FunctionTable = ReadonlyMap<string, TemplateFunction>;
 
 export type Functions = Readonly<Record<string, TemplateFunction>>;
 
@@ -80,6 +85,11 @@ export const formats = definer('formats');
 export const reshapes = definer('reshapes');
 export const rearranges = definer('rearranges');
 export const inspects = definer('inspects');
+
+export const keepingText = (definition: TemplateFunction): TemplateFunction => ({
+  ...definition,
+  keepsText: true,
+});
 
 /** Thrown by a function that meets an unknown on which its whole result depends. */
 export class UnknownResult extends Error {

@@ -4,7 +4,7 @@ import { TemplateError } from '../faults';
 import { fromBytes, toBytes } from '../go/bytes';
 import { decodeJson, encodeJson } from '../go/json';
 import type { Value } from '../values';
-import { computes, formats, withMustForms, type Functions } from './definition';
+import { computes, formats, keepingText, withMustForms, type Functions } from './definition';
 import { deepCopy } from './dictionaries';
 
 export const encodingFunctions: Functions = {
@@ -45,8 +45,10 @@ export const encodingFunctions: Functions = {
     'Decodes JSON. Every number becomes a float.',
     (text, call) => deepCopy(decodeJson(text), call),
   ),
-  b64enc: computes('text:string -> string', 'Encodes in Base64.', (text) =>
-    toBytes(text).toString('base64'),
+  b64enc: keepingText(
+    computes('text:string -> string', 'Encodes in Base64.', (text) =>
+      toBytes(text).toString('base64'),
+    ),
   ),
   b64dec: computes(
     'text:string -> string',

@@ -3,7 +3,7 @@ import { spanOf } from '../../text/spans';
 import type { Call } from '../context/call';
 import { TemplateError } from '../faults';
 import { decodeYaml } from '../go/yaml-decode';
-import { encodeYaml, type EncodedEntry } from '../go/yaml-encode';
+import { encodeYaml, type EncodedEntry, type YamlWriter } from '../go/yaml-encode';
 import type { EntryOrigin } from '../host';
 import { Output, type Fragment } from '../output';
 import { Unknown } from '../unknown';
@@ -11,7 +11,7 @@ import { describeType, GoObject, NilMap, type Value, type ValueMap } from '../va
 import { formats, inspects, known, type Functions } from './definition';
 import { deepCopy, write } from './dictionaries';
 
-export const helmfileFunctions: Functions = {
+export const helmfileFunctions = {
   get: inspects(
     'path:string arguments:any... -> any',
     'Takes a dotted path, an optional default, and a map: gives the value at the path.',
@@ -63,7 +63,8 @@ export const helmfileFunctions: Functions = {
   toYaml: formats(
     'value:any -> string',
     'Encodes a value as YAML, ending in a line break.',
-    (value, call) => call.context.remember(mappedYaml(value, call)),
+    (value, call) =>
+      call.context.remember(mappedYaml(value, call, call.context.options.yamlLibrary)),
   ),
   fromYaml: formats('text:string -> any', 'Decodes YAML.', (text, call) => {
     const { host, options } = call.context;
@@ -90,7 +91,7 @@ export const helmfileFunctions: Functions = {
       return result instanceof Unknown ? result : call.context.remember(result);
     },
   ),
-};
+} satisfies Functions;
 
 const isStruct = (value: Value): value is GoObject =>
   value instanceof GoObject && value.kind === 'struct';
@@ -130,14 +131,18 @@ function setValueAtPath(path: string, value: Value, map: ValueMap, call: Call): 
 }
 
 /** Each key and scalar maps to where the host says that it is written, else to the action. */
-function mappedYaml(root: Value, { context }: Call): Fragment {
+export function mappedYaml(
+  root: Value,
+  { context }: Call,
+  library: YamlWriter | undefined,
+): Fragment {
   const output = new Output();
   const action = context.place(context.action);
   const passages = [{ kind: 'include', span: spanOf(action) } as const, ...(context.via ?? [])];
   let current: EncodedEntry | undefined;
   let written: EntryOrigin | undefined;
   context.sensitivity.scanEntries(root);
-  encodeYaml(root, context.options.yamlLibrary, (text, entry, value) => {
+  encodeYaml(root, library, (text, entry, value) => {
     if (entry !== current)
       [current, written] = [entry, entry && context.host.originOf?.(entry.container, entry.key)];
     const origin =

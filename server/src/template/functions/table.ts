@@ -2,7 +2,12 @@
 import { builtinFunctions } from './builtins';
 import { cryptoFunctions } from './crypto';
 import { dateFunctions } from './dates';
-import { parameterLabel, type Functions, type TemplateFunction } from './definition';
+import {
+  parameterLabel,
+  type Functions,
+  type FunctionTable,
+  type TemplateFunction,
+} from './definition';
 import { dictionaryFunctions } from './dictionaries';
 import { encodingFunctions } from './encodings';
 import { externalFunctions, sprigExternalFunctions } from './external';
@@ -66,11 +71,15 @@ const helmOnly = new Map([
   ['fromJsonArray', 'Decodes a JSON list, as `fromJson` does here.'],
 ]);
 
-const functions = new Map(
-  sources.flatMap(([, tables]) => tables.flatMap(Object.entries<TemplateFunction>)),
-);
+/** Go's and Sprig's functions, and then `own`. */
+export function functionTable(...own: Functions[]): Map<string, TemplateFunction> {
+  const common = sources.flatMap(([source, tables]) => (source === 'helmfile' ? [] : tables));
+  return new Map([...common, ...own].flatMap(Object.entries<TemplateFunction>));
+}
 
-export const findFunction = (name: string): TemplateFunction | undefined => functions.get(name);
+/** Those of a state file, which a template gets unless its caller gives others. */
+export const stateFunctions: FunctionTable = functionTable(helmfileFunctions, externalFunctions);
+
 export const isHelmOnly = (name: string): boolean => helmOnly.has(name);
 
 let descriptions: Map<string, FunctionDescription> | undefined;

@@ -38,7 +38,8 @@ export function decodeYaml(
   return result;
 }
 
-function withShapedUnknowns(text: string): string {
+/** The text with each placeholder that is alone on its line given the shape of its neighbours. */
+export function withShapedUnknowns(text: string): string {
   const insertions = shapeUnknownLines(text);
   const parts = insertions.map(
     ({ at, text: added }, index) => added + text.slice(at, insertions[index + 1]?.at),

@@ -1,14 +1,13 @@
-// Writes YAML as Go's library does for helmfile: two spaces, sorted keys, no folding.
-import { descend, spend } from '../budget';
+// Writes YAML as Go's libraries do for helmfile and Helm: two spaces, and sorted keys.
+import { descend } from '../budget';
 import { checkLimit, TemplateError } from '../faults';
 import type { YamlLibrary } from '../host';
 import { Unknown } from '../unknown';
-import { GoObject, OpenMap, type Value, type ValueMap } from '../values';
-import { byteLength, hasStrayBytes, toBytes } from './bytes';
+import { GoObject, isNilList, NilMap, OpenMap, type Value, type ValueMap } from '../values';
+import { byteLength } from './bytes';
 import { formatScalar } from './format';
-import { hex } from './strconv';
 import { Time } from './time';
-import { resolveScalar } from './yaml-scalar';
+import { lineBreak, stringText, type StringPlace } from './yaml-strings';
 
 /** The entry that a stretch of output belongs to. */
 export interface EncodedEntry {
@@ -19,12 +18,19 @@ export interface EncodedEntry {
 /** Gets the output in order. `value` is set where the text is a scalar's; else it is a key or a dash. */
 type Listener = (text: string, entry: EncodedEntry | undefined, value?: Value) => void;
 
-/** Where the libraries differ, this follows them in lists and tabs, but folds no long line as v2 does. */
-export function encodeYaml(root: Value, library: YamlLibrary = 'v3', listener?: Listener): string {
+/** Helm turns a value into JSON, reads that with go-yaml v2, and has that library write it. */
+export type YamlWriter = YamlLibrary | 'helm';
+
+/** Of the ways in which goccy's library differs from v3, only the indentation of lists is followed. */
+export function encodeYaml(root: Value, library: YamlWriter = 'v3', listener?: Listener): string {
+  const isV2 = library === 'v2' || library === 'helm';
   let output = '';
+  let column = 0;
   const write: Listener = (text, entry, value) => {
     if (text === '') return;
     output += text;
+    const lineEnd = text.lastIndexOf('\n');
+    column = lineEnd < 0 ? column + text.length : text.length - lineEnd - 1;
     checkLimit('string', output.length);
     listener?.(text, entry, value);
   };
@@ -38,18 +44,19 @@ export function encodeYaml(root: Value, library: YamlLibrary = 'v3', listener?: 
   ) => {
     descend(depth);
     const margin = '  '.repeat(depth);
-    const collection = collectionOf(value);
+    const plain = library === 'helm' ? throughJson(value) : value;
+    const collection = collectionOf(plain);
     if (!collection) {
       if (lead !== 'nothing') write(' ', entry);
-      write(scalarText(value, depth === 0 ? '  ' : margin, library), entry, value);
+      write(scalarText(plain, { margin: margin || '  ', isV2, column }), entry, value);
       return write('\n', entry);
     }
     let start = { nothing: '', key: `\n${margin}`, dash: ' ' }[lead];
-    for (const [key, item] of entriesOf(collection)) {
+    for (const [key, item] of entriesOf(collection, isV2)) {
       const own = { container: collection, key };
       write(start, own);
       start = margin;
-      const text = typeof key === 'number' ? '-' : stringText(key, `${margin}  `, library);
+      const text = typeof key === 'number' ? '-' : stringText(key, { margin: `${margin}  `, isV2 });
       const isLong = typeof key === 'string' && (byteLength(key) > 128 || lineBreak.test(key));
       write(isLong ? `? ${text}\n${margin}` : text, own);
       if (typeof key === 'string') write(':', own);
@@ -62,6 +69,18 @@ export function encodeYaml(root: Value, library: YamlLibrary = 'v3', listener?: 
   return output;
 }
 
+/** What is left of a value, but not of its items, after it has been JSON. */
+function throughJson(value: Value): Value {
+  if (typeof value === 'number') {
+    if (!Number.isFinite(value)) throw new TemplateError('JSON cannot hold this number');
+    const isWhole = Number.isInteger(value) && value > -(2 ** 63) && value < 2 ** 64;
+    return isWhole ? BigInt(String(value)) : value;
+  }
+  if (typeof value === 'string') return value.replace(/\p{Cs}/gu, '\ufffd');
+  if (value instanceof NilMap || (Array.isArray(value) && isNilList(value))) return null;
+  return value instanceof GoObject ? (value.encoded() ?? new Map(value.fields)) : value;
+}
+
 /** A struct's fields keep their order. */
 class Fields extends Map<string, Value> {}
 
@@ -72,15 +91,18 @@ function collectionOf(value: Value): ValueMap | Value[] | undefined {
   return new Fields([...value.fields].map(([name, item]) => [name.toLowerCase(), item]));
 }
 
-function entriesOf(collection: ValueMap | Value[]): Iterable<[string | number, Value]> {
+function entriesOf(
+  collection: ValueMap | Value[],
+  isV2: boolean,
+): Iterable<[string | number, Value]> {
   if (Array.isArray(collection) || collection instanceof Fields) return collection.entries();
-  const entries = [...collection].sort(([a], [b]) => compareKeys(a, b));
+  const entries = [...collection].sort(([a], [b]) => compareKeys(a, b, isV2));
   if (!(collection instanceof OpenMap)) return entries;
   return [...entries, [collection.unknown.placeholder(), collection.unknown]];
 }
 
-function scalarText(value: Value, margin: string, library: YamlLibrary): string {
-  if (typeof value === 'string') return stringText(value, margin, library);
+function scalarText(value: Value, place: StringPlace): string {
+  if (typeof value === 'string') return stringText(value, place);
   if (value === null) return 'null';
   if (value instanceof Unknown) return value.placeholder();
   if (value instanceof OpenMap) return value.unknown.placeholder();
@@ -89,66 +111,10 @@ function scalarText(value: Value, margin: string, library: YamlLibrary): string 
   if (value instanceof Time) return value.encoded();
   if (value instanceof GoObject) {
     if (value.kind === 'complex128') throw new TemplateError('YAML cannot hold a complex number');
-    return scalarText(value.encoded() ?? new Map(), margin, library);
+    return scalarText(value.encoded() ?? new Map(), place);
   }
   const text = formatScalar(value);
   return { '+Inf': '.inf', '-Inf': '-.inf', NaN: '.nan' }[text] ?? text;
-}
-
-const lineBreak = /[\n\r\x85\u2028\u2029]/;
-const unprintable = /[^\t\n -~\xa0-\ud7ff\ue000-\ufefe\uff00-\ufffd]/u;
-const oldWords =
-  /^(?:[yYnN]|[Yy]es|YES|[Nn]o|NO|[Oo]n|ON|[Oo]ff|OFF|[-+]?\d[\d_]*(?::[0-5]?\d)+(?:\.[\d_]*)?)$/;
-const indicators = /^(?:[#,[\]{}&*!|>'"%@` ]|[?:-](?: |$)|---|\.\.\.)|:(?: |$)| #| $/;
-
-/** The last line of a block scalar comes without its line break. */
-function stringText(text: string, margin: string, library: YamlLibrary): string {
-  spend(text.length / 16);
-  // The commonest case: too long to be a word with a meaning, and free of anything special.
-  if (/^[a-z][\w./-]{5,}$/i.test(text)) return text;
-  if (hasStrayBytes(text)) {
-    const lines =
-      toBytes(text)
-        .toString('base64')
-        .match(/.{1,70}/g) ?? [];
-    return `!!binary ${lines.length > 1 ? blockText(`${lines.join('\n')}\n`, margin) : lines.join('')}`;
-  }
-  if (unprintable.test(text) || /[\u2028\u2029]/.test(text)) return doubleQuoted(text);
-  if (library === 'v2' && text.includes('\t')) return doubleQuoted(text);
-  if (text.includes('\n'))
-    return / (?:\n|$)/.test(text) ? doubleQuoted(text) : blockText(text, margin);
-  if (text.includes('\t') || resolveScalar(text) !== text || oldWords.test(text))
-    return doubleQuoted(text);
-  return indicators.test(text) ? `'${text.replaceAll("'", "''")}'` : text;
-}
-
-function blockText(text: string, margin: string): string {
-  const indentHint = /^[ \n]/.test(text) ? '2' : '';
-  const keeps = text === '\n' || text.endsWith('\n\n');
-  const chomping = keeps ? '+' : text.endsWith('\n') ? '' : '-';
-  const lines = (text.endsWith('\n') ? text.slice(0, -1) : text).split('\n');
-  spend(lines.length);
-  return [`|${indentHint}${chomping}`, ...lines.map((line) => line && margin + line)].join('\n');
-}
-
-const escapes = new Map(
-  [...'0abtnvfre"\\NLP_'].map((letter, index) => [
-    '\0\x07\b\t\n\v\f\r\x1b"\\\x85\u2028\u2029\xa0'[index],
-    letter,
-  ]),
-);
-
-function doubleQuoted(text: string): string {
-  // After a byte-order mark at the start, the library escapes every character.
-  const special = text.startsWith('\ufeff')
-    ? /[^]/gu
-    : /["\\\u2028\u2029]|[^ -~\xa0-\ud7ff\ue000-\ufefe\uff00-\ufffd]/gu;
-  const escaped = text.replace(special, (character) => {
-    const code = character.codePointAt(0) ?? 0;
-    const [letter, width] = code <= 0xff ? ['x', 2] : code <= 0xffff ? ['u', 4] : ['U', 8];
-    return `\\${escapes.get(character) ?? letter + hex(code, width).toUpperCase()}`;
-  });
-  return `"${escaped}"`;
 }
 
 const isLetter = (character: string) => /\p{L}/u.test(character);
@@ -156,7 +122,7 @@ const isDigit = (character: string | undefined) =>
   character !== undefined && character >= '0' && character <= '9';
 
 /** The library's natural order, in which `a2` comes before `a10`. */
-function compareKeys(a: string, b: string): number {
+function compareKeys(a: string, b: string, isV2: boolean): number {
   let index = 0;
   while (index < a.length && a[index] === b[index]) index++;
   const [left, right] = [a[index], b[index]];
@@ -164,7 +130,8 @@ function compareKeys(a: string, b: string): number {
   const byCode = (a.codePointAt(index) ?? 0) - (b.codePointAt(index) ?? 0);
   const [leftIsLetter, rightIsLetter] = [isLetter(left), isLetter(right)];
   if (leftIsLetter && rightIsLetter) return byCode;
-  if (leftIsLetter || rightIsLetter) return leftIsLetter === isDigit(a[index - 1]) ? -1 : 1;
+  if (leftIsLetter || rightIsLetter)
+    return leftIsLetter === (!isV2 && isDigit(a[index - 1])) ? -1 : 1;
 
   let carry = '0';
   for (let back = index - 1; (left === '0' || right === '0') && isDigit(a[back]); back--) {

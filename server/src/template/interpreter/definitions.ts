@@ -11,7 +11,18 @@ export class Definitions {
   constructor(
     private readonly template: Template,
     private readonly host: TemplateHost,
+    private readonly shared: ReadonlyMap<string, Body> | undefined,
+    /** For a text that `tpl` renders, the definitions of its caller. */
+    private readonly caller?: Definitions,
   ) {}
+
+  find(name: string): Body | undefined {
+    const { shared } = this;
+    if (!shared) return this.byName().get(name);
+    if (!this.caller) return shared.get(name);
+    const [own, outer] = [this.byName().get(name), this.caller.find(name)];
+    return own && !(outer && isBlank(own)) ? own : outer;
+  }
 
   /** helmfile parses them all under one name, so a blank file gives way to a partial's own text. */
   mainNodes(): readonly TemplateNode[] {

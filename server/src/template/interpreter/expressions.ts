@@ -1,22 +1,23 @@
 // Evaluates the pipeline of an action: its commands, operands, fields and calls.
-import type { Span } from '../../text/spans';
+import { spanOf, type Span } from '../../text/spans';
 import type { Chain, PipelineCommand, Field, Operand, Pipeline, Variable } from '../ast';
 import { spend } from '../budget';
 import { Call, type TemplateRunner } from '../context/call';
 import type { RenderContext } from '../context/render-context';
 import type { VariableScope } from '../context/variable-scope';
 import { methodOf, methodNames } from '../functions/methods';
-import { findFunction } from '../functions/table';
 import { Unknown } from '../unknown';
 import {
   UnknownWithTruth,
   describeType,
   GoObject,
   maxInt,
+  StringMap,
   typeName,
   unknownOf,
   type Value,
 } from '../values';
+import type { Dialect } from './dialect';
 import { invoke } from './invoke';
 
 const noOperands: readonly Operand[] = [];
@@ -27,9 +28,13 @@ const execution = () => ({ kind: 'execution' }) as const;
  * that the render can go on.
  */
 export class Expressions {
+  /** The chains that started from no value, and so gave none. Go takes that for any type's nil. */
+  private valueless: Set<Operand> | undefined;
+
   constructor(
     private readonly context: RenderContext,
     private readonly runner: TemplateRunner,
+    private readonly dialect: Dialect,
     private readonly dot: Value,
     private readonly scope: VariableScope,
   ) {}
@@ -95,10 +100,16 @@ export class Expressions {
 
   private chain(chain: Chain, operands: readonly Operand[], piped?: Value): Value {
     let value = this.operand(chain.target);
+    if (value === null && this.dialect.missingKeysAreNil) {
+      (this.valueless ??= new Set()).add(chain);
+      return null;
+    }
     const last = chain.fields.at(-1);
     const hasArguments = operands.length > 0 || piped !== undefined;
     for (const field of chain.fields) {
-      const method = value instanceof GoObject ? methodOf(value, field.name) : undefined;
+      const method =
+        this.dialect.methodOf?.(value, field.name) ??
+        (value instanceof GoObject ? methodOf(value, field.name) : undefined);
       if (method) {
         const [own, final] = field === last ? [operands, piped] : [noOperands, undefined];
         const values = this.operands(own, final);
@@ -124,6 +135,7 @@ export class Expressions {
     if (receiver instanceof Map) {
       const value = context.read(receiver, name, field);
       if (value !== undefined) return value;
+      if (this.dialect.missingKeysAreNil) return receiver instanceof StringMap ? '' : null;
       return context.options.lenient ? null : context.missingKey(receiver, name, field);
     }
     const value =
@@ -147,9 +159,15 @@ export class Expressions {
       return this.shortCircuit(name === 'or', operands, piped);
     }
     const values = this.operands(operands, piped);
-    const definition = findFunction(name);
+    const definition = this.dialect.functions.get(name);
     if (!definition) return this.context.failed(span);
-    return invoke(new Call(this.context, this.runner, name, span, operands, values), definition);
+    const { valueless } = this;
+    const written = valueless
+      ? operands.map((one): Operand =>
+          valueless.has(one) ? { ...spanOf(one), kind: 'literal', value: null } : one,
+        )
+      : operands;
+    return invoke(new Call(this.context, this.runner, name, span, written, values), definition);
   }
 
   private operands(operands: readonly Operand[], piped?: Value): Value[] {

@@ -1,5 +1,6 @@
 // Runs the nodes of a template and writes their output. Under an unknown condition, it runs both
 // branches.
+import { cached } from '../../../../common/src/collections';
 import { spanOf, type Passage, type Span } from '../../text/spans';
 import {
   computedFile,
@@ -14,6 +15,7 @@ import type { TemplateRunner } from '../context/call';
 import type { RenderContext } from '../context/render-context';
 import { VariableScope } from '../context/variable-scope';
 import { checkLimit, LimitError } from '../faults';
+import type { FunctionTable } from '../functions/definition';
 import { formatValue } from '../go/format';
 import { Output, type Fragment } from '../output';
 import { lex } from '../parse/lexer';
@@ -23,13 +25,14 @@ import { Unknown, unknownInText } from '../unknown';
 import { canFollow } from '../unknown-lines';
 import { UnknownEntry, type Value } from '../values';
 import { Definitions } from './definitions';
+import type { Dialect } from './dialect';
 import { Expressions } from './expressions';
 import { iterationsOf, type Iterations } from './iterations';
 
 /** A `break` or `continue` on its way to its loop. With `unknown`, it may not have happened. */
 type Jump = { readonly kind: 'break' | 'continue'; readonly unknown?: Unknown } | undefined;
 
-const computedTemplates = new TextCache<Template>();
+const computedTemplates = new Map<FunctionTable, TextCache<Template>>();
 
 export class Interpreter implements TemplateRunner {
   private output = new Output();
@@ -41,8 +44,9 @@ export class Interpreter implements TemplateRunner {
   constructor(
     private readonly context: RenderContext,
     template: Template,
+    private readonly dialect: Dialect,
   ) {
-    this.definitions = new Definitions(template, context.host);
+    this.definitions = new Definitions(template, context.host, dialect.definitions);
   }
 
   render(data: Value): Fragment {
@@ -52,13 +56,16 @@ export class Interpreter implements TemplateRunner {
   }
 
   include(name: string, data: Value, nameSpan: Span, call: Span): Fragment | Unknown {
-    const bodies = this.definitions.byName();
-    const body = bodies.get(name);
+    const body = this.definitions.find(name);
     if (body) return this.nested(body.nodes, data, call);
     if (this.definitions.mayBeIncomplete()) return this.context.failed(call);
     const shown = this.context.sensitivity.mask(name, [name]);
     return this.context.fail(nameSpan, `No template "${shown}" is defined.`, () => {
-      return { kind: 'unknown-template', name: shown, known: [...bodies.keys()] };
+      return {
+        kind: 'unknown-template',
+        name: shown,
+        known: [...this.definitions.byName().keys()],
+      };
     });
   }
 
@@ -68,15 +75,16 @@ export class Interpreter implements TemplateRunner {
       const unknown = kind === 'action' && unknownInText(text.slice(start, end));
       if (unknown) return unknown;
     }
-    const { context, definitions } = this;
+    const { context, definitions, dialect } = this;
     const { tplCall } = context;
     const [piece, more] = context.fragmentOf(text)?.pieces ?? [];
     const { file, start } =
       piece?.literal && !more ? piece.source : { file: computedFile, start: 0 };
     spend(15 + text.length / 64);
-    const template = computedTemplates.get(`${start} ${file}\n${text}`, () => {
+    const parsed = cached(computedTemplates, dialect.functions, () => new TextCache<Template>());
+    const template = parsed.get(`${start} ${file}\n${text}`, () => {
       spend(text.length);
-      return parse(text, file, start);
+      return parse(text, file, start, dialect.functions);
     });
     context.tplCall = spanOf(context.place(call));
     for (const fault of template.faults) {
@@ -84,7 +92,7 @@ export class Interpreter implements TemplateRunner {
       if (!context.sensitivity.holds(text)) context.fail(fault.span, fault.message, () => fault);
       else context.fail(fault.span, 'The text is no valid template.', () => ({ kind: 'syntax' }));
     }
-    this.definitions = new Definitions(template, context.host);
+    this.definitions = new Definitions(template, context.host, dialect.definitions, definitions);
     const fragment = this.nested(this.definitions.mainNodes(), data, call);
     [this.definitions, context.tplCall] = [definitions, tplCall];
     return fragment;
@@ -166,7 +174,9 @@ export class Interpreter implements TemplateRunner {
   private evaluate(action: Span, pipeline: Pipeline, dot: Value, prints: boolean): Value {
     this.context.begin(action);
     const record = this.context.tracer?.action(action, dot, this.scope, prints);
-    const value = new Expressions(this.context, this, dot, this.scope).pipeline(pipeline);
+    const value = new Expressions(this.context, this, this.dialect, dot, this.scope).pipeline(
+      pipeline,
+    );
     record?.(value);
     return value;
   }

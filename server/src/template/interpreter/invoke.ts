@@ -27,6 +27,16 @@ import {
 } from '../values';
 
 export function invoke(call: Call, definition: TemplateFunction): Value {
+  const result = resultOf(call, definition);
+  if (!(result instanceof Unknown) || result.kind !== 'random-text') return result;
+  // What is computed from such a text, or asked about it, may well be empty or false.
+  const { handling, result: type } = definition;
+  const isHandedOn =
+    type === 'string' ? handling !== 'computes' : type === 'any' && handling === 'inspects';
+  return isHandedOn || definition.keepsText ? result : new Unknown(result.reason, result.span);
+}
+
+function resultOf(call: Call, definition: TemplateFunction): Value {
   spend(definition.handling === 'computes' ? 10 : 3);
   const args = bind(call, definition);
   if (args instanceof Unknown) return args;

@@ -4,12 +4,14 @@ import type { Template } from '../ast';
 import { withBudgetOf } from '../budget';
 import { RenderContext } from '../context/render-context';
 import { LimitError, type TemplateFault } from '../faults';
+import { stateFunctions } from '../functions/table';
 import type { RenderOptions, TemplateHost } from '../host';
 import { insertInto, Output, type Fragment } from '../output';
 import { SourceMap } from '../source-map';
 import type { Trace } from '../trace';
 import { shapeUnknownLines } from '../unknown-lines';
 import type { Value } from '../values';
+import type { Dialect } from './dialect';
 import { Interpreter } from './interpreter';
 
 export interface Rendering {
@@ -37,13 +39,15 @@ export function render(
   data: Value,
   host: TemplateHost,
   options: RenderOptions = {},
+  dialect: Dialect = { functions: stateFunctions },
 ): Rendering {
   const context = new RenderContext(template, data, host, options);
   const faults = [...template.faults];
   let fragment: Fragment | undefined;
   let limitFault: TemplateFault | undefined;
   try {
-    if (!faults.some(({ kind }) => kind === 'limit')) fragment = execute(context, template, data);
+    if (!faults.some(({ kind }) => kind === 'limit'))
+      fragment = execute(context, template, data, dialect);
   } catch (error) {
     const passed = asLimitError(error);
     if (!passed) throw error;
@@ -65,8 +69,15 @@ export function render(
   };
 }
 
-function execute(context: RenderContext, template: Template, data: Value): Fragment {
-  const fragment = withBudgetOf(template, () => new Interpreter(context, template).render(data));
+function execute(
+  context: RenderContext,
+  template: Template,
+  data: Value,
+  dialect: Dialect,
+): Fragment {
+  const fragment = withBudgetOf(template, () =>
+    new Interpreter(context, template, dialect).render(data),
+  );
   const insertions = context.options.inline ? [] : shapeUnknownLines(fragment.text);
   return insertions.length > 0 ? insertInto(fragment, insertions) : fragment;
 }

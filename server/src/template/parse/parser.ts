@@ -17,6 +17,8 @@ import {
   type TemplateFault,
   type TemplateFaultDetail,
 } from '../faults';
+import type { FunctionTable } from '../functions/definition';
+import { stateFunctions } from '../functions/table';
 import { lex, type ActionChunk, type Chunk } from './lexer';
 import { literalValue } from './literals';
 import { PipelineParser, type EnclosingParser } from './pipeline';
@@ -26,9 +28,14 @@ import { guessRoles, keywordOf, type Keyword, type Roles } from './roles';
  * Always gives a tree, with the faults in it. `offset` is where the text starts in its file, as for
  * a later part.
  */
-export function parse(text: string, file: string, offset = 0): Template {
+export function parse(
+  text: string,
+  file: string,
+  offset = 0,
+  functions = stateFunctions,
+): Template {
   try {
-    return new Parser(text, file, offset).template();
+    return new Parser(text, file, offset, functions).template();
   } catch (error) {
     if (!(error instanceof LimitError)) throw error;
     const start = offset + text.indexOf('{{');
@@ -84,9 +91,10 @@ class Parser implements EnclosingParser {
     private readonly text: string,
     private readonly file: string,
     private readonly offset: number,
+    readonly functions: FunctionTable,
   ) {
     this.chunks = lex(text);
-    this.roles = guessRoles(this.chunks);
+    this.roles = guessRoles(this.chunks, functions);
     this.unclosed = this.roles.unclosed;
   }
 

@@ -2,13 +2,15 @@
 import type { Range, Span } from '../../text/spans';
 import type { PipelineCommand, Field, Operand, Pipeline, Variable } from '../ast';
 import { limitMessage, limits, type TemplateFaultDetail } from '../faults';
-import { findFunction, isHelmOnly } from '../functions/table';
+import type { FunctionTable } from '../functions/definition';
+import { isHelmOnly, stateFunctions } from '../functions/table';
 import type { Token } from './lexer';
 import { literalValue } from './literals';
 import { isKeyword } from './roles';
 
 /** What the parser of a pipeline needs from that of the template. */
 export interface EnclosingParser {
+  readonly functions: FunctionTable;
   /** The variables in scope. A declaration adds to it. */
   readonly variables: string[];
   /** Gives a new node its place. Spreading a span into each would double the time of a parse. */
@@ -175,8 +177,9 @@ export class PipelineParser {
     if (name === 'true' || name === 'false')
       return this.enclosing.located({ kind: 'literal', value: name === 'true' }, token);
     if (isKeyword(name)) return this.fail(token, `\`${name}\` can only start an action.`);
-    if (!findFunction(name)) {
-      const helmOnly = isHelmOnly(name);
+    const { functions } = this.enclosing;
+    if (!functions.has(name)) {
+      const helmOnly = functions === stateFunctions && isHelmOnly(name);
       const message = helmOnly
         ? `\`${name}\` is a function of Helm's chart templates, which helmfile does not have.`
         : `There is no function \`${name}\`.`;

@@ -1,6 +1,6 @@
 // Says what each action does to the nesting of blocks. A half-typed keyword would upset that
 // nesting and give errors far from it, so where the blocks do not balance it is taken as meant.
-import { findFunction } from '../functions/table';
+import type { FunctionTable } from '../functions/definition';
 import type { ActionChunk, Chunk } from './lexer';
 
 const openers = ['if', 'with', 'range', 'define', 'block'] as const;
@@ -21,7 +21,7 @@ export function keywordOf({ tokens: [first] }: ActionChunk): Keyword | undefined
 
 export const isKeyword = (word: string): boolean => keywords.some((keyword) => keyword === word);
 
-export function guessRoles(chunks: readonly Chunk[]): Roles {
+export function guessRoles(chunks: readonly Chunk[], functions: FunctionTable): Roles {
   const guesses = new Map<ActionChunk, 'with' | 'else' | 'end'>();
   const suspects: { chunk: ActionChunk; depth: number }[] = [];
   let depth = 0;
@@ -30,7 +30,7 @@ export function guessRoles(chunks: readonly Chunk[]): Roles {
     const keyword = keywordOf(chunk);
     if (keyword === 'end') depth--;
     else if (openers.some((opener) => opener === keyword)) depth++;
-    else if (!keyword && isSuspect(chunk)) suspects.push({ chunk, depth });
+    else if (!keyword && isSuspect(chunk, functions)) suspects.push({ chunk, depth });
   }
   for (const suspect of suspects) {
     const word = suspect.chunk.tokens[0]?.text ?? '';
@@ -48,8 +48,8 @@ export function guessRoles(chunks: readonly Chunk[]): Roles {
   return { guesses, unclosed: Math.max(depth, 0) };
 }
 
-function isSuspect({ tokens: [first], problem }: ActionChunk): boolean {
+function isSuspect({ tokens: [first], problem }: ActionChunk, functions: FunctionTable): boolean {
   if (!first) return true;
   if (first.kind !== 'word') return problem !== undefined && first.kind === 'number';
-  return !findFunction(first.text) && !['true', 'false', 'nil'].includes(first.text);
+  return !functions.has(first.text) && !['true', 'false', 'nil'].includes(first.text);
 }

@@ -1,0 +1,18 @@
+// What differs between the programs that run Go templates, such as helmfile and Helm.
+import type { Body } from '../ast';
+import type { FunctionTable, TemplateFunction } from '../functions/definition';
+import type { Value } from '../values';
+
+export interface Dialect {
+  /** The template must have been parsed with these. */
+  readonly functions: FunctionTable;
+  /** Go's `missingkey=zero`: a key that a map lacks is nil, and only a field of that nil is a fault. */
+  readonly missingKeysAreNil?: boolean;
+  /**
+   * Set where all templates share one set of definitions. It takes the place of the host's partials,
+   * and a text that `tpl` renders sees the definitions of its caller.
+   */
+  readonly definitions?: ReadonlyMap<string, Body>;
+  /** A method of a map, a list or a struct of the data. */
+  methodOf?(receiver: Value, name: string): TemplateFunction | undefined;
+}
