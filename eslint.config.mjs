@@ -57,6 +57,7 @@ export default defineConfig(
     // The tolerant reader is built on the engine's lexer.
     syntax: [disk, lsp],
     state: [disk, lsp, templateInternals],
+    charts: [disk, lsp, templateInternals],
     workspace: [lsp, templateInternals],
     rules: [disk, lsp, templateInternals],
     features: [disk, lsp, templateInternals],

@@ -20,7 +20,7 @@ jobs:
           cache: npm
       # The rig fetches helmfile, Helm, the control plane and code-server with micromamba.
       - uses: mamba-org/setup-micromamba@v2
-      - run: sudo apt-get update && sudo apt-get install -y xvfb
+      - run: sudo apt-get update && sudo apt-get install -y xvfb docker-registry
       - run: npm ci
       - name: Types, lint, format and tests, with the in-host suite in desktop VS Code
         run: xvfb-run -a bash .ci/run
@@ -65,6 +65,7 @@ jobs:
           sha256sum --check --ignore-missing --strict "$checksums"
           tar -xzf "$archive" helmfile
           chmod +x helmfile
+      - run: sudo apt-get update && sudo apt-get install -y docker-registry
       - run: npm ci
       - run: npx vitest run --project oracle
         env:

@@ -98,6 +98,8 @@ const capabilities = {
   parallelFolders: { since: '1.2.0' },
   /** Before, it asks Helm for its version with a flag that Helm 4 does not have. */
   helm4: { since: '1.2.0' },
+  /** A chart from a registry stays in helmfile's cache. */
+  keepsPulledCharts: { since: '1.1.7' },
   /** `--sequential-helmfiles`. */
   sequentialFlag: { since: '1.3.0' },
   /** With that flag, the files of a folder that is named by a relative path do not find their values files. */

@@ -19,10 +19,12 @@ const helm = (version: string): Pin => ({
 });
 const kubernetes = (program: string): Pin => ({ from: ['kubernetes-server', '1.34.3'], program });
 
+export const pinnedHelm = { 3: '3.19.0', 4: '4.2.0' };
+
 const pins = {
   helmfile: { from: ['helmfile', '1.5.2'], program: 'helmfile' },
-  helm3: helm('3.19.0'),
-  helm4: helm('4.2.0'),
+  helm3: helm(pinnedHelm[3]),
+  helm4: helm(pinnedHelm[4]),
   kubectl: { from: ['kubernetes-client', '1.34.3'], program: 'kubectl' },
   kustomize: { from: ['kustomize', '5.8.1'], program: 'kustomize' },
   'pre-commit': { from: ['pre-commit', '4.5.1'], program: 'pre-commit' },
@@ -63,6 +65,7 @@ const systemTools = {
     programs: ['chromium', 'chromium-browser', 'google-chrome'],
     packages: ['chromium', 'fonts-dejavu-core'],
   },
+  registry: { programs: ['docker-registry', 'registry'], packages: ['docker-registry'] },
   bwrap: { programs: ['bwrap'], packages: ['bubblewrap'] },
 };
 
@@ -102,7 +105,9 @@ function find(name: ToolName): Promise<Found> {
   if (name === 'helmfile' && chosenHelmfile) return Promise.resolve({ path: chosenHelmfile });
   const search =
     searches.get(name) ??
-    (name === 'chromium' || name === 'bwrap' ? findSystemTool(name) : findPinned(name, pins[name]));
+    (name === 'chromium' || name === 'bwrap' || name === 'registry'
+      ? findSystemTool(name)
+      : findPinned(name, pins[name]));
   searches.set(name, search);
   return search;
 }

@@ -5,7 +5,7 @@ export { defaultNames, stateFilesIn } from './loading/entry';
 export { discoverEnvironments } from './loading/environments';
 export { load } from './loading/load';
 export type * from './model';
-export { itemsOf, resolveFrom } from './model';
+export { itemsOf, rawText, resolveFrom, writtenItems, writtenValue } from './model';
 export {
   unknownConditionOnEntry,
   unknownContentOf,
@@ -13,14 +13,16 @@ export {
   unknownConditionOnItem,
 } from './model/marks';
 export { settingsOf, type LoadOptions } from './model/options';
-export { localChart, type LocalChart } from './releases/chart';
+export { localChart, splitChart, type LocalChart } from './releases/chart';
 export { isValidReleaseName } from './releases/identity';
 export { releaseId, shortestNeed } from './releases/needs';
 export { dataOfRelease } from './releases/release-data';
 export * from './releases/release-values';
 export { listReleases, type Listing } from './selection/list';
 export { selectReleases } from './selection/select';
-export { expandGlob, isGlob } from './sources/glob';
+export { expandGlob, globMatcher, isGlob } from './sources/glob';
 export { variablesReadBy } from './sources/reader';
 export { traceOf } from './sources/rendering';
 export { isSecretEntry, placeOf } from './values/places';
+export { assign, typed } from './values/assignments';
+export { override, overrideAll } from './values/merge';

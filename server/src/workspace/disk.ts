@@ -1,5 +1,6 @@
 // Caches what the disk answered about each path, and finds out what has changed since.
-import type { FileProblem, Files, FileText, PathKind } from '../state';
+import type { ChartFiles } from '../charts';
+import type { FileProblem, FileText, PathKind } from '../state';
 import { folderOf } from '../text/paths';
 import { decode } from './encoding';
 import { followLinks, readBytes, readFolder, statusOf, type PathStatus } from './file-system';
@@ -12,7 +13,7 @@ interface Known {
 }
 
 /** The disk as it was when each path was first asked about, until `refresh` is called. */
-export class Disk implements Files {
+export class Disk implements ChartFiles {
   private readonly known = new Map<string, Known>();
 
   stat(path: string): PathKind {
@@ -22,6 +23,12 @@ export class Disk implements Files {
   read(path: string): FileText | FileProblem {
     const known = this.about(path);
     return (known.content ??= readContent(path, known.status.kind));
+  }
+
+  /** These are not kept, as the caller keeps what it makes of them. */
+  bytes(path: string, limit: number): Buffer | FileProblem {
+    const kind = this.stat(path);
+    return kind === 'file' ? readBytes(path, limit) : { problem: kind };
   }
 
   list(path: string): readonly string[] | undefined {

@@ -30,8 +30,8 @@ export function statusOf(path: string): PathStatus {
   }
 }
 
-/** Reads a path whose status is `file`, up to `largestFile`. */
-export function readBytes(path: string): Buffer | FileProblem {
+/** Reads a path whose status is `file`, up to a limit in bytes. */
+export function readBytes(path: string, limit = largestFile): Buffer | FileProblem {
   let descriptor: number | undefined;
   try {
     // The file may have been replaced by a pipe since its status was taken, so opening it must not
@@ -39,7 +39,7 @@ export function readBytes(path: string): Buffer | FileProblem {
     descriptor = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
     const stats = fs.fstatSync(descriptor);
     if (!stats.isFile()) return { problem: 'special' };
-    if (stats.size > largestFile) return { problem: 'too-large' };
+    if (stats.size > limit) return { problem: 'too-large' };
     // Files under /proc claim to be empty, whatever they hold.
     return stats.size > 0 ? fs.readFileSync(descriptor) : readUpToLimit(descriptor);
   } catch (error) {

@@ -100,6 +100,7 @@ export function loadState(reader: Reader, request: StateRequest): State {
     fields: spec.fields,
     helmDefaults: spec.helmDefaults.fields,
     commonLabels: spec.commonLabels,
+    apiVersions: writtenItems(listIn(spec, 'apiVersions')),
     helmArgs: writtenItems(listIn(spec.helmDefaults, 'args')).map(({ value }) => value),
     syncArgs: writtenItems(listIn(spec.helmDefaults, 'syncArgs')).map(({ value }) => value),
     namespace: overrides.namespace.value,

@@ -79,6 +79,7 @@ export interface State {
   readonly fields: Fields;
   readonly helmDefaults: Fields;
   readonly commonLabels: Fields;
+  readonly apiVersions: readonly Written<string>[];
   /** `helmDefaults.args` and `helmDefaults.syncArgs`. */
   readonly helmArgs: readonly string[];
   readonly syncArgs: readonly string[];

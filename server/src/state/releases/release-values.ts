@@ -66,6 +66,20 @@ export function releaseValues(load: Load, state: State, release: LoadedRelease):
 }
 
 /**
+ * The files of values that helmfile would hand Helm, in order and without `set`. It passes a file
+ * on as it is written, and writes inline values anew.
+ */
+export function releaseLayers(load: Load, state: State, release: LoadedRelease) {
+  const { notes, layers } = evaluate(Reader.of(load), state, release);
+  const written = new Set(notes.valuesFiles.map(({ values }) => values));
+  return {
+    layers: layers.map((values) => ({ values, isAsWritten: written.has(values) })),
+    paths: notes.references,
+    faults: notes.faults,
+  };
+}
+
+/**
  * As `releaseValues`, but without the values, which makes it small enough to keep for every release
  * and environment. Of the templates, `files` holds only those that `keeps` asks for. The result is
  * cached, so `keeps` must always answer alike.

@@ -48,6 +48,19 @@ export function expandGlob(
   return [...new Set(paths)].sort(compareText);
 }
 
+/** Go's `filepath.Match`, in which no wildcard matches a slash. Undefined for a malformed pattern. */
+export function globMatcher(pattern: string): ((path: string) => boolean) | undefined {
+  const segments = pattern.split('/').map(tokenize);
+  if (segments.includes(undefined)) return undefined;
+  return (path) => {
+    const names = path.split('/');
+    return (
+      names.length === segments.length &&
+      names.every((name, index) => matches(segments[index] ?? [], [...name]))
+    );
+  };
+}
+
 /**
  * Matches one name. It backtracks only to the last star, so that no pattern takes more than
  * quadratic time.

@@ -49,8 +49,13 @@ export function typed(text: string): Value {
  * Sets a value by its path, and changes `map` itself. It gives false where the path is empty or
  * leads through a value of another kind.
  */
-export function assign(map: ValueMap, path: string, value: Value, nodes?: EntryNodes): boolean {
-  const steps = stepsOf(path);
+export function assign(
+  map: ValueMap,
+  path: string | (string | number)[],
+  value: Value,
+  nodes?: EntryNodes,
+): boolean {
+  const steps = typeof path === 'string' ? stepsOf(path) : path;
   let container: Container = map;
   for (const [index, step] of steps.entries()) {
     const next = steps[index + 1];

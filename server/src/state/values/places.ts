@@ -73,6 +73,10 @@ class Place {
     return this.nodes.value;
   }
 
+  get keyNode(): YamlNode | undefined {
+    return this.nodes.key;
+  }
+
   get keyOrigin(): Origin | undefined {
     return this.nodes.key?.origin;
   }

@@ -1,0 +1,80 @@
+// A chart as Helm loads it, and the two ways in which work on one can end early.
+import type { FileProblem, Files } from '../../state';
+import type { Value, ValueMap } from '../../template';
+
+export interface ChartFiles extends Files {
+  /** A file that is larger than `limit` bytes is not read. */
+  bytes(path: string, limit: number): Buffer | FileProblem;
+}
+
+/** It is never changed, so that releases can share it. */
+export interface Chart {
+  readonly metadata: Metadata;
+  readonly values: ValueMap;
+  readonly schema?: ChartFile;
+  readonly templates: readonly ChartFile[];
+  /** What templates see as `.Files`. */
+  readonly files: readonly ChartFile[];
+  /** The charts in its `charts/` folder. */
+  readonly subcharts: readonly Chart[];
+}
+
+export interface ChartFile {
+  /** Its path within its chart, such as `templates/service.yaml`. */
+  readonly name: string;
+  /** Where it lies. The path of a file in an archive goes on from that of the archive. */
+  readonly path: string;
+  readonly bytes: Buffer;
+}
+
+export interface Metadata {
+  readonly name: string;
+  readonly version: string;
+  readonly kubeVersion: string;
+  readonly isLibrary: boolean;
+  /** Undefined where the key is absent, which Helm treats otherwise than an empty list. */
+  readonly dependencies?: readonly Dependency[];
+  /** All of Chart.yaml, with each scalar as text. */
+  readonly written: ValueMap;
+}
+
+export interface Dependency {
+  readonly name: string;
+  readonly version: string;
+  readonly repository: string;
+  readonly alias: string;
+  readonly condition: string;
+  readonly tags: readonly string[];
+  readonly importValues: readonly Value[];
+}
+
+/** Helm would fail. The message is a sentence. */
+export class ChartError extends Error {}
+
+/** What Helm would do cannot be told. The message is a clause that can follow "since". */
+export class UnknownChart extends Error {}
+
+/** The sizes are Helm's own limits, in bytes. They count a chart with all its subcharts, unpacked. */
+export const chartLimits = {
+  size: 100 * 1024 * 1024,
+  fileSize: 5 * 1024 * 1024,
+  files: 20_000,
+  nesting: 20,
+} as const;
+
+/** Counts what has been read of one chart against the limits. */
+export class Allowance {
+  /** How many bytes may still be read. */
+  bytes: number = chartLimits.size;
+  private files: number = chartLimits.files;
+
+  take(name: string, size: number): void {
+    if (size > chartLimits.fileSize) throw tooLarge(`its file ${name}`, chartLimits.fileSize);
+    if ((this.bytes -= size) < 0) throw tooLarge('it', chartLimits.size);
+    if (--this.files < 0) throw new UnknownChart(`it has more than ${chartLimits.files} files`);
+  }
+}
+
+export function tooLarge(what: string, limit: number): UnknownChart {
+  return new UnknownChart(`${what} is larger than ${limit / 1024 / 1024} MiB`);
+}

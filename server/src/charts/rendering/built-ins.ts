@@ -1,0 +1,207 @@
+// The objects that Helm gives a chart's templates: `.Chart`, `.Files`, `.Capabilities` and the rest.
+import { RE2JS } from 're2js';
+import { cached } from '../../../../common/src/collections';
+import {
+  computes,
+  formats,
+  fromBytes,
+  inspects,
+  known,
+  spend,
+  StringMap,
+  Struct,
+  TemplateError,
+  toBytes,
+  typedList,
+  type Functions,
+  type TemplateFunction,
+  type Unknown,
+  type Value,
+  type ValueMap,
+} from '../../template';
+import { nameOf } from '../../text/paths';
+import { listIn, textIn } from '../loading/metadata';
+import type { Chart, Dependency } from '../model/chart';
+import { helmHas } from '../model/helm-versions';
+import { valueAt } from '../model/yaml';
+import type { ChartNode } from '../values/dependencies';
+import { yamlText } from './functions';
+
+export interface Cluster {
+  /** Such as `v1.34.3`. */
+  readonly kubeVersion: string;
+  readonly apiVersions: readonly string[];
+}
+
+const methods = new WeakMap<object, Functions>();
+
+export function methodOf(receiver: Value, name: string): TemplateFunction | undefined {
+  const own = typeof receiver === 'object' && receiver !== null ? methods.get(receiver) : undefined;
+  return own && Object.hasOwn(own, name) ? own[name] : undefined;
+}
+
+function withMethods<T extends object>(receiver: T, own: Functions): T {
+  methods.set(receiver, own);
+  return receiver;
+}
+
+export function valuesObject(values: ValueMap): ValueMap {
+  const at = (path: string, isTable: boolean) => {
+    const value = valueAt(values, known(path));
+    if (value !== undefined && known(value) instanceof Map === isTable) return value;
+    throw new TemplateError(`"${path}" is not a ${isTable ? 'table' : 'value'}`);
+  };
+  return withMethods(values, {
+    AsMap: inspects('-> map', '', () => values),
+    YAML: formats('-> string', '', (call) => `${yamlText(values, call, 'helm')}\n`),
+    Table: inspects('path:string -> map', '', (path) => valuesObject(at(path, true) as ValueMap)),
+    PathValue: inspects('path:string -> any', '', (path) => at(path, false)),
+  });
+}
+
+const texts = new WeakMap<Chart, ReadonlyMap<string, string>>();
+
+export function filesObject(chart: Chart): ValueMap {
+  return filesOf(
+    cached(
+      texts,
+      chart,
+      () => new Map(chart.files.map(({ name, bytes }) => [name, fromBytes(bytes)])),
+    ),
+  );
+}
+
+function filesOf(files: ReadonlyMap<string, string>): ValueMap {
+  const get = computes('name:string -> string', '', (name) => files.get(name) ?? '');
+  const asYaml = (encode: (text: string) => string) =>
+    formats('-> string', '', (call) =>
+      yamlText(
+        new Map([...files].map(([name, text]) => [nameOf(name), encode(text)])),
+        call,
+        'helm',
+      ),
+    );
+  return withMethods(new Map<string, Value>(files), {
+    Get: get,
+    GetBytes: get,
+    Lines: computes('name:string -> list', '', (name) =>
+      typedList('[]string', files.get(name)?.replace(/\n$/, '').split('\n') ?? []),
+    ),
+    Glob: computes('pattern:string -> map', '', (pattern) => {
+      spend(100 + 5 * files.size);
+      const matches = globOf(pattern);
+      return filesOf(new Map([...files].filter(([name]) => matches.matches(name))));
+    }),
+    AsConfig: asYaml((text) => text),
+    AsSecrets: asYaml((text) => toBytes(text).toString('base64')),
+  });
+}
+
+/** Unlike in most globs, `**` crosses folders wherever it stands. A malformed pattern matches all. */
+function globOf(pattern: string): RE2JS {
+  let openBraces = 0;
+  const source = pattern.replace(/\*\*|\[!?[^\]]+\]|\\?[^]/gu, (token) => {
+    if (token.length > 2 && token.startsWith('[')) return token.replace('[!', '[^');
+    if (token === '{') return (openBraces++, '(?:');
+    if (token === '}' && openBraces > 0) return (openBraces--, ')');
+    if (token === ',' && openBraces > 0) return '|';
+    return (
+      { '**': '.*', '*': '[^/]*', '?': '[^/]', '[': '[' }[token] ??
+      RE2JS.quote(token.replace(/^\\/, ''))
+    );
+  });
+  try {
+    return RE2JS.compile(source);
+  } catch {
+    return RE2JS.compile('.*');
+  }
+}
+
+class KubeVersion extends Struct {
+  constructor(private readonly version: string) {
+    const [, Major = '', Minor = ''] = /(\d+)\.(\d+)/.exec(version) ?? [];
+    super('KubeVersion', { Version: version, Major, Minor });
+  }
+
+  override text(): string {
+    return this.version;
+  }
+}
+
+/** `unknown` stands for what only the build of the user's Helm could tell. */
+export function capabilitiesObject(
+  { kubeVersion, apiVersions }: Cluster,
+  helmVersion: string,
+  unknown: Unknown,
+): Value {
+  const version = computes('-> string', '', () => kubeVersion);
+  return new Struct('*Capabilities', {
+    KubeVersion: withMethods(new KubeVersion(kubeVersion), {
+      GitVersion: version,
+      String: version,
+    }),
+    APIVersions: withMethods(typedList('[]string', [...apiVersions]), {
+      Has: computes('version:string -> bool', '', (wanted) => apiVersions.includes(wanted)),
+    }),
+    HelmVersion: new Struct('version.BuildInfo', {
+      Version: `v${helmVersion}`,
+      GitCommit: unknown,
+      GitTreeState: 'clean',
+      GoVersion: unknown,
+    }),
+  });
+}
+
+export function chartObject(
+  { chart, name, dependencies = [] }: ChartNode,
+  isRoot: boolean,
+  helmVersion: string,
+): Value {
+  const { written } = chart.metadata;
+  const record = (type: string, fields: Record<string, Value>) =>
+    helmHas(helmVersion, 'chartIsMap') ? new Map(Object.entries(fields)) : new Struct(type, fields);
+  const text = (key: string, map: Value = written) => textIn(map, key).replace(/\s/g, ' ');
+  const strings = (key: string) => typedList('[]string', [...listIn(written, key)]);
+  const annotations = written.get('annotations');
+  const dependency = (one: Dependency) =>
+    record('chart.Dependency', {
+      Name: one.alias || one.name,
+      Version: one.version,
+      Repository: one.repository,
+      Condition: one.condition,
+      Tags: typedList('[]string', [...one.tags]),
+      Enabled: true,
+      ImportValues: [...one.importValues],
+      Alias: one.alias,
+    });
+  return record('chart.Metadata', {
+    Name: name,
+    Home: text('home'),
+    Sources: strings('sources'),
+    Version: text('version'),
+    Description: text('description'),
+    Keywords: strings('keywords'),
+    Maintainers: listIn(written, 'maintainers').map((one) =>
+      record('chart.Maintainer', {
+        Name: text('name', one),
+        Email: text('email', one),
+        URL: text('url', one),
+      }),
+    ),
+    Icon: text('icon'),
+    APIVersion: text('apiVersion') || 'v1',
+    Condition: text('condition'),
+    Tags: text('tags'),
+    AppVersion: text('appVersion'),
+    Deprecated: written.get('deprecated') === true,
+    Annotations: new StringMap(
+      annotations instanceof Map
+        ? [...annotations.keys()].map((key) => [key, textIn(annotations, key)])
+        : [],
+    ),
+    KubeVersion: text('kubeVersion'),
+    Dependencies: dependencies.map(dependency),
+    Type: text('type'),
+    IsRoot: isRoot,
+  });
+}

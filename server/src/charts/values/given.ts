@@ -1,0 +1,106 @@
+// The values of a release as Helm reads them from helmfile's command line.
+import {
+  assign,
+  overrideAll,
+  placeOf,
+  rawText,
+  releaseLayers,
+  typed,
+  type Load,
+  type LoadedRelease,
+  type SetEntry,
+  type State,
+  type Written,
+} from '../../state';
+import {
+  fromBytes,
+  GoObject,
+  integerOf,
+  mapLike,
+  Unknown,
+  unknownOfText,
+  unknownWithin,
+  type Value,
+  type ValueMap,
+} from '../../template';
+import { boolWords, type YamlNode } from '../../yaml';
+import { readFile } from '../loading/folder';
+import { ChartError, chartLimits, type ChartFiles } from '../model/chart';
+import { keyText } from '../model/yaml';
+import { copyOf } from './coalesce';
+
+export function givenValues(files: ChartFiles, load: Load, state: State, release: LoadedRelease) {
+  const { layers, paths, faults } = releaseLayers(load, state, release);
+  const read = layers.map(
+    ({ values, isAsWritten }) => asHelmReads(values, isAsWritten) as ValueMap,
+  );
+  const values = copyOf(overrideAll(read));
+
+  const fileOf = ({ node }: Written<string>): Value => {
+    const reference = paths.find(({ path }) => path.node === node);
+    const [file] = reference?.files ?? [];
+    // A file that is missing is among the faults.
+    return file === undefined
+      ? (reference?.unknown ?? '')
+      : fromBytes(readFile(files, file, chartLimits.size));
+  };
+  // Helm applies `--set`, then `--set-string`, then `--set-file`, whatever their order.
+  const stageOf = ({ asString, value, file }: SetEntry) =>
+    asString ? 1 : !value?.value && file?.value ? 2 : 0;
+  for (const entry of release.set.toSorted((a, b) => stageOf(a) - stageOf(b))) {
+    const { name, value, file, asString } = entry;
+    const parse = (written: Written<string>) => setValue(written, asString);
+    let given: Value;
+    if (value?.value) given = parse(value);
+    else if (file?.value && !asString) given = fileOf(file);
+    else if (entry.values.length > 0) given = entry.values.map(parse);
+    else continue;
+    if (assign(values, stepsOf(name), given) || unknownWithin(values)) continue;
+    throw new ChartError(
+      `Helm cannot set ${name}, since a value on the way there is of another type.`,
+    );
+  }
+  return { values, faults };
+}
+
+/** In a file that reaches Helm as it is written, `yes` and `off` are booleans, even as keys. */
+function asHelmReads(value: Value, isAsWritten: boolean, node?: YamlNode): Value {
+  const wordIn = (scalar: YamlNode | undefined) =>
+    isAsWritten && scalar?.kind === 'scalar' && scalar.style === 'plain'
+      ? boolWords.get(scalar.text)
+      : undefined;
+  if (Array.isArray(value))
+    return value.map((item, index) => asHelmReads(item, isAsWritten, placeOf(value, index)?.node));
+  if (value instanceof Map) {
+    const map = mapLike(value);
+    for (const [key, item] of value) {
+      const place = placeOf(value, key);
+      const keyNode = place?.keyNode;
+      const name = keyNode?.kind === 'scalar' ? String(wordIn(keyNode) ?? keyText(keyNode)) : key;
+      map.set(name, asHelmReads(item, isAsWritten, place?.node));
+    }
+    return map;
+  }
+  if (value instanceof Unknown) return value;
+  // This is a date, which JSON has as text.
+  if (value instanceof GoObject)
+    return isAsWritten && node?.kind === 'scalar' ? node.text : (value.encoded() ?? null);
+  const integer = integerOf(value);
+  return integer === undefined ? (wordIn(node) ?? value) : Number(integer);
+}
+
+/** helmfile escapes only commas and braces, so Helm takes any other backslash for an escape. */
+function setValue(written: Written<string>, asString: boolean): Value {
+  const text = rawText(written);
+  if (/ref\+\w+:\/\//.test(text))
+    return new Unknown('it is a reference to a secret', written.origin, 'fetched-secret');
+  const plain = text.replace(/\\([^])/g, '$1');
+  return unknownOfText(plain) ?? (asString ? plain : typed(plain));
+}
+
+/** The keys and indexes of a name such as `a\.b.c[0][1]`. */
+function stepsOf(name: string): (string | number)[] {
+  return [...name.matchAll(/\[(\d+)\]|(?:\\[^]|[^.[\\])+/g)].map(([text, index]) =>
+    index === undefined ? text.replace(/\\([^])/g, '$1') : Number(index),
+  );
+}
