@@ -20,11 +20,19 @@ export interface CheckFlags extends LoadingFlags {
   exclude?: string[];
 }
 
-export interface ListFlags extends LoadingFlags {
-  output: 'table' | 'json';
+export interface SelectingFlags extends LoadingFlags {
   selector?: string[];
   kubeContext?: string;
   allowNoMatchingRelease?: true;
+}
+
+export interface ListFlags extends SelectingFlags {
+  output: 'table' | 'json';
+}
+
+export interface TemplateFlags extends SelectingFlags {
+  helmVersion?: string;
+  kubeVersion?: string;
 }
 
 export function entryOptionsOf(flags: LoadingFlags) {
@@ -50,8 +58,10 @@ export const exitCodes = {
   success: 0,
   failure: 1,
   usage: 2,
-  /** helmfile's code for no matching release, and for a usage error. `list` follows it in both. */
+  /** helmfile's code for no matching release, and for a usage error. `list` and `template` follow it in both. */
   noMatch: 3,
+  /** `template` could not tell the objects of some release. */
+  unrendered: 4,
   internal: 70,
 } as const;
 

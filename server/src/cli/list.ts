@@ -1,10 +1,8 @@
 // The `helmfile-ls list` command, whose output and exit codes are those of `helmfile list`.
-import { listReleases, load as loadEntry, type Listing, type Load } from '../state';
-import { normalizePath } from '../text/paths';
+import { listReleases, type Listing } from '../state';
 import { Disk } from '../workspace/disk';
-import { Overlay } from '../workspace/overlay';
-import { cacheFolderOf } from '../workspace/setup';
-import { entryOptionsOf, exitCodes, print, readStandardInput, type ListFlags } from './command-io';
+import { exitCodes, print, type ListFlags } from './command-io';
+import { exitCodeOf, loadFor } from './loading';
 
 const columns = [
   'name',
@@ -17,31 +15,14 @@ const columns = [
 ] as const;
 
 export async function list(flags: ListFlags): Promise<number> {
-  const cwd = normalizePath('.');
-  const files = new Overlay(new Disk());
-  let { file } = flags;
-  if (file === '-') {
-    const [name, text] = await readStandardInput(cwd);
-    files.setText((file = name), text);
-  }
-  const { environment, kubeContext, helmfileVersion } = flags;
-  const load = loadEntry({
-    ...entryOptionsOf(flags),
-    ...{ files, cwd, file, environment, kubeContext, helmfileVersion },
-    variables: process.env,
-    cacheFolder: cacheFolderOf(process.env),
-  });
-
+  const load = await loadFor(flags, new Disk());
   const listing = listReleases(load, flags.selector ?? []);
-  if (listing.message) console.error(listing.message);
-  if (listing.faults.length > 0 || listing.unknowns.length > 0) await explain(listing, load, flags);
-  if (listing.exitCode === exitCodes.noMatch && flags.allowNoMatchingRelease)
-    return exitCodes.success;
+  const exitCode = await exitCodeOf(listing, load, flags);
   if (listing.exitCode === exitCodes.success) {
     const { rows } = listing;
     print(flags.output === 'json' ? `${JSON.stringify(rows, [...columns])}\n` : table(rows));
   }
-  return listing.exitCode;
+  return exitCode;
 }
 
 /** Lays the rows out as helmfile does, with cells padded with spaces and joined by tabs. */
@@ -55,25 +36,4 @@ function table(rows: Listing['rows']): string {
   );
   const padded = (cells: string[]) => cells.map((cell, index) => cell.padEnd(widths[index] ?? 0));
   return lines.map((cells) => `${padded(cells).join('\t').trimEnd()}\n`).join('');
-}
-
-/**
- * Says on stderr why the listing fails, or what it cannot know. The rules are imported only here,
- * which keeps a plain `list` fast.
- */
-async function explain({ faults, unknowns }: Listing, load: Load, flags: ListFlags): Promise<void> {
-  const [{ diagnose, explainFaults }, { colorsFor, excerpt, placeOf }, { locator }] =
-    await Promise.all([import('../rules'), import('./reports/human'), import('./reports/problem')]);
-  const locate = locator(load.options.files, load.options.cwd);
-  const colors = colorsFor(process.stderr, flags);
-  const diagnostics = faults.length > 0 ? diagnose(load, { onError: console.error }) : [];
-  for (const { span, code, message } of explainFaults(faults, diagnostics)) {
-    console.error(
-      excerpt({ ...locate(span), severity: 'error', code, message, related: [] }, colors),
-    );
-  }
-  if (faults.length > 0) return;
-  console.error('Some of this is <unknown>, and releases may be missing. Only helmfile can tell:');
-  const reasons = unknowns.map(({ span, reason }) => `  ${placeOf(locate(span))}: ${reason}`);
-  for (const reason of new Set(reasons)) console.error(reason);
 }

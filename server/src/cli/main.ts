@@ -1,7 +1,13 @@
 // The `helmfile-ls` program. Each command is imported when it is run, so none pays for the others.
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../../package.json';
-import { exitCodes, UsageError, type CheckFlags, type ListFlags } from './command-io';
+import {
+  exitCodes,
+  UsageError,
+  type CheckFlags,
+  type ListFlags,
+  type TemplateFlags,
+} from './command-io';
 
 const program = new Command('helmfile-ls')
   .description('Loads helmfile state files as helmfile does, without running anything.')
@@ -29,18 +35,24 @@ withLoadingOptions(program.command('check'))
     process.exitCode = await check(paths, flags);
   });
 
-withLoadingOptions(program.command('list'))
+withSelectingOptions(program.command('list'))
   .summary('print the releases')
   .description('Prints the rows of `helmfile list --skip-charts`.')
-  .option('-l, --selector <selector>', 'list only matching releases; repeat for "or"', collect)
-  .option('--kube-context <context>', 'override the context of every release')
   .addOption(outputOption('table', 'json'))
-  .option('--allow-no-matching-release', 'exit with 0 when no release matches')
   .option('--skip-charts', 'accepted, and always in force')
-  .allowExcessArguments(false)
   .action(async (flags: ListFlags) => {
     const { list } = await import('./list');
     process.exitCode = await list(flags);
+  });
+
+withSelectingOptions(program.command('template'))
+  .summary('print the objects')
+  .description('Prints the objects of `helmfile template`, from charts that are on this machine.')
+  .option('--helm-version <version>', 'the Helm to assume (default: newest)', versionOf)
+  .option('--kube-version <version>', 'the version of Kubernetes that charts see', versionOf)
+  .action(async (flags: TemplateFlags) => {
+    const { template } = await import('./template');
+    process.exitCode = await template(flags);
   });
 
 program.parseAsync().catch(fail);
@@ -71,6 +83,14 @@ function withLoadingOptions(command: Command): Command {
     .option('--no-color', 'use no colour');
 }
 
+function withSelectingOptions(command: Command): Command {
+  return withLoadingOptions(command)
+    .option('-l, --selector <selector>', 'take only matching releases; repeat for "or"', collect)
+    .option('--kube-context <context>', 'override the context of every release')
+    .option('--allow-no-matching-release', 'exit with 0 when no release matches')
+    .allowExcessArguments(false);
+}
+
 function outputOption(...formats: string[]): Option {
   return new Option('--output <format>', 'what to print').choices(formats).default(formats[0]);
 }
@@ -88,7 +108,9 @@ function versionOf(text: string): string {
 
 function fail(error: unknown): void {
   if (error instanceof CommanderError) {
-    const usage = program.args[0] === 'list' ? exitCodes.noMatch : exitCodes.usage;
+    const usage = ['list', 'template'].includes(program.args[0] ?? '')
+      ? exitCodes.noMatch
+      : exitCodes.usage;
     process.exitCode = error.exitCode === 0 ? exitCodes.success : usage;
   } else if (error instanceof UsageError) {
     console.error(`error: ${error.message}`);
