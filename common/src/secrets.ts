@@ -115,3 +115,6 @@ function judge(key: string): Secrecy {
     words.join('').endsWith('connectionstring');
   return isSecret ? 'secret' : 'ordinary';
 }
+
+/** Matches a reference, such as `ref+vault://…`, that helmfile replaces by a secret. */
+export const secretReference = /ref\+[a-z\d]+:\/\//;

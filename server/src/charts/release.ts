@@ -2,6 +2,7 @@
 import { satisfiesConstraint } from '../../../common/src/version-ranges';
 import { listed } from '../../../common/src/wording';
 import {
+  isValidReleaseName,
   rawText,
   writtenItems,
   writtenValue,
@@ -60,6 +61,11 @@ export function renderRelease(
     const { values, faults } = givenValues(finder.files, load, state, release);
     const stopping = faults.filter(({ stops }) => stops !== 'nothing');
     if (stopping.length > 0) return { kind: 'faulty-values', faults: stopping };
+    const { name } = release;
+    if (!name.unknown && !isValidReleaseName(name.value))
+      throw new ChartError(
+        'Helm takes only a name of at most 53 small letters, digits, `-` and `.`.',
+      );
     const chart = finder.chartOf(load, state, release);
     const installation = installationOf(load, state, release, finder.helmVersion, kubeVersion);
     const manifests = renderChart(

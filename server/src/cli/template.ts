@@ -16,9 +16,21 @@ export async function template(flags: TemplateFlags): Promise<number> {
   let exitCode = await exitCodeOf(listing, load, flags);
   if (listing.exitCode !== exitCodes.success) return exitCode;
 
+  const releases = releasesToRender(load, selectors);
+  // helmfile orders all of a file's releases, whichever of them are selected.
+  const unordered = [...new Set(releases.map(([state]) => state))]
+    .flatMap(({ faults }) => faults)
+    .filter(
+      ({ kind, stops }) => stops === 'run' && (kind === 'undefined-need' || kind === 'need-cycle'),
+    );
+  if (unordered.length > 0) {
+    await printFaults(unordered, load, flags);
+    return exitCodes.failure;
+  }
+
   const finder = new ChartFinder(disk, helmFoldersOf(process.env), flags.helmVersion ?? newestHelm);
   const output: string[] = [];
-  for (const [state, release] of releasesToRender(load, selectors)) {
+  for (const [state, release] of releases) {
     const say = (text: string) => console.error(`${release.id}: ${replacePlaceholders(text)}`);
     const rendering = renderRelease(finder, load, state, release, flags.kubeVersion);
     if (rendering.kind === 'rendered') {

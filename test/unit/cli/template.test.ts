@@ -42,6 +42,18 @@ test('it prints the selected releases that are installed, each after its needs',
   expect((await template(cwd, '-l', 'name=other')).exitCode).toBe(3);
 });
 
+test.each(['absent', 'db'])(
+  'a need of %s that cannot be met fails every release of its file',
+  async (need) => {
+    const cwd = folderWith([release('db', { needs: [need] }), release('web')]);
+    expect(await template(cwd, '-l', 'name=web')).toEqual({
+      exitCode: 1,
+      stdout: '',
+      stderr: expect.stringMatching(/undefined-need|need-cycle/),
+    });
+  },
+);
+
 test('a secret is unknown, fails no schema, and a patch is said to be left out', async () => {
   const fields = { values: [{ word: 'ref+vault://path#/word' }], jsonPatches: [{}] };
   expect(await template(folderWith([release('web', fields)]))).toEqual({
@@ -55,6 +67,7 @@ test.each([
   [{ values: [] }, 1, /^bad: app\/templates\/a.yaml:2: Give a word$/m],
   [{ values: ['absent.yaml'] }, 1, /absent.yaml.*\[missing-file\]/],
   [{ chart: './absent' }, 1, /There is no chart at/],
+  [{ name: 'Bad_Name' }, 1, /takes only a name of/],
   [{ chart: 'repo/app' }, 4, /left out, since Helm has not fetched/],
   [
     { chart: 'oci://registry.test/app', version: '1.0.0' },
@@ -126,6 +139,11 @@ test.skipIf(process.platform === 'win32')(
     expect((await template(piped)).stderr).toMatch(/pipe is no file that can be read/);
   },
 );
+
+test('a schema that refers to itself for ever is passed over', async () => {
+  const endless = { 'chart/values.schema.json': '{"allOf": [{"$ref": "#"}]}' };
+  expect((await template(folderWith([release('web')], endless))).stdout).toBe(printed('web'));
+});
 
 test('a template that never ends is given up on', async () => {
   const endless = {

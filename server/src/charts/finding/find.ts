@@ -60,9 +60,7 @@ export class ChartFinder {
 
   /** helmfile has Helm build the dependencies of a local chart, which need not lie in it yet. */
   private local(path: string): Chart {
-    const kind = this.files.stat(path);
-    if (kind === 'missing') throw new ChartError(`There is no chart at ${path}.`);
-    if (kind !== 'folder') return this.load(path);
+    if (this.files.stat(path) !== 'folder') return this.load(path);
     if (this.files.stat(`${path}/Chart.yaml`) === 'missing')
       throw new UnknownChart(
         'it is a folder of manifests or a kustomization, of which helmfile makes a chart',
@@ -113,6 +111,7 @@ export class ChartFinder {
   }
 
   private load(path: string): Chart {
+    if (this.files.stat(path) === 'missing') throw new ChartError(`There is no chart at ${path}.`);
     return cached(this.charts, path, () => loadChart(this.files, path, this.helmVersion));
   }
 }

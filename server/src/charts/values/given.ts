@@ -1,4 +1,5 @@
 // The values of a release as Helm reads them from helmfile's command line.
+import { secretReference } from '../../../../common/src/secrets';
 import {
   assign,
   overrideAll,
@@ -92,7 +93,7 @@ function asHelmReads(value: Value, isAsWritten: boolean, node?: YamlNode): Value
 /** helmfile escapes only commas and braces, so Helm takes any other backslash for an escape. */
 function setValue(written: Written<string>, asString: boolean): Value {
   const text = rawText(written);
-  if (/ref\+\w+:\/\//.test(text))
+  if (secretReference.test(text))
     return new Unknown('it is a reference to a secret', written.origin, 'fetched-secret');
   const plain = text.replace(/\\([^])/g, '$1');
   return unknownOfText(plain) ?? (asString ? plain : typed(plain));

@@ -30,8 +30,7 @@ export function schemaFaults(
   const { schema } = node.chart;
   const validate = schema && cached(validators, schema, () => compile(schema));
   const unknowns: string[] = [];
-  const errors =
-    validate && !validate(plainOf(values, '', unknowns)) ? (validate.errors ?? []) : [];
+  const errors = validate ? errorsOf(validate, plainOf(values, '', unknowns)) : [];
   const own = certainAmong(errors, unknowns).map((error) => faultOf(error, path));
   const below = node.children.flatMap((child) => {
     const given = values instanceof Map ? values.get(child.name) : undefined;
@@ -68,6 +67,16 @@ function compile({ bytes, path }: ChartFile): ValidateFunction | null {
     return ajv.removeKeyword('id').compile(schema);
   } catch {
     return null;
+  }
+}
+
+function errorsOf(validate: ValidateFunction, values: unknown): ErrorObject[] {
+  try {
+    return validate(values) ? [] : (validate.errors ?? []);
+  } catch (error) {
+    // A schema that refers to itself without going deeper overflows the stack.
+    if (error instanceof RangeError) return [];
+    throw error;
   }
 }
 

@@ -1,5 +1,6 @@
 // Reads the output of `helmfile build`: one document for each state file, after templating.
 import type { HookSummary, Release, StateFile } from '../../../../common/src/protocol';
+import { secretReference } from '../../../../common/src/secrets';
 import { itemsOf, releaseId } from '../../state';
 import { readBool, readInt, readString } from '../../state/schema';
 import { nameOf, normalizePath, resolvePath } from '../../text/paths';
@@ -34,9 +35,6 @@ export interface BuiltRelease {
   /** It has a secrets file, or a reference among the values that are written in place. */
   fetchesSecrets: boolean;
 }
-
-/** Matches a reference that helmfile replaces by a secret. */
-export const secretReference = /ref\+[a-z\d]+:\/\//;
 
 export function readBuild(output: string, cwd: string, environment: string): BuiltState[] {
   const documents = output.split(/^---\r?\n(?=# +Source: )/m).slice(1);

@@ -9,12 +9,13 @@ import {
   type Selection,
 } from '../../../../common/src/protocol';
 import { reachableReleases, reachedReleases } from '../../../../common/src/reach';
+import { secretReference } from '../../../../common/src/secrets';
 import { labelsOf, matchSelectors, parseSelector } from '../../../../common/src/selectors';
 import type { Files } from '../../state';
 import { readString } from '../../state/schema';
 import { folderOf, nativePath, normalizePath, resolvePath } from '../../text/paths';
 import { entryOf, locateIn, parseYaml } from '../../yaml';
-import { readBuild, secretReference, type BuiltRelease } from './build-output';
+import { readBuild, type BuiltRelease } from './build-output';
 import { resolveStates, uniqueKeys, type ResolvedState } from './built-states';
 
 export const keysOf = (releases: readonly { key: string }[]) => releases.map(({ key }) => key);

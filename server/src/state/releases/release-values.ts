@@ -1,5 +1,6 @@
 // Works out the values that helmfile would hand Helm for one release. Loading a state never needs
 // them, so this is done on demand.
+import { secretReference } from '../../../../common/src/secrets';
 import type { Value, ValueMap } from '../../template';
 import type { CachedWork } from '../caching/load-cache';
 import {
@@ -199,7 +200,7 @@ function pathsOf(release: LoadedRelease) {
 
 /** helmfile resolves `ref+` in the paths of a release's values too. */
 function isReference(path: Written<string>): boolean {
-  return /ref\+\w+:\/\//.test(path.value);
+  return secretReference.test(path.value);
 }
 
 function withPrefix(release: LoadedRelease, path: Written<string>): Written<string> {

@@ -1,4 +1,5 @@
 // Turns YAML nodes into the values that templates see, and notes where each entry is written.
+import { secretReference } from '../../../../common/src/secrets';
 import {
   UnknownEntry,
   OpenMap,
@@ -67,7 +68,7 @@ class Converter {
     if (node.type === 'timestamp') return resolveScalar(node.text);
     if (typeof node.value !== 'string') return node.value;
     // In state values such a reference stays as it is written.
-    if (this.use === 'release-values' && /(secret)?ref\+[a-z\d]+:\/\//.test(node.value)) {
+    if (this.use === 'release-values' && secretReference.test(node.value)) {
       return unknownAt('reference', node.origin);
     }
     return unknownOfText(node.value) ?? node.value;

@@ -1,4 +1,5 @@
 // The functions that look outside the template: at files, OS variables, programs and the network.
+import { secretReference } from '../../../../common/src/secrets';
 import { spanOf } from '../../text/spans';
 import { descend, spend } from '../budget';
 import type { Call } from '../context/call';
@@ -135,7 +136,7 @@ function execute(program: string, texts: Value[], call: Call): Value {
 }
 
 function fetchSecret(text: string, call: Call): Value {
-  return /ref\+\w+:\/\//.test(text)
+  return secretReference.test(text)
     ? call.unknown(`\`${call.name}\` fetches a secret`, 'fetched-secret')
     : known(text);
 }
