@@ -6,6 +6,8 @@ import { confirmationOf } from '../../../client/src/plan/confirmation';
 import type { Intent } from '../../../client/src/plan/model/plan';
 import { isStillCurrent, prepare } from '../../../client/src/plan/prepare';
 import { firedHooks } from '../../../client/src/plan/steps/fired-hooks';
+import { helmfileHas } from '../../../common/src/capabilities';
+import { helmfileVersion } from '../../rig/tools';
 import { useCluster } from './fixture';
 import { helmVersions, hookAction, outcomes, release, type Stage } from './stage';
 
@@ -64,7 +66,10 @@ describe.each(helmVersions)('under Helm %i', (version) => {
       [
         `Hooks, run with context ${plane.cluster().context} and namespace default:`,
         '• apps (prepare, cleanup): apps.yaml',
-        '• root (prepare, cleanup): helmfile.yaml',
+        // Where the entry file would reach `db` too, apps.yaml is run by itself.
+        ...(helmfileHas(helmfileVersion, 'skipsContradicted')
+          ? ['• root (prepare, cleanup): helmfile.yaml']
+          : []),
         '• web (prepare, presync, postsync, cleanup): NS/web',
         '• old (presync, preuninstall, postuninstall, postsync, cleanup): NS/old',
         '• absent (cleanup): NS/absent',

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { retryOf } from '../../../client/src/run/deploy';
 import { summarize } from '../../../client/src/run/execution/summary';
-import { helmfileHas } from '../../../common/src/capabilities';
+import { helmfileHas, isWithin } from '../../../common/src/capabilities';
 import { freePort, waitFor } from '../../rig/processes';
 import { helmfileVersion } from '../../rig/tools';
 import { useCluster } from './fixture';
@@ -89,7 +89,8 @@ echo "$1 lost the lock" >&2; exit 1`,
     await stage.sync();
 
     const bare = await stage.helmfile('destroy', '--skip-charts', '-l', 'name!=other');
-    expect(new Set(bare.stderr.match(/\w lost the lock/g)).size).toBe(1);
+    const printsFirstAlone = isWithin(helmfileVersion, { since: '1.3.1' });
+    expect(new Set(bare.stderr.match(/\w lost the lock/g)).size).toBe(printsFirstAlone ? 1 : 2);
 
     const run = await stage.destroy(undefined, { concurrency: 0 });
     expect(outcomes(run)).toEqual({

@@ -141,7 +141,7 @@ describe.each(helmVersions)('under Helm %i', (version) => {
     const stage = await plane.stage(version, {
       'helmfile.yaml': {
         releases: [
-          release('broken', { fail: 'no' }),
+          release('broken', { fail: 'never' }),
           release('a', {}, { hooks }),
           release('b', {}, { hooks }),
           release('fine'),
@@ -150,7 +150,7 @@ describe.each(helmVersions)('under Helm %i', (version) => {
     });
     const run = await stage.sync(undefined, { concurrency: 1 });
     expect(outcomes(run)).toEqual({
-      broken: expect.stringMatching(/^failed: execution error .*no$/),
+      broken: expect.stringMatching(/^failed: execution error .*never$/),
       a: expect.stringMatching(
         /^failed: hook.*a is unwell\nBefore that, it was deployed at revision 1/,
       ),

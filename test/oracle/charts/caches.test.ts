@@ -1,7 +1,7 @@
 // Remote charts, as they are found among what the real helmfile and Helm have fetched.
 import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { helmfileHas } from '../../../common/src/capabilities';
+import { helmfileHas, isWithin } from '../../../common/src/capabilities';
 import { startChartRepository } from '../../rig/chart-repository';
 import { writeFiles } from '../../rig/files';
 import { helmfile, isolatedEnv } from '../../rig/helmfile';
@@ -70,7 +70,8 @@ describe.each(helmVersions)('under Helm %i', (version) => {
       for (const release of [
         { chart: 'reg/app', version: '1.2.0' },
         { chart: `oci://${address}/app`, version: '^1.2', plainHttp: true },
-        { chart: 'reg/app' },
+        // An older helmfile refuses a chart from a registry that has no version.
+        ...(isWithin(helmfileVersion, { since: '1.2.1' }) ? [{ chart: 'reg/app' }] : []),
       ]) {
         const state = { repositories, releases: [{ name: 'web', ...release }] };
         declare('', {}, { 'helmfile.yaml': stringify(state) });
