@@ -1,6 +1,7 @@
 import { execa, execaSync } from 'execa';
-import { accessSync, constants, existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
+import { isProgram } from '../../client/src/util/find-program';
 import { helmfileHas, versionIn } from '../../common/src/capabilities';
 import { root } from './files';
 
@@ -168,13 +169,4 @@ async function findSystemTool(name: keyof typeof systemTools): Promise<Found> {
 function programIn(folder: string, program: string): string[] {
   const endings = process.platform === 'win32' ? ['.exe', '.cmd', '.bat'] : [''];
   return endings.map((ending) => join(folder, program + ending)).filter(isProgram);
-}
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }

@@ -23,7 +23,7 @@ export function findProgram(
 
 export const isPath = (file: string) => /[\\/]/.test(file);
 
-function isProgram(path: string): boolean {
+export function isProgram(path: string): boolean {
   try {
     accessSync(path, constants.X_OK);
     return statSync(path).isFile();

@@ -5,4 +5,4 @@ export { helmFoldersOf } from './finding/helm-folders';
 export { newestHelm } from './model/helm-versions';
 export type { ChartFiles } from './model/chart';
 export { printManifests } from './rendering/manifests';
-export { renderRelease, type ReleaseRendering } from './release';
+export { renderRelease } from './release';

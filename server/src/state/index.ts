@@ -13,7 +13,7 @@ export {
   unknownConditionOnItem,
 } from './model/marks';
 export { settingsOf, type LoadOptions } from './model/options';
-export { localChart, splitChart, type LocalChart } from './releases/chart';
+export { chartInForce, localChart, splitChart, type LocalChart } from './releases/chart';
 export { isValidReleaseName } from './releases/identity';
 export { releaseId, shortestNeed } from './releases/needs';
 export { dataOfRelease } from './releases/release-data';

@@ -2,10 +2,10 @@
 import { cached } from '../../../../common/src/collections';
 import { satisfiesConstraint } from '../../../../common/src/version-ranges';
 import {
+  chartInForce,
   localChart,
   settingsOf,
   splitChart,
-  writtenValue,
   type Load,
   type LoadedRelease,
   type State,
@@ -37,8 +37,7 @@ export class ChartFinder {
 
   /** Throws a `ChartError` or an `UnknownChart`. */
   chartOf(load: Load, state: State, release: LoadedRelease): Chart {
-    const override = writtenValue(state.fields.get('chart'));
-    const written = override?.value ? override : release.chart;
+    const written = chartInForce(state, release);
     const unknown = written.unknown ?? release.version.unknown;
     if (unknown) throw new UnknownChart(unknown.reason);
 

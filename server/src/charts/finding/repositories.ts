@@ -43,8 +43,7 @@ export class Repositories {
   /** The path of the archive. Throws an `UnknownChart` where Helm has not fetched it. */
   archiveOf(wanted: WantedChart): string {
     const { name, version } = wanted;
-    const aliases = this.aliasesOf(wanted).filter((alias) => this.indexOf(alias));
-    const [alias] = aliases;
+    const alias = this.aliasesOf(wanted).find((one) => this.indexOf(one));
     if (alias === undefined)
       throw new UnknownChart(`Helm has not fetched the index of the repository ${wanted.alias}`);
     const entries = cached(this.entries, `${alias}/${name}`, () =>

@@ -59,13 +59,13 @@ export function valuesObject(values: ValueMap): ValueMap {
   });
 }
 
-const texts = new WeakMap<Chart, ReadonlyMap<string, string>>();
+const texts = new WeakMap<Chart['files'], ReadonlyMap<string, string>>();
 
 export function filesObject(chart: Chart): ValueMap {
   return filesOf(
     cached(
       texts,
-      chart,
+      chart.files,
       () => new Map(chart.files.map(({ name, bytes }) => [name, fromBytes(bytes)])),
     ),
   );

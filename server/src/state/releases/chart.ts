@@ -4,6 +4,7 @@ import {
   fieldOf,
   resolveFrom,
   writtenValue,
+  type Effective,
   type Load,
   type LoadedRelease,
   type State,
@@ -20,14 +21,19 @@ export interface LocalChart {
   readonly version?: string;
 }
 
+/** A state's own `chart` overrides that of each of its releases. */
+export function chartInForce(state: State, release: LoadedRelease): Effective {
+  const override = writtenValue(state.fields.get('chart'));
+  return override?.value ? override : release.chart;
+}
+
 /** Where a release's chart is on disk. Undefined for one from a repository, a registry or a URL. */
 export function localChart(
   load: Load,
   state: State,
   release: LoadedRelease,
 ): LocalChart | undefined {
-  const override = writtenValue(state.fields.get('chart'));
-  const { value: chart, unknown } = override?.value ? override : release.chart;
+  const { value: chart, unknown } = chartInForce(state, release);
   if (unknown || chart === '' || chart.includes('://') || parseRemote(chart)) return undefined;
   // The path of a chart in a registry may have any number of segments.
   if (state.repositories.some(({ oci, name }) => oci && chart.startsWith(`${name?.value}/`)))
