@@ -1,5 +1,6 @@
 // The custom messages between the client and the server.
 // Paths here are absolute and native to the platform; positions are 0-based, as in LSP.
+import type { ChartRequests } from './chart-protocol';
 
 /** What people see in place of text that only running helmfile could tell. */
 export const unknownText = '<unknown>';
@@ -40,12 +41,24 @@ export interface ServerSettings {
   dimInactiveBranches?: boolean;
 }
 
+/** What a chart sees of a cluster, as `.Capabilities`. */
+export interface ClusterFacts {
+  /** Such as `v1.34.3`. */
+  kubeVersion: string;
+  /** Such as `apps/v1` and `apps/v1/Deployment`. */
+  apiVersions: readonly string[];
+}
+
 /** What only the client can know. Sent as `initializationOptions`, and again when it changes. */
 export interface ClientState {
   /** False in Restricted Mode. A client that does not say counts as trusted. */
   trusted?: boolean;
   /** Such as `1.5.2`. Without it, the newest is assumed. */
   helmfileVersion?: string;
+  /** Such as `3.19.0`. Without it, the newest is assumed. */
+  helmVersion?: string;
+  /** The clusters that the client is connected to, by a release's `kubeContext`, which may be empty. */
+  clusters?: Record<string, ClusterFacts>;
   /** The environment that the user picked, by entry file: absolute, or relative to its folder. */
   environments?: Record<string, string>;
   /** Another extension already reports syntax errors in plain YAML files. */
@@ -234,7 +247,7 @@ export interface Resolution extends DeploymentParams {
 }
 
 /** Client to server: each method's parameters and result. */
-export interface Requests {
+export interface Requests extends ChartRequests {
   'helmfile/entries': [params: null, result: EntrySummary[]];
   'helmfile/deployment': [params: DeploymentParams, result: Deployment];
   'helmfile/select': [params: SelectParams, result: Selection];

@@ -1,11 +1,12 @@
 // What the commands that stand in for one of helmfile's share: one load, and the report of its trouble.
-import { load as loadEntry, type Fault, type Files, type Listing, type Load } from '../state';
+import type { ChartFiles } from '../charts';
+import { load as loadEntry, type Fault, type Listing, type Load } from '../state';
 import { normalizePath } from '../text/paths';
 import { Overlay } from '../workspace/overlay';
 import { cacheFolderOf } from '../workspace/setup';
 import { entryOptionsOf, exitCodes, readStandardInput, type SelectingFlags } from './command-io';
 
-export async function loadFor(flags: SelectingFlags, disk: Files): Promise<Load> {
+export async function loadFor(flags: SelectingFlags, disk: ChartFiles): Promise<Load> {
   const cwd = normalizePath('.');
   const files = new Overlay(disk);
   let { file } = flags;

@@ -1,6 +1,5 @@
 // Handles our own `helmfile/…` messages, which `common/src/protocol.ts` declares.
-import { LSPErrorCodes, ResponseError, type CancellationToken } from 'vscode-languageserver/node';
-import type { Notifications, Requests } from '../../../common/src/protocol';
+import type { Notifications } from '../../../common/src/protocol';
 import {
   documentOf,
   effectiveValues,
@@ -9,7 +8,7 @@ import {
   renderedState,
 } from '../features';
 import { normalizePath } from '../text/paths';
-import { throwIfCancelled, type ServerContext } from './requests';
+import { onRequest, type ServerContext } from './requests';
 
 export function serveCustomRequests(server: ServerContext): void {
   const { service } = server;
@@ -50,28 +49,4 @@ export function notifyChanged(server: ServerContext, entries: string[]): void {
 export function refreshInlayHints({ connection, capabilities }: ServerContext): void {
   if (!capabilities.workspace?.inlayHint?.refreshSupport) return;
   void connection.languages.inlayHint.refresh();
-}
-
-/**
- * Registers the handler of a custom request. Someone asked for it on purpose, so a failure goes
- * back to them as a message.
- */
-function onRequest<Method extends keyof Requests>(
-  server: ServerContext,
-  method: Method,
-  answer: (params: Requests[Method][0]) => Requests[Method][1] | Promise<Requests[Method][1]>,
-): void {
-  server.connection.onRequest<unknown, void>(
-    method,
-    async (params: Requests[Method][0], token: CancellationToken): Promise<unknown> => {
-      server.knowsOurMessages = true;
-      throwIfCancelled(token);
-      try {
-        return await answer(params);
-      } catch (error) {
-        const message = error instanceof Error ? error.message : String(error);
-        throw new ResponseError(LSPErrorCodes.RequestFailed, message);
-      }
-    },
-  );
 }

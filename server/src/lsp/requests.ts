@@ -8,6 +8,7 @@ import {
   type Connection,
   type TextDocumentPositionParams,
 } from 'vscode-languageserver/node';
+import type { Requests } from '../../../common/src/protocol';
 import { documentOf, type Document } from '../features';
 import type { Service } from '../service';
 import { Converter, type Uris } from './convert';
@@ -86,4 +87,28 @@ export interface ServerContext {
 /** Writes a bug of our own to the client's log. */
 export function logInternalError(connection: Connection, error: unknown): void {
   connection.console.error(error instanceof Error ? (error.stack ?? error.message) : String(error));
+}
+
+/**
+ * Registers the handler of a custom request. Someone asked for it on purpose, so a failure goes
+ * back to them as a message.
+ */
+export function onRequest<Method extends keyof Requests>(
+  server: ServerContext,
+  method: Method,
+  answer: (params: Requests[Method][0]) => Requests[Method][1] | Promise<Requests[Method][1]>,
+): void {
+  server.connection.onRequest<unknown, void>(
+    method,
+    async (params: Requests[Method][0], token: CancellationToken): Promise<unknown> => {
+      server.knowsOurMessages = true;
+      throwIfCancelled(token);
+      try {
+        return await answer(params);
+      } catch (error) {
+        const message = error instanceof Error ? error.message : String(error);
+        throw new ResponseError(LSPErrorCodes.RequestFailed, message);
+      }
+    },
+  );
 }

@@ -1,4 +1,5 @@
 // The list of all rules.
+import { chartRules } from './charts/catalog';
 import { ambiguousEntry } from './checks/ambiguous-entry';
 import { duplicateKey } from './checks/duplicate-key';
 import { duplicateNeed } from './checks/duplicate-need';
@@ -40,10 +41,9 @@ import { unknownTemplate } from './checks/unknown-template';
 import { unorderedFolder } from './checks/unordered-folder';
 import { wrongType } from './checks/wrong-type';
 import { yamlSyntax } from './checks/yaml-syntax';
-import type { Rule } from './core/rule';
+import type { Rule, RuleDescription } from './core/rule';
 
-/** The rules, in the order in which `docs/rules.md` lists them. */
-export const rules: readonly Rule[] = [
+export const stateRules: readonly Rule[] = [
   yamlSyntax,
   templateSyntax,
   templateError,
@@ -86,3 +86,6 @@ export const rules: readonly Rule[] = [
   unorderedFolder,
   runsOnLoad,
 ];
+
+/** The rules, in the order in which `docs/rules.md` lists them. */
+export const rules: readonly RuleDescription[] = [...stateRules, ...chartRules];

@@ -5,3 +5,4 @@ export { diagnose, explainFaults } from './diagnose';
 export { explanationLink } from './core/diagnostic';
 export type { Diagnostic, Fix, Severity, TextEdit } from './core/diagnostic';
 export { silencingFix } from './silence';
+export { diagnoseCharts, joinDiagnoses, type ChartDiagnosis } from './charts/diagnose';

@@ -1,5 +1,6 @@
 // Checks a folder once from start to end, for `helmfile-ls check`.
 import type { ClientState } from '../../../common/src/protocol';
+import { finished } from '../charts';
 import { isInside } from '../text/paths';
 import type { Invocation } from '../workspace/setup';
 import { Workspace } from '../workspace/workspace';
@@ -42,6 +43,9 @@ export function checkOnce(options: CheckOptions) {
     loads: entries.flatMap((entry) =>
       entry.lastEnvironments.flatMap((name) => entry.loaded(name) ?? []),
     ),
-    diagnostics: checker.combine(entries.flatMap((entry) => checker.ready(entry))),
+    diagnostics: checker.combine([
+      ...entries.flatMap((entry) => checker.ready(entry)),
+      ...finished(checker.checkCharts(entries)),
+    ]),
   };
 }

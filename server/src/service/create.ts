@@ -82,11 +82,6 @@ export function createService(options: ServiceOptions) {
     }
   }
 
-  async function settled(): Promise<void> {
-    if (timer) refresh();
-    await background.settled();
-  }
-
   configure(options.folders, options.client);
   return {
     setFolders: (folders: readonly string[]) => configure(folders),
@@ -115,10 +110,14 @@ export function createService(options: ServiceOptions) {
       background.catchUp();
       return publisher.of(normalizePath(file));
     },
-    /** Resolves once discovery has ended and the diagnostics of every environment are published. */
-    settled,
+    /** Resolves once discovery has ended and the diagnostics of every environment and chart are published. */
+    async settled(): Promise<void> {
+      if (timer) refresh();
+      await background.settled();
+    },
     async entries(): Promise<protocol.EntrySummary[]> {
-      await settled();
+      if (timer) refresh();
+      await background.loaded();
       return checker.entries().map(summarize);
     },
     /**

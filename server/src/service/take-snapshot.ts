@@ -41,6 +41,7 @@ export function takeSnapshot(workspace: Workspace, checker: Checker): Snapshot {
 
   return guarded<Snapshot>({
     files: guarded(files),
+    charts: workspace.charts,
     folders,
     client,
     text: (file) => workspace.text(file),

@@ -1,5 +1,6 @@
 // Lays the unsaved text of open documents over the disk.
-import type { FileProblem, Files, FileText, PathKind } from '../state';
+import type { ChartFiles } from '../charts';
+import type { FileProblem, FileText, PathKind } from '../state';
 import { folderOf, nameOf } from '../text/paths';
 import { asSaved } from './encoding';
 import { largestFile } from './file-system';
@@ -15,12 +16,12 @@ interface Document {
 }
 
 /** Open documents laid over the disk. A document is seen through every link that leads to it. */
-export class Overlay implements Files {
+export class Overlay implements ChartFiles {
   /** The open documents, by the path under which they were opened. */
   private readonly documents = new Map<string, Document>();
   private byRealPath = new Map<string, Document>();
 
-  constructor(private readonly disk: Files) {}
+  constructor(private readonly disk: ChartFiles) {}
 
   openFiles(): string[] {
     return [...this.documents.keys()];
@@ -55,6 +56,14 @@ export class Overlay implements Files {
       document.answer = { content, saved };
     }
     return document.answer.content;
+  }
+
+  bytes(path: string, limit: number): Buffer | FileProblem {
+    if (!this.documentAt(path)) return this.disk.bytes(path, limit);
+    const content = this.read(path);
+    if ('problem' in content) return content;
+    const bytes = Buffer.from(content.text);
+    return bytes.length > limit ? { problem: 'too-large' } : bytes;
   }
 
   stat(path: string): PathKind {

@@ -1,6 +1,7 @@
 // The read-only view of the workspace that features work with. `service/take-snapshot.ts` makes
 // one.
 import type { ClientState, EntryOptions, Place } from '../../../common/src/protocol';
+import type { ChartFinder } from '../charts';
 import type { Files, Load } from '../state';
 import type { Lines } from '../text/lines';
 import type { Span } from '../text/spans';
@@ -16,8 +17,10 @@ export interface Snapshot {
    * `hidden`.
    */
   readonly files: Files;
+  readonly charts: ChartFinder;
   readonly folders: readonly string[];
   readonly client: ClientState;
+  /** A file in a chart's archive has a text too, under a path that goes on from the archive's. */
   text(file: string): string | undefined;
   /** The lines of a file, or those of an empty text where the file cannot be read. */
   lines(file: string): Lines;

@@ -2,7 +2,8 @@
 // change comes in here, and drops the loads that it makes stale.
 import { cached } from '../../../common/src/collections';
 import type { ClientState, Place } from '../../../common/src/protocol';
-import type { Files } from '../state';
+import { ChartFinder, helmFoldersOf, newestHelm, type ChartFiles } from '../charts';
+import type { FileProblem, FileText } from '../state';
 import { forgetRunaways } from '../template';
 import { linesOf, type Lines } from '../text/lines';
 import { folderOf, isInside, nativePath, normalizePath } from '../text/paths';
@@ -18,7 +19,8 @@ import { setUpEntry, type Invocation } from './setup';
 export class Workspace {
   readonly disk = new Disk();
   readonly overlay = new Overlay(this.disk);
-  files: Files = this.overlay;
+  files: ChartFiles = this.overlay;
+  charts: ChartFinder;
   folders: readonly string[] = [];
   client: ClientState = {};
   discovery = new Discovery([], undefined);
@@ -30,9 +32,12 @@ export class Workspace {
   version = 0;
 
   private loaders = new Map<string, EntryLoader>();
+  private readonly archivedTexts = new WeakMap<object, FileText>();
   private readonly indexes = new WeakMap<object, Lines>();
 
-  constructor(private readonly invocation: Invocation) {}
+  constructor(private readonly invocation: Invocation) {
+    this.charts = this.newFinder();
+  }
 
   configure(folders: readonly string[], client: ClientState): void {
     const before = fingerprints(this.folders, this.client);
@@ -49,6 +54,7 @@ export class Workspace {
       this.loaders = new Map();
       this.knownEntries = [];
     }
+    if (before.charts !== after.charts) this.charts = this.newFinder();
     this.isChecked = false;
   }
 
@@ -111,13 +117,14 @@ export class Workspace {
     return this.loaders.get(file) ?? this.entryFor({ file, orphan: false });
   }
 
+  /** A file in a chart's archive has a text too, under a path that goes on from the archive's. */
   text(file: string): string | undefined {
-    const content = this.files.read(file);
+    const content = this.contentOf(file);
     return 'text' in content ? content.text : undefined;
   }
 
   lines(file: string): Lines {
-    const content = this.files.read(file);
+    const content = this.contentOf(file);
     return cached(this.indexes, content, () => linesOf('text' in content ? content.text : ''));
   }
 
@@ -127,9 +134,23 @@ export class Workspace {
     return { file: nativePath(file), range };
   }
 
+  private contentOf(file: string): FileText | FileProblem {
+    const content = this.files.read(file);
+    const archived = 'problem' in content && this.charts.archivedFile(file);
+    if (!archived) return content;
+    return cached(this.archivedTexts, archived, () => ({ text: archived.bytes.toString() }));
+  }
+
+  private newFinder(): ChartFinder {
+    const { helmVersion = newestHelm, settings } = this.client;
+    const folders = helmFoldersOf({ ...this.invocation.variables, ...settings?.env });
+    return new ChartFinder(this.files, folders, helmVersion);
+  }
+
   private invalidate(paths: readonly string[]): boolean {
+    const concernsCharts = this.charts.files.forget(paths);
     const stale = [...this.loaders.values()].filter((entry) => entry.invalidate(paths));
-    if (stale.length === 0) return false;
+    if (stale.length === 0 && !concernsCharts) return false;
     forgetRunaways();
     this.isChecked = false;
     return true;
@@ -150,13 +171,14 @@ export class Workspace {
   }
 }
 
-/** What the search and the loads depend on, as text that can be compared. */
+/** What the search, the loads and the charts depend on, as text that can be compared. */
 function fingerprints(folders: readonly string[], client: ClientState) {
   const { trusted, helmfileVersion, otherYamlChecker, settings } = client;
   const loading = [trusted, helmfileVersion, otherYamlChecker, settings?.entries, settings?.env];
   return {
     search: JSON.stringify([folders, settings?.files]),
     loads: JSON.stringify([folders, loading]),
+    charts: JSON.stringify([folders, trusted, client.helmVersion, settings?.env]),
   };
 }
 
@@ -164,7 +186,7 @@ function fingerprints(folders: readonly string[], client: ClientState) {
  * The files as Restricted Mode sees them: whatever lies outside `folders`, or is linked to there,
  * is hidden.
  */
-function hideOutside(files: Files, folders: readonly string[]): Files {
+function hideOutside(files: ChartFiles, folders: readonly string[]): ChartFiles {
   const realFolders = folders.map((folder) => files.realPath(folder));
   const anyFolder = [...folders, ...realFolders];
   // The spelling is checked first, so that a path outside is never even looked up.
@@ -174,6 +196,7 @@ function hideOutside(files: Files, folders: readonly string[]): Files {
   const hidden = { problem: 'hidden' } as const;
   return {
     read: (path) => (isVisible(path) ? files.read(path) : hidden),
+    bytes: (path, limit) => (isVisible(path) ? files.bytes(path, limit) : hidden),
     stat: (path) => (isVisible(path) ? files.stat(path) : 'hidden'),
     list: (path) => (isVisible(path) ? files.list(path) : undefined),
     realPath: (path) => (isVisible(path) ? files.realPath(path) : path),

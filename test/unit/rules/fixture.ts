@@ -2,20 +2,30 @@
 // the entry; without one, it is `helmfile.yaml`. `‹code|text›` marks an expected error on `text`,
 // and `‹warning code|text›` one of another severity.
 import { posix } from 'node:path';
-import type { RuleLevel } from '../../../common/src/protocol';
-import { combine, diagnose, type Diagnostic, type Fix } from '../../../server/src/rules';
+import type { ClientState, RuleLevel } from '../../../common/src/protocol';
 import {
-  discoverEnvironments,
-  load,
-  type Files,
-  type LoadOptions,
-} from '../../../server/src/state';
+  ChartFinder,
+  finished,
+  helmFoldersOf,
+  newestHelm,
+  type ChartFiles,
+} from '../../../server/src/charts';
+import {
+  combine,
+  diagnose,
+  diagnoseCharts,
+  joinDiagnoses,
+  type Diagnostic,
+  type Fix,
+} from '../../../server/src/rules';
+import { discoverEnvironments, load, type LoadOptions } from '../../../server/src/state';
 
 export type Texts = Record<string, string>;
 
 export interface Settings extends Partial<
   Pick<LoadOptions, 'helmfileVersion' | 'variables' | 'namespace'>
 > {
+  clusters?: ClientState['clusters'];
   orphan?: boolean;
   otherYamlChecker?: boolean;
   levels?: Record<string, RuleLevel>;
@@ -83,12 +93,29 @@ export function check(texts: Texts, settings: Settings = {}): Diagnostic[] {
   const onError = (error: unknown) => {
     throw error;
   };
-  const diagnoses = discoverEnvironments(options).checked.map((environment) => ({
+  const loads = discoverEnvironments(options).checked.map((environment) =>
+    load({ ...options, environment }),
+  );
+  const ofStates = loads.map((one) => ({
     entry,
-    environment,
-    diagnostics: diagnose(load({ ...options, environment }), { onError, ...settings }),
+    environment: one.environment,
+    diagnostics: diagnose(one, { onError, ...settings }),
   }));
-  return combine(diagnoses, { levels: settings.levels, textOf: (file) => texts[nameOf(file)] });
+  // A fixture has Helm's files under `.helm`.
+  const folders = helmFoldersOf({
+    HELM_CONFIG_HOME: `${ROOT}/.helm`,
+    HELM_CACHE_HOME: `${ROOT}/.helm`,
+  });
+  const finder = new ChartFinder(files, folders, newestHelm);
+  const ofCharts = loads.map((one) => ({
+    entry,
+    environment: one.environment,
+    ...finished(diagnoseCharts(one, { onError, ...settings, finder })),
+  }));
+  return combine([...ofStates, ...joinDiagnoses(ofCharts)], {
+    levels: settings.levels,
+    textOf: (file) => texts[nameOf(file)],
+  });
 }
 
 export function labelsOf(diagnostics: Diagnostic[], texts: Texts): string[] {
@@ -118,7 +145,7 @@ function label(file: string, text: string, { severity, code, start, end }) {
   return `${file}:${lines.length}:${lines.at(-1).length + 1} ${severity} ${code} ${text.slice(start, end)}`;
 }
 
-export function filesOf(texts: Texts, encoding?: Settings['encoding']): Files {
+export function filesOf(texts: Texts, encoding?: Settings['encoding']): ChartFiles {
   const paths = new Map(Object.entries(texts).map(([name, text]) => [`${ROOT}/${name}`, text]));
   const list = (folder: string) => {
     const below = [...paths.keys()].filter((path) => path.startsWith(`${folder}/`));
@@ -131,6 +158,7 @@ export function filesOf(texts: Texts, encoding?: Settings['encoding']): Files {
       paths.has(path)
         ? { text: paths.get(path), encoding }
         : { problem: list(path) ? 'folder' : 'missing' },
+    bytes: (path) => (paths.has(path) ? Buffer.from(paths.get(path)) : { problem: 'missing' }),
     stat: (path) => (paths.has(path) ? 'file' : list(path) ? 'folder' : 'missing'),
     list,
     realPath: (path) => path,

@@ -1,5 +1,4 @@
 // Finds and loads the chart that helmfile would give Helm for a release. Nothing is fetched.
-import { cached } from '../../../../common/src/collections';
 import { satisfiesConstraint } from '../../../../common/src/version-ranges';
 import {
   chartInForce,
@@ -10,40 +9,48 @@ import {
   type LoadedRelease,
   type State,
 } from '../../state';
-import { nameOf, resolvePath } from '../../text/paths';
+import { folderOf, nameOf, resolvePath } from '../../text/paths';
 import { loadChart } from '../loading/load';
 import {
   ChartError,
   UnknownChart,
   type Chart,
+  type ChartFile,
   type ChartFiles,
   type Dependency,
 } from '../model/chart';
+import { FileCache } from './file-cache';
 import type { HelmFolders } from './helm-folders';
 import { Repositories } from './repositories';
 
-/** It keeps every chart that it has loaded, so make a new one when the files may have changed. */
+/** It gives the same object for a chart until `files.forget` names one of the chart's files. */
 export class ChartFinder {
-  private readonly charts = new Map<string, Chart>();
+  readonly files: FileCache;
   private readonly repositories: Repositories;
 
   constructor(
-    readonly files: ChartFiles,
+    files: ChartFiles,
     folders: HelmFolders,
     readonly helmVersion: string,
   ) {
-    this.repositories = new Repositories(files, folders);
+    this.files = new FileCache(files);
+    this.repositories = new Repositories(this.files, folders);
   }
 
-  /** Throws a `ChartError` or an `UnknownChart`. */
-  chartOf(load: Load, state: State, release: LoadedRelease): Chart {
+  /** `version` takes the place of the release's own. Throws a `ChartError` or an `UnknownChart`. */
+  chartOf(
+    load: Load,
+    state: State,
+    release: LoadedRelease,
+    version = release.version.value,
+  ): Chart {
     const written = chartInForce(state, release);
     const unknown = written.unknown ?? release.version.unknown;
     if (unknown) throw new UnknownChart(unknown.reason);
 
     const local = localChart(load, state, release);
-    if (local) return this.local(local.folder);
-    const [chart, version] = [written.value, release.version.value];
+    if (local) return this.files.get(`local ${local.folder}`, () => this.local(local.folder));
+    const chart = written.value;
     const repository = state.repositories.findLast(({ name }) =>
       chart.startsWith(`${name?.value}/`),
     );
@@ -52,9 +59,28 @@ export class ChartFinder {
     const [alias, name] = splitChart(chart) ?? [];
     if (alias === undefined || name === undefined)
       throw new UnknownChart('helmfile fetches a chart from such an address anew for each run');
-    return this.load(
-      this.repositories.archiveOf({ url: repository?.url?.value, alias, name, version }),
+    const wanted = { url: repository?.url?.value, alias, name, version };
+    return this.files.get(`remote ${JSON.stringify(wanted)}`, () =>
+      this.load(this.repositories.archiveOf(wanted)),
     );
+  }
+
+  /** The file at a path that leads into a chart's archive. */
+  archivedFile(path: string): ChartFile | undefined {
+    let archive = path;
+    while (this.files.stat(archive) === 'missing' && archive !== folderOf(archive))
+      archive = folderOf(archive);
+    if (archive === path || this.files.stat(archive) !== 'file') return undefined;
+    const filesOf = ({ sources, subcharts }: Chart): ChartFile[] => [
+      ...sources,
+      ...subcharts.flatMap(filesOf),
+    ];
+    try {
+      return filesOf(this.load(archive)).find((file) => file.path === path);
+    } catch (error) {
+      if (error instanceof ChartError || error instanceof UnknownChart) return undefined;
+      throw error;
+    }
   }
 
   /** helmfile has Helm build the dependencies of a local chart, which need not lie in it yet. */
@@ -111,6 +137,6 @@ export class ChartFinder {
 
   private load(path: string): Chart {
     if (this.files.stat(path) === 'missing') throw new ChartError(`There is no chart at ${path}.`);
-    return cached(this.charts, path, () => loadChart(this.files, path, this.helmVersion));
+    return this.files.get(`chart ${path}`, () => loadChart(this.files, path, this.helmVersion));
   }
 }

@@ -1,13 +1,13 @@
 // Finds the archive of a chart from an HTTP repository among what Helm has fetched.
 import { createHash } from 'node:crypto';
-import { cached } from '../../../../common/src/collections';
 import { satisfiesConstraint } from '../../../../common/src/version-ranges';
 import { compareVersions, parseVersion } from '../../../../common/src/versions';
 import type { Value } from '../../template';
 import { nameOf } from '../../text/paths';
 import { listIn, textIn } from '../loading/metadata';
-import { chartLimits, UnknownChart, type ChartFiles } from '../model/chart';
+import { chartLimits, UnknownChart } from '../model/chart';
 import { readYaml, valueOf } from '../model/yaml';
+import type { FileCache } from './file-cache';
 import type { HelmFolders } from './helm-folders';
 
 interface IndexEntry {
@@ -31,12 +31,8 @@ export interface WantedChart {
 const largestIndex = 128 * 1024 * 1024;
 
 export class Repositories {
-  private addresses: Map<string, string> | undefined;
-  private readonly indexes = new Map<string, string>();
-  private readonly entries = new Map<string, IndexEntry[]>();
-
   constructor(
-    private readonly files: ChartFiles,
+    private readonly files: FileCache,
     private readonly folders: HelmFolders,
   ) {}
 
@@ -46,7 +42,7 @@ export class Repositories {
     const alias = this.aliasesOf(wanted).find((one) => this.indexOf(one));
     if (alias === undefined)
       throw new UnknownChart(`Helm has not fetched the index of the repository ${wanted.alias}`);
-    const entries = cached(this.entries, `${alias}/${name}`, () =>
+    const entries = this.files.get(`entries ${alias}/${name}`, () =>
       entriesIn(this.indexOf(alias), name),
     );
     const entry = chosenFrom(entries, version);
@@ -72,9 +68,9 @@ export class Repositories {
 
   /** Helm's names for the wanted repository. Another workspace may have given its alias to another address. */
   private aliasesOf({ alias, url }: WantedChart): string[] {
-    this.addresses ??= this.readAddresses();
-    if (url === undefined) return this.addresses.has(alias) ? [alias] : [];
-    const same = [...this.addresses].filter(([, address]) => address === trimmed(url));
+    const addresses = this.files.get('addresses', () => this.readAddresses());
+    if (url === undefined) return addresses.has(alias) ? [alias] : [];
+    const same = [...addresses].filter(([, address]) => address === trimmed(url));
     return same.map(([name]) => name).sort((a, b) => Number(b === alias) - Number(a === alias));
   }
 
@@ -86,7 +82,7 @@ export class Repositories {
   }
 
   private indexOf(alias: string): string {
-    return cached(this.indexes, alias, () => {
+    return this.files.get(`index ${alias}`, () => {
       const bytes = this.files.bytes(
         `${this.folders.repositoryCache}/${alias}-index.yaml`,
         largestIndex,

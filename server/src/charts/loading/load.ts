@@ -46,6 +46,7 @@ export function loadChart(files: ChartFiles, path: string, helmVersion: string):
       metadata: metadataOf(written, manifest.path),
       values: mapIn(named('values.yaml'), !helmHas(helmVersion, 'mergesDocuments')),
       schema: named('values.schema.json'),
+      sources: all.filter(({ name }) => !name.startsWith('charts/')),
       templates: all.filter(({ name }) => name.startsWith('templates/')),
       files: all.filter(
         ({ name }) =>

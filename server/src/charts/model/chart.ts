@@ -12,6 +12,8 @@ export interface Chart {
   readonly metadata: Metadata;
   readonly values: ValueMap;
   readonly schema?: ChartFile;
+  /** All of its files, but those of its subcharts. */
+  readonly sources: readonly ChartFile[];
   readonly templates: readonly ChartFile[];
   /** What templates see as `.Files`. */
   readonly files: readonly ChartFile[];
@@ -77,4 +79,14 @@ export class Allowance {
 
 export function tooLarge(what: string, limit: number): UnknownChart {
   return new UnknownChart(`${what} is larger than ${limit / 1024 / 1024} MiB`);
+}
+
+/** Work that can be paused at each `yield`, so that a long piece of it keeps no request waiting. */
+export type Work<Result> = Generator<undefined, Result, undefined>;
+
+export function finished<Result>(work: Work<Result>): Result {
+  for (;;) {
+    const step = work.next();
+    if (step.done) return step.value;
+  }
 }

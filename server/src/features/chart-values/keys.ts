@@ -1,6 +1,7 @@
 // Finds the keys that a local chart declares in its `values.yaml` and `values.schema.json`.
 import { distinctBy } from '../../../../common/src/collections';
 import { isSecretPath } from '../../../../common/src/secrets';
+import { schemaProperties, type ChartKey } from '../../charts';
 import { localChart, type LoadedRelease } from '../../state';
 import type { KeyPath } from '../../state/schema';
 import { childOf, isAt, type SyntaxNode } from '../../syntax';
@@ -16,7 +17,6 @@ import {
   usagesOf,
   type LoadedState,
 } from '../documents/usages';
-import { schemaProperties, type ChartKey } from './schema';
 
 /** The keys that the chart knows in the map at `path`, if that is among a release's values. */
 export function chartKeysAt(document: Document, node: SyntaxNode, path: KeyPath): ChartKey[] {

@@ -1,10 +1,12 @@
 // The shape of a rule and of what it reports. Each file under `checks/` holds one rule.
+import type { Chart, ChartError, ChartFinder, UnknownChart } from '../../charts';
 import type { Fault } from '../../state';
 import type { Span } from '../../text/spans';
-import type { RuleContext } from './context';
+import type { ReleaseInState, RuleContext } from './context';
 import type { Fix, RelatedLocation, Severity } from './diagnostic';
 
-export interface Rule {
+/** What the manual says of a rule. */
+export interface RuleDescription {
   readonly code: string;
   /** The severity of the rule's findings, unless they give their own. */
   readonly severity: Severity;
@@ -18,7 +20,22 @@ export interface Rule {
   readonly explanation: string;
   /** The files of a workspace that breaks the rule, the entry file first. The tests run it. */
   readonly example: Readonly<Record<string, string>>;
+}
+
+export interface Rule extends RuleDescription {
   check(context: RuleContext): Iterable<RuleFinding>;
+}
+
+/** A rule that looks into charts. These run after all others, so that they delay none. */
+export interface ChartRule extends RuleDescription {
+  /** It is called for each release that a sync installs. */
+  check(release: ReleaseWithChart, context: RuleContext): Iterable<RuleFinding>;
+}
+
+export interface ReleaseWithChart extends ReleaseInState {
+  readonly finder: ChartFinder;
+  /** Its chart, or why there is none. */
+  readonly chart: Chart | ChartError | UnknownChart;
 }
 
 export interface RuleFinding {

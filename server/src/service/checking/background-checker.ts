@@ -1,10 +1,11 @@
 // Schedules the check after each change: the selected environments first, and then the rest in
-// slices, so that requests are answered in between.
+// slices, so that requests are answered in between. Charts come last.
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { nativePath } from '../../text/paths';
 import type { Discovery } from '../../workspace/discovery';
 import type { EntryLoader } from '../../workspace/entry-loader';
 import type { Workspace } from '../../workspace/workspace';
+import { BackgroundCharts } from './background-charts';
 import type { Checker } from './checker';
 import { ProvisionalDiagnostics } from './provisional';
 import type { Publisher } from './publisher';
@@ -39,6 +40,7 @@ const progressInterval = 1000;
 
 /** Checks the workspace in the background. A change abandons the check under way for a new one. */
 export class BackgroundChecker {
+  private readonly charts: BackgroundCharts;
   private running: Promise<void> | undefined;
   private isOutdated = false;
   private isStopped = false;
@@ -55,11 +57,17 @@ export class BackgroundChecker {
     private readonly checker: Checker,
     private readonly publisher: Publisher,
     private readonly listener: CheckListener,
-  ) {}
+  ) {
+    this.charts = new BackgroundCharts(workspace, checker, {
+      onChecked: () => this.publish(workspace.knownEntries),
+      onError: listener.onError,
+    });
+  }
 
   /** Asks for a new check. Call it after each change. */
   request(): void {
     this.isOutdated = true;
+    this.charts.abandon();
     this.pausing?.abort();
     this.wake();
   }
@@ -69,12 +77,18 @@ export class BackgroundChecker {
     this.running ??= this.run();
   }
 
-  async settled(): Promise<void> {
+  /** Resolves once the state files are checked, which says nothing of the charts. */
+  async loaded(): Promise<void> {
     while (this.running) await this.running;
+  }
+
+  async settled(): Promise<void> {
+    while (this.running || this.charts.isRunning) await (this.running ?? this.charts.settled());
   }
 
   stop(): void {
     this.isStopped = true;
+    this.charts.abandon();
   }
 
   /** Publishes the selected environments now, if a change has not been checked yet. */
@@ -106,6 +120,7 @@ export class BackgroundChecker {
 
   private async check(): Promise<void> {
     this.isOutdated = false;
+    this.charts.abandon();
     const isAbandoned = () => this.isOutdated || this.isStopped;
     if (this.checkSelected() && this.otherEnvironmentsTook > publishEarlyAfter) {
       this.publish(this.workspace.knownEntries);
@@ -137,6 +152,7 @@ export class BackgroundChecker {
     }
     this.publish(this.workspace.knownEntries);
     this.announce();
+    if (!isAbandoned()) this.charts.start();
   }
 
   /** Pauses for a moment, so that messages are answered. A change ends the pause at once. */
@@ -172,8 +188,10 @@ export class BackgroundChecker {
       const ready = this.checker.ready(entry);
       return this.provisional.get(entry)?.complete(ready, this.textOf) ?? ready;
     });
+    const files = new Set(entries.map(({ file }) => file));
     const isOurs = (file: string) => entries.some((entry) => entry.hasRead(file));
-    this.publisher.publish(this.checker.combine(found), isOurs);
+    const ofCharts = this.charts.results().filter(({ entry }) => files.has(entry));
+    this.publisher.publish(this.checker.combine([...found, ...ofCharts]), isOurs);
   }
 
   private announce(): void {

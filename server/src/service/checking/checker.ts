@@ -1,7 +1,16 @@
 // Runs the rules on the loads of a workspace. That also settles which files are entries, because
 // the files that the rules read, such as a release's values, belong to an entry too.
 import { cached } from '../../../../common/src/collections';
-import { combine, diagnose, type Diagnostic, type EnvironmentDiagnostics } from '../../rules';
+import type { Work } from '../../charts';
+import {
+  combine,
+  diagnose,
+  diagnoseCharts,
+  joinDiagnoses,
+  type ChartDiagnosis,
+  type Diagnostic,
+  type EnvironmentDiagnostics,
+} from '../../rules';
 import type { Load } from '../../state';
 import type { EntryLoader } from '../../workspace/entry-loader';
 import { addIncludedPaths } from '../../workspace/included-paths';
@@ -10,6 +19,11 @@ import type { Workspace } from '../../workspace/workspace';
 export class Checker {
   /** What the rules said of each load, kept for as long as the load is. */
   private readonly byLoad = new WeakMap<Load, EnvironmentDiagnostics>();
+
+  private readonly chartsByLoad = new WeakMap<
+    Load,
+    { inputs: unknown[]; diagnosis: ChartDiagnosis }
+  >();
 
   constructor(
     private readonly workspace: Workspace,
@@ -20,11 +34,7 @@ export class Checker {
   check(entry: EntryLoader, environment: string): EnvironmentDiagnostics {
     const load = entry.load(environment);
     return cached(this.byLoad, load, () => {
-      const diagnostics = diagnose(load, {
-        orphan: entry.orphan,
-        otherYamlChecker: this.workspace.client.otherYamlChecker,
-        onError: (cause, code) => this.onError(new Error(`The rule ${code} failed.`, { cause })),
-      });
+      const diagnostics = diagnose(load, this.optionsFor(entry));
       return { entry: entry.file, environment, diagnostics };
     });
   }
@@ -65,6 +75,31 @@ export class Checker {
     workspace.setEntries([...entries.keys()], candidates);
   }
 
+  /**
+   * Runs the rules that look into charts on every load that the entries have. After a change the
+   * caller must drop this work and start again, which repeats little of it.
+   */
+  *checkCharts(entries: readonly EntryLoader[]): Work<EnvironmentDiagnostics[]> {
+    const { charts: finder, client } = this.workspace;
+    const { clusters } = client;
+    const inputs = [finder, finder.files.revision, JSON.stringify(clusters)];
+    const diagnoses = [];
+    for (const entry of entries) {
+      for (const environment of entry.lastEnvironments) {
+        const load = entry.loaded(environment);
+        if (!load) continue;
+        let known = this.chartsByLoad.get(load);
+        if (!known?.inputs.every((input, index) => input === inputs[index])) {
+          const options = { ...this.optionsFor(entry), finder, clusters };
+          known = { inputs, diagnosis: yield* diagnoseCharts(load, options) };
+          this.chartsByLoad.set(load, known);
+        }
+        diagnoses.push({ ...known.diagnosis, entry: entry.file, environment });
+      }
+    }
+    return joinDiagnoses(diagnoses);
+  }
+
   /** The entries as they are now. After a change, this checks the whole workspace without a pause. */
   entries(): readonly EntryLoader[] {
     if (!this.workspace.isChecked) Array.from(this.checkAll());
@@ -83,5 +118,14 @@ export class Checker {
   combine(results: readonly EnvironmentDiagnostics[]): Diagnostic[] {
     const levels = this.workspace.client.settings?.rules;
     return combine(results, { levels, textOf: (file) => this.workspace.text(file) });
+  }
+
+  private optionsFor({ orphan }: EntryLoader) {
+    return {
+      orphan,
+      otherYamlChecker: this.workspace.client.otherYamlChecker,
+      onError: (cause: unknown, code: string) =>
+        this.onError(new Error(`The rule ${code} failed.`, { cause })),
+    };
   }
 }

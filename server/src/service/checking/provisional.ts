@@ -1,4 +1,5 @@
-// Predicts the diagnostics of the environments that have not been checked again since an edit.
+// Predicts the diagnostics of the environments and charts that have not been checked again since an
+// edit.
 import type { EnvironmentDiagnostics, Diagnostic } from '../../rules';
 import type { Span } from '../../text/spans';
 
@@ -50,6 +51,36 @@ export class ProvisionalDiagnostics {
       }));
     return [...fresh, ...guesses];
   }
+}
+
+/** Gives the results again later, without those that an edit has touched, and the rest moved along. */
+export function movingWithText(
+  results: readonly EnvironmentDiagnostics[],
+  textOf: TextOf,
+): () => readonly EnvironmentDiagnostics[] {
+  const places = results.flatMap(({ diagnostics }) =>
+    diagnostics.flatMap((one) => [one, ...one.related]),
+  );
+  const files = new Set(places.map(({ span }) => span.file));
+  const texts = [...files].map((file) => [file, textOf(file) ?? ''] as const);
+  return () => {
+    const edited = texts.filter(([file, before]) => before !== (textOf(file) ?? ''));
+    if (edited.length === 0) return results;
+    const mappers = new Map(
+      edited.map(([file, before]) => [file, spanMapper(before, textOf(file) ?? '')]),
+    );
+    const move = <Placed extends { span: Span }>(placed: Placed): Placed[] => {
+      const mapper = mappers.get(placed.span.file);
+      const span = mapper ? mapper(placed.span) : placed.span;
+      return span ? [{ ...placed, span }] : [];
+    };
+    return results.map((result) => ({
+      ...result,
+      diagnostics: result.diagnostics
+        .flatMap(move)
+        .map((one) => ({ ...one, related: one.related.flatMap(move), fixes: () => [] })),
+    }));
+  };
 }
 
 /** A diagnostic without what would keep its load alive. */
