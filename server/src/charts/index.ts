@@ -5,5 +5,12 @@ export { schemaProperties, type ChartKey } from './keys/schema';
 export { newestHelm } from './model/helm-versions';
 export { ChartError, finished, UnknownChart } from './model/chart';
 export type { Chart, ChartFile, ChartFiles, Work } from './model/chart';
-export { printManifests } from './rendering/manifests';
-export { renderRelease } from './release';
+export { printManifests, type Manifest } from './rendering/manifests';
+export { keysOf, type ChartKeys } from './keys/chart-keys';
+export {
+  renderRelease,
+  valuesWithDefaults,
+  type ReleaseRendering,
+  type RenderedRelease,
+} from './release';
+export type { ValueEffect } from './rendering/effects';

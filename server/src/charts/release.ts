@@ -1,41 +1,55 @@
 // Renders one release as `helmfile template` has Helm render it.
-import { satisfiesConstraint } from '../../../common/src/version-ranges';
+import { cached } from '../../../common/src/collections';
 import { listed } from '../../../common/src/wording';
 import {
   isValidReleaseName,
-  rawText,
-  writtenItems,
+  withPlacesOf,
   writtenValue,
-  type Effective,
   type Fault,
   type Load,
   type LoadedRelease,
   type State,
 } from '../state';
+import type { KeyPath } from '../state/schema';
 import type { ValueMap } from '../template';
+import type { Span } from '../text/spans';
 import type { ChartFinder } from './finding/find';
-import { ChartError, UnknownChart, type Chart } from './model/chart';
-import { defaultApiVersions, defaultKubeMinor } from './model/helm-versions';
-import { manifestsOf, type Manifest } from './rendering/manifests';
-import { renderTemplates, type Installation } from './rendering/templates';
+import { ChartError, finished, UnknownChart, type Chart } from './model/chart';
+import { installationOf, type InstallationOptions } from './model/installation';
+import { effectsOn, effectsWithin, type ValueEffect } from './rendering/effects';
+import { inHelmsOrder, type Manifest } from './rendering/manifests';
+import { ChartRun } from './rendering/run';
+import type { TemplateOutput } from './rendering/templates';
 import { Coalescer } from './values/coalesce';
 import { resolveDependencies } from './values/dependencies';
 import { givenValues } from './values/given';
-import { schemaFaults } from './values/schema';
 
 export type ReleaseRendering =
-  | {
-      readonly kind: 'rendered';
-      readonly manifests: readonly Manifest[];
-      /** The keys of the release that change its objects, and that were not applied. */
-      readonly unapplied: readonly string[];
-    }
+  | RenderedRelease
   /** helmfile would fail on the release's values, before it calls Helm. */
   | { readonly kind: 'faulty-values'; readonly faults: readonly Fault[] }
-  /** Helm would fail. `message` is a sentence. */
-  | { readonly kind: 'failed'; readonly message: string }
+  /** Helm would fail. `message` is a sentence, which may quote a value. `span` is in the chart. */
+  | { readonly kind: 'failed'; readonly message: string; readonly span?: Span }
   /** `reason` is a clause that can follow "since". */
   | { readonly kind: 'unknown'; readonly reason: string };
+
+export interface RenderedRelease {
+  readonly kind: 'rendered';
+  readonly manifests: readonly Manifest[];
+  /** The keys of the release that change its objects, and that were not applied. */
+  readonly unapplied: readonly string[];
+  /** With the chart's defaults. `placeOf` knows the user's entries. */
+  readonly values: ValueMap;
+  /** Whether a manifest's template read a value at all. This is cheap. */
+  reads(manifest: Manifest, path: KeyPath): boolean;
+  /** The first call for a template renders it once for each of the user's values that it read. */
+  effectsOn(manifest: Manifest): ValueEffect[];
+}
+
+export interface RenderOptions extends InstallationOptions {
+  /** Takes the place of the release's own. */
+  readonly chart?: Chart;
+}
 
 /** Each of these makes helmfile run a program over the chart or its output. */
 const programKeys = [
@@ -47,16 +61,13 @@ const programKeys = [
   'postRenderer',
 ];
 
-/** `kubeVersion` overrules that of the release and of its state. */
 export function renderRelease(
   finder: ChartFinder,
   load: Load,
   state: State,
   release: LoadedRelease,
-  kubeVersion?: string,
+  options: RenderOptions = {},
 ): ReleaseRendering {
-  const option = (key: string) =>
-    writtenValue(release.fields.get(key) ?? state.helmDefaults.get(key))?.value;
   try {
     const { values, faults } = givenValues(finder.files, load, state, release);
     const stopping = faults.filter(({ stops }) => stops !== 'nothing');
@@ -66,16 +77,29 @@ export function renderRelease(
       throw new ChartError(
         'Helm takes only a name of at most 53 small letters, digits, `-` and `.`.',
       );
-    const chart = finder.chartOf(load, state, release);
-    const installation = installationOf(load, state, release, finder.helmVersion, kubeVersion);
-    const manifests = renderChart(
+    const chart = options.chart ?? finder.chartOf(load, state, release);
+    const run = new ChartRun(
       chart,
       values,
-      installation,
-      option('skipSchemaValidation') !== 'true',
+      installationOf(load, state, release, finder.helmVersion, options),
     );
-    const unapplied = programKeys.filter((key) => release.lists.has(key) || option(key));
-    return { kind: 'rendered', manifests, unapplied };
+    const refused = checksSchema(state, release) ? run.schemaFaults() : [];
+    if (refused.length > 0) {
+      const problems = refused.map(
+        ({ path, problem }) => `${path.join('.') || 'the values'} ${problem}`,
+      );
+      throw new ChartError(
+        `The chart's values.schema.json refuses the values: ${listed([...new Set(problems)], 10)}.`,
+      );
+    }
+    const failure = finished(run.render());
+    if (failure)
+      return {
+        kind: 'failed',
+        message: `${failure.where}: ${failure.message}`,
+        span: failure.span,
+      };
+    return rendered(run, unappliedKeys(state, release));
   } catch (error) {
     if (error instanceof ChartError) return { kind: 'failed', message: error.message };
     if (error instanceof UnknownChart) return { kind: 'unknown', reason: error.message };
@@ -83,54 +107,57 @@ export function renderRelease(
   }
 }
 
-function renderChart(
-  chart: Chart,
-  given: ValueMap,
-  installation: Installation,
-  checksSchema: boolean,
-): Manifest[] {
-  const { helmVersion, kubeVersion } = installation;
-  const { name, isLibrary, kubeVersion: needed } = chart.metadata;
-  if (isLibrary) throw new ChartError(`${name} is a library chart, which cannot be installed.`);
-  const coalescer = new Coalescer(helmVersion);
-  const root = resolveDependencies(chart, given, coalescer);
-  const values = coalescer.valuesOf(root, given);
-  const refused = checksSchema ? schemaFaults(root, values) : [];
-  if (refused.length > 0) {
-    const problems = refused.map(
-      ({ path, problem }) => `${path.join('.') || 'the values'} ${problem}`,
-    );
-    throw new ChartError(
-      `The chart's values.schema.json refuses the values: ${listed([...new Set(problems)], 10)}.`,
-    );
-  }
-  if (needed && !satisfiesConstraint(needed, kubeVersion))
-    throw new ChartError(
-      `${name} needs Kubernetes ${needed}, and is rendered for ${kubeVersion}. Set kubeVersion.`,
-    );
-  return manifestsOf(renderTemplates(root, values, installation), helmVersion);
-}
-
-function installationOf(
+/** What a release's templates see as `.Values`. Throws a `ChartError` or an `UnknownChart`. */
+export function valuesWithDefaults(
+  finder: ChartFinder,
   load: Load,
   state: State,
   release: LoadedRelease,
-  helmVersion: string,
-  kubeVersion: string | undefined,
-): Installation {
-  const minor = defaultKubeMinor(helmVersion);
-  const version: Effective | undefined = kubeVersion
-    ? { value: kubeVersion }
-    : writtenValue(release.fields.get('kubeVersion') ?? state.fields.get('kubeVersion'));
-  const ownApis = writtenItems(release.lists.get('apiVersions'));
-  const apis = ownApis.length > 0 ? ownApis : state.apiVersions;
-  const unknown = [version, ...apis].find((one) => one?.unknown)?.unknown;
-  if (unknown) throw new UnknownChart(unknown.reason);
+): ValueMap {
+  const { values } = givenValues(finder.files, load, state, release);
+  const coalescer = new Coalescer(finder.helmVersion);
+  const root = resolveDependencies(finder.chartOf(load, state, release), values, coalescer);
+  return withPlacesOf(coalescer.valuesOf(root, values), values);
+}
+
+export function checksSchema(state: State, release: LoadedRelease): boolean {
+  return optionOf(state, release, 'skipSchemaValidation') !== 'true';
+}
+
+export function unappliedKeys(state: State, release: LoadedRelease): string[] {
+  return programKeys.filter((key) => release.lists.has(key) || optionOf(state, release, key));
+}
+
+function optionOf(state: State, release: LoadedRelease, key: string): string | undefined {
+  return writtenValue(release.fields.get(key) ?? state.helmDefaults.get(key))?.value;
+}
+
+function rendered(run: ChartRun, unapplied: readonly string[]): RenderedRelease {
+  const outputs = new Map(run.outputs.map((output) => [output.placed.name, output]));
+  const effects = new Map<TemplateOutput, ValueEffect[]>();
+  let values: ValueMap | undefined;
   return {
-    name: rawText(release.name),
-    namespace: rawText(release.namespace) || load.options.variables?.HELM_NAMESPACE || 'default',
-    helmVersion,
-    kubeVersion: version?.value ? version.value.replace(/^v?/, 'v') : `v1.${minor}.0`,
-    apiVersions: [...defaultApiVersions(minor), ...apis.flatMap(({ value }) => value.split(','))],
+    kind: 'rendered',
+    manifests: inHelmsOrder(
+      run.outputs.flatMap(({ manifests }) => manifests),
+      run.installation.helmVersion,
+    ),
+    unapplied,
+    get values() {
+      return (values ??= withPlacesOf(run.values(), run.given));
+    },
+    reads({ source }, path) {
+      const output = outputs.get(source);
+      return output !== undefined && run.hasRead(output, path);
+    },
+    effectsOn(manifest) {
+      const output = outputs.get(manifest.source);
+      return output
+        ? effectsWithin(
+            cached(effects, output, () => effectsOn(run, output)),
+            manifest,
+          )
+        : [];
+    },
   };
 }

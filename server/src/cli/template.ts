@@ -32,7 +32,9 @@ export async function template(flags: TemplateFlags): Promise<number> {
   const output: string[] = [];
   for (const [state, release] of releases) {
     const say = (text: string) => console.error(`${release.id}: ${replacePlaceholders(text)}`);
-    const rendering = renderRelease(finder, load, state, release, flags.kubeVersion);
+    const rendering = renderRelease(finder, load, state, release, {
+      kubeVersion: flags.kubeVersion,
+    });
     if (rendering.kind === 'rendered') {
       const { manifests, unapplied } = rendering;
       output.push(printManifests(manifests));

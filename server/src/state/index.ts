@@ -23,6 +23,13 @@ export { selectReleases } from './selection/select';
 export { expandGlob, globMatcher, isGlob } from './sources/glob';
 export { variablesReadBy } from './sources/reader';
 export { traceOf } from './sources/rendering';
-export { isSecretEntry, placeOf } from './values/places';
+export {
+  isContainer,
+  isSecretEntry,
+  newTable,
+  placeOf,
+  withPlacesOf,
+  type Place,
+} from './values/places';
 export { assign, typed } from './values/assignments';
-export { override, overrideAll } from './values/merge';
+export { copyValues, override, overrideAll } from './values/merge';

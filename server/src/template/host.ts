@@ -29,6 +29,17 @@ export interface TemplateHost {
   isSensitive?(container: ValueMap, key: string): boolean;
 }
 
+const nothing = () => undefined;
+
+/** For templates whose functions look at nothing outside of their data. */
+export const closedHost: TemplateHost = {
+  readFile: nothing,
+  readDir: nothing,
+  stat: nothing,
+  env: nothing,
+  partials: () => [],
+};
+
 export interface FolderEntry {
   readonly name: string;
   readonly isFolder: boolean;

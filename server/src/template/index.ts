@@ -49,3 +49,9 @@ export { sliceOf, withoutWord } from './output';
 export { isBlank } from './parse/parser';
 export { TextCache } from './text-cache';
 export { NilMap, nilList, typedList, mapLike, sortedKeys, integerOf } from './values';
+export { closedHost } from './host';
+
+// For finding what templates may read, without running them.
+export type { KeyUse, Reads } from './reads/reads';
+export { anyKey, anything, constant, DataKey, Dictionary, type Shapes } from './reads/shapes';
+export { TemplateReader } from './reads/template-reader';

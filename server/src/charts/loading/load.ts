@@ -43,6 +43,7 @@ export function loadChart(files: ChartFiles, path: string, helmVersion: string):
     );
     const isCurrent = written.get('apiVersion') === 'v2';
     return {
+      helmVersion,
       metadata: metadataOf(written, manifest.path),
       values: mapIn(named('values.yaml'), !helmHas(helmVersion, 'mergesDocuments')),
       schema: named('values.schema.json'),

@@ -9,6 +9,8 @@ export interface ChartFiles extends Files {
 
 /** It is never changed, so that releases can share it. */
 export interface Chart {
+  /** The version of Helm that it was loaded for. */
+  readonly helmVersion: string;
   readonly metadata: Metadata;
   readonly values: ValueMap;
   readonly schema?: ChartFile;

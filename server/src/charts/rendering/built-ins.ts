@@ -15,7 +15,6 @@ import {
   typedList,
   type Functions,
   type TemplateFunction,
-  type Unknown,
   type Value,
   type ValueMap,
 } from '../../template';
@@ -23,15 +22,10 @@ import { nameOf } from '../../text/paths';
 import { listIn, textIn } from '../loading/metadata';
 import type { Chart, Dependency } from '../model/chart';
 import { helmHas } from '../model/helm-versions';
+import { unknownSince, type Installation } from '../model/installation';
 import { valueAt } from '../model/yaml';
 import type { ChartNode } from '../values/dependencies';
 import { yamlText } from './functions';
-
-export interface Cluster {
-  /** Such as `v1.34.3`. */
-  readonly kubeVersion: string;
-  readonly apiVersions: readonly string[];
-}
 
 const methods = new WeakMap<object, Functions>();
 
@@ -128,21 +122,23 @@ class KubeVersion extends Struct {
   }
 }
 
-/** `unknown` stands for what only the build of the user's Helm could tell. */
-export function capabilitiesObject(
-  { kubeVersion, apiVersions }: Cluster,
-  helmVersion: string,
-  unknown: Unknown,
-): Value {
-  const version = computes('-> string', '', () => kubeVersion);
+export function capabilitiesObject({
+  kubeVersion,
+  apiVersions,
+  helmVersion,
+}: Omit<Installation, 'name' | 'namespace'>): Value {
+  const unknown = unknownSince('it differs between builds of Helm');
+  const ofCluster = unknownSince('only the cluster can tell');
+  const version = computes('-> string', '', () => kubeVersion ?? ofCluster);
   return new Struct('*Capabilities', {
-    KubeVersion: withMethods(new KubeVersion(kubeVersion), {
-      GitVersion: version,
-      String: version,
-    }),
-    APIVersions: withMethods(typedList('[]string', [...apiVersions]), {
-      Has: computes('version:string -> bool', '', (wanted) => apiVersions.includes(wanted)),
-    }),
+    KubeVersion: kubeVersion
+      ? withMethods(new KubeVersion(kubeVersion), { GitVersion: version, String: version })
+      : ofCluster,
+    APIVersions: apiVersions
+      ? withMethods(typedList('[]string', [...apiVersions]), {
+          Has: computes('version:string -> bool', '', (wanted) => apiVersions.includes(wanted)),
+        })
+      : ofCluster,
     HelmVersion: new Struct('version.BuildInfo', {
       Version: `v${helmVersion}`,
       GitCommit: unknown,

@@ -34,9 +34,14 @@ export const noValue = '<no value>';
 
 const tables = new Map<string, ReadonlyMap<string, TemplateFunction>>();
 
-export function helmFunctions(helmVersion: string): ReadonlyMap<string, TemplateFunction> {
-  return cached(tables, helmVersion, () => {
-    const table = functionTable(own, tomlWriters(helmHas(helmVersion, 'tomlExponents')));
+/** Unless `findsNothing` is set, what `lookup` finds is unknown. */
+export function helmFunctions(
+  helmVersion: string,
+  findsNothing = true,
+): ReadonlyMap<string, TemplateFunction> {
+  return cached(tables, `${helmVersion} ${findsNothing}`, () => {
+    const toml = tomlWriters(helmHas(helmVersion, 'tomlExponents'));
+    const table = functionTable(own, toml, { lookup: lookupThat(findsNothing) });
     const later = ['toYamlPretty', 'mustToYaml', 'mustToToml'] as const;
     const lacking = later.filter((name) => !helmHas(helmVersion, name));
     for (const name of ['env', 'expandenv', ...lacking]) table.delete(name);
@@ -55,11 +60,6 @@ const own: Functions = {
     const fragment = typeof result === 'string' ? call.context.fragmentOf(result) : undefined;
     return fragment ? call.context.remember(withoutWord(fragment, noValue)) : result;
   }),
-  lookup: inspects(
-    'apiVersion:string kind:string namespace:string name:string -> map',
-    'Reads an object from the cluster. With no cluster, it finds nothing.',
-    (_apiVersion, _kind, _namespace, _name, call) => call.made(new Map<string, Value>()),
-  ),
   getHostByName: computes(
     'host:string -> string',
     'Gives "", unless Helm may ask the DNS.',
@@ -89,6 +89,17 @@ const own: Functions = {
   fromJsonArray: decoder('JSON', 'list', decodeJson),
   fromToml: decoder('TOML', 'map', decodeToml),
 };
+
+function lookupThat(findsNothing: boolean): TemplateFunction {
+  return inspects(
+    'apiVersion:string kind:string namespace:string name:string -> map',
+    'Reads an object from the cluster. With no cluster, it finds nothing.',
+    (_apiVersion, _kind, _namespace, _name, call) =>
+      findsNothing
+        ? call.made(new Map<string, Value>())
+        : call.unknown('`lookup` asks the cluster'),
+  );
+}
 
 function tomlWriters(hasExponents: boolean): Functions {
   const encode = (value: Value) => encodeToml(value, hasExponents ? 'g' : 'f');

@@ -1,21 +1,54 @@
 // Cuts what the templates gave into manifests, and puts them in the order in which Helm prints them.
-import { compareText, replacePlaceholders, unknownInText, type Unknown } from '../../template';
+import {
+  compareText,
+  replacePlaceholders,
+  unknownInText,
+  type SourceMap,
+  type Unknown,
+} from '../../template';
 import { linesOf } from '../../text/lines';
+import { spanOf, type Span } from '../../text/spans';
 import { entryOf, type YamlNode } from '../../yaml';
-import { ChartError } from '../model/chart';
 import { helmHas } from '../model/helm-versions';
 import { readYaml } from '../model/yaml';
-import type { RenderedFile } from './templates';
+import { misprintsIn, type Misprint } from './string-fields';
 
 export interface Manifest {
   /** Helm's name for the template that made it. */
   readonly source: string;
   /** It may hold placeholders. */
   readonly text: string;
+  /** The line of its template's output, from 0, at which it starts. */
+  readonly firstLine: number;
   readonly kind: string;
   readonly isHook: boolean;
   /** Set where some or all of its template's text depends on an unknown condition. */
   readonly unknownCondition?: Unknown;
+}
+
+/** What Helm makes of the output of one template. */
+export interface Manifests {
+  readonly manifests: readonly Manifest[];
+  /** The first thing that makes one of them invalid. */
+  readonly problem?: {
+    readonly message: string;
+    /** From 1, within its manifest. */
+    readonly line: number;
+    /** What printed it. */
+    readonly span: Span;
+    /** False where the output has an unknown, which may stand for the very text that makes it valid. */
+    readonly isCertain: boolean;
+  };
+  /** Those that do not depend on an unknown condition. */
+  readonly misprints: readonly Misprint[];
+}
+
+interface RenderedFile {
+  readonly name: string;
+  readonly text: string;
+  readonly map: SourceMap;
+  /** Set where an unknown decides whether its chart takes part. */
+  readonly unknownCondition: Unknown | undefined;
 }
 
 const installOrder = (
@@ -30,27 +63,62 @@ const webhookKinds = ['MutatingWebhookConfiguration', 'ValidatingWebhookConfigur
 /** Helm drops a hook that names any other event. */
 const hookEvent = /^\s*((pre|post)-(install|delete|upgrade|rollback)|test|test-success)\s*$/i;
 
-export function manifestsOf(files: readonly RenderedFile[], helmVersion: string): Manifest[] {
-  const keepsBlanks = helmHas(helmVersion, 'keepsTrailingBlanks');
-  const manifests = files
-    .filter(({ name }) => !name.endsWith('NOTES.txt'))
-    .sort((a, b) => compareText(a.name, b.name))
-    .flatMap((file) => {
-      const documents = file.text
-        .trimStart()
-        .split(/(?:^|\n)---\s*/)
-        .map((text, index, all) =>
-          keepsBlanks && index === all.length - 1 ? text.trimStart() : text.trim(),
-        );
-      return documents.filter(Boolean).flatMap((text) => manifestOf(file, text) ?? []);
+export function manifestsIn(file: RenderedFile, keepsBlanks: boolean): Manifests {
+  const manifests: Manifest[] = [];
+  const misprints: Misprint[] = [];
+  let problem: Manifests['problem'];
+  const { name: source, map } = file;
+  const unknownCondition = file.unknownCondition ?? map.unknownRegions[0]?.unknown;
+  const lines = linesOf(file.text);
+  for (const { start, text } of source.endsWith('NOTES.txt')
+    ? []
+    : documentsIn(file.text, keepsBlanks)) {
+    const { root, fault, kind, events } = readManifest(text);
+    const isThere = (offset: number) =>
+      !file.unknownCondition && !map.unknownConditionAt(start + offset);
+    const firstLine = lines.positionAt(start).line;
+    if (fault && isThere(fault.start) && !problem?.isCertain) {
+      const at = start + fault.start;
+      const isCertain = !unknownCondition && !unknownInText(text);
+      const line = lines.positionAt(at).line - firstLine + 1;
+      problem = { message: fault.message, line, span: spanOf(map.toSource(at, at + 1)), isCertain };
+    }
+    if (events?.some((event) => !hookEvent.test(event) && !unknownInText(event))) continue;
+    manifests.push({
+      source,
+      text,
+      firstLine,
+      kind,
+      isHook: events !== undefined,
+      unknownCondition,
     });
+    if (!fault) misprints.push(...misprintsIn(root).filter((one) => isThere(one.start)));
+  }
+  return { manifests, problem, misprints };
+}
 
+function documentsIn(output: string, keepsBlanks: boolean): { start: number; text: string }[] {
+  let start = output.length - output.trimStart().length;
+  const parts = output.slice(start).split(/((?:^|\n)---\s*)/);
+  return parts.flatMap((part, index) => {
+    const text = keepsBlanks && index === parts.length - 1 ? part.trimStart() : part.trim();
+    const at = start + part.length - part.trimStart().length;
+    start += part.length;
+    // Every other part is a separator.
+    return index % 2 === 0 && text ? { start: at, text } : [];
+  });
+}
+
+export function inHelmsOrder(manifests: readonly Manifest[], helmVersion: string): Manifest[] {
   const order = [...installOrder, ...(helmHas(helmVersion, 'ordersWebhooks') ? webhookKinds : [])];
   const rankOf = ({ kind }: Manifest) =>
     order.includes(kind) ? order.indexOf(kind) : order.length;
-  return manifests.sort(
+  return manifests.toSorted(
     (a, b) =>
-      Number(a.isHook) - Number(b.isHook) || rankOf(a) - rankOf(b) || compareText(a.kind, b.kind),
+      Number(a.isHook) - Number(b.isHook) ||
+      rankOf(a) - rankOf(b) ||
+      compareText(a.kind, b.kind) ||
+      compareText(a.source, b.source),
   );
 }
 
@@ -61,10 +129,7 @@ export function printManifests(manifests: readonly Manifest[]): string {
     .join('');
 }
 
-function manifestOf(
-  { name: source, unknownCondition }: RenderedFile,
-  text: string,
-): Manifest | undefined {
+function readManifest(text: string) {
   const {
     documents: [root],
     fault,
@@ -73,22 +138,11 @@ function manifestOf(
     keys.reduce((node: YamlNode | undefined, key) => entryOf(node, key)?.value, root);
   const textOf = (node: YamlNode | undefined) => (node?.kind === 'scalar' ? node.text : undefined);
 
-  const problem = fault && fault.kind !== 'limit' ? fault : misshapen(field);
-  // An unknown may stand for the very text that makes it valid.
-  if (problem && !unknownCondition && !unknownInText(text)) {
-    const line = linesOf(text).positionAt(problem.start).line + 1;
-    throw new ChartError(
-      `${source} gives no valid manifest, at line ${line} of its output. ${problem.message}`,
-    );
-  }
-  const events = textOf(field('metadata', 'annotations', 'helm.sh/hook'))?.split(',');
-  if (events?.some((event) => !hookEvent.test(event) && !unknownInText(event))) return undefined;
   return {
-    source,
-    text,
+    root,
+    fault: fault && fault.kind !== 'limit' ? fault : misshapen(field),
     kind: textOf(field('kind')) ?? '',
-    isHook: events !== undefined,
-    unknownCondition,
+    events: textOf(field('metadata', 'annotations', 'helm.sh/hook'))?.split(','),
   };
 }
 

@@ -1,178 +1,174 @@
-// Runs every template of a chart and of its subcharts, in Helm's order and with Helm's data.
+// Runs the templates of a chart with Helm's data, and reuses the output of those that would see the same.
 import { cached } from '../../../../common/src/collections';
 import {
-  compareText,
-  fromBytes,
-  isBlank,
-  parse,
+  closedHost,
   render,
-  Unknown,
+  SourceMap,
+  TextCache,
+  withoutWord,
   type Body,
-  type Template,
   type TemplateFault,
-  type TemplateHost,
+  type Unknown,
   type Value,
   type ValueMap,
 } from '../../template';
-import { linesOf } from '../../text/lines';
-import { nameOf } from '../../text/paths';
-import { ChartError, UnknownChart, type ChartFile } from '../model/chart';
+import type { Chart, Work } from '../model/chart';
+import { helmHas } from '../model/helm-versions';
+import type { Installation } from '../model/installation';
 import type { ChartNode } from '../values/dependencies';
-import {
-  capabilitiesObject,
-  chartObject,
-  filesObject,
-  methodOf,
-  valuesObject,
-  type Cluster,
-} from './built-ins';
+import { capabilitiesObject, chartObject, filesObject, methodOf, valuesObject } from './built-ins';
 import { helmFunctions, noValue } from './functions';
+import { definitionsOf, everyNode, isPartial, placeTemplates, type PlacedTemplate } from './layout';
+import { manifestsIn, type Manifests } from './manifests';
+import { looksAlike, watched, watching, type Sight } from './watching';
 
-export interface Installation extends Cluster {
-  readonly name: string;
-  readonly namespace: string;
-  readonly helmVersion: string;
-}
-
-export interface RenderedFile {
-  /** Helm's name for its template, such as `app/charts/db/templates/service.yaml`. */
-  readonly name: string;
+export interface TemplateOutput extends Manifests {
+  readonly placed: PlacedTemplate;
+  /** It may hold placeholders. */
   readonly text: string;
-  /** Set where some or all of the text is there only if an unknown turns out one way. */
-  readonly unknownCondition?: Unknown;
+  readonly faults: readonly TemplateFault[];
+  /** What the template saw of its data. */
+  readonly sight: Sight;
+  /** Set where it changed its data, which the templates after it then see. */
+  readonly changesData: boolean;
 }
 
-interface PlacedTemplate {
-  readonly name: string;
-  readonly basePath: string;
-  readonly file: ChartFile;
-  readonly node: ChartNode;
-  /** The dot of every template of its chart. */
-  readonly data: ValueMap;
+/** How many outputs are kept for a template, for the releases and environments that share a chart. */
+const mostOutputs = 8;
+
+const renderers = new WeakMap<Chart, TextCache<Renderer>>();
+
+/** `root` must have been made of its chart by `resolveDependencies`. */
+export function* rendererOf(root: ChartNode, installation: Installation): Work<Renderer> {
+  const { helmVersion, kubeVersion, apiVersions, findsNothing } = installation;
+  const parts = everyNode(root).map(({ node, prefix }) => [
+    prefix,
+    node.dependencies?.map(({ name }) => name),
+    node.unknownCondition?.reason,
+  ]);
+  const key = JSON.stringify([parts, helmVersion, kubeVersion, apiVersions, findsNothing]);
+  const known = cached(renderers, root.chart, () => new TextCache<Renderer>(mostOutputs));
+  const placed = known.peek(key)?.placed ?? (yield* placeTemplates(root, helmVersion));
+  return known.get(key, () => new Renderer(root, placed, installation));
 }
 
-const nothing = () => undefined;
+/** A chart with some of its subcharts, for one version of Helm and one cluster. */
+export class Renderer {
+  private readonly definitions: ReadonlyMap<string, Body>;
+  private readonly capabilities: Value;
+  /** These stay the same objects from run to run, which is how a template is known to see the same. */
+  private readonly constants = new Map<ChartNode, { chart: Value; files: ValueMap }>();
+  private readonly templateObjects = new Map<PlacedTemplate, ValueMap>();
+  private readonly outputs = new Map<PlacedTemplate, TemplateOutput[]>();
 
-/** No function of a chart looks outside of it. */
-const closedHost: TemplateHost = {
-  readFile: nothing,
-  readDir: nothing,
-  stat: nothing,
-  env: nothing,
-  partials: () => [],
-};
-
-/** A chart is loaded for one version of Helm, so each of its files is parsed in one way. */
-const parsed = new WeakMap<ChartFile, Template>();
-
-/** Templates may change `values`, and later ones see that. Throws a `ChartError` or an `UnknownChart`. */
-export function renderTemplates(
-  root: ChartNode,
-  values: ValueMap,
-  installation: Installation,
-): RenderedFile[] {
-  const functions = helmFunctions(installation.helmVersion);
-  const depthOf = ({ name }: PlacedTemplate) => name.split('/').length;
-  const placed = templatesOf(root, values, installation).sort(
-    (a, b) => depthOf(b) - depthOf(a) || compareText(b.name, a.name),
-  );
-  const templateOf = ({ file }: PlacedTemplate) =>
-    cached(parsed, file, () => parse(fromBytes(file.bytes), file.path, 0, functions));
-
-  const definitions = new Map<string, Body>();
-  for (const one of placed) {
-    const template = templateOf(one);
-    refuseFaults(template.faults, placed);
-    definitions.set(one.name, template);
-    for (const { name, body } of template.definitions)
-      if (!definitions.has(name.value) || !isBlank(body)) definitions.set(name.value, body);
+  constructor(
+    private readonly root: ChartNode,
+    readonly placed: readonly PlacedTemplate[],
+    private readonly cluster: Omit<Installation, 'name' | 'namespace'>,
+  ) {
+    this.definitions = new Map(
+      [...definitionsOf(placed)].flatMap(([name, bodies]) =>
+        bodies.slice(-1).map((body) => [name, body]),
+      ),
+    );
+    this.capabilities = capabilitiesObject(cluster);
   }
 
-  const dialect = { functions, definitions, methodOf, missingKeysAreNil: true };
-  return placed.flatMap((one) => {
-    const { name, basePath, data, node } = one;
-    if (nameOf(name).startsWith('_')) return [];
-    data.set(
-      'Template',
-      new Map([
-        ['Name', name],
-        ['BasePath', basePath],
-      ]),
-    );
-    const { text, map, faults } = render(
-      templateOf(one),
-      data,
-      closedHost,
-      { keepMutations: true },
-      dialect,
-    );
-    if (!node.unknownCondition) refuseFaults(faults, placed);
-    const unknownCondition = node.unknownCondition ?? map.unknownRegions[0]?.unknown;
-    return { name, text: text.replaceAll(noValue, ''), unknownCondition };
-  });
-}
+  /**
+   * Templates may change `values`, and later ones see that. With `only`, just those templates run,
+   * as a trial that is not kept.
+   */
+  *run(
+    values: ValueMap,
+    installation: Installation,
+    only?: readonly PlacedTemplate[],
+  ): Work<TemplateOutput[]> {
+    const data = this.dataOf(watched(values, true), installation);
+    const outputs: TemplateOutput[] = [];
+    for (const placed of only ?? this.placed) {
+      const own = data.get(placed.prefix.join('/'));
+      if (!own || isPartial(placed)) continue;
+      const { name: Name, basePath: BasePath } = placed;
+      own.dot.set(
+        'Template',
+        cached(this.templateObjects, placed, () => new Map(Object.entries({ Name, BasePath }))),
+      );
+      const kept = this.outputs.get(placed) ?? [];
+      let output = kept.find(({ sight }) => looksAlike(sight, own.dot));
+      if (!output) {
+        output = this.runOne(placed, own.dot, own.unknownCondition);
+        yield;
+      }
+      outputs.push(output);
+      const mayBeKept =
+        !only && !output.changesData && !output.faults.some(({ kind }) => kind === 'limit');
+      if (mayBeKept && kept[0] !== output)
+        this.outputs.set(placed, [...new Set([output, ...kept])].slice(0, mostOutputs));
+    }
+    return outputs;
+  }
 
-function templatesOf(
-  root: ChartNode,
-  values: ValueMap,
-  installation: Installation,
-): PlacedTemplate[] {
-  const { name, namespace, helmVersion } = installation;
-  const release = new Map<string, Value>(
-    Object.entries({
+  private runOne(
+    placed: PlacedTemplate,
+    dot: ValueMap,
+    unknownCondition: Unknown | undefined,
+  ): TemplateOutput {
+    const { helmVersion, findsNothing } = this.cluster;
+    const functions = helmFunctions(helmVersion, findsNothing);
+    const dialect = { functions, definitions: this.definitions, methodOf, missingKeysAreNil: true };
+    const [rendering, sight] = watching(dot, () =>
+      render(placed.template, dot, closedHost, { keepMutations: true }, dialect),
+    );
+    const { pieces, unknownRegions } = rendering.map;
+    const printed = withoutWord({ text: rendering.text, pieces, unknownRegions }, noValue);
+    const { text } = printed;
+    const map = new SourceMap(placed.template, printed.pieces, printed.unknownRegions);
+    const faults = rendering.faults.map((fault) =>
+      unknownCondition ? { ...fault, certain: false } : fault,
+    );
+    const keepsBlanks = helmHas(helmVersion, 'keepsTrailingBlanks');
+    const manifests = manifestsIn({ name: placed.name, text, map, unknownCondition }, keepsBlanks);
+    return { ...manifests, placed, text, faults, sight, changesData: rendering.mutated };
+  }
+
+  /** The dot of the templates of each chart, by the names of the subcharts that lead to it. */
+  private dataOf(values: ValueMap, { name, namespace }: Installation) {
+    const release = {
       Name: name,
       Namespace: namespace,
       IsUpgrade: false,
       IsInstall: true,
       Revision: 1n,
       Service: 'Helm',
-    }),
-  );
-  const ofBuild = new Unknown('it differs between builds of Helm', { file: '', start: 0, end: 0 });
-  const capabilities = capabilitiesObject(installation, helmVersion, ofBuild);
-  const placed: PlacedTemplate[] = [];
-
-  const enter = (node: ChartNode, path: string, own: Value | undefined): ValueMap => {
-    const ownValues = valuesObject(own instanceof Map ? own : new Map<string, Value>());
-    const subcharts = node.children.map(
-      (child) =>
-        [
-          child.name,
-          enter(child, `${path}/charts/${child.name}`, ownValues.get(child.name)),
-        ] as const,
-    );
-    const data = new Map<string, Value>([
-      ['Chart', chartObject(node, node === root, helmVersion)],
-      ['Files', filesObject(node.chart)],
-      ['Release', release],
-      ['Capabilities', capabilities],
-      ['Values', ownValues],
-      ['Subcharts', new Map(subcharts)],
-    ]);
-    for (const file of node.chart.templates) {
-      if (node.chart.metadata.isLibrary && !nameOf(file.name).startsWith('_')) continue;
-      placed.push({
-        name: `${path}/${file.name}`,
-        basePath: `${path}/templates`,
-        file,
-        node,
-        data,
-      });
-    }
+    };
+    const Release = watched(new Map(Object.entries(release)));
+    const data = new Map<string, { dot: ValueMap; unknownCondition: Unknown | undefined }>();
+    const enter = (
+      node: ChartNode,
+      prefix: readonly string[],
+      own: Value | undefined,
+    ): ValueMap => {
+      const Values = valuesObject(own instanceof Map ? own : watched(new Map()));
+      const subcharts = node.children.map(
+        (child) =>
+          [child.name, enter(child, [...prefix, child.name], Values.get(child.name))] as const,
+      );
+      const { chart, files } = cached(this.constants, node, () => ({
+        chart: chartObject(node, node === this.root, this.cluster.helmVersion),
+        files: filesObject(node.chart),
+      }));
+      const dot = new Map<string, Value>([
+        ['Chart', chart instanceof Map ? watched(new Map(chart)) : chart],
+        ['Files', files],
+        ['Release', Release],
+        ['Capabilities', this.capabilities],
+        ['Values', Values],
+        ['Subcharts', watched(new Map(subcharts))],
+      ]);
+      data.set(prefix.join('/'), { dot: watched(dot), unknownCondition: node.unknownCondition });
+      return dot;
+    };
+    enter(this.root, [], values);
     return data;
-  };
-  enter(root, root.name, values);
-  return placed;
-}
-
-/** Helm stops at the first fault. One under an unknown condition may never be met. */
-function refuseFaults(faults: readonly TemplateFault[], placed: readonly PlacedTemplate[]): void {
-  const fault = faults.find(({ certain }) => certain);
-  if (!fault) return;
-  const { name, file } = placed.find((one) => one.file.path === fault.span.file) ?? {};
-  const line = file && linesOf(fromBytes(file.bytes)).positionAt(fault.span.start).line + 1;
-  const place = name ? `${name}:${line}` : fault.span.file;
-  if (fault.kind === 'limit')
-    throw new UnknownChart(`${place} does more work than we allow a template`);
-  throw new ChartError(`${place}: ${fault.message}`);
+  }
 }

@@ -38,6 +38,25 @@ export function resolveDependencies(
   return root;
 }
 
+/** The chart with every subchart that any values could switch on. */
+export function withEverySubchart(chart: Chart, alias = ''): ChartNode {
+  const children = childrenOf(chart).map((child) => withEverySubchart(child.chart, child.name));
+  return { ...nodeOf(chart, alias), children };
+}
+
+function childrenOf({ metadata, subcharts }: Chart): ChartNode[] {
+  const { dependencies = [] } = metadata;
+  const fits = ({ name, version }: Dependency, subchart: Chart) =>
+    subchart.metadata.name === name &&
+    satisfiesConstraint(version, subchart.metadata.version) === true;
+  const unnamed = subcharts.filter((subchart) => !dependencies.some((one) => fits(one, subchart)));
+  const named = dependencies.flatMap((dependency) => {
+    const subchart = subcharts.find((one) => fits(dependency, one));
+    return subchart ? nodeOf(subchart, dependency.alias) : [];
+  });
+  return [...unnamed.map((subchart) => nodeOf(subchart)), ...named];
+}
+
 function nodeOf(chart: Chart, alias = ''): ChartNode {
   const { metadata, values, subcharts } = chart;
   const children = subcharts.map((subchart) => nodeOf(subchart));
@@ -59,16 +78,7 @@ function chooseChildren(
 ): void {
   const { dependencies, chart } = node;
   if (!dependencies) return;
-  const fits = ({ name, version }: Dependency, { metadata }: Chart) =>
-    metadata.name === name && satisfiesConstraint(version, metadata.version) === true;
-  const unnamed = node.children.filter(
-    (child) => !dependencies.some((one) => fits(one, child.chart)),
-  );
-  const named = dependencies.flatMap((dependency) => {
-    const subchart = chart.subcharts.find((one) => fits(dependency, one));
-    return subchart ? nodeOf(subchart, dependency.alias) : [];
-  });
-  node.children = [...unnamed, ...named];
+  node.children = childrenOf(chart);
 
   const values = coalescer.valuesOf(node, given);
   const verdicts = new Map(

@@ -2,6 +2,8 @@
 import { secretReference } from '../../../../common/src/secrets';
 import {
   assign,
+  copyValues,
+  newTable,
   overrideAll,
   placeOf,
   rawText,
@@ -24,18 +26,18 @@ import {
   type Value,
   type ValueMap,
 } from '../../template';
-import { boolWords, type YamlNode } from '../../yaml';
+import { boolWords, entryOf, type YamlNode } from '../../yaml';
 import { readFile } from '../loading/folder';
 import { ChartError, chartLimits, type ChartFiles } from '../model/chart';
 import { keyText } from '../model/yaml';
-import { copyOf } from './coalesce';
 
+/** `layers` has each file, inline map and entry of `set` by itself. `placeOf` knows the entries of all. */
 export function givenValues(files: ChartFiles, load: Load, state: State, release: LoadedRelease) {
   const { layers, paths, faults } = releaseLayers(load, state, release);
   const read = layers.map(
     ({ values, isAsWritten }) => asHelmReads(values, isAsWritten) as ValueMap,
   );
-  const values = copyOf(overrideAll(read));
+  const values = copyValues(overrideAll(read));
 
   const fileOf = ({ node }: Written<string>): Value => {
     const reference = paths.find(({ path }) => path.node === node);
@@ -56,12 +58,15 @@ export function givenValues(files: ChartFiles, load: Load, state: State, release
     else if (file?.value && !asString) given = fileOf(file);
     else if (entry.values.length > 0) given = entry.values.map(parse);
     else continue;
-    if (assign(values, stepsOf(name), given) || unknownWithin(values)) continue;
+    const nodes = { key: entryOf(entry.node, 'name')?.value, value: (value ?? file ?? entry).node };
+    const layer: ValueMap = new Map();
+    if (assign(layer, stepsOf(name), given, nodes)) read.push(layer);
+    if (assign(values, stepsOf(name), given, nodes) || unknownWithin(values)) continue;
     throw new ChartError(
       `Helm cannot set ${name}, since a value on the way there is of another type.`,
     );
   }
-  return { values, faults };
+  return { values, layers: read, faults };
 }
 
 /** In a file that reaches Helm as it is written, `yes` and `off` are booleans, even as keys. */
@@ -70,15 +75,22 @@ function asHelmReads(value: Value, isAsWritten: boolean, node?: YamlNode): Value
     isAsWritten && scalar?.kind === 'scalar' && scalar.style === 'plain'
       ? boolWords.get(scalar.text)
       : undefined;
-  if (Array.isArray(value))
-    return value.map((item, index) => asHelmReads(item, isAsWritten, placeOf(value, index)?.node));
+  if (Array.isArray(value)) {
+    const list = value.map((item, index) =>
+      asHelmReads(item, isAsWritten, placeOf(value, index)?.node),
+    );
+    newTable(list, value);
+    return list;
+  }
   if (value instanceof Map) {
     const map = mapLike(value);
+    const places = newTable(map);
     for (const [key, item] of value) {
       const place = placeOf(value, key);
       const keyNode = place?.keyNode;
       const name = keyNode?.kind === 'scalar' ? String(wordIn(keyNode) ?? keyText(keyNode)) : key;
       map.set(name, asHelmReads(item, isAsWritten, place?.node));
+      if (place) places.set(name, { key: keyNode, value: place.node });
     }
     return map;
   }

@@ -53,6 +53,20 @@ export function takePlace(target: Container, source: Container, key: string | nu
   else tables.get(target)?.delete(key);
 }
 
+/** Gives the entries of `target`, at every depth, the places that those of `source` have. */
+export function withPlacesOf<T extends Container>(target: T, source: Container): T {
+  newTable(target, source);
+  for (const [key, item] of source.entries()) {
+    const own = Array.isArray(target) ? target[Number(key)] : target.get(String(key));
+    if (isContainer(own) && isContainer(item)) withPlacesOf(own, item);
+  }
+  return target;
+}
+
+export function isContainer(value: Value | undefined): value is Container {
+  return value instanceof Map || Array.isArray(value);
+}
+
 /**
  * Marks an entry of a template's data as sensitive if its node is. Other entries get no place,
  * which saves a table for each release.
@@ -62,7 +76,7 @@ export function noteSensitive(map: ValueMap, key: string, value: YamlNode | unde
 }
 
 /** Where an entry of a map, or an item of a list, is written. */
-class Place {
+export class Place {
   constructor(private readonly nodes: EntryNodes) {}
 
   get origin(): Origin {

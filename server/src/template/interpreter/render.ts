@@ -90,7 +90,7 @@ function abortedOutput(context: RenderContext): Fragment {
 }
 
 /** Several limits that each hold can still add up to more stack or string than Node has. */
-function asLimitError(error: unknown): LimitError | undefined {
+export function asLimitError(error: unknown): LimitError | undefined {
   if (error instanceof LimitError) return error;
   if (!(error instanceof RangeError)) return undefined;
   if (error.message.includes('call stack')) return new LimitError('nesting');
