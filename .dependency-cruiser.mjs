@@ -1,4 +1,4 @@
-// The lint for import cycles. eslint.config.mjs holds the order of the layers.
+// The lint for import cycles, and for who may start a process. eslint.config.mjs holds the order of the layers.
 export default {
   forbidden: [
     {
@@ -13,6 +13,12 @@ export default {
       scope: 'folder',
       from: {},
       to: { circular: true },
+    },
+    {
+      name: 'reading-starts-no-process',
+      severity: 'error',
+      from: { path: '^server/src/', pathNot: '^server/src/cli/(main|fetch)\\.ts$' },
+      to: { path: '^(client/src/|server/src/cli/(main|fetch)\\.ts$)' },
     },
   ],
   options: {

@@ -65,6 +65,8 @@ export default defineConfig(
     lsp: [templateInternals],
     cli: [lsp, templateInternals],
   }),
+  // `helmfile-ls fetch` runs Helm with the client's code. .dependency-cruiser.mjs keeps the rest from it.
+  layer('server/src/cli/fetch.ts', processes, lsp, templateInternals),
   layer('client/src/*.ts', server),
   stack('client/src', [server], {
     util: [editor],

@@ -19,8 +19,9 @@ function clientEntries(suffix) {
   );
 }
 
-/** These libraries each become `dist/NAME.js`, so that activation does not have to parse them. */
+/** These libraries each become `dist/NAME.js`, so that no start has to parse them. */
 const libraries = { execa: 'execa', 'language-client': 'vscode-languageclient/node' };
+const { execa, ...clientLibraries } = libraries;
 
 /** Points an `import()` of such a library, or of `NAME.entry`, at its own bundle. */
 const separateBundles = {
@@ -62,17 +63,19 @@ const node = {
   external: ['vscode'],
   supported: { 'dynamic-import': false },
 };
-const builds = [];
 mkdirSync(join(root, 'dist'), { recursive: true });
+// `helmfile-ls fetch` loads this library too.
+const builds = [bundle({ execa }, node)];
 if (wanted('server')) {
   const banner = { js: '#!/usr/bin/env node' };
-  builds.push(bundle({ 'helmfile-ls': 'server/src/cli/main.ts' }, { ...node, banner }));
+  const options = { ...node, banner, plugins: [separateBundles] };
+  builds.push(bundle({ 'helmfile-ls': 'server/src/cli/main.ts' }, options));
 }
 if (wanted('client')) {
   builds.push(
     bundle({ extension: 'client/src/extension.ts' }, { ...node, plugins: [separateBundles] }),
     // These need no other bundle: the keeper may outlive the installed files of its extension.
-    bundle({ ...clientEntries('.entry.ts'), ...libraries }, node),
+    bundle({ ...clientEntries('.entry.ts'), ...clientLibraries }, node),
     bundle(clientEntries('.webview.ts'), { platform: 'browser', target: 'es2022' }),
   );
 }

@@ -7,9 +7,20 @@ import { onTestFinished } from 'vitest';
 import { tempFolder } from './files';
 import { helm } from './helmfile';
 
-export async function startChartRepository() {
+export interface Login {
+  username: string;
+  password: string;
+}
+
+/** With a login, it refuses every request that lacks it. */
+export async function startChartRepository(login?: Login) {
   const folder = tempFolder();
+  const requests: string[] = [];
+  const expected = login && `Basic ${btoa(`${login.username}:${login.password}`)}`;
   const server = createServer((request, response) => {
+    requests.push(request.url ?? '');
+    if (expected && request.headers.authorization !== expected)
+      return void response.writeHead(401, { 'WWW-Authenticate': 'Basic realm="charts"' }).end();
     const file = join(folder, basename(request.url ?? ''));
     if (/\.(tgz|yaml)$/.test(file) && existsSync(file)) response.end(readFileSync(file));
     else response.writeHead(404).end();
@@ -23,6 +34,10 @@ export async function startChartRepository() {
   };
   return {
     url,
+    /** It holds the archives and index.yaml. */
+    folder,
+    /** The paths that it has been asked for. */
+    requests,
     /** Packages the chart in a folder under each of these versions. */
     async publish(chart: string, ...versions: string[]) {
       for (const version of versions)

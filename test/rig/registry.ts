@@ -1,28 +1,41 @@
 // A real OCI registry on loopback, which lasts until the test ends.
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { stringify } from 'yaml';
+import { parse, stringify } from 'yaml';
+import type { Login } from './chart-repository';
 import { tempFolder, writeFiles } from './files';
 import { helm } from './helmfile';
 import { freePort, startDaemon } from './processes';
 import { tool } from './tools';
 
-export async function startRegistry() {
-  const [folder, host] = [tempFolder(), `127.0.0.1:${await freePort()}`];
-  const storage = { filesystem: { rootdirectory: folder } };
-  const config = { version: '0.1', log: { level: 'error' }, storage, http: { addr: host } };
+/** With a login it speaks TLS, under `caFile`, as helmfile logs in over nothing else. Without, plain HTTP. */
+export async function startRegistry(login?: Login) {
+  const [folder, port] = [tempFolder(), await freePort()];
+  const host = `127.0.0.1:${port}`;
+  const [caFile, key, path] = [
+    join(folder, 'cert.pem'),
+    join(folder, 'key.pem'),
+    join(folder, 'htpasswd'),
+  ];
+  if (login) writeFiles(await credentialsFor(login), folder);
+  const config = {
+    version: '0.1',
+    log: { level: 'error' },
+    storage: { filesystem: { rootdirectory: folder } },
+    http: { addr: host, tls: login && { certificate: caFile, key } },
+    auth: login && { htpasswd: { realm: 'charts', path } },
+  };
   writeFiles({ 'config.yml': stringify(config) }, folder);
   const daemon = startDaemon(await tool('registry'), ['serve', join(folder, 'config.yml')]);
   onTestFinished(() => daemon.stop());
-  await daemon.ready(() =>
-    fetch(`http://${host}/v2/`).then(
-      ({ ok }) => ok || undefined,
-      () => undefined,
-    ),
-  );
+  // Under TLS this is answered with a refusal, which shows just as well that it listens.
+  await daemon.ready(() => fetch(`http://${host}/v2/`).catch(() => undefined));
+  const access = login
+    ? [`--ca-file=${caFile}`, `--username=${login.username}`, `--password=${login.password}`]
+    : ['--plain-http'];
   return {
-    /** It speaks plain HTTP. */
     address: `${host}/charts`,
+    caFile,
     /** Pushes the chart in a folder, which is called `name`, under each of these versions. */
     async publish(chart: string, name: string, ...versions: string[]) {
       for (const version of versions) {
@@ -32,10 +45,24 @@ export async function startRegistry() {
           'push',
           archive,
           `oci://${host}/charts`,
-          '--plain-http',
+          ...access,
         ]);
         if (exitCode !== 0) throw new Error(stderr);
       }
     },
   };
+}
+
+/** Helm's own template functions make the certificate and the hashed password. */
+async function credentialsFor({ username, password }: Login): Promise<Record<string, string>> {
+  const chart = writeFiles({
+    'Chart.yaml': 'apiVersion: v2\nname: credentials\nversion: 1.0.0\n',
+    'values.yaml': stringify({ username, password }),
+    'templates/files.yaml': `
+{{- $pair := genSelfSignedCertWithKey "registry" (list "127.0.0.1") nil 2 (genPrivateKey "ecdsa") }}
+cert.pem: {{ toJson $pair.Cert }}
+key.pem: {{ toJson $pair.Key }}
+htpasswd: {{ htpasswd .Values.username .Values.password | toJson }}`,
+  });
+  return parse((await helm(['template', chart])).stdout) as Record<string, string>;
 }

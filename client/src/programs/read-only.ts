@@ -9,6 +9,8 @@ interface Bounds {
   /** 120 by default. helmfile never returns on some states, such as two that include each other. */
   seconds?: number;
   signal?: AbortSignal;
+  /** What it reads from standard input, which is the place for a password. */
+  input?: string | undefined;
   /** Hides secrets beside those that the command itself holds. It is applied once the program has ended. */
   mask?: Mask;
   /** Whose rules for starting a program apply. By default, those of this machine. */
@@ -37,7 +39,7 @@ process.once('exit', () => running.forEach((cancel) => cancel()));
  * bound its whole group is killed, which would strand a release: changes go through a `Keeper`.
  */
 export async function runReadOnly(command: Command, bounds: Bounds = {}): Promise<ProgramResult> {
-  const { seconds = 120, signal, mask, platform } = bounds;
+  const { seconds = 120, signal, input, mask, platform } = bounds;
   const { execa } = await import('execa');
   const program = basename(command.file);
   if (signal?.aborted) return unfinished(`${program} was cancelled.`);
@@ -46,6 +48,7 @@ export async function runReadOnly(command: Command, bounds: Bounds = {}): Promis
 
   const subprocess = execa(command.file, command.args, {
     ...groupLeader,
+    ...(input !== undefined && { stdin: 'pipe', input }),
     cwd: command.cwd,
     env: command.env,
     reject: false,

@@ -5,57 +5,39 @@ import { ruleLevels, type RuleLevel } from '../../../common/src/protocol';
 import { rules } from '../rules';
 import { checkOnce, type CheckResult } from '../service/check-once';
 import { normalizePath } from '../text/paths';
-import {
-  entryOptionsOf,
-  exitCodes,
-  print,
-  readStandardInput,
-  UsageError,
-  type CheckFlags,
-} from './command-io';
+import { exitCodes, print, UsageError, type CheckFlags } from './command-io';
 import { colorsFor, humanReport } from './reports/human';
 import { githubReport, jsonReport, sarifReport } from './reports/machine-readable';
 import { problemsOf, type Problem } from './reports/problem';
+import {
+  refuseUndefinedEnvironment,
+  sayThereIsNoEntry,
+  workspaceOptionsOf,
+} from './whole-workspace';
+
+/** These tell of one machine's caches, and of no mistake in the files. `--rule` turns them on. */
+const editorHints = { 'chart-not-fetched': 'off', 'newer-version': 'off' } as const;
 
 export async function check(paths: readonly string[], flags: CheckFlags): Promise<number> {
   const missing = paths.find((path) => !existsSync(path));
   if (missing !== undefined) throw new UsageError(`${missing} does not exist.`);
   if (flags.file && paths.length > 0)
     throw new UsageError('Give either --file or paths, not both.');
-  const settings = {
-    rules: Object.fromEntries((flags.rule ?? []).map(ruleLevelOf)),
-    files: { include: flags.include, exclude: flags.exclude },
-  };
-  const cwd = normalizePath('.');
-  const input = flags.file === '-' ? await readStandardInput(cwd) : undefined;
-  const file = input?.[0] ?? (flags.file && normalizePath(flags.file));
-
+  const chosen = Object.fromEntries((flags.rule ?? []).map(ruleLevelOf));
+  const options = await workspaceOptionsOf(flags, { ...editorHints, ...chosen });
   const errors: unknown[] = [];
   const result = checkOnce({
-    folder: cwd,
+    ...options,
     paths: paths.map((path) => normalizePath(path)),
-    texts: new Map(input && [input]),
-    client: { helmfileVersion: flags.helmfileVersion, settings },
-    variables: process.env,
-    flags: {
-      entry: file ? { file, cwd } : undefined,
-      environment: flags.environment || undefined,
-      options: entryOptionsOf(flags),
-    },
     onError: (error) => errors.push(error),
   });
-  const problems = problemsOf(result.diagnostics, result.snapshot.files, cwd);
+  const problems = problemsOf(result.diagnostics, result.snapshot.files, options.folder);
   const hasError = problems.some(({ severity }) => severity === 'error');
   const refusals = new Set(result.loads.flatMap(({ refusal }) => refusal ?? []));
-  if (flags.environment && !hasError && isUndefinedEverywhere(result)) {
-    throw new UsageError(`No state file defines the environment "${flags.environment}".`);
-  }
+  if (!hasError) refuseUndefinedEnvironment(flags, result.loads);
 
   for (const refusal of refusals) console.error(refusal);
-  if (result.entries.length === 0 && paths.length === 0) {
-    console.error('No helmfile.yaml, helmfile.yaml.gotmpl or helmfile.d is under this folder.');
-    console.error('Name other state files with --file or --include.');
-  }
+  if (result.entries.length === 0 && paths.length === 0) sayThereIsNoEntry();
   const isSilent = flags.output === 'human' && (refusals.size > 0 || result.entries.length === 0);
   if (problems.length > 0 || !isSilent) print(report(problems, result, flags));
   for (const error of errors) console.error('Part of the check failed, through our fault:', error);
@@ -74,15 +56,6 @@ function report(problems: readonly Problem[], result: CheckResult, flags: CheckF
     case 'sarif':
       return sarifReport(problems);
   }
-}
-
-/**
- * Whether no entry declares the chosen environment. helmfile skips such files in silence, so a
- * misspelt name would pass any check.
- */
-function isUndefinedEverywhere({ loads }: CheckResult): boolean {
-  const roots = loads.flatMap((load) => load.roots);
-  return roots.length > 0 && roots.every(({ state }) => state.skipped);
 }
 
 function ruleLevelOf(choice: string): [string, RuleLevel] {

@@ -13,11 +13,30 @@ interface LoadingFlags {
   color?: boolean;
 }
 
-export interface CheckFlags extends LoadingFlags {
-  output: 'human' | 'json' | 'github' | 'sarif';
-  rule?: string[];
+/** The flags of the commands that go through every entry file. */
+export interface WorkspaceFlags extends LoadingFlags {
   include?: string[];
   exclude?: string[];
+  helmVersion?: string;
+}
+
+export interface CheckFlags extends WorkspaceFlags {
+  output: 'human' | 'json' | 'github' | 'sarif';
+  rule?: string[];
+}
+
+export interface ChartFlags extends WorkspaceFlags {
+  selector?: string[];
+}
+
+export interface FetchFlags extends ChartFlags {
+  helmBinary?: string;
+  concurrency?: number;
+  timeout?: number;
+}
+
+export interface OutdatedFlags extends ChartFlags {
+  output: 'table' | 'json';
 }
 
 export interface SelectingFlags extends LoadingFlags {

@@ -5,12 +5,16 @@ import {
   exitCodes,
   UsageError,
   type CheckFlags,
+  type FetchFlags,
   type ListFlags,
+  type OutdatedFlags,
   type TemplateFlags,
 } from './command-io';
 
 const program = new Command('helmfile-ls')
-  .description('Loads helmfile state files as helmfile does, without running anything.')
+  .description(
+    'Loads helmfile state files as helmfile does, without running anything. Only fetch runs Helm.',
+  )
   .version(version, '-v, --version', 'print the version')
   .option('--stdio', 'run the language server on standard input and output')
   .addOption(new Option('--node-ipc', "run it on Node's channel to the parent").conflicts('stdio'))
@@ -22,14 +26,13 @@ const program = new Command('helmfile-ls')
   .exitOverride()
   .action(serve);
 
-withLoadingOptions(program.command('check'))
+withSearchOptions(program.command('check'))
   .summary('report every mistake, in every environment')
   .description('Checks every entry file under the current folder in every environment.')
   .argument('[paths...]', 'check only the entries that read these files or lie in these folders')
   .addOption(outputOption('human', 'json', 'github', 'sarif'))
   .option('--rule <code=level>', 'set a rule to error, warning, information, hint or off', collect)
-  .option('--include <glob>', 'take these files for entry files too', collect)
-  .option('--exclude <glob>', 'look for no entry files here', collect)
+  .addOption(helmVersionOption())
   .action(async (paths: string[], flags: CheckFlags) => {
     const { check } = await import('./check');
     process.exitCode = await check(paths, flags);
@@ -48,11 +51,40 @@ withSelectingOptions(program.command('list'))
 withSelectingOptions(program.command('template'))
   .summary('print the objects')
   .description('Prints the objects of `helmfile template`, from charts that are on this machine.')
-  .option('--helm-version <version>', 'the Helm to assume (default: newest)', versionOf)
+  .addOption(helmVersionOption())
   .option('--kube-version <version>', 'the version of Kubernetes that charts see', versionOf)
   .action(async (flags: TemplateFlags) => {
     const { template } = await import('./template');
     process.exitCode = await template(flags);
+  });
+
+withSearchOptions(program.command('fetch'))
+  .summary("run Helm to fetch the releases' charts")
+  .description(
+    'Runs Helm to add the repositories and fetch the charts of every entry file, in every environment. ' +
+      'It runs no hook, and no program of the workspace.',
+  )
+  .addOption(selectorOption())
+  .option('-b, --helm-binary <program>', 'the Helm to run (default: helm)')
+  .option('--concurrency <count>', 'how many calls of Helm run at once (default: 4)', upTo(32))
+  .option('--timeout <seconds>', 'how long each call may take (default: 120)', upTo(3600))
+  .allowExcessArguments(false)
+  .action(async (flags: FetchFlags) => {
+    const { fetch } = await import('./fetch');
+    process.exitCode = await fetch(flags);
+  });
+
+withSearchOptions(program.command('outdated'))
+  .summary('print the releases whose charts have newer versions')
+  .description(
+    'Compares each release, in every environment, with the index that Helm last fetched.',
+  )
+  .addOption(selectorOption())
+  .addOption(outputOption('table', 'json'))
+  .allowExcessArguments(false)
+  .action(async (flags: OutdatedFlags) => {
+    const { outdated } = await import('./outdated');
+    process.exitCode = await outdated(flags);
   });
 
 program.parseAsync().catch(fail);
@@ -85,10 +117,26 @@ function withLoadingOptions(command: Command): Command {
 
 function withSelectingOptions(command: Command): Command {
   return withLoadingOptions(command)
-    .option('-l, --selector <selector>', 'take only matching releases; repeat for "or"', collect)
+    .addOption(selectorOption())
     .option('--kube-context <context>', 'override the context of every release')
     .option('--allow-no-matching-release', 'exit with 0 when no release matches')
     .allowExcessArguments(false);
+}
+
+function withSearchOptions(command: Command): Command {
+  return withLoadingOptions(command)
+    .option('--include <glob>', 'take these files for entry files too', collect)
+    .option('--exclude <glob>', 'look for no entry files here', collect);
+}
+
+function selectorOption(): Option {
+  const description = 'take only matching releases; repeat for "or"';
+  return new Option('-l, --selector <selector>', description).argParser(collect);
+}
+
+function helmVersionOption(): Option {
+  const description = 'the Helm to assume (default: newest)';
+  return new Option('--helm-version <version>', description).argParser(versionOf);
 }
 
 function outputOption(...formats: string[]): Option {
@@ -97,6 +145,13 @@ function outputOption(...formats: string[]): Option {
 
 function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
+}
+
+function upTo(most: number): (text: string) => number {
+  return (text) => {
+    if (/^[1-9]\d*$/.test(text) && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from 1 to ${most}.`);
+  };
 }
 
 function versionOf(text: string): string {

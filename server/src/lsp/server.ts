@@ -10,6 +10,7 @@ import {
 } from 'vscode-languageserver/node';
 import { version } from '../../../package.json';
 import { createService } from '../service';
+import { serveChartFetching } from './chart-fetching';
 import { serveCodeActions } from './code-actions';
 import { serveCompletion } from './completion';
 import { clientStateOf, followConfiguration } from './configuration';
@@ -79,6 +80,7 @@ function initialize(connection: Connection, params: InitializeParams): Initializ
   const disk = followDisk(server);
   followDocuments(server);
   serveCustomRequests(server);
+  serveChartFetching(server);
   connection.onInitialized(() => {
     followConfiguration(server, client);
     followFolders(server, folders);

@@ -21,6 +21,20 @@ export type CheckResult = ReturnType<typeof checkOnce>;
 
 /** The whole check of a folder in one go, for a caller that has no edits to follow. */
 export function checkOnce(options: CheckOptions) {
+  const { workspace, checker, entries, loads } = loadOnce(options);
+  return {
+    snapshot: takeSnapshot(workspace, checker),
+    entries,
+    loads,
+    diagnostics: checker.combine([
+      ...entries.flatMap((entry) => checker.ready(entry)),
+      ...finished(checker.checkCharts(entries)),
+    ]),
+  };
+}
+
+/** Finds the entry files and loads each in every environment, without a look into any chart. */
+export function loadOnce(options: CheckOptions) {
   const workspace = new Workspace(options);
   const checker = new Checker(workspace, options.onError);
   workspace.configure([options.folder], options.client);
@@ -37,15 +51,8 @@ export function checkOnce(options: CheckOptions) {
         paths.length === 0 ||
         paths.some((path) => isInside(entry.file, path) || entry.hasRead(path)),
     );
-  return {
-    snapshot: takeSnapshot(workspace, checker),
-    entries,
-    loads: entries.flatMap((entry) =>
-      entry.lastEnvironments.flatMap((name) => entry.loaded(name) ?? []),
-    ),
-    diagnostics: checker.combine([
-      ...entries.flatMap((entry) => checker.ready(entry)),
-      ...finished(checker.checkCharts(entries)),
-    ]),
-  };
+  const loads = entries.flatMap((entry) =>
+    entry.lastEnvironments.flatMap((name) => entry.loaded(name) ?? []),
+  );
+  return { workspace, checker, entries, loads };
 }

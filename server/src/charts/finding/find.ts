@@ -1,15 +1,20 @@
 // Finds and loads the chart that helmfile would give Helm for a release. Nothing is fetched.
+import {
+  isInRegistry,
+  type ChartLocation,
+  type ChartVersion,
+  type WantedChart,
+} from '../../../../common/src/chart-protocol';
 import { satisfiesConstraint } from '../../../../common/src/version-ranges';
 import {
   chartInForce,
   localChart,
-  settingsOf,
-  splitChart,
+  writtenValue,
   type Load,
   type LoadedRelease,
   type State,
 } from '../../state';
-import { folderOf, nameOf, resolvePath } from '../../text/paths';
+import { folderOf, resolvePath } from '../../text/paths';
 import { loadChart } from '../loading/load';
 import {
   ChartError,
@@ -17,52 +22,93 @@ import {
   type Chart,
   type ChartFile,
   type ChartFiles,
-  type Dependency,
 } from '../model/chart';
 import { FileCache } from './file-cache';
 import type { HelmFolders } from './helm-folders';
+import { Registries } from './registries';
 import { Repositories } from './repositories';
+import { chosenFrom, isExact } from './versions';
+import { wantedChart, wantedDependency } from './wanted';
 
 /** It gives the same object for a chart until `files.forget` names one of the chart's files. */
 export class ChartFinder {
   readonly files: FileCache;
-  private readonly repositories: Repositories;
+  readonly repositories: Repositories;
+  readonly registries: Registries;
 
   constructor(
     files: ChartFiles,
-    folders: HelmFolders,
+    readonly folders: HelmFolders,
     readonly helmVersion: string,
   ) {
     this.files = new FileCache(files);
     this.repositories = new Repositories(this.files, folders);
+    this.registries = new Registries(this.files, folders);
   }
 
   /** `version` takes the place of the release's own. Throws a `ChartError` or an `UnknownChart`. */
-  chartOf(
+  chartOf(load: Load, state: State, release: LoadedRelease, version?: string): Chart {
+    const wanted = this.wantedBy(load, state, release, version);
+    if (wanted) return this.remote(wanted);
+    const path = localChart(load, state, release)?.folder ?? '';
+    const missing = this.missingDependencies(load, state, release);
+    return this.files.get(`local ${JSON.stringify([path, missing])}`, () =>
+      this.local(path, missing),
+    );
+  }
+
+  /** Undefined for a local chart. Throws an `UnknownChart` where no cache can have it. */
+  wantedBy(
     load: Load,
     state: State,
     release: LoadedRelease,
-    version = release.version.value,
-  ): Chart {
+    version?: string,
+  ): WantedChart | undefined {
     const written = chartInForce(state, release);
-    const unknown = written.unknown ?? release.version.unknown;
-    if (unknown) throw new UnknownChart(unknown.reason);
+    if (written.unknown) throw new UnknownChart(written.unknown.reason);
+    if (localChart(load, state, release)) return undefined;
+    if (version !== undefined) {
+      // Neither a digest nor helmfile's pick among what it has pulled is the version that is asked for.
+      const wanted = wantedChart(load, state, written.value, version);
+      return {
+        ...wanted,
+        version,
+        ...((!version || wanted.version !== version) && { unpackedIn: undefined }),
+      };
+    }
+    if (release.version.unknown) throw new UnknownChart(release.version.unknown.reason);
+    const wanted = wantedChart(load, state, written.value, release.version.value);
+    const devel = writtenValue(release.fields.get('devel') ?? state.helmDefaults.get('devel'));
+    const takesPrereleases = !wanted.version && devel?.value === 'true' && !isInRegistry(wanted);
+    return takesPrereleases ? { ...wanted, version: '>0.0.0-0' } : wanted;
+  }
 
-    const local = localChart(load, state, release);
-    if (local) return this.files.get(`local ${local.folder}`, () => this.local(local.folder));
-    const chart = written.value;
-    const repository = state.repositories.findLast(({ name }) =>
-      chart.startsWith(`${name?.value}/`),
+  /**
+   * The charts that a release needs from repositories: its own, or the dependencies that its local
+   * chart lacks. Throws as `chartOf` does.
+   */
+  remoteChartsOf(load: Load, state: State, release: LoadedRelease): WantedChart[] {
+    const wanted = this.wantedBy(load, state, release);
+    return wanted ? [wanted] : this.missingDependencies(load, state, release);
+  }
+
+  locate(wanted: WantedChart): ChartLocation {
+    return this.files.get(`location ${JSON.stringify(wanted)}`, () =>
+      this.storeOf(wanted).locate(wanted),
     );
-    if (chart.startsWith('oci://') || repository?.oci)
-      return this.load(this.pulled(load, chart, version));
-    const [alias, name] = splitChart(chart) ?? [];
-    if (alias === undefined || name === undefined)
-      throw new UnknownChart('helmfile fetches a chart from such an address anew for each run');
-    const wanted = { url: repository?.url?.value, alias, name, version };
-    return this.files.get(`remote ${JSON.stringify(wanted)}`, () =>
-      this.load(this.repositories.archiveOf(wanted)),
-    );
+  }
+
+  /** Newest first. Undefined where nothing has been fetched that could tell. */
+  versionsOf(wanted: Omit<WantedChart, 'version'>): readonly ChartVersion[] | undefined {
+    return this.storeOf(wanted).versionsOf(wanted);
+  }
+
+  /** The one version that a range comes to, where that can be told. Throws as `chartOf` does. */
+  versionTaken(wanted: WantedChart): string | undefined {
+    const written = wanted.version.replace(/@.*/s, '');
+    if (isExact(written)) return written;
+    if (!isInRegistry(wanted)) return chosenFrom(this.versionsOf(wanted) ?? [], written)?.version;
+    return this.locate(wanted).kind === 'cached' ? this.remote(wanted).metadata.version : undefined;
   }
 
   /** The file at a path that leads into a chart's archive. */
@@ -75,16 +121,31 @@ export class ChartFinder {
       ...sources,
       ...subcharts.flatMap(filesOf),
     ];
-    try {
-      return filesOf(this.load(archive)).find((file) => file.path === path);
-    } catch (error) {
-      if (error instanceof ChartError || error instanceof UnknownChart) return undefined;
-      throw error;
-    }
+    return ifKnown(() => filesOf(this.load(archive)).find((file) => file.path === path));
+  }
+
+  private storeOf(wanted: Pick<WantedChart, 'url'>): Repositories | Registries {
+    return isInRegistry(wanted) ? this.registries : this.repositories;
+  }
+
+  private remote(wanted: WantedChart): Chart {
+    const location = this.locate(wanted);
+    if (location.kind !== 'cached') throw new UnknownChart(location.reason);
+    return this.load(location.path);
   }
 
   /** helmfile has Helm build the dependencies of a local chart, which need not lie in it yet. */
-  private local(path: string): Chart {
+  private missingDependencies(load: Load, state: State, release: LoadedRelease): WantedChart[] {
+    const path = localChart(load, state, release)?.folder ?? '';
+    if (this.files.stat(`${path}/Chart.yaml`) !== 'file') return [];
+    const chart = this.load(path);
+    return (chart.metadata.dependencies ?? [])
+      .filter(({ repository }) => repository && !repository.startsWith('file://'))
+      .map((dependency) => wantedDependency(load, state, chart, dependency))
+      .filter((wanted) => !chart.subcharts.some(fitting(wanted)));
+  }
+
+  private local(path: string, missing: readonly WantedChart[]): Chart {
     if (this.files.stat(path) !== 'folder') return this.load(path);
     if (this.files.stat(`${path}/Chart.yaml`) === 'missing')
       throw new UnknownChart(
@@ -92,51 +153,44 @@ export class ChartFinder {
       );
 
     const chart = this.load(path);
-    let subcharts = chart.subcharts;
-    for (const dependency of chart.metadata.dependencies ?? []) {
+    const dependencies = chart.metadata.dependencies ?? [];
+    const built = missing.map((wanted) => this.remote(wanted));
+    // The build removes the older archive of a dependency, unless another alias still wants it.
+    const isReplaced = (old: Chart) => {
+      const users = dependencies.filter(({ name }) => name === old.metadata.name);
+      const replacing = missing.filter(({ name }) => name === old.metadata.name);
+      return replacing.length > 0 && replacing.length === users.length;
+    };
+    let subcharts = [...new Set([...chart.subcharts.filter((old) => !isReplaced(old)), ...built])];
+    for (const dependency of dependencies) {
       const { name, version, repository } = dependency;
-      const fits = ({ metadata }: Chart) =>
-        metadata.name === name && satisfiesConstraint(version || '*', metadata.version) === true;
-      if (repository.startsWith('file://')) {
-        const source = this.load(resolvePath(path, repository.slice('file://'.length)));
-        if (!fits(source))
-          throw new ChartError(
-            `${path} depends on ${name} ${version}, which ${repository} is not.`,
-          );
-        subcharts = [...subcharts.filter((other) => !fits(other)), source];
-      } else if (repository && !subcharts.some(fits)) {
-        subcharts = [...subcharts, this.load(this.archiveOf(dependency))];
-      }
+      if (!repository.startsWith('file://')) continue;
+      const fits = fitting(dependency);
+      const source = this.load(resolvePath(path, repository.slice('file://'.length)));
+      if (!fits(source))
+        throw new ChartError(`${path} depends on ${name} ${version}, which ${repository} is not.`);
+      subcharts = [...subcharts.filter((other) => !fits(other)), source];
     }
     return { ...chart, subcharts };
-  }
-
-  private archiveOf({ name, version, repository }: Dependency): string {
-    if (repository.startsWith('oci://'))
-      throw new UnknownChart(`its dependency ${name} is not in its charts folder yet`);
-    const alias = /^(?:@|alias:)(.*)/.exec(repository)?.[1];
-    const url = alias === undefined ? repository : undefined;
-    return this.repositories.archiveOf({ url, alias: alias ?? repository, name, version });
-  }
-
-  /** helmfile unpacks a chart from a registry under its address and its version, both as written. */
-  private pulled(load: Load, chart: string, version: string): string {
-    const { cacheFolder, has } = settingsOf(load.options);
-    if (!has.keepsPulledCharts) throw new UnknownChart('your helmfile pulls it anew for each run');
-    const address = chart.replace(/\/\/|[:.&]/g, '_');
-    const folder = [cacheFolder, address, version.replace(/[=><!|~^ ,*]/g, '_')]
-      .filter(Boolean)
-      .join('/');
-    // It takes the first chart that it finds there. With no version, that may be any that it has pulled.
-    const path = (this.files.list(folder) ?? [])
-      .flatMap((name) => [`${folder}/${name}`, `${folder}/${name}/${nameOf(chart)}`])
-      .find((candidate) => this.files.stat(`${candidate}/Chart.yaml`) === 'file');
-    if (cacheFolder && path) return path;
-    throw new UnknownChart(`helmfile has not pulled ${`${chart} ${version}`.trim()}`);
   }
 
   private load(path: string): Chart {
     if (this.files.stat(path) === 'missing') throw new ChartError(`There is no chart at ${path}.`);
     return this.files.get(`chart ${path}`, () => loadChart(this.files, path, this.helmVersion));
+  }
+}
+
+function fitting({ name, version }: Pick<WantedChart, 'name' | 'version'>) {
+  return ({ metadata }: Chart) =>
+    metadata.name === name && satisfiesConstraint(version || '*', metadata.version) === true;
+}
+
+/** Gives what `find` gives, or nothing where Helm would fail or the chart cannot be told. */
+export function ifKnown<Result>(find: () => Result): Result | undefined {
+  try {
+    return find();
+  } catch (error) {
+    if (error instanceof ChartError || error instanceof UnknownChart) return undefined;
+    throw error;
   }
 }

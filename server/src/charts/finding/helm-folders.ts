@@ -1,4 +1,5 @@
 // Where Helm keeps its list of repositories and what it has fetched, as `helm env` would say.
+import { createHash } from 'node:crypto';
 import { homedir, tmpdir } from 'node:os';
 import type { Variables } from '../../../../common/src/variables';
 import { normalizePath, resolvePath } from '../../text/paths';
@@ -10,6 +11,8 @@ export interface HelmFolders {
   readonly repositoryCache: string;
   /** The archives that Helm 4 has fetched, by their digest. */
   readonly contentCache: string;
+  /** The archives that we have had Helm fetch, and for which its own caches have no place. */
+  readonly ownCache: string;
 }
 
 export function helmFoldersOf(variables: Variables, platform = process.platform): HelmFolders {
@@ -27,5 +30,11 @@ export function helmFoldersOf(variables: Variables, platform = process.platform)
     repositories: chosen('HELM_REPOSITORY_CONFIG', config, 'repositories.yaml'),
     repositoryCache: chosen('HELM_REPOSITORY_CACHE', cache, 'repository'),
     contentCache: chosen('HELM_CONTENT_CACHE', cache, 'content'),
+    ownCache: resolvePath(cache, 'helmfile-ls'),
   };
+}
+
+/** In hexadecimal. Helm names files in its caches by it, and so do we. */
+export function sha256(content: string | Buffer): string {
+  return createHash('sha256').update(content).digest('hex');
 }

@@ -1,3 +1,7 @@
 // What other layers need to find charts and their versions.
-export { ChartFinder } from './find';
+export { planFetch, releasesToInstall, type ReleaseInLoad } from './fetch-plan';
+export { ChartFinder, ifKnown } from './find';
 export { helmFoldersOf } from './helm-folders';
+export { standingOf } from './newer';
+export { isExact } from './versions';
+export { wantedChart } from './wanted';

@@ -59,7 +59,7 @@ export function placeOf({ file, line, column }: Location): string {
  * Replaces control characters, so that a file cannot send commands to the terminal. Lengths stay as
  * they are.
  */
-function printable(text: string): string {
+export function printable(text: string): string {
   return text.replace(/[\t\n]/g, ' ').replace(/\p{Cc}/gu, '\uFFFD');
 }
 

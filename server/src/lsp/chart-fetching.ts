@@ -1,0 +1,24 @@
+// Handles the messages that `common/src/chart-protocol.ts` declares.
+import { chartVersions, fetchPlan, newerVersions } from '../features/versions/requests';
+import { onRequest, type ServerContext } from './requests';
+
+export function serveChartFetching(server: ServerContext): void {
+  const { service } = server;
+  // Helm's caches lie outside the workspace, where no watcher looks.
+  const freshSnapshot = () => {
+    service.recheckDisk();
+    return service.snapshot();
+  };
+  onRequest(server, 'helmfile/fetchPlan', async ({ only }) => {
+    await service.entries();
+    return fetchPlan(freshSnapshot(), only);
+  });
+  onRequest(server, 'helmfile/locateCharts', ({ charts }) => {
+    const finder = freshSnapshot().charts;
+    return charts.map((wanted) => finder.locate(wanted));
+  });
+  onRequest(server, 'helmfile/chartVersions', (target) => chartVersions(freshSnapshot(), target));
+  onRequest(server, 'helmfile/newerVersions', (target) =>
+    newerVersions(service.snapshot(), target),
+  );
+}
