@@ -1,6 +1,7 @@
 // The extension's entry point: it creates the window's session and registers every view and
 // command.
 import { ExtensionMode, type ExtensionContext } from 'vscode';
+import { registerChartFetching } from './commands/charts/register';
 import { registerEnvironmentPicker } from './commands/environment';
 import { registerExplaining, registerGraph } from './commands/explaining';
 import { registerInspecting } from './commands/inspect/register';
@@ -39,12 +40,13 @@ export function activate(context: ExtensionContext): { prompts: Prompts } | unde
   registerExplaining(session, filters);
   registerRuns(session);
   registerInspecting(session);
+  registerChartFetching(session);
   registerCheckSetup(session);
   registerNewHelmfile(session);
 
   setTimeout(() => {
     void session.deployments.reload();
-    void session.helmfile.update();
+    void session.helmfile.update().then(() => session.helm.update());
   });
   // Only a test may answer a confirmation in the user's place.
   return context.extensionMode === ExtensionMode.Test ? { prompts } : undefined;

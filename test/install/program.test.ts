@@ -68,6 +68,7 @@ test("pre-commit installs the hook from npm pack's tarball, and it runs with the
   expect(files.sort()).toEqual([
     'LICENSE',
     'dist/THIRD-PARTY-NOTICES.txt',
+    'dist/execa.js',
     'dist/helmfile-ls.js',
     'package.json',
     'schema/helmfile.schema.json',

@@ -1,4 +1,4 @@
-// A real chart repository on loopback, which lasts until the test ends.
+// A real chart repository on loopback.
 import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -12,8 +12,15 @@ export interface Login {
   password: string;
 }
 
-/** With a login, it refuses every request that lacks it. */
+/** It lasts until the test ends. */
 export async function startChartRepository(login?: Login) {
+  const repository = await serveChartRepository(login);
+  onTestFinished(repository.stop);
+  return repository;
+}
+
+/** With a login, it refuses every request that lacks it. The caller must stop it. */
+export async function serveChartRepository(login?: Login) {
   const folder = tempFolder();
   const requests: string[] = [];
   const expected = login && `Basic ${btoa(`${login.username}:${login.password}`)}`;
@@ -26,7 +33,6 @@ export async function startChartRepository(login?: Login) {
     else response.writeHead(404).end();
   });
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
-  onTestFinished(() => void server.close().closeAllConnections());
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const run = async (...args: string[]) => {
     const { exitCode, stderr } = await helm(args);
@@ -38,6 +44,7 @@ export async function startChartRepository(login?: Login) {
     folder,
     /** The paths that it has been asked for. */
     requests,
+    stop: () => server.close().closeAllConnections(),
     /** Packages the chart in a folder under each of these versions. */
     async publish(chart: string, ...versions: string[]) {
       for (const version of versions)

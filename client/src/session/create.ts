@@ -11,16 +11,18 @@ import {
 import type { ClientState } from '../../../common/src/protocol';
 import { ClusterError } from '../cluster/model/errors';
 import { PreviewCache } from '../preview/cache';
+import { helmProgram } from '../programs/command';
 import { Leftovers } from '../recovery/leftovers';
 import { RunQueue } from '../run/queue';
 import { VirtualDocuments } from '../ui/documents';
 import { Refusal, showFailure } from '../ui/notifications';
 import { ReleasesTree } from '../ui/tree/provider';
+import { ConnectedFacts } from './cluster-facts';
 import { ClusterConnection } from './connection';
 import { DeploymentStore } from './deployments';
-import { HelmfileVersion } from './helmfile-version';
 import { LanguageServer } from './language-server';
 import { LiveRows } from './live-rows';
+import { ProgramVersion } from './program-version';
 import { resolveUnknowns } from './resolve';
 import type { Session } from './session';
 import { onDidChangeSettings, programSettings, requireTrust, serverSettings } from './settings';
@@ -47,7 +49,14 @@ export function createSession(context: ExtensionContext): Session {
     previews: new PreviewCache(),
     documents: new VirtualDocuments(),
     tree: new ReleasesTree(live, log),
-    helmfile: new HelmfileVersion(),
+    helmfile: new ProgramVersion(({ helmfile }) => ({ file: helmfile, args: ['--version'] })),
+    helm: new ProgramVersion((programs) => ({
+      file: helmProgram(programs, session.helmfile.version),
+      args: ['version', '--short'],
+    })),
+    clusterFacts: new ConnectedFacts(live.clusters, () =>
+      session.deployments.entries.flatMap(({ shown }) => shown.releases),
+    ),
     own: (...disposables) => void context.subscriptions.push(...disposables),
     command: (name, handler) =>
       session.own(
@@ -74,10 +83,12 @@ export function createSession(context: ExtensionContext): Session {
 }
 
 function connectParts(session: Session): void {
-  const { server, deployments, connection, live, helmfile, runs, leftovers } = session;
+  const { server, deployments, connection, live, helmfile, helm, clusterFacts, runs, leftovers } =
+    session;
   const reconfigure = () => {
     server.update();
     void helmfile.update();
+    void helm.update();
   };
   session.own(
     server.onDidChange((entries) => deployments.invalidate(entries)),
@@ -88,24 +99,33 @@ function connectParts(session: Session): void {
       live.refresh();
     }),
     runs.onDidChange(() => runs.runs.forEach((run) => leftovers.record(run))),
+    runs.onDidChange(() => {
+      if (runs.runs.every(({ isOver }) => isOver)) clusterFacts.askAgain();
+    }),
+    clusterFacts,
+    live.onDidChange(clusterFacts.request),
+    clusterFacts.onDidChange(server.update),
     helmfile.onDidChange(server.update),
+    helm.onDidChange(server.update),
     extensions.onDidChange(server.update),
     onDidChangeSettings(reconfigure),
     workspace.onDidGrantWorkspaceTrust(() => {
       reconfigure();
       live.refresh();
     }),
-    // Someone who was told that helmfile is missing comes back after installing it.
+    // Someone who was told that a program is missing comes back after installing it.
     window.onDidChangeWindowState(({ focused }) => {
-      if (focused && helmfile.missing) void helmfile.update();
+      for (const program of [helmfile, helm]) if (focused && program.missing) void program.update();
     }),
   );
 }
 
-function clientState({ helmfile, stored }: Session): ClientState {
+function clientState({ helmfile, helm, clusterFacts, stored }: Session): ClientState {
   return {
     trusted: workspace.isTrusted,
     helmfileVersion: helmfile.version,
+    helmVersion: helm.version,
+    clusters: clusterFacts.byContext,
     environments: stored.slot('environments').get(),
     otherYamlChecker:
       extensions.getExtension('redhat.vscode-yaml') !== undefined &&

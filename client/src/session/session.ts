@@ -8,11 +8,12 @@ import type { Leftovers } from '../recovery/leftovers';
 import type { RunQueue } from '../run/queue';
 import type { VirtualDocuments } from '../ui/documents';
 import type { ReleasesTree } from '../ui/tree/provider';
+import type { ConnectedFacts } from './cluster-facts';
 import type { ClusterConnection } from './connection';
 import type { DeploymentStore } from './deployments';
-import type { HelmfileVersion } from './helmfile-version';
 import type { LanguageServer } from './language-server';
 import type { LiveRows } from './live-rows';
+import type { ProgramVersion } from './program-version';
 import type { StoredState } from './stored-state';
 
 /** A family of views or commands is a function `registerX(session)`, called from extension.ts. */
@@ -29,7 +30,9 @@ export interface Session {
   readonly documents: VirtualDocuments;
   readonly tree: ReleasesTree;
   readonly live: LiveRows;
-  readonly helmfile: HelmfileVersion;
+  readonly helmfile: ProgramVersion;
+  readonly helm: ProgramVersion;
+  readonly clusterFacts: ConnectedFacts;
 
   /**
    * Registers `helmfileWorkspace.<name>`. A `Refusal` that the handler throws is shown with its

@@ -13,12 +13,16 @@ const slots = {
   /** The picked environment, by entry file. */
   environments: format<Record<string, string>>({}),
   tree: format<TreeChoices>({ selectors: [], onlyAttention: false, grouping: { by: 'file' } }),
+  'charts.fetching': format<ChartFetching>('unasked'),
   'runs.servers': format<KnownServers>({}),
   'runs.unfinished': format<UnfinishedRun[]>([]),
   'runs.leftovers': format<LeftBehind[]>([], (lists) =>
     (lists as object[]).map((list) => ({ ...list, dismissed: [], reported: [] })),
   ),
 };
+
+/** Whether charts are fetched when a version changes. The user is asked once, and need not answer. */
+export type ChartFetching = 'unasked' | 'unanswered' | 'on' | 'off';
 
 /** How the user has filtered and grouped the releases tree. */
 export interface TreeChoices {

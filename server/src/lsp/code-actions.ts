@@ -38,7 +38,7 @@ export function serveCodeActions(server: ServerContext): ServerCapabilities {
     answer(() => []);
     return {};
   }
-  answer(({ title, edit }) => [Command.create(title, applyFix, edit)]);
+  answer(({ title, edit, command }) => [command ?? Command.create(title, applyFix, edit)]);
   connection.onExecuteCommand(async ({ command, arguments: given }) => {
     const edit: unknown = given?.[0];
     if (command !== applyFix || !WorkspaceEdit.is(edit))
@@ -74,7 +74,9 @@ function quickFixes(
       kind: CodeActionKind.QuickFix,
       diagnostics: [toDiagnostic(diagnostic, convert, server.capabilities)],
       isPreferred: knowsPreferred ? isPreferred : undefined,
-      edit: toWorkspaceEdit(fix, convert),
+      ...(fix.command
+        ? { command: toCommand(fix.title, fix.command) }
+        : { edit: toWorkspaceEdit(fix, convert) }),
     });
     const possible = diagnostic.fixes().filter((fix) => clientCanApply(server, fix));
     fixes.push(...possible.map((fix, index) => action(fix, index === 0)));
@@ -84,12 +86,17 @@ function quickFixes(
   return [...fixes, ...silencers];
 }
 
-/** Whether the client can create and rename files as a fix needs. */
-function clientCanApply({ capabilities }: ServerContext, { create, rename }: Fix): boolean {
-  const abilities = capabilities.workspace?.workspaceEdit;
+/** Whether the client can run a command, and create and rename files, as a fix needs. */
+function clientCanApply(server: ServerContext, { create, rename, command }: Fix): boolean {
+  if (command) return server.isOurExtension;
+  const abilities = server.capabilities.workspace?.workspaceEdit;
   const can = (operation: 'create' | 'rename') =>
     !!abilities?.documentChanges && !!abilities.resourceOperations?.includes(operation);
   return (!create || can('create')) && (!rename || can('rename'));
+}
+
+function toCommand(title: string, { name, argument }: NonNullable<Fix['command']>): Command {
+  return { title, command: `helmfileWorkspace.${name}`, arguments: argument ? [argument] : [] };
 }
 
 function toWorkspaceEdit({ edits, create, rename }: Fix, convert: Converter): WorkspaceEdit {

@@ -5,9 +5,11 @@ import {
   type Notifications,
   ruleLevels,
   type ClientState,
+  type ClusterFacts,
   type EntryOptions,
   type ServerSettings,
 } from '../../../common/src/protocol';
+import { parseVersion } from '../../../common/src/versions';
 import { refreshInlayHints } from './custom-messages';
 import { logInternalError, type ServerContext } from './requests';
 
@@ -22,10 +24,13 @@ export function followConfiguration(server: ServerContext, initial: ClientState)
   };
   const applySection = (section: unknown) => {
     if (sendsState || !isRecord(section)) return;
-    const { helmfileVersion, environments, otherYamlChecker } = clientStateOf(section);
+    const { helmfileVersion, helmVersion, clusters, environments, otherYamlChecker } =
+      clientStateOf(section);
     apply({
       trusted: initial.trusted,
       helmfileVersion: helmfileVersion ?? initial.helmfileVersion,
+      helmVersion: helmVersion ?? initial.helmVersion,
+      clusters: clusters ?? initial.clusters,
       environments: environments ?? initial.environments,
       otherYamlChecker: otherYamlChecker ?? initial.otherYamlChecker,
       settings: settingsOf(section),
@@ -60,10 +65,20 @@ export function followConfiguration(server: ServerContext, initial: ClientState)
  * type is left out.
  */
 export function clientStateOf(input: unknown): ClientState {
-  const { trusted, helmfileVersion, environments, otherYamlChecker, settings } = fieldsOf(input);
+  const {
+    trusted,
+    helmfileVersion,
+    helmVersion,
+    clusters,
+    environments,
+    otherYamlChecker,
+    settings,
+  } = fieldsOf(input);
   return {
     trusted: flag(trusted),
     helmfileVersion: text(helmfileVersion),
+    helmVersion: wholeVersion(helmVersion),
+    clusters: table(clusters, clusterFactsOf),
     environments: table(environments, text),
     otherYamlChecker: flag(otherYamlChecker),
     settings: isRecord(settings) ? settingsOf(settings) : undefined,
@@ -80,6 +95,18 @@ function settingsOf(input: Record<string, unknown>): ServerSettings {
     inlayHints: flag(input.inlayHints),
     dimInactiveBranches: flag(input.dimInactiveBranches),
   };
+}
+
+function clusterFactsOf(input: unknown): ClusterFacts | undefined {
+  const { kubeVersion, apiVersions } = fieldsOf(input);
+  const version = text(kubeVersion)?.replace(/^v?/, 'v');
+  if (!version || !parseVersion(version)) return undefined;
+  return { kubeVersion: version, apiVersions: texts(apiVersions) ?? [] };
+}
+
+/** `v3.19` becomes `3.19.0`. */
+function wholeVersion(value: unknown): string | undefined {
+  return parseVersion(text(value) ?? '')?.numbers.join('.');
 }
 
 function entryOptionsOf(input: unknown): EntryOptions {

@@ -3,6 +3,7 @@ import { constants, createSecureServer } from 'node:http2';
 import { createServer as createHttpsServer, request as httpsRequest } from 'node:https';
 import { delimiter, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { ConnectedFacts } from '../../../client/src/session/cluster-facts';
 import { startCluster, type Cluster } from '../../rig/cluster';
 import { writeFiles } from '../../rig/files';
 import { freePort } from '../../rig/processes';
@@ -47,6 +48,30 @@ async function expectStatus(env: Record<string, string>, expected = 'deployed 1'
   await eventually(() => statusOf(clusters, target)).toBe(expected);
   return { clusters, target };
 }
+
+test("the server gets a connected cluster's version and APIs by each context as written, until a disconnect", async () => {
+  const { clusters } = await expectStatus({ KUBECONFIG: plane.kubeconfig });
+  let isConnected = true;
+  const releases = ['', 'one', 'absent'].map((kubeContext) => ({
+    name: 'web',
+    namespace,
+    kubeContext,
+    unknown: [],
+  }));
+  const facts = new ConnectedFacts(
+    () => (isConnected ? clusters : undefined),
+    () => releases,
+  );
+  facts.request();
+  await eventually(() => Object.keys(facts.byContext ?? {})).toEqual(['', 'one']);
+  expect(facts.byContext.one.kubeVersion).toMatch(/^v1\.\d+\.\d+/);
+  expect(facts.byContext[''].apiVersions).toEqual(
+    expect.arrayContaining(['apps/v1', 'apps/v1/Deployment']),
+  );
+  isConnected = false;
+  facts.request();
+  await eventually(() => facts.byContext).toBeUndefined();
+});
 
 describe('credentials', () => {
   test('a client certificate, at a path relative to the kubeconfig', async () => {

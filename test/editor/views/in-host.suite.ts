@@ -28,7 +28,11 @@ releases:
 const run = (name, ...args) => commands.executeCommand(`helmfileWorkspace.${name}`, ...args);
 const setting = (name, value) =>
   workspace.getConfiguration('helmfileWorkspace').update(name, value);
-const codes = () => languages.getDiagnostics(file).map(({ code }) => code.value ?? code);
+const codes = () =>
+  languages
+    .getDiagnostics(file)
+    .map(({ code }) => code.value ?? code)
+    .filter((code) => code !== 'chart-not-fetched');
 const shown = (title) =>
   workspace.textDocuments.find(({ uri }) => uri.path.includes(title))?.getText() ?? '';
 

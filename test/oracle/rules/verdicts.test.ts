@@ -27,6 +27,10 @@ describe.concurrent.each(Object.entries(cases))('%s', (_, group) => {
 const SPECIAL: Record<string, Partial<Case>> = {
   'missing-env': { variables: { WEB_VERSION: '1.0.0' } },
   'unknown-repository': { real: ['list'] },
+  'unknown-chart': { real: ['build'] },
+  'unknown-version': { real: ['build'] },
+  'chart-not-fetched': { real: ['build'] },
+  'newer-version': { real: ['build'] },
   'lock-mismatch': { real: ['build'] },
   'too-many-files': { real: ['-l', 'name=tenant-1', 'list'] },
   'selector-no-match': { real: ['--allow-no-matching-release', 'list'] },

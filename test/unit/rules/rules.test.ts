@@ -30,7 +30,8 @@ test.each(rules)(
   'the example of $code breaks that rule',
   ({ code, severity, example, isOffByDefault }) => {
     const texts = { ...example, ...CHART };
-    const diagnostics = check(texts, { levels: isOffByDefault && { [code]: severity } });
+    const isOff = isOffByDefault || code === 'chart-not-fetched';
+    const diagnostics = check(texts, { levels: isOff ? { [code]: severity } : undefined });
     const others = diagnostics.filter(
       (each) => each.code !== code && each.code !== 'selector-overridden',
     );
@@ -43,7 +44,7 @@ test.each(rules)(
 /** Each fix must leave a subset of what there was, without the diagnostic that offered it. */
 function expectFixesToMend(texts: Texts, diagnostics: Diagnostic[], settings: Settings) {
   for (const diagnostic of diagnostics) {
-    for (const fix of diagnostic.fixes()) {
+    for (const fix of diagnostic.fixes().filter(({ command }) => !command)) {
       const allowed = diagnostics.filter((other) => other !== diagnostic).map(({ code }) => code);
       const after = check(applyFix(texts, fix), settings);
       // Where one diagnostic stands for several files, creating one leaves the others.

@@ -20,7 +20,8 @@ export function serve(files, { client = {}, variables = {} } = {}) {
   const errors = [];
   const service = createService({
     folders: [folder],
-    client,
+    // The charts of these workspaces are nowhere, so that hint would stand on each release.
+    client: { ...client, settings: { rules: { 'chart-not-fetched': 'off' }, ...client.settings } },
     variables,
     onDiagnostics(file, diagnostics, snapshot) {
       const described = diagnostics.map(({ span, severity, code, message }) => {

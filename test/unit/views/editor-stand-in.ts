@@ -17,6 +17,8 @@ export class ThemeColor {}
 export class ThemeIcon {}
 export const commands = { executeCommand() {} };
 
+export const languages = { onDidChangeDiagnostics() {} };
+
 export const window = {
   registerFileDecorationProvider() {},
   createTreeView() {

@@ -36,6 +36,7 @@ async function open(environments, records = {}) {
       const load = world.environments[params?.environment ?? names[0]] ?? world.implicit;
       if (!load) throw new Error('It does not load.');
       if (method === 'helmfile/deployment') return { ...load, environment: params.environment };
+      if (method === 'helmfile/newerVersions') return world.newer ?? [];
       if (method === 'helmfile/entries') {
         return [{ file: load.entry, cwd: '/w', environments: names, environment: names[0] }];
       }
@@ -104,6 +105,31 @@ describe('grouping', () => {
     });
     expect(await outline()).toEqual(['helmfile.yaml (dev)', ...lines]);
   });
+});
+
+test('a newer version shows on its row for as long as the server knows of one, and needs no attention', async () => {
+  const { world, tree, edited, settle, filters, outline } = await open(
+    { dev: deployment([release('web'), release('db')]) },
+    { 'shop/web': recorded('deployed'), 'shop/db': recorded('deployed') },
+  );
+  const descriptions = async () => {
+    await edited();
+    await settle();
+    const rows = await tree.getChildren((await tree.getChildren())[0]);
+    return rows.map((row) => tree.getTreeItem(row).description);
+  };
+  const plain = 'deployed · shop · 1.0.0 · rev 1';
+  world.newer = [['web', '2.0.0']];
+  expect(await descriptions()).toEqual([
+    'deployed · shop · 1.0.0 · 2.0.0 available · rev 1',
+    plain,
+  ]);
+  await filters.choose({ onlyAttention: true });
+  await settle();
+  expect(await outline()).toContain('  Nothing needs attention');
+  await filters.choose({ onlyAttention: false });
+  world.newer = [];
+  expect(await descriptions()).toEqual([plain, plain]);
 });
 
 test('a burst of 1,000 events redraws only the rows that changed, in a few batches', async () => {

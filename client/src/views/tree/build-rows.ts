@@ -37,6 +37,7 @@ interface TreeInput {
   notesOf(row: ReleaseRow | UndeclaredRow): RowNote[];
   /** Reads a record's payload the first time, so it is asked only for rows on display. */
   chartOf(target: Target): InstalledChart | undefined;
+  newerOf(row: ReleaseRow): string | undefined;
   isOnDisplay(parentId: string): boolean;
   hasDetails(node: ReleaseNode | UndeclaredNode): boolean;
 }
@@ -199,6 +200,7 @@ function contextOf(
   return {
     notes: input.notesOf(node),
     chart: recorded && onDisplay ? input.chartOf(recorded) : undefined,
+    newer: node.kind === 'release' ? input.newerOf(node) : undefined,
     outdated,
     expandable: input.hasDetails(node),
   };

@@ -9,6 +9,8 @@ import { needsRecovery, staleReason, statusAppearance } from '../release-status'
 export interface RowContext {
   notes: RowNote[];
   chart: InstalledChart | undefined;
+  /** The newest version of the declared chart, where that is newer than the release takes. */
+  newer?: string | undefined;
   /** The row comes from the last good load of a file that is broken now. */
   outdated: boolean;
   expandable: boolean;
@@ -29,6 +31,7 @@ export function releaseAppearance(row: AnyRow, context: RowContext): RowAppearan
     ? undefined
     : (context.chart?.version ?? (release && declaredVersion(release)));
 
+  const newer = context.newer && `${context.newer} available`;
   const said = [word, ...notes.map((note) => note.text)];
   const running = context.notes.some((note) => note.kind === 'running');
   const idle = release && !isWanted(release) && status.kind !== 'recorded';
@@ -36,7 +39,7 @@ export function releaseAppearance(row: AnyRow, context: RowContext): RowAppearan
   const stuck = needsRecovery(status, context.notes);
   return {
     label: name,
-    description: joined([...said, namespace, version, revision && `rev ${revision}`], ' · '),
+    description: joined([...said, namespace, version, newer, revision && `rev ${revision}`], ' · '),
     icon: running ? 'sync~spin' : idle ? 'circle-slash' : icon,
     tone: running ? 'busy' : troubled && tone === 'good' ? 'warning' : tone,
     mark: stuck ? 'error' : troubled ? 'warning' : idle || context.outdated ? 'dimmed' : undefined,
@@ -47,6 +50,7 @@ export function releaseAppearance(row: AnyRow, context: RowContext): RowAppearan
         ...said,
         namespace && `namespace ${namespace}`,
         version && `chart version ${version}`,
+        newer,
         revision && `revision ${revision}`,
       ],
       ', ',
@@ -118,7 +122,7 @@ function unknownNotes({ unknown }: Release): Note[] {
   });
 }
 
-function tooltipOf(row: AnyRow, { chart }: RowContext, name: string, notes: Note[]): string {
+function tooltipOf(row: AnyRow, { chart, newer }: RowContext, name: string, notes: Note[]): string {
   const { release, status, target } = row;
   const namespace = target?.namespace ?? release?.namespace;
   const revision = status.kind === 'recorded' ? `, revision ${status.record.revision}` : '';
@@ -129,6 +133,7 @@ function tooltipOf(row: AnyRow, { chart }: RowContext, name: string, notes: Note
     target && `Context: ${target.context} (${target.server})`,
     !target && release?.kubeContext && `Context: ${release.kubeContext}`,
     release && `Declared chart: ${release.chart} ${declaredVersion(release)}`.trim(),
+    newer && `Newest version: ${newer}`,
     chart?.name && `Installed chart: ${chart.name} ${chart.version}`,
   ];
   const details = notes.map((note) => note.detail);

@@ -16,6 +16,7 @@ import { needsRecovery } from '../release-status';
 import { shownLeftovers } from '../runs/shown-leftovers';
 import { buildRows } from './build-rows';
 import type { TreeFilters } from './filters';
+import { NewerVersions } from './newer-versions';
 import { clusterNotice, connectNotice, contextNotices, serverNotice } from './notices';
 import { UndeclaredFinder } from './undeclared';
 
@@ -30,6 +31,7 @@ class ReleasesView {
   readonly batch = new Batch(redrawDelay, () => void this.draw());
   private readonly statusSubscription: StatusSubscription;
   private readonly undeclared: UndeclaredFinder;
+  private readonly newer: NewerVersions;
   private drawings = 0;
 
   constructor(
@@ -38,6 +40,7 @@ class ReleasesView {
   ) {
     this.statusSubscription = new StatusSubscription(session.live);
     this.undeclared = new UndeclaredFinder(session, this.batch.request);
+    this.newer = new NewerVersions(session, this.batch.request);
     session.own(
       this.batch,
       this.statusSubscription,
@@ -97,6 +100,7 @@ class ReleasesView {
       onlyAttention,
       notesOf: (row) => live.notesOf(row),
       chartOf: (target) => clusters?.statuses.chart(target),
+      newerOf: (row) => this.newer.of(row),
       isOnDisplay: (id) => tree.isOnDisplay(id),
       hasDetails: (node) => tree.hasDetails(node),
     });

@@ -2,6 +2,7 @@
 import { distinctBy } from '../../../../common/src/collections';
 import { actionAt, cursorAt, actionPrefixAt } from '../../syntax';
 import type { Document } from '../documents/document';
+import { chartSuggestions } from '../versions/suggestions';
 import { actionSuggestions } from './actions';
 import { keySuggestions } from './keys';
 import type { Suggestion } from './suggestion';
@@ -22,5 +23,12 @@ function find(document: Document, offset: number): Suggestion[] {
   if (!cursor || document.role === 'partial') return [];
   const { start, end } = cursor.word;
   if (/[\r\n]/.test(document.text.slice(start, end))) return [];
-  return [...valueSuggestions(document, cursor, offset), ...keySuggestions(document, cursor)];
+  return [
+    ...chartSuggestions(document, cursor, offset),
+    // A repository's charts are suggested next.
+    ...valueSuggestions(document, cursor, offset).map((one) =>
+      one.kind === 'repository' ? { ...one, continues: true } : one,
+    ),
+    ...keySuggestions(document, cursor),
+  ];
 }

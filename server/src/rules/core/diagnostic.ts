@@ -34,6 +34,8 @@ export interface Fix {
   /** A file to create, along with any missing folders. */
   readonly create?: { readonly file: string; readonly text: string };
   readonly rename?: { readonly from: string; readonly to: string };
+  /** One of our extension's commands, which runs in place of any edit. Other editors get no such fix. */
+  readonly command?: { readonly name: string; readonly argument?: object };
 }
 
 export interface TextEdit {
