@@ -16,12 +16,14 @@ export interface Server {
 
 /**
  * Opens a file in a language server, and types in it. Each keystroke adds or removes a letter in
- * the key `wait` after `marker`, and ends when the diagnostics show that.
+ * the key `wait` after `marker`, and ends when the diagnostics show that. With `edit`, the key is
+ * another, and each keystroke also puts a new number in place of the `000` after `edit.number`.
  */
 export async function startTypist(
   { command, folder, settings }: Server,
   name: string,
   marker: string,
+  edit: { key: string; number?: string } = { key: 'wait' },
 ) {
   const server = spawn(process.execPath, [...command, '--stdio'], {
     stdio: ['pipe', 'pipe', 'inherit'],
@@ -42,9 +44,11 @@ export async function startTypist(
   connection.listen();
 
   const text = readFileSync(join(folder, name), 'utf8');
-  const start = TextDocument.create(uri, 'yaml', 1, text).positionAt(
-    text.indexOf('wait:', text.indexOf(marker)) + 'wait'.length,
+  const document = TextDocument.create(uri, 'yaml', 1, text);
+  const start = document.positionAt(
+    text.indexOf(`${edit.key}:`, text.indexOf(marker)) + edit.key.length,
   );
+  const digits = edit.number && text.indexOf('000', text.indexOf(edit.number));
   let version = 1;
   let typed = '';
 
@@ -55,7 +59,7 @@ export async function startTypist(
       const [first] = found;
       const isTypo =
         first?.range.start.line === start.line &&
-        JSON.stringify(first.message).includes(`wait${typed}`);
+        JSON.stringify(first.message).includes(edit.key + typed);
       if (typed === '' ? found.length === 0 : found.length === 1 && isTypo) return;
     }
   }
@@ -82,6 +86,10 @@ export async function startTypist(
         textDocument: { uri, version: ++version },
         contentChanges: [{ range, text: typed }],
       };
+      if (digits) {
+        const place = { start: document.positionAt(digits), end: document.positionAt(digits + 3) };
+        change.contentChanges.push({ range: place, text: String(version).padStart(3, '0') });
+      }
       await Promise.all([shown(), connection.sendNotification('textDocument/didChange', change)]);
     },
     async stop(): Promise<void> {

@@ -3,7 +3,7 @@
 export * from './finding';
 export { schemaProperties, type ChartKey } from './keys/schema';
 export { newestHelm } from './model/helm-versions';
-export { ChartError, finished, UnknownChart } from './model/chart';
+export { ChartError, finished, UnbuiltDependency, UnknownChart } from './model/chart';
 export type { Chart, ChartFile, ChartFiles, Work } from './model/chart';
 export { printManifests, type Manifest } from './rendering/manifests';
 export { keysOf, type ChartKeys } from './keys/chart-keys';
@@ -14,3 +14,8 @@ export {
   type RenderedRelease,
 } from './release';
 export type { ValueEffect } from './rendering/effects';
+export { checkValues, type ValuesCheck } from './checking/check';
+export type { KeyCursor } from './keys/key-cursor';
+export type { UnusedKey } from './keys/unused';
+export { entriesOf, entryAt } from './values/entries';
+export { partsOfName } from './values/given';

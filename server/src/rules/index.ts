@@ -5,4 +5,5 @@ export { diagnose, explainFaults } from './diagnose';
 export { explanationLink } from './core/diagnostic';
 export type { Diagnostic, Fix, Severity, TextEdit } from './core/diagnostic';
 export { silencingFix } from './silence';
-export { diagnoseCharts, joinDiagnoses, type ChartDiagnosis } from './charts/diagnose';
+export { diagnoseCharts } from './charts/diagnose';
+export { joinDiagnoses, type ChartDiagnosis } from './charts/shared-keys';

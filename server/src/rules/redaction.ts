@@ -1,7 +1,9 @@
 // Masks secrets in messages. A message quotes names and paths, which a template may have made from
 // a secret. Every message passes through here, so that no rule has to remember that.
 import { maskText, secrecyBelow, type Secrecy } from '../../../common/src/secrets';
-import type { Value } from '../template';
+import { entriesOf } from '../charts';
+import { isContainer, isSecretEntry } from '../state';
+import { formatValue, Int64, type Value } from '../template';
 import type { RuleContext } from './core/context';
 
 /** A shorter secret is masked only as a whole word, or it would garble the words around it. */
@@ -20,6 +22,38 @@ export function redactorFor(context: RuleContext): Redact {
       text,
     );
   };
+}
+
+/** A chart's own message may quote any of the release's values. */
+export function maskSecretValues(text: string, values: Value): string {
+  const secrets = new Set<string>();
+  const collect = (container: Value, secrecy: Secrecy): void => {
+    if (!isContainer(container)) return;
+    for (const [step, value] of entriesOf(container)) {
+      const own = isSecretEntry(container, step) ? 'secret' : secrecyBelow(secrecy, step);
+      const isText =
+        typeof value === 'string' || typeof value === 'number' || value instanceof Int64;
+      if (own === 'secret' && isText) secrets.add(formatValue(value));
+      collect(value, own);
+    }
+  };
+  collect(values, 'ordinary');
+  // The chart may have quoted or encoded it, and need not have put quotes around it.
+  return [...secrets]
+    .flatMap((secret) => [
+      secret,
+      JSON.stringify(secret).slice(1, -1),
+      Buffer.from(secret).toString('base64'),
+    ])
+    .filter(Boolean)
+    .sort((a, b) => b.length - a.length)
+    .reduce(
+      (rest, secret) =>
+        secret.length < distinctiveLength
+          ? rest.replace(wordPattern(secret), maskText)
+          : mask(rest, secret),
+      text,
+    );
 }
 
 function mask(text: string, secret: string): string {

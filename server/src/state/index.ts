@@ -5,7 +5,7 @@ export { defaultNames, stateFilesIn } from './loading/entry';
 export { discoverEnvironments } from './loading/environments';
 export { load } from './loading/load';
 export type * from './model';
-export { itemsOf, rawText, resolveFrom, writtenItems, writtenValue } from './model';
+export { fieldOf, itemsOf, rawText, resolveFrom, writtenItems, writtenValue } from './model';
 export {
   unknownConditionOnEntry,
   unknownContentOf,

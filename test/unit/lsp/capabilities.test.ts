@@ -37,7 +37,7 @@ afterEach(async () => {
 });
 
 async function start(capabilities: object) {
-  const folder = writeFiles({ [FILE]: text, 'chart/Chart.yaml': 'name: chart' });
+  const folder = writeFiles({ [FILE]: text, 'chart/Chart.yaml': 'name: chart\nversion: 1.0.0' });
   const started = (client = await startClient(folder, { initialize: { capabilities } }));
   await started.open(FILE);
   await started.diagnostics(FILE);

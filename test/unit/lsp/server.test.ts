@@ -18,7 +18,8 @@ afterEach(async () => {
   expect(await client.stop()).toBe(0);
 });
 
-const workspace = (files) => writeFiles({ 'chart/Chart.yaml': 'name: chart', ...files });
+const workspace = (files) =>
+  writeFiles({ 'chart/Chart.yaml': 'name: chart\nversion: 1.0.0', ...files });
 
 async function start(files, options?) {
   const folder = workspace(files);

@@ -14,7 +14,13 @@ helmfiles:
   - apps/?.yaml
   - path: sub/helmfile.yaml.gotmpl
     values: [{name: {{ .Values.name }}}]
-${state('{{ include "name" . }}', '    values: [values.yaml.gotmpl]\n')}`,
+${state('{{ include "name" . }}', '    values: [values.yaml.gotmpl]\n')}  - {name: web, chart: ./web, values: [values.yaml.gotmpl, web.yaml]}
+`,
+  'web.yaml': 'port: 1\nhost: a\ntypo: 1\n',
+  'web/Chart.yaml': 'apiVersion: v2\nname: web\nversion: 1.0.0\n',
+  'web/values.yaml': 'port: 2\n',
+  'web/templates/a.yaml':
+    'apiVersion: v1\nkind: ConfigMap\ndata:\n  a: {{ .Values.port }}\n  b: {{ required "No host." .Values.host }}\n',
   'base.yaml': 'environments:\n  dev: {values: [dev.yaml]}\n  prod: {values: [{name: p}]}\n',
   'dev.yaml': 'name: d\nsize: 1\n',
   '_helpers.tpl': '{{ define "name" }}app-{{ .Values.name }}{{ end }}\n',

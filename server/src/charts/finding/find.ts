@@ -18,6 +18,7 @@ import { folderOf, resolvePath } from '../../text/paths';
 import { loadChart } from '../loading/load';
 import {
   ChartError,
+  UnbuiltDependency,
   UnknownChart,
   type Chart,
   type ChartFile,
@@ -166,9 +167,12 @@ export class ChartFinder {
       const { name, version, repository } = dependency;
       if (!repository.startsWith('file://')) continue;
       const fits = fitting(dependency);
-      const source = this.load(resolvePath(path, repository.slice('file://'.length)));
-      if (!fits(source))
-        throw new ChartError(`${path} depends on ${name} ${version}, which ${repository} is not.`);
+      const folder = resolvePath(path, repository.slice('file://'.length));
+      const source = this.files.stat(folder) === 'missing' ? undefined : this.load(folder);
+      if (!source || !fits(source))
+        throw new UnbuiltDependency(
+          `${path} depends on ${name} ${version}, which is not at ${repository}.`,
+        );
       subcharts = [...subcharts.filter((other) => !fits(other)), source];
     }
     return { ...chart, subcharts };

@@ -90,8 +90,8 @@ export class ChartKeys {
     }
     for (const { key, texts } of files) {
       const dot = templateDataWithin(reader.reads, key);
-      for (const { bytes } of dot.length > 0 ? texts : []) {
-        if (bytes.includes('{{')) reader.read(fromBytes(bytes), dot);
+      for (const { bytes, path } of dot.length > 0 ? texts : []) {
+        if (bytes.includes('{{')) reader.readText(fromBytes(bytes), dot, path);
         yield;
       }
     }
@@ -126,8 +126,9 @@ export class ChartKeys {
   private readTexts(reader: TemplateReader, texts: readonly TemplateText[]): void {
     const top = this.cursorOver(reader);
     const left = texts.filter(({ path, text }) => {
-      const data = top.at(path).templateData;
-      if (data.length > 0) reader.read(text, data);
+      const cursor = top.at(path);
+      const data = cursor.templateData;
+      if (data.length > 0) reader.readText(text, data, cursor.sites()[0]);
       return data.length === 0;
     });
     if (left.length > 0 && left.length < texts.length) this.readTexts(reader, left);

@@ -1,6 +1,8 @@
 // A chart as Helm loads it, and the two ways in which work on one can end early.
 import type { FileProblem, Files } from '../../state';
+import type { KeyPath } from '../../state/schema';
 import type { Value, ValueMap } from '../../template';
+import type { Span } from '../../text/spans';
 
 export interface ChartFiles extends Files {
   /** A file that is larger than `limit` bytes is not read. */
@@ -53,7 +55,23 @@ export interface Dependency {
 }
 
 /** Helm would fail. The message is a sentence. */
-export class ChartError extends Error {}
+export class ChartError extends Error {
+  constructor(
+    message: string,
+    /** What is at fault, if that is one of the user's values: its path, or its place. */
+    readonly culprit: Culprit = {},
+  ) {
+    super(message);
+  }
+}
+
+/** `helm dependency build` would fail. A run with `skipDeps` may not. */
+export class UnbuiltDependency extends ChartError {}
+
+export interface Culprit {
+  readonly path?: KeyPath | undefined;
+  readonly span?: Span | undefined;
+}
 
 /** What Helm would do cannot be told. The message is a clause that can follow "since". */
 export class UnknownChart extends Error {}

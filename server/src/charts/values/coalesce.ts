@@ -42,7 +42,12 @@ export class Coalescer {
     return upper;
   }
 
-  private fillChart(chart: ValuesTree, values: ValueMap, keepsNulls: boolean): ValueMap {
+  private fillChart(
+    chart: ValuesTree,
+    values: ValueMap,
+    keepsNulls: boolean,
+    above: readonly string[] = [],
+  ): ValueMap {
     const dropsNulls = this.dropsDefaultNulls && !keepsNulls;
     for (const [key, value] of chart.values) {
       const own = values.get(key);
@@ -61,11 +66,12 @@ export class Coalescer {
       const given = values.has(child.name)
         ? values.get(child.name)
         : beneath(values, child.name, new Map());
+      const path = [...above, child.name];
       const own = given instanceof Unknown ? new OpenMap(given) : given;
       if (!(own instanceof Map))
-        throw new ChartError(`The values for the subchart ${child.name} must be a map.`);
+        throw new ChartError(`The values for the subchart ${child.name} must be a map.`, { path });
       this.passGlobals(values, own);
-      values.set(child.name, this.fillChart(child, own, keepsNulls));
+      values.set(child.name, this.fillChart(child, own, keepsNulls, path));
     }
     return values;
   }

@@ -64,6 +64,7 @@ export function givenValues(files: ChartFiles, load: Load, state: State, release
     if (assign(values, stepsOf(name), given, nodes) || unknownWithin(values)) continue;
     throw new ChartError(
       `Helm cannot set ${name}, since a value on the way there is of another type.`,
+      { span: nodes.key?.origin },
     );
   }
   return { values, layers: read, faults };
@@ -111,9 +112,13 @@ function setValue(written: Written<string>, asString: boolean): Value {
   return unknownOfText(plain) ?? (asString ? plain : typed(plain));
 }
 
-/** The keys and indexes of a name such as `a\.b.c[0][1]`. */
+/** The keys and indexes of a name such as `a\.b.c[0][1]`, as they are written. */
+export function partsOfName(name: string): RegExpExecArray[] {
+  return [...name.matchAll(/\[(\d+)\]|(?:\\[^]|[^.[\\])+/g)];
+}
+
 function stepsOf(name: string): (string | number)[] {
-  return [...name.matchAll(/\[(\d+)\]|(?:\\[^]|[^.[\\])+/g)].map(([text, index]) =>
+  return partsOfName(name).map(([text, index]) =>
     index === undefined ? text.replace(/\\([^])/g, '$1') : Number(index),
   );
 }

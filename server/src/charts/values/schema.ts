@@ -4,6 +4,7 @@ import { Ajv2019 } from 'ajv/dist/2019';
 import { Ajv2020 } from 'ajv/dist/2020';
 import { RE2JS } from 're2js';
 import { cached } from '../../../../common/src/collections';
+import { shortened } from '../../../../common/src/wording';
 import { integerOf, OpenMap, unknownOf, type Value } from '../../template';
 import { ChartError, type ChartFile } from '../model/chart';
 import type { ChartNode } from './dependencies';
@@ -13,10 +14,23 @@ export interface SchemaFault {
   readonly path: readonly string[];
   /** A clause that follows the path, such as "must be integer". It quotes no value. */
   readonly problem: string;
+  /** Set where the key itself is what the schema does not allow. */
+  readonly isExtra: boolean;
+  /** The path of the schema's file. */
+  readonly schema: string;
 }
 
-/** Null for a schema that cannot be applied here, such as one that refers to a remote one. */
-const validators = new WeakMap<ChartFile, ValidateFunction | null>();
+interface Validator {
+  readonly validate: ValidateFunction;
+  /** Set where its remote references were left out. */
+  readonly isPartial: boolean;
+}
+
+/** Null for a schema that cannot be applied here. */
+const validators = new WeakMap<ChartFile, Validator | null>();
+
+/** These can fail because too much passes, so they cannot be trusted in a schema with a part left out. */
+const failsOnPass = /^(oneOf|not|if|unevaluated\w+)$/;
 
 /** These keywords judge a value by more than its own type and keys, so an unknown below it may sway them. */
 const judgesWhole = /^(anyOf|oneOf|not|if|enum|const|contains|uniqueItems)$/;
@@ -28,10 +42,13 @@ export function schemaFaults(
 ): SchemaFault[] {
   if (node.unknownCondition) return [];
   const { schema } = node.chart;
-  const validate = schema && cached(validators, schema, () => compile(schema));
+  const validator = schema && cached(validators, schema, () => compile(schema));
   const unknowns: string[] = [];
-  const errors = validate ? errorsOf(validate, plainOf(values, '', unknowns)) : [];
-  const own = certainAmong(errors, unknowns).map((error) => faultOf(error, path));
+  const errors = validator ? errorsOf(validator.validate, plainOf(values, '', unknowns)) : [];
+  const own = tellingAmong(certainAmong(errors, unknowns, validator?.isPartial)).map((error) => ({
+    ...faultOf(error, path),
+    schema: schema?.path ?? '',
+  }));
   const below = node.children.flatMap((child) => {
     const given = values instanceof Map ? values.get(child.name) : undefined;
     return given === undefined ? [] : schemaFaults(child, given, [...path, child.name]);
@@ -39,18 +56,21 @@ export function schemaFaults(
   return [...own, ...below];
 }
 
-function compile({ bytes, path }: ChartFile): ValidateFunction | null {
+function compile(file: ChartFile, isPartial = false): Validator | null {
+  const { bytes, path } = file;
+  const withoutRemote = (key: string, value: unknown) =>
+    key === '$ref' && typeof value === 'string' && !value.startsWith('#') ? undefined : value;
   if (bytes.length === 0) return null;
   let parsed: unknown;
   try {
-    parsed = JSON.parse(bytes.toString());
+    parsed = JSON.parse(bytes.toString(), isPartial ? withoutRemote : undefined);
   } catch {
     throw new ChartError(`${path} is not valid JSON.`);
   }
   const { $schema: draft, ...schema } = Object(parsed) as AnySchemaObject;
   const isOld = /draft-0\d/.test(String(draft));
-  const Validator = isOld ? Ajv : String(draft).includes('2019-09') ? Ajv2019 : Ajv2020;
-  const ajv = new Validator({
+  const Compiler = isOld ? Ajv : String(draft).includes('2019-09') ? Ajv2019 : Ajv2020;
+  const ajv = new Compiler({
     allErrors: true,
     strict: false,
     logger: false,
@@ -64,9 +84,9 @@ function compile({ bytes, path }: ChartFile): ValidateFunction | null {
   });
   try {
     // `id` is the oldest draft's name for `$id`, which ajv refuses.
-    return ajv.removeKeyword('id').compile(schema);
+    return { validate: ajv.removeKeyword('id').compile(schema), isPartial };
   } catch {
-    return null;
+    return isPartial ? null : compile(file, true);
   }
 }
 
@@ -103,11 +123,15 @@ function plainOf(value: Value, pointer: string, unknowns: string[]): unknown {
   return integer === undefined ? value : Number(integer);
 }
 
-function certainAmong(errors: readonly ErrorObject[], unknowns: readonly string[]): ErrorObject[] {
-  const isWithin = (pointer: string, outer: string) => `${pointer}/`.startsWith(`${outer}/`);
+function certainAmong(
+  errors: readonly ErrorObject[],
+  unknowns: readonly string[],
+  isPartial = false,
+): ErrorObject[] {
   const swayed = errors.filter(
     ({ keyword, instancePath }) =>
-      judgesWhole.test(keyword) && unknowns.some((one) => isWithin(one, instancePath)),
+      (isPartial && failsOnPass.test(keyword)) ||
+      (judgesWhole.test(keyword) && unknowns.some((one) => isWithin(one, instancePath))),
   );
   return errors.filter(
     ({ instancePath }) =>
@@ -116,16 +140,49 @@ function certainAmong(errors: readonly ErrorObject[], unknowns: readonly string[
   );
 }
 
-function faultOf(
-  { instancePath, message, params }: ErrorObject,
-  above: readonly string[],
-): SchemaFault {
-  const keys = instancePath
+function isWithin(pointer: string, outer: string): boolean {
+  return `${pointer}/`.startsWith(`${outer}/`);
+}
+
+/**
+ * Where a value fits none of several alternatives, ajv has the errors of each, and one that sums them
+ * up. Those of the alternative that got furthest into the value tell most, and else all of them in one.
+ */
+function tellingAmong(errors: readonly ErrorObject[]): ErrorObject[] {
+  return errors.reduce((kept: ErrorObject[], error) => {
+    const { keyword, instancePath } = error;
+    if (keyword === 'if' || keyword === 'propertyNames') return kept;
+    if (keyword !== 'anyOf' && keyword !== 'oneOf') return [...kept, error];
+    const first = kept.findLastIndex((one) => !isWithin(one.instancePath, instancePath)) + 1;
+    const alternatives = kept.slice(first);
+    const deeper = alternatives.filter(
+      (one) => one.instancePath !== instancePath || extraKeyOf(one) !== undefined,
+    );
+    const message = [...new Set(alternatives.map(problemOf))].join(', or ') || error.message;
+    return [...kept.slice(0, first), ...(deeper.length > 0 ? deeper : [{ ...error, message }])];
+  }, []);
+}
+
+function faultOf(error: ErrorObject, above: readonly string[]): Omit<SchemaFault, 'schema'> {
+  const keys = error.instancePath
     .split('/')
     .slice(1)
     .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
-  const extra: unknown = params.additionalProperty ?? params.unevaluatedProperty;
-  if (typeof extra === 'string')
-    return { path: [...above, ...keys, extra], problem: 'is not a known key' };
-  return { path: [...above, ...keys], problem: message ?? 'is not allowed' };
+  const extra = extraKeyOf(error);
+  if (extra !== undefined)
+    return { path: [...above, ...keys, extra], problem: 'is not a known key', isExtra: true };
+  return { path: [...above, ...keys], problem: problemOf(error), isExtra: false };
+}
+
+function extraKeyOf({ params, propertyName }: ErrorObject): string | undefined {
+  const extra: unknown = params.additionalProperty ?? params.unevaluatedProperty ?? propertyName;
+  return typeof extra === 'string' ? extra : undefined;
+}
+
+function problemOf({ keyword, params, message }: ErrorObject): string {
+  const allowed: unknown = keyword === 'const' ? [params.allowedValue] : params.allowedValues;
+  if (Array.isArray(allowed))
+    return `must be one of ${shortened(allowed.map((one) => JSON.stringify(one)).join(', '), 200)}`;
+  if (keyword === 'type') return `must be ${[params.type].flat().join(' or ')}`;
+  return keyword === 'false schema' || message === undefined ? 'is not allowed' : message;
 }

@@ -1,11 +1,20 @@
 // Finds the hooks that a run fires, and the faults in their templates. helmfile renders a hook's
 // command and arguments only when the hook fires, so no load meets those faults.
 import { cached } from '../../../../common/src/collections';
-import { unknownConditionOnItem, type LoadedHook, type State, type Written } from '../../state';
+import {
+  unknownConditionOnItem,
+  type LoadedHook,
+  type LoadedRelease,
+  type State,
+  type Visit,
+  type Written,
+} from '../../state';
 import { hookEvents } from '../../state/schema';
 import { hasAction } from '../../syntax';
 import { parse, render, Struct, Unknown, type TemplateHost, type Value } from '../../template';
+import { nameOf } from '../../text/paths';
 import { sourceOf, type FaultOwner, type FaultWithOwner, type RuleContext } from '../core/context';
+import type { RuleFinding } from '../core/rule';
 
 export const topLevelEvents = ['prepare', 'cleanup'];
 
@@ -39,14 +48,14 @@ export function firingHooks(context: RuleContext): FiringHook[] {
   return [...topLevel, ...own];
 }
 
-export function firesOn(hook: LoadedHook, events: readonly string[]): boolean {
+function firesOn(hook: LoadedHook, events: readonly string[]): boolean {
   return hook.events.some(({ value }) => events.includes(value));
 }
 
 const namedFiles = new WeakMap<State, Map<string, LoadedHook>>();
 
 /** A hook of any release whose arguments mention a file of this name. */
-export function hookNaming(state: State, name: string): LoadedHook | undefined {
+function hookNaming(state: State, name: string): LoadedHook | undefined {
   const hooks = cached(namedFiles, state, () => {
     const wordsOf = ({ args }: LoadedHook) =>
       args.flatMap(({ value }) => value.split(/[\s/"'=<>;]+/));
@@ -112,4 +121,29 @@ function faultsOfWord(
 function hostOfUnknowns(unknown: Unknown): TemplateHost {
   const answer = () => unknown;
   return { readFile: answer, readDir: answer, stat: answer, env: answer, partials: () => [] };
+}
+
+/**
+ * Lowers a finding to a warning where a hook may create the file, since the file is read only after
+ * that hook has fired.
+ */
+export function allowForHooks(
+  finding: RuleFinding,
+  path: string,
+  visit?: Visit,
+  release?: LoadedRelease,
+): RuleFinding {
+  if (!visit || !release || finding.severity === 'warning') return finding;
+
+  const maker =
+    visit.state.hooks.find((hook) => firesOn(hook, ['prepare'])) ??
+    release.hooks.find((hook) => firesOn(hook, ['prepare', 'preapply', 'presync'])) ??
+    hookNaming(visit.state, nameOf(path));
+  if (!maker) return finding;
+  return {
+    ...finding,
+    severity: 'warning',
+    message: `${finding.message} helmfile fails unless a hook creates it.`,
+    related: [{ span: (maker.command ?? maker.node).origin, message: 'This hook runs first.' }],
+  };
 }

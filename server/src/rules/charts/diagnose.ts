@@ -1,43 +1,101 @@
 // Runs the rules that look into charts on one load.
+import { cached } from '../../../../common/src/collections';
 import type { ClientState } from '../../../../common/src/protocol';
-import { ChartError, UnknownChart, type ChartFinder, type Work } from '../../charts';
-import type { Load } from '../../state';
-import type { EnvironmentDiagnostics } from '../combine';
-import { RuleContext, type DiagnoseOptions } from '../core/context';
-import type { Diagnostic } from '../core/diagnostic';
+import { ChartError, checkValues, UnknownChart, type ChartFinder, type Work } from '../../charts';
+import { releasePaths, type Load, type Place } from '../../state';
+import { RuleContext, type DiagnoseOptions, type ReleaseInState } from '../core/context';
+import type { ReleaseWithChart } from '../core/rule';
 import { Reporter } from '../reporter';
-import { chartRules } from './catalog';
+import { valueRules } from './catalog';
+import { findingRules } from './finding/catalog';
+import type { ChartDiagnosis, KeyOffsets } from './shared-keys';
 
 export interface ChartOptions extends DiagnoseOptions {
   readonly finder: ChartFinder;
   readonly clusters?: ClientState['clusters'];
 }
 
-export interface ChartDiagnosis {
-  readonly diagnostics: readonly Diagnostic[];
-}
+/** By `RuleContext.valuesIdentity`, the releases in whose values the rules found nothing. */
+const clean = new WeakMap<object, { inputs: readonly unknown[]; read: KeyOffsets }>();
 
 export function* diagnoseCharts(load: Load, options: ChartOptions): Work<ChartDiagnosis> {
-  const { finder } = options;
   const context = new RuleContext(load, options);
   const reporter = new Reporter(context);
-  for (const { release, visit } of context.deployed) {
-    let chart;
+  // The secrets that messages must not show are found along the way.
+  reporter.attempt('chart-error', () => context.addChartValuesFaults());
+  const read: KeyOffsets[] = [];
+  for (const inState of context.deployed) {
+    const subject = withChart(options.finder, load, inState);
+    for (const rule of findingRules) reporter.run(rule, () => rule.check(subject, context));
     try {
-      chart = finder.chartOf(load, visit.state, release);
+      read.push(yield* diagnoseValues(subject, reporter, options));
     } catch (error) {
-      if (!(error instanceof ChartError || error instanceof UnknownChart)) throw error;
-      chart = error;
+      options.onError(error, 'chart-error');
     }
-    const subject = { release, visit, finder, chart };
-    for (const rule of chartRules) reporter.run(rule, () => rule.check(subject, context));
     yield;
   }
-  return { diagnostics: reporter.diagnostics };
+
+  const deployed = new Set(context.deployed.map(({ release }) => release));
+  const sharers = context.visits.flatMap(({ state }) =>
+    state.releases.map((release) => ({
+      release: release.name.value,
+      files: releasePaths(load, state, release).flatMap(({ files }) => files),
+      isChecked: deployed.has(release),
+    })),
+  );
+  return { diagnostics: reporter.diagnostics, read, sharers };
 }
 
-export function joinDiagnoses(
-  diagnoses: readonly (ChartDiagnosis & EnvironmentDiagnostics)[],
-): EnvironmentDiagnostics[] {
-  return [...diagnoses];
+function withChart(
+  finder: ChartFinder,
+  load: Load,
+  { release, visit }: ReleaseInState,
+): ReleaseWithChart {
+  try {
+    if (release.fields.has('chartPath')) throw new UnknownChart('`chartPath` takes its place');
+    return { release, visit, finder, chart: finder.chartOf(load, visit.state, release) };
+  } catch (error) {
+    if (error instanceof ChartError || error instanceof UnknownChart)
+      return { release, visit, finder, chart: error };
+    throw error;
+  }
+}
+
+function* diagnoseValues(
+  subject: ReleaseWithChart,
+  reporter: Reporter,
+  { finder, clusters = {} }: ChartOptions,
+): Work<KeyOffsets> {
+  const { context, diagnostics } = reporter;
+  const { release, visit } = subject;
+  const chart = subject.chart instanceof Error ? undefined : subject.chart;
+  const { value: name, unknown } = release.kubeContext;
+  const cluster = !unknown && Object.hasOwn(clusters, name) ? clusters[name] : undefined;
+  // The file of a `set` is read through the finder.
+  const revision = release.set.some(({ file }) => file) && finder.files.revision;
+  const inputs = [
+    subject.chart instanceof UnknownChart || subject.chart,
+    visit.state,
+    JSON.stringify(cluster),
+    revision,
+  ];
+  const identity = context.valuesIdentity(release);
+  const known = clean.get(identity);
+  if (known?.inputs.every((input, index) => input === inputs[index])) return known.read;
+
+  const values = yield* checkValues(finder, context.load, visit.state, release, { chart, cluster });
+  const before = diagnostics.length;
+  for (const rule of valueRules)
+    reporter.run(rule, () => rule.check({ ...subject, values }, context));
+  const read = offsetsOf(values.read);
+  if (diagnostics.length === before && values.unused.length === 0)
+    clean.set(identity, { inputs, read });
+  return read;
+}
+
+function offsetsOf(places: readonly Place[]): KeyOffsets {
+  const offsets = new Map<string, number[]>();
+  for (const { keyOrigin } of places)
+    if (keyOrigin) cached(offsets, keyOrigin.file, () => []).push(keyOrigin.start);
+  return offsets;
 }

@@ -5,15 +5,13 @@ import {
   resolveFrom,
   unknownConditionOnItem,
   type FileProblem,
-  type LoadedRelease,
   type PathRole,
-  type Visit,
 } from '../../state';
 import { readString } from '../../state/schema';
 import { hasAction } from '../../syntax';
 import { unknownInText } from '../../template';
-import { folderOf, nameOf } from '../../text/paths';
-import { firesOn, hookNaming } from '../analysis/hooks';
+import { folderOf } from '../../text/paths';
+import { allowForHooks } from '../analysis/hooks';
 import { isUnrenderedPath } from '../analysis/templates';
 import { sourceOf, type FaultOf, type FaultWithOwner, type RuleContext } from '../core/context';
 import { atFault, severityOf, type Rule, type RuleFinding } from '../core/rule';
@@ -178,29 +176,4 @@ function* missingPatches(context: RuleContext): Iterable<RuleFinding> {
       }
     }
   }
-}
-
-/**
- * Lowers a finding to a warning where a hook may create the file, since the file is read only after
- * that hook has fired.
- */
-function allowForHooks(
-  finding: RuleFinding,
-  path: string,
-  visit?: Visit,
-  release?: LoadedRelease,
-): RuleFinding {
-  if (!visit || !release || finding.severity === 'warning') return finding;
-
-  const maker =
-    visit.state.hooks.find((hook) => firesOn(hook, ['prepare'])) ??
-    release.hooks.find((hook) => firesOn(hook, ['prepare', 'preapply', 'presync'])) ??
-    hookNaming(visit.state, nameOf(path));
-  if (!maker) return finding;
-  return {
-    ...finding,
-    severity: 'warning',
-    message: `${finding.message} helmfile fails unless a hook creates it.`,
-    related: [{ span: (maker.command ?? maker.node).origin, message: 'This hook runs first.' }],
-  };
 }

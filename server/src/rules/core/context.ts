@@ -55,7 +55,7 @@ export class RuleContext {
   /** The selected releases that a sync installs, and whose charts and values it therefore reads. */
   readonly deployed: readonly ReleaseInState[];
 
-  private readonly values: Omit<ReleaseValues, 'values'>[] = [];
+  private readonly values = new Map<LoadedRelease, Omit<ReleaseValues, 'values'>>();
   private readonly faults = new Map<Fault['kind'], (FaultOwner & { fault: Fault })[]>();
   private readonly charts = new Map<Visit, Map<string, LocalChart | undefined>>();
   private readonly candidates = new Map<Visit, readonly LoadedRelease[]>();
@@ -85,9 +85,14 @@ export class RuleContext {
       // Without its name, a release's templated paths would lead nowhere.
       if (!release.name.value || !mayHaveValuesFaults(release)) continue;
       const values = releaseLoadNotes(this.load, visit.state, release, isOfInterest);
-      this.values.push(values);
+      this.values.set(release, values);
       for (const fault of values.faults) this.addFault({ fault, visit, release });
     }
+  }
+
+  /** After `addChartValuesFaults`, an object that is the same in later loads while the release's values are. */
+  valuesIdentity(release: LoadedRelease): object {
+    return this.values.get(release) ?? release;
   }
 
   faultsOf<Kind extends Fault['kind']>(kind: Kind): readonly FaultWithOwner<Kind>[] {
@@ -123,7 +128,7 @@ export class RuleContext {
         ...state.valuesPaths,
         ...state.includes.map(({ reference }) => reference),
       ]),
-      ...this.values.flatMap(({ paths }) => paths),
+      ...[...this.values.values()].flatMap(({ paths }) => paths),
     ];
   }
 
@@ -137,7 +142,7 @@ export class RuleContext {
       for (const { renderedFields } of state.releases)
         if (renderedFields.length > 0) yield* renderedFields;
     }
-    for (const { files } of this.values)
+    for (const { files } of this.values.values())
       for (const { rendered } of files) if (rendered) yield rendered;
   }
 

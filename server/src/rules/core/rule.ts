@@ -1,5 +1,5 @@
 // The shape of a rule and of what it reports. Each file under `checks/` holds one rule.
-import type { Chart, ChartError, ChartFinder, UnknownChart } from '../../charts';
+import type { Chart, ChartError, ChartFinder, UnknownChart, ValuesCheck } from '../../charts';
 import type { Fault } from '../../state';
 import type { Span } from '../../text/spans';
 import type { ReleaseInState, RuleContext } from './context';
@@ -30,6 +30,14 @@ export interface Rule extends RuleDescription {
 export interface ChartRule extends RuleDescription {
   /** It is called for each release that a sync installs. */
   check(release: ReleaseWithChart, context: RuleContext): Iterable<RuleFinding>;
+}
+
+/** A rule that holds the values of each such release against its chart. */
+export interface ValueRule extends RuleDescription {
+  check(
+    release: ReleaseWithChart & { readonly values: ValuesCheck },
+    context: RuleContext,
+  ): Iterable<RuleFinding>;
 }
 
 export interface ReleaseWithChart extends ReleaseInState {

@@ -84,6 +84,7 @@ export class Checker {
     const { clusters } = client;
     const inputs = [finder, finder.files.revision, JSON.stringify(clusters)];
     const diagnoses = [];
+    let isWhole = true;
     for (const entry of entries) {
       for (const environment of entry.lastEnvironments) {
         const load = entry.loaded(environment);
@@ -93,10 +94,12 @@ export class Checker {
           const options = { ...this.optionsFor(entry), finder, clusters };
           known = { inputs, diagnosis: yield* diagnoseCharts(load, options) };
           this.chartsByLoad.set(load, known);
-        }
+        } else isWhole = false;
         diagnoses.push({ ...known.diagnosis, entry: entry.file, environment });
       }
     }
+    // A check that had nothing to do has not asked for its charts, which are still in use.
+    if (isWhole) finder.files.sweep();
     return joinDiagnoses(diagnoses);
   }
 

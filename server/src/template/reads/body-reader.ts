@@ -3,7 +3,8 @@ import type { Span } from '../../text/spans';
 import type { Body, ControlNode, Operand, Pipeline, TemplateNode } from '../ast';
 import { spend } from '../budget';
 import { formatValue } from '../go/format';
-import type { Reads } from './reads';
+import { compareText } from '../values';
+import { isExactList, type Reads } from './reads';
 import {
   anyKey,
   blurred,
@@ -12,7 +13,9 @@ import {
   Constant,
   DataKey,
   Derived,
-  List,
+  Dictionary,
+  isSame,
+  type Shape,
   nextSerial,
   union,
   unionOf,
@@ -93,13 +96,11 @@ export class BodyReader {
       branches.push(() => this.body(node.body, node.kind === 'with' ? value : dot), otherwise);
     } else {
       // A list that is spelt out is followed item by item, as in a helper that walks a dotted path.
-      const exact = value.filter(
-        (one): one is List => one instanceof List && one.isExact && one.items.length > 0,
-      );
-      const others = value.filter((one) => !exact.some((list) => list === one));
-      branches.push(...exact.map((list) => () => this.eachItem(node, list)));
-      if (others.length > 0 || exact.length === 0)
-        branches.push(() => this.anyItems(node, others), otherwise);
+      const others = value.filter((one) => !entriesOf(one));
+      for (const entries of value.map(entriesOf))
+        if (entries) branches.push(() => this.eachItem(node, entries));
+      if (others.length > 0 || value.length === 0) branches.push(() => this.anyItems(node, others));
+      if (node.otherwise || others.length > 0) branches.push(otherwise);
     }
     const ends: Moment[] = [];
     const outputs = branches.map((branch) => {
@@ -112,11 +113,9 @@ export class BodyReader {
     return unionOf(outputs);
   }
 
-  private eachItem(node: ControlNode, { items }: List): Shapes {
+  private eachItem(node: ControlNode, entries: readonly Entry[]): Shapes {
     const jumps: Moment[] = [];
-    const outputs = items.map((item, index) =>
-      this.iteration(node, constant(BigInt(index)), item, jumps),
-    );
+    const outputs = entries.map(([key, item]) => this.iteration(node, constant(key), item, jumps));
     const end = this.variables.now();
     this.variables.join(end, [end, ...jumps]);
     return jumps.length > 0 ? [new Derived(outputs.flat())] : joined(outputs);
@@ -133,7 +132,7 @@ export class BodyReader {
       variables.join(before, [before, variables.now()]);
       const after = variables.now();
       const added = after.flatMap((shapes, index) =>
-        shapes.filter((one) => !before[index]?.includes(one)),
+        shapes.filter((one) => !before[index]?.some((old) => isSame(old, one))),
       );
       variables.restore(
         after.map((shapes, index) => (shapes === before[index] ? shapes : blurred(shapes))),
@@ -203,11 +202,19 @@ export class BodyReader {
   }
 }
 
+type Entry = readonly [key: string | bigint, item: Shapes];
+
+/** In the order of a loop. Undefined unless the list or the map is spelt out. */
+function entriesOf(shape: Shape): Entry[] | undefined {
+  if (isExactList(shape)) return shape.items.map((item, index) => [BigInt(index), item]);
+  if (!(shape instanceof Dictionary && shape.isExact)) return undefined;
+  const entries = [...shape.fields].map(([key, item]) => [String(key), item] as const);
+  return entries.sort(([a], [b]) => compareText(a, b));
+}
+
 /** The outputs one after the other. */
 function joined(outputs: readonly Shapes[]): Shapes {
   const texts = combinations(outputs)?.map((way) => way.map(formatValue).join(''));
   if (texts?.every(({ length }) => length <= longestName)) return unionOf(texts.map(constant));
-  const isTelling = (shape: Shapes[number]) =>
-    !(shape instanceof Constant) || formatValue(shape.value).includes('{{');
-  return [new Derived(outputs.flat().filter(isTelling))];
+  return [new Derived(outputs.flat())];
 }

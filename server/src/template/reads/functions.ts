@@ -49,7 +49,10 @@ const follows: Effect = ([start = none, ...keys], { reads, site }) =>
 
 const merges: Effect = ([target = none, ...sources], { reads, escape }) => {
   if (!reads.change(target, sources.flat())) escape(sources.flat());
-  return unionOf([target, ...sources]);
+  // The target may be nil, in which case the merge makes a map of its own.
+  return target.some((shape) => shape instanceof Dictionary)
+    ? target
+    : [...target, new Dictionary([], sources.flat())];
 };
 
 const prints: Effect = (args, { name, reads, site }) => {
@@ -63,7 +66,6 @@ const prints: Effect = (args, { name, reads, site }) => {
 const effects: Record<string, Effect> = {
   ...alike(asks, 'empty not all any kindIs kindOf typeIs typeIsLike typeOf'),
   ...alike(picksOne, 'and or default coalesce'),
-  ...alike(itemsOf, 'first last'),
   ...alike(someItems, 'rest initial reverse slice values'),
   ...alike(adds, 'append push prepend'),
   ...alike(copies, 'deepCopy omit'),
@@ -71,6 +73,8 @@ const effects: Record<string, Effect> = {
   ...alike(list, 'list tuple'),
   ...alike(merges, 'merge mergeOverwrite'),
   ...alike(prints, 'print printf'),
+  first: ([items = none], call) => follows([items, constant(0n)], call),
+  last: ([items = none], call) => follows([items, constant(-1n)], call),
   ternary: ([yes = none, no = none]) => unionOf([yes, no]),
   required: ([, value = none]) => value,
   hasKey: (args, call) => (follows(args, call), anything),
@@ -85,16 +89,18 @@ const effects: Record<string, Effect> = {
     new Dictionary(keys.flatMap(stepsOf).map((step) => [step, reads.step(map, step, site)])),
   ],
   dict(pairs, { reads }) {
-    const map = [new Dictionary()];
-    for (let index = 0; index < pairs.length; index += 2)
-      reads.change(map, pairs[index + 1] ?? none, pairs[index]);
-    return map;
+    const map = new Dictionary();
+    const keys = pairs.filter((_, index) => index % 2 === 0);
+    for (const [index, key] of keys.entries())
+      reads.change([map], pairs[2 * index + 1] ?? none, key);
+    map.isExact = keys.every((key) => key.length === 1) && !map.fields.has(anyKey);
+    return [map];
   },
   set([map = none, key = none, value = none], { reads, escape }) {
     if (!reads.change(map, value, key)) escape(value);
     return map;
   },
-  unset: ([map = none]) => map,
+  unset: ([map = none], { reads }) => (reads.change(map, none), map),
 };
 
 function alike(effect: Effect, names: string): Record<string, Effect> {
@@ -110,7 +116,9 @@ export function resultOf(
   const name = call.name.replace(/^must(.)/, (_, letter: string) => letter.toLowerCase());
   const effect = Object.hasOwn(effects, name) ? effects[name] : undefined;
   return (
-    (definition && effect !== list && computed(args, call, definition)) ||
+    (definition &&
+      !['list', 'tuple', 'dict', 'lookup'].includes(name) &&
+      computed(args, call, definition)) ||
     (effect?.(args, call) ?? call.reads.takeWhole(args.flat(), call.site))
   );
 }
@@ -126,7 +134,7 @@ function computed(
   { name, site }: ShapeCall,
   definition: TemplateFunction,
 ) {
-  const ways = definition.result === 'map' ? undefined : combinations(args);
+  const ways = combinations(args);
   if (!ways) return undefined;
   const context = new RenderContext(site, null, closedHost, {});
   const results = ways.map((values) =>
@@ -136,7 +144,12 @@ function computed(
 }
 
 function shapesOf(value: Value): Shapes | undefined {
-  if (value instanceof Map || unknownWithin(value)) return undefined;
+  if (unknownWithin(value)) return undefined;
+  if (value instanceof Map) {
+    const map = new Dictionary([...value].map(([key, item]) => [key, shapesOf(item) ?? anything]));
+    map.isExact = true;
+    return [map];
+  }
   if (!Array.isArray(value)) return constant(value);
   if (value.length > mostAlternatives) return undefined;
   return [

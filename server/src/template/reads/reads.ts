@@ -2,6 +2,7 @@
 import { cached } from '../../../../common/src/collections';
 import type { Span } from '../../text/spans';
 import { computedFile } from '../ast';
+import { formatValue } from '../go/format';
 import {
   anyKey,
   constant,
@@ -33,11 +34,20 @@ export interface KeyUse {
 export class Reads {
   /** A key is here if a template may read it in any way. */
   readonly uses = new Map<DataKey, KeyUse>();
-  /** The serial of each map that has changed, in order. */
+  /** The serial of each map that has changed, in order, or -1 for a part of the data. */
   readonly changes: number[] = [];
+  /** Counts the changes to the data itself. */
+  dataVersion = 0;
+  /** Stands in for the places in a text that is in no file. */
+  tplCall: Span | undefined;
 
   /** What the shapes hold under any of `keys`. */
   field(shapes: Shapes, keys: Shapes, site: Span): Shapes {
+    const indexes = constantsOf(keys);
+    if (indexes?.every((index) => typeof index === 'bigint') && shapes.every(isExactList))
+      return unionOf(
+        shapes.flatMap(({ items }) => indexes.map((index) => items.at(Number(index)) ?? [])),
+      );
     return unionOf(stepsOf(keys).map((step) => this.step(shapes, step, site)));
   }
 
@@ -45,7 +55,7 @@ export class Reads {
     const below = (shape: Shape): Shapes => {
       if (shape instanceof DataKey) {
         this.useOf(shape.child(step), site);
-        return [shape.child(step)];
+        return [shape.child(step), ...(step === anyKey ? shape.changed : [])];
       }
       if (shape instanceof List) return unionOf(shape.items);
       if (!(shape instanceof Dictionary)) return shape instanceof Derived ? [shape] : [];
@@ -73,49 +83,52 @@ export class Reads {
 
   /** Notes that all of the shapes' content matters, and gives what is made of it. */
   takeWhole(shapes: Shapes, site: Span, pieces?: readonly string[]): Shapes {
-    for (const shape of within(shapes, (one) => !(one instanceof Derived)))
+    for (const shape of within(shapes))
       if (shape instanceof DataKey) this.useOf(shape, site).isWhole = true;
     return [new Derived(shapes, pieces)];
   }
 
-  /** Notes that `tpl` renders the shapes, and gives the templates that are spelt out among them. */
-  renderAsTemplate(shapes: Shapes, data: Shapes): string[] {
-    return [...within(shapes, () => true)].flatMap((shape) => {
-      if (shape instanceof DataKey) {
-        const use = this.useOf(shape);
-        use.templateData = union(use.templateData, data);
-      }
-      const text = shape instanceof Constant && shape.value;
-      return typeof text === 'string' && text.includes('{{') ? text : [];
+  /** Notes that `tpl` renders a text, and gives the templates that are spelt out in it. */
+  renderAsTemplate({ from }: Derived, data: Shapes): string[] {
+    return from.flatMap((source) => {
+      if (source instanceof Constant) return formatValue(source.value);
+      const use = this.useOf(source);
+      [use.isWhole, use.templateData] = [true, union(use.templateData, data)];
+      return [];
     });
   }
 
   /**
-   * Adds to what maps may hold, under `keys`, or without them as a merge does. It gives false where a
-   * map is part of the data, in which we do not follow changes.
+   * Adds to what maps may hold, under `keys`, or without them as a merge does. It gives false where we
+   * cannot tell which map is meant.
    */
   change(maps: Shapes, added: Shapes, keys?: Shapes): boolean {
-    for (const map of maps) {
+    const isTold = (target: Shape) => !(target instanceof DataKey) || target.isSingle;
+    for (const target of maps.filter(isTold)) {
+      const map = target instanceof DataKey ? target.toChange() : target;
       if (!(map instanceof Dictionary)) continue;
+      map.isExact = false;
       const grown = (before: Shapes) => {
         const after = union(before, added);
         if (after === before) return before;
         map.version++;
-        this.changes.push(map.serial);
+        this.changes.push(target === map ? map.serial : -1);
+        if (target !== map) this.dataVersion++;
         return after;
       };
       if (!keys) map.bases = grown(map.bases);
       else
         for (const step of stepsOf(keys)) map.fields.set(step, grown(map.fields.get(step) ?? []));
     }
-    return maps.every((map) => map instanceof Dictionary || map instanceof Constant);
+    return maps.every((target) => isTold(target) && !(target instanceof Derived));
   }
 
   useOf(key: DataKey, site?: Span): KeyUse {
     const use = cached(this.uses, key, () => {
       return { sites: new Set<Span>(), isWhole: false, isTested: false, templateData: [] };
     });
-    if (site && site.file !== computedFile) use.sites.add(site);
+    const place = site?.file === computedFile ? this.tplCall : site;
+    if (place) use.sites.add(place);
     return use;
   }
 }
@@ -125,10 +138,17 @@ export function stepsOf(keys: Shapes): Step[] {
   return names?.every((name) => typeof name === 'string') ? names : [anyKey];
 }
 
+export function isExactList(shape: Shape): shape is List {
+  return shape instanceof List && shape.isExact;
+}
+
 function withBases(shapes: Shapes): Shapes {
-  if (!shapes.some((shape) => shape instanceof Dictionary && shape.bases.length > 0)) return shapes;
+  const basesOf = (shape: Shape): Shapes => {
+    if (shape instanceof DataKey) return shape.additions ? [shape.additions] : [];
+    return shape instanceof Dictionary ? shape.bases : [];
+  };
+  if (shapes.every((shape) => basesOf(shape).length === 0)) return shapes;
   const found = new Set(shapes);
-  for (const shape of found)
-    if (shape instanceof Dictionary) for (const base of shape.bases) found.add(base);
+  for (const shape of found) for (const base of basesOf(shape)) found.add(base);
   return [...found];
 }

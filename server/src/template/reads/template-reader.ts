@@ -26,7 +26,7 @@ import {
 } from './shapes';
 
 /** A definition that is inside itself this often is taken to walk its argument to any depth. */
-const mostRecursion = 3;
+const mostRecursion = 2;
 
 export class TemplateReader implements Calls {
   readonly reads = new Reads();
@@ -44,17 +44,27 @@ export class TemplateReader implements Calls {
     private readonly definitions: ReadonlyMap<string, readonly Body[]>,
   ) {}
 
-  /** A template is a file's, or a text that `tpl` may get. Read files in the order in which they run. */
-  read(template: Body | string, data: Shapes): void {
+  /** Read the files of a chart in the order in which they run. */
+  read(template: Body, data: Shapes): void {
+    this.attempt(data, () => this.enter(template, data));
+  }
+
+  /** For a text that `tpl` may get. Give its file, or else a place that stands in for it. */
+  readText(text: string, data: Shapes, place: string | Span | undefined): void {
+    this.reads.tplCall = typeof place === 'string' ? undefined : place;
+    this.attempt(data, () =>
+      this.text(text, data, typeof place === 'string' ? place : computedFile),
+    );
+  }
+
+  private attempt(data: Shapes, work: () => void): void {
+    if (!this.isComplete) return;
     this.top = data;
     try {
-      withBudget(() =>
-        typeof template === 'string' ? this.text(template, data) : this.enter(template, data),
-      );
+      withBudget(work);
     } catch (error) {
       if (!asLimitError(error)) throw error;
       this.isComplete = false;
-      this.inProgress.length = 0;
     }
   }
 
@@ -66,15 +76,21 @@ export class TemplateReader implements Calls {
         subject.flatMap((one) => this.bodiesCalled(one)).map((body) => this.enter(body, data)),
       );
     if (name === 'tpl') {
-      const outputs = reads.renderAsTemplate(subject, data).map((text) => this.text(text, data));
-      return [new Derived([...reads.takeWhole(subject, site), ...outputs.flat()])];
+      if (site.file !== computedFile) reads.tplCall = site;
+      const source = new Derived(reads.takeWhole(subject, site));
+      const outputs = reads.renderAsTemplate(source, data).map((text) => this.text(text, data));
+      return [
+        new Derived([...source.from.filter((one) => one instanceof DataKey), ...outputs.flat()]),
+      ];
     }
     const escape = (shapes: Shapes) => void this.call('tpl', [shapes, this.top], site);
     return resultOf(args, { name, site, reads, escape }, this.functions.get(name));
   }
 
-  private text(text: string, data: Shapes): Shapes {
-    const template = cached(this.texts, text, () => parse(text, computedFile, 0, this.functions));
+  private text(text: string, data: Shapes, file = computedFile): Shapes {
+    const template = cached(this.texts, `${file}\n${text}`, () =>
+      parse(text, file, 0, this.functions),
+    );
     // This is a piece of a template that is put together as it runs, so it may name any key.
     if (/\.Values(\.\w+)*\.?(%|$)/.test(text)) this.reads.takeWhole(data, template);
     const bodies = [template, ...template.definitions.map(({ body }) => body)];
@@ -91,17 +107,14 @@ export class TemplateReader implements Calls {
 
   private enter(body: Body, data: Shapes): Shapes {
     const { reads, inProgress } = this;
-    const signature = signatureOf(data);
+    const signature = `${reads.dataVersion} ${signatureOf(data)}`;
     const outputs = cached(this.outputs, body, () => new Map<string, Shapes>());
     const known = outputs.get(signature);
     if (known) return known;
     const around = inProgress.filter((call) => call.body === body);
     if (around.some((call) => call.signature === signature)) return anything;
     if (around.length >= mostRecursion) {
-      const held = within(
-        data,
-        (one) => !(one instanceof Derived || (one instanceof Dictionary && one.isTop)),
-      );
+      const held = within(data, (one) => !(one instanceof Dictionary && one.isShared));
       return reads.takeWhole(
         [...held].filter((one) => one instanceof DataKey),
         body,

@@ -1,3 +1,4 @@
+import { chartValues } from './charts';
 import { files } from './files';
 import { keys } from './keys';
 import { layers } from './layers';
@@ -5,4 +6,4 @@ import { releases } from './releases';
 import { selectors } from './selectors';
 import { templates } from './templates';
 
-export const cases = { keys, templates, files, releases, selectors, layers };
+export const cases = { keys, templates, files, releases, selectors, layers, chartValues };

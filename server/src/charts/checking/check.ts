@@ -1,0 +1,84 @@
+// Holds the values of one release against its chart.
+import type { ClusterFacts } from '../../../../common/src/protocol';
+import {
+  fieldOf,
+  isValidReleaseName,
+  type Load,
+  type LoadedRelease,
+  type State,
+} from '../../state';
+import type { ValueMap } from '../../template';
+import { nameOf } from '../../text/paths';
+import type { ChartFinder } from '../finding';
+import { findingKeys } from '../keys/chart-keys';
+import type { KeyCursor } from '../keys/key-cursor';
+import { sortKeys, type SortedKeys } from '../keys/unused';
+import { type Chart, type Work } from '../model/chart';
+import { installationOf } from '../model/installation';
+import { checksSchema } from '../release';
+import { givenValues } from '../values/given';
+import { verdictAfter, verdictOn, type Verdict } from './verdict';
+
+export interface ValuesCheck extends SortedKeys {
+  /** What the user wrote, merged. `placeOf` knows its entries. */
+  readonly given: ValueMap;
+  /** What the chart knows. Undefined where that cannot be told. */
+  readonly keys?: KeyCursor | undefined;
+  readonly verdict?: Verdict | undefined;
+}
+
+export interface CheckOptions {
+  /** Undefined where it is not at hand. */
+  readonly chart: Chart | undefined;
+  readonly cluster?: ClusterFacts | undefined;
+  /** Leaves out the verdict, for a caller that asks only about keys. */
+  readonly keysOnly?: boolean;
+}
+
+export function* checkValues(
+  finder: ChartFinder,
+  load: Load,
+  state: State,
+  release: LoadedRelease,
+  { chart, cluster, keysOnly }: CheckOptions,
+): Work<ValuesCheck> {
+  let written;
+  try {
+    written = givenValues(finder.files, load, state, release);
+  } catch (error) {
+    return { given: new Map(), unused: [], read: [], verdict: verdictAfter(error) };
+  }
+  const { values: given, layers, faults } = written;
+  const known = chart && layers.length > 0 ? yield* findingKeys(chart) : undefined;
+  const keys = known?.isComplete ? known.top(given) : undefined;
+  const { unused, read } = sortKeys(layers, given, keys);
+  // A file that is half-typed or missing says little of what its author means.
+  if (!chart || faults.some(({ stops }) => stops !== 'nothing')) return { given, unused: [], read };
+
+  // helmfile adds these subcharts to the chart, and we do not see them.
+  const added = (release.lists.get('dependencies') ?? []).map(
+    (node) => fieldOf(node, 'alias')?.value || nameOf(fieldOf(node, 'chart')?.value ?? ''),
+  );
+  if (added.length > 0) {
+    const theirs = [...added, 'global', 'tags'];
+    return {
+      given,
+      keys,
+      read,
+      unused: unused.filter(({ path }) => !theirs.includes(String(path[0]))),
+    };
+  }
+  if (keysOnly || !(release.name.unknown ?? isValidReleaseName(release.name.value)))
+    return { given, keys, unused, read };
+  const installation = installationOf(load, state, release, finder.helmVersion, {
+    cluster,
+    assumesNothing: true,
+  });
+  return {
+    given,
+    keys,
+    unused,
+    read,
+    verdict: yield* verdictOn(chart, given, installation, checksSchema(state, release)),
+  };
+}
