@@ -24,7 +24,7 @@ export function hostOf(url: string | undefined): string {
 
 /** Where a wanted chart lies, or why it does not. A `reason` is a clause that can follow "since". */
 export type ChartLocation =
-  /** It has a `download` where the registry may by now have a newer version that fits. */
+  /** It has a `download` where another archive may have taken its place, as for a range in a registry. */
   | { kind: 'cached'; path: string; download?: Download }
   | { kind: 'absent'; reason: string; download: Download }
   | { kind: 'no-index' | 'unknown-chart' | 'unknown-version'; reason: string };

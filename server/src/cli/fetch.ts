@@ -3,6 +3,7 @@
 import { constants } from 'node:os';
 import { helmProgram, runEnvironment } from '../../../client/src/programs/command';
 import { defaultBounds, fetchCharts, summaryOf } from '../../../client/src/programs/fetching/fetch';
+import { findProgram } from '../../../client/src/util/find-program';
 import { listed } from '../../../common/src/wording';
 import { planFetch } from '../charts';
 import { exitCodes, print, type FetchFlags } from './command-io';
@@ -27,10 +28,15 @@ export async function fetch(flags: FetchFlags): Promise<number> {
     env: process.env as Record<string, string>,
   };
   const file = helmProgram(programs, flags.helmfileVersion);
+  const helm = { file, cwd: process.cwd(), env: runEnvironment(programs) };
+  if (plan.sources.length > 0 && !findProgram(helm)) {
+    say(`The program "${file}" was not found. Install Helm, or name it with --helm-binary.`);
+    return exitCodes.failure;
+  }
   if (plan.sources.length > 0) say(`Asking ${listed(plan.sources.map(({ alias }) => alias))}.`);
   try {
     const report = await fetchCharts(plan, {
-      helm: { file, cwd: process.cwd(), env: runEnvironment(programs) },
+      helm,
       limit: flags.concurrency ?? defaultBounds.limit,
       seconds: flags.timeout ?? defaultBounds.seconds,
       signal: abort.signal,

@@ -1,6 +1,6 @@
 // `helmfile-ls fetch` and `outdated`, against a real chart repository and a real registry.
 import { execa } from 'execa';
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -227,6 +227,19 @@ releases: [{name: web, chart: repo/app, version: 1.0.0}]
   ]);
   expect(await listed()).toEqual([{ name: 'repo', url: first.url }]);
   expect(existsSync(join(env.HELM_CACHE_HOME, 'content/ab', `${digest}.chart`))).toBe(false);
+
+  // What cannot be fetched again stays as it was.
+  writeFiles({ 'app-1.0.0.tgz': '<html>Please log in.</html>' }, first.folder);
+  rmSync(join(second.folder, 'index.yaml'));
+  const { exitCode, stdout, stderr } = await ours('fetch');
+  expect({ exitCode, stdout }).toEqual({
+    exitCode: 0,
+    stdout: '0 charts fetched, 2 already here.\n',
+  });
+  expect(stderr).toContain('What its repository sent is no archive.');
+  expect(stderr).toMatch(/repo could not be brought up to date: .*404/);
+  expect(stderr).not.toContain(login.password);
+  expect(await made()).toEqual(['web of First 1.0.0']);
 });
 
 test.runIf(process.platform !== 'win32')(

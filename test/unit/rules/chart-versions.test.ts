@@ -116,6 +116,17 @@ test.each([
   ['no chart that the index lacks', release('chart: acme/‹warning unknown-chart|unheard›')],
 ])('fetching is offered for %s', (_, fixture) => void diagnose(fixture, { levels: {} }));
 
+test("a dependency is wanted at the version that its chart's lock file gives", () => {
+  const lock = '=== parent/Chart.lock\ndependencies: [{name: store, version: 1.2.5}]\n';
+  const fixture = parent('name: store, version: ^1').replace(
+    './parent',
+    '‹hint chart-not-fetched|./parent›',
+  );
+  expect(diagnose(fixture + lock, { levels: {} }).diagnostics[0].message).toContain(
+    '/store 1.2.5`',
+  );
+});
+
 test('fetching is not offered in Restricted Mode', () => {
   diagnose(release('chart: oci://example.com/app'), { levels: {}, variables: undefined });
 });

@@ -167,8 +167,13 @@ function problemOf({ loginAdvice }: ChartSource, error: unknown): string {
   return [messageOf(error), loginAdvice].filter(Boolean).join(' ');
 }
 
+const gzipStart = '1f8b';
+
 async function store(archive: string, { path, shared }: Download, source: ChartSource) {
   const bytes = await readFile(archive);
+  // Helm saves whatever it is sent, such as a proxy's login page.
+  if (bytes.toString('hex', 0, 2) !== gzipStart)
+    throw new Error('What its repository sent is no archive.');
   // Helm 4 trusts its cache, so an index must not plant another archive under some chart's digest.
   const isGenuine = shared?.digest === createHash('sha256').update(bytes).digest('hex');
   // Helm's own name for the archive says which version a registry gave for a range.

@@ -47,22 +47,29 @@ export class SourceClient {
   }
 
   /**
-   * Helm locks its list of repositories for as long as it waits for one, and fails other calls
-   * meanwhile. So the index is fetched under a list of its own, unless only Helm's has the login.
+   * `helm repo add` locks Helm's list for as long as it waits for a repository, and fails other calls
+   * meanwhile. So this uses a list of its own, unless Helm's may have a login that the state lacks.
    */
   async updateIndex(): Promise<void> {
     const { url, indexName: name, isListed, access } = this.source;
-    const { login, caFile, certFile, keyFile } = access;
-    if (!isListed || (url && (login ?? caFile ?? certFile) && !this.source.loginAdvice)) {
-      const entry = {
-        ...{ name, url, ...login, caFile, certFile, keyFile },
-        insecure_skip_tls_verify: access.skipTlsVerify,
-        pass_credentials_all: access.passCredentials,
-      };
-      const list = (this.variables.HELM_REPOSITORY_CONFIG = join(this.scratch, 'list.yaml'));
-      await writeFile(list, JSON.stringify({ repositories: [entry] }), { mode: 0o600 });
+    const { login, caFile, certFile, keyFile, skipTlsVerify } = access;
+    const update = () => this.run(['repo', 'update', '--', name]);
+    if (isListed && !login) {
+      try {
+        return await update();
+      } catch (error) {
+        // Helm's entry may lack the state's TLS options, or have paths that start from another folder.
+        if (!caFile && !certFile && !skipTlsVerify) throw error;
+      }
     }
-    await this.run(['repo', 'update', '--', name]);
+    const entry = {
+      ...{ name, url, ...login, caFile, certFile, keyFile },
+      insecure_skip_tls_verify: skipTlsVerify,
+      pass_credentials_all: access.passCredentials,
+    };
+    const list = (this.variables.HELM_REPOSITORY_CONFIG = join(this.scratch, 'list.yaml'));
+    await writeFile(list, JSON.stringify({ repositories: [entry] }), { mode: 0o600 });
+    await update();
   }
 
   async addToList(name: string): Promise<void> {
@@ -128,7 +135,7 @@ export class SourceClient {
       { ...helm, args, env: { ...helm.env, ...this.variables, ...variables } },
       { seconds, signal, input, mask: this.mask },
     );
-    // The reason is on standard output, and before 3.18 Helm exits with 0 all the same.
+    // `helm repo update` gives its reason on standard output, and an older Helm exits with 0 all the same.
     const notUpdated = /Unable to get an update .*\n\s*(.*)/.exec(stdout)?.[1];
     if (exitCode === 0 && !notUpdated) return;
     const said = notUpdated ? this.mask(notUpdated) : stderr.replace(/^[^]*?^Error: /m, '');

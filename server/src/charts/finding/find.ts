@@ -6,14 +6,7 @@ import {
   type WantedChart,
 } from '../../../../common/src/chart-protocol';
 import { satisfiesConstraint } from '../../../../common/src/version-ranges';
-import {
-  chartInForce,
-  localChart,
-  writtenValue,
-  type Load,
-  type LoadedRelease,
-  type State,
-} from '../../state';
+import { localChart, type Load, type LoadedRelease, type State } from '../../state';
 import { folderOf, resolvePath } from '../../text/paths';
 import { loadChart } from '../loading/load';
 import {
@@ -29,7 +22,7 @@ import type { HelmFolders } from './helm-folders';
 import { Registries } from './registries';
 import { Repositories } from './repositories';
 import { chosenFrom, isExact } from './versions';
-import { wantedChart, wantedDependency } from './wanted';
+import { wantedByRelease, wantedDependency } from './wanted';
 
 /** It gives the same object for a chart until `files.forget` names one of the chart's files. */
 export class ChartFinder {
@@ -49,10 +42,9 @@ export class ChartFinder {
 
   /** `version` takes the place of the release's own. Throws a `ChartError` or an `UnknownChart`. */
   chartOf(load: Load, state: State, release: LoadedRelease, version?: string): Chart {
-    const wanted = this.wantedBy(load, state, release, version);
-    if (wanted) return this.remote(wanted);
-    const path = localChart(load, state, release)?.folder ?? '';
-    const missing = this.missingDependencies(load, state, release);
+    const path = localChart(load, state, release)?.folder;
+    if (path === undefined) return this.remote(wantedByRelease(load, state, release, version));
+    const missing = this.missingDependencies(load, state, path);
     return this.files.get(`local ${JSON.stringify([path, missing])}`, () =>
       this.local(path, missing),
     );
@@ -65,23 +57,9 @@ export class ChartFinder {
     release: LoadedRelease,
     version?: string,
   ): WantedChart | undefined {
-    const written = chartInForce(state, release);
-    if (written.unknown) throw new UnknownChart(written.unknown.reason);
-    if (localChart(load, state, release)) return undefined;
-    if (version !== undefined) {
-      // Neither a digest nor helmfile's pick among what it has pulled is the version that is asked for.
-      const wanted = wantedChart(load, state, written.value, version);
-      return {
-        ...wanted,
-        version,
-        ...((!version || wanted.version !== version) && { unpackedIn: undefined }),
-      };
-    }
-    if (release.version.unknown) throw new UnknownChart(release.version.unknown.reason);
-    const wanted = wantedChart(load, state, written.value, release.version.value);
-    const devel = writtenValue(release.fields.get('devel') ?? state.helmDefaults.get('devel'));
-    const takesPrereleases = !wanted.version && devel?.value === 'true' && !isInRegistry(wanted);
-    return takesPrereleases ? { ...wanted, version: '>0.0.0-0' } : wanted;
+    return localChart(load, state, release)
+      ? undefined
+      : wantedByRelease(load, state, release, version);
   }
 
   /**
@@ -89,8 +67,9 @@ export class ChartFinder {
    * chart lacks. Throws as `chartOf` does.
    */
   remoteChartsOf(load: Load, state: State, release: LoadedRelease): WantedChart[] {
-    const wanted = this.wantedBy(load, state, release);
-    return wanted ? [wanted] : this.missingDependencies(load, state, release);
+    const path = localChart(load, state, release)?.folder;
+    if (path === undefined) return [wantedByRelease(load, state, release)];
+    return this.missingDependencies(load, state, path);
   }
 
   locate(wanted: WantedChart): ChartLocation {
@@ -136,14 +115,13 @@ export class ChartFinder {
   }
 
   /** helmfile has Helm build the dependencies of a local chart, which need not lie in it yet. */
-  private missingDependencies(load: Load, state: State, release: LoadedRelease): WantedChart[] {
-    const path = localChart(load, state, release)?.folder ?? '';
+  private missingDependencies(load: Load, state: State, path: string): WantedChart[] {
     if (this.files.stat(`${path}/Chart.yaml`) !== 'file') return [];
     const chart = this.load(path);
     return (chart.metadata.dependencies ?? [])
       .filter(({ repository }) => repository && !repository.startsWith('file://'))
-      .map((dependency) => wantedDependency(load, state, chart, dependency))
-      .filter((wanted) => !chart.subcharts.some(fitting(wanted)));
+      .filter((dependency) => !chart.subcharts.some(fitting(dependency)))
+      .map((dependency) => wantedDependency(load, state, chart, dependency));
   }
 
   private local(path: string, missing: readonly WantedChart[]): Chart {

@@ -72,7 +72,7 @@ function scanned(bytes: Buffer): Charts | undefined {
     }
     if (!charts || indent === 0) continue;
     if (indent === (nameIndent ||= indent) && first !== dash) {
-      const name = /^(["']?)([^"'\s]+)\1:(?: \[\]| null)?$/.exec(line)?.[2];
+      const name = /^(["']?)([^"'{?][^"']*)\1:(?: \[\]| null)?$/.exec(line)?.[2];
       if (name === undefined) return undefined;
       entries = cached(charts, name, () => []);
       [itemIndent, keyIndent, awaitsUrl] = [0, 0, false];
@@ -91,7 +91,9 @@ function scanned(bytes: Buffer): Charts | undefined {
     awaitsUrl = line === 'urls:';
     if (written === undefined) continue;
     const text = scalarIn(written);
-    if (text === undefined) return undefined;
+    // The other two are not worth parsing the whole file for.
+    if (text === undefined && (key === 'version' || key === 'digest')) return undefined;
+    if (text === undefined) continue;
     entry[key as keyof Fields] = key === 'urls' ? fileNameIn(text) : text;
   }
   return charts;

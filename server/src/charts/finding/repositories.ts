@@ -86,15 +86,14 @@ export class Repositories {
     // Helm 3 names the file without its repository, so another's chart may have taken its place.
     const named = `${repositoryCache}/${fileName}`;
     const isFile = (path: string) => this.files.stat(path) === 'file';
-    const path =
-      (digest ? [shared.path, own] : [own]).find(isFile) ??
-      (isFile(named) && (!digest || digest === this.digestOf(named)) ? named : undefined);
-    if (path) return { kind: 'cached', path };
-    return {
-      kind: 'absent',
-      reason: `Helm has not fetched ${wanted.name} ${version}`,
-      download: { version, path: own, shared: digest ? shared : undefined },
-    };
+    if (digest && isFile(shared.path)) return { kind: 'cached', path: shared.path };
+    if (digest && isFile(named) && digest === this.digestOf(named))
+      return { kind: 'cached', path: named };
+    // No digest vouches for these, so the repository may have replaced them.
+    const path = (digest ? [own] : [own, named]).find(isFile);
+    const download = { version, path: own, shared: digest ? shared : undefined };
+    if (path) return { kind: 'cached', path, download };
+    return { kind: 'absent', reason: `Helm has not fetched ${wanted.name} ${version}`, download };
   }
 
   private digestOf(path: string): string {

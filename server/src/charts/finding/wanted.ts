@@ -1,11 +1,41 @@
 // Says which chart of which repository a release, or a local chart's dependency, asks for.
-import type { WantedChart } from '../../../../common/src/chart-protocol';
+import { isInRegistry, type WantedChart } from '../../../../common/src/chart-protocol';
 import { satisfiesConstraint } from '../../../../common/src/version-ranges';
-import { settingsOf, splitChart, type Load, type Repository, type State } from '../../state';
+import {
+  chartInForce,
+  settingsOf,
+  splitChart,
+  type Load,
+  type LoadedRelease,
+  type Repository,
+  type State,
+} from '../../state';
+import { readBool } from '../../state/schema';
 import { listIn, textIn } from '../loading/metadata';
 import { UnknownChart, type Chart, type Dependency } from '../model/chart';
 import { plainValueIn } from './plain-yaml';
 import { withoutEndSlash } from './repositories';
+
+/** Its chart is not a local one. `version` takes the place of its own. Throws as `wantedChart` does. */
+export function wantedByRelease(
+  load: Load,
+  state: State,
+  release: LoadedRelease,
+  version?: string,
+): WantedChart {
+  const chart = chartInForce(state, release);
+  const unknown = chart.unknown ?? (version === undefined ? release.version.unknown : undefined);
+  if (unknown) throw new UnknownChart(unknown.reason);
+  const wanted = wantedChart(load, state, chart.value, version ?? release.version.value);
+  if (version !== undefined) {
+    // Neither a digest nor helmfile's pick among what it has pulled is the version that is asked for.
+    const isAsWritten = version !== '' && wanted.version === version;
+    return isAsWritten ? wanted : { ...wanted, version, unpackedIn: undefined };
+  }
+  const devel = release.fields.get('devel') ?? state.helmDefaults.get('devel');
+  const takesPrereleases = !wanted.version && readBool(devel?.value) && !isInRegistry(wanted);
+  return takesPrereleases ? { ...wanted, version: '>0.0.0-0' } : wanted;
+}
 
 /** `chart` is not a local one. Throws an `UnknownChart` where no cache can have it. */
 export function wantedChart(load: Load, state: State, chart: string, version: string): WantedChart {
@@ -41,7 +71,7 @@ export function wantedDependency(
 }
 
 /** Helm keeps the repositories that another state has added. A registry's name is its state's alone. */
-export function repositoryCalled(load: Load, state: State, alias: string): Repository | undefined {
+function repositoryCalled(load: Load, state: State, alias: string): Repository | undefined {
   const isCalled = ({ name }: Repository) => name?.value === alias;
   return (
     state.repositories.findLast(isCalled) ??
