@@ -13,7 +13,7 @@ import { nativePath } from '../../text/paths';
 import { ChartError, UnknownChart } from '../model/chart';
 import { accessOf, withOptionsOf } from './access';
 import type { ChartFinder } from './find';
-import { addressOf } from './wanted';
+import { addressOf, withoutLogin } from './wanted';
 
 export interface ReleaseInLoad {
   readonly load: Load;
@@ -175,7 +175,8 @@ class Sources {
     const login = best?.access.login ?? onHost.find((one) => one.access.login)?.access.login;
     const access = withOptionsOf(state, release, { ...best?.access, login });
     return cached(this.sources, JSON.stringify([url, access]), () => ({
-      url,
+      // Helm takes no login from a registry's address, which stands on its command line.
+      url: url && withoutLogin(url),
       alias,
       access,
       loginAdvice: best?.loginAdvice,

@@ -102,6 +102,6 @@ function lockedVersion({ sources }: Chart, { name, version }: Dependency): strin
     .find((locked) => satisfiesConstraint(version || '*', locked));
 }
 
-function withoutLogin(url: string): string {
+export function withoutLogin(url: string): string {
   return withoutEndSlash(url).replace(/(?<=\/\/)[^/]*@/, '');
 }
