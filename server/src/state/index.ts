@@ -27,6 +27,7 @@ export {
   isContainer,
   isSecretEntry,
   newTable,
+  placedList,
   placeOf,
   withPlacesOf,
   type Place,

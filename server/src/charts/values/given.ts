@@ -5,6 +5,7 @@ import {
   copyValues,
   newTable,
   overrideAll,
+  placedList,
   placeOf,
   rawText,
   releaseLayers,
@@ -56,7 +57,7 @@ export function givenValues(files: ChartFiles, load: Load, state: State, release
     let given: Value;
     if (value?.value) given = parse(value);
     else if (file?.value && !asString) given = fileOf(file);
-    else if (entry.values.length > 0) given = entry.values.map(parse);
+    else if (entry.values.length > 0) given = placedList(entry.values, parse);
     else continue;
     const nodes = { key: entryOf(entry.node, 'name')?.value, value: (value ?? file ?? entry).node };
     const layer: ValueMap = new Map();

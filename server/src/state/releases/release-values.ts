@@ -39,6 +39,7 @@ import {
   overrideAll,
   patch,
 } from '../values/merge';
+import { placedList } from '../values/places';
 import { compact } from './release';
 import { ReleaseInput } from './release-data';
 
@@ -185,7 +186,8 @@ function applySet(values: ValueMap, entry: SetEntry): ValueMap {
   if (value?.value) assign(assigned, name, read(value), { value: value.node });
   else if (file?.value && !asString)
     assign(assigned, name, unknownAt('setFile', file.origin), { value: file.node });
-  else if (entry.values.length > 0) assign(assigned, name, entry.values.map(read), { value: node });
+  else if (entry.values.length > 0)
+    assign(assigned, name, placedList(entry.values, read), { value: node });
   return name.includes('[') ? patch(values, assigned) : override(values, assigned);
 }
 

@@ -46,6 +46,17 @@ export function newTable(container: Container, model?: Container): NodeTable {
   return table;
 }
 
+/** A list of what `read` makes of each item, in which the items keep their places. */
+export function placedList<Item extends { readonly node: YamlNode }>(
+  items: readonly Item[],
+  read: (item: Item) => Value,
+): Value[] {
+  const list = items.map(read);
+  const table = newTable(list);
+  items.forEach(({ node }, index) => table.set(index, { value: node }));
+  return list;
+}
+
 /** Notes that an entry of `target`, which has a table, now comes from `source`. */
 export function takePlace(target: Container, source: Container, key: string | number): void {
   const nodes = tables.get(source)?.get(key);
