@@ -5,6 +5,9 @@ import type { ChartRequests } from './chart-protocol';
 /** What people see in place of text that only running helmfile could tell. */
 export const unknownText = '<unknown>';
 
+/** The scheme of the URIs of a chart's read-only files. Their path is that of `helmfile/chartFile`. */
+export const chartScheme = 'helmfile-chart';
+
 export interface Position {
   line: number;
   character: number;
@@ -239,6 +242,42 @@ export interface RenderedState {
   mappings: { start: number; end: number; source: Place }[];
 }
 
+export interface ReleaseParams extends DeploymentParams {
+  /** The release's key. */
+  release: string;
+}
+
+export interface FilePosition {
+  file: string;
+  position: Position;
+}
+
+/** A release's objects, as our own rendering of its chart gives them. Nothing in it is masked. */
+export interface LiveManifests {
+  rendering: LiveRendering;
+  /** Where its values are written: its last values file, or else its declaration. */
+  source?: Place;
+  /** What must be masked wherever it stands. Never store them. */
+  secrets: string[];
+}
+
+/** Notes and reasons are sentences. */
+export type LiveRendering =
+  | {
+      kind: 'rendered';
+      notes: string[];
+      /** `source` is Helm's name for the template. */
+      manifests: { source: string; text: string; note?: string }[];
+    }
+  /** It is `missing` where fetching charts may help. */
+  | { kind: 'failed' | 'missing'; reason: string };
+
+/** Lines of the text of one of the `manifests`, which is given by its index. */
+export interface ManifestLines {
+  manifest: number;
+  lines: number[];
+}
+
 /** The output of the real binary, which takes the place of our own load until its files change. */
 export interface Resolution extends DeploymentParams {
   fingerprint: string;
@@ -252,12 +291,24 @@ export interface Requests extends ChartRequests {
   'helmfile/deployment': [params: DeploymentParams, result: Deployment];
   'helmfile/select': [params: SelectParams, result: Selection];
   'helmfile/resolve': [params: Resolution, result: Deployment];
+  /** The text of a file in a chart's archive, whose path goes on from the archive's, or in helmfile's cache. */
+  'helmfile/chartFile': [params: { file: string }, result: string | null];
   'helmfile/renderedState': [params: { file: string }, result: RenderedState | null];
   'helmfile/inactiveRanges': [params: { file: string }, result: Place['range'][]];
   /** Plain text that says for every release why it matched or did not. */
   'helmfile/explainSelector': [params: SelectParams, result: string];
   /** YAML with the origin of each value as a comment; secrets are masked. */
-  'helmfile/effectiveValues': [params: DeploymentParams & { release: string }, result: string];
+  'helmfile/effectiveValues': [params: ReleaseParams & { withDefaults?: boolean }, result: string];
+  /** The releases that read a values file, or that a place in a state file declares. */
+  'helmfile/releasesAt': [params: FilePosition, result: ReleaseParams[]];
+  'helmfile/liveManifests': [params: ReleaseParams, result: LiveManifests];
+  /** What the value at a position made. A later request for the release ends this one, with no lines. */
+  'helmfile/linesMade': [params: ReleaseParams & FilePosition, result: ManifestLines[]];
+  /** The most specific values that made a line of a manifest. */
+  'helmfile/valuesBehind': [
+    params: ReleaseParams & { manifest: number; line: number },
+    result: Place[],
+  ];
 }
 
 /** Each method's parameters. */

@@ -6,18 +6,15 @@ import type { Session } from '../session/session';
 import { Refusal } from '../ui/notifications';
 import { plainLabel } from '../ui/plain-text';
 import { pickOne } from '../ui/prompts';
-import { messageOf } from '../util/untyped';
 import { RenderedStates } from '../views/editor/rendered-state';
 import { createGraphPanel } from '../views/graph/panel';
 import type { TreeFilters } from '../views/tree/filters';
 import { entryOfRow, parseArguments } from './choosing/arguments';
-import { pickRelease } from './choosing/pickers';
-import { deploymentOf, chooseReleases } from './choosing/releases';
+import { deploymentOf } from './choosing/releases';
 import { askForSelectors } from './choosing/selector-box';
 
 export function registerExplaining(session: Session, filters: TreeFilters): void {
   const rendered = new RenderedStates(session);
-  const values = new Map<Uri, () => Promise<unknown>>();
 
   session.command('showRenderedState', async (row) => {
     await rendered.show(await stateFileOf(session, row));
@@ -41,39 +38,11 @@ export function registerExplaining(session: Session, filters: TreeFilters): void
     await session.documents.show([`${selectors.join(' ')} (selector).txt`], text);
   });
 
-  session.command('showEffectiveValues', async (...args) => {
-    const { deployment, release } = await releaseOf(session, args, 'Show Effective Values');
-    const params = { ...paramsOf(deployment), release: release.key };
-    const { entry, environment } = deployment;
-    const path = ['values', entry, release.key, `${release.name} values (${environment}).yaml`];
-    const load = () => session.server.request('helmfile/effectiveValues', params);
-    const { document } = await session.documents.show(path, await load());
-    values.set(document.uri, async () => {
-      const text = await load().catch((error) => `# ${messageOf(error)}\n`);
-      if (session.documents.has(document.uri)) session.documents.set(path, text);
-    });
-  });
-  session.own(
-    session.deployments.onDidChange(() => {
-      for (const [uri, update] of values) {
-        if (session.documents.has(uri)) void update();
-        else values.delete(uri);
-      }
-    }),
-  );
-
   session.command('resolve', async (...args) => {
     session.requireTrust('Resolving with helmfile');
     const deployment = await deploymentOf(session, args, 'Resolve with helmfile');
     await session.resolveUnknowns(deployment);
   });
-}
-
-async function releaseOf(session: Session, args: unknown[], title: string) {
-  const asked = parseArguments(args).kind !== 'none';
-  const [chosen] = asked ? await chooseReleases(session, args, title) : [];
-  const deployment = chosen?.deployment ?? (await deploymentOf(session, [], title));
-  return { deployment, release: await pickRelease(title, (chosen ?? deployment).releases) };
 }
 
 /** The file that was clicked, or else the state file in the editor, or else one that is picked. */

@@ -12,7 +12,7 @@ import { hideByShape, type Mask } from '../programs/mask';
 import { hidden as hiddenInText } from '../programs/secret-texts';
 import { isMap, textAt } from '../util/untyped';
 
-const hidden = '<hidden>';
+export const hidden = '<hidden>';
 const hiddenAndChanged = '<hidden, changed>';
 
 /** What is known of a document's secrets by their origin. */

@@ -7,6 +7,8 @@ type ContextKey =
   | 'connected'
   | 'helmfileMissing'
   | 'inStateFile'
+  | 'inReleaseValues'
+  | 'inEffectiveValues'
   | 'filtered'
   | 'onlyAttention'
   | 'hasRuns'

@@ -14,7 +14,7 @@ import {
 } from 'vscode';
 import type { Place } from '../../../common/src/protocol';
 
-const documentScheme = 'helmfile-workspace';
+export const documentScheme = 'helmfile-workspace';
 
 /** A document's text is never written to disk, and is forgotten when its tab closes. */
 export class VirtualDocuments implements Disposable {

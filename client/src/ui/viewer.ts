@@ -1,5 +1,14 @@
 // Shows documents and comparisons that may hold secrets, masked until the user reveals them.
-import { commands, Disposable, TabInputText, window, type Tab, type Uri } from 'vscode';
+import {
+  commands,
+  Disposable,
+  TabInputText,
+  ViewColumn,
+  window,
+  type Tab,
+  type TextDocumentShowOptions,
+  type Uri,
+} from 'vscode';
 import type { Target } from '../cluster/model/types';
 import type { ObjectChange } from '../preview/compare';
 import type { Origins } from '../preview/masking';
@@ -51,23 +60,21 @@ export class Viewer implements Disposable {
   /** `follow` keeps the text current until the tab closes, by calling `update` with each new one. */
   async open(path: string[], first: Render<string>, follow?: Follow, preview = true) {
     let render = first;
-    const masked = render(false);
-    const { uri } = (await this.documents.show(path, masked, { preview })).document;
-    const shown: TabContent = {
-      isIn: ({ input }) => input instanceof TabInputText && input.uri.toString() === uri.toString(),
-      revealed: false,
-      masks: masked !== render(true),
-      draw: () =>
-        this.documents.set(path, (shown.cutOff ? cutOffRemark : '') + render(shown.revealed)),
-    };
-    for (const earlier of this.inTabs(tabs().filter((tab) => shown.isIn(tab))))
-      this.forget(earlier);
+    const { shown, uri } = await this.openTab(path, (revealed) => render(revealed), { preview });
     shown.subscription = follow?.((next) => {
       render = next;
       shown.draw();
     }, uri);
-    this.shown.add(shown);
+  }
+
+  /** For a text that follows the files, and not the cluster. `draw` renders it again. */
+  async openBeside(path: string[], render: Render<string>) {
+    const options = { viewColumn: ViewColumn.Beside, preserveFocus: true, preview: false };
+    const { shown, uri } = await this.openTab(path, render, options);
+    // An edit may bring in a secret at any time.
+    shown.masks = true;
     this.updateContext();
+    return { uri, draw: () => void (this.documents.has(uri) && shown.draw()) };
   }
 
   /**
@@ -118,6 +125,23 @@ export class Viewer implements Disposable {
   dispose(): void {
     this.subscriptions.dispose();
     for (const shown of this.shown) this.forget(shown);
+  }
+
+  private async openTab(path: string[], render: Render<string>, options: TextDocumentShowOptions) {
+    const masked = render(false);
+    const { uri } = (await this.documents.show(path, masked, options)).document;
+    const shown: TabContent = {
+      isIn: ({ input }) => input instanceof TabInputText && input.uri.toString() === uri.toString(),
+      revealed: false,
+      masks: masked !== render(true),
+      draw: () =>
+        this.documents.set(path, (shown.cutOff ? cutOffRemark : '') + render(shown.revealed)),
+    };
+    for (const earlier of this.inTabs(tabs().filter((tab) => shown.isIn(tab))))
+      this.forget(earlier);
+    this.shown.add(shown);
+    this.updateContext();
+    return { shown, uri };
   }
 
   private tabsChanged(): void {

@@ -1,6 +1,7 @@
 // Reads and renders charts as Helm does. Other layers import from this file only. Files come
 // through an interface, and nothing is fetched or run.
 export * from './finding';
+export { declaredChart } from './keys/declared';
 export { schemaProperties, type ChartKey } from './keys/schema';
 export { newestHelm } from './model/helm-versions';
 export { ChartError, finished, UnbuiltDependency, UnknownChart } from './model/chart';

@@ -3,6 +3,7 @@ import { cached } from '../../../common/src/collections';
 import { listed } from '../../../common/src/wording';
 import {
   isValidReleaseName,
+  override,
   withPlacesOf,
   writtenValue,
   type Fault,
@@ -20,7 +21,7 @@ import { effectsOn, effectsWithin, type ValueEffect } from './rendering/effects'
 import { inHelmsOrder, type Manifest } from './rendering/manifests';
 import { ChartRun } from './rendering/run';
 import type { TemplateOutput } from './rendering/templates';
-import { Coalescer } from './values/coalesce';
+import { Coalescer, type ValuesTree } from './values/coalesce';
 import { resolveDependencies } from './values/dependencies';
 import { givenValues } from './values/given';
 
@@ -117,7 +118,21 @@ export function valuesWithDefaults(
   const { values } = givenValues(finder.files, load, state, release);
   const coalescer = new Coalescer(finder.helmVersion);
   const root = resolveDependencies(finder.chartOf(load, state, release), values, coalescer);
-  return withPlacesOf(coalescer.valuesOf(root, values), values);
+  return withPlacesOf(coalescer.valuesOf(root, values), withGlobalsPassed(root, values));
+}
+
+/** A subchart's copy of a global is written where the global is, and is as secret. */
+function withGlobalsPassed({ children }: ValuesTree, given: ValueMap): ValueMap {
+  const global = given.get('global');
+  const passed: ValueMap = new Map(global instanceof Map ? [['global', global]] : []);
+  const below = children.map((child): [string, ValueMap] => {
+    const own = given.get(child.name);
+    return [
+      child.name,
+      withGlobalsPassed(child, own instanceof Map ? override(own, passed) : passed),
+    ];
+  });
+  return override(given, new Map(below));
 }
 
 export function checksSchema(state: State, release: LoadedRelease): boolean {

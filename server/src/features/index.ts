@@ -15,3 +15,8 @@ export { definitionAt, referencesAt } from './navigation/symbols';
 export { folds } from './structure/folding';
 export { outline, type OutlineItem, type OutlineKind } from './structure/outline';
 export { workspaceSymbols } from './structure/workspace-symbols';
+export { isArchived, isInCachedChart } from './chart-values/files';
+export { liveManifests } from './inspection/live-manifests';
+export { releasesAt } from './inspection/releases-at';
+export { linesMadeAt, valuesBehind } from './inspection/manifest-links';
+export { findRelease } from './inspection/release-rendering';

@@ -2,12 +2,19 @@
 import path from 'node:path';
 import type { Location, Range, TextEdit } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
+import { cached } from '../../../common/src/collections';
+import { chartScheme } from '../../../common/src/protocol';
+import { isArchived, isInCachedChart } from '../features';
 import { normalizePath } from '../text/paths';
 import type { Span } from '../text/spans';
 import type { Snapshot } from '../workspace';
+import { cacheFolderOf } from '../workspace/setup';
 
 /** Editors spell one file in several ways, such as `C:` and `c%3A`. Each gets its own spelling back. */
 export class Uris {
+  /** Whether the editor opens URIs of `chartScheme`, as only our extension does. */
+  opensChartFiles = false;
+
   private readonly spellings = new Map<string, string>();
 
   constructor(private readonly platform = path) {}
@@ -34,6 +41,8 @@ export class Uris {
 
 /** Conversions for the answers of one snapshot. */
 export class Converter {
+  private readonly readOnly = new Map<string, boolean>();
+
   constructor(
     readonly snapshot: Snapshot,
     readonly uris: Uris,
@@ -49,6 +58,28 @@ export class Converter {
 
   location(span: Span): Location {
     return { uri: this.uris.fromFile(span.file), range: this.range(span) };
+  }
+
+  /**
+   * As `location`, for a span that may lie in a chart. It is undefined where the editor could not
+   * open the file.
+   */
+  openable(span: Span): Location | undefined {
+    const { snapshot, uris } = this;
+    if (!uris.opensChartFiles)
+      return isArchived(snapshot, span.file) ? undefined : this.location(span);
+    if (!this.isReadOnly(span.file)) return this.location(span);
+    const uri = URI.file(span.file).with({ scheme: chartScheme }).toString();
+    return { uri, range: this.range(span) };
+  }
+
+  /** Whether a file is in a chart's archive, or in helmfile's copy of a chart. */
+  isReadOnly(file: string): boolean {
+    const { snapshot } = this;
+    return cached(this.readOnly, file, () => {
+      const cache = cacheFolderOf({ ...process.env, ...snapshot.client.settings?.env });
+      return isArchived(snapshot, file) || isInCachedChart(snapshot, file, cache);
+    });
   }
 
   span(file: string, { start, end }: Range): Span {

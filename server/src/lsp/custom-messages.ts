@@ -8,10 +8,14 @@ import {
   renderedState,
 } from '../features';
 import { normalizePath } from '../text/paths';
+import { Converter } from './convert';
+import { serveLiveManifests } from './live-manifests';
 import { onRequest, type ServerContext } from './requests';
 
 export function serveCustomRequests(server: ServerContext): void {
-  const { service } = server;
+  const { service, uris } = server;
+  uris.opensChartFiles = server.isOurExtension;
+  serveLiveManifests(server);
   onRequest(server, 'helmfile/entries', () => service.entries());
   onRequest(server, 'helmfile/deployment', (params) => service.deployment(params));
   onRequest(server, 'helmfile/select', (params) => service.select(params));
@@ -22,6 +26,10 @@ export function serveCustomRequests(server: ServerContext): void {
   onRequest(server, 'helmfile/effectiveValues', (params) =>
     effectiveValues(service.snapshot(), params),
   );
+  onRequest(server, 'helmfile/chartFile', (params) => {
+    const [file, snapshot] = [normalizePath(params.file), service.snapshot()];
+    return new Converter(snapshot, uris).isReadOnly(file) ? (snapshot.text(file) ?? null) : null;
+  });
   const documentAt = (file: string) => documentOf(service.snapshot(), normalizePath(file));
   onRequest(server, 'helmfile/renderedState', ({ file }) => {
     const document = documentAt(file);

@@ -9,6 +9,8 @@ import {
 import { URI } from 'vscode-uri';
 import { cached } from '../../../common/src/collections';
 import { explanationLink, type Diagnostic } from '../rules';
+import { nativePath } from '../text/paths';
+import type { Span } from '../text/spans';
 import type { Converter } from './convert';
 
 const severities = {
@@ -40,8 +42,20 @@ export function toDiagnostic(
     relatedInformation:
       related.length === 0 || !declared?.relatedInformation
         ? undefined
-        : related.map(({ span, message }) => ({ location: convert.location(span), message })),
+        : related.map((one) => toRelated(one, span, convert)),
   };
+}
+
+/** A place that the editor cannot open is named in the message, and stands at the diagnostic's own. */
+function toRelated(
+  { span, message }: Diagnostic['related'][number],
+  own: Span,
+  convert: Converter,
+) {
+  const location = convert.openable(span);
+  if (location) return { location, message };
+  const place = `${nativePath(span.file)}:${convert.range(span).start.line + 1}`;
+  return { location: convert.location(own), message: `${place}: ${message}` };
 }
 
 /**

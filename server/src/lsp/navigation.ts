@@ -23,7 +23,7 @@ export function serveNavigation(server: ServerContext): ServerCapabilities {
   connection.onDefinition(
     atPosition(server, (document, offset, convert) => {
       const found = definitionAt(document, offset);
-      const locations = found?.targets.map((target) => convert.location(target));
+      const locations = found?.targets.flatMap((target) => convert.openable(target) ?? []);
       if (!found || !capabilities.textDocument?.definition?.linkSupport) return locations;
       return locations?.map(({ uri, range }) => ({
         originSelectionRange: convert.range(found.from),
@@ -37,7 +37,9 @@ export function serveNavigation(server: ServerContext): ServerCapabilities {
     atPosition(server, (document, offset, convert, { context }: ReferenceParams) => {
       const found = referencesAt(document, offset);
       const declarations = (context?.includeDeclaration && found?.declarations) || [];
-      return found && [...declarations, ...found.uses].map((span) => convert.location(span));
+      return (
+        found && [...declarations, ...found.uses].flatMap((span) => convert.openable(span) ?? [])
+      );
     }),
   );
   connection.onDocumentLinks(

@@ -13,11 +13,11 @@ export const FROM_OS = 'from-the-os';
  * Gives a function that opens a workspace. `$0` marks the cursor, and its file is the open one;
  * without a cursor, that is the first file. A text alone is a `helmfile.yaml.gotmpl`.
  */
-export function useWorkspaces() {
+export function useWorkspaces(options: Parameters<typeof startClient>[1] = {}) {
   let client: Client;
   let leave = async () => {};
   beforeAll(async () => {
-    client = await startClient(tempFolder(), { env: { FROM_OS } });
+    client = await startClient(tempFolder(), { ...options, env: { FROM_OS, ...options.env } });
   });
   afterEach(async () => {
     await leave();
@@ -25,13 +25,17 @@ export function useWorkspaces() {
   });
   afterAll(() => client.stop());
 
-  return async (input: string | Record<string, string>, state = {}) => {
+  return async (input: string | Record<string, string | Buffer>, state = {}) => {
     await leave();
     const marked = typeof input === 'string' ? { 'helmfile.yaml.gotmpl': input } : input;
     const names = Object.keys(marked);
-    const name = names.find((candidate) => marked[candidate].includes('$0')) ?? names[0];
+    const name =
+      names.find((one) => typeof marked[one] === 'string' && marked[one].includes('$0')) ??
+      names[0];
     const offset = marked[name].indexOf('$0');
-    const files = Object.fromEntries(names.map((key) => [key, marked[key].replace('$0', '')]));
+    const unmarked = (content) =>
+      typeof content === 'string' ? content.replace('$0', '') : content;
+    const files = Object.fromEntries(names.map((key) => [key, unmarked(marked[key])]));
     const folder = writeFiles(files);
     const file = join(folder, name);
     const changeFolders = (event) =>
@@ -53,6 +57,7 @@ export function useWorkspaces() {
     const documentOf = (key = name) => TextDocument.create('', '', 0, files[key]);
     return {
       client,
+      folder,
       file,
       entry: entries[0]?.file,
       text: files[name],

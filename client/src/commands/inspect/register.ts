@@ -1,14 +1,17 @@
 // Registers the rows and commands that look into a release, around the one viewer that they share.
 import type { Session } from '../../session/session';
 import { Viewer } from '../../ui/viewer';
+import { registerChartFiles } from '../../views/editor/chart-files';
 import { addHistoryRows } from '../../views/inspect/history';
 import { addObjectRows } from '../../views/inspect/objects';
 import { registerChangeCommands } from './changes';
+import { registerEffectiveValues } from './effective-values';
+import { registerLiveManifests } from './live-manifests';
 import { registerObjectCommands } from './objects';
 import { registerRenderingCommands } from './rendering';
 import { registerRevisionCommands } from './revisions';
 
-/** What is running under a release, its history, and what a sync would change. */
+/** What is running under a release, its history, its values and chart, and what a sync would change. */
 export function registerInspecting(session: Session): void {
   const viewer = new Viewer(session.documents);
   session.own(
@@ -25,4 +28,7 @@ export function registerInspecting(session: Session): void {
   registerRevisionCommands(session, viewer);
   registerChangeCommands(session, viewer);
   registerRenderingCommands(session, viewer);
+  registerLiveManifests(session, viewer);
+  registerEffectiveValues(session);
+  registerChartFiles(session);
 }

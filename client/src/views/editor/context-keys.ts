@@ -22,6 +22,16 @@ export function registerContextKeys(session: Session): void {
           ),
         ),
     );
+    // The button stays while an edit of the state has broken the load.
+    setContextKey(
+      'inReleaseValues',
+      active?.scheme === 'file' &&
+        deployments.entries.some(({ shown }) =>
+          shown.releases.some(({ inputs }) =>
+            inputs?.some((file) => isSameFile(file, active.fsPath)),
+          ),
+        ),
+    );
   };
   session.own(
     deployments.onDidChange(update),

@@ -2,8 +2,6 @@
 import { basename, dirname } from 'node:path';
 import {
   Range,
-  TextEditorRevealType,
-  ThemeColor,
   Uri,
   ViewColumn,
   window,
@@ -18,6 +16,7 @@ import { rangeOf } from '../../ui/documents';
 import { Refusal } from '../../ui/notifications';
 import { Batch } from '../../util/batch';
 import { messageOf } from '../../util/untyped';
+import { createLinkHighlight, showLinked } from './linked-lines';
 
 interface RenderedPair {
   file: string;
@@ -29,12 +28,7 @@ interface RenderedPair {
 /** The open rendered files. Each follows the edits of its source. */
 export class RenderedStates {
   private readonly pairs = new Map<string, RenderedPair>();
-  private readonly highlight = window.createTextEditorDecorationType({
-    isWholeLine: true,
-    backgroundColor: new ThemeColor('editor.symbolHighlightBackground'),
-    outline: '1px dotted',
-    outlineColor: new ThemeColor('editor.symbolHighlightBorder'),
-  });
+  private readonly highlight = createLinkHighlight();
 
   constructor(private readonly session: Session) {
     const batch = new Batch(100, () => void this.follow());
@@ -104,8 +98,7 @@ export class RenderedStates {
           new Range(other.document.positionAt(start), other.document.positionAt(end)),
       );
       textEditor.setDecorations(this.highlight, []);
-      other.setDecorations(this.highlight, ranges);
-      if (ranges[0]) other.revealRange(ranges[0], TextEditorRevealType.InCenterIfOutsideViewport);
+      showLinked(other, this.highlight, ranges);
     }
   }
 }

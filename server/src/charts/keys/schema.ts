@@ -1,22 +1,26 @@
 // Reads the keys of a chart's values from its JSON Schema.
 import type { KeyPath } from '../../state/schema';
+import { TextCache } from '../../template';
 
 export interface ChartKey {
   readonly name: string;
   /** The description is plain text, not Markdown. */
   readonly description?: string | undefined;
   readonly type?: string | undefined;
-  readonly default?: string | undefined;
   readonly choices?: readonly string[] | undefined;
   /** Set where the key's value is a map or a list, which goes on the lines below it. */
   readonly holds?: 'map' | 'list' | undefined;
+  /** The way through the schema's JSON to the object that has this key. */
+  readonly within?: () => KeyPath | undefined;
 }
+
+const parsed = new TextCache<unknown>();
 
 type Schema = Readonly<Record<string, unknown>>;
 
 /** The properties that a JSON Schema gives the object at `path`. None where it is not JSON. */
 export function schemaProperties(json: string | undefined, path: KeyPath): ChartKey[] {
-  const root = parse(json);
+  const root = parsed.get(json ?? '', () => parse(json));
   const expand = (schemas: unknown[]) => alternatives(root, schemas);
   const owners = path.reduce(
     (schemas, step) =>
@@ -30,11 +34,25 @@ export function schemaProperties(json: string | undefined, path: KeyPath): Chart
     expand([root]),
   );
   return owners
-    .flatMap(({ properties }) => (isSchema(properties) ? Object.entries(properties) : []))
-    .flatMap(([name, property]) => [
-      { name },
-      ...expand([property]).map((one) => keyOf(name, one)),
-    ]);
+    .map(({ properties }) => properties)
+    .filter(isSchema)
+    .flatMap((properties) =>
+      Object.entries(properties).flatMap(([name, property]) => [
+        { name, within: () => wayTo(properties, root) },
+        ...expand([property]).map((one) => keyOf(name, one)),
+      ]),
+    );
+}
+
+/** Searches breadth first, so that no depth of nesting can overflow the stack. */
+function wayTo(target: object, root: unknown): KeyPath | undefined {
+  const queue: [unknown, KeyPath][] = [[root, []]];
+  for (const [value, way] of queue) {
+    if (value === target) return way;
+    for (const [key, inner] of Object.entries(value ?? {}))
+      if (typeof inner === 'object') queue.push([inner, [...way, key]]);
+  }
+  return undefined;
 }
 
 function keyOf(name: string, schema: Schema): ChartKey {
@@ -47,7 +65,6 @@ function keyOf(name: string, schema: Schema): ChartKey {
     name,
     description: typeof description === 'string' ? description : undefined,
     type: types.join(' or ') || undefined,
-    default: scalarText(schema.default),
     choices: choices.length > 0 ? choices : undefined,
     holds: isMap ? 'map' : types.includes('array') ? 'list' : undefined,
   };
@@ -57,10 +74,14 @@ function keyOf(name: string, schema: Schema): ChartKey {
 function alternatives(root: unknown, schemas: unknown[]): Schema[] {
   // A set is iterated as it grows, and takes no schema twice, so a cycle ends.
   const found = new Set(schemas.filter(isSchema));
-  for (const { $ref, allOf, anyOf, oneOf } of found) {
+  for (const { $ref, allOf, anyOf, oneOf, then, else: otherwise } of found) {
     const steps = typeof $ref === 'string' && $ref.startsWith('#') ? $ref.split('/') : undefined;
-    const target = steps?.slice(1).reduce(own, root);
-    for (const next of [target, allOf, anyOf, oneOf].flat()) if (isSchema(next)) found.add(next);
+    const target = steps
+      ?.slice(1)
+      .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'))
+      .reduce(own, root);
+    for (const next of [target, allOf, anyOf, oneOf, then, otherwise].flat())
+      if (isSchema(next)) found.add(next);
   }
   return [...found];
 }
@@ -69,7 +90,7 @@ function parse(json = ''): unknown {
   try {
     return JSON.parse(json);
   } catch {
-    return undefined;
+    return null;
   }
 }
 

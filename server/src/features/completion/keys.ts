@@ -11,7 +11,9 @@ import {
 import { isAt, type Cursor } from '../../syntax';
 import { unknownInText, type Value } from '../../template';
 import { lineStart } from '../../text/lines';
-import { chartKeysAt, describeChartKey } from '../chart-values/keys';
+import { describeChartKey } from '../chart-values/describe';
+import { knownKeys } from '../chart-values/keys';
+import { pathInValues } from '../chart-values/position';
 import type { Document } from '../documents/document';
 import { fieldsOf } from '../documents/secrets';
 import { isRendered, loadsOf, nearestStates, statesIn } from '../documents/usages';
@@ -58,7 +60,8 @@ export function keySuggestions(document: Document, cursor: Cursor): Suggestion[]
 }
 
 function candidatesAt(document: Document, { owner, path }: Cursor): Candidate[] {
-  const chartKeys = chartKeysAt(document, owner, path).map((key) => ({
+  const parent = pathInValues(document, path);
+  const chartKeys = (parent ? knownKeys(document, owner, parent) : []).map((key) => ({
     name: key.name,
     holds: key.holds,
     detail: key.type,

@@ -1,8 +1,10 @@
 // Suggests YAML values, going by the key that the value belongs to.
 import { optionsOf, shapeAt } from '../../state/schema';
-import { descendants, hasAction, isAt, type Cursor } from '../../syntax';
+import { childOf, descendants, hasAction, isAt, type Cursor } from '../../syntax';
 import type { ValueMap } from '../../template';
-import { chartKeys, chartKeysAt, describeChartKey } from '../chart-values/keys';
+import { describeChartKey } from '../chart-values/describe';
+import { knownKeys } from '../chart-values/keys';
+import { pathInValues, stepOfSetName, stepsOfSetName } from '../chart-values/position';
 import type { Document } from '../documents/document';
 import { keyPatterns } from '../documents/key-patterns';
 import { isSecretField } from '../documents/secrets';
@@ -30,10 +32,7 @@ function valuesAt(document: Document, cursor: Cursor, offset: number): Suggestio
   const { path, word } = cursor;
   const plain = (labels: readonly string[], kind: Suggestion['kind'] = 'value') =>
     labels.map((label) => ({ label, kind, range: word }));
-  const chartChoices = () =>
-    chartKeysAt(document, cursor.owner, path.slice(0, -1)).find(({ name }) => name === path.at(-1))
-      ?.choices;
-  if (document.role !== 'state') return plain(chartChoices() ?? []);
+  if (document.role !== 'state') return plain(chartChoices(document, cursor) ?? []);
 
   const states = nearestStates(document).map(({ state }) => state);
   const paths = (wanted: 'folders' | 'all') =>
@@ -79,7 +78,7 @@ function valuesAt(document: Document, cursor: Cursor, offset: number): Suggestio
       ),
     );
   }
-  return plain(chartChoices() ?? choicesAt(cursor));
+  return plain(chartChoices(document, cursor) ?? choicesAt(cursor));
 }
 
 /**
@@ -112,15 +111,32 @@ function conditionsIn(values: ValueMap, prefix = '', depth = 0): string[] {
   });
 }
 
-function setNames(document: Document, { owner, word }: Cursor, offset: number): Suggestion[] {
-  const steps = document.text.slice(word.start, offset).split('.');
-  const range = { start: offset - (steps.pop()?.length ?? 0), end: word.end };
-  return chartKeys(document, owner, steps).map((key) => ({
-    label: key.name,
-    kind: 'key',
-    range,
-    text: key.holds === 'map' ? `${key.name}.` : key.name,
-    continues: key.holds === 'map',
-    documentation: describeChartKey(key),
-  }));
+function setNames(document: Document, cursor: Cursor, offset: number): Suggestion[] {
+  const { node, parent, range } = stepOfSetName(document, cursor, offset);
+  const backslash = document.text[cursor.word.start - 1] === '"' ? '\\\\' : '\\';
+  const isLast = range.end === cursor.word.end;
+  return knownKeys(document, node, parent).map((key) => {
+    const continues = isLast && key.holds === 'map';
+    return {
+      label: key.name,
+      kind: 'key',
+      range,
+      text: key.name.replaceAll('.', `${backslash}.`) + (continues ? '.' : ''),
+      continues,
+      detail: key.type,
+      documentation: describeChartKey(key),
+    };
+  });
+}
+
+/** The values that the chart allows at the cursor, which may be in the `value` of a `set` entry. */
+function chartChoices(document: Document, { owner, path }: Cursor): readonly string[] | undefined {
+  const isSet = document.role === 'state' && isAt(path, ...keyPatterns.setValue);
+  const name = isSet ? childOf(owner.parent, 'name')?.value : undefined;
+  const own = name
+    ? stepsOfSetName(document.text, name).map(({ step }) => step)
+    : pathInValues(document, path);
+  if (!own?.length) return undefined;
+  return knownKeys(document, owner, own.slice(0, -1)).find((key) => key.name === own.at(-1))
+    ?.choices;
 }

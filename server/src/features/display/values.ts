@@ -91,6 +91,8 @@ function leafText(value: Value, masked: boolean): string {
   if (masked) return maskText;
   if (value instanceof Unknown) return unknownText;
   if (value instanceof GoObject) return formatValue(value);
+  // Helm holds every number as a float, which Go would print as `1e+06`.
+  if (Number.isSafeInteger(value)) return JSON.stringify(value);
   const yaml = toYaml(value).trimEnd();
   const isFolded = typeof value === 'string' && yaml.includes('\n');
   return replacePlaceholders(isFolded ? JSON.stringify(value) : yaml);

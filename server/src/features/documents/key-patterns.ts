@@ -16,6 +16,7 @@ export const keyPatterns = {
   selector: ['helmfiles.*.selectors.*'],
   condition: [`${releaseOrTemplate}.condition`],
   setName: [`${releaseOrTemplate}.set|setString|setTemplate.*.name`],
+  setValue: [`${releaseOrTemplate}.set|setString|setTemplate.*.value`],
   path: [
     'bases|helmfiles|values.*',
     'helmfiles.*.path',

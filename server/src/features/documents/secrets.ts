@@ -22,6 +22,8 @@ import type { Span } from '../../text/spans';
 /** A value with what the keys on the way to it say. One without `secrecy` is `ordinary`. */
 export interface MaskableValue extends Traced {
   readonly secrecy?: Secrecy | undefined;
+  /** Set where an entry with no place is a chart's default, and not something that a template built. */
+  readonly hasDefaults?: boolean | undefined;
 }
 
 export function isMasked({ sensitive, secrecy }: MaskableValue): boolean {
@@ -35,15 +37,22 @@ export function maskableEntry(
   key: string | number,
   value: Value,
 ): MaskableValue {
+  const { hasDefaults } = owner;
   const place = placeOf(container, key);
   // A list of variables has the telling word beside the value: `{name: DB_PASSWORD, value: x}`.
   const name = key === 'value' && container instanceof Map ? container.get('name') : undefined;
   // Below a secret key, only an entry's place can tell that it is not made from an OS variable.
   // One that a template built has no place, so it stays masked even under a harmless name.
   const isSecret =
-    (typeof name === 'string' && isSecretPath([name])) || (owner.secrecy === 'secret' && !place);
+    (typeof name === 'string' && isSecretPath([name])) ||
+    (owner.secrecy === 'secret' && !place && !hasDefaults);
+  // An empty default or a switch gives nothing away, and a mask would suggest that a secret is set.
+  const isBlank =
+    !value || value === true || (Array.isArray(value) ? value.length : fieldsOf(value)?.size) === 0;
+  if (hasDefaults && !place && isBlank) return { value, sensitive: owner.sensitive };
   return {
     value,
+    hasDefaults,
     sensitive: owner.sensitive || place?.sensitive === true,
     secrecy: isSecret ? 'secret' : secrecyBelow(owner.secrecy ?? 'ordinary', key),
   };

@@ -4,7 +4,7 @@ import type { Hover } from '../display/markdown';
 import type { Document } from '../documents/document';
 import { keyPatterns } from '../documents/key-patterns';
 import { expressionHover } from './expression';
-import { keyHover } from './key';
+import { chartKeyHover, keyHover } from './key';
 import { needHover, releaseHover } from './release';
 import { selectorHover } from './selector';
 
@@ -14,6 +14,8 @@ export function hoverAt(document: Document, offset: number): Hover | undefined {
   if (inAction) return inAction;
   const cursor = cursorAt(parts, masked, offset);
   if (!cursor || cursor.word.start === cursor.word.end) return undefined;
+  const onChartKey = chartKeyHover(document, offset);
+  if (onChartKey) return onChartKey;
   if (cursor.in === 'key') return keyHover(document, cursor);
   if (document.role !== 'state') return undefined;
   if (isAt(cursor.path, ...keyPatterns.releaseName)) return releaseHover(document, cursor);

@@ -2,15 +2,14 @@
 import { describeShape, keyAt, optionsOf, recordAt, type Key } from '../../state/schema';
 import type { Cursor } from '../../syntax';
 import { spanIn } from '../../text/spans';
-import { chartKeysAt, describeChartKey } from '../chart-values/keys';
+import { describeChartKey } from '../chart-values/describe';
+import { knownKeyAt } from '../chart-values/keys';
 import { code, escape, paragraphs, type Hover } from '../display/markdown';
 import type { Document } from '../documents/document';
 
 export function keyHover(document: Document, cursor: Cursor): Hover | undefined {
   const name = cursor.entry?.key?.text ?? '';
-  const markdown =
-    (document.role === 'state' && stateKeyText(cursor, name)) ||
-    chartKeyText(document, cursor, name);
+  const markdown = document.role === 'state' && stateKeyText(cursor, name);
   return markdown ? { span: spanIn(document, cursor.word), markdown } : undefined;
 }
 
@@ -36,8 +35,14 @@ function stateKeyText({ path }: Cursor, name: string): string | undefined {
   );
 }
 
-function chartKeyText(document: Document, { owner, path }: Cursor, name: string) {
-  const key = chartKeysAt(document, owner, path).find((candidate) => candidate.name === name);
-  const text = key && describeChartKey(key);
-  return text && paragraphs(`**${escape(name)}**${key.type ? `: ${escape(key.type)}` : ''}`, text);
+/** The hover on a key of a release's values, or on a step of the name of a `set` entry. */
+export function chartKeyHover(document: Document, offset: number): Hover | undefined {
+  const found = knownKeyAt(document, offset);
+  if (!found) return undefined;
+  const { name, type } = found.key;
+  const title = `**${escape(name)}**${type ? `: ${escape(type)}` : ''}`;
+  return {
+    span: spanIn(document, found.range),
+    markdown: paragraphs(title, describeChartKey(found.key)),
+  };
 }

@@ -3,6 +3,7 @@
 import { distinctBy } from '../../../../common/src/collections';
 import { actionAt, cursorAt, isAt, touches, type Cursor } from '../../syntax';
 import { placeKey, spanIn, type Span } from '../../text/spans';
+import { definitionsOf, knownKeyAt, readersAt } from '../chart-values/keys';
 import type { Document } from '../documents/document';
 import { keyPatterns } from '../documents/key-patterns';
 import { unquoted } from '../documents/places';
@@ -157,14 +158,27 @@ function declaring(kind: Kind, span: Span): Mention {
 
 /** The declarations of the name at an offset. `from` is the text that the editor underlines. */
 export function definitionAt(document: Document, offset: number) {
+  const known = knownKeyAt(document, offset);
+  const inChart = known ? definitionsOf(document.snapshot, known.key) : [];
+  if (known && inChart.length > 0) return { from: spanIn(document, known.range), targets: inChart };
   const reference = mentionAt(document, offset)?.reference;
   return reference && { from: reference.whole ?? reference.span, targets: reference.targets };
 }
 
+/** One file may hold values both for a state and for a chart, so the uses of both are given. */
 export function referencesAt(document: Document, offset: number) {
+  const readers = readersAt(document, offset);
+  const known = knownKeyAt(document, offset);
   const mention = mentionAt(document, offset);
-  if (!mention) return undefined;
-  const { declarations, references } = occurrencesOf(document, mention);
-  const spans = references.map(({ span }) => span);
-  return { declarations, uses: distinctBy(spans, placeKey) };
+  if (!mention && !known && readers.length === 0) return undefined;
+  const own = mention && occurrencesOf(document, mention);
+  const uses = distinctBy(
+    [...(own?.references ?? []).map(({ span }) => span), ...readers],
+    placeKey,
+  );
+  const isUse = new Set(readers.map(placeKey));
+  const inChart = known
+    ? definitionsOf(document.snapshot, known.key).filter((span) => !isUse.has(placeKey(span)))
+    : [];
+  return { declarations: [...(own?.declarations ?? []), ...inChart], uses };
 }

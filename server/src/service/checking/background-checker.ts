@@ -196,12 +196,15 @@ export class BackgroundChecker {
 
   private announce(): void {
     const before = this.announced;
+    // Live manifests must also follow a chart that was fetched, and a cluster that was connected.
+    const { charts, client } = this.workspace;
+    const ofCharts = JSON.stringify([charts.files.revision, charts.helmVersion, client.clusters]);
     this.announced = new Map(
       this.workspace.knownEntries.map((entry) => {
         // A load that has crashed left no record of what it read, so any change may concern it.
         const hasCrashed = this.checker.ready(entry).length === 0;
         const revision = hasCrashed ? `at ${this.workspace.version}` : entry.revision;
-        const state = JSON.stringify([revision, entry.lastEnvironments]);
+        const state = JSON.stringify([revision, entry.lastEnvironments]) + ofCharts;
         return [entry.file, { entry, state }];
       }),
     );

@@ -8,7 +8,13 @@ import {
   secrecyBelow,
   type Secrecy,
 } from '../../../../common/src/secrets';
-import { placeOf, releaseValues, variablesReadBy, type Load } from '../../state';
+import {
+  placeOf,
+  releaseValues,
+  variablesReadBy,
+  type Load,
+  type LoadedRelease,
+} from '../../state';
 import type { Value, ValueMap } from '../../template';
 import { knownText, secretPlacesIn } from './secret-places';
 
@@ -18,10 +24,13 @@ export interface FoundSecrets {
   places: Map<string, SecretPlace[]>;
 }
 
-export function findSecrets(load: Load): FoundSecrets {
+/** With `only`, no other release's values are evaluated. */
+export function findSecrets(load: Load, only?: LoadedRelease): FoundSecrets {
   const states = load.visits.map(({ state }) => state).filter(({ skipped }) => !skipped);
   const releases = states.flatMap((state) =>
-    state.releases.map((release) => ({ release, ...releaseValues(load, state, release) })),
+    state.releases
+      .filter((release) => !only || release === only)
+      .map((release) => ({ release, ...releaseValues(load, state, release) })),
   );
   const leaves = new Leaves();
   for (const { values } of [...states, ...releases]) leaves.collect(values, 'ordinary');
