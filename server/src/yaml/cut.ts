@@ -37,8 +37,8 @@ interface CutText {
   faults: SyntaxFault[];
 }
 
-export function parseInPieces(text: string): CutText {
-  const simple = text.length < smallText ? parseFastPath(text) : undefined;
+export function parseInPieces(text: string, isReadOnce = false): CutText {
+  const simple = text.length < smallText || isReadOnce ? parseFastPath(text) : undefined;
   if (simple) return inOnePiece(simple);
   const result: CutText = { roots: [], faults: [] };
   const budget = { values: yamlLimits.values, failedJoins: 3 };

@@ -1,12 +1,14 @@
-// The fast path for everyday YAML: block maps and lists whose scalars and brackets end on their
+// The fast path for everyday YAML: block maps and lists, scalars, and brackets that end on their
 // line. It is several times faster than the `yaml` library, which matters to a command that parses
 // a thousand releases once. It judges nothing: at the first thing that it does not know, faults
 // included, it gives up, and the library reads the piece.
+import { continuedPlain, readLongScalar, type LongScalar } from './long-scalars';
 import { spellingOf } from './scalars';
 import type { Pair, ParsedPiece, ScalarSyntax, YamlSyntax } from './syntax';
 
 const deepest = 50;
-const longest = 100_000;
+/** No text this short can pass the limit on values. */
+const longest = 1_000_000;
 
 /** Blanks other than spaces and line breaks, and document markers. */
 const exotic = /[^\S \r\n]|\x85|^(?:---|\.\.\.)/m;
@@ -16,7 +18,7 @@ const key = /(?:[\w$/][\w./$-]{0,200}|<<|"[^"\\\r\n]{0,200}"|'[^'\r\n]{0,200}')(
 const dash = /-(?:\s|$)/y;
 const anchor = /&[\w-]+(?=\s)/y;
 const alias = /\*[\w-]+/y;
-const quoted = /"[^"\\\r\n]*"|'[^'\r\n]*'/y;
+const quoted = /"[^"\\\r\n]*"|'[^'\r\n]*'(?!')/y;
 const plainInBlock = /(?:[^\s\-?:,[\]{}#&*!|>'"%@`]|-[\w-])(?: *(?:[^\s:#]|:(?=\S)|(?<! )#))*/y;
 const plainInFlow = /(?:[\w$/.+~]|-\w)(?: *(?:[^\s:#,[\]{}?]|:(?=[\w/])))*/y;
 
@@ -85,11 +87,38 @@ class FastPathReader {
     this.skipSpaces();
     const start = this.offset;
     if (!this.skipGap()) {
-      const value = this.readInline(plainInBlock, depth, name);
+      const value = this.readOnLine(indent, depth, name);
       return value && this.skipGap() ? value : undefined;
     }
     const isNested = this.column > indent || (this.column === indent && !isItem && this.sees(dash));
     return isNested ? this.readBlock(depth + 1, name) : this.scalar('', start, name);
+  }
+
+  /** A value that starts on the line of its key or dash. */
+  private readOnLine(indent: number, depth: number, anchor: string | undefined) {
+    const { text, offset: start } = this;
+    const isQuoted = text[start] === '"' || text[start] === "'";
+    if (text[start] === '|' || text[start] === '>' || (isQuoted && !this.sees(quoted)))
+      return this.longScalar(readLongScalar(text, start, indent), start, anchor);
+    const value = this.readInline(plainInBlock, depth, anchor);
+    const continued =
+      value?.kind === 'scalar' && !isQuoted && continuedPlain(text, start, value.end, indent);
+    if (!continued) return value;
+    this.size--;
+    return this.longScalar(continued, start, anchor);
+  }
+
+  private longScalar(
+    scalar: LongScalar | undefined,
+    start: number,
+    anchor: string | undefined,
+  ): ScalarSyntax | undefined {
+    if (!scalar) return undefined;
+    const { text, style, end } = scalar;
+    // A block scalar takes the break of its last line along, which `skipGap` must still see.
+    this.offset = this.text[end - 1] === '\n' ? end - 1 : end;
+    this.size++;
+    return { kind: 'scalar', spelling: spellingOf(text, style), anchor, start, end };
   }
 
   private readInline(plain: RegExp, depth: number, anchor?: string): YamlSyntax | undefined {

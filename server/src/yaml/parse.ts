@@ -6,14 +6,19 @@ import { Linker, type LinkOptions } from './link';
 import type { Locate, ParsedYaml, YamlFault } from './nodes';
 import { lineEnd, shiftFaults, syntaxFault, type SyntaxFault } from './syntax';
 
+interface ParseOptions extends LinkOptions {
+  /** Set for a text that nobody edits, whose pieces are not worth remembering. */
+  readonly isReadOnce?: boolean;
+}
+
 /** Reads YAML as helmfile's library does. Pieces of text that were seen before are not parsed again. */
-export function parseYaml(text: string, locate: Locate, options: LinkOptions = {}): ParsedYaml {
+export function parseYaml(text: string, locate: Locate, options: ParseOptions = {}): ParsedYaml {
   const skipped = text.startsWith('\uFEFF') ? 1 : 0;
   const body = text.slice(skipped).replace(/\r(?!\n)/g, '\n');
   const control = body.search(/[^\t\n\r -~\x85\xA0-\uFFFD]/);
   // The lexer uses some control characters as marks of its own.
   const printable = control < 0 ? body : body.replace(/[^\t\n\r -\uFFFF]/g, '?');
-  const parsed = parseInPieces(printable);
+  const parsed = parseInPieces(printable, options.isReadOnce);
 
   const linker = new Linker(locate, options);
   const documents = parsed.roots.map(({ node, shift }) => linker.link(node, shift + skipped));

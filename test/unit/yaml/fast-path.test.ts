@@ -6,9 +6,11 @@ import { parsePiece } from '../../../server/src/yaml/piece';
 const samples = [
   '# a\n  - name: b c # d\n    chart: oci://e/f:1#g\n\n    wait:\n    values:\n    - h: -1.10\n      i: ~\n    -\n    - - j\n',
   'a: &b\n  "c d": \'e\'\n  f: &g [h, {i: "j", k: [-1, l:m]}, *b]\n  n: {}\no:\r\n  <<: *b\r\n  p: &q  # r\r\n  s: é',
+  'a: |\n  b: c\n\n   d # e\n\nf: >-\n\n    g\n    h\n\n     i\n  # j\nk:\n- &l |-\n m\n- n: >\n   o\n  p: |\n   q',
+  "a: b c\n  d -e\n\n  f:g # h\ni: \"j\\n \\\"k\n  l\\\n   m\"\nn:\n  - 'o''p\n\n   q'\n  - r\n   - s\n",
 ];
 const bits = [
-  ...' \n\t:-#"\'[]{},?&*|!\\x1.',
+  ...' \n\t:-#"\'[]{},?&*|>!\r\\x1.',
   '',
   '',
   ': ',

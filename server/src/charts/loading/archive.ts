@@ -21,7 +21,11 @@ export function unpack(archive: Buffer, path: string, allowance: Allowance): Cha
       entry.on('data', (chunk) => chunks.push(chunk));
       entry.on('end', () => {
         if (entry.type !== 'Directory')
-          files.push({ name: entry.path, path, bytes: Buffer.concat(chunks) });
+          files.push({
+            name: entry.path,
+            path,
+            bytes: chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks),
+          });
       });
     },
   });

@@ -18,7 +18,10 @@ export interface HelmYaml {
 
 /** With `isFirstAlone`, what follows the first document is not read, and so has no faults. */
 export function readYaml(text: string, file = '', isFirstAlone = true): HelmYaml {
-  const { documents, faults } = parseYaml(text, locateIn(file), { library: 'v2' });
+  const { documents, faults } = parseYaml(text, locateIn(file), {
+    library: 'v2',
+    isReadOnce: true,
+  });
   const end = (isFirstAlone ? documents[1]?.start : undefined) ?? Infinity;
   const fault = faults.find(
     (one) =>

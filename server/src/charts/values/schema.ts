@@ -5,9 +5,10 @@ import { Ajv2020 } from 'ajv/dist/2020';
 import { RE2JS } from 're2js';
 import { cached } from '../../../../common/src/collections';
 import { shortened } from '../../../../common/src/wording';
-import { integerOf, OpenMap, unknownOf, type Value } from '../../template';
+import { integerOf, OpenMap, TextCache, unknownOf, type Value } from '../../template';
 import { ChartError, type ChartFile } from '../model/chart';
 import type { ChartNode } from './dependencies';
+import { mayBePruned, pruned } from './schema-pruning';
 
 export interface SchemaFault {
   /** From the top of the release's values. */
@@ -26,8 +27,13 @@ interface Validator {
   readonly isPartial: boolean;
 }
 
-/** Null for a schema that cannot be applied here. */
-const validators = new WeakMap<ChartFile, Validator | null>();
+const parsedSchemas = new WeakMap<
+  ChartFile,
+  { schema: unknown; draft: string; isPrunable: boolean }
+>();
+
+/** By the draft and the text of a schema. Null for one that cannot be applied here. */
+const validators = new TextCache<Validator | null>();
 
 /** These can fail because too much passes, so they cannot be trusted in a schema with a part left out. */
 const failsOnPass = /^(oneOf|not|if|unevaluated\w+)$/;
@@ -42,9 +48,10 @@ export function schemaFaults(
 ): SchemaFault[] {
   if (node.unknownCondition) return [];
   const { schema } = node.chart;
-  const validator = schema && cached(validators, schema, () => compile(schema));
   const unknowns: string[] = [];
-  const errors = validator ? errorsOf(validator.validate, plainOf(values, '', unknowns)) : [];
+  const plain = schema && plainOf(values, '', unknowns);
+  const validator = schema && validatorFor(schema, plain);
+  const errors = validator ? errorsOf(validator.validate, plain) : [];
   const own = tellingAmong(certainAmong(errors, unknowns, validator?.isPartial)).map((error) => ({
     ...faultOf(error, path),
     schema: schema?.path ?? '',
@@ -56,20 +63,28 @@ export function schemaFaults(
   return [...own, ...below];
 }
 
-function compile(file: ChartFile, isPartial = false): Validator | null {
-  const { bytes, path } = file;
+function validatorFor(file: ChartFile, values: unknown): Validator | null {
+  const { schema, draft, isPrunable } = cached(parsedSchemas, file, () => {
+    const json = file.bytes.toString() || 'true';
+    try {
+      const parsed: unknown = JSON.parse(json);
+      const { $schema } = Object(parsed) as AnySchemaObject;
+      return { schema: parsed, draft: String($schema), isPrunable: mayBePruned(json) };
+    } catch {
+      throw new ChartError(`${file.path} is not valid JSON.`);
+    }
+  });
+  const json = JSON.stringify(isPrunable ? pruned(schema, values) : schema);
+  return json === 'true' ? null : validators.get(`${draft} ${json}`, () => compile(json, draft));
+}
+
+function compile(json: string, draft: string, isPartial = false): Validator | null {
   const withoutRemote = (key: string, value: unknown) =>
     key === '$ref' && typeof value === 'string' && !value.startsWith('#') ? undefined : value;
-  if (bytes.length === 0) return null;
-  let parsed: unknown;
-  try {
-    parsed = JSON.parse(bytes.toString(), isPartial ? withoutRemote : undefined);
-  } catch {
-    throw new ChartError(`${path} is not valid JSON.`);
-  }
-  const { $schema: draft, ...schema } = Object(parsed) as AnySchemaObject;
-  const isOld = /draft-0\d/.test(String(draft));
-  const Compiler = isOld ? Ajv : String(draft).includes('2019-09') ? Ajv2019 : Ajv2020;
+  const schema = Object(JSON.parse(json, isPartial ? withoutRemote : undefined)) as AnySchemaObject;
+  delete schema.$schema;
+  const isOld = /draft-0\d/.test(draft);
+  const Compiler = isOld ? Ajv : draft.includes('2019-09') ? Ajv2019 : Ajv2020;
   const ajv = new Compiler({
     allErrors: true,
     strict: false,
@@ -86,7 +101,7 @@ function compile(file: ChartFile, isPartial = false): Validator | null {
     // `id` is the oldest draft's name for `$id`, which ajv refuses.
     return { validate: ajv.removeKeyword('id').compile(schema), isPartial };
   } catch {
-    return isPartial ? null : compile(file, true);
+    return isPartial ? null : compile(json, draft, true);
   }
 }
 

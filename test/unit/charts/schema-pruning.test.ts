@@ -1,0 +1,51 @@
+import { Ajv2020 } from 'ajv/dist/2020';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { mayBePruned, pruned } from '../../../server/src/charts/values/schema-pruning';
+
+const key = fc.constantFrom('a', 'b', 'title');
+const type = fc.constantFrom('string', 'integer', 'number', 'object', 'array', 'null', 'boolean');
+const { schema, value } = fc.letrec((tie) => {
+  const inner = fc.oneof({ maxDepth: 2 }, fc.boolean(), tie('schema'));
+  return {
+    schema: fc.record(
+      {
+        type: fc.oneof(type, fc.uniqueArray(type, { minLength: 2, maxLength: 5 })),
+        description: fc.constant('x'),
+        properties: fc.dictionary(key, inner),
+        additionalProperties: inner,
+        items: inner,
+        required: fc.uniqueArray(key, { maxLength: 1 }),
+      },
+      { requiredKeys: [] },
+    ),
+    value: fc.oneof(
+      { maxDepth: 2 },
+      fc.constantFrom(1, 1.5, 'a', true, null),
+      fc.dictionary(key, tie('value')),
+      fc.array(tie('value'), { maxLength: 2 }),
+    ),
+  };
+});
+
+test('what is left of a schema gives the same errors', () => {
+  const ajv = new Ajv2020({ allErrors: true, strict: false, ownProperties: true });
+  const errorsOf = (one, data) =>
+    ajv.validate(one, data)
+      ? []
+      : ajv.errors.map(({ instancePath, message }) => `${instancePath} ${message}`).sort();
+  let gone = 0;
+  const property = fc.property(schema, value, (whole, data) => {
+    const left = pruned(whole, data);
+    gone += Number(left === true);
+    expect(errorsOf(left, data)).toEqual(errorsOf(whole, data));
+  });
+  fc.assert(property, { seed: 5, numRuns: 250 });
+  expect(gone).toBeGreaterThan(25);
+});
+
+test('a schema that refers to its own properties is left whole', () => {
+  expect(
+    ['#/$defs/a', '#/properties/a', '#'].map(($ref) => mayBePruned(JSON.stringify({ $ref }))),
+  ).toEqual([true, false, false]);
+});
