@@ -20,12 +20,13 @@ import {
 } from '../../template';
 import { nameOf } from '../../text/paths';
 import { listIn, textIn } from '../loading/metadata';
-import type { Chart, Dependency } from '../model/chart';
+import type { ChartFile, Dependency } from '../model/chart';
 import { helmHas } from '../model/helm-versions';
 import { unknownSince, type Installation } from '../model/installation';
 import { valueAt } from '../model/yaml';
 import type { ChartNode } from '../values/dependencies';
 import { yamlText } from './functions';
+import { NoticingMap } from './noticing-map';
 
 const methods = new WeakMap<object, Functions>();
 
@@ -53,38 +54,47 @@ export function valuesObject(values: ValueMap): ValueMap {
   });
 }
 
-const texts = new WeakMap<Chart['files'], ReadonlyMap<string, string>>();
+const texts = new WeakMap<ChartFile, string>();
 
-export function filesObject(chart: Chart): ValueMap {
-  return filesOf(
-    cached(
-      texts,
-      chart.files,
-      () => new Map(chart.files.map(({ name, bytes }) => [name, fromBytes(bytes)])),
-    ),
-  );
+const textOf = (file: ChartFile) => cached(texts, file, () => fromBytes(file.bytes));
+
+/** A chart may hold megabytes of files that nothing reads, so they are decoded when they are wanted. */
+class FilesMap extends NoticingMap {
+  constructor(private unread: readonly ChartFile[]) {
+    super();
+  }
+
+  protected willRead(): void {
+    for (const file of this.unread) this.set(file.name, textOf(file));
+    this.unread = [];
+  }
 }
 
-function filesOf(files: ReadonlyMap<string, string>): ValueMap {
-  const get = computes('name:string -> string', '', (name) => files.get(name) ?? '');
+export function filesObject(files: readonly ChartFile[]): ValueMap {
+  const textAt = (name: string) => {
+    spend(files.length / 16);
+    const file = files.find((one) => one.name === name);
+    return file && textOf(file);
+  };
+  const get = computes('name:string -> string', '', (name) => textAt(name) ?? '');
   const asYaml = (encode: (text: string) => string) =>
     formats('-> string', '', (call) =>
       yamlText(
-        new Map([...files].map(([name, text]) => [nameOf(name), encode(text)])),
+        new Map(files.map((file) => [nameOf(file.name), encode(textOf(file))])),
         call,
         'helm',
       ),
     );
-  return withMethods(new Map<string, Value>(files), {
+  return withMethods(new FilesMap(files), {
     Get: get,
     GetBytes: get,
     Lines: computes('name:string -> list', '', (name) =>
-      typedList('[]string', files.get(name)?.replace(/\n$/, '').split('\n') ?? []),
+      typedList('[]string', textAt(name)?.replace(/\n$/, '').split('\n') ?? []),
     ),
     Glob: computes('pattern:string -> map', '', (pattern) => {
-      spend(100 + 5 * files.size);
+      spend(100 + 5 * files.length);
       const matches = globOf(pattern);
-      return filesOf(new Map([...files].filter(([name]) => matches.matches(name))));
+      return filesObject(files.filter(({ name }) => matches.matches(name)));
     }),
     AsConfig: asYaml((text) => text),
     AsSecrets: asYaml((text) => toBytes(text).toString('base64')),

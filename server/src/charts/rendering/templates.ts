@@ -155,7 +155,7 @@ export class Renderer {
       );
       const { chart, files } = cached(this.constants, node, () => ({
         chart: chartObject(node, node === this.root, this.cluster.helmVersion),
-        files: filesObject(node.chart),
+        files: filesObject(node.chart.files),
       }));
       const dot = new Map<string, Value>([
         ['Chart', chart instanceof Map ? watched(new Map(chart)) : chart],

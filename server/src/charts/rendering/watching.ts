@@ -3,6 +3,7 @@
 import { cached } from '../../../../common/src/collections';
 import type { KeyPath } from '../../state/schema';
 import { Int64, OpenMap, Unknown, type Value, type ValueMap } from '../../template';
+import { everyKey, NoticingMap } from './noticing-map';
 
 /** What was seen of a value: a scalar itself, the items of a list, or some entries of a map. */
 export type Sight = Value | undefined | MapSight | Sight[];
@@ -17,61 +18,19 @@ class MapSight {
   ) {}
 }
 
-const everyKey = Symbol('every key');
-
 /** A render is synchronous, so one table serves all of them. */
 let seen: Map<ValueMap, Set<string | typeof everyKey>> | undefined;
 
-function note(map: ValueMap, key: string | typeof everyKey): void {
-  if (seen) cached(seen, map, () => new Set()).add(key);
-}
-
-class WatchedMap extends Map<string, Value> {
-  override get(key: string) {
-    note(this, key);
-    return super.get(key);
-  }
-
-  override has(key: string) {
-    note(this, key);
-    return super.has(key);
-  }
-
-  override get size() {
-    note(this, everyKey);
-    return super.size;
-  }
-
-  override keys() {
-    note(this, everyKey);
-    return super.keys();
-  }
-
-  override values() {
-    note(this, everyKey);
-    return super.values();
-  }
-
-  override entries() {
-    note(this, everyKey);
-    return super.entries();
-  }
-
-  override forEach(visit: Parameters<ValueMap['forEach']>[0]) {
-    note(this, everyKey);
-    super.forEach(visit);
-  }
-
-  override [Symbol.iterator]() {
-    return this.entries();
+class WatchedMap extends NoticingMap {
+  protected willRead(key: string | typeof everyKey): void {
+    if (seen) cached(seen, this, () => new Set()).add(key);
   }
 }
 
 class WatchedOpenMap extends OpenMap {}
-Object.defineProperties(
-  WatchedOpenMap.prototype,
-  Object.getOwnPropertyDescriptors(WatchedMap.prototype),
-);
+// A class can have only one parent, so this one borrows the methods of the other.
+for (const { prototype } of [NoticingMap, WatchedMap])
+  Object.defineProperties(WatchedOpenMap.prototype, Object.getOwnPropertyDescriptors(prototype));
 
 function isWatched(value: Value | undefined): value is ValueMap {
   return value instanceof WatchedMap || value instanceof WatchedOpenMap;
