@@ -8,7 +8,7 @@ const open = useWorkspaces();
 const archive = packed(shop);
 
 /** The release `web`, with a values template and further lines of its own. */
-async function web(values: string, more: string[] = [], state = {}) {
+async function web(values: string, more: string[] = [], state = {}, chart = archive) {
   const workspace = await open(
     {
       'v.yaml.gotmpl': values,
@@ -19,7 +19,7 @@ async function web(values: string, more: string[] = [], state = {}) {
         '    values: [v.yaml.gotmpl]',
         ...more,
       ),
-      'shop.tgz': archive,
+      'shop.tgz': chart,
     },
     state,
   );
@@ -171,6 +171,13 @@ describe('the cursor', () => {
     const set = (value) => ['    set:', '      - name: replicaCount', `        value: ${value}`];
     expect(await (await web('replicaCount: 2', set('$05'))).made()).toEqual(['replicas: 5']);
     expect(await (await web('replicaCount: $02', set('5'))).made()).toEqual([]);
+  });
+
+  test('is linked in a chart that replaces its values by a copy', async () => {
+    const name = 'templates/deployment.yaml';
+    const copying = `{{- $_ := set . "Values" (toJson .Values | fromJson) }}\n${shop[name]}`;
+    const { made } = await web('$0replicaCount: 2', [], {}, packed({ ...shop, [name]: copying }));
+    expect(await made()).toEqual(['replicas: 2']);
   });
 
   test('on a line gives the most specific value', async () => {

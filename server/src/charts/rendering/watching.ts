@@ -98,6 +98,8 @@ export function looksAlike(
 /** Whether the entry at a path was asked for. */
 export function hasSeen(sight: Sight, [step, ...rest]: KeyPath): boolean {
   if (step === undefined) return true;
+  // A chart may replace its values by a copy, which takes no notes.
+  if (sight instanceof Map) return true;
   if (Array.isArray(sight)) return hasSeen(sight[Number(step)], rest);
   const key = String(step);
   return (
