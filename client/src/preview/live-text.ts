@@ -12,6 +12,8 @@ interface Rendered {
   notes: string[];
   manifests: { head: string[]; body: ManifestText }[];
   mask: Mask;
+  /** All that the mask was made from. */
+  basis: string;
 }
 
 /** While the values are broken, it keeps the last objects that they gave. */
@@ -36,14 +38,17 @@ export class LiveText {
       return;
     }
     // A chart may copy what it puts into a Secret elsewhere too, such as a default password.
-    known.learnFromManifest(
-      rendering.manifests.map(({ text }) => forLearning(text)).join('\n---\n'),
-    );
+    const toLearn = rendering.manifests.map(({ text }) => forLearning(text)).join('\n---\n');
+    known.learnFromManifest(toLearn);
+    // With the same mask, an object that has not changed is not masked again.
+    const basis = JSON.stringify([secrets, toLearn]);
+    const mask = this.rendered?.basis === basis ? this.rendered.mask : known.mask;
     const earlier = new Map(this.rendered?.manifests.map(({ body }) => [body.text, body]));
     this.problem = undefined;
     this.rendered = {
       notes: rendering.notes,
-      mask: known.mask,
+      mask,
+      basis,
       manifests: rendering.manifests.map(({ source, text, note }) => ({
         head: ['---', `# Source: ${onOneLine(source)}`, ...comment(known.mask(note ?? ''))],
         body: earlier.get(text) ?? new ManifestText(text),

@@ -14,6 +14,7 @@ const unknownLine = /^( *)<unknown>(?=(?: |<unknown>)*$)/gm;
 /** It is parsed once, and can be masked again when more secrets are known. */
 export class ManifestText {
   private readonly parsed?: { document: Document; value: unknown };
+  private last?: { mask: Mask; revealed: boolean; text: string };
 
   constructor(readonly text: string) {
     // A definition holds no values, and may be a megabyte long.
@@ -24,6 +25,12 @@ export class ManifestText {
 
   /** `revealed` shows all but a Secret's data. */
   masked(mask: Mask, revealed: boolean): string {
+    if (this.last?.mask !== mask || this.last.revealed !== revealed)
+      this.last = { mask, revealed, text: this.maskAnew(mask, revealed) };
+    return this.last.text;
+  }
+
+  private maskAnew(mask: Mask, revealed: boolean): string {
     const { text } = this;
     if (definition.test(text)) return text;
     if (!this.parsed) return maskedBlindly(text, mask);

@@ -142,6 +142,13 @@ describe('the objects', () => {
     });
   });
 
+  test('are masked anew when an edit makes a text secret', async () => {
+    const { text, client, file } = await web('nameOverride: s3cr3t-name');
+    expect(await text()).toContain('name: s3cr3t-name');
+    await client.replace(file, 'nameOverride: s3cr3t-name\npassword: s3cr3t');
+    expect(await text()).toContain('name: "***-name"');
+  });
+
   test('are masked by kind and by origin, and a Secret stays so', async () => {
     const { text } = await web(
       lines('password: abc', 'motto: {{ env "FROM_OS" }}', 'nameOverride: a-{{ env "FROM_OS" }}'),
