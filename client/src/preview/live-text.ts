@@ -39,10 +39,10 @@ export class LiveText {
     }
     // A chart may copy what it puts into a Secret elsewhere too, such as a default password.
     const toLearn = rendering.manifests.map(({ text }) => forLearning(text)).join('\n---\n');
-    known.learnFromManifest(toLearn);
     // With the same mask, an object that has not changed is not masked again.
     const basis = JSON.stringify([secrets, toLearn]);
     const mask = this.rendered?.basis === basis ? this.rendered.mask : known.mask;
+    if (mask === known.mask) known.learnFromManifest(toLearn);
     const earlier = new Map(this.rendered?.manifests.map(({ body }) => [body.text, body]));
     this.problem = undefined;
     this.rendered = {
@@ -50,7 +50,7 @@ export class LiveText {
       mask,
       basis,
       manifests: rendering.manifests.map(({ source, text, note }) => ({
-        head: ['---', `# Source: ${onOneLine(source)}`, ...comment(known.mask(note ?? ''))],
+        head: ['---', `# Source: ${onOneLine(source)}`, ...comment(mask(note ?? ''))],
         body: earlier.get(text) ?? new ManifestText(text),
       })),
     };
