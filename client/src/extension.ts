@@ -2,6 +2,7 @@
 // command.
 import { ExtensionMode, type ExtensionContext } from 'vscode';
 import { registerChartFetching } from './commands/charts/register';
+import { registerUpgrade } from './commands/charts/upgrade';
 import { registerEnvironmentPicker } from './commands/environment';
 import { registerExplaining, registerGraph } from './commands/explaining';
 import { registerInspecting } from './commands/inspect/register';
@@ -39,7 +40,7 @@ export function activate(context: ExtensionContext): { prompts: Prompts } | unde
   registerEnvironmentPicker(session);
   registerExplaining(session, filters);
   registerRuns(session);
-  registerInspecting(session);
+  registerUpgrade(session, registerInspecting(session));
   registerChartFetching(session);
   registerCheckSetup(session);
   registerNewHelmfile(session);

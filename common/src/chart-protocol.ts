@@ -1,4 +1,5 @@
 // The custom messages about fetching charts and about their versions. `protocol.ts` has the others.
+import type { Place } from './places';
 
 /** A chart in a repository or a registry, as a release or a Chart.yaml asks for it. */
 export interface WantedChart {
@@ -94,6 +95,40 @@ export interface ChartVersion {
   appVersion?: string;
 }
 
+/** What another version of its chart would do to a release. Nothing in it is masked. */
+export interface ChartUpgrade {
+  chart: string;
+  /** Absent where the present version is not at hand. */
+  before?: UpgradeSide | undefined;
+  after: UpgradeSide;
+  /** The user's keys that lose their effect. Absent where that cannot be told. */
+  lost?: { key: string; place?: string | undefined; meant?: string | undefined }[] | undefined;
+  changesCrds: boolean;
+  /** Absent where no text sets the version, and where only the lock file has to change. */
+  edit?: PlacedEdit | undefined;
+  isLocked: boolean;
+  lockEdit?: PlacedEdit | undefined;
+  /** The other releases that those edits move, each with its environment. */
+  others: string[];
+  /** What must be masked wherever it stands. Never store them. */
+  secrets: string[];
+}
+
+export interface UpgradeSide {
+  version: string;
+  /** JSON of the user's values over the chart's defaults. */
+  values: string;
+  manifests?: string[];
+  /** The keys of the release that change its objects, and that were not applied. */
+  unapplied?: string[];
+  /** Sentences that say why there are no manifests. */
+  problem?: string;
+}
+
+export interface PlacedEdit extends Place {
+  text: string;
+}
+
 /** Client to server: each method's parameters and result. */
 export interface ChartRequests {
   /** For every release in every environment, or for other versions of one release's chart. */
@@ -103,6 +138,8 @@ export interface ChartRequests {
   ];
   /** Looks at the disk again first, so it also tells the server that something was fetched. */
   'helmfile/locateCharts': [params: { charts: WantedChart[] }, result: ChartLocation[]];
+  /** The version must have been fetched. */
+  'helmfile/upgrade': [params: ChartTarget & { version: string }, result: ChartUpgrade];
   /** Newest first. */
   'helmfile/chartVersions': [params: ChartTarget, result: ChartVersion[]];
   /** The newest version of each release's chart that has a newer one, by the release's key. */

@@ -1,22 +1,15 @@
 // The custom messages between the client and the server.
 // Paths here are absolute and native to the platform; positions are 0-based, as in LSP.
 import type { ChartRequests } from './chart-protocol';
+import type { Place, Position } from './places';
+
+export type { Place, Position };
 
 /** What people see in place of text that only running helmfile could tell. */
 export const unknownText = '<unknown>';
 
 /** The scheme of the URIs of a chart's read-only files. Their path is that of `helmfile/chartFile`. */
 export const chartScheme = 'helmfile-chart';
-
-export interface Position {
-  line: number;
-  character: number;
-}
-
-export interface Place {
-  file: string;
-  range: { start: Position; end: Position };
-}
 
 /** What the user sets for one entry file: the counterparts of `-n` and `--state-values-*`. */
 export interface EntryOptions {

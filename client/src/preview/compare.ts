@@ -12,11 +12,16 @@ export interface ObjectChange {
 }
 
 /**
- * The objects that differ between two manifests of a release in `namespace`. Hooks, comments, null
- * fields, quoting, and the order of keys and of objects do not count.
+ * The objects that differ between two manifests of a release in `namespace`. Comments, null
+ * fields, quoting, and the order of keys and of objects do not count, nor do hooks unless asked for.
  */
-export function compareManifests(before: string, after: string, namespace: string): ObjectChange[] {
-  const [old, next] = [index(before, namespace), index(after, namespace)];
+export function compareManifests(
+  before: string,
+  after: string,
+  namespace: string,
+  withHooks = false,
+): ObjectChange[] {
+  const [old, next] = [index(before, namespace, withHooks), index(after, namespace, withHooks)];
   const changes: ObjectChange[] = [];
   for (const [key, { ref, object }] of next) {
     const earlier = old.get(key)?.object;
@@ -38,11 +43,11 @@ export function summarizeChanges(changes: ObjectChange[]): string {
     .join(', ');
 }
 
-function index(manifest: string, releaseNamespace: string) {
+function index(manifest: string, releaseNamespace: string, withHooks: boolean) {
   const objects = new Map<string, { ref: ObjectRef; object: KubeObject }>();
   // helmfile adds a line break, which a last `|+` block would take for its own.
   for (const object of parseManifest(`${manifest.trimEnd()}\n`)) {
-    if (textAt(object, 'metadata', 'annotations', 'helm.sh/hook')) continue;
+    if (!withHooks && textAt(object, 'metadata', 'annotations', 'helm.sh/hook')) continue;
     const { apiVersion, kind, metadata } = object;
     const namespace = textAt(metadata, 'namespace') || releaseNamespace;
     const ref = {

@@ -13,6 +13,7 @@ type ContextKey =
   | 'onlyAttention'
   | 'hasRuns'
   | 'running'
+  | 'offer'
   | 'secrets';
 
 type ContextValue = boolean | string | undefined;

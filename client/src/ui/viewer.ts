@@ -27,6 +27,13 @@ interface ComparedFile {
   sides: Render<DiffSides>;
 }
 
+/** The way on from a comparison, which its title bar offers. */
+export interface Offer {
+  /** The value of the context key that shows its button. */
+  name: string;
+  take(): Promise<void>;
+}
+
 /** What one tab shows. */
 interface TabContent {
   isIn(tab: Tab): boolean;
@@ -34,6 +41,7 @@ interface TabContent {
   /** Whether revealing would show anything more. */
   masks: boolean;
   draw(): void;
+  offer?: Offer | undefined;
   subscription?: Subscription;
   /** Set if the tab followed the cluster until the user disconnected. */
   cutOff?: boolean;
@@ -81,7 +89,7 @@ export class Viewer implements Disposable {
    * Opens one tab with a comparison for each file. A file that lacks a side shows as added or
    * removed.
    */
-  async compare(title: string, files: ComparedFile[]): Promise<void> {
+  async compare(title: string, files: ComparedFile[], offer?: Offer): Promise<void> {
     const isIn = ({ label }: Tab) => label === title || label.startsWith(`${title} (`);
     await window.tabGroups.close(tabs().filter(isIn));
     const id = ++this.comparisons;
@@ -97,9 +105,22 @@ export class Viewer implements Disposable {
     const masks = files.some(
       ({ sides }) => JSON.stringify(sides(false)) !== JSON.stringify(sides(true)),
     );
-    const shown: TabContent = { isIn, revealed: false, masks, draw: () => draw(shown.revealed) };
+    const shown: TabContent = {
+      isIn,
+      revealed: false,
+      masks,
+      offer,
+      draw: () => draw(shown.revealed),
+    };
     this.shown.add(shown);
     this.updateContext();
+  }
+
+  /** Closes the comparison that makes an offer, by default the active one, and takes it. */
+  async takeOffer(offer = this.active()[0]?.offer): Promise<void> {
+    const making = [...this.shown].filter((shown) => offer && shown.offer === offer);
+    await window.tabGroups.close(tabs().filter((tab) => making.some((shown) => shown.isIn(tab))));
+    await offer?.take();
   }
 
   /** Ends every watch and log stream. The tabs keep their last text, and say that it is that. */
@@ -160,6 +181,7 @@ export class Viewer implements Disposable {
     const [shown] = this.active();
     const state = shown?.masks ? (shown.revealed ? 'revealed' : 'masked') : undefined;
     setContextKey('secrets', state);
+    setContextKey('offer', shown?.offer?.name);
   }
 
   private active(): TabContent[] {
@@ -177,12 +199,12 @@ function tabs(): Tab[] {
 }
 
 /** Where a release's documents go. The editor shows the folders beside a document's name. */
-export function releasePath({ context, namespace, name }: Target): string[] {
+export function releasePath({ context, namespace, name }: Omit<Target, 'server'>): string[] {
   return [context || 'cluster', namespace, name];
 }
 
 export function comparedObjects(
-  target: Target,
+  target: Omit<Target, 'server'>,
   changes: ObjectChange[],
   origins: Origins,
 ): ComparedFile[] {

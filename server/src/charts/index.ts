@@ -18,5 +18,5 @@ export type { ValueEffect } from './rendering/effects';
 export { checkValues, type ValuesCheck } from './checking/check';
 export type { KeyCursor } from './keys/key-cursor';
 export type { UnusedKey } from './keys/unused';
-export { entriesOf, entryAt } from './values/entries';
+export { entriesOf, entryAt, plainOf } from './values/entries';
 export { partsOfName } from './values/given';

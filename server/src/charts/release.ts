@@ -114,10 +114,11 @@ export function valuesWithDefaults(
   load: Load,
   state: State,
   release: LoadedRelease,
+  chart = finder.chartOf(load, state, release),
 ): ValueMap {
   const { values } = givenValues(finder.files, load, state, release);
   const coalescer = new Coalescer(finder.helmVersion);
-  const root = resolveDependencies(finder.chartOf(load, state, release), values, coalescer);
+  const root = resolveDependencies(chart, values, coalescer);
   return withPlacesOf(coalescer.valuesOf(root, values), withGlobalsPassed(root, values));
 }
 

@@ -1,5 +1,7 @@
 // Handles the messages that `common/src/chart-protocol.ts` declares.
-import { chartVersions, fetchPlan, newerVersions } from '../features/versions/requests';
+import { chartVersions, fetchPlan, newerVersions, releaseAt } from '../features/versions/requests';
+import { upgradeOf } from '../features/versions/upgrade';
+import { findSecrets } from '../service';
 import { onRequest, type ServerContext } from './requests';
 
 export function serveChartFetching(server: ServerContext): void {
@@ -18,6 +20,12 @@ export function serveChartFetching(server: ServerContext): void {
     return charts.map((wanted) => finder.locate(wanted));
   });
   onRequest(server, 'helmfile/chartVersions', (target) => chartVersions(freshSnapshot(), target));
+  onRequest(server, 'helmfile/upgrade', (params) => {
+    const snapshot = freshSnapshot();
+    const subject = releaseAt(snapshot, params);
+    const secrets = findSecrets(subject.load, subject.release).values;
+    return { ...upgradeOf(snapshot, subject, params.version), secrets };
+  });
   onRequest(server, 'helmfile/newerVersions', (target) =>
     newerVersions(service.snapshot(), target),
   );

@@ -7,3 +7,5 @@ export type { Diagnostic, Fix, Severity, TextEdit } from './core/diagnostic';
 export { silencingFix } from './silence';
 export { diagnoseCharts } from './charts/diagnose';
 export { joinDiagnoses, type ChartDiagnosis } from './charts/shared-keys';
+export { dotted } from './charts/values/places';
+export { meantBy } from './charts/values/suggestions';

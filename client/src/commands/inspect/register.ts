@@ -12,7 +12,7 @@ import { registerRenderingCommands } from './rendering';
 import { registerRevisionCommands } from './revisions';
 
 /** What is running under a release, its history, its values and chart, and what a sync would change. */
-export function registerInspecting(session: Session): void {
+export function registerInspecting(session: Session): Viewer {
   const viewer = new Viewer(session.documents);
   session.own(
     viewer,
@@ -31,4 +31,5 @@ export function registerInspecting(session: Session): void {
   registerLiveManifests(session, viewer);
   registerEffectiveValues(session);
   registerChartFiles(session);
+  return viewer;
 }

@@ -3,5 +3,5 @@ export { planFetch, releasesToInstall, type ReleaseInLoad } from './fetch-plan';
 export { ChartFinder, ifKnown } from './find';
 export { helmFoldersOf } from './helm-folders';
 export { standingOf } from './newer';
-export { isExact } from './versions';
+export { chosenFrom, isExact } from './versions';
 export { wantedChart } from './wanted';

@@ -68,8 +68,12 @@ export class KeyCursor {
 
   /** Whether a template may read it, or `values.yaml` has it. A schema is asked by `names`. */
   get isKnown(): boolean {
-    const { node, defaults, above } = this.known;
-    return node !== undefined || defaults.length > 0 || above.length > 0 || this.uses().length > 0;
+    return this.isRead || this.known.defaults.length > 0;
+  }
+
+  get isRead(): boolean {
+    const { node, above } = this.known;
+    return node !== undefined || above.length > 0 || this.uses().length > 0;
   }
 
   /** Whether it matters if this map is empty. */

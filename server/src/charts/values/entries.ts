@@ -1,7 +1,15 @@
-// Finds and replaces single entries among a release's values.
+// Finds and replaces single entries among a release's values, and gives them as plain data.
 import { isContainer } from '../../state';
 import type { KeyPath } from '../../state/schema';
-import { mapLike, type Value, type ValueMap } from '../../template';
+import {
+  integerOf,
+  mapLike,
+  OpenMap,
+  Unknown,
+  unknownOf,
+  type Value,
+  type ValueMap,
+} from '../../template';
 
 export function entriesOf(value: Value | undefined): [string | number, Value][] {
   return isContainer(value) ? [...value.entries()] : [];
@@ -26,4 +34,21 @@ export function withEntry(values: ValueMap, path: KeyPath, replacement: Value): 
     return copy;
   };
   return replace(values, path) as ValueMap;
+}
+
+/** The value as JSON has it. `unknowns` gets the pointer of each value that is unknown, or whose keys are. */
+export function plainOf(value: Value, pointer = '', unknowns: string[] = []): unknown {
+  if (unknownOf(value) || value instanceof OpenMap) unknowns.push(pointer);
+  const inner = (item: Value, key: string | number) =>
+    plainOf(
+      item,
+      `${pointer}/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`,
+      unknowns,
+    );
+  if (Array.isArray(value)) return value.map(inner);
+  if (value instanceof Map)
+    return Object.fromEntries([...value].map(([key, item]) => [key, inner(item, key)]));
+  if (value instanceof Unknown) return value.placeholder();
+  const integer = integerOf(value);
+  return integer === undefined ? value : Number(integer);
 }

@@ -5,9 +5,10 @@ import { Ajv2020 } from 'ajv/dist/2020';
 import { RE2JS } from 're2js';
 import { cached } from '../../../../common/src/collections';
 import { shortened } from '../../../../common/src/wording';
-import { integerOf, OpenMap, TextCache, unknownOf, type Value } from '../../template';
+import { TextCache, type Value } from '../../template';
 import { ChartError, type ChartFile } from '../model/chart';
 import type { ChartNode } from './dependencies';
+import { plainOf } from './entries';
 import { mayBePruned, pruned } from './schema-pruning';
 
 export interface SchemaFault {
@@ -121,22 +122,6 @@ function linearRegExp(pattern: string) {
   return { test: (text: string) => compiled.matcher(text).find(), toString: () => pattern };
 }
 linearRegExp.code = 'linearRegExp';
-
-/** The value as JSON has it. `unknowns` gets the pointer of each value that is unknown, or whose keys are. */
-function plainOf(value: Value, pointer: string, unknowns: string[]): unknown {
-  if (unknownOf(value) || value instanceof OpenMap) unknowns.push(pointer);
-  const inner = (item: Value, key: string | number) =>
-    plainOf(
-      item,
-      `${pointer}/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`,
-      unknowns,
-    );
-  if (Array.isArray(value)) return value.map(inner);
-  if (value instanceof Map)
-    return Object.fromEntries([...value].map(([key, item]) => [key, inner(item, key)]));
-  const integer = integerOf(value);
-  return integer === undefined ? value : Number(integer);
-}
 
 function certainAmong(
   errors: readonly ErrorObject[],

@@ -15,7 +15,10 @@ export function findRelease(snapshot: Snapshot, params: ReleaseParams): ReleaseI
   return undefined;
 }
 
-export function clusterOf({ client }: Snapshot, { release: { kubeContext } }: ReleaseInState) {
+export function clusterOf(
+  { client }: Snapshot,
+  { release: { kubeContext } }: Pick<ReleaseInState, 'release'>,
+) {
   const { clusters = {} } = client;
   return Object.hasOwn(clusters, kubeContext.value) ? clusters[kubeContext.value] : undefined;
 }

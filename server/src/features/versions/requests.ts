@@ -9,6 +9,7 @@ import {
 } from '../../charts';
 import type { Snapshot } from '../../workspace';
 import { loadsOf } from '../documents/usages';
+import { findRelease } from '../inspection/release-rendering';
 
 export function fetchPlan(
   snapshot: Snapshot,
@@ -48,11 +49,8 @@ export function newerVersions(
   });
 }
 
-function releaseAt(snapshot: Snapshot, target: ChartTarget): ReleaseInLoad {
-  const load = snapshot.entry(target.entry).load(target.environment);
-  for (const { state } of load.visits) {
-    const release = state.releases.find(({ key }) => key === target.release);
-    if (release) return { load, state, release };
-  }
-  throw new Error('The files no longer declare that release.');
+export function releaseAt(snapshot: Snapshot, target: ChartTarget): ReleaseInLoad {
+  const found = findRelease(snapshot, target);
+  if (!found) throw new Error('The files no longer declare that release.');
+  return found;
 }

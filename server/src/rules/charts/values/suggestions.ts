@@ -20,6 +20,29 @@ export function adviceFor(
   { path, place, layer }: { path: KeyPath; place: Place; layer: ValueMap },
 ): { advice: string; fixes: () => (Fix | undefined)[] } {
   const [parent, name] = [path.slice(0, -1), String(path.at(-1))];
+  const meant = meantBy(top, layer, path);
+  if (!meant) return { advice: '', fixes: () => [] };
+
+  const isRename =
+    meant.length === path.length && parent.every((step, index) => meant[index] === step);
+  const isFree = entryAt(layer, meant) === undefined;
+  const to = String(meant.at(-1));
+  if (isRename) {
+    const fix = () => correction(context, keySpan(context, path, place), name, to);
+    return { advice: didYouMean(to), fixes: () => (isFree ? [fix()] : []) };
+  }
+  const title = `Move to ${quote(dotted(meant))}`;
+  return {
+    advice:
+      name.includes('.') && to !== name
+        ? ' Dots in a key do not nest it.'
+        : ` Did you mean ${quote(dotted(meant))}?`,
+    fixes: () => (isFree ? [moveEntry(context, title, layer, path, meant)] : []),
+  };
+}
+
+export function meantBy(top: KeyCursor, layer: ValueMap, path: KeyPath): KeyPath | undefined {
+  const [parent, name] = [path.slice(0, -1), String(path.at(-1))];
   const value = entryAt(layer, path);
   const names = top.at(parent).names();
   const knows = (other: KeyPath) =>
@@ -45,29 +68,12 @@ export function adviceFor(
       : lastPathsBelow(layer, [...parent, before]).map((one) => [...one, name])),
     ...parent.map((_, index) => [...parent.slice(0, parent.length - 1 - index), name]),
   ];
-  const meant =
+  return (
     renamed(nearest(name, names, 1)) ??
     nearby.find(fits) ??
     renamed(nearest(name, names) ?? alike(name, names)) ??
-    placesOf(top, name, parent).find(fits);
-  if (!meant) return { advice: '', fixes: () => [] };
-
-  const isRename =
-    meant.length === path.length && parent.every((step, index) => meant[index] === step);
-  const isFree = entryAt(layer, meant) === undefined;
-  const to = String(meant.at(-1));
-  if (isRename) {
-    const fix = () => correction(context, keySpan(context, path, place), name, to);
-    return { advice: didYouMean(to), fixes: () => (isFree ? [fix()] : []) };
-  }
-  const title = `Move to ${quote(dotted(meant))}`;
-  return {
-    advice:
-      name.includes('.') && to !== name
-        ? ' Dots in a key do not nest it.'
-        : ` Did you mean ${quote(dotted(meant))}?`,
-    fixes: () => (isFree ? [moveEntry(context, title, layer, path, meant)] : []),
-  };
+    placesOf(top, name, parent).find(fits)
+  );
 }
 
 /** A path, and those of its last entry, of that one's last entry, and so on. */
