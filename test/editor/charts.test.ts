@@ -35,7 +35,7 @@ spec:
 
 let editor: Editor;
 let repository: Awaited<ReturnType<typeof serveChartRepository>>;
-const { line, toast, release } = uiOf(() => editor);
+const { line, toast, release, choose } = uiOf(() => editor);
 const find = (selector, hasText?) => editor.page.locator(selector, { hasText }).first();
 const press = (key) => editor.page.keyboard.press(key);
 const hints = () => editor.page.locator('.editor-instance .squiggly-hint').count();
@@ -135,4 +135,47 @@ test('versions complete with the newest first, and the chosen one is fetched una
   await waitFor('the chart', async () => downloads().length > 1 && (await hints()) === 1);
   expect(downloads()).toEqual(['/storefront-1.0.0.tgz', '/storefront-1.1.0.tgz']);
   await press('Control+s');
+});
+
+test('a key completes with its comment, and a misspelt one is mended', async () => {
+  await editor.openFile('web.yaml');
+  await press('Control+End');
+  await editor.page.keyboard.type('gre');
+  await askUntil('Control+Space', find('.suggest-widget .monaco-list-row', 'greeting'));
+  await editor.screenshot('charts-completion');
+  await press('Enter');
+  await editor.page.keyboard.type('Hi');
+  await line('greeting: Hi').waitFor();
+
+  await line('replicaCount').dblclick({ position: { x: 10, y: 5 } });
+  await editor.page.keyboard.type('replicas');
+  await find('.editor-instance .squiggly-warning').waitFor();
+  const fix = find('.action-widget .monaco-list-row', 'Change to `replicaCount`');
+  await askUntil('Control+.', fix);
+  await editor.screenshot('charts-typo');
+  await press('Enter');
+  await line('replicaCount: 2').waitFor();
+  await find('.editor-instance .squiggly-warning').waitFor({ state: 'detached' });
+  await press('Control+s');
+});
+
+test('an upgrade shows what it changes before anything is edited, and then edits the version', async () => {
+  await editor.openFile('helmfile.yaml');
+  await goToEndOf('version:');
+  await askUntil('Control+.', find('.action-widget .monaco-list-row', 'Upgrade the chart'));
+  await press('Enter');
+  await find('.quick-input-list .monaco-list-row', 'present').waitFor();
+  await editor.screenshot('charts-upgrade-versions');
+  await choose('2.0.0');
+  await find('.view-line', 'port (web.yaml:2). It may be service.port now.').waitFor();
+  await editor.screenshot('charts-upgrade');
+  expect(await editor.page.locator('.tab.dirty').count()).toBe(0);
+
+  await find('.editor-actions [aria-label^="Apply Upgrade"]').click();
+  await line('version: 2.0.0').waitFor();
+  await editor.openFile('web.yaml');
+  await goToEndOf('port:');
+  await press('Home');
+  await askUntil('Control+.', find('.action-widget .monaco-list-row', 'Move to `service.port`'));
+  await editor.screenshot('charts-upgraded');
 });

@@ -82,6 +82,8 @@ interface YamlLeaf {
 export interface RenderOptions {
   /** Record a `Trace`. It costs time, so only editor features ask for one. */
   readonly trace?: boolean;
+  /** Keep no pieces in the source map, which saves a good part of the work. Unknown regions are kept. */
+  readonly unmapped?: boolean;
   /** Leave in the data what `set`, `merge` and the like did to it. By default it is undone. */
   readonly keepMutations?: boolean;
   /** The output is one string, such as a release's name, so no placeholder stands for lines. */

@@ -27,6 +27,7 @@ export {
 } from './values';
 
 // For a caller that brings functions of its own.
+export type { Dialect } from './interpreter/dialect';
 export type { Call } from './context/call';
 export { LimitError, TemplateError } from './faults';
 export {
@@ -45,7 +46,7 @@ export { fromBytes, toBytes } from './go/bytes';
 export { formatFloat } from './go/strconv';
 export { decodeJson } from './go/json';
 export { withShapedUnknowns } from './go/yaml-decode';
-export { sliceOf, withoutWord } from './output';
+export { sliceOf, withoutWord, type Fragment } from './output';
 export { isBlank } from './parse/parser';
 export { TextCache } from './text-cache';
 export { NilMap, nilList, typedList, mapLike, sortedKeys, integerOf } from './values';

@@ -14,6 +14,9 @@ export interface Fragment {
 
 export type Via = readonly Passage[] | undefined;
 
+/** The source of text that gets no piece, in a render that keeps no map. */
+export const nowhere: Span = { file: '', start: 0, end: 0 };
+
 export class Output implements Fragment {
   text = '';
   readonly pieces: (Piece & { end: number })[] = [];
@@ -26,6 +29,7 @@ export class Output implements Fragment {
     checkLimit('output', end);
     spend(3);
     this.text += text;
+    if (source === nowhere) return;
     const last = this.pieces[this.pieces.length - 1];
     const continues =
       !literal && last?.source === source && last.via === via && last.sensitive === sensitive;
@@ -63,7 +67,8 @@ export function insertInto(fragment: Fragment, insertions: readonly Insertion[])
       moved.push((moved.at(-1) ?? 0) + item.text.length);
     }
   };
-  for (const piece of fragment.pieces) {
+  const pieces = piecesOf(fragment);
+  for (const piece of pieces) {
     for (let start = piece.start; start < piece.end;) {
       insert(start, piece);
       const end = Math.min(insertions[next]?.at ?? Infinity, piece.end);
@@ -71,7 +76,7 @@ export function insertInto(fragment: Fragment, insertions: readonly Insertion[])
       start = end;
     }
   }
-  insert(Infinity, fragment.pieces.at(-1));
+  insert(Infinity, pieces.at(-1));
   const shifted = (offset: number) => offset + (moved[countBefore(insertions, offset) - 1] ?? 0);
   for (const { start, end, unknown } of fragment.unknownRegions) {
     output.unknownRegions.push({ start: shifted(start), end: shifted(end), unknown });
@@ -81,7 +86,7 @@ export function insertInto(fragment: Fragment, insertions: readonly Insertion[])
 
 export function sliceOf(fragment: Fragment, start: number, end: number): Fragment {
   const output = new Output();
-  for (const piece of fragment.pieces) {
+  for (const piece of piecesOf(fragment)) {
     const [from, to] = [Math.max(piece.start, start), Math.min(piece.end, end)];
     if (from < to) copy(output, fragment, piece, from, to);
   }
@@ -90,6 +95,20 @@ export function sliceOf(fragment: Fragment, start: number, end: number): Fragmen
     if (from < to) output.unknownRegions.push({ ...region, start: from - start, end: to - start });
   }
   return output;
+}
+
+function piecesOf({ pieces, text }: Fragment): readonly Piece[] {
+  if (pieces.length > 0 || text === '') return pieces;
+  return [
+    {
+      start: 0,
+      end: text.length,
+      source: nowhere,
+      literal: false,
+      via: undefined,
+      sensitive: false,
+    },
+  ];
 }
 
 function copy(output: Output, fragment: Fragment, piece: Piece, start: number, end: number): void {

@@ -91,7 +91,13 @@ class FastPathReader {
       return value && this.skipGap() ? value : undefined;
     }
     const isNested = this.column > indent || (this.column === indent && !isItem && this.sees(dash));
-    return isNested ? this.readBlock(depth + 1, name) : this.scalar('', start, name);
+    if (!isNested) return this.scalar('', start, name);
+    if (this.sees(key) || this.sees(dash)) return this.readBlock(depth + 1, name);
+    // `toYaml` puts even a scalar or `{}` on a line of its own. The library has other rules for a
+    // block scalar there, and for a scalar after a comment.
+    const isOdd = /#|[|>]$/.test(this.text.slice(start, this.offset + 1));
+    const value = isOdd ? undefined : this.readOnLine(indent, depth, name);
+    return value && this.skipGap() ? value : undefined;
   }
 
   /** A value that starts on the line of its key or dash. */

@@ -26,6 +26,8 @@ const mostJoins = 1000;
 export interface LinkOptions {
   /** By default v3. The others differ here in the types of scalars, and in which key wins. */
   readonly library?: YamlLibrary;
+  /** The later of two equal keys wins, also under v3. */
+  readonly lastWins?: boolean;
   /** Where this gives true, a repeated key holds both of its values. */
   readonly isUnderUnknownCondition?: (offset: number) => boolean;
 }
@@ -148,7 +150,7 @@ export class Linker {
     const { key, value } = entry;
     const earlier = entries.get(key.text);
     if (!earlier) return void entries.set(key.text, entry);
-    const { library = 'v3', isUnderUnknownCondition } = this.options;
+    const { library = 'v3', lastWins, isUnderUnknownCondition } = this.options;
     const throughMerge = Boolean(entry.merged ?? earlier.merged);
     this.faults.push({
       kind: 'duplicate-key',
@@ -160,7 +162,7 @@ export class Linker {
     });
     if (isUnderUnknownCondition?.(key.start) && isUnderUnknownCondition(earlier.key.start)) {
       entries.set(key.text, { key: earlier.key, value: this.joined(earlier.value, value) });
-    } else if (library !== 'v3') entries.set(key.text, entry);
+    } else if (library !== 'v3' || lastWins) entries.set(key.text, entry);
   }
 
   /**

@@ -74,6 +74,11 @@ const schema = {
 };
 
 export const cases: Record<string, ChartCase> = {
+  'a repeated key in a file of values': chart(
+    showValues,
+    { 'v.yaml': 'a: 1\nm: {x: 1}\na: 2\nm: {y: 2}\n' },
+    { release: { values: ['v.yaml'] } },
+  ),
   'subcharts, by default': chart(showFamily, family),
   'subcharts, switched by tags and conditions': chart(showFamily, family, {
     release: {

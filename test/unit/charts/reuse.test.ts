@@ -26,9 +26,14 @@ const templates = [
   'a: {{ tpl "{{ .Values.global.a | toJson }}" . }} {{ .Release.Name }}',
   'a: {{ .Subcharts.sub.Values.a | toJson }}',
   '{{ range .Values.l }}\n# {{ .a | toJson }}{{ end }}\na: 1',
+  'a: {{ include "pure" . }} {{ include "file" . }}',
+  'a: {{ include "file" . }} {{ include "count" . }} {{ include "count" . }}',
 ];
 const chart = {
   'web/Chart.yaml': 'apiVersion: v2\nname: web\nversion: 1.0.0\n',
+  'web/templates/_helpers.tpl': `{{ define "pure" }}{{ .Values.b | toJson }}{{ .Values.set | toJson }}{{ end }}
+{{ define "file" }}{{ .Template.Name }}{{ include "pure" . }}{{ end }}
+{{ define "count" }}{{ $_ := set . "n" (add1 .n) }}{{ .n }}{{ end }}`,
   'web/values.yaml': 'm: {}\nglobal: {}\n',
   ...Object.fromEntries(
     templates.map((text, index) => [
@@ -79,6 +84,16 @@ test('after any other values, a chart gives what it gives at first', () => {
   fc.assert(property, { seed: 3, numRuns: 200 });
 });
 
+test('a helper is run again where it sees another template, or changes its data', () => {
+  const texts = rendered(chart, finderOf(chart), 'one', 'b: 7')
+    .manifests.slice(-2)
+    .map(({ text }) => text);
+  expect(texts).toEqual([
+    "a: '7null web/templates/22.yaml7null'",
+    "a: 'web/templates/23.yaml7null 1 2'",
+  ]);
+});
+
 test('only the templates that saw a changed value run again', () => {
   const finder = finderOf(chart);
   const [before, after] = ['m: {a: 1}', 'm: {a: 2}'].map(
@@ -87,8 +102,9 @@ test('only the templates that saw a changed value run again', () => {
   const anew = after
     .filter((manifest) => !before.includes(manifest))
     .map(({ source }) => source.match(/\d+/)[0]);
-  // 13 and 14 walk that map, 16 copies all values, and 17 reads a map that another template made.
-  expect(anew).toEqual(['11', '12', '13', '14', '16', '17']);
+  // 13 and 14 walk that map, 16 copies all values, 17 reads a map that another template made, and 23
+  // changes its data.
+  expect(anew).toEqual(['11', '12', '13', '14', '16', '17', '23']);
 });
 
 test('each value knows the lines that it made', () => {

@@ -6,7 +6,12 @@ import { mayBePruned, pruned } from '../../../server/src/charts/values/schema-pr
 const key = fc.constantFrom('a', 'b', 'title');
 const type = fc.constantFrom('string', 'integer', 'number', 'object', 'array', 'null', 'boolean');
 const { schema, value } = fc.letrec((tie) => {
-  const inner = fc.oneof({ maxDepth: 2 }, fc.boolean(), tie('schema'));
+  const inner = fc.oneof(
+    { maxDepth: 2 },
+    fc.boolean(),
+    fc.constant({ $ref: '#/$defs/small' }),
+    tie('schema'),
+  );
   return {
     schema: fc.record(
       {
@@ -15,6 +20,8 @@ const { schema, value } = fc.letrec((tie) => {
         properties: fc.dictionary(key, inner),
         additionalProperties: inner,
         items: inner,
+        anyOf: fc.array(inner, { minLength: 1, maxLength: 2 }),
+        minimum: fc.constantFrom(1, 2),
         required: fc.uniqueArray(key, { maxLength: 1 }),
       },
       { requiredKeys: [] },
@@ -35,13 +42,14 @@ test('what is left of a schema gives the same errors', () => {
       ? []
       : ajv.errors.map(({ instancePath, message }) => `${instancePath} ${message}`).sort();
   let gone = 0;
-  const property = fc.property(schema, value, (whole, data) => {
+  const property = fc.property(schema, value, (rest, data) => {
+    const whole = { ...rest, $defs: { small: { type: ['number', 'object'], maximum: 1 } } };
     const left = pruned(whole, data);
     gone += Number(left === true);
     expect(errorsOf(left, data)).toEqual(errorsOf(whole, data));
   });
   fc.assert(property, { seed: 5, numRuns: 250 });
-  expect(gone).toBeGreaterThan(25);
+  expect(gone).toBeGreaterThan(10);
 });
 
 test('a schema that refers to its own properties is left whole', () => {

@@ -56,6 +56,9 @@ const step = fc.record({
   pause: fc.constantFrom('none', 'tick', 'settle'),
 });
 
+/** Every rule is on, those about charts too. */
+const settings = { rules: {} };
+
 async function outcomeOf({ service, diagnostics }) {
   const entries = await service.entries();
   const deployments = entries.flatMap(({ file, environments }) =>
@@ -68,10 +71,10 @@ test('after any sequence of edits, the result is that of a fresh start', async (
   const property = fc.asyncProperty(
     fc.array(step, { minLength: 2, maxLength: 10 }),
     async (steps) => {
-      const edited = serve(start);
+      const edited = serve(start, { client: { settings } });
       const saved = new Map(Object.entries(start));
       const open = new Map();
-      let client = {};
+      let client = { settings };
       await edited.service.settled();
       for (const { action, name, at, removed, inserted, pause } of steps) {
         const text = open.get(name) ?? saved.get(name) ?? state('new');
@@ -84,7 +87,7 @@ test('after any sequence of edits, the result is that of a fresh start', async (
           open.delete(name);
           edited.service.close(edited.path(name));
         } else if (action === 'pick') {
-          client = { environments: { [edited.path(names[0])]: at % 2 ? 'dev' : 'prod' } };
+          client = { settings, environments: { [edited.path(names[0])]: at % 2 ? 'dev' : 'prod' } };
           edited.service.setClientState(client);
         } else {
           saved.set(name, action === 'save' ? changed : undefined);

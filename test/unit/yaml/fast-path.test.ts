@@ -8,6 +8,7 @@ const samples = [
   'a: &b\n  "c d": \'e\'\n  f: &g [h, {i: "j", k: [-1, l:m]}, *b]\n  n: {}\no:\r\n  <<: *b\r\n  p: &q  # r\r\n  s: é',
   'a: |\n  b: c\n\n   d # e\n\nf: >-\n\n    g\n    h\n\n     i\n  # j\nk:\n- &l |-\n m\n- n: >\n   o\n  p: |\n   q',
   "a: b c\n  d -e\n\n  f:g # h\ni: \"j\\n \\\"k\n  l\\\n   m\"\nn:\n  - 'o''p\n\n   q'\n  - r\n   - s\n",
+  'a:\n  {}\nb: &c\n  d e\n  f\ng:\n-\n  "h"\n- i:\n    [j] # k\n  l:\n    *c\n',
 ];
 const bits = [
   ...' \n\t:-#"\'[]{},?&*|>!\r\\x1.',

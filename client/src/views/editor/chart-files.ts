@@ -1,14 +1,11 @@
 // Opens the files of a packed or fetched chart as read-only documents, with text from the server.
 import {
-  commands,
   Disposable,
   EventEmitter,
   FileChangeType,
   FileSystemError,
   FileType,
   languages,
-  TabInputText,
-  window,
   workspace,
   type FileChangeEvent,
   type TextDocument,
@@ -71,16 +68,7 @@ export function registerChartFiles(session: Session): void {
     workspace.onDidOpenTextDocument(highlight),
     session.deployments.onDidChange(readAgain),
   );
-  setTimeout(reopenRestoredTabs);
-}
-
-/** After a reload, the editor may have tried to restore a tab before we were there to serve it. */
-function reopenRestoredTabs(): void {
-  for (const { activeTab, viewColumn } of window.tabGroups.all) {
-    if (!(activeTab?.input instanceof TabInputText) || !isOurs(activeTab.input.uri)) continue;
-    const options = { viewColumn, preview: activeTab.isPreview, preserveFocus: true };
-    void commands.executeCommand('vscode.open', activeTab.input.uri, options);
-  }
+  workspace.textDocuments.forEach(highlight);
 }
 
 function isOurs({ scheme }: Uri): boolean {

@@ -1,57 +1,64 @@
 // Unpacks a chart's archive in memory.
 import { posix } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { Parser } from 'tar/parse';
+import { Header } from 'tar/header';
+import { Pax } from 'tar/pax';
 import { ChartError, chartLimits, tooLarge, type Allowance, type ChartFile } from '../model/chart';
+
+const block = 512;
 
 /** What tar adds to each file, at most: a header, padding, and a long name. */
 const overhead = 3072;
 
 /** The files below the archive's one top folder. `path` is that of the archive. */
 export function unpack(archive: Buffer, path: string, allowance: Allowance): ChartFile[] {
-  const files: ChartFile[] = [];
-  let problem: Error | undefined;
-  const parser = new Parser({
-    strict: true,
-    // The parser would otherwise unpack a second layer of compression, past our limit.
-    brotli: false,
-    zstd: false,
-    onReadEntry(entry) {
-      const chunks: Buffer[] = [];
-      entry.on('data', (chunk) => chunks.push(chunk));
-      entry.on('end', () => {
-        if (entry.type !== 'Directory')
-          files.push({
-            name: entry.path,
-            path,
-            bytes: chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks),
-          });
-      });
-    },
-  });
-  parser.on('error', (error: Error) => (problem ??= error));
-  // Given all its input at once, the parser has ended when this returns.
-  parser.end(gunzip(archive, path, allowance));
-  if (problem || files.length === 0) throw notAnArchive(path);
-  return files.map(({ name: written, bytes }) => {
+  const files = entriesIn(gunzip(archive, path, allowance), path);
+  const unpacked = Array.from(files, ([written, bytes]) => {
     const name = nameWithin(written, path);
     allowance.take(name, bytes.length);
     return { name, path: `${path}/${name}`, bytes };
   });
+  if (unpacked.length === 0) throw notAnArchive(path);
+  return unpacked;
+}
+
+/** The library reads each header. Its parser would also make a stream of each file, at several times the cost. */
+function* entriesIn(tar: Buffer, path: string): Iterable<[name: string, bytes: Buffer]> {
+  let longName: string | undefined;
+  for (let offset = 0; offset + block <= tar.length;) {
+    const header = headerAt(tar, offset, path);
+    if (header.nullBlock) return;
+    const { type, size = 0 } = header;
+    const bytes = tar.subarray(offset + block, offset + block + size);
+    if (!header.cksumValid || bytes.length !== size) throw notAnArchive(path);
+    offset += block + Math.ceil(size / block) * block;
+    if (type === 'ExtendedHeader') longName = Pax.parse(bytes.toString()).path;
+    else if (type === 'NextFileHasLongPath') longName = bytes.toString().replace(/\0.*/s, '');
+    else if (type !== 'GlobalExtendedHeader' && type !== 'NextFileHasLongLinkpath') {
+      if (type !== 'Directory') yield [String(longName ?? header.path), bytes];
+      longName = undefined;
+    }
+  }
+}
+
+function headerAt(tar: Buffer, offset: number, path: string): Header {
+  try {
+    return new Header(tar, offset);
+  } catch {
+    throw notAnArchive(path);
+  }
 }
 
 function gunzip(archive: Buffer, path: string, allowance: Allowance): Buffer {
-  let bytes: Buffer;
   try {
-    bytes = gunzipSync(archive, {
+    return gunzipSync(archive, {
       maxOutputLength: allowance.bytes + overhead * chartLimits.files,
+      chunkSize: 256 * 1024,
     });
   } catch (error) {
     const isTooLarge = (error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE';
     throw isTooLarge ? tooLarge('it', chartLimits.size) : notAnArchive(path);
   }
-  if (bytes.toString('hex', 0, 2) === '1f8b') throw notAnArchive(path);
-  return bytes;
 }
 
 function nameWithin(written: string, archive: string): string {

@@ -46,7 +46,8 @@ export interface Manifests {
 interface RenderedFile {
   readonly name: string;
   readonly text: string;
-  readonly map: SourceMap;
+  readonly map: Pick<SourceMap, 'unknownRegions' | 'unknownConditionAt'>;
+  readonly sourceAt: (offset: number) => Span;
   /** Set where an unknown decides whether its chart takes part. */
   readonly unknownCondition: Unknown | undefined;
 }
@@ -77,11 +78,11 @@ export function manifestsIn(file: RenderedFile, keepsBlanks: boolean): Manifests
     const isThere = (offset: number) =>
       !file.unknownCondition && !map.unknownConditionAt(start + offset);
     const firstLine = lines.positionAt(start).line;
-    if (fault && isThere(fault.start) && !problem?.isCertain) {
+    const isCertain = fault !== undefined && !unknownCondition && !unknownInText(text);
+    if (fault && isThere(fault.start) && (!problem || (isCertain && !problem.isCertain))) {
       const at = start + fault.start;
-      const isCertain = !unknownCondition && !unknownInText(text);
       const line = lines.positionAt(at).line - firstLine + 1;
-      problem = { message: fault.message, line, span: spanOf(map.toSource(at, at + 1)), isCertain };
+      problem = { message: fault.message, line, span: spanOf(file.sourceAt(at)), isCertain };
     }
     if (events?.some((event) => !hookEvent.test(event) && !unknownInText(event))) continue;
     manifests.push({

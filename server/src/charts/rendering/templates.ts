@@ -7,6 +7,9 @@ import {
   TextCache,
   withoutWord,
   type Body,
+  type Dialect,
+  type Fragment,
+  type RenderOptions,
   type TemplateFault,
   type Unknown,
   type Value,
@@ -20,7 +23,7 @@ import { capabilitiesObject, chartObject, filesObject, methodOf, valuesObject } 
 import { helmFunctions, noValue } from './functions';
 import { definitionsOf, everyNode, isPartial, placeTemplates, type PlacedTemplate } from './layout';
 import { manifestsIn, type Manifests } from './manifests';
-import { looksAlike, watched, watching, type Sight } from './watching';
+import { isWatched, looksAlike, watched, watching, type Sight } from './watching';
 
 export interface TemplateOutput extends Manifests {
   readonly placed: PlacedTemplate;
@@ -35,6 +38,8 @@ export interface TemplateOutput extends Manifests {
 
 /** How many outputs are kept for a template, for the releases and environments that share a chart. */
 const mostOutputs = 8;
+/** The same for a definition, which several subcharts may call. */
+const mostIncluded = 3;
 
 const renderers = new WeakMap<Chart, TextCache<Renderer>>();
 
@@ -59,6 +64,7 @@ export class Renderer {
   /** These stay the same objects from run to run, which is how a template is known to see the same. */
   private readonly constants = new Map<ChartNode, { chart: Value; files: ValueMap }>();
   private readonly templateObjects = new Map<PlacedTemplate, ValueMap>();
+  private readonly included = new Map<Body, { output: Fragment; sight: Sight }[]>();
   private readonly outputs = new Map<PlacedTemplate, TemplateOutput[]>();
 
   constructor(
@@ -108,6 +114,17 @@ export class Renderer {
     return outputs;
   }
 
+  /** A chart calls its helpers for names and labels hundreds of times, and they mostly see the same. */
+  private readonly reuse: Dialect['reuse'] = (body, data, run) => {
+    if (!isWatched(data)) return run().output;
+    const kept = this.included.get(body) ?? [];
+    const earlier = kept.find(({ sight }) => looksAlike(sight, data));
+    if (earlier) return earlier.output;
+    const [{ output, isPure }, sight] = watching(data, run);
+    if (isPure) this.included.set(body, [{ output, sight }, ...kept].slice(0, mostIncluded));
+    return output;
+  };
+
   private runOne(
     placed: PlacedTemplate,
     dot: ValueMap,
@@ -116,18 +133,38 @@ export class Renderer {
     const { helmVersion, findsNothing } = this.cluster;
     const functions = helmFunctions(helmVersion, findsNothing);
     const dialect = { functions, definitions: this.definitions, methodOf, missingKeysAreNil: true };
+    const renderWith = (options: RenderOptions, reuse?: Dialect['reuse']) => {
+      const { text, map, faults, mutated } = render(placed.template, dot, closedHost, options, {
+        ...dialect,
+        reuse,
+      });
+      return {
+        ...withoutWord({ text, pieces: map.pieces, unknownRegions: map.unknownRegions }, noValue),
+        faults,
+        mutated,
+      };
+    };
     const [rendering, sight] = watching(dot, () =>
-      render(placed.template, dot, closedHost, { keepMutations: true }, dialect),
+      renderWith({ keepMutations: true, unmapped: true }, this.reuse),
     );
-    const { pieces, unknownRegions } = rendering.map;
-    const printed = withoutWord({ text: rendering.text, pieces, unknownRegions }, noValue);
-    const { text } = printed;
-    const map = new SourceMap(placed.template, printed.pieces, printed.unknownRegions);
+    const { text } = rendering;
+    const map = new SourceMap(placed.template, [], rendering.unknownRegions);
+    // Only an invalid manifest needs to know what printed it, and is rendered again for that.
+    const sourceAt = (offset: number) => {
+      const mapped = renderWith({});
+      return new SourceMap(placed.template, mapped.text === text ? mapped.pieces : [], []).toSource(
+        offset,
+        offset + 1,
+      );
+    };
     const faults = rendering.faults.map((fault) =>
       unknownCondition ? { ...fault, certain: false } : fault,
     );
     const keepsBlanks = helmHas(helmVersion, 'keepsTrailingBlanks');
-    const manifests = manifestsIn({ name: placed.name, text, map, unknownCondition }, keepsBlanks);
+    const manifests = manifestsIn(
+      { name: placed.name, text, map, sourceAt, unknownCondition },
+      keepsBlanks,
+    );
     return { ...manifests, placed, text, faults, sight, changesData: rendering.mutated };
   }
 

@@ -18,6 +18,8 @@ class MapSight {
   ) {}
 }
 
+const deepest = 40;
+
 /** A render is synchronous, so one table serves all of them. */
 let seen: Map<ValueMap, Set<string | typeof everyKey>> | undefined;
 
@@ -32,7 +34,7 @@ class WatchedOpenMap extends OpenMap {}
 for (const { prototype } of [NoticingMap, WatchedMap])
   Object.defineProperties(WatchedOpenMap.prototype, Object.getOwnPropertyDescriptors(prototype));
 
-function isWatched(value: Value | undefined): value is ValueMap {
+export function isWatched(value: Value | undefined): value is ValueMap {
   return value instanceof WatchedMap || value instanceof WatchedOpenMap;
 }
 
@@ -47,14 +49,16 @@ export function watched(map: ValueMap, isDeep = false): ValueMap {
   return Object.setPrototypeOf(map, prototype) as ValueMap;
 }
 
-/** Runs `work`, and tells what it saw of `data`. That is taken afterwards, so `work` must not change it. */
+/** Runs `work`, and tells what it saw of `data`. That is taken afterwards, so `work` must not
+ * change it. Taking it reads the same entries again, which tells an outer call of them. */
 export function watching<T>(data: ValueMap, work: () => T): [T, Sight] {
+  const outer = seen;
   const notes = (seen = new Map<ValueMap, Set<string | typeof everyKey>>());
   let result: T;
   try {
     result = work();
   } finally {
-    seen = undefined;
+    seen = outer;
   }
   const sights = new Map<ValueMap, MapSight>();
   const sightOf = (value: Value | undefined): Sight => {
@@ -73,25 +77,20 @@ export function watching<T>(data: ValueMap, work: () => T): [T, Sight] {
 }
 
 /** Whether a template would see the same of `value`. A map that another template made never counts as the same. */
-export function looksAlike(
-  sight: Sight,
-  value: Value | undefined,
-  around: readonly MapSight[] = [],
-): boolean {
+export function looksAlike(sight: Sight, value: Value | undefined, depth = 0): boolean {
+  // A map that holds itself is rare enough to be rendered each time.
+  if (depth > deepest) return false;
   if (Array.isArray(sight))
     return (
       Array.isArray(value) &&
       value.length === sight.length &&
-      sight.every((item, index) => looksAlike(item, value[index], around))
+      sight.every((item, index) => looksAlike(item, value[index], depth + 1))
     );
   if (!(sight instanceof MapSight)) return isSame(sight, value);
-  // A map that holds itself is rare enough to be rendered each time.
-  if (!isWatched(value) || around.includes(sight) || !isSame(sight.unknown, unknownKeysOf(value)))
-    return false;
+  if (!isWatched(value) || !isSame(sight.unknown, unknownKeysOf(value))) return false;
   if (sight.isWhole && sight.entries.size !== value.size) return false;
-  const inside = [...around, sight];
   for (const [key, item] of sight.entries)
-    if (!looksAlike(item, value.get(key), inside)) return false;
+    if (!looksAlike(item, value.get(key), depth + 1)) return false;
   return true;
 }
 

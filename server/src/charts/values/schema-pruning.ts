@@ -4,7 +4,7 @@
 type Schema = Readonly<Record<string, unknown>>;
 
 const annotation =
-  /^(description|title|default|examples?|deprecated|nullable|format|\$comment|\$schema|x-.*|form|render|hidden)$/;
+  /^(description|title|default|examples?|deprecated|nullable|format|\$comment|\$defs|definitions|\$id|\$schema|x-.*|form|render|hidden)$/;
 
 /** A reference to anywhere but the definitions may lead into a part that is cut. */
 export function mayBePruned(json: string): boolean {
@@ -13,6 +13,22 @@ export function mayBePruned(json: string): boolean {
 
 /** A schema that gives the same errors for this value. It is `true` where there are none for certain. */
 export function pruned(schema: unknown, value: unknown): unknown {
+  const left = prune(schema, value, { root: schema, references: 0 });
+  // The definitions are no constraint, but what is left may refer to them.
+  return isObject(left) && isObject(schema) && JSON.stringify(left).includes('"$ref"')
+    ? { ...left, $defs: schema.$defs, definitions: schema.definitions }
+    : left;
+}
+
+interface Scope {
+  readonly root: unknown;
+  /** How many references have been followed, which ends a cycle of them. */
+  references: number;
+}
+
+const mostReferences = 500;
+
+function prune(schema: unknown, value: unknown, scope: Scope): unknown {
   if (!isObject(schema)) return schema;
   const kept = Object.entries(schema).filter(([keyword]) => !annotation.test(keyword));
   const rest = Object.fromEntries(kept);
@@ -21,15 +37,18 @@ export function pruned(schema: unknown, value: unknown): unknown {
     const present = Object.entries(schema.properties).filter(
       ([key]) => isObject(value) && Object.hasOwn(value, key),
     );
-    const inner = present.map(([key, one]) => [key, pruned(one, (value as Schema)[key])] as const);
+    const inner = present.map(
+      ([key, one]) => [key, prune(one, (value as Schema)[key], scope)] as const,
+    );
     rest.properties = Object.fromEntries(inner.filter(([, one]) => isClosed || one !== true));
   }
-  return Object.keys(rest).every((keyword) => isSatisfied(keyword, rest, value)) || rest;
+  return Object.keys(rest).every((keyword) => isSatisfied(keyword, rest, value, scope)) || rest;
 }
 
-function isSatisfied(keyword: string, schema: Schema, value: unknown): boolean {
+function isSatisfied(keyword: string, schema: Schema, value: unknown, scope: Scope): boolean {
   const given = schema[keyword];
   const keys = isObject(value) ? Object.keys(value) : [];
+  const fits = (inner: unknown, item = value) => prune(inner, item, scope) === true;
   switch (keyword) {
     case 'type':
       return [given]
@@ -41,13 +60,27 @@ function isSatisfied(keyword: string, schema: Schema, value: unknown): boolean {
       return Array.isArray(given) && given.every((key: unknown) => keys.includes(String(key)));
     case 'properties':
       return isObject(given) && Object.values(given).every((one) => one === true);
-    case 'additionalProperties':
-      return (
-        given === true ||
-        keys.every((key) => isObject(schema.properties) && Object.hasOwn(schema.properties, key))
-      );
+    case 'additionalProperties': {
+      const isNamed = (key: string) =>
+        isObject(schema.properties) && Object.hasOwn(schema.properties, key);
+      return keys.every((key) => isNamed(key) || fits(given, (value as Schema)[key]));
+    }
     case 'items':
-      return !Array.isArray(value) || value.every((item) => pruned(given, item) === true);
+      return !Array.isArray(value) || value.every((item) => fits(given, item));
+    case 'anyOf':
+      return Array.isArray(given) && given.some((one) => fits(one));
+    case 'minimum':
+      return typeof value !== 'number' || (typeof given === 'number' && value >= given);
+    case 'maximum':
+      return typeof value !== 'number' || (typeof given === 'number' && value <= given);
+    case '$ref': {
+      const inside = (found: unknown, step: string) =>
+        isObject(found) && Object.hasOwn(found, step) ? found[step] : undefined;
+      return (
+        scope.references++ < mostReferences &&
+        fits(String(given).split('/').slice(1).reduce(inside, scope.root))
+      );
+    }
     default:
       return false;
   }

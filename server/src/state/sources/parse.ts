@@ -27,7 +27,7 @@ export function parsePlain(
   settings: Settings,
   start = 0,
 ): ParsedSource {
-  const parsed = parseYaml(text, locateIn(file, start), { library: libraryFor(use, settings) });
+  const parsed = parseYaml(text, locateIn(file, start), readerFor(use, settings));
   const source = {
     span: { file, start, end: start + text.length },
     text,
@@ -58,7 +58,7 @@ export function parseRendered(rendered: Rendered, use: TextUse, settings: Settin
   const { text, map } = rendered.rendering;
   const { file, start, end } = rendered.template;
   const { documents, faults } = parseYaml(text, (from, to) => map.toSource(from, to), {
-    library: libraryFor(use, settings),
+    ...readerFor(use, settings),
     isUnderUnknownCondition: (offset) => map.unknownConditionAt(offset) !== undefined,
   });
   const source = { span: { file, start, end }, text, rendered, documents };
@@ -73,8 +73,11 @@ export function parseRendered(rendered: Rendered, use: TextUse, settings: Settin
 }
 
 /** A release's values files go to Helm as they are, whatever helmfile's library is. */
-function libraryFor(use: TextUse, { yamlLibrary }: Settings): YamlLibrary {
-  return use === 'release-values' ? 'v3' : yamlLibrary;
+function readerFor(
+  use: TextUse,
+  { yamlLibrary }: Settings,
+): { library: YamlLibrary; lastWins?: true } {
+  return use === 'release-values' ? { library: 'v3', lastWins: true } : { library: yamlLibrary };
 }
 
 /** Whether a fault is a repeated key that helmfile's library lets pass. */

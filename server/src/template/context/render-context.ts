@@ -5,7 +5,7 @@ import { computedFile } from '../ast';
 import { spend } from '../budget';
 import type { TemplateFault, TemplateFaultDetail } from '../faults';
 import type { RenderOptions, TemplateHost } from '../host';
-import type { Fragment, Via } from '../output';
+import { nowhere, type Fragment, type Via } from '../output';
 import { replacePlaceholders, Unknown, type UnknownKind } from '../unknown';
 import { GoObject, OpenMap, truth, type Value, type ValueMap } from '../values';
 import { Mutations } from './mutations';
@@ -27,6 +27,8 @@ export class RenderContext {
   tplCall: Span;
   /** How many unknown conditions are around the action. */
   unknownConditions = 0;
+  /** How often an action has failed or was cut short, counting repeats. */
+  failures = 0;
   /**
    * The strings whose source map is known, by their text. A string of one line is only kept as
    * `latest`, until its action ends.
@@ -69,6 +71,11 @@ export class RenderContext {
     return span.file === computedFile ? this.tplCall : span;
   }
 
+  /** The place to which the text that a node writes maps back. */
+  sourceOf(span: Span): Span {
+    return this.options.unmapped ? nowhere : this.place(span);
+  }
+
   origin(span: Span): Origin {
     const place = spanOf(this.place(span));
     return this.via ? { ...place, via: this.via } : place;
@@ -81,6 +88,7 @@ export class RenderContext {
   /** Records a fault, once for its place, and gives the unknown that stands for the result. */
   fail(span: Span, message: string, detail: () => TemplateFaultDetail): Unknown {
     spend(15);
+    this.failures++;
     const origin = this.origin(span);
     const key = `${origin.start} ${origin.end} ${origin.file}`;
     const certain = this.unknownConditions === 0;
@@ -135,7 +143,7 @@ export class RenderContext {
     const hasUnknownRegions = fragment.unknownRegions.length > 0;
     this.hasUnknownRegions ||= hasUnknownRegions;
     this.latest = fragment;
-    if (hasUnknownRegions || fragment.text.includes('\n'))
+    if (hasUnknownRegions || (!this.options.unmapped && fragment.text.includes('\n')))
       this.fragments.set(fragment.text, fragment);
     if (fragment.pieces.some((piece) => piece.sensitive)) this.sensitivity.mark(fragment.text);
     return fragment.text;

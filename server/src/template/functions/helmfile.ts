@@ -137,7 +137,7 @@ export function mappedYaml(
   library: YamlWriter | undefined,
 ): Fragment {
   const output = new Output();
-  const action = context.place(context.action);
+  const action = context.sourceOf(context.action);
   const passages = [{ kind: 'include', span: spanOf(action) } as const, ...(context.via ?? [])];
   let current: EncodedEntry | undefined;
   let written: EntryOrigin | undefined;

@@ -195,8 +195,9 @@ function indent(lead: string, spaces: number, text: string, { context }: Call): 
     insertions.push({ at: at + 1, text: margin });
   }
   checkLimit('string', text.length + insertions.length * spaces);
-  const fragment = text === '' ? undefined : context.fragmentOf(text);
-  if (fragment) return context.remember(insertInto(fragment, insertions));
+  const fragment = context.fragmentOf(text);
+  if (fragment && fragment.pieces.length + fragment.unknownRegions.length > 0)
+    return context.remember(insertInto(fragment, insertions));
   return lead + margin + text.replaceAll('\n', `\n${margin}`);
 }
 

@@ -13,7 +13,7 @@ export class Definitions {
     private readonly host: TemplateHost,
     private readonly shared: ReadonlyMap<string, Body> | undefined,
     /** For a text that `tpl` renders, the definitions of its caller. */
-    private readonly caller?: Definitions,
+    readonly caller?: Definitions,
   ) {}
 
   find(name: string): Body | undefined {

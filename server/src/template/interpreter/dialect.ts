@@ -1,6 +1,7 @@
 // What differs between the programs that run Go templates, such as helmfile and Helm.
 import type { Body } from '../ast';
 import type { FunctionTable, TemplateFunction } from '../functions/definition';
+import type { Fragment } from '../output';
 import type { Value } from '../values';
 
 export interface Dialect {
@@ -13,6 +14,11 @@ export interface Dialect {
    * and a text that `tpl` renders sees the definitions of its caller.
    */
   readonly definitions?: ReadonlyMap<string, Body>;
+  /**
+   * May give an earlier output of a definition in place of calling `run`. It must be one for which
+   * `run` said that it had no other effect.
+   */
+  reuse?(body: Body, data: Value, run: () => { output: Fragment; isPure: boolean }): Fragment;
   /** A method of a map, a list or a struct of the data. */
   methodOf?(receiver: Value, name: string): TemplateFunction | undefined;
 }

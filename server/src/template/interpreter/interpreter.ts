@@ -57,6 +57,15 @@ export class Interpreter implements TemplateRunner {
 
   include(name: string, data: Value, nameSpan: Span, call: Span): Fragment | Unknown {
     const body = this.definitions.find(name);
+    // Inside `tpl`, a name may stand for another definition.
+    if (body && this.dialect.reuse && !this.definitions.caller) {
+      const { context } = this;
+      return this.dialect.reuse(body, data, () => {
+        const { failures } = context;
+        const output = this.nested(body.nodes, data, call);
+        return { output, isPure: context.failures === failures && !context.mutations.changedData };
+      });
+    }
     if (body) return this.nested(body.nodes, data, call);
     if (this.definitions.mayBeIncomplete()) return this.context.failed(call);
     const shown = this.context.sensitivity.mask(name, [name]);
@@ -107,6 +116,7 @@ export class Interpreter implements TemplateRunner {
         (outer) => outer.nodes === nodes && outer.unknownConditions < context.unknownConditions,
       )
     ) {
+      context.failures++;
       const unknown = context.unknown('a template calls itself under an unknown condition', call);
       return this.capture(() => void this.write(unknown.placeholder(), call))[0];
     }
@@ -140,7 +150,12 @@ export class Interpreter implements TemplateRunner {
     spend(1);
     switch (node.kind) {
       case 'text':
-        this.output.write(node.text, context.place(node), node.file !== computedFile, context.via);
+        this.output.write(
+          node.text,
+          context.sourceOf(node),
+          node.file !== computedFile,
+          context.via,
+        );
         return undefined;
       case 'action':
         return this.print(node, dot);
@@ -194,7 +209,7 @@ export class Interpreter implements TemplateRunner {
   }
 
   private write(text: string, node: Span, sensitive = false): void {
-    this.output.write(text, this.context.place(node), false, this.context.via, sensitive);
+    this.output.write(text, this.context.sourceOf(node), false, this.context.via, sensitive);
   }
 
   private choose(node: ControlNode, value: Value, dot: Value): Jump {
@@ -315,7 +330,8 @@ export class Interpreter implements TemplateRunner {
     const { context } = this;
     const outer = context.via;
     spend(2 + (outer?.length ?? 0) / 4);
-    context.via = [{ kind, span: spanOf(context.place(span)) }, ...(outer ?? [])];
+    if (!context.options.unmapped)
+      context.via = [{ kind, span: spanOf(context.place(span)) }, ...(outer ?? [])];
     const result = work();
     context.via = outer;
     return result;

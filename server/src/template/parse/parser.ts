@@ -181,12 +181,13 @@ class Parser implements EnclosingParser {
     const end = this.chunks[this.index - 1]?.end ?? chunk.end;
     return {
       kind,
-      ...this.span({ start: chunk.start, end }),
+      file: this.file,
+      start: this.offset + chunk.start,
       end: Math.max(this.offset + end, body.end, otherwise?.end ?? 0),
       head: this.span(chunk),
       pipeline: whole ? pipeline : { ...pipeline, broken: true },
       body,
-      ...(otherwise && { otherwise }),
+      otherwise,
     };
   }
 

@@ -8,6 +8,8 @@ export const keywords = [...openers, 'else', 'end', 'template', 'break', 'contin
 
 export type Keyword = (typeof keywords)[number];
 
+const byName = new Map<string, Keyword>(keywords.map((keyword) => [keyword, keyword]));
+
 export interface Roles {
   /** The broken actions that stand for a keyword. */
   readonly guesses: ReadonlyMap<ActionChunk, 'with' | 'else' | 'end'>;
@@ -16,10 +18,10 @@ export interface Roles {
 }
 
 export function keywordOf({ tokens: [first] }: ActionChunk): Keyword | undefined {
-  return first?.kind === 'word' ? keywords.find((keyword) => keyword === first.text) : undefined;
+  return first?.kind === 'word' ? byName.get(first.text) : undefined;
 }
 
-export const isKeyword = (word: string): boolean => keywords.some((keyword) => keyword === word);
+export const isKeyword = (word: string): boolean => byName.has(word);
 
 export function guessRoles(chunks: readonly Chunk[], functions: FunctionTable): Roles {
   const guesses = new Map<ActionChunk, 'with' | 'else' | 'end'>();
