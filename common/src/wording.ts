@@ -38,3 +38,8 @@ export function onOneLine(text: string): string {
 export function shortened(text: string, most: number): string {
   return text.length > most ? `${text.slice(0, most)}…` : text;
 }
+
+/** Lines that fit an editor which has half of the window. */
+export function wrapped(text: string): string[] {
+  return onOneLine(text).match(/\S.{0,41}(?= |$)|\S+/g) ?? [];
+}

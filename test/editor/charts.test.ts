@@ -139,6 +139,7 @@ test('versions complete with the newest first, and the chosen one is fetched una
 
 test('a key completes with its comment, and a misspelt one is mended', async () => {
   await editor.openFile('web.yaml');
+  await goToEndOf('port:');
   await press('Control+End');
   await editor.page.keyboard.type('gre');
   await askUntil('Control+Space', find('.suggest-widget .monaco-list-row', 'greeting'));
@@ -167,7 +168,7 @@ test('an upgrade shows what it changes before anything is edited, and then edits
   await find('.quick-input-list .monaco-list-row', 'present').waitFor();
   await editor.screenshot('charts-upgrade-versions');
   await choose('2.0.0');
-  await find('.view-line', 'port (web.yaml:2). It may be service.port now.').waitFor();
+  await find('.view-line', 'port (web.yaml:2)').waitFor();
   await editor.screenshot('charts-upgrade');
   expect(await editor.page.locator('.tab.dirty').count()).toBe(0);
 

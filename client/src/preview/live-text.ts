@@ -1,12 +1,9 @@
 // The text of Show Live Manifests: notes, then the masked objects, and which line is whose.
 import type { Deployment, LiveManifests, ManifestLines } from '../../../common/src/protocol';
-import { onOneLine } from '../../../common/src/wording';
+import { onOneLine, wrapped } from '../../../common/src/wording';
 import { KnownSecrets } from '../programs/known-secrets';
 import type { Mask } from '../programs/mask';
 import { ManifestText } from './masked-yaml';
-
-/** Notes are wrapped to fit an editor that has half of the window. */
-const noteWidth = 42;
 
 interface Rendered {
   notes: string[];
@@ -91,6 +88,5 @@ function forLearning(text: string): string {
 }
 
 function comment(text: string): string[] {
-  const lines = onOneLine(text).match(new RegExp(`\\S.{0,${noteWidth - 1}}(?= |$)|\\S+`, 'g'));
-  return lines?.map((line) => `# ${line}`) ?? [];
+  return wrapped(text).map((line) => `# ${line}`);
 }

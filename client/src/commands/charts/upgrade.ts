@@ -9,7 +9,7 @@ import type {
 } from '../../../../common/src/chart-protocol';
 import type { Deployment, Release } from '../../../../common/src/protocol';
 import { compareVersions, parseVersion } from '../../../../common/src/versions';
-import { listed } from '../../../../common/src/wording';
+import { listed, wrapped } from '../../../../common/src/wording';
 import { valuesSides } from '../../preview/texts';
 import { previewOf, summaryOf } from '../../preview/upgrade';
 import { KnownSecrets } from '../../programs/known-secrets';
@@ -105,7 +105,9 @@ async function show(
     known.learnFromManifest(side?.manifests?.join('\n---\n') ?? '');
   const origins = { mask: known.mask };
   const preview = previewOf(upgrade, release.namespace || 'default');
-  const summary = known.mask(summaryOf(upgrade, preview, (file) => session.nameOf(file)));
+  const summary = known
+    .mask(summaryOf(upgrade, preview, (file) => session.nameOf(file)))
+    .replace(/.+/g, (line) => wrapped(line).join('\n  '));
   const { defaults, changes = [] } = preview;
   const folders = {
     context: deployment.environment,

@@ -9,7 +9,7 @@ import {
   type Value,
 } from '../../template';
 import type { Span } from '../../text/spans';
-import type { ChartFile } from '../model/chart';
+import { textOfFile, type ChartFile } from '../model/chart';
 import type { ChartNode } from '../values/dependencies';
 import { schemaProperties } from './schema';
 
@@ -119,7 +119,7 @@ export class KeyCursor {
       ...defaults.flatMap((value) => (value instanceof Map ? [...value.keys()] : [])),
       ...(node?.children.map(({ name }) => name) ?? []),
       ...schemas.flatMap(({ file, path }) =>
-        schemaProperties(file.bytes.toString(), path).map(({ name }) => name),
+        schemaProperties(textOfFile(file), path).map(({ name }) => name),
       ),
     ];
     return [...new Set([...declared, ...this.namesRead()])];

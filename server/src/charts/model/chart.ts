@@ -1,7 +1,8 @@
 // A chart as Helm loads it, and the two ways in which work on one can end early.
+import { cached } from '../../../../common/src/collections';
 import type { FileProblem, Files } from '../../state';
 import type { KeyPath } from '../../state/schema';
-import type { Value, ValueMap } from '../../template';
+import { fromBytes, type Value, type ValueMap } from '../../template';
 import type { Span } from '../../text/spans';
 
 export interface ChartFiles extends Files {
@@ -31,6 +32,12 @@ export interface ChartFile {
   /** Where it lies. The path of a file in an archive goes on from that of the archive. */
   readonly path: string;
   readonly bytes: Buffer;
+}
+
+const texts = new WeakMap<ChartFile, string>();
+
+export function textOfFile(file: ChartFile): string {
+  return cached(texts, file, () => fromBytes(file.bytes));
 }
 
 export interface Metadata {

@@ -1,10 +1,8 @@
 // The objects that Helm gives a chart's templates: `.Chart`, `.Files`, `.Capabilities` and the rest.
 import { RE2JS } from 're2js';
-import { cached } from '../../../../common/src/collections';
 import {
   computes,
   formats,
-  fromBytes,
   inspects,
   known,
   spend,
@@ -20,7 +18,7 @@ import {
 } from '../../template';
 import { nameOf } from '../../text/paths';
 import { listIn, textIn } from '../loading/metadata';
-import type { ChartFile, Dependency } from '../model/chart';
+import { textOfFile, type ChartFile, type Dependency } from '../model/chart';
 import { helmHas } from '../model/helm-versions';
 import { unknownSince, type Installation } from '../model/installation';
 import { valueAt } from '../model/yaml';
@@ -54,10 +52,6 @@ export function valuesObject(values: ValueMap): ValueMap {
   });
 }
 
-const texts = new WeakMap<ChartFile, string>();
-
-const textOf = (file: ChartFile) => cached(texts, file, () => fromBytes(file.bytes));
-
 /** A chart may hold megabytes of files that nothing reads, so they are decoded when they are wanted. */
 class FilesMap extends NoticingMap {
   constructor(private unread: readonly ChartFile[]) {
@@ -65,7 +59,7 @@ class FilesMap extends NoticingMap {
   }
 
   protected willRead(): void {
-    for (const file of this.unread) this.set(file.name, textOf(file));
+    for (const file of this.unread) this.set(file.name, textOfFile(file));
     this.unread = [];
   }
 }
@@ -74,13 +68,13 @@ export function filesObject(files: readonly ChartFile[]): ValueMap {
   const textAt = (name: string) => {
     spend(files.length / 16);
     const file = files.find((one) => one.name === name);
-    return file && textOf(file);
+    return file && textOfFile(file);
   };
   const get = computes('name:string -> string', '', (name) => textAt(name) ?? '');
   const asYaml = (encode: (text: string) => string) =>
     formats('-> string', '', (call) =>
       yamlText(
-        new Map(files.map((file) => [nameOf(file.name), encode(textOf(file))])),
+        new Map(files.map((file) => [nameOf(file.name), encode(textOfFile(file))])),
         call,
         'helm',
       ),

@@ -1,10 +1,17 @@
 // One run of a chart over given values, as `helm template` does it, and trials of other values.
 import { satisfiesConstraint } from '../../../../common/src/version-ranges';
 import type { KeyPath } from '../../state/schema';
-import { compareText, fromBytes, type Value, type ValueMap } from '../../template';
+import { compareText, type Value, type ValueMap } from '../../template';
 import { linesOf } from '../../text/lines';
 import { spanOf, type Span } from '../../text/spans';
-import { ChartError, finished, UnknownChart, type Chart, type Work } from '../model/chart';
+import {
+  ChartError,
+  finished,
+  textOfFile,
+  UnknownChart,
+  type Chart,
+  type Work,
+} from '../model/chart';
 import type { Installation } from '../model/installation';
 import { Coalescer } from '../values/coalesce';
 import { resolveDependencies, type ChartNode } from '../values/dependencies';
@@ -117,7 +124,7 @@ export class ChartRun {
     if (!source || !fault) return undefined;
     const { name, file } =
       this.renderer?.placed.find((one) => one.file.path === fault.span.file) ?? {};
-    const line = file && linesOf(fromBytes(file.bytes)).positionAt(fault.span.start).line + 1;
+    const line = file && linesOf(textOfFile(file)).positionAt(fault.span.start).line + 1;
     const where = name ? `${name}:${line}` : fault.span.file;
     if (fault.kind === 'limit')
       throw new UnknownChart(`${where} does more work than we allow a template`);

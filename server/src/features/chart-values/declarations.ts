@@ -1,7 +1,13 @@
 // What one chart's own files declare of the keys in a map: `values.yaml`, `values.schema.json` and
 // the dependencies in `Chart.yaml`.
 import { cached } from '../../../../common/src/collections';
-import { schemaProperties, type Chart, type ChartFile, type ChartKey } from '../../charts';
+import {
+  schemaProperties,
+  textOfFile,
+  type Chart,
+  type ChartFile,
+  type ChartKey,
+} from '../../charts';
 import type { KeyPath } from '../../state/schema';
 import type { Span } from '../../text/spans';
 import { entryOf, locateIn, parseYaml, type YamlNode } from '../../yaml';
@@ -25,7 +31,7 @@ export function inDefaults({ chart, path }: Scope): Declaration[] {
       }),
     documentsOf(file),
   );
-  const comments = cached(commentsByFile, file, () => new Comments(textOf(file)));
+  const comments = cached(commentsByFile, file, () => new Comments(textOfFile(file)));
   return owners
     .flatMap((owner) => (owner.kind === 'map' ? owner.entries : []))
     .map((entry) => {
@@ -42,7 +48,7 @@ export function inDefaults({ chart, path }: Scope): Declaration[] {
 
 export function inSchema({ chart: { schema }, path }: Scope): Declaration[] {
   if (!schema) return [];
-  return schemaProperties(textOf(schema), path).map((key) => ({
+  return schemaProperties(textOfFile(schema), path).map((key) => ({
     ...key,
     place: () => {
       const way = key.within?.();
@@ -90,17 +96,12 @@ export function inDependencies({ chart, path }: Scope): Declaration[] {
 
 const switches = ['true', 'false'];
 
-const texts = new WeakMap<ChartFile, string>();
 const documents = new WeakMap<ChartFile, readonly YamlNode[]>();
 const commentsByFile = new WeakMap<ChartFile, Comments>();
 
-function textOf(file: ChartFile): string {
-  return cached(texts, file, () => file.bytes.toString());
-}
-
 /** JSON is read as YAML too, which gives its positions. */
 function documentsOf(file: ChartFile): readonly YamlNode[] {
-  const parse = () => parseYaml(textOf(file), locateIn(file.path), { library: 'v2' }).documents;
+  const parse = () => parseYaml(textOfFile(file), locateIn(file.path), { library: 'v2' }).documents;
   return cached(documents, file, parse);
 }
 
