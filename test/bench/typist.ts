@@ -32,7 +32,11 @@ export async function startTypist(
   const events = new EventEmitter();
   const uri = URI.file(join(folder, name)).toString();
   connection.onNotification('textDocument/publishDiagnostics', (params: Published) => {
-    if (params.uri === uri) events.emit('diagnostics', params.diagnostics);
+    if (params.uri === uri)
+      events.emit(
+        'diagnostics',
+        params.diagnostics.filter(({ code }) => code !== 'chart-not-fetched'),
+      );
   });
   connection.onRequest((method, params) =>
     method === 'workspace/configuration'

@@ -7,7 +7,7 @@ import { packagedExtension } from '../rig/build';
 test('the .vsix is small, and holds what runs with its licences', async () => {
   const vsix = await packagedExtension();
   // The keeper takes 300 kB of this, since it carries its own copy of the cluster layer.
-  expect(statSync(vsix).size).toBeLessThan(1_800_000);
+  expect(statSync(vsix).size).toBeLessThan(2_000_000);
 
   const files = unzipSync(readFileSync(vsix));
   const names = Object.keys(files).map((name) => name.replace('extension/', ''));

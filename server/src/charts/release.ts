@@ -144,7 +144,7 @@ export function unappliedKeys(state: State, release: LoadedRelease): string[] {
   return programKeys.filter((key) => release.lists.has(key) || optionOf(state, release, key));
 }
 
-function optionOf(state: State, release: LoadedRelease, key: string): string | undefined {
+export function optionOf(state: State, release: LoadedRelease, key: string): string | undefined {
   return writtenValue(release.fields.get(key) ?? state.helmDefaults.get(key))?.value;
 }
 

@@ -31,7 +31,11 @@ export async function check(paths: readonly string[], flags: CheckFlags): Promis
     paths: paths.map((path) => normalizePath(path)),
     onError: (error) => errors.push(error),
   });
-  const problems = problemsOf(result.diagnostics, result.snapshot.files, options.folder);
+  const problems = problemsOf(
+    result.diagnostics,
+    (file) => result.snapshot.text(file),
+    options.folder,
+  );
   const hasError = problems.some(({ severity }) => severity === 'error');
   const refusals = new Set(result.loads.flatMap(({ refusal }) => refusal ?? []));
   if (!hasError) refuseUndefinedEnvironment(flags, result.loads);

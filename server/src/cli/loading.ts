@@ -66,5 +66,8 @@ export async function printFaults(
 
 async function locatorOf({ options }: Load) {
   const { locator } = await import('./reports/problem');
-  return locator(options.files, options.cwd);
+  return locator((file) => {
+    const content = options.files.read(file);
+    return 'text' in content ? content.text : undefined;
+  }, options.cwd);
 }

@@ -255,7 +255,7 @@ export const cases: Record<string, ChartCase> = {
   }),
   'a field of nil': failing('{{ .Values.image.tag }}', /no `.tag` in nil/),
   'a function of helmfile': failing('{{ if false }}{{ env "HOME" }}{{ end }}', /no function `env`/),
-  'output that is not YAML': failing('kind: A\n  b: [', /a.yaml gives no valid manifest/),
+  'output that is not YAML': failing('kind: A\n  b: [', /a.yaml: It gives no valid manifest/),
   'output that is no object': failing('just words', /must be a map/),
   'values for a subchart that are no map': failing(
     '',

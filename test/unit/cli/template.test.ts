@@ -154,3 +154,15 @@ test('a template that never ends is given up on', async () => {
     stderr: expect.stringMatching(/a.yaml:1 does more work than/),
   });
 });
+
+test("check links to a chart's line in its archive, under the Helm that it is told of", async () => {
+  const archive = archiveOf({ 'app/templates/a.yaml': 'a: b\nc: {{ mustToYaml 1 }}\n' });
+  const cwd = folderWith([release('web', { chart: './app.tgz', values: [] })], {
+    'app.tgz': archive,
+  });
+  expect((await helmfileLs(['check'], { cwd })).exitCode).toBe(0);
+  expect(await helmfileLs(['check', '--helm-version=3.19'], { cwd })).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringContaining('app.tgz/templates/a.yaml:2:7'),
+  });
+});

@@ -15,7 +15,7 @@ import type { KeyCursor } from '../keys/key-cursor';
 import { sortKeys, type SortedKeys } from '../keys/unused';
 import { type Chart, type Work } from '../model/chart';
 import { installationOf } from '../model/installation';
-import { checksSchema } from '../release';
+import { checksSchema, optionOf } from '../release';
 import { givenValues } from '../values/given';
 import { verdictAfter, verdictOn, type Verdict } from './verdict';
 
@@ -68,7 +68,11 @@ export function* checkValues(
       unused: unused.filter(({ path }) => !theirs.includes(String(path[0]))),
     };
   }
-  if (keysOnly || !(release.name.unknown ?? isValidReleaseName(release.name.value)))
+  if (
+    keysOnly ||
+    hasUnseenValues(state, release) ||
+    !(release.name.unknown ?? isValidReleaseName(release.name.value))
+  )
     return { given, keys, unused, read };
   const installation = installationOf(load, state, release, finder.helmVersion, {
     cluster,
@@ -81,4 +85,15 @@ export function* checkValues(
     read,
     verdict: yield* verdictOn(chart, given, installation, checksSchema(state, release)),
   };
+}
+
+/** Helm may get more values than the files give, and among them one that the chart requires. */
+function hasUnseenValues(state: State, release: LoadedRelease): boolean {
+  const flag = /^(--set|--values|-f|--re(use|set-then-reuse)-values)/;
+  return (
+    optionOf(state, release, 'reuseValues') === 'true' ||
+    [...state.helmArgs, ...state.syncArgs].some((text) =>
+      text.split(/\s+/).some((word) => flag.test(word)),
+    )
+  );
 }

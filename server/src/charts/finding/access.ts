@@ -1,5 +1,6 @@
 // Reads how a state says to reach a repository, as helmfile hands that to Helm.
 import type { Access, ChartSource } from '../../../../common/src/chart-protocol';
+import { secretReference } from '../../../../common/src/secrets';
 import {
   resolveFrom,
   writtenValue,
@@ -18,7 +19,9 @@ export function accessOf(
   { node, name }: Repository,
 ): Pick<ChartSource, 'access' | 'loginAdvice'> {
   const field = (key: string) => writtenValue(entryOf(node, key));
-  const text = (key: string) => (field(key)?.unknown ? undefined : field(key)?.value);
+  const isHidden = (key: string) =>
+    field(key)?.unknown !== undefined || secretReference.test(field(key)?.value ?? '');
+  const text = (key: string) => (isHidden(key) ? undefined : field(key)?.value);
   const isOn = (key: string) => readBool(entryOf(node, key)?.value) === true;
   const path = (key: string) => {
     const written = text(key);
@@ -29,7 +32,7 @@ export function accessOf(
   const password = text('password') || variables?.[`${prefix}_PASSWORD`];
   const login = username && password ? { username, password } : undefined;
   const [certFile, keyFile] = [path('certFile'), path('keyFile')];
-  const needsHelmfile = field('username')?.unknown ?? field('password')?.unknown ?? text('managed');
+  const needsHelmfile = isHidden('username') || isHidden('password') || text('managed');
   return {
     access: {
       login,

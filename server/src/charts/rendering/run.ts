@@ -22,7 +22,7 @@ import { hasSeen } from './watching';
 
 /** Where Helm would stop. */
 export interface TemplateFailure {
-  /** Helm's name for the template with its line, or with the line of its output. */
+  /** Helm's name for the template, with a line. */
   readonly where: string;
   /** A sentence, which is the chart's own where it refuses the values. */
   readonly message: string;
@@ -84,8 +84,8 @@ export class ChartRun {
       .flatMap((output) => {
         const { problem, placed } = output;
         if (problem?.isCertain !== isCertain) return [];
-        const where = `${placed.name} gives no valid manifest, at line ${problem.line} of its output`;
-        return { where, message: problem.message, span: problem.span, output };
+        const message = `It gives no valid manifest, at line ${problem.line} of its output. ${problem.message}`;
+        return { where: placed.name, message, span: problem.span, output };
       })
       .sort((a, b) => compareText(a.output.placed.name, b.output.placed.name));
   }

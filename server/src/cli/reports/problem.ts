@@ -2,7 +2,6 @@
 import { cached } from '../../../../common/src/collections';
 import { isSecretPath } from '../../../../common/src/secrets';
 import type { Diagnostic, Severity } from '../../rules';
-import type { Files } from '../../state';
 import { hasAction, lastNodeBefore, pathOf, syntaxOf, touches } from '../../syntax';
 import { lineEnd, linesOf, lineStart, type Lines } from '../../text/lines';
 import { relativePath } from '../../text/paths';
@@ -27,12 +26,14 @@ export interface Problem extends Location {
   related: (Location & { message: string })[];
 }
 
+type TextOf = (file: string) => string | undefined;
+
 export function problemsOf(
   diagnostics: readonly Diagnostic[],
-  files: Files,
+  textOf: TextOf,
   cwd: string,
 ): Problem[] {
-  const locate = locator(files, cwd);
+  const locate = locator(textOf, cwd);
   return diagnostics.map(({ span, severity, code, message, related }) => ({
     ...locate(span),
     ...{ severity, code, message },
@@ -40,13 +41,10 @@ export function problemsOf(
   }));
 }
 
-export function locator(files: Files, cwd: string): (span: Span) => Location {
+export function locator(textOf: TextOf, cwd: string): (span: Span) => Location {
   const indexes = new Map<string, Lines>();
   return ({ file, start, end }) => {
-    const lines = cached(indexes, file, () => {
-      const content = files.read(file);
-      return linesOf('text' in content ? content.text : '');
-    });
+    const lines = cached(indexes, file, () => linesOf(textOf(file) ?? ''));
     const text = lines.getText();
     const from = lines.positionAt(start);
     const to = lines.positionAt(end);

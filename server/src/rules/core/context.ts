@@ -60,6 +60,7 @@ export class RuleContext {
   private readonly charts = new Map<Visit, Map<string, LocalChart | undefined>>();
   private readonly candidates = new Map<Visit, readonly LoadedRelease[]>();
   private readonly templateFaults = new Set<string>();
+  private readonly met = new Set<unknown>();
   private readonly texts = new Map<string, string>();
 
   constructor(
@@ -93,6 +94,11 @@ export class RuleContext {
   /** After `addChartValuesFaults`, an object that is the same in later loads while the release's values are. */
   valuesIdentity(release: LoadedRelease): object {
     return this.values.get(release) ?? release;
+  }
+
+  /** True the first time that it is asked about something, for what is to be said once in a load. */
+  isFirst(subject: unknown): boolean {
+    return this.met.size < this.met.add(subject).size;
   }
 
   faultsOf<Kind extends Fault['kind']>(kind: Kind): readonly FaultWithOwner<Kind>[] {

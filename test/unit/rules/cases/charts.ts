@@ -357,6 +357,7 @@ const errors: Case[] = [
   },
   {
     name: 'output that is not YAML',
+    says: 'would fail: It gives no valid manifest, at line 6 of its output.',
     fixture: web(
       'a: b\ntitle: ‹chart-error|"one: two"›',
       chart('web', 'a: {{ .Values.a }}\nb: {{ .Values.title }}'),
@@ -371,6 +372,11 @@ const errors: Case[] = [
         '{{ if .Capabilities.APIVersions.Has "a/v1" }}a: b{{ end }}\nb: {{ .Values.title }}',
       ),
     ),
+  },
+  {
+    name: 'a value that the arguments for Helm may give',
+    fixture: `helmDefaults:\n  args: [--set, name=a]${web('', chart('web', 'a: {{ required "No name." .Values.name }}'))}`,
+    real: false,
   },
   {
     name: 'a subchart that is given no map',

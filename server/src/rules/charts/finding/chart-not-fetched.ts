@@ -21,9 +21,11 @@ if \`--rule\` gives it a level.`,
       // `unknown-repository` speaks of one whose address nobody knows.
       .filter(({ url, alias }) => url ?? subject.finder.repositories.addresses().has(alias))
       .map(({ alias, name, version }) => `${alias}/${name} ${version}`.trim());
-    if (names.length === 0) return;
+    const span = chartSpanOf(subject);
+    // One hint in a file is enough for a chart that many of its releases use.
+    if (names.length === 0 || !context.isFirst(`${span.file} ${names.join()}`)) return;
     yield {
-      span: chartSpanOf(subject),
+      span,
       message: `This machine does not have ${quoteAll(names)}, so the release's values are not checked. Run "Fetch Charts" or \`helmfile-ls fetch\`.`,
       fixes: () => [fetchFix],
     };

@@ -46,7 +46,9 @@ the build of dependencies.`,
     const { message, source, path = [], span } = values.verdict?.failure ?? {};
     if (message === undefined) return;
     const written = nearestWritten(values.given, path);
-    const reason = shortened(onOneLine(maskSecretValues(message, values.given)), longestMessage);
+    // The engine's advice is for whoever wrote the template.
+    const own = message.replace(/ Convert it with `\w+`\.$/, '');
+    const reason = shortened(onOneLine(maskSecretValues(own, values.given)), longestMessage);
     yield {
       span: written ? valueSpan(context, written) : (span ?? release.declaration),
       message: `The chart of ${quote(release.name.value)} would fail: ${reason}`,

@@ -1,7 +1,6 @@
 // The rule `not-a-string`, with its explanation, its example and its check.
-import { cached } from '../../../../../common/src/collections';
 import { entriesOf } from '../../../charts';
-import { isContainer, isSecretEntry, placeOf, type Place, type State } from '../../../state';
+import { isContainer, isSecretEntry, placeOf, type Place } from '../../../state';
 import { formatValue, type Value } from '../../../template';
 import { sourceOf, type RuleContext } from '../../core/context';
 import type { Fix } from '../../core/diagnostic';
@@ -42,18 +41,10 @@ or a tag that looks like a number loses its spelling: \`6.10\` becomes \`6.1\`, 
     }
     const ignored = new Set(unused.map(({ place }) => place.node));
     yield* misreadNumbers(context, given, verdict?.exponents ?? [], ignored);
-    if (isFirstOf(context, visit.state))
+    if (context.isFirst(visit.state.values))
       yield* misreadNumbers(context, visit.state.values, [], ignored);
   },
 };
-
-const checked = new WeakMap<RuleContext, Set<State['values']>>();
-
-/** The releases of a state share its values, which are checked once. */
-function isFirstOf(context: RuleContext, { values }: State): boolean {
-  const done = cached(checked, context, () => new Set());
-  return done.size < done.add(values).size;
-}
 
 const versionKey =
   /(^|[-_.])(tag|version)s?$|[a-z\d](Tag|Version)s?$|^(TAG|VERSION)$|_(TAG|VERSION)$/;

@@ -48,7 +48,9 @@ said of an unknown value, of a \`format\`, or of what a remote \`$ref\` asks for
         finding: { span, related, fixes: help?.fixes, message: help?.advice ?? '' },
         problems: [],
       }));
-      problems.push(`${path.length > 0 ? quote(dotted(path)) : 'the top level'} ${problem}`);
+      problems.push(
+        `${path.length > 0 ? quote(dotted(written?.path.length === path.length ? written.path : path)) : 'the top level'} ${problem}`,
+      );
     }
     for (const { finding, problems } of places.values())
       yield {
