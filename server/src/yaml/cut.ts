@@ -23,6 +23,8 @@ import { closingOffset, tokenize } from './tokens';
  * memory.
  */
 const smallText = 16_000;
+/** No text this short can pass the limit on values. */
+const longestReadOnce = 1_000_000;
 /** An entry shorter than this is not cut further. */
 const smallEntry = 400;
 const deepestCut = 8;
@@ -38,7 +40,7 @@ interface CutText {
 }
 
 export function parseInPieces(text: string, isReadOnce = false): CutText {
-  const simple = text.length < smallText || isReadOnce ? parseFastPath(text) : undefined;
+  const simple = parseFastPath(text, isReadOnce ? longestReadOnce : smallText);
   if (simple) return inOnePiece(simple);
   const result: CutText = { roots: [], faults: [] };
   const budget = { values: yamlLimits.values, failedJoins: 3 };

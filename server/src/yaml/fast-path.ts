@@ -7,8 +7,6 @@ import { spellingOf } from './scalars';
 import type { Pair, ParsedPiece, ScalarSyntax, YamlSyntax } from './syntax';
 
 const deepest = 50;
-/** No text this short can pass the limit on values. */
-const longest = 1_000_000;
 
 /** Blanks other than spaces and line breaks, and document markers. */
 const exotic = /[^\S \r\n]|\x85|^(?:---|\.\.\.)/m;
@@ -23,7 +21,7 @@ const plainInBlock = /(?:[^\s\-?:,[\]{}#&*!|>'"%@`]|-[\w-])(?: *(?:[^\s:#]|:(?=\
 const plainInFlow = /(?:[\w$/.+~]|-\w)(?: *(?:[^\s:#,[\]{}?]|:(?=[\w/])))*/y;
 
 /** Parses a piece, or gives undefined where the text needs the library. */
-export function parseFastPath(text: string): ParsedPiece | undefined {
+export function parseFastPath(text: string, longest = 100_000): ParsedPiece | undefined {
   if (text.length > longest || exotic.test(text)) return undefined;
   const reader = new FastPathReader(text);
   reader.skipGap();

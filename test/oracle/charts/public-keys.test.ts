@@ -4,7 +4,9 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { finished, keysOf, newestHelm } from '../../../server/src/charts';
 import { loadChart } from '../../../server/src/charts/loading/load';
-import { ChartRun } from '../../../server/src/charts/rendering/run';
+import { rendererOf } from '../../../server/src/charts/rendering/templates';
+import { Coalescer } from '../../../server/src/charts/values/coalesce';
+import { resolveDependencies } from '../../../server/src/charts/values/dependencies';
 import { normalizePath } from '../../../server/src/text/paths';
 import { Disk } from '../../../server/src/workspace/disk';
 import { Random } from '../../fuzz/random';
@@ -46,18 +48,21 @@ describe.skipIf(!folder)('a chart reads no key that we say it cannot', () => {
     const random = new Random(name.length);
     const asked = new Map<string, string[]>();
     for (const share of [100, 80, 50]) {
-      const run = new ChartRun(
-        chart,
-        switched(chart.values, () => random.chance(share)),
-        installation,
+      const given = switched(chart.values, () => random.chance(share));
+      const coalescer = new Coalescer(newestHelm);
+      const root = resolveDependencies(chart, given, coalescer);
+      const renderer = finished(rendererOf(root, installation));
+      // Naming the templates makes it go on past those that refuse these switches.
+      const outputs = finished(
+        renderer.run(coalescer.valuesOf(root, given), installation, renderer.placed),
       );
-      finished(run.render());
       // A template that sets a key asks for it first.
-      for (const { sight, placed } of run.outputs.filter(({ changesData }) => !changesData))
+      for (const { sight, placed } of outputs.filter(({ changesData }) => !changesData))
         for (const path of askedFor(sight.entries.get('Values'), placed.prefix))
           asked.set(path.join('.'), path);
     }
-    expect(asked.size).toBeGreaterThan(name === 'nats.tgz' ? -1 : 10);
+    // nats works on a copy of all its values, of which nothing is noted.
+    expect(asked.size > 10 || top.isWhole).toBe(true);
     const missed = [...asked].filter(([, path]) => top.at(path).sites().length === 0);
     expect(missed.map(([dotted]) => dotted)).toEqual([]);
     expect(keys.isComplete).toBe(true);

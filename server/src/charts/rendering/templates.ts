@@ -81,7 +81,7 @@ export class Renderer {
   }
 
   /**
-   * Templates may change `values`, and later ones see that. With `only`, just those templates run,
+   * It ends at the first template that fails. They may change `values`, and later ones see that. With `only`, just those templates run,
    * as a trial that is not kept.
    */
   *run(
@@ -110,6 +110,7 @@ export class Renderer {
         !only && !output.changesData && !output.faults.some(({ kind }) => kind === 'limit');
       if (mayBeKept && kept[0] !== output)
         this.outputs.set(placed, [...new Set([output, ...kept])].slice(0, mostOutputs));
+      if (!only && output.faults.some(({ certain }) => certain)) break;
     }
     return outputs;
   }
@@ -158,7 +159,7 @@ export class Renderer {
       );
     };
     const faults = rendering.faults.map((fault) =>
-      unknownCondition ? { ...fault, certain: false } : fault,
+      unknownCondition && fault.kind !== 'limit' ? { ...fault, certain: false } : fault,
     );
     const keepsBlanks = helmHas(helmVersion, 'keepsTrailingBlanks');
     const manifests = manifestsIn(
