@@ -21,6 +21,7 @@ export * from './releases/release-values';
 export { listReleases, type Listing } from './selection/list';
 export { selectReleases } from './selection/select';
 export { expandGlob, globMatcher, isGlob } from './sources/glob';
+export { NotingFiles } from './sources/noting-files';
 export { variablesReadBy } from './sources/reader';
 export { traceOf } from './sources/rendering';
 export {

@@ -1,5 +1,5 @@
 // Keeps what was made of files, such as a loaded chart, until one of those files changes.
-import type { FileProblem, FileText, PathKind } from '../../state';
+import { NotingFiles, type FileProblem } from '../../state';
 import { ChartError, UnknownChart, type ChartFiles } from '../model/chart';
 
 interface Kept {
@@ -9,15 +9,13 @@ interface Kept {
 }
 
 /** The work that it keeps must read its files through it. */
-export class FileCache implements ChartFiles {
+export class FileCache extends NotingFiles<ChartFiles> implements ChartFiles {
   /** Grows whenever a file that was asked about changes. */
   revision = 0;
 
   private readonly kept = new Map<string, Kept>();
   /** What the innermost `get` has asked about, or outside of any, what all of them have. */
   private asked = new Set<string>();
-
-  constructor(private readonly files: ChartFiles) {}
 
   /** A `ChartError` or an `UnknownChart` is kept too, and thrown each time. */
   get<T>(key: string, work: () => T): T {
@@ -47,27 +45,11 @@ export class FileCache implements ChartFiles {
     }
   }
 
-  read(path: string): FileText | FileProblem {
-    return this.files.read(this.note(path));
-  }
-
   bytes(path: string, limit: number): Buffer | FileProblem {
     return this.files.bytes(this.note(path), limit);
   }
 
-  stat(path: string): PathKind {
-    return this.files.stat(this.note(path));
-  }
-
-  list(path: string): readonly string[] | undefined {
-    return this.files.list(this.note(path));
-  }
-
-  realPath(path: string): string {
-    return this.files.realPath(this.note(path));
-  }
-
-  private note(path: string): string {
+  protected note(path: string): string {
     this.asked.add(path).add(this.files.realPath(path));
     return path;
   }
