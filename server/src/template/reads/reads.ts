@@ -55,7 +55,10 @@ export class Reads {
     const below = (shape: Shape): Shapes => {
       if (shape instanceof DataKey) {
         this.useOf(shape.child(step), site);
-        return [shape.child(step), ...(step === anyKey ? shape.changed : [])];
+        // What was added under a key that only a run could name may be under this one, and the other way round.
+        const mayBeSame = (other: DataKey) =>
+          step === anyKey || other === shape.children.get(anyKey);
+        return [shape.child(step), ...[...shape.changed].filter(mayBeSame)];
       }
       if (shape instanceof List) return unionOf(shape.items);
       if (!(shape instanceof Dictionary)) return shape instanceof Derived ? [shape] : [];
@@ -103,8 +106,7 @@ export class Reads {
    * cannot tell which map is meant.
    */
   change(maps: Shapes, added: Shapes, keys?: Shapes): boolean {
-    const isTold = (target: Shape) => !(target instanceof DataKey) || target.isSingle;
-    for (const target of maps.filter(isTold)) {
+    for (const target of maps) {
       const map = target instanceof DataKey ? target.toChange() : target;
       if (!(map instanceof Dictionary)) continue;
       map.isExact = false;
@@ -120,7 +122,7 @@ export class Reads {
       else
         for (const step of stepsOf(keys)) map.fields.set(step, grown(map.fields.get(step) ?? []));
     }
-    return maps.every((target) => isTold(target) && !(target instanceof Derived));
+    return !maps.some((target) => target instanceof Derived);
   }
 
   useOf(key: DataKey, site?: Span): KeyUse {

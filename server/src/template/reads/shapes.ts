@@ -25,14 +25,10 @@ export class DataKey {
   /** The children that have additions, at any depth. */
   readonly changed = new Set<DataKey>();
 
-  constructor(
-    readonly parent?: DataKey,
-    /** False where `anyKey` is on the way to it, so that it stands for many places. */
-    readonly isSingle = true,
-  ) {}
+  constructor(readonly parent?: DataKey) {}
 
   child(step: Step): DataKey {
-    return cached(this.children, step, () => new DataKey(this, this.isSingle && step !== anyKey));
+    return cached(this.children, step, () => new DataKey(this));
   }
 
   toChange(): Dictionary {

@@ -220,6 +220,15 @@ b: "{{ include "at" (dict "path" "deep.er.leaf" "root" $) }}{{ range $name, $sit
     ),
   },
   {
+    name: 'defaults that a loop merges into each entry',
+    fixture: web(
+      `sites: {one: {}}\nbase: {url: a, port: 1, ${unused('never')}: 1}`,
+      reading(
+        'a: "{{ range .Values.sites }}{{ (merge . $.Values.base).url }}{{ end }}{{ .Values.sites.one.port }}"',
+      ),
+    ),
+  },
+  {
     name: 'keys that a recursion or a computed path may reach',
     fixture: web(
       'tree: {next: {next: {next: {next: {next: {leaf: 1}}}}}}\npath: [a, b, c, d, e]\nfar: {a: {b: {c: {d: {e: 1}}}}}',
