@@ -1,9 +1,11 @@
 // The extension's entry point: it creates the window's session and registers every view and
 // command.
 import { ExtensionMode, type ExtensionContext } from 'vscode';
+import { registerChanges } from './commands/changes/register';
 import { registerChartFetching } from './commands/charts/register';
 import { registerUpgrade } from './commands/charts/upgrade';
 import { registerEnvironmentPicker } from './commands/environment';
+import { registerEnvironments } from './commands/environments/register';
 import { registerExplaining, registerGraph } from './commands/explaining';
 import { registerInspecting } from './commands/inspect/register';
 import { registerRuns } from './commands/runs/register';
@@ -40,7 +42,10 @@ export function activate(context: ExtensionContext): { prompts: Prompts } | unde
   registerEnvironmentPicker(session);
   registerExplaining(session, filters);
   registerRuns(session);
-  registerUpgrade(session, registerInspecting(session));
+  const viewer = registerInspecting(session);
+  registerUpgrade(session, viewer);
+  registerChanges(session, viewer);
+  registerEnvironments(session, viewer);
   registerChartFetching(session);
   registerCheckSetup(session);
   registerNewHelmfile(session);

@@ -1,6 +1,8 @@
 // The custom messages between the client and the server.
 // Paths here are absolute and native to the platform; positions are 0-based, as in LSP.
+import type { ChangeRequests } from './changes-protocol';
 import type { ChartRequests } from './chart-protocol';
+import type { EnvironmentRequests } from './environments-protocol';
 import type { Place, Position } from './places';
 
 export type { Place, Position };
@@ -279,7 +281,7 @@ export interface Resolution extends DeploymentParams {
 }
 
 /** Client to server: each method's parameters and result. */
-export interface Requests extends ChartRequests {
+export interface Requests extends ChartRequests, EnvironmentRequests, ChangeRequests {
   'helmfile/entries': [params: null, result: EntrySummary[]];
   'helmfile/deployment': [params: DeploymentParams, result: Deployment];
   'helmfile/select': [params: SelectParams, result: Selection];

@@ -10,6 +10,7 @@ import {
 } from 'vscode-languageserver/node';
 import { version } from '../../../package.json';
 import { createService } from '../service';
+import { serveChanges } from './changes';
 import { serveChartFetching } from './chart-fetching';
 import { serveCodeActions } from './code-actions';
 import { serveCompletion } from './completion';
@@ -17,6 +18,7 @@ import { clientStateOf, followConfiguration } from './configuration';
 import { Converter, Uris } from './convert';
 import { notifyChanged, serveCustomRequests } from './custom-messages';
 import { toDiagnostic } from './diagnostics';
+import { serveEnvironments } from './environments';
 import { followDisk, followDocuments, followFolders, initialFolders } from './files';
 import { serveHoverAndOutline } from './hover-and-outline';
 import { serveNavigation } from './navigation';
@@ -80,6 +82,8 @@ function initialize(connection: Connection, params: InitializeParams): Initializ
   const disk = followDisk(server);
   followDocuments(server);
   serveCustomRequests(server);
+  serveEnvironments(server);
+  serveChanges(server);
   serveChartFetching(server);
   connection.onInitialized(() => {
     followConfiguration(server, client);
