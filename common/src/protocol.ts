@@ -113,6 +113,17 @@ export interface SecretPlace {
   except?: string[];
 }
 
+/** How Helm writes a release's objects, with `helmDefaults` applied. Unset is Helm's or helmfile's default. */
+export interface WriteOptions {
+  force?: boolean;
+  forceConflicts?: boolean;
+  takeOwnership?: boolean;
+  createNamespace?: boolean;
+  skipCRDs?: boolean;
+  /** `true`, `false` or `auto`. */
+  serverSide?: string;
+}
+
 export interface Release {
   /** Unique within its deployment, and unchanged by edits that keep its file and identity. */
   key: string;
@@ -142,6 +153,8 @@ export interface Release {
   cascade?: string;
   /** How many revisions Helm keeps, where the release or `helmDefaults` says. 0 keeps all. */
   historyMax?: number;
+  /** Unset where the files set none of them. */
+  writeOptions?: WriteOptions;
   /** Whole only under `withSecrets`. */
   secretPlaces?: SecretPlace[];
   /** Key of its `StateFile`. */

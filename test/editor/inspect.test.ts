@@ -16,6 +16,7 @@ import { startEditor } from '../rig/editor';
 import { copyExample, writeFiles } from '../rig/files';
 import { helm, helmfile, isolatedEnv } from '../rig/helmfile';
 import { startProxy } from '../rig/proxies';
+import { helmVersions } from '../rig/tools';
 import { uiOf } from './views/ui';
 
 let cluster, editor, page, env, folder, namespace, proxy;
@@ -208,7 +209,28 @@ test('syncs only what changed', async () => {
     'postgres 3 deployed',
     'settings 2 deployed',
   ]);
-  await release('postgres', 'deployed, namespace').waitFor();
+  await release('postgres', 'deployed, (not ready, )?namespace').waitFor();
+});
+
+test('shows health on a collapsed row and the badge, and drift with who caused it', async () => {
+  await editor.palette('Notifications: Clear All Notifications');
+  const kubectl = (line) => cluster.kubectl([`--namespace=${namespace}`, ...line.split(' ')]);
+  await kubectl('delete configmap/settings');
+  await kubectl('set image statefulset/postgres *=other:2');
+  await kubectl('scale statefulset/postgres --replicas=0');
+  await release('settings', 'deployed, 1 missing').waitFor();
+  await page.locator('.activitybar [aria-label*="unhealthy release"]').first().waitFor();
+  await editor.palette('Helmfile: Show Drift');
+  await choose('All releases');
+  await release('settings', 'deployed, 1 missing, drifted').waitFor();
+  await release(
+    'postgres',
+    helmVersions.includes(4) ? 'deployed, will fail, drifted' : 'deployed, drifted',
+  ).waitFor();
+  await eventually(shown).toMatch(/Changed by kubectl-set[^]*other:2/);
+  await inEveryTheme('inspect-drift');
+  await clear();
+  await kubectl('create configmap settings');
 });
 
 test('shows manifests, and says why a chart fails to lint and to render', async () => {

@@ -3,13 +3,21 @@ import type { Deployment, Release } from '../../../common/src/protocol';
 import type { RecordSummary } from '../cluster/model/releases';
 import { targetKey, type Target } from '../cluster/model/types';
 import { summarizeChanges } from './compare';
-import type { Preview } from './preview';
+import { driftLines } from './drift-text';
+import type { Compared, Preview } from './result';
 
-/** What is kept of a preview. It holds no object, and so no secret. */
+export { needsSync } from './result';
+
+/** What is kept of a preview. Its texts are masked, and it holds no object. */
 export interface PreviewSummary {
   action: Preview['action'];
   /** `1 added, 2 changed`, or why it could not be checked. */
   detail: string;
+  /** Unset where it could not be checked. */
+  findings?: Pick<Compared, 'chartChange' | 'failures' | 'gaps'> & {
+    drift: string[];
+    crds: string[];
+  };
 }
 
 /** A summary is given back only while the release's files, target and record stay the same. */
@@ -24,6 +32,7 @@ export class PreviewCache {
     this.known.set(keyOf(deployment, preview.release), {
       action: preview.action,
       detail: checked ? summarizeChanges(preview.changes) : preview.problem,
+      findings: checked ? findingsOf(preview) : undefined,
       fingerprint: deployment.fingerprint,
       basis: checked ? basisOf(preview.target, preview.record) : undefined,
       version: checked ? preview.version : undefined,
@@ -50,12 +59,13 @@ export class PreviewCache {
   }
 }
 
-/** Whether "Sync Changed" takes it: it would change, is absent, or its last operation failed. */
-export function needsSync(preview: Preview): boolean {
-  if (preview.action === 'unchecked') return false;
-  return (
-    preview.action !== 'none' || (preview.release.installed && preview.record?.status === 'failed')
-  );
+function findingsOf(preview: Compared): PreviewSummary['findings'] {
+  const { chartChange, failures, gaps, drift, crds, origins } = preview;
+  return {
+    ...{ chartChange, failures, gaps },
+    drift: drift.flatMap((object) => driftLines(object, origins)),
+    crds: crds.map(({ ref }) => ref.name),
+  };
 }
 
 function keyOf({ entry, environment }: Deployment, release: Release): string {

@@ -1,9 +1,9 @@
-// Tells which version of a remote chart a render used, where the files leave that open.
+// Tells which version of a chart a render used.
 import type { Release } from '../../../common/src/protocol';
-import type { Command } from '../programs/command';
+import { leavesVersionOpen, pinnedVersion } from '../plan/model/versions';
 import { chartVersionIn } from '../programs/helm-values';
 import type { HeardCall } from '../programs/overhear';
-import { runReadOnly } from '../programs/read-only';
+import type { ProgramResult } from '../programs/read-only';
 
 /** The flags of `helm template` that choose a chart or let Helm fetch it, with a value and without. */
 const withValue =
@@ -17,11 +17,17 @@ const switches = /^--(devel|plain-http|insecure-skip-tls-verify|pass-credentials
 export async function renderedVersion(
   release: Release,
   calls: HeardCall[] | undefined,
-  helm: Omit<Command, 'args'>,
-  signal: AbortSignal,
+  askHelm: (args: string[]) => Promise<ProgramResult>,
 ): Promise<string | undefined> {
-  const call = calls?.findLast(({ args }) => args[0] === 'template' && args[1] === release.name);
+  const call = calls?.findLast(
+    ({ args }) =>
+      args[0] === 'template' &&
+      args[1] === release.name &&
+      (!args.includes('--namespace') ||
+        args[args.lastIndexOf('--namespace') + 1] === release.namespace),
+  );
   if (call?.chartFile) return chartVersionIn(call.chartFile);
+  if (!leavesVersionOpen(release)) return pinnedVersion(release);
   // helmfile may have taken this one from its cache, of which Helm knows nothing.
   if (!call && release.chart.startsWith('oci://')) return undefined;
   const [chart = '', ...rest] = call?.args.slice(2) ?? [
@@ -32,7 +38,6 @@ export async function renderedVersion(
     if (withValue.test(word) && !word.includes('=')) return `${word}=${rest[index + 1] ?? ''}`;
     return withValue.test(word) || switches.test(word) ? word : [];
   });
-  const args = ['show', 'chart', ...flags, '--', chart];
-  const { exitCode, stdout } = await runReadOnly({ ...helm, args }, { signal });
+  const { exitCode, stdout } = await askHelm(['show', 'chart', ...flags, '--', chart]);
   return exitCode === 0 ? chartVersionIn(stdout) : undefined;
 }

@@ -21,7 +21,29 @@ export function compareManifests(
   namespace: string,
   withHooks = false,
 ): ObjectChange[] {
-  const [old, next] = [index(before, namespace, withHooks), index(after, namespace, withHooks)];
+  // helmfile adds a line break, which a last `|+` block would take for its own.
+  const objectsOf = (manifest: string) =>
+    parseManifest(`${manifest.trimEnd()}\n`).filter(
+      (object) => withHooks || hookEvents(object).length === 0,
+    );
+  return compareObjects(objectsOf(before), objectsOf(after), namespace);
+}
+
+/** The events on which Helm creates an object, such as `pre-upgrade`. Empty for an ordinary one. */
+export function hookEvents(object: KubeObject): string[] {
+  return (
+    textAt(object, 'metadata', 'annotations', 'helm.sh/hook')
+      .toLowerCase()
+      .match(/[^\s,]+/g) ?? []
+  );
+}
+
+export function compareObjects(
+  before: KubeObject[],
+  after: KubeObject[],
+  namespace: string,
+): ObjectChange[] {
+  const [old, next] = [index(before, namespace), index(after, namespace)];
   const changes: ObjectChange[] = [];
   for (const [key, { ref, object }] of next) {
     const earlier = old.get(key)?.object;
@@ -43,11 +65,9 @@ export function summarizeChanges(changes: ObjectChange[]): string {
     .join(', ');
 }
 
-function index(manifest: string, releaseNamespace: string, withHooks: boolean) {
+function index(manifest: KubeObject[], releaseNamespace: string) {
   const objects = new Map<string, { ref: ObjectRef; object: KubeObject }>();
-  // helmfile adds a line break, which a last `|+` block would take for its own.
-  for (const object of parseManifest(`${manifest.trimEnd()}\n`)) {
-    if (!withHooks && textAt(object, 'metadata', 'annotations', 'helm.sh/hook')) continue;
+  for (const object of manifest) {
     const { apiVersion, kind, metadata } = object;
     const namespace = textAt(metadata, 'namespace') || releaseNamespace;
     const ref = {
@@ -64,7 +84,7 @@ function index(manifest: string, releaseNamespace: string, withHooks: boolean) {
   return objects;
 }
 
-function withoutNulls(value: unknown): unknown {
+export function withoutNulls(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withoutNulls);
   if (!isMap(value)) return value;
   const entries = Object.entries(value).filter(([, inner]) => inner !== null);

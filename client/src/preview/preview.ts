@@ -1,13 +1,30 @@
-// Works out what a sync would change, by comparing rendered manifests with those that Helm stored.
+// Works out what a sync would change and whether it would work, from the rendered manifests, those
+// that Helm stored, and the live objects.
+import { versionIn } from '../../../common/src/capabilities';
+import { cached } from '../../../common/src/collections';
 import type { Deployment, Release } from '../../../common/src/protocol';
 import type { Clusters } from '../cluster/clusters';
-import type { RecordSummary } from '../cluster/model/releases';
-import type { Capabilities, ClusterRef, Target } from '../cluster/model/types';
-import type { Programs } from '../programs/command';
+import type { Capabilities } from '../cluster/model/types';
+import { runEnvironment, type Programs } from '../programs/command';
+import { runReadOnly } from '../programs/read-only';
+import { mapInParallel } from '../util/concurrency';
 import { messageOf } from '../util/untyped';
-import { compareManifests, type ObjectChange } from './compare';
-import type { Origins } from './masking';
+import {
+  compareRelease,
+  dropVolatileHooks,
+  needsSecondRender,
+  rehearseRelease,
+  type Comparison,
+  type Subject,
+} from './comparison';
+import { readInstalled } from './installed';
+import { ClusterView } from './live/cluster-view';
+import { earlierSteps } from './live/earlier-steps';
 import { ManifestRenderer, type Rendered } from './render';
+import { needsSync, type Preview } from './result';
+import { SectionReader } from './sections';
+
+export type { Compared, Preview } from './result';
 
 interface PreviewRequest {
   clusters: Clusters;
@@ -16,108 +33,145 @@ interface PreviewRequest {
   deployment: Deployment;
   releases: Release[];
   signal: AbortSignal;
+  /** Spares the cluster the dry runs of releases in which nothing differs. */
+  quick?: boolean;
+  /** How many releases have been rendered, which is most of the work. */
+  onProgress?: (count: number) => void;
   onPreview?: (preview: Preview) => void;
 }
 
-/** What a sync would do to one release. Its objects hold secrets. */
-export type Preview = Compared | { release: Release; action: 'unchecked'; problem: string };
-
-export interface Compared {
-  release: Release;
-  target: Target;
-  action: 'install' | 'upgrade' | 'uninstall' | 'none';
-  changes: ObjectChange[];
-  /** The newest record at the time. */
-  record?: RecordSummary;
-  /** Sentences on what is special about this comparison. */
-  notes: string[];
-  /** What to hide when the changes are shown. */
-  origins: Origins;
-  /** The version of the chart that was rendered, where the files leave it open. */
-  version?: string;
-}
-
 export const previewLimits =
-  'A preview cannot know what a chart reads with lookup, or makes from random values or the time, ' +
-  'and it does not show edits made directly in the cluster.';
+  'A preview cannot know what a chart reads with lookup, or makes from random values or the time.';
 
 /** One result for each enabled release, in order. A failure spoils only its own. */
-export function previewReleases(request: PreviewRequest): Promise<Preview[]> {
-  const { clusters, programs, deployment, releases, signal, onPreview } = request;
+export async function previewReleases(request: PreviewRequest): Promise<Preview[]> {
+  const { clusters, programs, deployment, signal, quick = false, onProgress, onPreview } = request;
+  const releases = request.releases.filter(({ enabled }) => enabled);
   const renderer = new ManifestRenderer(programs, deployment, signal);
-  const known = new Map<string, Promise<Capabilities>>();
-  const capabilitiesOf = (cluster: ClusterRef) => {
-    const capabilities = known.get(cluster.context) ?? clusters.capabilities(cluster);
-    known.set(cluster.context, capabilities);
-    return capabilities;
-  };
-  const previewOf = async (release: Release): Promise<Preview> => {
-    const preview = await compare(release, clusters, renderer, capabilitiesOf).catch(
-      (error: unknown): Preview => ({ release, action: 'unchecked', problem: messageOf(error) }),
-    );
+  const results = new Map<Release, Preview>();
+  const settle = (preview: Preview) => {
+    results.set(preview.release, preview);
     onPreview?.(preview);
-    return preview;
   };
-  return Promise.all(releases.filter(({ enabled }) => enabled).map(previewOf));
-}
-
-async function compare(
-  release: Release,
-  clusters: Clusters,
-  renderer: ManifestRenderer,
-  capabilitiesOf: (cluster: ClusterRef) => Promise<Capabilities>,
-): Promise<Compared> {
-  const { target, problem } = clusters.resolve(release);
-  if (!target) throw new Error(problem);
-  const revisions = await clusters.records.revisions(target);
-  const record = revisions.at(-1);
-  const upgrade = record !== undefined && record.status !== 'uninstalled';
-  const notes: string[] = [];
-
-  const { secrets } = renderer;
-  let rendered: Rendered = { manifest: '', notes: [] };
-  if (release.installed) {
-    const options = {
-      context: target.context,
-      capabilities: await capabilitiesOf(target),
-      upgrade,
-    };
-    rendered = await renderer.render(release, options).catch(async (error: unknown) => {
-      if (!upgrade || !messageOf(error).includes('execution error')) throw error;
-      // Many charts refuse an upgrade unless `lookup` finds their passwords, which it cannot here.
-      const asInstall = await renderer.render(release, { ...options, upgrade: false });
-      notes.push(
-        `${release.name} is shown as a first install, since as an upgrade it failed: ${messageOf(error)}`,
-      );
-      return asInstall;
+  /** Takes each item a step further. The release of one that fails is settled as unchecked. */
+  const step = async <Item extends { release: Release }, Result>(
+    items: Item[],
+    work: (item: Item) => Promise<Result>,
+  ) => {
+    const outcomes = await mapInParallel(items, async (item) => {
+      try {
+        signal.throwIfAborted();
+        return [await work(item)];
+      } catch (error) {
+        settle({ release: item.release, action: 'unchecked', problem: messageOf(error) });
+        return [];
+      }
     });
-  }
+    return outcomes.flat(1) as Result[];
+  };
 
-  notes.push(...rendered.notes);
+  const known = new Map<string, Promise<Capabilities>>();
+  const subjects = await step(
+    releases.map((release) => ({ release })),
+    async ({ release }): Promise<Subject> => {
+      const { target, problem } = clusters.resolve(release);
+      if (!target) throw new Error(problem);
+      const revisions = await clusters.records.revisions(target);
+      const { context } = target;
+      const capabilities = await cached(known, context, () => clusters.capabilities(target));
+      const upgrade = (revisions.at(-1)?.status ?? 'uninstalled') !== 'uninstalled';
+      const state = deployment.states.find(({ key }) => key === release.state);
+      const [view, reader] = [new ClusterView(clusters.objects, target), new SectionReader()];
+      return {
+        release,
+        state,
+        view,
+        reader,
+        revisions,
+        options: { context, capabilities, upgrade },
+      };
+    },
+  );
 
-  let stored = '';
-  if (upgrade) {
-    // Helm also starts an upgrade from the last revision that worked.
-    const base = revisions.findLast(({ status }) => status === 'deployed') ?? record;
-    const read = await clusters.records.read(target, base.revision);
-    if (!read?.payload) throw new Error(read?.problem ?? 'Its record was removed meanwhile.');
-    stored = read.payload.manifest;
-    secrets.learnFromRecord(read.payload, release);
-    if (base !== record) {
-      notes.push(
-        `${release.name} is compared with revision ${base.revision}, since revision ${record.revision} is ${record.status}.`,
-      );
-    }
-  }
+  const renderTogether = (some: Subject[], report?: (count: number) => void) =>
+    renderer.renderTogether(
+      new Map(
+        some.flatMap(({ release, options }) => (release.installed ? [[release, options]] : [])),
+      ),
+      report,
+    );
+  // The cluster is read while helmfile renders.
+  const [together, read] = await Promise.all([
+    renderTogether(subjects, onProgress),
+    step(subjects, async (subject) => ({
+      ...subject,
+      installed: await readInstalled(subject, clusters, renderer.secrets),
+    })),
+  ]);
+  let count = together.size;
+  onProgress?.(count);
+  const comparisons = await step(read, async (subject) => {
+    const rendered =
+      together.get(subject.release) ??
+      (await renderAlone(renderer, subject).finally(() => onProgress?.(++count)));
+    return compareRelease(subject, subject.installed, rendered, { mask: renderer.secrets.mask });
+  });
 
-  const changes = compareManifests(stored, rendered.manifest, target.namespace);
-  const action = actionOf(release, upgrade, changes);
-  const origins = { mask: secrets.mask };
-  return { release, target, action, changes, record, notes, origins, version: rendered.version };
+  const doubtful = comparisons.filter((one) => needsSecondRender(one, quick));
+  const again = await renderTogether(doubtful);
+  await step(doubtful, async (one) =>
+    dropVolatileHooks(one, again.get(one.release) ?? (await renderAlone(renderer, one))),
+  );
+
+  const majors = new Map<string, Promise<number>>();
+  const helmMajorOf = (release: Release) => {
+    const file = renderer.helmOf(release);
+    return cached(majors, file, () => helmMajor(file, request));
+  };
+  const earlierOf = earlierSteps(
+    deployment,
+    comparisons.map(({ result }) => result),
+  );
+  const needsRehearsal = ({ result, installed }: Comparison) =>
+    !quick || needsSync(result) || !!installed?.drift.contested;
+  await step(
+    comparisons.filter(({ release }) => !results.has(release)),
+    async (one) => {
+      const { release, options, result } = one;
+      const withLookups = () =>
+        renderer.render(release, { ...options, lookups: true }).catch(() => undefined);
+      if (release.installed && needsRehearsal(one))
+        await rehearseRelease(one, await helmMajorOf(release), earlierOf(result), withLookups);
+      settle(result);
+    },
+  );
+  return releases.flatMap((release) => results.get(release) ?? []);
 }
 
-function actionOf(release: Release, present: boolean, changes: ObjectChange[]): Compared['action'] {
-  if (!release.installed) return present ? 'uninstall' : 'none';
-  if (!present) return 'install';
-  return changes.length > 0 ? 'upgrade' : 'none';
+async function renderAlone(
+  renderer: ManifestRenderer,
+  { release, options }: Subject,
+): Promise<Rendered> {
+  if (!release.installed) return { manifest: '', notes: [] };
+  return renderer.render(release, options).catch(async (error: unknown) => {
+    if (!options.upgrade || !messageOf(error).includes('execution error')) throw error;
+    // Many charts refuse an upgrade unless `lookup` finds their passwords, which it cannot here.
+    const asInstall = await renderer.render(release, { ...options, upgrade: false });
+    const note = `${release.name} is shown as a first install, since as an upgrade it failed: ${messageOf(error)}`;
+    return { ...asInstall, notes: [note, ...asInstall.notes] };
+  });
+}
+
+/** NaN if Helm does not say. */
+async function helmMajor(
+  file: string,
+  { programs, deployment, signal }: PreviewRequest,
+): Promise<number> {
+  const command = {
+    file,
+    args: ['version', '--short'],
+    cwd: deployment.cwd,
+    env: runEnvironment(programs),
+  };
+  return parseInt(versionIn((await runReadOnly(command, { signal })).stdout) ?? '');
 }

@@ -6,7 +6,7 @@ import { namespaceKey, type NamespaceRef, type ResolvedTarget } from '../cluster
 import type { ReleaseRow, RowNote, UndeclaredRow } from '../ui/tree/nodes';
 import { Emitter, type Subscription } from '../util/events';
 
-type NoteSource = (row: ReleaseRow | UndeclaredRow) => RowNote | undefined;
+type NoteSource = (row: ReleaseRow | UndeclaredRow) => RowNote | RowNote[] | undefined;
 
 /** `onDidChange` is the one event on which every view of live status redraws. */
 export class LiveRows {
@@ -29,7 +29,16 @@ export class LiveRows {
   }
 
   notesOf(row: ReleaseRow | UndeclaredRow): RowNote[] {
-    return this.noteSources.flatMap((source) => source(row) ?? []);
+    const notes = this.allNotesOf(row).filter(({ text }) => text);
+    // Health is live, so an object that it misses overrules an earlier check.
+    return notes.some(({ missing }) => missing)
+      ? notes.filter(({ kind }) => kind !== 'upToDate')
+      : notes;
+  }
+
+  /** Whether its health is still being read, or cannot be. */
+  lacksHealth(row: ReleaseRow): boolean {
+    return this.allNotesOf(row).some(({ unknown }) => unknown);
   }
 
   /** `source` is asked about every row on every refresh, so it must only look something up. */
@@ -45,6 +54,10 @@ export class LiveRows {
   /** Drops the cached targets, since a changed kubeconfig may send releases elsewhere. */
   forgetTargets(): void {
     this.targets = new WeakMap();
+  }
+
+  private allNotesOf(row: ReleaseRow | UndeclaredRow): RowNote[] {
+    return this.noteSources.flatMap((source) => source(row) ?? []);
   }
 
   private targetOf(release: Release, clusters: Clusters): ResolvedTarget {

@@ -62,8 +62,15 @@ export async function withProgress<T>(
     { location: ProgressLocation.Notification, title: plainMessage(title), cancellable: true },
     (progress, token) => {
       token.onCancellationRequested(() => abort.abort());
-      const report = (done: number, total: number) =>
-        total > 1 && progress.report({ message: `${done} of ${total}`, increment: 100 / total });
+      let shown = 0;
+      const report = (done: number, total: number) => {
+        if (total < 2 || done <= shown) return;
+        progress.report({
+          message: `${done} of ${total}`,
+          increment: ((done - shown) * 100) / total,
+        });
+        shown = done;
+      };
       return Promise.race([cancelled, work(abort.signal, report)]);
     },
   );

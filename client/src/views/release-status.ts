@@ -50,6 +50,17 @@ export function needsRecovery(status: ReleaseStatus, notes: RowNote[]): boolean 
   return !['deployed', 'superseded', 'unknown'].includes(status.record.status);
 }
 
+/** A release that a run of ours is working on is not, since its objects come and go rightly. */
+export function isUnhealthy(notes: RowNote[]): boolean {
+  const running = notes.some(({ kind }) => kind === 'running');
+  return !running && notes.some(({ kind, attention }) => kind === 'health' && attention);
+}
+
+/** Health that gives no cause for concern, which yields its room to all else. */
+export function isQuietHealth({ kind, attention }: RowNote): boolean {
+  return kind === 'health' && !attention;
+}
+
 /** Why the watch behind a status is not current, if it is not. */
 export function staleReason(status: ReleaseStatus): string | undefined {
   return status.kind === 'recorded' || status.kind === 'not-installed' ? status.stale : undefined;
@@ -58,7 +69,8 @@ export function staleReason(status: ReleaseStatus): string | undefined {
 /** The status and what runs add to it, for places with room for a few words only. */
 export function shortStatus({ status }: ReleaseRow, notes: RowNote[]): string {
   const stale = staleReason(status) === undefined ? [] : ['stale'];
-  return [statusAppearance(status).word, ...stale, ...notes.map((note) => note.text)].join(' · ');
+  const said = notes.filter((note) => !isQuietHealth(note));
+  return [statusAppearance(status).word, ...stale, ...said.map((note) => note.text)].join(' · ');
 }
 
 /** `deployed · rev 3`, or for several releases `2 deployed, 1 not installed`. */

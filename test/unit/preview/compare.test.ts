@@ -109,6 +109,8 @@ test('a verdict holds only for the files, the target and the record that it was 
     record,
     action: 'none',
     changes: [],
+    drift: [],
+    crds: [],
   } as unknown as Compared;
   const verdicts = new PreviewCache();
   verdicts.remember(deployment, preview);

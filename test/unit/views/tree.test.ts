@@ -218,6 +218,29 @@ test('stuck releases count on the badge, and the attention filter keeps them', a
   expect((await outline()).slice(1)).toEqual(['  Nothing needs attention']);
 });
 
+test('health counts on the badge and under the filter, and unknown health is not called fine', async () => {
+  const dev = deployment(['a', 'b'].map((name) => release(name)));
+  const { live, tree, filters, settle, outline } = await open(
+    { dev },
+    { 'shop/a': recorded('failed'), 'shop/b': recorded('deployed') },
+  );
+  let health: object = { text: '1 missing', attention: true, missing: true };
+  const checked = { kind: 'upToDate', text: 'up to date' };
+  live.addNotes(({ target }) =>
+    target.name === 'b' ? [{ kind: 'health', ...health }, checked] : [],
+  );
+  await filters.choose({ onlyAttention: true });
+  await settle();
+  expect(tree.view.badge).toEqual({ value: 2, tooltip: '1 stuck release, 1 unhealthy release' });
+  const [, row] = await tree.getChildren((await tree.getChildren())[0]);
+  expect(live.notesOf(row).map(({ text }) => text)).toEqual(['1 missing']);
+
+  health = { text: '', unknown: true };
+  await filters.choose({ selectors: ['name=b'] });
+  await settle();
+  expect((await outline()).slice(1)).toEqual(['  The health of 1 release is not known']);
+});
+
 describe('no more is watched than is shown', () => {
   const dev = deployment([release('web'), release('db', { namespace: 'store' })]);
 

@@ -20,6 +20,8 @@ export class ClusterError extends Error {
   constructor(
     readonly code: ClusterErrorCode,
     message: string,
+    /** The HTTP status, where the server answered. */
+    readonly status?: number,
   ) {
     super(message);
   }

@@ -34,7 +34,8 @@ export function parseManifest(text: string): KubeObject[] {
 
 /**
  * The manifest with only the `apiVersion`, `kind` and `metadata` of each object, which is many times
- * quicker to parse. A document that is not written in the everyday way is left whole.
+ * quicker to parse. A document that is not written in the everyday way is left whole, and so is a
+ * Job that removes itself.
  */
 export function outlineOf(manifest: string): string {
   const outline = (document: string) => {
@@ -46,7 +47,7 @@ export function outlineOf(manifest: string): string {
     const isList = kept.some((section) => section.startsWith('kind') && section.includes('List'));
     const hasOddLine = sections.some((section) => /^[^\w\s#-]/.test(section));
     const plain = kept.length === 3 && keys.size === 3 && !hasAlias && !isList && !hasOddLine;
-    return plain ? `---\n${text}\n` : document;
+    return plain && !document.includes('ttlSecondsAfterFinished') ? `---\n${text}\n` : document;
   };
   return manifest
     .split(/^(?=---\s)/m)

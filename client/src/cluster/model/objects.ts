@@ -1,4 +1,6 @@
 // The shapes of Kubernetes objects, and the references and keys that identify them.
+import { numberAt } from '../../util/untyped';
+
 export interface ObjectRef {
   apiVersion: string;
   kind: string;
@@ -30,6 +32,12 @@ export interface KubeObject {
   kind: string;
   metadata: ObjectMeta;
   [field: string]: unknown;
+}
+
+/** An object of a manifest, and where it is in the cluster. */
+export interface PlacedObject {
+  ref: ObjectRef;
+  declared: KubeObject;
 }
 
 export interface ObjectQuery {
@@ -78,6 +86,21 @@ export function refOf({ apiVersion, kind, metadata }: KubeObject): ObjectRef {
     name: metadata.name,
     uid: metadata.uid,
   };
+}
+
+/** Whether Kubernetes itself defines the kind, so that no definition can add it to a cluster. */
+export function isBuiltIn({ apiVersion }: KindRef): boolean {
+  return builtInGroup.test(groupOf(apiVersion));
+}
+
+const builtInGroup =
+  /^([a-z]*|(rbac\.authorization|networking|admissionregistration|storage|scheduling|node|discovery|coordination|certificates|resource|flowcontrol\.apiserver|apiextensions|apiregistration)\.k8s\.io)$/;
+
+/** A Job that Kubernetes deletes once it has finished is not missed. */
+export function removesItself(declared: KubeObject): boolean {
+  return (
+    declared.kind === 'Job' && numberAt(declared, 'spec', 'ttlSecondsAfterFinished') !== undefined
+  );
 }
 
 /** The API group of an `apiVersion`, which is empty for the core group. */

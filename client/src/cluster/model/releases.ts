@@ -49,6 +49,8 @@ export interface ReleasePayload {
   /** The values that the user supplied. */
   config: Record<string, unknown>;
   hooks: HelmHook[];
+  /** Helm 4 wrote it by server-side apply, and by default goes on doing so. */
+  serverSide?: boolean;
 }
 
 export interface HelmHook {

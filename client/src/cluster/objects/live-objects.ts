@@ -37,22 +37,33 @@ const batchMilliseconds = 50;
 /** A cluster's clock may be far ahead of ours, and too long a timer fires at once. */
 const longestTimer = 60_000;
 
+/** A whole cluster's objects are judged again at most this often. */
+const wideMilliseconds = 250;
+
 /** The health of some objects and of their Pods, kept current by watches. */
 export class LiveObjects implements Subscription {
   current: LiveObject[] = [];
   private refs: ObjectRef[] = [];
   private expiry?: NodeJS.Timeout;
   private readonly watches = new Map<string, { subscription: Subscription; view?: ObjectView }>();
-  private readonly batch = new Batch(batchMilliseconds, () => {
-    this.update();
-    this.onChange();
-  });
+  private readonly batch: Batch;
 
+  /**
+   * `wide` suits the objects of many releases: there is one watch for each kind in a namespace, and
+   * Pods are watched only where a workload waits for some.
+   */
   constructor(
     private readonly objects: ClusterObjects,
     private readonly cluster: ClusterRef,
-    private readonly onChange: () => void,
-  ) {}
+    onChange: () => void,
+    private readonly wide = false,
+  ) {
+    const work = () => {
+      this.update();
+      onChange();
+    };
+    this.batch = new Batch(batchMilliseconds, work, wide ? wideMilliseconds : 0);
+  }
 
   follow(refs: ObjectRef[]): void {
     this.refs = refs;
@@ -75,6 +86,7 @@ export class LiveObjects implements Subscription {
     const byKind = groupBy(this.refs, kindOf);
 
     this.current = this.refs.map((ref) => {
+      if (this.wide) return widelyWatched(ref, viewOf);
       const query = { ...queryFor(ref), metadataOnly: !reportsHealth(ref) };
       const areMany = (byKind.get(kindOf(ref))?.length ?? 0) > mostSingleWatches;
       // With their schemas, all the definitions of a cluster can take tens of megabytes.
@@ -115,8 +127,51 @@ export class LiveObjects implements Subscription {
   }
 }
 
+function widelyWatched(
+  ref: ObjectRef,
+  viewOf: (query: ObjectQuery) => ObjectView | undefined,
+): LiveObject {
+  const { apiVersion, kind, namespace } = ref;
+  // With their schemas, all the definitions of a cluster can take tens of megabytes.
+  const isDefinition = kind === 'CustomResourceDefinition';
+  const metadataOnly = isDefinition || !reportsHealth(ref);
+  const live = liveObjectOf(ref, viewOf({ apiVersion, kind, namespace, metadataOnly }));
+  const { object, health } = live;
+  if (!object || health.state === 'unknown') return live;
+  if (isDefinition) return { ...live, health: { state: 'present', summary: '' } };
+  if (health.state === 'healthy' || !workloads.includes(kindKey(ref))) return live;
+  return withPods(
+    live,
+    object,
+    viewOf({ apiVersion: 'v1', kind: 'Pod', namespace, metadataOnly: false }),
+  );
+}
+
+const namesakes = new WeakMap<ObjectView, Map<string, KubeObject[]>>();
+const dependants = new WeakMap<ObjectView, Map<string, KubeObject[]>>();
+
+/** A view may hold the objects of a thousand releases, each of which looks for its own. */
+function lookUp(
+  indexes: typeof namesakes,
+  view: ObjectView | undefined,
+  keyOf: (object: KubeObject) => string,
+  key: string,
+): KubeObject[] {
+  if (!view) return [];
+  const index = indexes.get(view) ?? groupBy(view.objects ?? [], keyOf);
+  indexes.set(view, index);
+  return index.get(key) ?? [];
+}
+
+/** The name of a Pod's workload. A Deployment names each ReplicaSet after the hash that its Pods carry. */
+function workloadNameOf({ metadata }: KubeObject): string {
+  const owner = metadata.ownerReferences?.[0]?.name ?? '';
+  const suffix = `-${metadata.labels?.['pod-template-hash']}`;
+  return owner.endsWith(suffix) ? owner.slice(0, -suffix.length) : owner;
+}
+
 function liveObjectOf(ref: ObjectRef, view: ObjectView | undefined): LiveObject {
-  const object = view?.objects?.find(({ metadata }) => metadata.name === ref.name);
+  const [object] = lookUp(namesakes, view, ({ metadata }) => metadata.name, ref.name);
   const health: Health = object ? healthOf(object) : { state: 'missing', summary: 'missing' };
   return {
     ref: object ? refOf(object) : ref,
@@ -139,7 +194,7 @@ function withPods(
   workload: KubeObject,
   view: ObjectView | undefined,
 ): LiveObject {
-  const pods = (view?.objects ?? [])
+  const pods = lookUp(dependants, view, workloadNameOf, workload.metadata.name)
     .filter((pod) => controls(workload, pod))
     .map((pod) => ({
       ref: refOf(pod),

@@ -12,9 +12,11 @@ import type {
   ObjectQuery,
   ObjectRef,
   ObjectLookup,
+  PlacedObject,
 } from '../model/objects';
 import type { ClusterRef, LogRequest, NamespaceRef, ObjectView } from '../model/types';
 import { collectionOf, customKinds, findResource } from './discovery';
+import { dryRun, type DryRunAnswer, type Write } from './dry-run';
 import { eventsOf, eventsWithOwned } from './events';
 import { findOwned } from './owned';
 
@@ -29,10 +31,17 @@ export class ClusterObjects {
    * that the cluster does not serve keeps the namespace that the manifest gives it.
    */
   async ofManifest(release: NamespaceRef, manifest: string) {
+    return this.placed(
+      release,
+      parseManifest(manifest).filter(({ metadata }) => metadata.name),
+    );
+  }
+
+  /** As `ofManifest`, for objects that are parsed already. */
+  async placed(release: NamespaceRef, objects: KubeObject[]): Promise<PlacedObject[]> {
     const connection = this.connections.to(release);
-    const named = parseManifest(manifest).filter(({ metadata }) => metadata.name);
     return Promise.all(
-      named.map(async (declared) => {
+      objects.map(async (declared) => {
         const { apiVersion, kind, metadata } = declared;
         // Where discovery fails for one group, `find` says so for its objects alone.
         const resource = await findResource(connection, apiVersion, kind).catch(
@@ -135,6 +144,11 @@ export class ClusterObjects {
     // A UID cannot be changed, so the server refuses this patch on a namesake.
     const body = { ...patch, metadata: { ...patch.metadata, uid: ref.uid } };
     return (await this.change(cluster, ref, 'PATCH', body)) ? 'patched' : 'gone';
+  }
+
+  /** What the server would make of a write. It stores nothing, and this never rejects. */
+  dryRun(cluster: ClusterRef, ref: ObjectRef, write: Write): Promise<DryRunAnswer> {
+    return dryRun(() => this.connections.to(cluster), ref, write);
   }
 
   /** Oldest first. */

@@ -53,6 +53,7 @@ export function payloadOf(release: Record<string, unknown>): ReleasePayload {
     manifest: textAt(release, 'manifest'),
     config: mapAt(release, 'config'),
     hooks: listAt(release, 'hooks').map(hookOf),
+    serverSide: textAt(release, 'apply_method') === 'ssa',
   };
 }
 

@@ -83,5 +83,5 @@ export async function* linesOf(pieces: AsyncIterable<string>): AsyncIterable<str
 /** Turns an HTTP status, and the `Status` object that may come with it, into an error. */
 export function statusError(status: number, body: unknown): ClusterError {
   const message = textAt(body, 'message') || `The server answered with HTTP status ${status}.`;
-  return new ClusterError(codes[status] ?? 'refused', message);
+  return new ClusterError(codes[status] ?? 'refused', message, status);
 }

@@ -20,6 +20,8 @@ export interface ApiRequest {
   query?: Record<string, string | number | boolean | undefined>;
   accept?: string;
   body?: unknown;
+  /** By default JSON, which for a PATCH is a merge patch. */
+  contentType?: string;
   /** Whether it cannot take effect twice, as with a precondition. By default only a GET is. */
   isRepeatable?: boolean;
   signal?: AbortSignal;
@@ -135,7 +137,9 @@ export class ApiConnection {
       ...credential.headers,
       accept,
       'accept-encoding': 'gzip',
-      'content-type': method === 'PATCH' ? 'application/merge-patch+json' : 'application/json',
+      'content-type':
+        request.contentType ??
+        (method === 'PATCH' ? 'application/merge-patch+json' : 'application/json'),
       'user-agent': 'helmfile-workspace',
     };
     const text = body === undefined ? undefined : JSON.stringify(body);

@@ -1,20 +1,22 @@
-// Preview Changes, Check for Changes and Sync Changed, and the marks that they leave on rows.
-
+// Preview Changes, Check for Changes, Show Drift and Sync Changed.
 import { counted, listed, onOneLine, shortened } from '../../../../common/src/wording';
-import { needsSync, type PreviewCache, type PreviewSummary } from '../../preview/cache';
 import { summarizeChanges } from '../../preview/compare';
+import { driftSides } from '../../preview/drift-text';
 import { previewLimits, previewReleases, type Compared, type Preview } from '../../preview/preview';
+import { differs, needsSync } from '../../preview/result';
 import type { Session } from '../../session/session';
 import {
   commandButton,
   showError,
   showInfo,
+  showWarning,
   withProgress,
   type Buttons,
 } from '../../ui/notifications';
-import type { ReleaseChoice, RowNote } from '../../ui/tree/nodes';
-import { comparedObjects, type Viewer } from '../../ui/viewer';
+import type { ReleaseChoice } from '../../ui/tree/nodes';
+import { comparedObjects, releasePath, type Viewer } from '../../ui/viewer';
 import { textAt } from '../../util/untyped';
+import { marksOf } from './marks';
 
 import { orWholeFile } from '../choosing/pickers';
 import type { ChosenReleases } from '../choosing/releases';
@@ -35,11 +37,11 @@ export function registerChangeCommands(session: Session, viewer: Viewer): void {
       target,
       status.kind === 'recorded' ? status.record : undefined,
     );
-    return summary && noteOf(summary, release.installed);
+    return summary && marksOf(summary, release.installed);
   });
 
-  const check = async (args: unknown[], title: string) =>
-    checkAll(session, cache, await releasesToRender(session, args, title));
+  const check = async (args: unknown[], title: string, quick = true) =>
+    checkAll(session, await releasesToRender(session, args, title), quick);
 
   const checkFile = async (args: unknown[], title: string) => {
     session.requireTrust('Running helmfile');
@@ -47,32 +49,52 @@ export function registerChangeCommands(session: Session, viewer: Viewer): void {
   };
 
   session.command('diff', async (...args) => {
-    const checked = await check(args, 'Preview Changes');
+    const checked = await check(args, 'Preview Changes', false);
     // A sync's confirmation passes a choice, and offers its own way back with the user's options.
     await showPreview(
       viewer,
       checked,
       textAt(args[0], 'kind') === 'choice' ? {} : syncButton(checked),
     );
-    reportUnchecked(viewer, checked);
+    reportTroubles(viewer, checked);
   });
 
   session.command('checkForChanges', async (...args) => {
     const checked = await checkFile(args, 'Check for Changes');
-    const changed = comparedIn(checked).filter(({ action }) => action !== 'none');
-    const names = listed(changed.map(({ release }) => release.name));
+    const compared = comparedIn(checked);
+    const changed = compared.filter(({ action }) => action !== 'none');
     const sync = syncButton(checked);
     const buttons = { 'Preview Changes': () => showPreview(viewer, checked, sync), ...sync };
-    const total = counted(comparedIn(checked).length, 'release');
-    if (changed.length > 0)
-      void showInfo(`A sync would change ${changed.length} of ${total}: ${names}.`, buttons);
-    else if (comparedIn(checked).length > 0) void showInfo(nothingChanges(checked), sync);
-    reportUnchecked(viewer, checked);
+    const total = counted(compared.length, 'release');
+    const otherCrds = compared.filter(({ crds }) => crds.length > 0);
+    const sentences = [
+      changed.length > 0 &&
+        `A sync would change ${changed.length} of ${total}: ${namesOf(changed)}.`,
+      driftSentence(compared),
+      otherCrds.length > 0 &&
+        `The CRDs of ${namesOf(otherCrds)} differ, and Helm does not upgrade CRDs.`,
+    ];
+    if (compared.some(differs)) void showInfo(sentences.filter(Boolean).join(' '), buttons);
+    else if (compared.length > 0) void showInfo(nothingChanges(checked), sync);
+    reportTroubles(viewer, checked);
+  });
+
+  session.command('showDrift', async (...args) => {
+    const checked = await check(args, 'Show Drift');
+    const compared = comparedIn(checked);
+    const drifted = compared.filter(({ drift }) => drift.length > 0);
+    if (drifted.length > 0) {
+      await viewer.compare(`Drift: ${subjectOf(drifted)}`, drifted.flatMap(driftFiles));
+      void showInfo([driftSentence(drifted), ...notesOf(drifted)].join(' '), syncButton(checked));
+    } else if (compared.length > 0) void showInfo(`No drift was found in ${subjectOf(compared)}.`);
+    reportTroubles(viewer, checked);
   });
 
   session.command('syncChanged', async (...args) => {
     const checked = await checkFile(args, 'Sync Changed');
-    reportUnchecked(viewer, checked);
+    reportTroubles(viewer, checked);
+    const otherCrds = comparedIn(checked).filter(({ crds }) => crds.length > 0);
+    if (otherCrds.length > 0) void showWarning(notesOf(otherCrds).join(' '));
     if (comparedIn(checked).length > 0 && !comparedIn(checked).some(needsSync))
       void showInfo(nothingChanges(checked));
     for (const { deployment, previews } of checked) {
@@ -84,8 +106,8 @@ export function registerChangeCommands(session: Session, viewer: Viewer): void {
 
 async function checkAll(
   session: Session,
-  cache: PreviewCache,
   selection: ChosenReleases[],
+  quick: boolean,
 ): Promise<Checked[]> {
   await session.connection.connect();
   const clusters = session.clusters();
@@ -100,17 +122,19 @@ async function checkAll(
       for (const chosen of selection) {
         const onPreview = (preview: Preview) => {
           if (signal.aborted) return;
-          cache.remember(chosen.deployment, preview);
+          session.previews.remember(chosen.deployment, preview);
           session.live.refresh();
-          report(++done, total);
         };
         const previews = await previewReleases({
           ...chosen,
           clusters,
           programs: session.programs(),
           signal,
+          quick,
           onPreview,
+          onProgress: (count) => report(done + count, total),
         });
+        done += previews.length;
         checked.push({ ...chosen, previews });
       }
       return checked;
@@ -121,46 +145,109 @@ async function checkAll(
 async function showPreview(viewer: Viewer, checked: Checked[], buttons: Buttons): Promise<void> {
   const compared = comparedIn(checked);
   if (compared.length === 0) return;
-  const changed = compared.filter(({ changes }) => changes.length > 0);
+  const changed = compared.filter(differs);
   if (changed.length === 0) return void showInfo(nothingChanges(checked));
-  const subject =
-    changed.length === 1 ? changed[0]?.release.name : counted(changed.length, 'release');
-  const files = changed.flatMap(({ target, changes, origins }) =>
-    comparedObjects(target, changes, origins),
-  );
-  await viewer.compare(`Sync preview: ${subject}`, files);
-  const summary = summarizeChanges(changed.flatMap(({ changes }) => changes));
-  const notes = new Set(compared.flatMap((preview) => preview.notes));
-  void showInfo(
-    [
-      `A sync would touch ${counted(files.length, 'object')} of ${subject}: ${summary}.`,
-      ...notes,
-      previewLimits,
-    ].join(' '),
-    buttons,
-  );
+  const subject = subjectOf(changed);
+  const files = changed.flatMap((one) => [
+    ...chartFile(one),
+    ...comparedObjects(one.target, one.changes, one.origins),
+    ...driftFiles(one),
+    ...comparedObjects(one.target, one.crds, one.origins).map(({ path, sides }) => ({
+      path: path.toSpliced(-1, 0, 'not upgraded by Helm'),
+      sides,
+    })),
+  ]);
+  if (files.length > 0) await viewer.compare(`Sync preview: ${subject}`, files);
+  const changes = changed.flatMap((one) => one.changes);
+  const touched =
+    changes.length > 0 &&
+    `A sync would touch ${counted(changes.length, 'object')} of ${subject}: ${summarizeChanges(changes)}.`;
+  const sentences = [touched, driftSentence(changed), ...notesOf(compared), previewLimits];
+  void showInfo(sentences.filter(Boolean).join(' '), buttons);
+}
+
+function chartFile({ target, chartChange }: Compared) {
+  if (!chartChange) return [];
+  const sides = () => ({
+    before: `version: ${chartChange.from}\n`,
+    after: `version: ${chartChange.to}\n`,
+  });
+  return [{ path: [...releasePath(target), 'Chart.yaml'], sides }];
+}
+
+function driftFiles({ target, drift, origins }: Compared) {
+  return drift.map((object) => ({
+    path: [...releasePath(target), 'drifted', `${object.ref.kind} ${object.ref.name}.yaml`],
+    sides: (revealed: boolean) => driftSides(object, revealed, origins),
+  }));
+}
+
+function driftSentence(compared: Compared[]): string {
+  const drifted = compared.filter(({ drift }) => drift.length > 0);
+  const objects = counted(drifted.flatMap(({ drift }) => drift).length, 'object');
+  return drifted.length > 0 ? `The cluster has drifted in ${objects} of ${namesOf(drifted)}.` : '';
 }
 
 function nothingChanges(checked: Checked[]): string {
   const compared = comparedIn(checked);
   const subject =
     compared.length === 1 ? compared[0]?.release.name : `the ${compared.length} releases checked`;
-  const notes = new Set(compared.flatMap((preview) => preview.notes));
-  return [`A sync would change no object of ${subject}.`, ...notes, previewLimits].join(' ');
+  const partly = compared.some(({ gaps }) => gaps.drift.length > 0);
+  const verdict = partly
+    ? `The files of ${subject} agree with what Helm stored.`
+    : `A sync would change no object of ${subject}.`;
+  return [verdict, ...notesOf(compared), previewLimits].join(' ');
 }
 
-function reportUnchecked(viewer: Viewer, checked: Checked[]): void {
-  const failed = checked.flatMap(({ previews }) =>
-    previews.filter((preview) => preview.action === 'unchecked'),
+/** Says what will fail, and what could not be checked wholly or at all. */
+function reportTroubles(viewer: Viewer, checked: Checked[]): void {
+  const previews = checked.flatMap((one) => one.previews);
+  const report = (
+    show: typeof showError,
+    title: string,
+    opening: (names: string) => string,
+    reasonsOf: (preview: Preview) => string[],
+  ) => {
+    const found = previews.filter((preview) => reasonsOf(preview).length > 0);
+    const [first] = found.flatMap(reasonsOf);
+    if (!first) return;
+    const text = found
+      .map((one) => `${one.release.id}\n${reasonsOf(one).join('\n').replace(/^/gm, '    ')}\n`)
+      .join('\n');
+    void show(`${opening(namesOf(found))} ${shortened(onOneLine(first), 400)}`, {
+      'Show Reasons': () => viewer.open([`${title}.txt`], () => text),
+    });
+  };
+  report(
+    showWarning,
+    'Not checked',
+    (names) => `Not checked in full: ${names}.`,
+    (one) => (one.action === 'unchecked' ? [] : [...one.gaps.drift, ...one.gaps.dryRun]),
   );
-  if (!failed[0]) return;
-  const text = failed
-    .map(({ release, problem }) => `${release.id}\n${problem.replace(/^/gm, '    ')}\n`)
-    .join('\n');
-  const names = listed(failed.map(({ release }) => release.name));
-  void showError(`Could not check ${names}. ${shortened(onOneLine(failed[0].problem), 400)}`, {
-    'Show Reasons': () => viewer.open(['Could not be checked.txt'], () => text),
-  });
+  report(
+    showError,
+    'Could not be checked',
+    (names) => `Could not check ${names}.`,
+    (one) => (one.action === 'unchecked' ? [one.problem] : []),
+  );
+  report(
+    showError,
+    'Will fail',
+    (names) => `A sync of ${names} will fail.`,
+    (one) => (one.action === 'unchecked' ? [] : one.failures),
+  );
+}
+
+function namesOf(previews: Preview[]): string {
+  return listed(previews.map(({ release }) => release.name));
+}
+
+function subjectOf(previews: Preview[]): string {
+  return previews.length === 1 ? namesOf(previews) : counted(previews.length, 'release');
+}
+
+function notesOf(compared: Compared[]): string[] {
+  return [...new Set(compared.flatMap(({ notes }) => notes))];
 }
 
 /** Goes through the command, so that the releases are loaded afresh and a refusal is shown. */
@@ -178,23 +265,4 @@ function comparedIn(checked: Checked[]): Compared[] {
   return checked.flatMap(({ previews }) =>
     previews.filter((preview) => preview.action !== 'unchecked'),
   );
-}
-
-function noteOf({ action, detail }: PreviewSummary, wanted: boolean): RowNote | undefined {
-  switch (action) {
-    case 'none':
-      return wanted
-        ? {
-            kind: 'changes',
-            text: 'up to date',
-            detail: 'At the last check, a sync would have changed no object.',
-          }
-        : undefined;
-    case 'unchecked':
-      return { kind: 'changes', text: 'check failed', detail, attention: true };
-    default: {
-      const text = action === 'upgrade' ? 'would change' : `would ${action}`;
-      return { kind: 'changes', text, detail: detail && `Objects: ${detail}.`, attention: true };
-    }
-  }
 }

@@ -89,11 +89,15 @@ export interface UndeclaredRow {
 /** Something that a row says beside Helm's status. `LiveRows.addNotes` adds a source of them. */
 export interface RowNote {
   /** The row's context value gets this word. `running` replaces the icon with a spinner. */
-  kind: 'running' | 'waiting' | 'health' | 'changes' | 'leftBehind';
+  kind: 'running' | 'waiting' | 'health' | 'changes' | 'upToDate' | 'drifted' | 'leftBehind';
   /** A few plain words for the row: `syncing`, `CrashLoopBackOff`, `2 left behind`. */
   text: string;
   /** A plain sentence for the tooltip. */
   detail?: string;
   /** Marks the row, and keeps it under the filter for what needs attention. */
   attention?: boolean;
+  /** For health: an object of the release is gone. */
+  missing?: boolean;
+  /** For health: it is not known. While it is being read, the note has no text and is not shown. */
+  unknown?: boolean;
 }

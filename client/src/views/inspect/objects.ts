@@ -1,16 +1,18 @@
-// The objects under a release, and the health that they give its row.
+// The objects under a release.
 import type { Deployment } from '../../../../common/src/protocol';
 import type { Clusters } from '../../cluster/clusters';
-import { objectKey } from '../../cluster/model/objects';
+import { objectKey, type PlacedObject } from '../../cluster/model/objects';
 import { targetKey, type Target } from '../../cluster/model/types';
 import type { Health } from '../../cluster/objects/health/status';
-import { LiveObjects, overallHealth, type LiveObject } from '../../cluster/objects/live-objects';
+import { LiveObjects, type LiveObject } from '../../cluster/objects/live-objects';
+import { verdictOn, type ReleaseVerdict } from '../../cluster/objects/release-health';
 import { hideByShape } from '../../programs/mask';
 import type { Session } from '../../session/session';
-import type { DetailNode, OpenDetails, RowNote } from '../../ui/tree/nodes';
+import type { DetailNode, OpenDetails } from '../../ui/tree/nodes';
 import type { Tone } from '../../ui/tree/rows';
 import type { Subscription } from '../../util/events';
 import { messageOf } from '../../util/untyped';
+import { addHealthNotes } from './health';
 import { detailItem, onClick, type ObjectNode } from './nodes';
 
 export function addObjectRows(session: Session): void {
@@ -35,9 +37,9 @@ export function addObjectRows(session: Session): void {
       };
     },
   });
-  session.live.addNotes(({ target }) => {
-    const key = target && open.size > 0 && targetKey(target);
-    return [...open].find((rows) => rows.key === key)?.note();
+  addHealthNotes(session, (target) => {
+    const key = open.size > 0 && targetKey(target);
+    return [...open].find((rows) => rows.key === key)?.verdict();
   });
 }
 
@@ -48,6 +50,7 @@ class ObjectRows implements OpenDetails {
   private readonly subscription: Subscription;
   /** Names the record that was last read, or is being read. */
   private version?: string;
+  private declared: PlacedObject[] = [];
   private loaded = false;
   private problem?: string;
   private drawn = '';
@@ -86,18 +89,10 @@ class ObjectRows implements OpenDetails {
     return [{ kind: 'detail', item, children }];
   }
 
-  note(): RowNote | undefined {
-    const objects = this.live.current;
-    const health = overallHealth(objects);
-    const loading = objects.some((object) => object.loading);
-    if (!health || (loading && health.state === 'unknown')) return undefined;
-    const attention = health.state === 'unhealthy' || health.state === 'missing';
-    return {
-      kind: 'health',
-      text: health.summary,
-      detail: health.detail && hideByShape(health.detail),
-      attention,
-    };
+  verdict(): ReleaseVerdict | undefined {
+    return this.loaded && this.problem === undefined
+      ? verdictOn(this.live.current, this.declared)
+      : undefined;
   }
 
   dispose(): void {
@@ -118,6 +113,7 @@ class ObjectRows implements OpenDetails {
       if (!record?.payload) throw new Error(record?.problem ?? 'Its record is gone.');
       const objects = await this.clusters.objects.ofManifest(this.target, record.payload.manifest);
       if (version !== this.version) return;
+      this.declared = objects;
       this.live.follow(objects.map(({ ref }) => ref));
       this.loaded = true;
       this.problem = undefined;

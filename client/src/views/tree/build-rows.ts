@@ -35,6 +35,7 @@ interface TreeInput {
   bySelector: boolean;
   onlyAttention: boolean;
   notesOf(row: ReleaseRow | UndeclaredRow): RowNote[];
+  lacksHealth(row: ReleaseRow): boolean;
   /** Reads a record's payload the first time, so it is asked only for rows on display. */
   chartOf(target: Target): InstalledChart | undefined;
   newerOf(row: ReleaseRow): string | undefined;
@@ -212,11 +213,10 @@ function whyEmpty(id: string, { entry, rows }: EntryInput, input: TreeInput): Ro
     return emptyNotice(id, label, { command: 'selectEnvironment' });
   }
   const unseen = rows.filter(({ status }) => 'reason' in status).length;
-  const label =
-    !input.onlyAttention || rows.length === 0
-      ? 'No release matches the selector'
-      : unseen > 0
-        ? `The status of ${counted(unseen, 'release')} is not known`
-        : 'Nothing needs attention';
+  const unjudged = rows.filter((row) => input.lacksHealth(row)).length;
+  let label = 'Nothing needs attention';
+  if (!input.onlyAttention || rows.length === 0) label = 'No release matches the selector';
+  else if (unseen > 0) label = `The status of ${counted(unseen, 'release')} is not known`;
+  else if (unjudged > 0) label = `The health of ${counted(unjudged, 'release')} is not known`;
   return emptyNotice(id, label, { command: 'clearFilters' });
 }

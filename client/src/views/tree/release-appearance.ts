@@ -4,7 +4,7 @@ import { satisfiesConstraint } from '../../../../common/src/version-ranges';
 import type { InstalledChart } from '../../cluster/model/types';
 import type { ReleaseRow, RowNote, UndeclaredRow } from '../../ui/tree/nodes';
 import type { RowAppearance } from '../../ui/tree/rows';
-import { needsRecovery, staleReason, statusAppearance } from '../release-status';
+import { isQuietHealth, needsRecovery, staleReason, statusAppearance } from '../release-status';
 
 export interface RowContext {
   notes: RowNote[];
@@ -87,12 +87,12 @@ function allNotes(row: AnyRow, context: RowContext): Note[] {
     ? 'A state file is broken. This row is from its last good load.'
     : staleReason(row.status);
   if (stale !== undefined) notes.push({ text: 'stale', detail: stale });
-  notes.push(...context.notes);
+  notes.push(...context.notes.filter((note) => !isQuietHealth(note)));
   if (context.chart?.problem !== undefined) {
     notes.push({ text: 'unreadable record', detail: context.chart.problem, attention: true });
   }
   if (row.release) notes.push(...declarationNotes(row, context), ...unknownNotes(row.release));
-  return notes;
+  return [...notes, ...context.notes.filter(isQuietHealth)];
 }
 
 function declarationNotes(row: ReleaseRow, context: RowContext): Note[] {

@@ -1,4 +1,5 @@
 // Keeps the releases tree, its badge and its watches in step with the files and the clusters.
+import { groupBy } from '../../../../common/src/collections';
 import { counted } from '../../../../common/src/wording';
 import type { Clusters } from '../../cluster/clusters';
 import { targetKey } from '../../cluster/model/types';
@@ -12,7 +13,7 @@ import type { ReleaseRow, UndeclaredRow } from '../../ui/tree/nodes';
 import type { Row } from '../../ui/tree/rows';
 import { Batch } from '../../util/batch';
 import { messageOf } from '../../util/untyped';
-import { needsRecovery } from '../release-status';
+import { isUnhealthy, needsRecovery } from '../release-status';
 import { shownLeftovers } from '../runs/shown-leftovers';
 import { buildRows } from './build-rows';
 import type { TreeFilters } from './filters';
@@ -99,6 +100,7 @@ class ReleasesView {
       bySelector,
       onlyAttention,
       notesOf: (row) => live.notesOf(row),
+      lacksHealth: (row) => live.lacksHealth(row),
       chartOf: (target) => clusters?.statuses.chart(target),
       newerOf: (row) => this.newer.of(row),
       isOnDisplay: (id) => tree.isOnDisplay(id),
@@ -142,14 +144,17 @@ class ReleasesView {
 
   private decorate(rows: ReleaseRow[], { selectors, onlyAttention }: TreeChoices): void {
     const { live, tree } = this.session;
-    const stuck = new Set(
-      rows.flatMap((row) =>
-        row.target && needsRecovery(row.status, live.notesOf(row)) ? targetKey(row.target) : [],
-      ),
-    ).size;
-    tree.view.badge = stuck
-      ? { value: stuck, tooltip: counted(stuck, 'stuck release') }
-      : undefined;
+    const troubles = new Map<string, 'stuck' | 'unhealthy'>();
+    for (const row of rows) {
+      if (!row.target) continue;
+      const notes = live.notesOf(row);
+      if (needsRecovery(row.status, notes)) troubles.set(targetKey(row.target), 'stuck');
+      else if (isUnhealthy(notes)) troubles.set(targetKey(row.target), 'unhealthy');
+    }
+    const tooltip = [...groupBy(troubles.values(), String)]
+      .map(([trouble, { length }]) => counted(length, `${trouble} release`))
+      .join(', ');
+    tree.view.badge = troubles.size > 0 ? { value: troubles.size, tooltip } : undefined;
 
     const shown = [selectors.join(' or '), onlyAttention && 'what needs attention'].filter(Boolean);
     const filtered = shown.length > 0 && this.session.deployments.entries.length > 0;

@@ -5,6 +5,7 @@ import { itemsOf, releaseId } from '../../state';
 import { readBool, readInt, readString } from '../../state/schema';
 import { nameOf, normalizePath, resolvePath } from '../../text/paths';
 import { entryOf, locateIn, parseYaml, type YamlNode } from '../../yaml';
+import { writeOptionsOf } from './write-options';
 
 export interface BuiltState {
   /** The state file's path as helmfile spells it, which may be with symbolic links resolved. */
@@ -97,6 +98,10 @@ function fieldsOf(node: YamlNode, root: YamlNode, fallbackContext: string): Buil
     hooks: hooksOf(node),
     timeout: (readInt(at(node, 'timeout')) ?? readInt(at(defaults, 'timeout'))) || undefined,
     historyMax: readInt(at(node, 'historyMax')) ?? readInt(at(defaults, 'historyMax')),
+    writeOptions: writeOptionsOf(
+      (key) => at(node, key),
+      (key) => at(defaults, key),
+    ),
     cascade: textAt(node, 'cascade') || textAt(defaults, 'cascade') || undefined,
   };
 }

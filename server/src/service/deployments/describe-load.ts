@@ -24,6 +24,7 @@ import { nativePath } from '../../text/paths';
 import type { EntryFile, Snapshot } from '../../workspace';
 import { entryOf } from '../../yaml';
 import { requirementsOf } from './requirements';
+import { writeOptionsOf } from './write-options';
 
 export function describeLoad(
   load: Load,
@@ -125,6 +126,10 @@ function describeRelease(
     timeout: readInt(setting('timeout')),
     cascade: shown(readString(setting('cascade'))),
     historyMax: readInt(setting('historyMax')),
+    writeOptions: writeOptionsOf(
+      (key) => release.fields.get(key)?.value,
+      (key) => state.helmDefaults.get(key)?.value,
+    ),
     state: state.key,
     declaration: snapshot.place(release.declaration),
     unknown: unknowns.map(({ field, unknown }) => ({

@@ -7,6 +7,7 @@ import { localChart, releasePaths, stateFilesIn, type Files, type Load } from '.
 import { nativePath, normalizePath } from '../../text/paths';
 import type { EntryLoader } from '../../workspace/entry-loader';
 import type { Workspace } from '../../workspace/workspace';
+import { indirectInputs } from './indirect-inputs';
 
 /**
  * A chart's file of more bytes than this is fingerprinted by its size and times, since whatever is
@@ -36,7 +37,8 @@ export function inputsOf(
     for (const file of references.flatMap((reference) => reference.files)) paths.add(file);
   }
 
-  const chartFiles = [...charts].flatMap((folder) => filesUnder(folder, files));
+  const unread = new Set([...charts, ...indirectInputs(load, paths, charts)]);
+  const chartFiles = [...unread].flatMap((path) => filesUnder(path, files));
   const fingerprint = digest(
     settingsOf(entry, load.environment, workspace),
     paths,
@@ -47,9 +49,9 @@ export function inputsOf(
   const isInChart = new Set(chartFiles);
   const inputs = [
     ...[...paths].filter((path) => !isInChart.has(path) || load.files.has(path)),
-    ...charts,
+    ...unread,
   ];
-  return { inputs: inputs.sort().map((path) => nativePath(path)), fingerprint };
+  return { inputs: [...new Set(inputs)].sort().map((path) => nativePath(path)), fingerprint };
 }
 
 /** Stands in for `inputsOf` where there is no load. Only the entry itself is known to be read. */

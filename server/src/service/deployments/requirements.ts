@@ -6,7 +6,7 @@ import { actionsIn, hasAction } from '../../syntax';
 
 type Requirement = Deployment['requires'][number];
 
-const kustomizeLists = ['jsonPatches', 'strategicMergePatches', 'transformers'];
+export const kustomizeLists = ['jsonPatches', 'strategicMergePatches', 'transformers'];
 /** `exec` takes the program first, and `envExec` after a map of variables. */
 const execCall = /\b(?:exec|envExec +(?:\([^)]*\)|\S+)) +["`]([^"`]+)["`]/g;
 

@@ -1,0 +1,20 @@
+// Reads the options of a release that decide how Helm writes its objects.
+import type { WriteOptions } from '../../../../common/src/protocol';
+import { readBool, readString } from '../../state/schema';
+import type { YamlNode } from '../../yaml';
+
+type Lookup = (key: string) => YamlNode | undefined;
+
+export function writeOptionsOf(own: Lookup, defaults: Lookup): WriteOptions | undefined {
+  const flag = (key: string) => readBool(own(key)) ?? readBool(defaults(key));
+  const options = {
+    force: flag('force'),
+    forceConflicts: flag('forceConflicts'),
+    // helmfile lets no release turn this one off.
+    takeOwnership: readBool(defaults('takeOwnership')) || readBool(own('takeOwnership')),
+    createNamespace: flag('createNamespace'),
+    skipCRDs: readBool(defaults('skipCRDs')),
+    serverSide: readString(own('serverSide')) || readString(defaults('serverSide')),
+  };
+  return Object.values(options).some((value) => value !== undefined) ? options : undefined;
+}
