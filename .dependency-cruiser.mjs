@@ -17,8 +17,8 @@ export default {
     {
       name: 'reading-starts-no-process',
       severity: 'error',
-      from: { path: '^server/src/', pathNot: '^server/src/cli/(main|fetch)\\.ts$' },
-      to: { path: '^(client/src/|server/src/cli/(main|fetch)\\.ts$)' },
+      from: { path: '^server/src/', pathNot: '^server/src/cli/(main|fetch|changes)\\.ts$' },
+      to: { path: '^(client/src/|server/src/cli/(main|fetch|changes)\\.ts$)' },
     },
   ],
   options: {

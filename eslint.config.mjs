@@ -61,12 +61,13 @@ export default defineConfig(
     workspace: [lsp, templateInternals],
     rules: [disk, lsp, templateInternals],
     features: [disk, lsp, templateInternals],
+    changes: [disk, lsp, templateInternals],
     service: [disk, lsp, templateInternals],
     lsp: [templateInternals],
     cli: [lsp, templateInternals],
   }),
-  // `helmfile-ls fetch` runs Helm with the client's code. .dependency-cruiser.mjs keeps the rest from it.
-  layer('server/src/cli/fetch.ts', processes, lsp, templateInternals),
+  // `fetch` runs Helm and `changes` runs git, with the client's code. .dependency-cruiser.mjs keeps the rest from them.
+  layer('server/src/cli/{fetch,changes}.ts', processes, lsp, templateInternals),
   layer('client/src/*.ts', server),
   stack('client/src', [server], {
     util: [editor],
@@ -76,6 +77,7 @@ export default defineConfig(
     run: [editor],
     recovery: [editor],
     preview: [editor],
+    changes: [editor],
     ui: [],
     session: [],
     views: [],

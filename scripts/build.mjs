@@ -64,7 +64,7 @@ const node = {
   supported: { 'dynamic-import': false },
 };
 mkdirSync(join(root, 'dist'), { recursive: true });
-// `helmfile-ls fetch` loads this library too.
+// `helmfile-ls fetch` and `changes` load this library too.
 const builds = [bundle({ execa }, node)];
 if (wanted('server')) {
   const banner = { js: '#!/usr/bin/env node' };

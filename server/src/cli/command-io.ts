@@ -25,6 +25,12 @@ export interface CheckFlags extends WorkspaceFlags {
   rule?: string[];
 }
 
+export interface ChangesFlags extends WorkspaceFlags {
+  base: string;
+  output: 'human' | 'markdown' | 'selectors' | 'json';
+  exitCode?: true;
+}
+
 export interface ChartFlags extends WorkspaceFlags {
   selector?: string[];
 }

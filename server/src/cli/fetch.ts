@@ -1,5 +1,5 @@
-// The `helmfile-ls fetch` command. It is the only part of this program that starts a process, for which
-// it borrows the client's code. The lint keeps every other part from reaching it.
+// The `helmfile-ls fetch` command. It starts Helm, for which it borrows the client's code. The lint
+// keeps every other part from reaching it.
 import { constants } from 'node:os';
 import { helmProgram, runEnvironment } from '../../../client/src/programs/command';
 import { defaultBounds, fetchCharts, summaryOf } from '../../../client/src/programs/fetching/fetch';

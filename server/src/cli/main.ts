@@ -4,6 +4,7 @@ import { version } from '../../../package.json';
 import {
   exitCodes,
   UsageError,
+  type ChangesFlags,
   type CheckFlags,
   type FetchFlags,
   type ListFlags,
@@ -13,7 +14,7 @@ import {
 
 const program = new Command('helmfile-ls')
   .description(
-    'Loads helmfile state files as helmfile does, without running anything. Only fetch runs Helm.',
+    'Loads helmfile state files as helmfile does, without running anything. Only fetch runs Helm, and changes git.',
   )
   .version(version, '-v, --version', 'print the version')
   .option('--stdio', 'run the language server on standard input and output')
@@ -85,6 +86,22 @@ withSearchOptions(program.command('outdated'))
   .action(async (flags: OutdatedFlags) => {
     const { outdated } = await import('./outdated');
     process.exitCode = await outdated(flags);
+  });
+
+withSearchOptions(program.command('changes'))
+  .summary('run git to tell which releases a change affects')
+  .description(
+    'Compares the working tree with a git revision, in every environment. ' +
+      'It runs git to read the revision, and no hook, filter or program of the workspace.',
+  )
+  .requiredOption('--base <revision>', 'what to compare with; BRANCH... for where HEAD left it')
+  .addOption(outputOption('human', 'markdown', 'selectors', 'json'))
+  .option('--exit-code', 'exit with 1 if any release has changed, or may have')
+  .addOption(helmVersionOption())
+  .allowExcessArguments(false)
+  .action(async (flags: ChangesFlags) => {
+    const { changes } = await import('./changes');
+    process.exitCode = await changes(flags);
   });
 
 program.parseAsync().catch(fail);

@@ -3,7 +3,7 @@ import { createColors } from 'picocolors';
 import { counted } from '../../../../common/src/wording';
 import type { Location, Problem } from './problem';
 
-type Colors = ReturnType<typeof createColors>;
+export type Colors = ReturnType<typeof createColors>;
 
 const tints = { error: 'red', warning: 'yellow', information: 'blue', hint: 'gray' } as const;
 /** How many characters of a long line are shown on each side of the place. */

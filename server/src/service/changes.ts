@@ -1,0 +1,105 @@
+// Loads a workspace twice, as it is and as it was in a revision, and has the two compared.
+import type { ChangeReport, Revision } from '../../../common/src/changes-protocol';
+import { groupBy } from '../../../common/src/collections';
+import type { ClientState } from '../../../common/src/protocol';
+import { compareSides, confined, RevisionFiles, type Side } from '../changes';
+import { ChartFinder, helmFoldersOf, newestHelm, type ChartFiles, type Work } from '../charts';
+import { folderOf, isInside, normalizePath, relativePath, resolvePath } from '../text/paths';
+import { findCandidates, type EntryCandidate } from '../workspace/candidates';
+import { Discovery } from '../workspace/discovery';
+import { Disk } from '../workspace/disk';
+import { EntryLoader } from '../workspace/entry-loader';
+import { addIncludedPaths } from '../workspace/included-paths';
+import { Overlay } from '../workspace/overlay';
+import { cacheFolderOf, setUpEntry, type Invocation } from '../workspace/setup';
+import { findSecrets } from './deployments/secret-values';
+
+export interface ChangesOptions extends Invocation {
+  readonly folders: readonly string[];
+  readonly client: ClientState;
+  /** The open documents, by path. They count for the present side alone. */
+  readonly texts: ReadonlyMap<string, string>;
+  readonly revision: Revision;
+}
+
+/** It reads the disk by itself, so the workspace may change while it is paused. */
+export function* changesSince(options: ChangesOptions): Work<ChangeReport & { entries: number }> {
+  const { folders, client, texts, revision, flags } = options;
+  const top = normalizePath(revision.top);
+  const disk = new Disk();
+  const present = new Overlay(disk);
+  for (const [file, text] of texts) present.setText(file, text);
+  const differing = revision.files
+    .filter((file) => file.kind !== 'link' || !file.isSame)
+    .map(({ path }) => resolvePath(top, path));
+  const unsaved = [...texts.keys()].filter((file) => present.read(file) !== disk.read(file));
+  const touched = [
+    ...new Set([...differing, ...unsaved.map((file) => disk.realPath(file))]),
+  ].sort();
+
+  const discovery = new Discovery(folders, client.settings?.files);
+  if (!flags?.entry) discovery.search();
+  // An entry that only the revision has is not on disk.
+  for (const folder of folders) {
+    const real = disk.realPath(folder);
+    for (const path of differing.flatMap((file) => [file, folderOf(file)])) {
+      const spelled = resolvePath(folder, relativePath(real, path));
+      if (isInside(path, real) && discovery.isProposed(spelled)) discovery.found.add(spelled);
+    }
+  }
+
+  const variables = { ...options.variables, ...client.settings?.env };
+  const helm = helmFoldersOf(variables);
+  const remotes = cacheFolderOf(variables);
+  const entryOptions = [flags?.options ?? [], Object.values(client.settings?.entries ?? {})].flat();
+  const named = entryOptions
+    .flatMap(({ stateValuesFiles = [] }) => stateValuesFiles)
+    .flatMap((file) => folders.map((folder) => resolvePath(folder, file)))
+    .filter((file) => !isInside(file, top));
+  const sideOf = (all: ChartFiles): Side => {
+    const files = confined(all, top, [remotes, ...named]);
+    const forCharts = confined(all, top, [remotes, ...Object.values<string>({ ...helm })]);
+    const candidates = flags?.entry
+      ? [{ file: flags.entry.file, orphan: false }].filter(
+          ({ file }) => files.stat(file) !== 'missing',
+        )
+      : findCandidates(files, folders, discovery, [...texts.keys()]);
+    const load = (candidate: EntryCandidate) =>
+      new EntryLoader(setUpEntry(candidate, { files, folders, client }, options));
+    const charts = new ChartFinder(forCharts, helm, client.helmVersion ?? newestHelm);
+    return { files, charts, top, touched, entries: entriesAmong(candidates.map(load), files) };
+  };
+  const before = sideOf(new RevisionFiles(disk, revision));
+  yield;
+  const after = sideOf(present);
+  const { subjects, ...report } = yield* compareSides(before, after);
+
+  const secrets = new Set<string>();
+  for (const [load, own] of groupBy(subjects, (subject) => subject.load)) {
+    // Each call goes through all the state values, so one for the whole load is cheaper than many.
+    for (const only of own.length > 10 ? [undefined] : own.map(({ release }) => release))
+      for (const secret of findSecrets(load, only).values) secrets.add(secret);
+    yield;
+  }
+  return {
+    ...report,
+    secrets: [...secrets],
+    entries: before.entries.length + after.entries.length,
+  };
+}
+
+/** The candidates that no other one includes. */
+function entriesAmong(candidates: readonly EntryLoader[], files: ChartFiles): EntryLoader[] {
+  const entries = new Map<EntryLoader, Set<string>>();
+  const holds = (paths: Set<string>, { file }: EntryLoader) =>
+    paths.has(file) || paths.has(files.realPath(file));
+  for (const entry of candidates) {
+    if ([...entries.values()].some((paths) => holds(paths, entry))) continue;
+    const included = new Set<string>();
+    for (const name of entry.environments()) addIncludedPaths(included, entry, entry.load(name));
+    for (const other of entries.keys())
+      if ((other.orphan || !entry.orphan) && holds(included, other)) entries.delete(other);
+    entries.set(entry, included);
+  }
+  return [...entries.keys()];
+}
