@@ -49,9 +49,10 @@ test('a values file says who reads it, and Show Changes Since compares its unsav
 
   await editor.openFile('shared.yaml');
   await ui.lens('Read by web and api in dev and prod').waitFor();
-  await ui.line(/word/).click();
-  await editor.page.keyboard.press('End');
+  await ui.line(/^word/).click();
+  await editor.page.keyboard.press('ControlOrMeta+End');
   await editor.page.keyboard.type('-more');
+  await editor.screenshot('changes-lens');
 
   await editor.palette('Helmfile: Show Changes Since');
   await ui.choose('from where this branch left it');
@@ -64,5 +65,14 @@ test('a values file says who reads it, and Show Changes Since compares its unsav
   await diffLine(/word:\sone-more/).waitFor();
   await diffLine(/pin:\s<hidden,\schanged>/).waitFor();
   expect(await editor.page.locator('.multiDiffEditor').innerText()).not.toContain('hunter');
-  await ui.inEveryTheme('changes-diff');
+  await editor.screenshot('changes-diff-dark');
+  await editor.setTheme('light');
+  await editor.screenshot('changes-diff-light');
+
+  await editor.palette('Helmfile: Show Changes Since');
+  await ui.choose('The last commit');
+  await rows().filter({ hasText: 'All of them' }).waitFor();
+  await editor.screenshot('changes-list-light');
+  await ui.choose(/shop\/mail.*removed in dev/);
+  await diffLine(/A\ssync\sleaves\sit\sinstalled/).waitFor();
 });

@@ -5,8 +5,10 @@ import type {
   ObjectDifference,
   ReleaseChange,
 } from '../../../common/src/changes-protocol';
+import { maskText } from '../../../common/src/secrets';
 import { parseManifest } from '../cluster/model/manifest';
 import { ManifestText } from '../preview/masked-yaml';
+import { hidden } from '../preview/masking';
 import { objectSides, type DiffSides } from '../preview/texts';
 import type { Mask } from '../programs/mask';
 
@@ -46,8 +48,10 @@ function sidesOf(differences: readonly Difference[]): DiffSides {
     differences
       .filter((one) => one[side] !== undefined)
       .map((one) => {
-        const remark = side === 'after' && one.before === one.after ? ' # changed' : '';
-        return `${one.key}: ${one[side]}${remark}\n`;
+        const isSame = side === 'after' && one.before === one.after;
+        // `<hidden>` is how the objects beside it are masked.
+        if (one[side] === maskText) return `${one.key}: ${isSame ? '<hidden, changed>' : hidden}\n`;
+        return `${one.key}: ${one[side]}${isSame ? ' # changed' : ''}\n`;
       })
       .join(''),
   );

@@ -10,6 +10,8 @@ const settings = [
   'core.untrackedCache=false',
   'core.hooksPath=/dev/null',
   'protocol.allow=never',
+  // A commit can make one of its folders look like a repository, with settings of its own.
+  'safe.bareRepository=explicit',
 ];
 
 const variables = {

@@ -27,6 +27,10 @@ import { optionsOf, settingsOf } from './settings';
 import { isRealFault, type Subject } from './side';
 import { inputsOf, isAt } from './unknown-inputs';
 
+const itemsByState = new WeakMap<State, Span[]>();
+/** Whether an action stands within the item of some release. */
+const isInItem = new WeakMap<Span, boolean>();
+
 export class ReleaseFacts {
   readonly settings: readonly Leaf[];
   readonly values: readonly Leaf[];
@@ -106,9 +110,10 @@ export class ReleaseFacts {
     const sources = [...files, ...release.renderedFields.map((rendered) => ({ rendered }))];
     const covers = (outer: Span, { file, start, end }: Span) =>
       outer.file === file && start < outer.end && end > outer.start;
+    const own = release.node.origin;
+    const items = cached(itemsByState, state, () => state.releases.map(({ node }) => node.origin));
     const isForeign = (span: Span) =>
-      !covers(release.node.origin, span) &&
-      state.releases.some(({ node }) => covers(node.origin, span));
+      !covers(own, span) && cached(isInItem, span, () => items.some((item) => covers(item, span)));
     // A release's own templates have no trace where they are escaped, so they count as they are written.
     const templates = ['valuesTemplate', 'setTemplate', 'installedTemplate', 'conditionTemplate']
       .flatMap((key) => release.lists.get(key) ?? release.fields.get(key)?.value ?? [])

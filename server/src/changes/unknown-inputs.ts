@@ -43,7 +43,7 @@ interface Step {
   readonly inputs: readonly string[];
 }
 
-const stepsByRender = new WeakMap<Rendered, Step[]>();
+const stepsByRender = new WeakMap<Rendered, Map<string, Step[]>>();
 /** A trace keeps only the first rounds of a loop. With this many, there may have been more. */
 const manyRounds = 12;
 
@@ -61,16 +61,13 @@ export function inputsOf(scope: Scope, unknowns: readonly Unknown[]): string[] {
 
   // An action that meets two unknowns hands on only one, so the other is followed from there.
   const wanted = new Map(unknowns.map((unknown) => [idOf(unknown), unknown]));
-  const left = new Set(
-    renders
-      .flatMap((rendered) => cached(stepsByRender, rendered, () => stepsOf(side, load, rendered)))
-      .filter(({ action }) => !(action.prints && scope.isForeign?.(action.span))),
+  const indexes = renders.map((rendered) =>
+    cached(stepsByRender, rendered, () => byUnknown(stepsOf(side, load, rendered))),
   );
   const inputs: string[] = [];
   for (const [id] of wanted) {
-    for (const step of left) {
-      if (!step.unknowns.some((unknown) => idOf(unknown) === id)) continue;
-      left.delete(step);
+    for (const step of indexes.flatMap((index) => index.get(id) ?? [])) {
+      if (step.action.prints && scope.isForeign?.(step.action.span)) continue;
       inputs.push(...step.inputs);
       for (const unknown of step.unknowns) wanted.set(idOf(unknown), unknown);
     }
@@ -109,6 +106,13 @@ export function isAt({ span }: Unknown, { file, start }: Span): boolean {
 
 function idOf({ span, reason }: Unknown): string {
   return `${span.file} ${span.start} ${reason}`;
+}
+
+function byUnknown(steps: readonly Step[]): Map<string, Step[]> {
+  const index = new Map<string, Step[]>();
+  for (const step of steps)
+    for (const id of new Set(step.unknowns.map(idOf))) cached(index, id, () => []).push(step);
+  return index;
 }
 
 function stepsOf(side: Side, load: Load, rendered: Rendered): Step[] {

@@ -210,6 +210,10 @@ describe('what is unknown', () => {
       '    values: [{ word: "{{ exec `b` list }}" }]',
     ),
   };
+  const twoReaders = {
+    'secret.yaml': shared['secret.yaml'],
+    'helmfile.yaml.gotmpl': `environments: { default: { secrets: [secret.yaml] } }\n---\n${state('values:\n  - word: {{ .Values.one }}', '    values:\n      - word: {{ .Values.two }}')}`,
+  };
   const sub = {
     'helmfile.yaml': state(
       '',
@@ -400,6 +404,14 @@ describe('what is unknown', () => {
       '1',
       '2',
       maybe,
+    ],
+    [
+      'an encrypted value of one release among two',
+      twoReaders,
+      'secret.yaml',
+      'data:aaa',
+      'data:ccc',
+      changed,
     ],
     ["another release's exec", inline, 'helmfile.yaml.gotmpl', '`a` list', '`a` (list `x`)', maybe],
     [

@@ -63,6 +63,16 @@ test('a folder below the top reads files above it, and only its own entries', as
   expect(briefly(await since(join(folder, 'sub')))).toEqual(['sub changed']);
 });
 
+test('a folder that poses as a repository is not believed', async () => {
+  const folder = repositoryOf({
+    'sub/HEAD': 'ref: refs/heads/main\n',
+    'sub/config': '[core]\nrepositoryformatversion = 0\nbare = false\nworktree = ../..\n',
+    'sub/objects/keep': '',
+    'sub/refs/keep': '',
+  });
+  await expect(new Git(join(folder, 'sub'), homeEnv()).top()).rejects.toThrow(/bare repository/);
+});
+
 test('line ends that git converts are no change', async () => {
   const text = {
     ...files,
