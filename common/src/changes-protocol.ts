@@ -1,5 +1,5 @@
 // The custom messages about what a change of the files affects.
-import type { Place } from './protocol';
+import type { Place } from './places';
 
 /** A git revision, told as what differs from the files on disk. Any other file is the same in it. */
 export interface Revision {
