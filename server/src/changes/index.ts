@@ -3,4 +3,4 @@
 export { compareSides } from './compare';
 export { readersOf } from './readers';
 export { confined, RevisionFiles } from './revision-files';
-export type { Side } from './side';
+export { secretIdentityOf, type Side } from './side';

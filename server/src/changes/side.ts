@@ -88,3 +88,11 @@ export function shownIdentity({ load, side }: SideLoad, field: Effective): strin
   const words = rest.match(/[\p{L}\d]+/gu) ?? [];
   return words.every((word) => written.includes(word)) ? field.value : maskText;
 }
+
+/** The fields that `shownIdentity` masks. A chart may copy them into its objects. */
+export function secretIdentityOf(subject: Subject): string[] {
+  const { name, namespace, kubeContext } = subject.release;
+  return [name, namespace, kubeContext]
+    .filter((field) => shownIdentity(subject, field) !== field.value)
+    .map(({ value }) => value);
+}

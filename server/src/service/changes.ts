@@ -2,7 +2,7 @@
 import type { ChangeReport, Revision } from '../../../common/src/changes-protocol';
 import { groupBy } from '../../../common/src/collections';
 import type { ClientState } from '../../../common/src/protocol';
-import { compareSides, confined, RevisionFiles, type Side } from '../changes';
+import { compareSides, confined, RevisionFiles, secretIdentityOf, type Side } from '../changes';
 import { ChartFinder, helmFoldersOf, newestHelm, type ChartFiles, type Work } from '../charts';
 import { folderOf, isInside, normalizePath, relativePath, resolvePath } from '../text/paths';
 import { findCandidates, type EntryCandidate } from '../workspace/candidates';
@@ -74,7 +74,7 @@ export function* changesSince(options: ChangesOptions): Work<ChangeReport & { en
   const after = sideOf(present);
   const { subjects, ...report } = yield* compareSides(before, after);
 
-  const secrets = new Set<string>();
+  const secrets = new Set(subjects.flatMap(secretIdentityOf));
   for (const [load, own] of groupBy(subjects, (subject) => subject.load)) {
     // Each call goes through all the state values, so one for the whole load is cheaper than many.
     for (const only of own.length > 10 ? [undefined] : own.map(({ release }) => release))

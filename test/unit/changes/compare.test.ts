@@ -1,5 +1,9 @@
+import { createHash } from 'node:crypto';
+import { stringify } from 'yaml';
 import { describe, expect, test } from 'vitest';
 import { documentsOf } from '../../../client/src/changes/documents';
+import { writeFiles } from '../../rig/files';
+import { packed } from '../features/chart-fixture';
 import { between, briefly, chart, type Files } from './fixture';
 
 const state = (web = '', rest = '') =>
@@ -549,7 +553,7 @@ test('secrets are masked by key, by kind and by origin, in the report and in the
       'kind: ConfigMap\nmetadata: { name: all }\ndata: {{ toJson .Values.all }}\n',
     'helmfile.yaml.gotmpl': state(
       `values: [web.yaml.gotmpl]\nhooks: [{ events: [presync], command: login, args: [--password, hush-hook-${round}, "{{ env "OTHER" }}"] }]`,
-      round === 'b' ? '  - { name: {{ env "OTHER" | upper }}, chart: ./chart }' : '',
+      round === 'b' ? '  - { name: {{ env "OTHER" | replace "-" "" }}, chart: ./chart }' : '',
     ),
     'web.yaml.gotmpl': `pin: hush${round}\nword: shown-${round}\nall:\n  password: hush-key-${round}\n  url: "pg://me:hush-url-${round}@db"\n  made: {{ env "OTHER" | upper }}-${round}\n`,
   });
@@ -570,4 +574,44 @@ test('secrets are masked by key, by kind and by origin, in the report and in the
   ]);
   expect(shown).toContain('shown-b');
   expect(shown).not.toMatch(/hush/i);
+});
+
+test("a locked version's objects come from Helm's cache, which lies outside the repository", () => {
+  const url = 'https://example.invalid';
+  const archives = ['1.0.0', '1.1.0'].map((version) => ({
+    version,
+    bytes: packed({
+      'Chart.yaml': `apiVersion: v2\nname: app\nversion: ${version}\n`,
+      'templates/a.yaml': 'kind: A\nimage: app-{{ .Chart.Version }}\n',
+    }),
+  }));
+  const app = archives.map(({ version, bytes }) => ({
+    ...{ name: 'app', version, urls: [`app-${version}.tgz`] },
+    digest: createHash('sha256').update(bytes).digest('hex'),
+  }));
+  const home = writeFiles({
+    'config/repositories.yaml': stringify({ repositories: [{ name: 'acme', url }] }),
+    'cache/repository/acme-index.yaml': stringify({ apiVersion: 'v1', entries: { app } }),
+    ...Object.fromEntries(
+      archives.map(({ version, bytes }) => [`cache/repository/app-${version}.tgz`, bytes]),
+    ),
+  });
+  const lock = (version: string) =>
+    stringify({ dependencies: [{ name: 'app', repository: url, version }] });
+  const releases = [{ name: 'web', chart: 'acme/app', version: '^1.0.0' }];
+  const { changes } = between(
+    {
+      'helmfile.yaml': stringify({ repositories: [{ name: 'acme', url }], releases }),
+      'helmfile.lock': lock('1.0.0'),
+    },
+    { 'helmfile.lock': lock('1.1.0') },
+    { HELM_CACHE_HOME: `${home}/cache`, HELM_CONFIG_HOME: `${home}/config` },
+  ).report;
+  expect(changes).toMatchObject([
+    {
+      change: 'changed',
+      settings: [{ key: 'version', before: '1.0.0', after: '1.1.0' }],
+      objects: [{ kind: 'A', fields: ['image'] }],
+    },
+  ]);
 });
