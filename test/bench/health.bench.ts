@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { gzipSync } from 'node:zlib';
 import { stringify } from 'yaml';
 import { createClusters } from '../../client/src/cluster/clusters';
 import type { Target } from '../../client/src/cluster/model/types';
@@ -8,6 +7,7 @@ import { deferred, mapInParallel } from '../../client/src/util/concurrency';
 import { startCluster, type Cluster } from '../rig/cluster';
 import { homeEnv } from '../rig/helmfile';
 import { medianTime, megabytes, milliseconds, timed, type Row } from './measure';
+import { post, postNamespaces, postRecord } from './seeding';
 
 const releases = 1000;
 const namespaces = 25;
@@ -93,10 +93,7 @@ async function openWatches(plane: Cluster): Promise<number> {
 
 /** No Deployment is ready, so the Pods of every namespace are watched too. */
 async function seed(plane: Cluster): Promise<void> {
-  const post = async (path: string, body: object) =>
-    assert.equal((await plane.request('POST', path, body)).status, 201);
-  for (let index = 0; index < namespaces; index++)
-    await post('/api/v1/namespaces', { metadata: { name: `team-${index}` } });
+  await postNamespaces(plane, namespaces);
   await mapInParallel([...Array(releases).keys()], async (index) => {
     const { name, namespace } = placeOf(index);
     const [metadata, labels] = [{ name }, { app: name }];
@@ -121,17 +118,10 @@ async function seed(plane: Cluster): Promise<void> {
     ];
     for (const object of objects) {
       const root = object.apiVersion === 'v1' ? '/api/v1' : '/apis/apps/v1';
-      await post(`${root}/namespaces/${namespace}/${object.kind.toLowerCase()}s`, object);
+      await post(plane, `${root}/namespaces/${namespace}/${object.kind.toLowerCase()}s`, object);
     }
     const manifest = objects.map((object) => `---\n${stringify(object)}`).join('');
     const record = { name, namespace, version: 1, info: { status: 'deployed' }, manifest };
-    await post(`/api/v1/namespaces/${namespace}/secrets`, {
-      metadata: {
-        name: `sh.helm.release.v1.${name}.v1`,
-        labels: { owner: 'helm', name, status: 'deployed', version: '1' },
-      },
-      type: 'helm.sh/release.v1',
-      stringData: { release: gzipSync(JSON.stringify(record)).toString('base64') },
-    });
+    await postRecord(plane, record);
   });
 }

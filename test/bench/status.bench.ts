@@ -4,7 +4,6 @@ import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { gzipSync } from 'node:zlib';
 import { createClusters } from '../../client/src/cluster/clusters';
 import { mapInParallel } from '../../client/src/util/concurrency';
 import { startCluster, type Cluster } from '../rig/cluster';
@@ -12,6 +11,7 @@ import { root, tempFolder } from '../rig/files';
 import { helm, isolatedEnv, type Env } from '../rig/helmfile';
 import { waitFor } from '../rig/processes';
 import { median, medianTime, megabytes, milliseconds, timed, versus, type Row } from './measure';
+import { postNamespaces, postRecord } from './seeding';
 
 const releases = 1000;
 const namespaces = 25;
@@ -116,10 +116,7 @@ async function recordRequests(plane: Cluster): Promise<number> {
 
 /** Records of about 37 kB, as a chart of middling size leaves them. */
 async function seed(plane: Cluster): Promise<void> {
-  const post = async (path: string, body: object) =>
-    assert.equal((await plane.request('POST', path, body)).status, 201);
-  for (let index = 0; index < namespaces; index++)
-    await post('/api/v1/namespaces', { metadata: { name: `team-${index}` } });
+  await postNamespaces(plane, namespaces);
   const templates = [{ name: 'templates/all.yaml', data: randomBytes(20_000).toString('base64') }];
   const chart = { metadata: { apiVersion: 'v2', name: 'app', version: '1.0.0' }, templates };
   await mapInParallel([...Array(releases * 3).keys()], (count) => {
@@ -127,14 +124,7 @@ async function seed(plane: Cluster): Promise<void> {
     const [name, namespace] = [`app-${index}`, `team-${index % namespaces}`];
     const status = version === 3 ? 'deployed' : 'superseded';
     const record = { name, namespace, version, info: { status }, chart, manifest: '' };
-    return post(`/api/v1/namespaces/${namespace}/secrets`, {
-      metadata: {
-        name: `sh.helm.release.v1.${name}.v${version}`,
-        labels: { owner: 'helm', name, status, version: String(version), modifiedAt: '1700000000' },
-      },
-      type: 'helm.sh/release.v1',
-      stringData: { release: gzipSync(JSON.stringify(record)).toString('base64') },
-    });
+    return postRecord(plane, record);
   });
 }
 

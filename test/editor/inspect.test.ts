@@ -217,7 +217,6 @@ test('shows health on a collapsed row and the badge, and drift with who caused i
   const kubectl = (line) => cluster.kubectl([`--namespace=${namespace}`, ...line.split(' ')]);
   await kubectl('delete configmap/settings');
   await kubectl('set image statefulset/postgres *=other:2');
-  await kubectl('scale statefulset/postgres --replicas=0');
   await release('settings', 'deployed, 1 missing').waitFor();
   await page.locator('.activitybar [aria-label*="unhealthy release"]').first().waitFor();
   await editor.palette('Helmfile: Show Drift');

@@ -140,7 +140,7 @@ export async function rehearseRelease(
       ...{ view, method, earlier, stored },
       served: new Set(options.capabilities.apiVersions),
       rendered: await view.place(objects),
-      hooks: await view.place(hooks.filter(runs)),
+      created: await view.place([...hooks.filter(runs), ...(installed ? [] : sections.crds)]),
       drifted: new Set(result.drift.map(({ ref }) => objectKey(ref))),
     });
   let outcome = await outcomeOf(sections);

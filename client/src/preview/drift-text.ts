@@ -28,12 +28,19 @@ export function driftSides(object: DriftedObject, revealed: boolean, origins: Or
     return { before, after: '# It was deleted from the cluster.\n' };
   }
   const fields = shownFields(object, object.live, revealed, origins);
-  const side = (entry: (field: (typeof fields)[number]) => string) =>
-    fields.map((field) => `# ${field.path}\n${entry(field)}`).join('\n');
-  const valueText = (value: unknown) => (value === undefined ? '# Not set.\n' : text(value));
+  // The last step stands beside the value, since a narrow editor cuts off the end of a long path.
+  const side = (entry: (field: (typeof fields)[number]) => [remark: string, value: unknown]) =>
+    fields
+      .map((field) => {
+        const [remark, value] = entry(field);
+        const line =
+          value === undefined ? `# ${field.last} is not set.\n` : text({ [field.last]: value });
+        return `# ${field.path}\n# ${remark}\n${line}`;
+      })
+      .join('\n');
   return {
-    before: side(({ declared }) => `# As Helm wrote it:\n${valueText(declared)}`),
-    after: side(({ live, who }) => `# ${who}\n${valueText(live)}`),
+    before: side(({ declared }) => ['As Helm wrote it.', declared]),
+    after: side(({ live, who }) => [who, live]),
   };
 }
 
@@ -53,7 +60,9 @@ function shownFields(
     const [old, now] = sides.map(({ raw, masked }) => valueAt(raw, masked, field.path));
     // A value that has taken the place of a secret is most likely one too, though no mask knows it.
     const replacesSecret = now !== undefined && masksIn(now) < masksIn(old);
+    const from = field.path.findLastIndex((step) => typeof step === 'string');
     return {
+      last: onOneLine(origins.mask(pathText(field.path.slice(from)).replace(/^\["(.*)"\]$/, '$1'))),
       path: onOneLine(origins.mask(pathText(field.path))),
       declared: old,
       live: replacesSecret ? hidden : now,

@@ -160,7 +160,7 @@ describe.each(helmVersions)('under Helm %i', (helm) => {
     const shown = JSON.stringify(
       of.edited.drift.map((one) => driftSides(one, false, of.edited.origins)),
     );
-    expect(shown).toContain('other:2');
+    expect(shown).toContain('image: other:2');
     expect(shown).not.toMatch(/-password|-word|Zmlyc3|c2Vjb25k/);
     expect(of.raised.chartChange).toEqual({ from: '1.0.0', to: '1.1.0' });
     expect(of.crds.notes.join()).toContain('Helm does not upgrade CRDs');
@@ -270,6 +270,7 @@ data: {word: {{ dig "data" "word" (randAlpha 8 | b64enc) $old }} }`,
       },
       admission: { objects: [configMap('banned')] },
       hooked: { objects: [job('hooked', '', hook('pre-install'))] },
+      misfiled: { files: { 'crds/a.yaml': 'apiVersion: example.com/v1\nkind: Other' } },
       thief: { objects: [configMap('owned')] },
       adopter: { objects: [configMap('loose')], fields: { takeOwnership: true } },
       nowhere: { objects: [configMap('a', undefined, { namespace: 'absent' })] },
@@ -297,6 +298,7 @@ data: {word: {{ dig "data" "word" (randAlpha 8 | b64enc) $old }} }`,
       gone: 'will fail · would install',
       admission: 'will fail · would install',
       hooked: 'will fail · would install',
+      misfiled: 'will fail · would install',
       thief: 'will fail · would install',
       adopter: 'would install',
       nowhere: 'will fail · would install',
@@ -308,6 +310,7 @@ data: {word: {{ dig "data" "word" (randAlpha 8 | b64enc) $old }} }`,
       gone: /no PodDisruptionBudget in policy\/v1beta1/,
       admission: /not this name/,
       hooked: /image: Required value/,
+      misfiled: /no Other in example.com/,
       thief: /belongs to the release fine in test-/,
       nowhere: /namespace absent does not exist/,
       ...(helm === 4 && { conflict: /conflict with "kubectl-set"[^]*forceConflicts/ }),

@@ -11,7 +11,7 @@ import { workspace } from './workspace';
 
 const folder = process.env.HELMFILE_CHARTS;
 const few = ['ingress-nginx', 'postgresql', 'grafana'];
-/** Helm itself fails to install these on the test's control plane. */
+/** Helm cannot install these: one's record is too large, and the other has a kustomization in crds/. */
 const uninstallable = ['argo-workflows', 'traefik'];
 
 if (!folder) {

@@ -22,8 +22,8 @@ export interface Rehearsal {
   served: ReadonlySet<string>;
   stored: PlacedObject[];
   rendered: PlacedObject[];
-  /** The hooks that this operation runs. */
-  hooks: PlacedObject[];
+  /** What Helm only ever creates: the hooks that this operation runs, and on an install crds/. */
+  created: PlacedObject[];
   /** The `objectKey`s of what has drifted. */
   drifted: ReadonlySet<string>;
   earlier: EarlierSteps;
@@ -49,17 +49,17 @@ export interface Outcome {
 type Finding = { fails: boolean; ref: ObjectRef; reason: string } | undefined;
 
 export async function rehearse(rehearsal: Rehearsal): Promise<Outcome> {
-  const { stored, rendered, hooks, served } = rehearsal;
+  const { stored, rendered, created, served } = rehearsal;
   const old = new Map(stored.map((placed) => [objectKey(placed.ref), placed]));
   const isServed = ({ ref }: PlacedObject) => served.has(`${ref.apiVersion}/${ref.kind}`);
   const findings = await Promise.all([
     ...rendered
       .filter(isServed)
       .map((placed) => write(rehearsal, placed, old.get(objectKey(placed.ref)))),
-    ...hooks.filter(isServed).map((placed) => createHook(rehearsal, placed)),
+    ...created.filter(isServed).map((placed) => create(rehearsal, placed)),
   ]);
   findings.push(
-    ...[...rendered, ...hooks]
+    ...[...rendered, ...created]
       .filter((placed) => !isServed(placed))
       .map(({ ref }) => unserved(rehearsal, ref, '')),
     ...stored
@@ -138,10 +138,10 @@ async function write(
   return findingOf(rehearsal, ref, answer);
 }
 
-async function createHook(rehearsal: Rehearsal, { ref, declared }: PlacedObject): Promise<Finding> {
+async function create(rehearsal: Rehearsal, { ref, declared }: PlacedObject): Promise<Finding> {
   const body = { ...declared, metadata: { ...declared.metadata, namespace: ref.namespace } };
   const answer = await rehearsal.view.dryRun(ref, { verb: 'create', body });
-  // The server looks for a namesake last, and Helm deletes that of a hook first.
+  // The server looks for a namesake last, and Helm deletes that of a hook and keeps that of a definition.
   return answer.kind === 'exists' ? undefined : findingOf(rehearsal, ref, answer);
 }
 
@@ -167,7 +167,7 @@ function findingOf({ earlier }: Rehearsal, ref: ObjectRef, answer: DryRunAnswer)
       reason: `The sync changes its definition. The present one refuses it: ${reason}`,
     };
   const advice =
-    rivalsIn(reason).length > 0 ? '\nSet forceConflicts on the release to overwrite it.' : '';
+    rivalsIn(reason).length > 0 ? '.\nSet forceConflicts on the release to overwrite it.' : '';
   return { fails: true, ref, reason: reason + advice };
 }
 
