@@ -175,7 +175,7 @@ async function carryOut(session: Session, release: Release, upgrade: ChartUpgrad
   );
 }
 
-async function applyEdit(placed: PlacedEdit): Promise<void> {
+export async function applyEdit(placed: PlacedEdit): Promise<void> {
   const edit = new WorkspaceEdit();
   edit.replace(Uri.file(placed.file), rangeOf(placed.range), placed.text);
   if (!(await workspace.applyEdit(edit)))
