@@ -4,11 +4,21 @@ import { counted, inParagraphs, listed } from '../../../common/src/wording';
 import type { ClusterRef } from '../cluster/model/types';
 import { ignoredVariables } from '../programs/command';
 import { describeRecord } from './model/observe';
-import { changesOf, nameOf, type Plan, type Step, type Subject } from './model/plan';
+import {
+  changesOf,
+  isRemoval,
+  isSyncing,
+  nameOf,
+  type Change,
+  type Plan,
+  type Step,
+  type Subject,
+} from './model/plan';
 import type { PreparedPlan } from './prepare';
 import { verbs } from './titles';
 import { orphanCautions } from './wording/cautions';
 import { hookSections, type HookSection } from './wording/hooks';
+import { lockUpdateLines } from './wording/locks';
 import { versionNote } from './wording/versions';
 
 interface Confirmation {
@@ -44,15 +54,18 @@ export function confirmationOf(
   const warnings = again ? [changedWarning, ...found] : found;
   const accept = verbs[intent.operation].title;
   const [only, another] = subjects;
-  const what = only && !another ? only.target.name : `${subjects.length} releases`;
+  const isLockUpdate = intent.operation === 'deps';
+  const chosen = only && !another ? only.target.name : `${subjects.length} releases`;
+  const what = isLockUpdate ? `of ${file}` : chosen;
   const { resolved } = plan.deployment;
   const [overruled] = resolved?.overruled ?? [];
   const contexts = contextLines(subjects.map(({ target }) => target));
   const facts = [
     `Environment: ${intent.environment} (${file})`,
     ...contexts,
-    `Concurrency: ${describeLimit(intent.options.concurrency)}`,
-    ...optionsOf(plan),
+    ...(isLockUpdate
+      ? []
+      : [`Concurrency: ${describeLimit(intent.options.concurrency)}`, ...optionsOf(plan)]),
     ...(resolved ? ['Planned from helmfile’s own answer.'] : []),
   ];
   const ignored = ignoredVariables(programs).map(
@@ -77,7 +90,7 @@ export function confirmationOf(
   const someHooks = whole ? allHooks : hookParagraphs(hooks, extrasShown);
   const paragraphs = [
     facts,
-    ...sectionsOf(prepared, whole, contexts.length > 1),
+    ...(isLockUpdate ? lockUpdateLines(plan) : sectionsOf(prepared, whole, contexts.length > 1)),
     cautions.map((caution) => `⚠ ${caution}`),
     ...someHooks,
     [...notes, ...ignored],
@@ -155,16 +168,22 @@ function sectionsOf(
   };
   if (operation === 'recover' || operation === 'rollback')
     return [section('Releases:', plan.subjects)];
-  const removed = changesOf(plan).filter(({ goal }) => goal !== 'deployed');
-  const installed = changesOf(plan).filter(({ goal }) => goal === 'deployed');
+  const where = (test: (change: Change) => boolean) =>
+    changesOf(plan)
+      .filter(test)
+      .map(({ subject }) => subject);
   return [
     section(
-      'Install or upgrade:',
-      installed.map(({ subject }) => subject),
+      operation === 'apply' ? 'Install, or upgrade if it differs:' : 'Install or upgrade:',
+      where(({ goal }) => goal === 'deployed'),
     ),
     section(
-      operation === 'sync' ? 'Uninstall (installed: false):' : 'Uninstall:',
-      removed.map(({ subject }) => subject),
+      'Run the tests of:',
+      where(({ goal }) => goal === 'tested'),
+    ),
+    section(
+      isSyncing(operation) ? 'Uninstall (installed: false):' : 'Uninstall:',
+      where(({ goal }) => isRemoval(goal)),
     ),
   ];
 }
@@ -188,12 +207,13 @@ function optionsOf({ intent }: Plan): string[] {
   const { operation, options } = intent;
   const { includeNeeds, wait, timeout, cascade, skipDeps, args } = options;
   const installs = operation !== 'destroy' && operation !== 'uninstall';
-  const extra = operation === 'sync' || operation === 'destroy' ? args[operation] : [];
+  const isTest = operation === 'test';
+  const extra = isSyncing(operation) ? args.sync : operation === 'destroy' ? args.destroy : [];
   const chosen = [
-    operation === 'sync' && includeNeeds && 'include needs',
-    installs && wait && 'wait',
+    isSyncing(operation) && includeNeeds && 'include needs',
+    installs && !isTest && wait && 'wait',
     installs && timeout > 0 && `timeout ${timeout}s`,
-    cascade && `cascade ${cascade}`,
+    !isTest && cascade && `cascade ${cascade}`,
     installs && skipDeps && 'skip dependency updates',
     // Their values may be secret.
     ...extra.flatMap((argument) => /^--[\w-]+/.exec(argument)?.[0] ?? []),

@@ -2,15 +2,17 @@
 import { stat } from 'node:fs/promises';
 import type { Deployment, Release } from '../../../common/src/protocol';
 import { helmProgram, type Programs } from '../programs/command';
+import { refuseWithoutDiff } from './guards/diff-plugin';
 import { protectedNames, refuseReadOnly } from './guards/guards';
 import { hazardsOf } from './guards/hazards';
 import { serverWarnings } from './guards/known-servers';
 import type { RunHost } from './model/host';
 import { Needs } from './model/needs';
 import { observe } from './model/observe';
-import type { Intent, Plan } from './model/plan';
+import { isSyncing, type Intent, type Plan } from './model/plan';
 import { recordedVersions, type RecordedVersions } from './model/versions';
 import { refuseUnfitCommands } from './step-commands';
+import { planLockUpdate, sharedLockWarnings } from './steps/locks';
 import { makePlan } from './steps/planner';
 import { takeBackWarnings } from './wording/cautions';
 import { hookWarnings } from './wording/hooks';
@@ -37,11 +39,13 @@ export interface ConfirmedPlan extends PreparedPlan {
 /** Reads the files, the kubeconfig and the cluster as they are now, and plans on them. */
 export async function prepare(host: RunHost, intent: Intent): Promise<PreparedPlan> {
   const prepared = await guardedPlan(host, intent);
+  if (intent.operation === 'apply') await refuseWithoutDiff(prepared.plan, prepared.programs);
   return { ...prepared, versions: await recordedVersions(host.clusters, prepared.plan) };
 }
 
 /** A record's chart never changes, so a second look at a plan does without the versions. */
 async function guardedPlan(host: RunHost, intent: Intent): Promise<PreparedPlan> {
+  if (intent.operation === 'deps') return lockUpdate(host, intent, intent.otherEnvironments);
   const { clusters } = host;
   const guards = host.guards();
   refuseReadOnly(guards);
@@ -88,6 +92,19 @@ async function guardedPlan(host: RunHost, intent: Intent): Promise<PreparedPlan>
   return { plan, programs, warnings, namesToType, signature };
 }
 
+/** It changes no cluster, so it asks none, and neither read-only mode nor a protected name holds it back. */
+async function lockUpdate(host: RunHost, intent: Intent, others: string[]): Promise<PreparedPlan> {
+  const programs = host.programs();
+  const deployment = await host.load(intent.entry, intent.environment);
+  const plan = planLockUpdate(intent, deployment);
+  refuseUnfitCommands({ plan, programs });
+  const { fingerprint, options } = deployment;
+  const facts = [fingerprint, options, await stampsOf(deployment), programs, host.guards()];
+  const sharing = await Promise.all(others.map((other) => host.load(intent.entry, other)));
+  const warnings = sharedLockWarnings(deployment, sharing);
+  return { plan, programs, warnings, namesToType: [], signature: JSON.stringify(facts) };
+}
+
 /** Whether planning again gives the same plan, and no warning that the user has not seen. */
 export async function isStillCurrent(host: RunHost, confirmed: PreparedPlan): Promise<boolean> {
   const now = await guardedPlan(host, confirmed.plan.intent).catch(() => undefined);
@@ -102,7 +119,8 @@ function relatedReleases(intent: Intent, deployment: Deployment): Release[] {
   const keys = new Set('keys' in intent ? intent.keys : []);
   const names = new Set('orders' in intent ? intent.orders.map(({ target }) => target.name) : []);
   const chosen = deployment.releases.filter(({ key, name }) => keys.has(key) || names.has(name));
-  const removed = chosen.filter(({ installed }) => intent.operation !== 'sync' || !installed);
+  if (intent.operation === 'test') return chosen;
+  const removed = chosen.filter(({ installed }) => !isSyncing(intent.operation) || !installed);
   const needs = new Needs(deployment);
   const needed = intent.options.includeNeeds ? needs.of(chosen) : [];
   return [...new Set([...chosen, ...needed, ...needs.dependents(removed)])];

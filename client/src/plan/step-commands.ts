@@ -35,7 +35,7 @@ export function commandOf(prepared: Planned, step: Step, concurrency: number): C
     // Without this, the output of a slow download or repository update shows only at its end.
     '--enable-live-output',
     action.verb,
-    `--concurrency=${concurrency}`,
+    ...(action.verb === 'deps' ? [] : [`--concurrency=${concurrency}`]),
     ...action.flags,
   ]);
 }

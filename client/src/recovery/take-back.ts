@@ -7,6 +7,8 @@ import type { Run } from '../run/run';
 /** For the releases of a run that had such a conflict, and no others. Undefined if none had. */
 export function takeBackOf(run: Run): Intent | undefined {
   const { intent, subjects } = run.plan;
+  // The remedy is a sync, which is not what a test was asked to do.
+  if (intent.operation === 'test') return undefined;
   const earlier = 'orders' in intent ? intent.orders : [];
   const orders = subjects.flatMap((subject): ReleaseOrder[] => {
     const { phase, detail } = run.progressOf(subject);

@@ -55,6 +55,7 @@ export function retryOf(run: Run, concurrency = run.limit): Intent {
   const { intent } = run.plan;
   const open = unfinished(run);
   const options = { ...intent.options, concurrency, includeNeeds: false };
+  if (intent.operation === 'deps') return intent;
   if ('keys' in intent) {
     return { ...intent, options, keys: open.flatMap(({ release }) => release?.key ?? []) };
   }

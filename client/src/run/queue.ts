@@ -42,12 +42,10 @@ export class RunQueue {
 
   /** The earlier run that a queued one waits for. */
   blockerOf(run: Run): Run | undefined {
-    const places = new Set(run.plan.subjects.map(lockKeyOf));
+    const places = new Set(claimsOf(run));
     return this.list
       .slice(0, this.list.indexOf(run))
-      .find(
-        (other) => !other.isOver && other.plan.subjects.some((one) => places.has(lockKeyOf(one))),
-      );
+      .find((other) => !other.isOver && claimsOf(other).some((claim) => places.has(claim)));
   }
 
   /** The run that has this release in hand, or is queued to. */
@@ -75,6 +73,11 @@ export class RunQueue {
       if (run.state === 'queued' && !this.blockerOf(run)) void run.start();
     }
   }
+}
+
+/** What no other run may work on meanwhile: the releases, or the lock files of an entry. */
+function claimsOf({ plan: { intent, subjects } }: Run): string[] {
+  return intent.operation === 'deps' ? [intent.entry] : subjects.map(lockKeyOf);
 }
 
 /** A release's key without its context, since two contexts can name one cluster. */

@@ -6,7 +6,7 @@ import type { RunHost } from '../plan/model/host';
 import { isStillCurrent, type ConfirmedPlan } from '../plan/prepare';
 import { messageOf } from '../util/untyped';
 import { digestInputs } from './execution/input-files';
-import { hasEnded, stoppedReason, type Progress } from './execution/progress';
+import { hasEnded, stoppedReason, wholeRun, type Progress } from './execution/progress';
 import { RunStatus, type StopMode } from './execution/status';
 import { attachKeeper, startKeeper, type Keeper } from './keeper/keeper';
 import type { KeeperPlaces } from './keeper/messages';
@@ -67,7 +67,8 @@ export class Run extends RunStatus {
         : this.update({ state: 'outdated' });
     }
 
-    void host.knownServers.set(withServersOf(host.knownServers.get(), plan));
+    if (plan.subjects.length > 0)
+      void host.knownServers.set(withServersOf(host.knownServers.get(), plan));
     const order = {
       prepared,
       digests,
@@ -119,7 +120,8 @@ export class Run extends RunStatus {
 
   /** Ends the run without its keeper. Every release that has no result yet gets this one. */
   private conclude(phase: Progress['phase'], detail: string): void {
-    for (const subject of this.plan.subjects) {
+    const { subjects } = this.plan;
+    for (const subject of subjects.length > 0 ? subjects : [wholeRun]) {
       if (!hasEnded(this.progressOf(subject)))
         this.apply({ type: 'progress', id: subject.id, progress: { phase, detail } });
     }

@@ -1,6 +1,10 @@
 import { expect, test } from 'vitest';
 import { matchCall } from '../../../client/src/run/execution/planned-calls';
-import { explicitArguments, readHelmCall } from '../../../client/src/run/gate/helm-call';
+import {
+  comparedUpgrade,
+  explicitArguments,
+  readHelmCall,
+} from '../../../client/src/run/gate/helm-call';
 import { planOf } from './world';
 
 const plan = planOf('sync', {
@@ -50,7 +54,8 @@ test.each([
   ['delete old -n ns -- -n', /"--"/],
   ['--new-flag list upgrade web ./app', /unknown flag comes before/],
   ['secrets upgrade web ./app', /"helm secrets" is not known/],
-  ['test web', /"helm test" is not known/],
+  ['test web -n ns', /test ns\/web/],
+  ['push app.tgz oci://host', /"helm push" is not known/],
 ])('%s is refused', (line, reason) => expect(answerTo(line)).toMatch(reason));
 
 test('the context and the namespace are spelt out, and nothing else changes', () => {
@@ -58,4 +63,15 @@ test('the context and the namespace are spelt out, and nothing else changes', ()
   expect(explicitArguments(call, { context: 'c', namespace: 'd' }).join(' ')).toBe(
     'delete old --kube-context=c --namespace=d --wait --timeout 5s',
   );
+});
+
+test('only a diff of an upgrade tells what an apply compares', () => {
+  const read = (line) => comparedUpgrade(line.split(' '));
+  expect(read('diff upgrade --allow-unreleased web ./app --context 3 -n ns')).toMatchObject({
+    name: 'web',
+    chart: './app',
+    namespace: 'ns',
+  });
+  const others = ['diff version', 'diff rollback web 1', 'upgrade web ./app', 'diff upgrade web'];
+  expect(others.map(read)).toEqual(others.map(() => undefined));
 });

@@ -2,7 +2,13 @@
 import { commands, ProgressLocation, window } from 'vscode';
 import { bringsNews, confirmationOf } from '../../plan/confirmation';
 import type { RunHost } from '../../plan/model/host';
-import { PlanRefusal, type Intent, type Plan, type Subject } from '../../plan/model/plan';
+import {
+  isSyncing,
+  PlanRefusal,
+  type Intent,
+  type Plan,
+  type Subject,
+} from '../../plan/model/plan';
 import { prepare, type ConfirmedPlan, type PreparedPlan } from '../../plan/prepare';
 import { titleOf, verbs } from '../../plan/titles';
 import { loadedOrAsked } from '../../session/resolve';
@@ -34,7 +40,12 @@ export async function confirm(
 ): Promise<ConfirmedPlan | undefined> {
   for (let intent: Intent | undefined = firstIntent; intent;) {
     await saveInputs(session, await host.load(intent.entry, intent.environment));
-    await loadedOrAsked(session, await session.deployments.load(intent.entry, intent.environment));
+    // A stale lock file fails the load, and `helmfile deps` is what mends it.
+    if (intent.operation !== 'deps')
+      await loadedOrAsked(
+        session,
+        await session.deployments.load(intent.entry, intent.environment),
+      );
     const prepared = await plan(host, intent);
     const isNews: boolean = again || intent !== firstIntent || bringsNews(prepared);
     const answer: Answer = agreed && !isNews ? 'accepted' : await ask(session, prepared, again);
@@ -63,7 +74,8 @@ function keysOf(subjects: Subject[]): string[] {
 }
 
 async function plan(host: RunHost, intent: Intent) {
-  const options = { location: ProgressLocation.Window, title: 'Asking the cluster for the plan' };
+  const title = intent.operation === 'deps' ? 'Planning' : 'Asking the cluster for the plan';
+  const options = { location: ProgressLocation.Window, title };
   try {
     return await window.withProgress(options, () => prepare(host, intent));
   } catch (error) {
@@ -83,7 +95,7 @@ async function ask(session: Session, prepared: PreparedPlan, again: boolean): Pr
   if (intent.operation === 'destroy' && includable.some((key) => !intent.keys.includes(key))) {
     answers.set('Include Dependents', () => ({ ...intent, keys: [...intent.keys, ...includable] }));
   }
-  if (intent.operation === 'sync') {
+  if (isSyncing(intent.operation)) {
     answers.set('Preview Changes', async () => {
       await commands.executeCommand(
         'helmfileWorkspace.diff',
@@ -112,13 +124,14 @@ async function afterLooking(plan: Plan): Promise<Intent | undefined> {
 }
 
 function buttonsFor(
-  { options: { include, stuck, setting } }: PlanRefusal,
+  { options: { include, stuck, setting, lacksDiff } }: PlanRefusal,
   intent: Intent,
 ): Buttons {
   if (setting) return settingButton(setting);
   if (!('keys' in intent)) return {};
   const run = (command: string, keys: string[]) =>
     commandButton(command, { ...intent.options, ...choiceOf(intent, keys) });
+  if (lacksDiff) return { 'Sync Changed…': run('syncChanged', intent.keys) };
   if (include) {
     return {
       'Include Them…': run(intent.operation, [...intent.keys, ...include.map(({ key }) => key)]),
@@ -129,6 +142,8 @@ function buttonsFor(
   const canSkip = others.length > 0 && others.length < intent.keys.length;
   return {
     'Recover…': run('recover', keysOf(stuck)),
-    ...(canSkip && { 'Sync the Others…': run('sync', others) }),
+    ...(canSkip && {
+      [`${verbs[intent.operation].title} the Others…`]: run(intent.operation, others),
+    }),
   };
 }

@@ -1,7 +1,7 @@
 // The commands that act on a run: from its row in the Runs view, or from the palette.
 
 import { listed } from '../../../../common/src/wording';
-import { nameOf } from '../../plan/model/plan';
+import { nameOf, pacesItself } from '../../plan/model/plan';
 import { titleOf } from '../../plan/titles';
 import { hasSignals } from '../../programs/process-group';
 import { takeBackOf } from '../../recovery/take-back';
@@ -72,7 +72,7 @@ const startingLimits = new WeakMap<Run, number>();
 /** A sync's helmfile keeps the concurrency that it was started with. We can only hold its calls back. */
 async function changeLimit(run: Run): Promise<void> {
   const { steps, intent } = run.plan;
-  const syncs = steps.filter(({ action }) => action.kind === 'helmfile' && action.verb === 'sync');
+  const syncs = steps.filter(pacesItself);
   const ceilingNow = () =>
     syncs.length > 0 && run.state !== 'queued'
       ? (startingLimits.get(run) ?? intent.options.concurrency)
@@ -85,13 +85,14 @@ async function changeLimit(run: Run): Promise<void> {
   run.setLimit(isAbove && syncs.length === steps.length ? ceiling : limit);
   if (!isAbove) return;
   void showInfo(
-    `This sync was started with a concurrency of ${ceiling}, and cannot go above that. For more, stop it and start it again.`,
+    `This ${intent.operation === 'recover' ? 'sync' : intent.operation} was started with a concurrency of ${ceiling}, and cannot go above that. For more, stop it and start it again.`,
   );
 }
 
 function stop(run: Run): void {
   run.end('wind-down');
-  if (run.isOver || run.processes.length === 0) return;
+  const endsAtOnce = hasSignals && run.plan.intent.operation === 'deps';
+  if (run.isOver || run.processes.length === 0 || endsAtOnce) return;
   const shared = run.processes.some(({ subjects }) => subjects.length > 1);
   const node = { kind: 'run', run } as const;
   void showInfo(
@@ -123,9 +124,9 @@ async function kill(run: Run): Promise<void> {
   if (await agrees(run, 'Kill', risk)) run.end('kill');
 }
 
-/** With no process running there is nothing to strand, and so nothing to ask. */
+/** With no process running, or no release, there is nothing to strand, and so nothing to ask. */
 async function agrees(run: Run, verb: string, risk: string): Promise<boolean> {
-  if (run.processes.length === 0) return true;
+  if (run.processes.length === 0 || run.plan.subjects.length === 0) return true;
   const running = run.plan.subjects.filter(
     (subject) => run.progressOf(subject).phase === 'running',
   );

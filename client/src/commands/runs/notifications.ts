@@ -55,7 +55,11 @@ export function announceResult(run: Run): void {
   const reason =
     troubled && !run.ending ? run.progressOf(troubled).detail : (run.problems[0] ?? '');
   const left = run.plan.subjects.find((subject) => run.progressOf(subject).leftovers?.length);
+  const tested = open.find((subject) => run.progressOf(subject).tests?.length);
   const buttons: Buttons = {
+    ...(tested && {
+      'Show Tests': commandButton('showRun', { kind: 'runRelease', run, subject: tested }),
+    }),
     ...(left && {
       'Show Leftovers': commandButton('showRun', { kind: 'runRelease', run, subject: left }),
     }),

@@ -38,7 +38,7 @@ export async function copyCommand(prepared: PreparedPlan): Promise<void> {
 /** `ceiling` is the most that a run under way can be raised to, or 0 if it has none. */
 export function askForLimit(current: number, ceiling = 0): Promise<number | undefined> {
   const range =
-    ceiling > 0 ? `up to the ${ceiling} that this sync was started with` : 'or 0 for no limit';
+    ceiling > 0 ? `up to the ${ceiling} that this run was started with` : 'or 0 for no limit';
   return askForCount('Concurrency', `Helm processes at once, ${range}.`, current);
 }
 
@@ -75,6 +75,7 @@ function itemsFor(operation: Operation, options: RunOptions): OptionItem[] {
   const skipDeps = toggle('Skip Dependency Updates', 'skipDeps');
   switch (operation) {
     case 'sync':
+    case 'apply':
       return [
         concurrency,
         toggle('Include Needs', 'includeNeeds'),
@@ -83,6 +84,10 @@ function itemsFor(operation: Operation, options: RunOptions): OptionItem[] {
         cascade,
         skipDeps,
       ];
+    case 'test':
+      return [concurrency, timeout, skipDeps];
+    case 'deps':
+      return [];
     case 'recover':
       return [concurrency, wait, timeout, cascade, skipDeps];
     case 'rollback':

@@ -3,7 +3,7 @@ import { CancellationError } from 'vscode';
 import type { Deployment, Release } from '../../../../common/src/protocol';
 
 import { readOptions, type OptionOverrides } from '../../plan/model/options';
-import type { Intent, ReleaseOrder } from '../../plan/model/plan';
+import { isSyncing, type Intent, type ReleaseOrder, type ReleaseVerb } from '../../plan/model/plan';
 import { decisiveUnknown } from '../../plan/steps/inputs';
 import { Needs } from '../../plan/model/needs';
 import { verbs } from '../../plan/titles';
@@ -18,9 +18,7 @@ import { announceResult, showProgress } from './notifications';
 import { placedRows } from './placed-rows';
 import { defaultOptions, hostOf } from './settings';
 
-type Verb = 'sync' | 'destroy';
-
-interface RunHooks {
+export interface RunHooks {
   /** The user has just agreed to exactly this, and is asked again only if the plan brings news. */
   agreed?: boolean;
   queued?: (run: Run) => void;
@@ -28,7 +26,8 @@ interface RunHooks {
 
 /** Resolves when the run is over, or with nothing if the user declined. */
 export async function startRun(session: Session, intent: Intent, hooks: RunHooks = {}) {
-  await allowRuns(session);
+  if (intent.operation === 'deps') session.requireTrust('Updating a lock file');
+  else await allowRuns(session);
   const host = hostOf(session);
   const run = await deploy(host, session.runs, intent, {
     confirm: (next, again) => confirm(session, host, next, { again, agreed: !!hooks.agreed }),
@@ -49,9 +48,14 @@ export async function allowRuns(session: Session): Promise<void> {
 }
 
 /** Entry files are confirmed and run one after another, so that the concurrency limit holds across them. */
-export async function runVerb(session: Session, verb: Verb, args: unknown[], hooks?: RunHooks) {
-  const { title } = verbs[verb];
-  session.requireTrust(verb === 'sync' ? 'Syncing' : 'Destroying');
+export async function runVerb(
+  session: Session,
+  verb: ReleaseVerb,
+  args: unknown[],
+  hooks?: RunHooks,
+) {
+  const { title, doing } = verbs[verb];
+  session.requireTrust(doing.replace(/^./, (letter) => letter.toUpperCase()));
   const read = readOptions(isMap(args[0]) ? args[0] : {});
   if (read.fault)
     throw new Refusal(`${title}: "${read.fault.name}" must be ${read.fault.expected}.`);
@@ -92,7 +96,7 @@ export function ordersIntent(
 
 async function intentFor(
   session: Session,
-  verb: Verb,
+  verb: ReleaseVerb,
   targets: ChosenReleases,
   overrides?: OptionOverrides,
 ) {
@@ -102,17 +106,17 @@ async function intentFor(
   const releases = unsure ? await resolved(session, verb, targets) : targets.releases;
   // That a destroy leaves disabled releases alone is worth a note in its plan. A sync's is not.
   const chosen =
-    targets.whole && verb === 'sync' ? releases.filter(({ enabled }) => enabled) : releases;
+    targets.whole && verb !== 'destroy' ? releases.filter(({ enabled }) => enabled) : releases;
   const keys = chosen.map(({ key }) => key);
   return { operation: verb, entry, environment, options, keys } satisfies Intent;
 }
 
 function dependsOnUnknowns(
-  verb: Verb,
+  verb: ReleaseVerb,
   { deployment, releases, undecided }: ChosenReleases,
   includeNeeds: boolean,
 ) {
-  const needed = verb === 'sync' && includeNeeds ? new Needs(deployment).of(releases) : [];
+  const needed = isSyncing(verb) && includeNeeds ? new Needs(deployment).of(releases) : [];
   const hidesDependents = ({ unknown }: Release) => unknown.some(({ field }) => field === 'needs');
   return (
     undecided ||
@@ -123,7 +127,11 @@ function dependsOnUnknowns(
 }
 
 /** The same choice, made again in what the real helmfile loads. */
-async function resolved(session: Session, verb: Verb, targets: ChosenReleases): Promise<Release[]> {
+async function resolved(
+  session: Session,
+  verb: ReleaseVerb,
+  targets: ChosenReleases,
+): Promise<Release[]> {
   const deployment = await session.resolveUnknowns(targets.deployment);
   if (!deployment) throw new CancellationError();
   const { entry: file, environment, releases } = deployment;

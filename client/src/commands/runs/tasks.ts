@@ -1,4 +1,4 @@
-// Offers sync and destroy as tasks.
+// Offers helmfile's verbs as tasks.
 import { resolve } from 'node:path';
 import {
   CancellationError,
@@ -12,6 +12,7 @@ import {
   type TaskDefinition,
   type WorkspaceFolder,
 } from 'vscode';
+import { releaseVerbs } from '../../plan/model/plan';
 import { summarize } from '../../run/execution/summary';
 import type { Run } from '../../run/run';
 import type { Session } from '../../session/session';
@@ -19,10 +20,12 @@ import { listAt, messageOf } from '../../util/untyped';
 import type { RunOutput } from '../../views/runs/output';
 import { OutputTerminal } from '../../views/runs/terminal';
 import { argumentKeys } from '../choosing/arguments';
+import { updateLockFile } from './lock-file';
 import { runVerb } from './start';
 import { taskProblem } from './task-keys';
 
 const type = 'helmfile';
+const taskVerbs = [...releaseVerbs, 'deps'] as const;
 
 /** A task is the command of the same name, confirmation and guards included. */
 export function registerTasks(session: Session, output: RunOutput): void {
@@ -45,7 +48,7 @@ export function registerTasks(session: Session, output: RunOutput): void {
         return session.deployments.entries.flatMap(({ summary }) => {
           const scope = workspace.getWorkspaceFolder(Uri.file(summary.file)) ?? TaskScope.Workspace;
           const file = workspace.asRelativePath(summary.file, false);
-          return ['sync', 'destroy'].map((command) =>
+          return taskVerbs.map((command) =>
             taskFor({ type, command, file }, scope, `${command} ${file}`),
           );
         });
@@ -85,14 +88,16 @@ function terminalFor(
   const execute = async () => {
     const problem = taskProblem(written, writtenTasks(folder));
     if (problem) throw new Error(problem);
-    const { command, file } = resolved;
-    if (command !== 'sync' && command !== 'destroy')
-      throw new Error('"command" must be sync or destroy.');
+    const { file } = resolved;
+    const verb = taskVerbs.find((one) => one === resolved.command);
+    if (!verb) throw new Error(`"command" must be one of ${taskVerbs.join(', ')}.`);
     const argument = {
       ...Object.fromEntries(argumentKeys.map((key) => [key, resolved[key]])),
       file: folder && typeof file === 'string' && file ? resolve(folder.uri.fsPath, file) : file,
     };
-    const run = await runVerb(session, command, [argument], { queued });
+    const run = await (verb === 'deps'
+      ? updateLockFile(session, [argument], { queued })
+      : runVerb(session, verb, [argument], { queued }));
     if (!run) throw new CancellationError();
     return summarize(run).tone === 'success' ? 0 : 1;
   };

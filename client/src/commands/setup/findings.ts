@@ -9,6 +9,7 @@ import {
 } from '../../../../common/src/capabilities';
 import { counted } from '../../../../common/src/wording';
 import type { ClusterCheck } from '../../cluster/model/types';
+import { pluginVersion } from '../../programs/plugins';
 
 export interface SetupFinding {
   level: 'ok' | 'warning' | 'problem' | 'unchecked';
@@ -98,11 +99,7 @@ export function pluginFinding(name: string, listing: string | undefined): SetupF
   const text = `Helm plugin ${name}`;
   if (listing === undefined)
     return { level: 'unchecked', text, remedy: 'Helm did not list its plugins.' };
-  const short = (plugin = '') => plugin.replace(/^helm-/, '');
-  const rows = listing.split('\n').slice(1);
-  const [, version] =
-    rows.map((row) => row.trim().split(/\s+/)).find(([plugin]) => short(plugin) === short(name)) ??
-    [];
+  const version = pluginVersion(listing, name);
   if (version !== undefined) return { level: 'ok', text: `${text} ${version}` };
   const remedy = 'This workspace needs it. Install it with "helm plugin install".';
   return { level: 'problem', text: `${text} is not installed`, remedy };

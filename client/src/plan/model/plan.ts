@@ -6,9 +6,15 @@ import type { FieldConflict } from './conflicts';
 
 /** What the user asked for. A plan is made from it again whenever the old one may be out of date. */
 export type Intent = { entry: string; environment: string; options: RunOptions } & (
-  | { operation: 'sync' | 'destroy'; keys: string[] }
+  | { operation: ReleaseVerb; keys: string[] }
+  /** `lockPaths` are where lock files may be written. `otherEnvironments` read one of them too. */
+  | { operation: 'deps'; otherEnvironments: string[]; lockPaths: string[] }
   | { operation: 'uninstall' | 'rollback' | 'recover'; orders: ReleaseOrder[] }
 );
+
+/** helmfile's commands that act on chosen releases. */
+export const releaseVerbs = ['sync', 'destroy', 'apply', 'test'] as const;
+export type ReleaseVerb = (typeof releaseVerbs)[number];
 
 export type Operation = Intent['operation'];
 
@@ -24,7 +30,7 @@ export interface RunOptions {
   /** Empty leaves it to the state. */
   cascade: (typeof cascades)[number] | '';
   skipDeps: boolean;
-  /** Extra arguments for `helmfile sync` and for `helmfile destroy`. */
+  /** Extra arguments for `helmfile sync`, which an apply gets too, and for `helmfile destroy`. */
   args: { sync: string[]; destroy: string[] };
 }
 
@@ -65,7 +71,7 @@ export interface Subject {
 }
 
 /** What the cluster must show for a step to have succeeded. */
-export type Goal = 'deployed' | 'gone' | 'marked-failed' | 'forgotten';
+export type Goal = 'deployed' | 'tested' | 'gone' | 'marked-failed' | 'forgotten';
 
 export interface Change {
   subject: Subject;
@@ -82,7 +88,7 @@ export interface Address {
 }
 
 export type StepAction =
-  | { kind: 'helmfile'; verb: 'sync' | 'destroy'; address: Address; flags: string[] }
+  | { kind: 'helmfile'; verb: ReleaseVerb | 'deps'; address: Address; flags: string[] }
   | { kind: 'helm'; verb: 'uninstall'; hooks: boolean; cascade: string; args: string[] }
   | { kind: 'helm'; verb: 'rollback'; revision: number; args: string[] }
   | { kind: 'mark-failed' | 'forget' };
@@ -106,7 +112,7 @@ export interface Plan {
   defaultNamespaces: Record<string, string>;
   /** Every step comes after those that it waits for. */
   steps: Step[];
-  /** The releases that the plan changes, in the order in which they are first changed. */
+  /** The releases that the plan changes, in the order in which they are first changed. `deps` has none. */
   subjects: Subject[];
   /** Installed releases that need one which is uninstalled, and that stay. */
   dependents: Subject[];
@@ -125,10 +131,22 @@ export class PlanRefusal extends Error {
       stuck?: Subject[];
       /** The setting that forbids it, without the extension's prefix. */
       setting?: string;
+      /** An apply was asked of a Helm that has no helm-diff. */
+      lacksDiff?: boolean;
     } = {},
   ) {
     super(message);
   }
+}
+
+/** Whether it installs and upgrades releases, and uninstalls those with `installed: false`. */
+export function isSyncing(verb: Operation): verb is 'sync' | 'apply' {
+  return verb === 'sync' || verb === 'apply';
+}
+
+/** Whether one helmfile process works through all the step's releases, at a concurrency of its own. */
+export function pacesItself({ action }: Step): boolean {
+  return action.kind === 'helmfile' && action.verb !== 'destroy';
 }
 
 export function isRemoval(goal: Goal): boolean {

@@ -69,6 +69,23 @@ function syncArgsFlag(
   );
 }
 
+/**
+ * An apply takes the flags of a sync. helm-diff's output is not printed: it has lines of earlier
+ * revisions and of the chart's defaults, whose secrets the run cannot know.
+ */
+export function asApply(action: StepAction): StepAction {
+  if (action.kind !== 'helmfile') return action;
+  return { ...action, verb: 'apply', flags: [...action.flags, '--suppress-diff'] };
+}
+
+export function testAction(address: Address, options: RunOptions): StepAction {
+  const flags = present([
+    options.timeout > 0 && `--timeout=${options.timeout}`,
+    options.skipDeps && '--skip-deps',
+  ]);
+  return { kind: 'helmfile', verb: 'test', address, flags };
+}
+
 export function destroyAction(
   address: Address,
   deployment: Deployment,

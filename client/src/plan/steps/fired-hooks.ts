@@ -4,7 +4,7 @@ import { overridesByState, selectorsInForce } from '../../../../common/src/reach
 import { parseSelectors } from '../../../../common/src/selectors';
 import { isStuck } from '../../cluster/model/releases';
 import { isInstalled } from '../model/observe';
-import type { Address, Step, Subject } from '../model/plan';
+import type { Address, ReleaseVerb, Step, Subject } from '../model/plan';
 
 /** A hook, with only those of its events that fire, in their order. */
 export interface FiredHook extends HookSummary {
@@ -18,6 +18,8 @@ export function firedHooks(deployment: Deployment, { action, changes }: Step): F
   const subjects = changes.map(({ subject }) => subject);
   // A run starts no destroy where nothing is installed.
   if (verb === 'destroy' && !subjects.some(mayBeInstalled)) return [];
+  // `deps` renders the templates, but prepares no chart and so fires no hook.
+  if (verb === 'deps') return [];
   const prepares = !flags.some((flag) => /^--skip-charts(=true)?$/.test(flag));
   const ofStates = (prepares ? loadedStates(deployment, address) : []).flatMap((state) =>
     firing(state, state.hooks, ['prepare', 'cleanup']),
@@ -38,7 +40,9 @@ export function firedHooks(deployment: Deployment, { action, changes }: Step): F
 
 const mayBeInstalled = (subject: Subject) => isInstalled(subject) || !!subject.seen.problem;
 
-function eventsOf(verb: 'sync' | 'destroy', release: Release, subject: Subject): string[] {
+function eventsOf(verb: ReleaseVerb, release: Release, subject: Subject): string[] {
+  if (verb === 'test') return [];
+  if (verb === 'apply') return ['preapply', ...eventsOf('sync', release, subject)];
   if (verb === 'sync' && release.installed) return ['presync', 'postsync', 'cleanup'];
   if (!helmfileFinds(subject)) return ['cleanup'];
   const removal = ['preuninstall', 'postuninstall'];

@@ -25,10 +25,16 @@ import {
   type PlanInputs,
 } from './inputs';
 import { draftOrders } from './orders';
-import { draftSync } from './sync';
+import { draftApply, draftSync } from './sync';
+import { draftTest } from './tests';
+
+/** A request that concerns releases in a cluster. */
+export type ReleaseIntent = Exclude<Intent, { operation: 'deps' }>;
+
+const drafters = { sync: draftSync, apply: draftApply, test: draftTest, destroy: draftDestroy };
 
 /** This function reads nothing itself. It throws a `PlanRefusal` where no steps do exactly what was asked, within the guards. */
-export function makePlan(intent: Intent, inputs: PlanInputs): Plan {
+export function makePlan(intent: ReleaseIntent, inputs: PlanInputs): Plan {
   const { deployment, context } = inputs;
   const { steps, notes } = draft(intent, inputs);
   if (steps.length === 0) throw new PlanRefusal(['There is nothing to do.', ...notes].join(' '));
@@ -46,7 +52,7 @@ export function makePlan(intent: Intent, inputs: PlanInputs): Plan {
   return { intent, deployment, context, defaultNamespaces, steps, subjects, dependents, notes };
 }
 
-function draft(intent: Intent, inputs: PlanInputs): Draft {
+function draft(intent: ReleaseIntent, inputs: PlanInputs): Draft {
   const { gaps, releases } = inputs.deployment;
   const failure = loadFailureOf(inputs.deployment);
   if (failure) throw new PlanRefusal(failure);
@@ -59,7 +65,7 @@ function draft(intent: Intent, inputs: PlanInputs): Draft {
   const keys = new Set(intent.keys);
   const chosen = releases.filter(({ key }) => keys.has(key));
   if (chosen.length < keys.size) throw new PlanRefusal(noLongerDeclared);
-  return (intent.operation === 'sync' ? draftSync : draftDestroy)(inputs, chosen, intent.options);
+  return drafters[intent.operation](inputs, chosen, intent.options);
 }
 
 /** Whichever way a removal got into the plan, the labels of every declaration of it count. */

@@ -1,4 +1,4 @@
-// Plans the steps of a sync.
+// Plans the steps of a sync, and of an apply.
 import type { Release } from '../../../../common/src/protocol';
 import { listed } from '../../../../common/src/wording';
 import { isStuck } from '../../cluster/model/releases';
@@ -12,7 +12,7 @@ import {
   type RunOptions,
   type Step,
 } from '../model/plan';
-import { syncAction } from './actions';
+import { asApply, syncAction } from './actions';
 import { Addresser } from './addressing';
 import { exactAddresses, idsOf, reachable, stretchesByHelm, type Draft } from './draft';
 import { distinctSubjects, subjectOf, syncedSubjectOf, type PlanInputs } from './inputs';
@@ -39,6 +39,21 @@ export function draftSync(inputs: PlanInputs, chosen: Release[], options: RunOpt
   } else if (steps.length > 1) {
     notes.push('Each state file is run by itself, since the entry file would reach further.');
   }
+  return { steps, notes };
+}
+
+/** The plan of a sync, of which helmfile carries out only what helm-diff finds to differ. */
+export function draftApply(inputs: PlanInputs, chosen: Release[], options: RunOptions): Draft {
+  const { steps, notes } = draftSync(inputs, chosen, options);
+  // The steps refer to each other, so they are changed in place.
+  for (const step of steps) step.action = asApply(step.action);
+  const failed = changesOf({ steps })
+    .filter(({ goal, subject }) => goal === 'deployed' && subject.seen.record?.status === 'failed')
+    .map(({ subject }) => nameOf(subject));
+  if (steps.length > 0)
+    notes.push('A release with no difference is skipped, with its presync and postsync hooks.');
+  if (failed.length > 0)
+    notes.push(`If skipped, these stay failed until a sync: ${listed(failed)}.`);
   return { steps, notes };
 }
 

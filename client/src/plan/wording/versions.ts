@@ -1,7 +1,7 @@
 // What the confirmation says of a release's chart version.
 import type { Release } from '../../../../common/src/protocol';
 import { isInstalled } from '../model/observe';
-import type { Step, Subject } from '../model/plan';
+import { isSyncing, type Step, type Subject } from '../model/plan';
 import { leavesVersionOpen, pinnedVersion, type RecordedVersions } from '../model/versions';
 
 interface VersionNote {
@@ -26,7 +26,7 @@ export function versionNote(
     return { text: `${installed || unread} → ${next}`, isNews: true };
   };
   if (last && 'revision' in last.action) return change(restored || unread);
-  const syncs = last?.action.kind === 'helmfile' && last.action.verb === 'sync';
+  const syncs = last?.action.kind === 'helmfile' && isSyncing(last.action.verb);
   if (!syncs || !release?.installed) return { text: installed ?? '', isNews: false };
   if (!leavesVersionOpen(release)) {
     const pinned = pinnedVersion(release);

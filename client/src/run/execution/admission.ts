@@ -1,9 +1,9 @@
 // The checks that a change must pass at the moment at which it is made.
 import { relative } from 'node:path';
-import { messageOf } from '../../util/untyped';
 import { refuseNeverDestroy } from '../../plan/guards/guards';
 import { describeRecord, isSameRecord } from '../../plan/model/observe';
 import { isRemoval, nameOf, type Change, type Goal, type Observation } from '../../plan/model/plan';
+import { messageOf } from '../../util/untyped';
 import type { RunContext } from './context';
 
 /** Why one of these changes must not be made now, if there is a reason. */
@@ -20,6 +20,9 @@ export function hasReached(goal: Goal, before: Observation, { record }: Observat
   switch (goal) {
     case 'deployed':
       return record?.status === 'deployed' && record.uid !== before.record?.uid;
+    // A test leaves the revision and its status as they were.
+    case 'tested':
+      return false;
     case 'gone':
       return record === undefined || record.status === 'uninstalled';
     case 'marked-failed':

@@ -17,8 +17,12 @@ import { isGoing, labelOf } from '../removal/leftover';
 import { awaitRemoval } from '../removal/verify';
 import { changedFileObjection, hasReached, objectionTo } from './admission';
 import type { RunContext } from './context';
-import type { Progress } from './progress';
+import type { Progress, TestResult } from './progress';
+import { judgeTests, testsOf } from './test-results';
 import { reportWhileQuiet, waitingOn } from './waiting';
+
+/** The goals that a record's revision and status can show. */
+type WrittenGoal = Exclude<Goal, 'tested'>;
 
 export class ChangeRun {
   readonly subject: Subject;
@@ -30,6 +34,7 @@ export class ChangeRun {
   private readonly helmEnding = deferred();
   /** Resolves once Helm has no more to do for this change, which may be before its result is known. */
   readonly helmEnded = this.helmEnding.promise;
+  private admittedAt = 0;
   private inventory: Inventory | undefined;
   private stopLooking: (() => void) | undefined;
 
@@ -64,6 +69,7 @@ export class ChangeRun {
       return objection;
     }
     this.stage = 'changing';
+    this.admittedAt = Date.now();
     context.report(subject, { phase: 'running', detail: '' });
     this.stopLooking = reportWhileQuiet(
       context,
@@ -86,9 +92,23 @@ export class ChangeRun {
     this.end({ phase: 'done', detail, wasUnchanged: true }, true);
   }
 
+  /** For a release that an apply skips. */
+  leaveAsNoDifferent(): void {
+    const { record } = this.before;
+    const still =
+      record?.status === 'failed' ? `, and is still ${describeRecord(this.before)}` : '';
+    const detail = `has no difference, so it was skipped${still}`;
+    this.end({ phase: 'done', detail, wasUnchanged: true }, true);
+  }
+
+  /** The release's tests, with the results that they got since it was admitted. */
+  tests(): Promise<TestResult[] | undefined> {
+    return testsOf(this.context, this.subject, this.admittedAt);
+  }
+
   fail(reason: string): void {
-    const { leftovers, stuck } = this.context.status.progressOf(this.subject);
-    this.end({ phase: 'failed', detail: reason, leftovers, stuck }, false);
+    const { leftovers, stuck, tests } = this.context.status.progressOf(this.subject);
+    this.end({ phase: 'failed', detail: reason, leftovers, stuck, tests }, false);
   }
 
   end(progress: Progress, isCleared: boolean): void {
@@ -108,6 +128,7 @@ export class ChangeRun {
     this.helmEnding.resolve();
     const now = (await context.observe([subject.target]))(subject.target);
     context.expected.set(subject.id, now);
+    const tests = goal === 'tested' && !now.problem ? await this.tests() : undefined;
     await this.printOutput(result, now);
 
     const succeeded = result.code === 0;
@@ -119,6 +140,11 @@ export class ChangeRun {
       const isTrusted = succeeded && !!subject.seen.problem;
       if (!isTrusted) context.giveUpIfUnreachable(subject.target, now);
       return this.end({ phase: 'unchecked', detail }, isTrusted);
+    }
+
+    if (goal === 'tested') {
+      const progress = judgeTests(tests, succeeded ? undefined : error);
+      return this.end(progress, progress.phase === 'done');
     }
 
     const stuck = now.record && isStuck(now.record.status) ? now.record.status : undefined;
@@ -140,7 +166,8 @@ export class ChangeRun {
     }
     // An uninstall that waits for a finalizer fails although it has removed the release.
     const isRemovedByUs = isRemoval(goal) && !/release: not found/.test(error);
-    if (hasReached(goal, before, now) && (succeeded || isRemovedByUs)) return this.succeed(now);
+    if (hasReached(goal, before, now) && (succeeded || isRemovedByUs))
+      return this.succeed(goal, now);
 
     if (succeeded) {
       const detail = `Helm reported success, but in ${subject.target.context} it is ${describeRecord(now)}.`;
@@ -158,9 +185,8 @@ export class ChangeRun {
   }
 
   /** Reports a success, after looking for leftovers. */
-  private async succeed(now: Observation): Promise<void> {
+  private async succeed(goal: WrittenGoal, now: Observation): Promise<void> {
     const { context, subject, inventory } = this;
-    const { goal } = this.change;
     const detail = describeSuccess(goal, now);
     if (!inventory) return this.end({ phase: 'done', detail }, true);
     const leftovers = await awaitRemoval(context.clusters, subject.target, inventory.items, {
@@ -193,14 +219,14 @@ export class ChangeRun {
     for (const text of [stdout, stderr]) if (text.trim()) context.print([subject], text.trimEnd());
   }
 
-  private errorOf({ code, problem, stderr }: HelmResult): string {
+  errorOf({ code, problem, stderr }: HelmResult): string {
     const said = helmErrorIn(stderr);
     if (this.context.interrupted.aborted && !said) return 'It was interrupted.';
     return said || problem || stderr.trim() || `Helm ended with code ${code}.`;
   }
 }
 
-function describeSuccess(goal: Goal, { record }: Observation): string {
+function describeSuccess(goal: WrittenGoal, { record }: Observation): string {
   switch (goal) {
     case 'deployed':
       return `deployed at revision ${record?.revision}`;

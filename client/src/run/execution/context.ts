@@ -125,7 +125,7 @@ export class RunContext {
   }
 
   /** Masks the text, and keeps the times. */
-  report(subject: Subject, next: Progress): void {
+  report(subject: Pick<Subject, 'id'>, next: Progress): void {
     const earlier = this.status.progressOf(subject);
     const now = Date.now();
     const begun = next.phase === 'running' ? now : undefined;

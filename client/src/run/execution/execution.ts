@@ -2,6 +2,7 @@
 import { listed } from '../../../../common/src/wording';
 import { changesOf, nameOf, type Step } from '../../plan/model/plan';
 import type { RunContext } from './context';
+import { updateLocks } from './lock-update';
 import { describeProgress } from './progress';
 import { Scheduler } from './scheduler';
 import { SharedDestroys } from './shared-destroys';
@@ -16,9 +17,11 @@ export class Execution {
     this.shared = new SharedDestroys(context);
     this.scheduler = new Scheduler(context.plan.steps, context.status.limit, {
       run: (step, slots, vacate) =>
-        new StepRun(context, step, this.shared)
-          .run(slots, vacate)
-          .finally(() => this.shared.release(step)),
+        step.action.kind === 'helmfile' && step.action.verb === 'deps'
+          ? updateLocks(context, step, step.action)
+          : new StepRun(context, step, this.shared)
+              .run(slots, vacate)
+              .finally(() => this.shared.release(step)),
       skip: (step, blocker) => this.skip(step, blocker),
     });
     // The gate stops the run too, when helmfile leaves the plan.

@@ -20,12 +20,22 @@ import { throughGate } from '../gate/script';
 import { HelmfileOutput, type Stream } from '../output/helmfile-output';
 import { LineSplitter } from '../output/lines';
 import type { ChangeRun } from './change-run';
+import { compare } from './comparison';
 import type { RunContext } from './context';
 import { matchCall, withPreviewedVersion } from './planned-calls';
 import { Supervised, type Exit } from './supervised';
 
 /** Resolves when a planned call may be admitted, with its run. A string refuses the call, for that reason. */
 export type TurnOf = (change: Change) => Promise<ChangeRun | string>;
+
+const syncEvents = ['preuninstall', 'presync', 'postsync', 'cleanup'];
+
+/** By helmfile's command, the hooks that it fires even for a release that the gate turns down. */
+const laterEvents: [verb: string, events: string[]][] = [
+  ['sync', syncEvents],
+  ['apply', ['preapply', ...syncEvents]],
+  ['destroy', ['preuninstall']],
+];
 
 /** The running processes, by the name under which their gates call. */
 export const callers = new Map<string, HelmfileProcess>();
@@ -44,6 +54,8 @@ export class HelmfileProcess {
   busy = 0;
   /** It was ended on purpose, so its exit code means nothing. */
   wasEnded = false;
+  /** A diff has failed, and its release has the reason. helmfile's own report names no release. */
+  hasFailedDiff = false;
 
   private readonly process: Supervised;
   private readonly conversations: Promise<void>[] = [];
@@ -57,6 +69,8 @@ export class HelmfileProcess {
     private readonly command: Command,
     private readonly changes: Change[],
     private readonly turnOf: TurnOf,
+    /** The releases that are compared before they are changed, which only an apply has. */
+    private readonly compared: ChangeRun[] = [],
   ) {
     this.subjects = changes.map(({ subject }) => subject);
     const { gate } = context.surroundings;
@@ -116,11 +130,15 @@ export class HelmfileProcess {
     return this.busy === 0 && (await this.otherChildren()).length === 0 && this.busy === 0;
   }
 
-  private async converse(gate: GateCall, { args, cwd }: GateQuestion): Promise<void> {
+  private async converse(gate: GateCall, question: GateQuestion): Promise<void> {
     const { context } = this;
+    const { args, cwd } = question;
     const { pid } = gate;
     const call = readHelmCall(args);
     if (call.kind === 'harmless') {
+      const comparison = await compare(context, this.compared, gate, question);
+      if (comparison === 'failed') this.hasFailedDiff = true;
+      if (comparison !== 'not-planned') return;
       const file = helmFor(context.order.prepared, this.subjects[0]);
       if (!call.printsSecrets) return gate.pass(file, args);
       const { stdout } = await gate.run('overhear', file, args);
@@ -190,8 +208,7 @@ export class HelmfileProcess {
    */
   private async haltIfHooksRemain(): Promise<void> {
     const remaining = this.changes.filter((change) => !this.called.has(change));
-    const isSync = this.command.args.includes('sync');
-    const events = ['preuninstall', ...(isSync ? ['presync', 'postsync', 'cleanup'] : [])];
+    const events = laterEvents.find(([verb]) => this.command.args.includes(verb))?.[1] ?? [];
     this.isHalting = remaining.some(({ subject }) => hasHook(subject.release, ...events));
     for (let idleLooks = 0; this.isHalting && !this.hasExited; await delay(50)) {
       idleLooks = (await this.isIdle()) ? idleLooks + 1 : 0;

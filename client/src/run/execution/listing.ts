@@ -1,4 +1,5 @@
 // Asks helmfile which releases a step's arguments select, before the step starts.
+import type { Deployment } from '../../../../common/src/protocol';
 import { listed } from '../../../../common/src/wording';
 import type { Address } from '../../plan/model/plan';
 import type { PreparedPlan } from '../../plan/prepare';
@@ -48,6 +49,11 @@ export async function checkListing(
   if (differences.length === 0) return {};
   const objection = `helmfile does not agree with the plan: it ${differences.join(', and ')}. "Resolve with helmfile" plans from its own answer.`;
   return { objection };
+}
+
+/** Whether a run decrypts secrets files. Only a listing learns those of an environment. */
+export function decrypts({ requires }: Deployment): boolean {
+  return requires.some(({ kind, name }) => kind === 'plugin' && name === 'secrets');
 }
 
 /** `list` never returns once more state files than this have a release for it. */

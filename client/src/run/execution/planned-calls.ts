@@ -2,9 +2,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { satisfiesConstraint } from '../../../../common/src/version-ranges';
-import type { Change, Plan, Subject } from '../../plan/model/plan';
+import type { Change, Goal, Plan, Subject } from '../../plan/model/plan';
 import { chartVersionIn } from '../../programs/helm-values';
-import type { ChangingCall, HelmCall } from '../gate/helm-call';
+import type { ChangingCall, HelmCall, HelmVerb } from '../gate/helm-call';
 
 type Match =
   | { change: Change; call: ChangingCall }
@@ -14,6 +14,15 @@ type Match =
       /** The planned change of a release with that name, which this call was probably meant for. */
       namesake?: Change;
     };
+
+const verbsByGoal: Partial<Record<Goal, HelmVerb>> = { deployed: 'upgrade', tested: 'test' };
+
+const verbsInWords: Record<HelmVerb, string> = {
+  upgrade: 'install or upgrade',
+  rollback: 'roll back',
+  uninstall: 'uninstall',
+  test: 'test',
+};
 
 /** A call that names no context or namespace means those that were the defaults when the user confirmed. */
 export function matchCall(
@@ -28,17 +37,14 @@ export function matchCall(
   const namesakes = changes.filter(({ subject }) => subject.target.name === call.name);
   const change = namesakes.find(
     ({ subject: { target }, goal }) =>
-      call.verb === (goal === 'deployed' ? 'upgrade' : 'uninstall') &&
+      call.verb === (verbsByGoal[goal] ?? 'uninstall') &&
       target.context === context &&
       target.namespace === namespace &&
       target.server === (call.server || target.server),
   );
   if (change) return { change, call };
-  const verb = { upgrade: 'install or upgrade', rollback: 'roll back', uninstall: 'uninstall' }[
-    call.verb
-  ];
   const name = namespace ? `${namespace}/${call.name}` : call.name;
-  const attempt = `${verb} ${name} in ${call.server || context}`;
+  const attempt = `${verbsInWords[call.verb]} ${name} in ${call.server || context || 'a cluster'}`;
   return { attempt, namesake: namesakes.length === 1 ? namesakes[0] : undefined };
 }
 

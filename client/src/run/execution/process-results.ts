@@ -3,7 +3,7 @@
 import { listed } from '../../../../common/src/wording';
 import { hasHook } from '../../plan/model/hooks';
 import { describeRecord, isSameRecord } from '../../plan/model/observe';
-import { nameOf } from '../../plan/model/plan';
+import { isRemoval, nameOf } from '../../plan/model/plan';
 import type { HelmfileFailure } from '../../programs/failure';
 import { changedFileObjection, hasReached } from './admission';
 import type { ChangeRun } from './change-run';
@@ -65,7 +65,9 @@ function blame(
   );
   const isOurAnswer =
     failure.culprit === 'helm' &&
-    (context.status.leftPlan || blamed.some(({ change }) => process.called.has(change)));
+    (context.status.leftPlan ||
+      process.hasFailedDiff ||
+      blamed.some(({ change }) => process.called.has(change)));
   if (isOurAnswer) return undefined;
   context.print(
     blamed.map(({ subject }) => subject),
@@ -104,7 +106,7 @@ async function finishUntouched(
     const now = observed(subject.target);
     if (!succeeded) context.giveUpIfUnreachable(subject.target, now);
     const isReached = now.problem ? succeeded : hasReached(change.goal, before, now);
-    if (change.goal !== 'deployed' && isReached) {
+    if (isRemoval(change.goal) && isReached) {
       if (!now.problem) context.expected.set(subject.id, now);
       run.leaveAsItIs();
       continue;
@@ -137,15 +139,22 @@ async function finishUngated(
   const finishing = runs.map(async (run) => {
     const now = observed(run.subject.target);
     if (run.isIdle) return run.leaveAsItIs();
+    const isAsBefore = !now.problem && isSameRecord(run.before, now);
+    const isApplied = context.plan.intent.operation === 'apply' && run.change.goal === 'deployed';
+    if (succeeded && isApplied && isAsBefore && now.record) return run.leaveAsNoDifferent();
+    // The record tells whose tests ran, and whose failed.
+    const tests = (run.change.goal === 'tested' && (await run.tests())) || [];
+    const hasPassed = tests.length > 0 && tests.every(({ outcome }) => outcome === 'passed');
+    const wasTested = tests.some(({ outcome }) => outcome !== 'not run');
     if (!succeeded && run.change.goal === 'deployed' && hasReached('deployed', run.before, now)) {
       const detail = `It is ${describeRecord(now)}, but helmfile failed, so that may be someone else's work. ${problem}`;
       return run.end({ phase: 'unchecked', detail }, false);
     }
-    if (!succeeded && !now.problem && isSameRecord(run.before, now) && runs.length > 1) {
+    if (!succeeded && isAsBefore && !wasTested && runs.length > 1) {
       run.stage = 'waiting';
       return;
     }
-    return run.finish({ code: succeeded ? 0 : 1, problem, stdout: '', stderr: '' });
+    return run.finish({ code: succeeded || hasPassed ? 0 : 1, problem, stdout: '', stderr: '' });
   });
   await Promise.all(finishing);
 }

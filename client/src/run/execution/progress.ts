@@ -9,7 +9,7 @@ export interface Progress {
   detail: string;
   /** Set where `detail` says what a running release is waiting for. */
   isHeldUp?: boolean;
-  /** Set where it is done because nothing had to change, as for a destroy of what is not installed. */
+  /** Set where it is done because nothing had to change, as for a destroy of what is not installed, or an apply with no difference. */
   wasUnchanged?: boolean;
   /** Set where someone else changed it right after our change. */
   wasOvertaken?: boolean;
@@ -22,7 +22,20 @@ export interface Progress {
   leftovers?: Leftover[];
   /** Why the check for leftovers was not complete. */
   unverified?: string;
+  /** The release's tests, once Helm has been asked to run them. */
+  tests?: TestResult[];
 }
+
+export interface TestResult {
+  /** Such as `Pod web-test-connection`. */
+  name: string;
+  /** Helm runs no further test of a release once one has failed. */
+  outcome: 'passed' | 'failed' | 'did not finish' | 'not run';
+  milliseconds?: number;
+}
+
+/** Holds the progress of a run that has no releases, as an update of lock files. */
+export const wholeRun = { id: '' };
 
 export const stoppedReason = 'the run was stopped';
 

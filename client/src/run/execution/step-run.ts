@@ -2,7 +2,7 @@
 // Helm's records.
 import { hookContextOf } from '../../plan/model/hooks';
 import { Needs } from '../../plan/model/needs';
-import { isRemoval, nameOf, type Change, type Step } from '../../plan/model/plan';
+import { isRemoval, nameOf, pacesItself, type Change, type Step } from '../../plan/model/plan';
 import { describeCommand } from '../../plan/shell-line';
 import { commandOf, type HelmfileAction } from '../../plan/step-commands';
 import type { Command } from '../../programs/command';
@@ -12,7 +12,7 @@ import { changedFileObjection, objectionTo } from './admission';
 import { ChangeRun } from './change-run';
 import type { RunContext } from './context';
 import { HelmfileProcess } from './helmfile-process';
-import { checkListing } from './listing';
+import { checkListing, decrypts } from './listing';
 import { concludeProcess } from './process-results';
 import type { SharedDestroys } from './shared-destroys';
 import { Supervised } from './supervised';
@@ -20,7 +20,7 @@ import { reportWhileQuiet } from './waiting';
 
 export class StepRun {
   private readonly runs: ChangeRun[];
-  private readonly isSync: boolean;
+  private readonly pacesItself: boolean;
 
   constructor(
     private readonly context: RunContext,
@@ -28,7 +28,7 @@ export class StepRun {
     private readonly shared: SharedDestroys,
   ) {
     this.runs = step.changes.map((change) => new ChangeRun(context, change));
-    this.isSync = step.action.kind === 'helmfile' && step.action.verb === 'sync';
+    this.pacesItself = pacesItself(step);
   }
 
   /**
@@ -39,8 +39,8 @@ export class StepRun {
     const { context, runs } = this;
     try {
       // The gate holds a sync to a limit that was lowered, and so can let it be raised again.
-      const syncLimit = context.surroundings.gate ? context.order.limit : context.status.limit;
-      await this.act(this.isSync ? syncLimit : slots);
+      const ownLimit = context.surroundings.gate ? context.order.limit : context.status.limit;
+      await this.act(this.pacesItself ? ownLimit : slots);
     } catch (error) {
       for (const run of runs) {
         if (run.stage === 'waiting') run.leaveOut(messageOf(error));
@@ -69,7 +69,7 @@ export class StepRun {
       (await objectionTo(context, step.changes)) ?? (stale.every(Boolean) ? stale[0] : undefined);
     if (objection) return runs.forEach((run) => run.leaveOut(objection));
     // A sync always runs, since its hooks do.
-    if (!this.isSync && runs.every((run) => run.isIdle))
+    if (!this.pacesItself && runs.every((run) => run.isIdle))
       return runs.forEach((run) => run.leaveAsItIs());
 
     const [first] = runs as [ChangeRun];
@@ -94,11 +94,8 @@ export class StepRun {
     const { gate } = context.surroundings;
     // The gate would refuse a stranger, but only after its hooks. For one uninstall, that is not
     // worth loading the state twice, unless there are secrets to learn that a hook could print.
-    const decrypts = context.plan.deployment.requires.some(
-      ({ kind, name }) => kind === 'plugin' && name === 'secrets',
-    );
-    const isOneUninstall = !this.isSync && action.address.reached.length === 1;
-    if (!gate || decrypts || !isOneUninstall) {
+    const isOneUninstall = !this.pacesItself && action.address.reached.length === 1;
+    if (!gate || decrypts(context.plan.deployment) || !isOneUninstall) {
       const listing = await checkListing(
         context.order.prepared,
         action,
@@ -121,8 +118,12 @@ export class StepRun {
     if (context.stopped.aborted) return runs.forEach((run) => run.leaveOut(context.stopReason));
 
     if (gate) this.announce(runs.length > 1 ? 'for helmfile to reach it' : '');
-    const process = new HelmfileProcess(context, command, step.changes, (change) =>
-      this.turnOf(change),
+    const process = new HelmfileProcess(
+      context,
+      command,
+      step.changes,
+      (change) => this.turnOf(change),
+      action.verb === 'apply' ? runs : [],
     );
     const next = () =>
       process.busy > 0 ? undefined : runs.find(({ stage }) => stage === 'waiting')?.subject;

@@ -1,7 +1,8 @@
 // The one sentence that says how a whole run ended.
-import { changesOf, nameOf } from '../../plan/model/plan';
+import { groupBy } from '../../../../common/src/collections';
+import { changesOf, isSyncing, nameOf, type Goal, type Subject } from '../../plan/model/plan';
 import { countOf, verbs } from '../../plan/titles';
-import { caveatsOf, type Progress } from './progress';
+import { caveatsOf, describeProgress, wholeRun, type Progress } from './progress';
 import type { RunStatus } from './status';
 
 export interface Summary {
@@ -10,8 +11,11 @@ export interface Summary {
   text: string;
 }
 
+const leftPlan = 'helmfile tried a change outside the plan, which was refused';
+
 export function summarize(run: RunStatus): Summary {
   const { intent, subjects } = run.plan;
+  if (intent.operation === 'deps') return summarizeLockUpdate(run);
   const where = (test: (progress: Progress) => unknown) =>
     subjects.filter((subject) => test(run.progressOf(subject)));
   const [done = [], failed = [], unchecked = [], notStarted = []] = (
@@ -26,7 +30,7 @@ export function summarize(run: RunStatus): Summary {
   ];
   const changed = done.filter((subject) => !unchanged.includes(subject));
   const removed = changed.filter(
-    ({ id }) => intent.operation === 'sync' && goals.get(id) === 'gone',
+    ({ id }) => isSyncing(intent.operation) && goals.get(id) === 'gone',
   );
   const main = changed.filter((subject) => !removed.includes(subject));
   const successes = [
@@ -35,16 +39,15 @@ export function summarize(run: RunStatus): Summary {
   ];
   const parts = [
     [successes.join(' and '), ...caveats].filter(Boolean).join(', '),
-    unchanged.length > 0 &&
-      `${countOf(unchanged)} ${unchanged.length > 1 ? 'were' : 'was'} ${unchanged.every(({ id }) => goals.get(id) === 'marked-failed') ? 'already failed' : 'not installed'}`,
+    ...[...groupBy(unchanged, ({ id }) => goals.get(id))].map(([goal, same]) =>
+      describeUnchanged(goal, same),
+    ),
     overtaken.length > 0 && `${countOf(overtaken)} since changed by someone else`,
     failed.length > 0 && `${countOf(failed)} failed`,
     unchecked.length > 0 && `${countOf(unchecked)} could not be checked`,
     notStarted.length > 0 && `${countOf(notStarted)} not started`,
     ...stuck.map((subject) => `${nameOf(subject)} is stuck ${run.progressOf(subject).stuck}`),
-    run.leftPlan
-      ? 'helmfile tried a change outside the plan, which was refused'
-      : run.problems.length > 0 && 'the command reported an error',
+    run.leftPlan ? leftPlan : run.problems.length > 0 && 'the command reported an error',
   ].filter(Boolean);
   const broken =
     run.leftPlan ||
@@ -54,4 +57,22 @@ export function summarize(run: RunStatus): Summary {
     done.length === subjects.length &&
     caveats.length + run.problems.length + overtaken.length === 0;
   return { tone: broken ? 'error' : plain ? 'success' : 'warning', text: parts.join('; ') };
+}
+
+function describeUnchanged(goal: Goal | undefined, subjects: Subject[]): string {
+  const [names, several] = [countOf(subjects), subjects.length > 1];
+  if (goal === 'deployed') return `${names} had no difference`;
+  if (goal === 'tested') return `${names} ${several ? 'have' : 'has'} no tests`;
+  const state = goal === 'marked-failed' ? 'already failed' : 'not installed';
+  return `${names} ${several ? 'were' : 'was'} ${state}`;
+}
+
+function summarizeLockUpdate(run: RunStatus): Summary {
+  const progress = run.progressOf(wholeRun);
+  const { phase, detail } = progress;
+  if (run.leftPlan) return { tone: 'error', text: `${leftPlan}; ${detail}` };
+  if (phase === 'done') return { tone: 'success', text: detail };
+  const tone = run.ending ? 'warning' : 'error';
+  if (phase !== 'failed') return { tone, text: describeProgress(progress) };
+  return { tone, text: `helmfile deps ${run.ending ? 'was stopped' : 'failed'}; ${detail}` };
 }

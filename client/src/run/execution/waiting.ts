@@ -41,9 +41,13 @@ export function reportWhileQuiet(
 /** What Helm is waiting on in the cluster, such as a hook's Job. Undefined if nothing shows. */
 export async function waitingOn(clusters: Clusters, target: Target): Promise<string | undefined> {
   const record = await clusters.records.read(target);
-  if (!record?.payload || !isStuck(record.status)) return undefined;
-  const hook = await runningHook(clusters, target, record.payload);
-  if (hook) return hook;
+  if (!record?.payload) return undefined;
+  // A test runs while the record's status stays as it was.
+  const hooks = record.payload.hooks.filter(
+    ({ events }) => isStuck(record.status) || events.includes('test'),
+  );
+  const hook = await runningHook(clusters, target, { ...record.payload, hooks });
+  if (hook || !isStuck(record.status)) return hook;
 
   const live = await liveObjects(clusters, target, record.payload.manifest);
   if (record.status === 'uninstalling') {

@@ -1,7 +1,7 @@
 // Reads the arguments of a call of Helm: whether it changes a release, and if so, which one.
 import { helmValueFlags } from '../../plan/guards/helm-flags';
 
-export type HelmVerb = 'upgrade' | 'rollback' | 'uninstall';
+export type HelmVerb = 'upgrade' | 'rollback' | 'uninstall' | 'test';
 
 export type HelmCall =
   | { kind: 'harmless'; printsSecrets: boolean }
@@ -34,6 +34,8 @@ const verbs = new Map<string, HelmVerb>([
   ['install', 'upgrade'],
   ['upgrade', 'upgrade'],
   ['rollback', 'rollback'],
+  // It creates the tests' objects, and writes their results to the release's record.
+  ['test', 'test'],
   ...['uninstall', 'delete', 'del', 'un'].map((name) => [name, 'uninstall'] as const),
 ]);
 
@@ -104,6 +106,12 @@ export function readHelmCall(args: string[]): HelmCall {
     command,
     rest,
   };
+}
+
+/** For a call of `helm diff upgrade`, the upgrade that it compares with the installed release. */
+export function comparedUpgrade([command, ...rest]: string[]): ChangingCall | undefined {
+  const call = command === 'diff' && rest[0] === 'upgrade' ? readHelmCall(rest) : undefined;
+  return call?.kind === 'change' ? call : undefined;
 }
 
 /**

@@ -18,6 +18,8 @@ const outsidePlan = 'outside-the-plan';
 export class KubeconfigOverlay {
   private readonly content: object;
   private readonly userFiles: string[];
+  /** The current context of a process that has none of its own, since it changes no release. */
+  private readonly fallback: string;
   private written = 0;
 
   /** Throws if a context of the plan no longer names the server that the user confirmed. */
@@ -51,11 +53,18 @@ export class KubeconfigOverlay {
       return cluster ? { name, cluster } : [];
     });
     this.userFiles = kubeconfig.files;
-    this.content = { contexts, clusters: [...clusters, { name: outsidePlan, cluster: broken }] };
+    this.fallback = isAllowed(kubeconfig.currentContext) ? kubeconfig.currentContext : outsidePlan;
+    // With no current context at all, kubectl would try a cluster on this machine.
+    const nowhere = { name: outsidePlan, context: { cluster: outsidePlan } };
+    this.content = {
+      contexts: [...contexts, nowhere],
+      clusters: [...clusters, { name: outsidePlan, cluster: broken }],
+    };
   }
 
   /** The variables for one process. Each gets its own file, since a hook's `use-context` writes to it. */
-  variablesFor(context: string): Record<string, string> {
+  variablesFor(wanted: string): Record<string, string> {
+    const context = wanted || this.fallback;
     const file = join(this.folder, `kubeconfig-${++this.written}`);
     const overlay = {
       apiVersion: 'v1',

@@ -3,6 +3,9 @@
 import type { Command } from '../../programs/command';
 import { harmlessCommands } from './helm-call';
 
+/** `diff` is harmless too, but only its exit code tells which releases an apply skips. */
+const unasked = harmlessCommands.filter((command) => command !== 'diff');
+
 /**
  * It is a shell script because starting Node for each change adds a tenth to the cost of a sync. Its
  * text is fixed: paths come in variables, and arguments are only compared and handed on, never read
@@ -21,7 +24,7 @@ import { harmlessCommands } from './helm-call';
 export const gateScript = `#!/bin/sh
 hw_command=$1
 [ "$1" = --kube-context ] && hw_command=$3
-case $hw_command in ${harmlessCommands.join('|')}) exec "$HELMFILE_WORKSPACE_HELM" "$@" ;; esac
+case $hw_command in ${unasked.join('|')}) exec "$HELMFILE_WORKSPACE_HELM" "$@" ;; esac
 
 refuse() {
   printf 'Helm was not started: %s\\n' "\${1:-its run could not be asked}" >&2
@@ -71,7 +74,7 @@ exit "$hw_code"
 
 /**
  * `pass` runs a call that changes nothing, with its output going to helmfile. `overhear` also reports
- * that output to the run. `go` runs a change, whose output goes to the run alone. After those two,
+ * that output to the run. `go` runs a change or a diff, whose output goes to the run alone. After those two,
  * the gate exits only once the run has closed its answer. `refuse` takes one word, the reason.
  */
 export type GateOrder = 'pass' | 'overhear' | 'go' | 'refuse';

@@ -7,11 +7,17 @@ import { titleOf } from '../../plan/titles';
 import { hasSignals } from '../../programs/process-group';
 import { adviceFor } from '../../run/advice';
 import { unfinished } from '../../run/deploy';
-import { describeProgress, hasEnded, type Progress } from '../../run/execution/progress';
+import {
+  describeProgress,
+  hasEnded,
+  type Progress,
+  type TestResult,
+} from '../../run/execution/progress';
 import { summarize, type Summary } from '../../run/execution/summary';
 import type { RunQueue } from '../../run/queue';
 import { Run } from '../../run/run';
 import { plainLabel } from '../../ui/plain-text';
+import type { DetailNode } from '../../ui/tree/nodes';
 import { isMap } from '../../util/untyped';
 
 export type RunsNode =
@@ -41,6 +47,8 @@ export function runItem(queue: RunQueue, run: Run): TreeItem {
   const title = titleOf(run.plan);
   const state = describeRun(queue, run);
   const contexts = contextLines(run.plan.subjects.map(({ target }) => target));
+  const hasReleases = run.plan.subjects.length > 0;
+  const limit = hasReleases ? [`Concurrency: ${describeLimit(run.limit)}`] : [];
   const words = [
     'run',
     !run.isOver && nextEnding(run),
@@ -50,12 +58,13 @@ export function runItem(queue: RunQueue, run: Run): TreeItem {
   return {
     label: plainLabel(title),
     description: plainLabel(state),
-    tooltip: [title, state, ...contexts, `Concurrency: ${describeLimit(run.limit)}`].join('\n'),
+    tooltip: [title, state, ...contexts, ...limit].join('\n'),
     iconPath: run.isOver
       ? icons[summarize(run).tone]
       : icons[run.state === 'queued' ? 'waiting' : 'running'],
     contextValue: words.filter(Boolean).join(' '),
-    collapsibleState: TreeItemCollapsibleState.Expanded,
+    collapsibleState:
+      TreeItemCollapsibleState[hasReleases || run.problems.length > 0 ? 'Expanded' : 'None'],
     accessibilityInformation: { label: `${title}, ${state}` },
   };
 }
@@ -69,6 +78,10 @@ export function releaseItem(run: Run, subject: Subject, hasLeftovers: boolean): 
   const explanation = phase === 'failed' ? adviceFor(detail) : undefined;
   const took = progress.startedAt && progress.endedAt && `Took ${elapsed(progress)}.`;
   const flawed = phase === 'done' && (hasLeftovers || unverified || progress.wasOvertaken);
+  // The editor leaves a row collapsed that gets its children later, so this one is open from the start.
+  const hasTests = hasEnded(progress)
+    ? progress.tests?.length
+    : run.plan.intent.operation === 'test';
   const recoverable = run.isOver && (stuck || explanation?.help === 'recover');
   return {
     label: plainLabel(subject.target.name),
@@ -84,9 +97,21 @@ export function releaseItem(run: Run, subject: Subject, hasLeftovers: boolean): 
       .join('\n'),
     iconPath: icons[flawed ? 'warning' : phaseIcons[phase]],
     contextValue: recoverable ? 'runRelease recoverable' : 'runRelease',
-    collapsibleState: TreeItemCollapsibleState[hasLeftovers ? 'Expanded' : 'None'],
+    collapsibleState: TreeItemCollapsibleState[hasLeftovers || hasTests ? 'Expanded' : 'None'],
     accessibilityInformation: { label: `${subject.target.name} in this run: ${onOneLine(state)}` },
   };
+}
+
+export function testNode({ name, outcome, milliseconds }: TestResult): DetailNode {
+  const state = milliseconds === undefined ? outcome : `${outcome} · ${duration(milliseconds)}`;
+  const item = {
+    label: plainLabel(name),
+    description: state,
+    tooltip: `${name}: ${state}`,
+    iconPath: icons[testIcons[outcome]],
+    accessibilityInformation: { label: `Test ${name}: ${state}` },
+  };
+  return { kind: 'detail', item };
 }
 
 export function problemItem(problem: string): TreeItem {
@@ -119,6 +144,13 @@ const phaseIcons: Record<Progress['phase'], IconKind> = {
   failed: 'error',
   unchecked: 'warning',
   'not-started': 'skipped',
+};
+
+const testIcons: Record<TestResult['outcome'], IconKind> = {
+  passed: 'success',
+  failed: 'error',
+  'did not finish': 'warning',
+  'not run': 'skipped',
 };
 
 const icons: Record<IconKind, ThemeIcon> = {

@@ -10,7 +10,7 @@ import { setContextKey } from '../../ui/context-keys';
 import type { DetailNode } from '../../ui/tree/nodes';
 import { Batch, treeRedrawInterval } from '../../util/batch';
 import { listNodes } from './leftover-rows';
-import { isRunsNode, problemItem, releaseItem, runItem, type RunsNode } from './nodes';
+import { isRunsNode, problemItem, releaseItem, runItem, testNode, type RunsNode } from './nodes';
 import { shownLeftovers } from './shown-leftovers';
 
 type Node = RunsNode | DetailNode;
@@ -89,6 +89,8 @@ class RunRows implements TreeDataProvider<Node> {
     if (node.kind === 'runProblem') return [];
     const { run } = node;
     if (node.kind === 'runRelease') {
+      const { tests } = run.progressOf(node.subject);
+      if (tests) return tests.map(testNode);
       const owner = { ...node.subject, deployment: run.plan.deployment };
       return listNodes(owner, this.leftoversOf(run, node.subject));
     }

@@ -1,4 +1,5 @@
 // The rule `lock-mismatch`, with its explanation, its example and its check.
+import { nativePath } from '../../text/paths';
 import { atFault, type Rule } from '../core/rule';
 import { quote } from '../core/wording';
 
@@ -21,12 +22,25 @@ dependencies: []
 `,
   },
   *check(context) {
+    const { environment, options } = context.load;
+    const argument = {
+      kind: 'choice',
+      entry: nativePath(options.file ?? options.cwd),
+      environment,
+    };
     for (const { fault } of context.faultsOf('not-locked')) {
       const version = fault.version ? ` that fits ${quote(fault.version)}` : '';
       yield {
         ...atFault(fault),
         subject: fault.chart,
         message: `${quote(context.nameOf(fault.lockFile))} has no version of ${quote(fault.chart)}${version}. Run \`helmfile deps\`.`,
+        fixes: () => [
+          {
+            title: `Update the lock file for ${quote(environment)}…`,
+            edits: [],
+            command: { name: 'updateLockFile', argument },
+          },
+        ],
       };
     }
   },
