@@ -2,6 +2,7 @@
 import { cached } from '../../../common/src/collections';
 import { secretReference } from '../../../common/src/secrets';
 import {
+  givenValues,
   ifKnown,
   keysOf,
   renderRelease,
@@ -9,7 +10,6 @@ import {
   type KeyCursor,
   type ReleaseRendering,
 } from '../charts';
-import { givenValues } from '../charts/values/given';
 import { localChart, releaseValues, type Fault, type State } from '../state';
 import type { KeyPath } from '../state/schema';
 import { replacePlaceholders, type Unknown, type ValueMap } from '../template';

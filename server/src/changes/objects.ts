@@ -1,8 +1,7 @@
 // Compares what two renderings of a release give, and the charts behind them.
 import type { ObjectDifference } from '../../../common/src/changes-protocol';
 import { cached, groupBy } from '../../../common/src/collections';
-import { entryAt, keysOf, type Chart, type ChartFile, type Manifest } from '../charts';
-import { readYaml } from '../charts/model/yaml';
+import { entryAt, keysOf, readYaml, type Chart, type ChartFile, type Manifest } from '../charts';
 import type { KeyPath } from '../state/schema';
 import { replacePlaceholders, unknownInText } from '../template';
 import { differingLeaves, identityOf, leavesOf, pathText, valueOfNode, type Leaf } from './leaves';

@@ -1,7 +1,6 @@
 // What a release is given besides its values: its chart, version, options and hooks.
 import { maskText } from '../../../common/src/secrets';
-import { ifKnown } from '../charts';
-import { withoutLogin } from '../charts/finding/wanted';
+import { ifKnown, withoutLogin } from '../charts';
 import { isSecretField } from '../features/documents/secrets';
 import {
   chartInForce,

@@ -19,4 +19,5 @@ export { checkValues, type ValuesCheck } from './checking/check';
 export type { KeyCursor } from './keys/key-cursor';
 export type { UnusedKey } from './keys/unused';
 export { entriesOf, entryAt, plainOf } from './values/entries';
-export { partsOfName } from './values/given';
+export { givenValues, partsOfName } from './values/given';
+export { readYaml } from './model/yaml';

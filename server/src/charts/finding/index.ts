@@ -4,4 +4,4 @@ export { ChartFinder, ifKnown } from './find';
 export { helmFoldersOf } from './helm-folders';
 export { standingOf } from './newer';
 export { chosenFrom, isExact } from './versions';
-export { wantedChart } from './wanted';
+export { wantedChart, withoutLogin } from './wanted';
