@@ -84,12 +84,14 @@ function lexAction(text: string, start: number, inside: number): ActionChunk {
   const tokens: Token[] = [];
   let position = inside;
   let problem: Problem | undefined;
-  while (position < text.length && !text.startsWith('{{', position)) {
+  while (position < text.length) {
+    const char = text[position];
+    if (char === '{' && text[position + 1] === '{') break;
     const length = closerLength(text, position);
     if (length > 0) {
       return { kind: 'action', start, end: position + length, tokens, trimsAfter: length > 2 };
     }
-    if (isSpace(text[position])) {
+    if (isSpace(char)) {
       position++;
       continue;
     }
@@ -137,8 +139,9 @@ function looseEnd(text: string, from: number): number {
 }
 
 function closerLength(text: string, position: number): number {
-  if (text.startsWith('}}', position)) return 2;
-  return isSpace(text[position]) && text.startsWith('-}}', position + 1) ? 4 : 0;
+  const char = text[position];
+  if (char === '}') return text[position + 1] === '}' ? 2 : 0;
+  return isSpace(char) && text[position + 1] === '-' && text.startsWith('}}', position + 2) ? 4 : 0;
 }
 
 const namePattern = /[\p{L}\p{Nd}_]*/uy;
@@ -146,27 +149,31 @@ const numberPattern = /[+-]?(?:0[xX](?:[pP][+-]|[\w.])*|(?:[eE][+-]|[\w.])*)(?:[
 
 /** The token that starts at an offset inside an action. A quote that is never closed is `invalid`. */
 export function tokenAt(text: string, start: number): Token {
-  const token = (kind: TokenKind, end: number): Token => {
-    return { kind, text: text.slice(start, end), start, end };
-  };
   const first = text.charAt(start);
   if (first === '"' || first === '`' || first === "'") {
     const end = quoteEnd(text, start);
     return end < 0
-      ? token('invalid', start + 1)
-      : token(first === "'" ? 'character' : 'string', end);
+      ? tokenOf(text, start, 'invalid', start + 1)
+      : tokenOf(text, start, first === "'" ? 'character' : 'string', end);
   }
-  if (first === '$') return token('variable', matchEnd(namePattern, text, start + 1));
+  if (first === '$')
+    return tokenOf(text, start, 'variable', matchEnd(namePattern, text, start + 1));
   if (first === '.' && !isDigit(text[start + 1])) {
     const end = matchEnd(namePattern, text, start + 1);
-    return token(end > start + 1 ? 'field' : 'dot', end);
+    return tokenOf(text, start, end > start + 1 ? 'field' : 'dot', end);
   }
   if (isDigit(first) || '+-.'.includes(first))
-    return token('number', matchEnd(numberPattern, text, start));
-  if (text.startsWith(':=', start)) return token('punctuation', start + 2);
-  if ('|()=,'.includes(first)) return token('punctuation', start + 1);
+    return tokenOf(text, start, 'number', matchEnd(numberPattern, text, start));
+  if (text.startsWith(':=', start)) return tokenOf(text, start, 'punctuation', start + 2);
+  if ('|()=,'.includes(first)) return tokenOf(text, start, 'punctuation', start + 1);
   const end = matchEnd(namePattern, text, start);
-  return end > start ? token('word', end) : token('invalid', characterEnd(text, start));
+  return end > start
+    ? tokenOf(text, start, 'word', end)
+    : tokenOf(text, start, 'invalid', characterEnd(text, start));
+}
+
+function tokenOf(text: string, start: number, kind: TokenKind, end: number): Token {
+  return { kind, text: text.slice(start, end), start, end };
 }
 
 function problemOf(text: string, { kind, start, end, text: word }: Token): Problem | undefined {

@@ -89,8 +89,8 @@ class Parser implements EnclosingParser {
 
   constructor(
     private readonly text: string,
-    private readonly file: string,
-    private readonly offset: number,
+    readonly file: string,
+    readonly offset: number,
     readonly functions: FunctionTable,
   ) {
     this.chunks = lex(text);
@@ -105,16 +105,8 @@ class Parser implements EnclosingParser {
     return { ...span, nodes, definitions: this.definitions, faults };
   }
 
-  located<const T extends object>(node: T, { start, end }: Range): T & Span {
-    const placed = node as T & { file: string; start: number; end: number };
-    placed.file = this.file;
-    placed.start = this.offset + start;
-    placed.end = this.offset + end;
-    return placed;
-  }
-
-  private span(range: Range): Span {
-    return this.located({}, range);
+  private span({ start, end }: Range): Span {
+    return { file: this.file, start: this.offset + start, end: this.offset + end };
   }
 
   report(range: Range, message: string, detail: TemplateFaultDetail = { kind: 'syntax' }): void {
@@ -125,11 +117,18 @@ class Parser implements EnclosingParser {
 
   /** Reads up to the `else` or `end` of the innermost open block. */
   private body(start: number): Body {
+    const { file, offset } = this;
     const nodes: TemplateNode[] = [];
     for (let chunk; (chunk = this.chunks[this.index]);) {
       if (chunk.kind === 'text') {
         const text = this.text.slice(chunk.start, chunk.end);
-        nodes.push(this.located({ kind: 'text', text }, chunk));
+        nodes.push({
+          kind: 'text',
+          text,
+          file,
+          start: offset + chunk.start,
+          end: offset + chunk.end,
+        });
         this.index++;
         continue;
       }
@@ -139,14 +138,15 @@ class Parser implements EnclosingParser {
       if (node) nodes.push(node);
     }
     const end = this.chunks[this.index]?.start ?? this.text.length;
-    return this.located({ nodes }, { start, end });
+    return { nodes: nodes.slice(), file, start: offset + start, end: offset + end };
   }
 
   private node(chunk: ActionChunk, role: Keyword | undefined): TemplateNode | undefined {
-    if (chunk.kind === 'comment') return this.located({ kind: 'comment' }, chunk);
+    const { file, start, end } = this.span(chunk);
+    if (chunk.kind === 'comment') return { kind: 'comment', file, start, end };
     switch (role) {
       case undefined:
-        return this.located({ kind: 'action', pipeline: this.pipeline(chunk, 0) }, chunk);
+        return { kind: 'action', pipeline: this.pipeline(chunk, 0), file, start, end };
       case 'if':
       case 'with':
       case 'range':
@@ -158,13 +158,13 @@ class Parser implements EnclosingParser {
       case 'break':
       case 'continue':
         this.expectNothing(chunk, 1);
-        if (this.loops > 0) return this.located({ kind: role }, chunk);
+        if (this.loops > 0) return { kind: role, file, start, end };
         this.report(chunk, `\`${role}\` can only stand inside \`range\`.`);
-        return this.located({ kind: 'broken' }, chunk);
+        return { kind: 'broken', file, start, end };
       case 'else':
       case 'end':
         this.report(chunk, `This \`${role}\` belongs to no \`if\`, \`with\` or \`range\`.`);
-        return this.located({ kind: 'broken' }, chunk);
+        return { kind: 'broken', file, start, end };
     }
   }
 
@@ -310,7 +310,11 @@ class Parser implements EnclosingParser {
 
   private pipeline(chunk: ActionChunk, skip: number, subject?: string): Pipeline {
     const isReported = this.reported || this.roles.guesses.has(chunk);
-    return new PipelineParser(chunk.tokens.slice(skip), chunk, this).parse(subject, isReported);
+    return new PipelineParser(
+      skip > 0 ? chunk.tokens.slice(skip) : chunk.tokens,
+      chunk,
+      this,
+    ).parse(subject, isReported);
   }
 
   /** Moves past an action, and reports what is wrong with it whatever its role. */

@@ -1,9 +1,10 @@
 // Parses what stands inside one action: declarations, commands and operands.
-import type { Range, Span } from '../../text/spans';
+import type { Range } from '../../text/spans';
 import type { PipelineCommand, Field, Operand, Pipeline, Variable } from '../ast';
 import { limitMessage, limits, type TemplateFaultDetail } from '../faults';
 import type { FunctionTable } from '../functions/definition';
 import { isHelmOnly, stateFunctions } from '../functions/table';
+import type { Value } from '../values';
 import type { Token } from './lexer';
 import { literalValue } from './literals';
 import { isKeyword } from './roles';
@@ -13,49 +14,62 @@ export interface EnclosingParser {
   readonly functions: FunctionTable;
   /** The variables in scope. A declaration adds to it. */
   readonly variables: string[];
-  /** Gives a new node its place. Spreading a span into each would double the time of a parse. */
-  located<const T extends object>(node: T, range: Range): T & Span;
+  readonly file: string;
+  /** Where the text starts in its file. */
+  readonly offset: number;
   report(range: Range, message: string, detail?: TemplateFaultDetail): void;
 }
 
-/** Reads one action's pipeline. It stops at the first syntax error, and keeps what it has read. */
+const none: readonly never[] = [];
+
+/**
+ * Reads one action's pipeline. It stops at the first syntax error, and keeps what it has read.
+ *
+ * A large chart has a hundred thousand nodes, so they are kept small. Each is written out whole, since
+ * a field that is added later is stored apart. Each list is copied, since one that grew has spare room.
+ */
 export class PipelineParser {
   private index = 0;
   private stopped = false;
+  private readonly file: string;
+  private readonly offset: number;
 
   constructor(
     private readonly tokens: readonly Token[],
     /** Where an error goes when there is no token to put it on. */
     private readonly action: Range,
     private readonly enclosing: EnclosingParser,
-  ) {}
+  ) {
+    this.file = enclosing.file;
+    this.offset = enclosing.offset;
+  }
 
   /**
    * `subject` is the keyword before the pipeline. `isReported` says that the action has a syntax
    * error that was reported already.
    */
   parse(subject: string | undefined, isReported: boolean): Pipeline {
-    const [first] = this.tokens;
-    const range = first ? { start: first.start, end: this.tokens.at(-1)?.end ?? 0 } : this.action;
+    const start = this.offset + (this.tokens[0] ?? this.action).start;
+    const end = this.offset + (this.tokens.at(-1) ?? this.action).end;
     const pipeline = this.pipeline(subject, 0);
     const extra = this.tokens[this.index];
     if (extra) this.fail(extra, 'This `)` closes nothing.');
     const broken = isReported || this.stopped;
     const variables = broken ? this.declareAll() : pipeline.variables;
     const { assigns, commands } = pipeline;
-    return this.enclosing.located(
-      { kind: 'pipeline', variables, assigns, commands, broken },
-      range,
-    );
+    return { kind: 'pipeline', variables, assigns, commands, broken, file: this.file, start, end };
   }
 
-  private pipeline(subject: string | undefined, depth: number): Omit<Pipeline, keyof Span> {
+  private pipeline(
+    subject: string | undefined,
+    depth: number,
+  ): Pick<Pipeline, 'variables' | 'assigns' | 'commands'> {
     const { variables, assigns } = this.declarations(subject);
     const commands: PipelineCommand[] = [];
     while (!this.stopped && !this.atEnd()) {
       const command = this.command(depth);
       if (!command) break;
-      const [head] = command.operands;
+      const head = command.operands[0];
       if (commands.length > 0 && (head.kind === 'literal' || head.kind === 'dot')) {
         this.fail(this.tokens[this.index - 1], 'Only a function can follow `|`.');
       }
@@ -68,15 +82,16 @@ export class PipelineParser {
       const empty = depth > 0 ? 'These parentheses are empty.' : 'This action is empty.';
       this.fail(this.tokens[this.index], needy ? `\`${needy}\` needs a value.` : empty);
     }
-    return { kind: 'pipeline', variables, assigns, commands, broken: false };
+    return { variables, assigns, commands: commands.slice() };
   }
 
   private declarations(subject: string | undefined): Pick<Pipeline, 'variables' | 'assigns'> {
-    const variables: Variable[] = [];
+    let variables: readonly Variable[] = none;
     for (;;) {
-      const [name, mark] = [this.tokens[this.index], this.tokens[this.index + 1]];
+      const name = this.tokens[this.index];
+      const mark = this.tokens[this.index + 1];
       if (name?.kind !== 'variable' || !mark || ![':=', '=', ','].includes(mark.text)) break;
-      variables.push(this.declare(name));
+      variables = variables.concat(this.declare(name));
       this.index += 2;
       if (mark.text !== ',') return { variables, assigns: mark.text === '=' };
       if (subject !== 'range' || variables.length > 1) {
@@ -100,13 +115,28 @@ export class PipelineParser {
 
   private declare(name: Token): Variable {
     this.enclosing.variables.push(name.text);
-    return this.enclosing.located({ kind: 'variable', name: name.text }, name);
+    return this.named('variable', name);
+  }
+
+  private named<const Kind>(kind: Kind, { text, start, end }: Token) {
+    const { file, offset } = this;
+    return { kind, name: text, file, start: offset + start, end: offset + end };
+  }
+
+  private literal(value: Value, { start, end }: Token): Operand {
+    const { file, offset } = this;
+    return { kind: 'literal', value, file, start: offset + start, end: offset + end };
+  }
+
+  private dot(start: number, end: number): Operand {
+    const { file, offset } = this;
+    return { kind: 'dot', file, start: offset + start, end: offset + end };
   }
 
   private command(depth: number): PipelineCommand | undefined {
     const head = this.operand(depth);
     if (!head) return undefined;
-    const operands: [Operand, ...Operand[]] = [head];
+    const rest: Operand[] = [];
     while (!this.stopped && !this.atEnd() && !this.at('|')) {
       const next = this.tokens[this.index];
       if (this.touches() && next?.kind !== 'punctuation') {
@@ -119,30 +149,37 @@ export class PipelineParser {
         this.fail(next, 'A space must come before `(`: a call is written `name a b`.');
       }
       const operand = this.operand(depth);
-      if (operand) operands.push(operand);
+      if (operand) rest.push(operand);
     }
-    return { file: head.file, start: head.start, end: operands.at(-1)?.end ?? head.end, operands };
+    const operands = [head].concat(rest) as [Operand, ...Operand[]];
+    return { file: head.file, start: head.start, end: (rest.at(-1) ?? head).end, operands };
   }
 
   private operand(depth: number): Operand | undefined {
     const first = this.tokens[this.index];
     if (!first || this.stopped) return undefined;
-    const target: Operand | undefined =
-      first.kind === 'field'
-        ? this.enclosing.located({ kind: 'dot' }, { start: first.start, end: first.start })
-        : this.term(first, depth);
+    const target =
+      first.kind === 'field' ? this.dot(first.start, first.start) : this.term(first, depth);
+    const { file, offset } = this;
     const fields: Field[] = [];
     for (let token; (token = this.tokens[this.index]); this.index++) {
       if (token.kind !== 'field' || (token !== first && !this.touches())) break;
-      const range = { start: token.start + 1, end: token.end };
-      fields.push(this.enclosing.located({ name: token.text.slice(1) }, range));
+      const name = token.text.slice(1);
+      fields.push({ name, file, start: offset + token.start + 1, end: offset + token.end });
     }
     const last = fields.at(-1);
     if (!target || !last) return target;
     if (target.kind === 'literal' || first.kind === 'dot') {
       this.fail(first, `A field cannot follow \`${first.text}\`.`);
     }
-    return { kind: 'chain', file: target.file, start: target.start, end: last.end, target, fields };
+    return {
+      kind: 'chain',
+      file,
+      start: target.start,
+      end: last.end,
+      target,
+      fields: fields.slice(),
+    };
   }
 
   private term(token: Token, depth: number): Operand | undefined {
@@ -150,19 +187,19 @@ export class PipelineParser {
     this.index++;
     switch (kind) {
       case 'dot':
-        return this.enclosing.located({ kind: 'dot' }, token);
+        return this.dot(token.start, token.end);
       case 'word':
         return this.word(token);
       case 'variable':
         if (!this.enclosing.variables.includes(text)) {
           this.fail(token, `The variable \`${text}\` is not declared here.`);
         }
-        return this.enclosing.located({ kind: 'variable', name: text }, token);
+        return this.named('variable', token);
       case 'string':
       case 'character':
       case 'number': {
         const value = literalValue(token);
-        if (value !== undefined) return this.enclosing.located({ kind: 'literal', value }, token);
+        if (value !== undefined) return this.literal(value, token);
         return this.fail(token, malformed(token));
       }
       default:
@@ -173,9 +210,8 @@ export class PipelineParser {
 
   private word(token: Token): Operand | undefined {
     const name = token.text;
-    if (name === 'nil') return this.enclosing.located({ kind: 'literal', value: null }, token);
-    if (name === 'true' || name === 'false')
-      return this.enclosing.located({ kind: 'literal', value: name === 'true' }, token);
+    if (name === 'nil') return this.literal(null, token);
+    if (name === 'true' || name === 'false') return this.literal(name === 'true', token);
     if (isKeyword(name)) return this.fail(token, `\`${name}\` can only start an action.`);
     const { functions } = this.enclosing;
     if (!functions.has(name)) {
@@ -185,18 +221,20 @@ export class PipelineParser {
         : `There is no function \`${name}\`.`;
       this.enclosing.report(token, message, { kind: 'unknown-function', name, helmOnly });
     }
-    return this.enclosing.located({ kind: 'function', name }, token);
+    return this.named('function', token);
   }
 
   private parenthesized(open: Token, depth: number): Operand | undefined {
     if (depth > limits.nesting) {
       return this.fail(open, limitMessage('nesting'), { kind: 'limit', limit: 'nesting' });
     }
-    const pipeline = this.pipeline(undefined, depth);
+    const { variables, assigns, commands } = this.pipeline(undefined, depth);
     if (this.at(')')) this.index++;
     else this.fail(open, 'This `(` is never closed.');
-    const end = this.tokens[this.index - 1]?.end ?? open.end;
-    return this.enclosing.located(pipeline, { start: open.start, end });
+    const { file, offset } = this;
+    const start = offset + open.start;
+    const end = offset + (this.tokens[this.index - 1] ?? open).end;
+    return { kind: 'pipeline', variables, assigns, commands, broken: false, file, start, end };
   }
 
   private at(text: string): boolean {

@@ -17,7 +17,8 @@ export interface Roles {
   readonly unclosed: number;
 }
 
-export function keywordOf({ tokens: [first] }: ActionChunk): Keyword | undefined {
+export function keywordOf({ tokens }: ActionChunk): Keyword | undefined {
+  const first = tokens[0];
   return first?.kind === 'word' ? byName.get(first.text) : undefined;
 }
 
