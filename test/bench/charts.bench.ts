@@ -105,18 +105,23 @@ async function templating(folder: string): Promise<Row> {
   const cwd = writeFiles({ 'helmfile.yaml': stringify({ releases }) });
   const counts = new Set<number>();
   const timeOf = (program: typeof helmfile) =>
-    medianTime(3, async () => {
+    timed(async () => {
       const { exitCode, stdout, stderr } = await program(['template'], { cwd });
       assert.equal(exitCode, 0, stderr);
       counts.add(stdout.match(/^# Source: /gm)?.length ?? 0);
     });
   await Promise.all([helmfile(['--version']), helmfileLs(['--version'])]);
-  const [ours, theirs] = [await timeOf(helmfileLs), await timeOf(helmfile)];
+  // They take turns, so that a slow spell of the machine meets both.
+  const [ours, theirs]: [number[], number[]] = [[], []];
+  for (let round = 0; round < 7; round++) {
+    ours.push(await timeOf(helmfileLs));
+    theirs.push(await timeOf(helmfile));
+  }
   assert.equal(counts.size, 1, 'The two programs print different numbers of objects.');
   return versus(
     `\`helmfile-ls template\` of ${archives.length} public charts`,
-    ours,
-    ['`helmfile template`', theirs],
+    median(ours),
+    ['`helmfile template`', median(theirs)],
     1.5,
   );
 }

@@ -7,7 +7,7 @@ import type { Checker } from './checker';
 import { movingWithText } from './provisional';
 
 /** The most milliseconds that the work goes on before messages are read. */
-const slice = 10;
+const slice = 2;
 
 export class BackgroundCharts {
   /** What the last whole check found, at the places to which edits have moved it since. */
