@@ -1,13 +1,17 @@
 // Checks charts in slices once the state files are checked, and keeps the last results on show
 // in the meantime.
-import { setImmediate } from 'node:timers/promises';
+import { setImmediate, setTimeout } from 'node:timers/promises';
 import type { EnvironmentDiagnostics } from '../../rules';
 import type { Workspace } from '../../workspace/workspace';
 import type { Checker } from './checker';
 import { movingWithText } from './provisional';
 
 /** The most milliseconds that the work goes on before messages are read. */
-const slice = 2;
+const slice = 10;
+/** With this many releases, a check would outlast the gap between two keystrokes, and slow the second. */
+const manyReleases = 300;
+/** So it then waits for a pause in the typing of this many milliseconds. */
+const typingPause = 200;
 
 export class BackgroundCharts {
   /** What the last whole check found, at the places to which edits have moved it since. */
@@ -47,6 +51,7 @@ export class BackgroundCharts {
 
   private async check(round: number): Promise<void> {
     const { workspace } = this;
+    if (countReleases(workspace) >= manyReleases) await setTimeout(typingPause);
     const work = this.checker.checkCharts(workspace.knownEntries);
     // The first turn is given away too, so that the diagnostics of the state files are sent first.
     for (let pauseAt = 0; ;) {
@@ -61,4 +66,11 @@ export class BackgroundCharts {
       return this.listener.onChecked();
     }
   }
+}
+
+/** A release counts once for each environment. */
+function countReleases({ knownEntries }: Workspace): number {
+  return knownEntries
+    .flatMap((entry) => entry.lastEnvironments.flatMap((name) => entry.loaded(name)?.visits ?? []))
+    .reduce((sum, { state }) => sum + state.releases.length, 0);
 }
