@@ -3,6 +3,7 @@ import type { ChangeReport, Difference } from '../../../common/src/changes-proto
 import { secretsIn } from '../programs/find-secrets';
 import { documentsOf } from '../programs/helm-values';
 import { createMask, maskableParts, type Mask } from '../programs/mask';
+import { parseJson } from '../util/untyped';
 
 /** The manifests of its objects stay as they are. Show them only through `mask`. */
 export function maskedReport(found: ChangeReport): { report: ChangeReport; mask: Mask } {
@@ -18,10 +19,10 @@ export function maskedReport(found: ChangeReport): { report: ChangeReport; mask:
   const mask = createMask({ env: {}, args: [] }, secrets);
 
   // A value is on one line, where its own line breaks are escaped. Shapes are found line by line.
-  const side = (text: string | undefined) =>
-    text?.startsWith('"') && isJson(text)
-      ? JSON.stringify(mask(JSON.parse(text) as string))
-      : text && mask(text);
+  const side = (text: string | undefined) => {
+    const quoted = text?.startsWith('"') && parseJson(text);
+    return typeof quoted === 'string' ? JSON.stringify(mask(quoted)) : text && mask(text);
+  };
   const masked = ({ key, before, after }: Difference) => ({
     key: mask(key),
     before: side(before),
@@ -41,8 +42,4 @@ export function maskedReport(found: ChangeReport): { report: ChangeReport; mask:
   }));
   const [problems, notes] = [found.problems.map(mask), found.notes.map(mask)];
   return { report: { ...found, changes, problems, notes, secrets: [] }, mask };
-}
-
-function isJson(text: string): boolean {
-  return /^"(?:[^"\\]|\\.)*"$/.test(text);
 }

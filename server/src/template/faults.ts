@@ -95,6 +95,16 @@ export class TemplateError extends Error {
   }
 }
 
+/** For the functions that give a value in place of their error, as `toJson` does. */
+export function orElse<T>(work: () => T, fallback: (message: string) => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof TemplateError) return fallback(error.message);
+    throw error;
+  }
+}
+
 /** Thrown past a limit. It ends the render. */
 export class LimitError extends Error {
   constructor(

@@ -29,7 +29,7 @@ export {
 // For a caller that brings functions of its own.
 export type { Dialect } from './interpreter/dialect';
 export type { Call } from './context/call';
-export { LimitError, TemplateError } from './faults';
+export { LimitError, orElse, TemplateError } from './faults';
 export {
   computes,
   formats,

@@ -14,6 +14,7 @@ import {
   nilList,
   sliceOf,
   spend,
+  orElse,
   TemplateError,
   TextCache,
   Unknown,
@@ -163,13 +164,4 @@ function decodeYaml(text: string): Value {
   });
   if (value === undefined) throw new TemplateError('the text is not valid YAML');
   return value;
-}
-
-function orElse<T>(work: () => T, fallback: (message: string) => T): T {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof TemplateError) return fallback(error.message);
-    throw error;
-  }
 }

@@ -1,4 +1,5 @@
 // Says what another version of its chart would do to a release, and how to get there. It edits nothing.
+import { splitTag } from '../../../../common/src/chart-address';
 import type { ChartUpgrade, PlacedEdit, UpgradeSide } from '../../../../common/src/chart-protocol';
 import {
   checkValues,
@@ -36,8 +37,7 @@ export function upgradeOf(
   const wanted = charts.wantedBy(load, state, release);
   const available = (wanted && charts.versionsOf(wanted)) ?? [];
   // Without a version of its own, a release may have one in its chart's address.
-  const written =
-    release.writtenVersion.value || (/:([\w.+-]+)$/.exec(release.chart.value)?.[1] ?? '');
+  const written = release.writtenVersion.value || splitTag(release.chart.value).tag;
   const isLocked = state.lockFile !== undefined && release.version.origin?.file === state.lockFile;
   const needsEdit = !(isLocked && isWithinRange(written, version));
   const edit = needsEdit ? versionEdit(snapshot, subject, written, version, available) : undefined;

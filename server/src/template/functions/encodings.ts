@@ -1,9 +1,8 @@
 // Sprig's functions for JSON, Base64 and Base32.
 import { spend } from '../budget';
-import { TemplateError } from '../faults';
+import { orElse } from '../faults';
 import { fromBytes, toBytes } from '../go/bytes';
 import { decodeJson, encodeJson } from '../go/json';
-import type { Value } from '../values';
 import { computes, formats, keepingText, withMustForms, type Functions } from './definition';
 import { deepCopy } from './dictionaries';
 
@@ -17,12 +16,20 @@ export const encodingFunctions: Functions = {
   toJson: formats(
     'value:any -> string',
     'Encodes a value as JSON, or gives "" if it cannot.',
-    (value) => orElse('', () => encodeJson(value)),
+    (value) =>
+      orElse(
+        () => encodeJson(value),
+        () => '',
+      ),
   ),
   toPrettyJson: formats(
     'value:any -> string',
     'Encodes a value as indented JSON, or gives "" if it cannot.',
-    (value) => orElse('', () => encodeJson(value, { pretty: true })),
+    (value) =>
+      orElse(
+        () => encodeJson(value, { pretty: true }),
+        () => '',
+      ),
   ),
   ...withMustForms({
     toRawJson: formats(
@@ -36,7 +43,10 @@ export const encodingFunctions: Functions = {
     'Decodes JSON, or gives nil if it cannot. Every number becomes a float.',
     (text, call) =>
       deepCopy(
-        orElse(null, () => decodeJson(text)),
+        orElse(
+          () => decodeJson(text),
+          () => null,
+        ),
         call,
       ),
   ),
@@ -72,15 +82,6 @@ export const encodingFunctions: Functions = {
     decodeBase32,
   ),
 };
-
-function orElse(fallback: Value, work: () => Value): Value {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof TemplateError) return fallback;
-    throw error;
-  }
-}
 
 /** Where Go's decoder gives up. It skips line breaks, and wants the padding. */
 export function badBase64Offset(text: string): number | undefined {
