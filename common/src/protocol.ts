@@ -305,8 +305,11 @@ export interface Requests extends ChartRequests, EnvironmentRequests, ChangeRequ
   'helmfile/inactiveRanges': [params: { file: string }, result: Place['range'][]];
   /** Plain text that says for every release why it matched or did not. */
   'helmfile/explainSelector': [params: SelectParams, result: string];
-  /** YAML with the origin of each value as a comment; secrets are masked. */
-  'helmfile/effectiveValues': [params: ReleaseParams & { withDefaults?: boolean }, result: string];
+  /** YAML with the origin of each value as a comment; secrets are masked unless `revealed`. */
+  'helmfile/effectiveValues': [
+    params: ReleaseParams & { withDefaults?: boolean; revealed?: boolean },
+    result: string,
+  ];
   /** The releases that read a values file, or that a place in a state file declares. */
   'helmfile/releasesAt': [params: FilePosition, result: ReleaseParams[]];
   'helmfile/liveManifests': [params: ReleaseParams, result: LiveManifests];

@@ -13,6 +13,7 @@ const slots = {
   /** The picked environment, by entry file. */
   environments: format<Record<string, string>>({}),
   tree: format<TreeChoices>({ selectors: [], onlyAttention: false, grouping: { by: 'file' } }),
+  'graph.zoom': format(1),
   'charts.fetching': format<ChartFetching>('unasked'),
   'runs.servers': format<KnownServers>({}),
   'runs.unfinished': format<UnfinishedRun[]>([]),

@@ -189,9 +189,7 @@ describe('what a plan covers', () => {
     const guards = { neverDestroy: ['tier=data', 'name=old'] };
     expect(names(planOf('destroy', { ...stack, guards }))).toEqual(['web', 'api']);
     expect(names(planOf('sync', { ...stack, guards }))).toEqual(['db,api,web']);
-    expect(() => planOf('destroy', { ...stack, guards }, ['db'])).toThrow(
-      /nothing to do.*never destroyed/,
-    );
+    expect(() => planOf('destroy', { ...stack, guards }, ['db'])).toThrow(/db is never destroyed/);
   });
 
   test('a guard on a namespace covers a release that lands there by default', () => {
