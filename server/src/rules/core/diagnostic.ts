@@ -15,7 +15,10 @@ export interface Diagnostic {
    * name.
    */
   readonly subject?: string | undefined;
-  /** Computes the quick fixes when they are asked for. The best comes first. */
+  /**
+   * Computes the quick fixes when they are asked for. The best comes first. They are proposals, of
+   * which `features/edits/` offers those that prove right in every environment.
+   */
   readonly fixes: () => readonly Fix[];
 }
 
@@ -34,6 +37,8 @@ export interface Fix {
   /** A file to create, along with any missing folders. */
   readonly create?: { readonly file: string; readonly text: string };
   readonly rename?: { readonly from: string; readonly to: string };
+  /** Set where no value of a release may change, apart from those that the diagnostic is about. */
+  readonly keepsValues?: true;
   /** One of our extension's commands, which runs in place of any edit. Other editors get no such fix. */
   readonly command?: { readonly name: string; readonly argument?: object };
 }

@@ -42,3 +42,18 @@ export function correction(
 export function edit(file: string, start: number, end: number, text: string): TextEdit {
   return { span: { file, start, end }, text };
 }
+
+/** A text after some edits of it, which do not overlap. */
+export function applied(text: string, edits: readonly TextEdit[]): string {
+  const pieces: string[] = [];
+  let copied = 0;
+  for (const { span, text: added } of inOrder(edits)) {
+    pieces.push(text.slice(copied, span.start), added);
+    copied = span.end;
+  }
+  return pieces.join('') + text.slice(copied);
+}
+
+export function inOrder(edits: readonly TextEdit[]): TextEdit[] {
+  return edits.toSorted((a, b) => a.span.start - b.span.start || a.span.end - b.span.end);
+}

@@ -1,50 +1,33 @@
-// The fix that escapes an action, so that helmfile renders it later, for each release or hook.
-import { actionsIn, lastNodeBefore, maskActions, Syntax, touches } from '../../syntax';
+// Escapes actions, so that they come through a render as they are written.
+import { groupBy } from '../../../../common/src/collections';
+import { touches } from '../../syntax';
 import { parse, visit, type Template, type TemplateNode } from '../../template';
 import { lineEnd, lineStart } from '../../text/lines';
-import type { Span } from '../../text/spans';
+import type { Range, Span } from '../../text/spans';
 import type { Fix, TextEdit } from '../core/diagnostic';
 import { edit } from './edits';
+import { scalarsOf } from './scalars';
 
 /** What only a release's fields or a hook can read. */
 export const lateFields = new Set(['Release', 'Event', 'HelmfileCommand', 'KubeContext', 'Chart']);
 
-/** Escapes the late expressions of the scalar at `place`, and quotes it if YAML needs that. */
+/** An action or a block to escape. `text` is what is to come out, if not what is written. */
+export interface Escaped extends Range {
+  readonly text?: string;
+}
+
+/** Escapes the late expressions of the line at `place`. */
 export function escapeScalar(text: string, place: Span): Fix | undefined {
   const start = lineStart(text, place.start);
-  const line = text.slice(start, lineEnd(text, place.start));
-  const template = parse(line, place.file, start);
+  const template = parse(text.slice(start, lineEnd(text, place.start)), place.file, start);
   const late = lateNodes(template);
-  const hit = late.find((node) => node.start <= place.start && place.start < node.end);
-  if (!hit || template.faults.length > 0) return undefined;
-
-  const scalar = plainScalarAround(line, hit.start - start);
-  const title = 'Escape it for the second pass';
-  if (!scalar) return { title, edits: late.map((node) => escapeNode(text, node)) };
-
-  const [from, to] = [start + scalar.start, start + scalar.end];
-  const inside = late.filter((node) => node.start >= from && node.end <= to);
-  const escaped = inside.reduceRight(
-    (result, node) =>
-      result.slice(0, node.start - from) +
-      escapeNode(text, node).text +
-      result.slice(node.end - from),
-    text.slice(from, to),
-  );
-  const needsQuotes = scalar.inFlow || inside[0]?.start === from || escaped.includes(': ');
-  if (needsQuotes && escaped.includes("'")) return undefined;
-  return { title, edits: [edit(place.file, from, to, needsQuotes ? `'${escaped}'` : escaped)] };
+  if (!late.some((node) => touches(node, place.start)) || template.faults.length > 0)
+    return undefined;
+  return { title: 'Escape it for the second pass', edits: escaping(place.file, text, late) };
 }
 
-/**
- * Escapes every late expression of a plain file that is about to become a template. Its scalars are
- * quoted already.
- */
-export function escapeAll(text: string, file: string): TextEdit[] {
-  return lateNodes(parse(text, file)).map((node) => escapeNode(text, node));
-}
-
-function lateNodes(template: Template): TemplateNode[] {
+/** The actions and blocks that read what a state file does not have yet. */
+export function lateNodes(template: Template): TemplateNode[] {
   const reads: Span[] = [];
   visit(template, (node) => {
     const isOnDot = node.kind === 'chain' && node.target.kind === 'dot';
@@ -63,19 +46,37 @@ function lateNodes(template: Template): TemplateNode[] {
   return collect(template.nodes);
 }
 
-function escapeNode(text: string, { file, start, end }: Span): TextEdit {
-  const source = text.slice(start, end);
-  const literal = source.includes('`') ? JSON.stringify(source) : `\`${source}\``;
-  return edit(file, start, end, `{{${literal}}}`);
-}
-
-/** The unquoted value that holds an offset of a line. Every action counts as a part of it. */
-function plainScalarAround(line: string, offset: number) {
-  const { parts } = new Syntax('', maskActions(line, actionsIn(line), '_'));
-  const node = lastNodeBefore(parts, offset);
-  const inFlow = node?.parent?.style !== undefined;
-  const scalar = [node?.value, inFlow ? node?.key : undefined].find((each) =>
-    touches(each, offset),
-  );
-  return scalar && !scalar.quoted ? { ...scalar, inFlow } : undefined;
+/**
+ * The edits that escape some actions, which are in the order of the text. The braces then reach
+ * YAML, so a scalar gets the quotes that it needs for them.
+ */
+export function escaping(file: string, text: string, actions: readonly Escaped[]): TextEdit[] {
+  const scalarAt = scalarsOf(file, text);
+  const sourceOf = (action: Escaped) => action.text ?? text.slice(action.start, action.end);
+  const escape = (action: Escaped) => {
+    const source = sourceOf(action);
+    return `{{${source.includes('`') ? JSON.stringify(source) : `\`${source}\``}}}`;
+  };
+  const byScalar = groupBy(actions, ({ start }) => scalarAt(start));
+  return [...byScalar].flatMap(([token, inside]) => {
+    const each = inside.map((action) => edit(file, action.start, action.end, escape(action)));
+    if (!token || inside.some(({ end }) => end > token.end)) return each;
+    const escaped = each.reduceRight(
+      (result, { span, text: added }) =>
+        result.slice(0, span.start - token.start) + added + result.slice(span.end - token.start),
+      text.slice(token.start, token.end),
+    );
+    const sources = inside.map(sourceOf).join('');
+    const needsSingleQuotes = token.quoted
+      ? text[token.start - 1] === '"' && sources.includes('"') && !escaped.includes('\\')
+      : token.inFlow || inside[0]?.start === token.start || /: | #/.test(sources);
+    if (!needsSingleQuotes) return each;
+    const start = token.start - Number(token.quoted);
+    return edit(
+      file,
+      start,
+      token.end + Number(token.quoted),
+      `'${escaped.replaceAll("'", "''")}'`,
+    );
+  });
 }

@@ -1,11 +1,13 @@
 // The fix that turns a plain YAML file into a template.
 import type { PathReference } from '../../state';
+import { parse } from '../../template';
 import { nameOf } from '../../text/paths';
 import { sourceOf, type RuleContext } from '../core/context';
 import type { Fix, TextEdit } from '../core/diagnostic';
 import { quote } from '../core/wording';
 import { edit } from './edits';
-import { escapeAll } from './escape';
+import { escaping, lateNodes } from './escape';
+import { foreignActions } from './foreign';
 
 /** Adds `.gotmpl` to a file's name, and to the paths that lead to it. */
 export function renameToTemplate(
@@ -22,9 +24,22 @@ export function renameToTemplate(
   if (!updates.every((update) => update !== undefined)) return undefined;
   return {
     title: `Rename the file to ${quote(nameOf(to))}`,
-    edits: [...updates, ...(isState ? escapeAll(context.textOf(file), file) : [])],
+    edits: [...updates, ...keepingActions(context, file, isState)],
     rename: { from: file, to },
   };
+}
+
+/** Escapes the actions that are for another program, or for helmfile's second pass. */
+function keepingActions(context: RuleContext, file: string, isState: boolean): TextEdit[] {
+  const text = context.textOf(file);
+  const late = isState ? lateNodes(parse(text, file)) : [];
+  const actions = [...late, ...foreignActions(context, file)]
+    .map(({ start, end }) => ({ start, end }))
+    .sort((a, b) => a.start - b.start || b.end - a.end);
+  const outermost = actions.filter(
+    (action, index) => !actions.slice(0, index).some(({ end }) => end > action.start),
+  );
+  return escaping(file, text, outermost);
 }
 
 /**
