@@ -3,7 +3,7 @@
 export * from './finding';
 export { declaredChart } from './keys/declared';
 export { schemaProperties, type ChartKey } from './keys/schema';
-export { newestHelm } from './model/helm-versions';
+export { helmHas, newestHelm } from './model/helm-versions';
 export { ChartError, finished, textOfFile, UnbuiltDependency, UnknownChart } from './model/chart';
 export type { Chart, ChartFile, ChartFiles, Work } from './model/chart';
 export { printManifests, type Manifest } from './rendering/manifests';
