@@ -171,6 +171,7 @@ function rendered(run: ChartRun, unapplied: readonly string[]): RenderedRelease 
       return output
         ? effectsWithin(
             cached(effects, output, () => effectsOn(run, output)),
+            output,
             manifest,
           )
         : [];

@@ -39,8 +39,8 @@ interface CutText {
   faults: SyntaxFault[];
 }
 
-export function parseInPieces(text: string, isReadOnce = false): CutText {
-  const simple = parseFastPath(text, isReadOnce ? longestReadOnce : smallText);
+export function parseInPieces(text: string, isReadOnce = false, unread?: string): CutText {
+  const simple = parseFastPath(text, isReadOnce ? longestReadOnce : smallText, unread);
   if (simple) return inOnePiece(simple);
   const result: CutText = { roots: [], faults: [] };
   const budget = { values: yamlLimits.values, failedJoins: 3 };

@@ -3,27 +3,27 @@
 // a thousand releases once. It judges nothing: at the first thing that it does not know, faults
 // included, it gives up, and the library reads the piece.
 import { continuedPlain, readLongScalar, type LongScalar } from './long-scalars';
+import { alias, anchor, dash, gap, key, plainInBlock, plainInFlow, quoted } from './patterns';
 import { spellingOf } from './scalars';
+import { endOfTopLevelValue } from './skim';
 import type { Pair, ParsedPiece, ScalarSyntax, YamlSyntax } from './syntax';
 
 const deepest = 50;
 
 /** Blanks other than spaces and line breaks, and document markers. */
 const exotic = /[^\S \r\n]|\x85|^(?:---|\.\.\.)/m;
-/** Blanks, comments and line breaks, up to the next content. */
-const gap = /(?: *(?:(?<!\S)#.*)?\r?\n)* *(?:(?<!\S)#.*)?/y;
-const key = /(?:[\w$/][\w./$-]{0,200}|<<|"[^"\\\r\n]{0,200}"|'[^'\r\n]{0,200}')(?=:(?:\s|$))/y;
-const dash = /-(?:\s|$)/y;
-const anchor = /&[\w-]+(?=\s)/y;
-const alias = /\*[\w-]+/y;
-const quoted = /"[^"\\\r\n]*"|'[^'\r\n]*'(?!')/y;
-const plainInBlock = /(?:[^\s\-?:,[\]{}#&*!|>'"%@`]|-[\w-])(?: *(?:[^\s:#]|:(?=\S)|(?<! )#))*/y;
-const plainInFlow = /(?:[\w$/.+~]|-\w)(?: *(?:[^\s:#,[\]{}?]|:(?=[\w/])))*/y;
 
-/** Parses a piece, or gives undefined where the text needs the library. */
-export function parseFastPath(text: string, longest = 100_000): ParsedPiece | undefined {
+/**
+ * Parses a piece, or gives undefined where the text needs the library. The value of the top-level key
+ * `unread` is only checked, and may come back as null.
+ */
+export function parseFastPath(
+  text: string,
+  longest = 100_000,
+  unread?: string,
+): ParsedPiece | undefined {
   if (text.length > longest || exotic.test(text)) return undefined;
-  const reader = new FastPathReader(text);
+  const reader = new FastPathReader(text, unread);
   reader.skipGap();
   const root = reader.readBlock(0, undefined);
   return root && reader.isAtEnd ? { roots: [root], faults: [], size: reader.size } : undefined;
@@ -34,7 +34,10 @@ class FastPathReader {
   private offset = 0;
   private lineStart = 0;
 
-  constructor(private readonly text: string) {}
+  constructor(
+    private readonly text: string,
+    private readonly unread: string | undefined,
+  ) {}
 
   get isAtEnd(): boolean {
     return this.offset === this.text.length;
@@ -63,7 +66,8 @@ class FastPathReader {
       const name = isList ? undefined : this.readScalar(key, undefined);
       if (!isList && !name) return undefined;
       this.offset++;
-      const value = this.readValue(indent, isList, depth);
+      const isUnread = indent === 0 && name !== undefined && name.spelling.text === this.unread;
+      const value = (isUnread && this.skim()) || this.readValue(indent, isList, depth);
       if (!value || value.kind === 'joined') return undefined;
       if (name) pairs.push([name, value]);
       else items.push(value);
@@ -75,6 +79,14 @@ class FastPathReader {
     return isList
       ? { kind: 'list', anchor, flow: false, items: items.slice(), start, end }
       : { kind: 'map', anchor, flow: false, pairs: pairs.slice(), start, end };
+  }
+
+  private skim(): YamlSyntax | undefined {
+    const start = this.offset;
+    const end = endOfTopLevelValue(this.text, start);
+    if (end === undefined) return undefined;
+    this.offset = this.lineStart = end;
+    return this.scalar('', start, undefined);
   }
 
   /** What follows a dash or a colon, and the gap after it. */

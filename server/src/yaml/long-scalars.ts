@@ -14,8 +14,20 @@ const header = /[|>]-?(?= *\n)/y;
 const firstIndent = / *\n+( +)\S/y;
 const blank = '(?: *\\n)';
 const plainWord = '(?:[^\\s:#]|:(?=\\S)|(?<!\\s)#)';
+const quotedBreak = (indent: number) => `\\n${blank}* {${indent + 1}}`;
 
-const patterns = new Map<string, RegExp>();
+const doubleQuoted = byIndent(
+  (indent) => `"(?:[^"\\\\\\r\\n]+(?=["\\\\\\n])|\\\\["\\\\nt ]|\\\\?${quotedBreak(indent)})*"`,
+);
+const singleQuoted = byIndent(
+  (indent) => `'(?:[^'\\r\\n]+(?=['\\n])|''|${quotedBreak(indent)})*'(?!')`,
+);
+const plainLines = byIndent(
+  (indent) => `(?:${blank}+ {${indent + 1},}${plainWord}(?: *${plainWord})*)+`,
+);
+const blockLines = byIndent((own) => `(?:${blank}* {${own},}[^\\s][^\\r\\n]*(?:\\n|$))+`);
+/** Blanks at a block's end that reach past its indentation are text, and a line break of Windows is not ours to read. */
+const oddBlockEnd = byIndent((own) => `${blank}* {${own + 1}}|${blank}* {${own}}\\S|[ \\n]*\\r`);
 
 /** `indent` is that of the key or the dash that it belongs to. Undefined where the library must decide. */
 export function readLongScalar(
@@ -23,78 +35,60 @@ export function readLongScalar(
   start: number,
   indent: number,
 ): LongScalar | undefined {
+  const end = endOfLongScalar(text, start, indent);
+  if (end === undefined) return undefined;
   const first = text[start];
-  if (first === '|' || first === '>') return readBlock(text, start, indent);
-  const lineBreak = `\\n${blank}* {${indent + 1}}`;
-  const isDouble = first === '"';
-  const source = matchAt(text, start, `${first} ${indent}`, () =>
-    isDouble
-      ? `"(?:[^"\\\\\\r\\n]+(?=["\\\\\\n])|\\\\["\\\\nt ]|\\\\?${lineBreak})*"`
-      : `'(?:[^'\\r\\n]+(?=['\\n])|''|${lineBreak})*'(?!')`,
-  );
-  if (!source) return undefined;
-  const type = isDouble ? 'double-quoted-scalar' : 'single-quoted-scalar';
-  const { value } = CST.resolveAsScalar({ type, offset: 0, indent, source });
-  return { text: value, style: isDouble ? 'double' : 'single', end: start + source.length };
-}
-
-/** An unquoted scalar whose first line is from `start` to `end`, if it goes on below. */
-export function continuedPlain(
-  text: string,
-  start: number,
-  end: number,
-  indent: number,
-): LongScalar | undefined {
-  const rest = matchAt(
-    text,
-    end,
-    `plain ${indent}`,
-    () => `(?:${blank}+ {${indent + 1},}${plainWord}(?: *${plainWord})*)+`,
-  );
-  if (!rest) return undefined;
-  const { value } = CST.resolveAsScalar({
-    type: 'scalar',
-    offset: 0,
-    indent,
-    source: text.slice(start, end) + rest,
-  });
-  return { text: value, style: 'plain', end: end + rest.length };
-}
-
-function readBlock(text: string, start: number, indent: number): LongScalar | undefined {
-  header.lastIndex = start;
-  const [mark] = header.exec(text) ?? [];
-  firstIndent.lastIndex = header.lastIndex;
-  const own = firstIndent.exec(text)?.[1]?.length ?? 0;
-  if (!mark || own <= indent) return undefined;
+  if (first === '"' || first === "'") {
+    const style = first === '"' ? 'double' : 'single';
+    const source = text.slice(start, end);
+    const type = `${style}-quoted-scalar` as const;
+    return { text: CST.resolveAsScalar({ type, offset: 0, indent, source }).value, style, end };
+  }
   const from = text.indexOf('\n', start) + 1;
-  const source = matchAt(
-    text,
-    from,
-    `block ${own}`,
-    () => `(?:${blank}* {${own},}[^\\s][^\\r\\n]*(?:\\n|$))+`,
-  );
-  const end = from + source.length;
-  // Blanks at its end that reach past its indentation are text, and a line break of Windows is not ours to read.
-  if (
-    !source ||
-    matchAt(
-      text,
-      end,
-      `after ${own}`,
-      () => `${blank}* {${own + 1}}|${blank}* {${own}}\\S|[ \\n]*\\r`,
-    )
-  )
-    return undefined;
+  const [mark, source] = [text.slice(start, from).trim(), text.slice(from, end)];
   const props: CST.Token[] = [{ type: 'block-scalar-header', offset: 0, indent, source: mark }];
   const { value } = CST.resolveAsScalar({ type: 'block-scalar', offset: 0, indent, props, source });
-  const style = mark.startsWith('|') ? 'literal' : 'folded';
+  const style = first === '|' ? 'literal' : 'folded';
   // Go adds no line break to a text that ends without one.
   return { text: source.endsWith('\n') ? value : value.replace(/\n$/, ''), style, end };
 }
 
-function matchAt(text: string, offset: number, name: string, source: () => string): string {
-  const pattern = cached(patterns, name, () => new RegExp(source(), 'y'));
-  pattern.lastIndex = offset;
-  return pattern.exec(text)?.[0] ?? '';
+/** An unquoted scalar whose first line is from `start` to `lineEnd`, if it goes on below. */
+export function continuedPlain(
+  text: string,
+  start: number,
+  lineEnd: number,
+  indent: number,
+): LongScalar | undefined {
+  const end = endOfContinuedPlain(text, lineEnd, indent);
+  if (end === lineEnd) return undefined;
+  const source = text.slice(start, end);
+  const { value } = CST.resolveAsScalar({ type: 'scalar', offset: 0, indent, source });
+  return { text: value, style: 'plain', end };
+}
+
+export function endOfContinuedPlain(text: string, lineEnd: number, indent: number): number {
+  return plainLines(text, lineEnd, indent) ?? lineEnd;
+}
+
+export function endOfLongScalar(text: string, start: number, indent: number): number | undefined {
+  if (text[start] === '"') return doubleQuoted(text, start, indent);
+  if (text[start] === "'") return singleQuoted(text, start, indent);
+  header.lastIndex = start;
+  if (!header.test(text)) return undefined;
+  firstIndent.lastIndex = header.lastIndex;
+  const own = firstIndent.exec(text)?.[1]?.length ?? 0;
+  const end = own > indent ? blockLines(text, text.indexOf('\n', start) + 1, own) : undefined;
+  return end !== undefined && oddBlockEnd(text, end, own) === undefined ? end : undefined;
+}
+
+/** Makes a function that tells where the pattern for an indentation ends, if it matches at an offset. */
+function byIndent(source: (indent: number) => string) {
+  const patterns = new Map<number, RegExp>();
+  const compile = (indent: number) => new RegExp(source(indent), 'y');
+  return (text: string, offset: number, indent: number): number | undefined => {
+    const pattern = cached(patterns, indent, () => compile(indent));
+    pattern.lastIndex = offset;
+    return pattern.test(text) ? pattern.lastIndex : undefined;
+  };
 }

@@ -9,6 +9,8 @@ import { lineEnd, shiftFaults, syntaxFault, type SyntaxFault } from './syntax';
 interface ParseOptions extends LinkOptions {
   /** Set for a text that nobody edits, whose pieces are not worth remembering. */
   readonly isReadOnce?: boolean;
+  /** A top-level key whose value has to be valid, but is not needed. It may come back as null. */
+  readonly unread?: string;
 }
 
 /** Reads YAML as helmfile's library does. Pieces of text that were seen before are not parsed again. */
@@ -18,7 +20,7 @@ export function parseYaml(text: string, locate: Locate, options: ParseOptions = 
   const control = body.search(/[^\t\n\r -~\x85\xA0-\uFFFD]/);
   // The lexer uses some control characters as marks of its own.
   const printable = control < 0 ? body : body.replace(/[^\t\n\r -\uFFFF]/g, '?');
-  const parsed = parseInPieces(printable, options.isReadOnce);
+  const parsed = parseInPieces(printable, options.isReadOnce, options.unread);
 
   const linker = new Linker(locate, options);
   const documents = parsed.roots.map(({ node, shift }) => linker.link(node, shift + skipped));

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { entryOf, locateIn, parseYaml } from '../../../server/src/yaml';
 import { parseFastPath } from '../../../server/src/yaml/fast-path';
 import { parsePiece } from '../../../server/src/yaml/piece';
 
@@ -27,25 +28,54 @@ test('the short cut reads everyday YAML', () => {
   for (const text of samples) expect(parseFastPath(text)).toEqual(parsePiece(text));
 });
 
-test('whatever the short cut reads, the library reads in the same way', () => {
+const runs = { seed: 3, numRuns: Number(process.env.RUNS ?? 3000) };
+
+function mangled(texts: string[]) {
   const edit = fc.tuple(fc.nat(120), fc.nat(2), fc.constantFrom(...bits));
-  let read = 0;
-  const property = fc.property(
-    fc.constantFrom(...samples),
-    fc.array(edit, { maxLength: 3 }),
-    (sample, edits) => {
-      const text = edits
+  return fc
+    .tuple(fc.constantFrom(...texts), fc.array(edit, { maxLength: 3 }))
+    .map(([sample, edits]) =>
+      edits
         .reduce(
           (text, [at, removed, bit]) => text.slice(0, at) + bit + text.slice(at + removed),
           sample,
         )
-        .replace(/\r(?!\n)/g, '\n');
-      const simple = parseFastPath(text);
-      if (!simple) return;
-      read++;
-      expect(simple, JSON.stringify(text)).toEqual(parsePiece(text));
-    },
-  );
-  fc.assert(property, { seed: 3, numRuns: Number(process.env.RUNS ?? 3000) });
+        .replace(/\r(?!\n)/g, '\n'),
+    );
+}
+
+test('whatever the short cut reads, the library reads in the same way', () => {
+  let read = 0;
+  const property = fc.property(mangled(samples), (text) => {
+    const simple = parseFastPath(text);
+    if (!simple) return;
+    read++;
+    expect(simple, JSON.stringify(text)).toEqual(parsePiece(text));
+  });
+  fc.assert(property, runs);
   expect(read).toBeGreaterThan(500);
+});
+
+test('a value that is only skimmed is valid, and ends where the library ends it', () => {
+  const specs = [
+    'spec:\n  a: b\n  c:\n  - d: "e"\n    f: []\n  - - g\n    -  h: {}\n       i:\n  # j\n  k:\n    - \n      l: m\nn: o\n',
+    'spec:\n- a: |-\n    b\n\n     c\n  d: >\n   e\n- f\n  g\n- h: "i\\n\n   j"\n  \'k\': l # m\nn:\n  o: p',
+  ];
+  const outline = (text: string, unread?: string) => {
+    const { documents, faults } = parseYaml(text, locateIn(''), { unread });
+    const [root] = documents;
+    const keys = root?.kind === 'map' ? root.entries.map(({ key }) => [key.text, key.start]) : [];
+    const spec = entryOf(root, 'spec')?.value.kind;
+    return { keys, isValid: faults.every(({ kind }) => kind === 'duplicate-key'), spec };
+  };
+  let skimmed = 0;
+  const property = fc.property(mangled(specs), (text) => {
+    const [whole, { spec, ...quick }] = [outline(text), outline(text, 'spec')];
+    if (spec === whole.spec) return;
+    skimmed++;
+    expect(whole, JSON.stringify(text)).toMatchObject(quick);
+    expect(parsePiece(text).faults, JSON.stringify(text)).toEqual([]);
+  });
+  fc.assert(property, runs);
+  expect(skimmed).toBeGreaterThan(500);
 });

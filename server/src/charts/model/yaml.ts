@@ -17,10 +17,11 @@ export interface HelmYaml {
 }
 
 /** With `isFirstAlone`, what follows the first document is not read, and so has no faults. */
-export function readYaml(text: string, file = '', isFirstAlone = true): HelmYaml {
+export function readYaml(text: string, file = '', isFirstAlone = true, unread?: string): HelmYaml {
   const { documents, faults } = parseYaml(text, locateIn(file), {
     library: 'v2',
     isReadOnce: true,
+    unread,
   });
   const end = (isFirstAlone ? documents[1]?.start : undefined) ?? Infinity;
   const fault = faults.find(

@@ -52,8 +52,10 @@ export function effectsOn(run: ChartRun, output: TemplateOutput): ValueEffect[] 
 /** The effects on one manifest of an output, with lines that count from its start. */
 export function effectsWithin(
   effects: readonly ValueEffect[],
-  { firstLine, text }: Manifest,
+  output: TemplateOutput,
+  { start, text }: Manifest,
 ): ValueEffect[] {
+  const firstLine = output.text.slice(0, start).split('\n').length - 1;
   const count = text.split('\n').length;
   return effects.flatMap((effect) => {
     const lines = effect.lines

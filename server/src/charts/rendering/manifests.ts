@@ -11,15 +11,15 @@ import { spanOf, type Span } from '../../text/spans';
 import { entryOf, type YamlNode } from '../../yaml';
 import { helmHas } from '../model/helm-versions';
 import { readYaml } from '../model/yaml';
-import { misprintsIn, type Misprint } from './string-fields';
+import { hasKnownSpec, misprintsIn, type Misprint } from './string-fields';
 
 export interface Manifest {
   /** Helm's name for the template that made it. */
   readonly source: string;
   /** It may hold placeholders. */
   readonly text: string;
-  /** The line of its template's output, from 0, at which it starts. */
-  readonly firstLine: number;
+  /** Where it starts in its template's output. */
+  readonly start: number;
   readonly kind: string;
   readonly isHook: boolean;
   /** Set where some or all of its template's text depends on an unknown condition. */
@@ -70,25 +70,24 @@ export function manifestsIn(file: RenderedFile, keepsBlanks: boolean): Manifests
   let problem: Manifests['problem'];
   const { name: source, map } = file;
   const unknownCondition = file.unknownCondition ?? map.unknownRegions[0]?.unknown;
-  const lines = linesOf(file.text);
+  const lineAt = (offset: number) => linesOf(file.text).positionAt(offset).line;
   for (const { start, text } of source.endsWith('NOTES.txt')
     ? []
     : documentsIn(file.text, keepsBlanks)) {
     const { root, fault, kind, events } = readManifest(text);
     const isThere = (offset: number) =>
       !file.unknownCondition && !map.unknownConditionAt(start + offset);
-    const firstLine = lines.positionAt(start).line;
     const isCertain = fault !== undefined && !unknownCondition && !unknownInText(text);
     if (fault && isThere(fault.start) && (!problem || (isCertain && !problem.isCertain))) {
       const at = start + fault.start;
-      const line = lines.positionAt(at).line - firstLine + 1;
+      const line = lineAt(at) - lineAt(start) + 1;
       problem = { message: fault.message, line, span: spanOf(file.sourceAt(at)), isCertain };
     }
     if (events?.some((event) => !hookEvent.test(event) && !unknownInText(event))) continue;
     manifests.push({
       source,
       text,
-      firstLine,
+      start,
       kind,
       isHook: events !== undefined,
       unknownCondition,
@@ -131,10 +130,15 @@ export function printManifests(manifests: readonly Manifest[]): string {
 }
 
 function readManifest(text: string) {
+  // Most of what charts print is the `spec` of custom resources and of their definitions.
+  const [apiVersion, kind] = [/^apiVersion: +([\w./-]+)$/m, /^kind: +(\w+)$/m].map(
+    (line) => line.exec(text)?.[1],
+  );
+  const unread = apiVersion && kind && !hasKnownSpec(apiVersion, kind) ? 'spec' : undefined;
   const {
     documents: [root],
     fault,
-  } = readYaml(text);
+  } = readYaml(text, '', true, unread);
   const field = (...keys: string[]) =>
     keys.reduce((node: YamlNode | undefined, key) => entryOf(node, key)?.value, root);
   const textOf = (node: YamlNode | undefined) => (node?.kind === 'scalar' ? node.text : undefined);

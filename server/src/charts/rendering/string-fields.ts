@@ -22,6 +22,11 @@ const stringLists = /^(args|command)$/;
 /** The lists whose items have a `value` that is a string. */
 const valueLists = /^(env|httpHeaders|tolerations|sysctls)$/;
 
+/** Whether we know what the `spec` of such an object must hold. */
+export function hasKnownSpec(apiVersion: string, kind: string): boolean {
+  return builtInGroup.test(apiVersion) && kind !== 'CustomResourceDefinition';
+}
+
 export function misprintsIn(root: YamlNode | undefined): Misprint[] {
   const textAt = (node: YamlNode | undefined, key: string) => {
     const value = entryOf(node, key)?.value;
@@ -57,9 +62,7 @@ export function misprintsIn(root: YamlNode | undefined): Misprint[] {
 
   const at = (key: string) => entryOf(root, key)?.value;
   const apiVersion = textAt(root, 'apiVersion');
-  walk(
-    builtInGroup.test(apiVersion) && kind !== 'CustomResourceDefinition' ? at('spec') : undefined,
-  );
+  if (hasKnownSpec(apiVersion, kind)) walk(at('spec'));
   walk(at('metadata'));
   if (apiVersion !== 'v1') return found;
   if (kind === 'Service') expectEntries(entryOf(at('spec'), 'selector')?.value, 'selector');

@@ -37,18 +37,26 @@ export function withEntry(values: ValueMap, path: KeyPath, replacement: Value): 
 }
 
 /** The value as JSON has it. `unknowns` gets the pointer of each value that is unknown, or whose keys are. */
-export function plainOf(value: Value, pointer = '', unknowns: string[] = []): unknown {
-  if (unknownOf(value) || value instanceof OpenMap) unknowns.push(pointer);
-  const inner = (item: Value, key: string | number) =>
-    plainOf(
-      item,
-      `${pointer}/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`,
-      unknowns,
-    );
+export function plainOf(
+  value: Value,
+  unknowns: string[] = [],
+  path: (string | number)[] = [],
+): unknown {
+  if (unknownOf(value) || value instanceof OpenMap) unknowns.push(path.map(pointerStep).join(''));
+  const inner = (item: Value, key: string | number) => {
+    path.push(key);
+    const plain = plainOf(item, unknowns, path);
+    path.pop();
+    return plain;
+  };
   if (Array.isArray(value)) return value.map(inner);
   if (value instanceof Map)
     return Object.fromEntries([...value].map(([key, item]) => [key, inner(item, key)]));
   if (value instanceof Unknown) return value.placeholder();
   const integer = integerOf(value);
   return integer === undefined ? value : Number(integer);
+}
+
+function pointerStep(key: string | number): string {
+  return `/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`;
 }

@@ -50,7 +50,7 @@ export function schemaFaults(
   if (node.unknownCondition) return [];
   const { schema } = node.chart;
   const unknowns: string[] = [];
-  const plain = schema && plainOf(values, '', unknowns);
+  const plain = schema && plainOf(values, unknowns);
   const validator = schema && validatorFor(schema, plain);
   const errors = validator ? errorsOf(validator.validate, plain) : [];
   const own = tellingAmong(certainAmong(errors, unknowns, validator?.isPartial)).map((error) => ({

@@ -7,7 +7,7 @@ import { replacePlaceholders } from '../../template';
 export function givenValues({ load, state, release }: ReleaseInLoad): GivenValues {
   const { values, paths, faults } = releaseValues(load, state, release);
   const unknowns: string[] = [];
-  const json = replacePlaceholders(JSON.stringify(plainOf(values, '', unknowns)));
+  const json = replacePlaceholders(JSON.stringify(plainOf(values, unknowns)));
   const isUnread = paths.some(({ unknown }) => unknown);
   return { json, isPartial: unknowns.length > 0 || isUnread || faults.length > 0 };
 }

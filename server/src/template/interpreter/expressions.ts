@@ -60,7 +60,7 @@ export class Expressions {
   }
 
   private command(command: PipelineCommand, piped?: Value): Value {
-    const [head] = command.operands;
+    const head = command.operands[0];
     if (command.operands.length === 1 && piped === undefined) {
       if (head.kind !== 'literal' || head.value !== null) return this.operand(head);
       return this.context.fail(head, '`nil` can only be an argument.', execution);

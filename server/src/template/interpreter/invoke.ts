@@ -69,7 +69,9 @@ function bind(call: Call, definition: TemplateFunction): unknown[] | Unknown {
   const args: unknown[] = [];
   const rest: Value[] = [];
   let unknown: Unknown | undefined;
-  for (const [index, given] of values.entries()) {
+  let index = -1;
+  for (const given of values) {
+    index++;
     const parameter = parameters[index] ?? parameters.at(-1);
     if (!parameter) break;
     const value = handling === 'reshapes' ? given : (context.unknownConditionIn(given) ?? given);
