@@ -4,7 +4,7 @@ import { runFolder } from './files';
 import { planeTools, programTools, tools, type ToolName } from './tools';
 
 const needs: Record<string, ToolName[]> = {
-  oracle: [...programTools, 'helm3', 'registry'],
+  oracle: [...programTools, 'helm3', 'registry', 'sops', 'age-keygen'],
   cluster: [...programTools, 'helm3', ...planeTools],
   install: ['pre-commit'],
   editor: [...programTools, ...planeTools, ...editorTools()],

@@ -28,6 +28,8 @@ const pins = {
   helm4: helm(pinnedHelm[4]),
   kubectl: { from: ['kubernetes-client', '1.34.3'], program: 'kubectl' },
   kustomize: { from: ['kustomize', '5.8.1'], program: 'kustomize' },
+  sops: { from: ['go-sops', '3.13.1'], program: 'sops' },
+  'age-keygen': { from: ['age', '1.3.1'], program: 'age-keygen' },
   'pre-commit': { from: ['pre-commit', '4.5.1'], program: 'pre-commit' },
   etcd: { from: ['etcd', '3.4.16'], program: 'etcd' },
   'kube-apiserver': kubernetes('kube-apiserver'),
