@@ -34,14 +34,19 @@ export function knownText(value: Value): string | undefined {
 /**
  * `known` are the secrets whose values we do know. `lacksVariable` says that a template reads a
  * variable which is not set here. Whoever deployed may have had it, so what is empty here
- * may be a secret in Helm's record.
+ * may be a secret in Helm's record. So may a key that one of the `secretsFiles` no longer has.
  */
 export function secretPlacesIn(
   values: ValueMap,
   known: readonly string[],
   lacksVariable: boolean,
+  secretsFiles: ReadonlySet<string>,
 ): SecretPlace[] {
   const places: SecretPlace[] = [];
+
+  const isFromSecrets = (map: ValueMap) =>
+    secretsFiles.size > 0 &&
+    [...map.keys()].some((key) => secretsFiles.has(placeOf(map, key)?.keyOrigin?.file ?? ''));
 
   /** With `doubted`, a secret decides what stands here, so only what is written is harmless. */
   const visit = (value: Value, path: Path, doubted: boolean, node?: YamlNode): void => {
@@ -49,7 +54,7 @@ export function secretPlacesIn(
     if (lacksVariable && (value === '' || value === null)) places.push({ path });
     else if (value instanceof Unknown) visitUnknown(value, path, node);
     else if (value instanceof Map) {
-      if (doubted || (value instanceof OpenMap && value.unknown.secret))
+      if (doubted || (value instanceof OpenMap && value.unknown.secret) || isFromSecrets(value))
         places.push({ path, except: [...value.keys()] });
       for (const [key, inner] of value)
         visit(inner, [...path, key], doubted, placeOf(value, key)?.node);

@@ -69,12 +69,17 @@ export function findSecrets(load: Load, only?: LoadedRelease): FoundSecrets {
 
   // The places of these are told too, since an earlier revision holds what they were before.
   const fromOutside = [...byOrigin, ...derived, ...named.filter((text) => leaves.isUsed(text))];
+  const secretsFiles = new Set(
+    [...states.flatMap(({ valuesPaths }) => valuesPaths), ...releases.flatMap(({ paths }) => paths)]
+      .filter(({ role }) => role.endsWith('-secrets'))
+      .flatMap(({ files }) => files),
+  );
   return {
     values: [...secrets, ...derived],
     places: new Map(
       releases.map(({ release, values }) => [
         release.key,
-        secretPlacesIn(values, fromOutside, lacksVariable),
+        secretPlacesIn(values, fromOutside, lacksVariable, secretsFiles),
       ]),
     ),
   };

@@ -18,7 +18,8 @@ import {
 import { mergeStrategies } from '../schema';
 import type { LoadNotes } from '../sources/load-notes';
 import { unknownContentOfPath, resolveReference } from '../sources/references';
-import { loadHclFile, loadSecrets, loadValuesFile, unknownLayer } from '../sources/values-files';
+import { loadSecrets } from '../sources/secrets-files';
+import { loadHclFile, loadValuesFile, unknownLayer } from '../sources/values-files';
 import { inlineValues } from '../values/convert';
 import { withUnknownEntries, noValues, override } from '../values/merge';
 import { afterMerging, emptyScope, layerScopes, mergedValues, reparseMap } from '../values/scope';
@@ -133,10 +134,15 @@ function loadEnvironment(
   const topLevel = scope.has.topLevelHandler ? spec.fields.get('missingFileHandler') : undefined;
   const secretsHandler = handler ?? writtenValue(topLevel);
   for (const path of environment.secrets) {
-    const layers = notes.under(unknownConditionOnItem(path.node), () =>
+    const unknownCondition = unknownConditionOnItem(path.node);
+    const layers = notes.under(unknownCondition, () =>
       loadSecrets(notes, 'environment-secrets', path, secretsHandler),
     );
-    values = layers.reduce(override, values);
+    for (const layer of layers)
+      values = override(
+        values,
+        unknownCondition ? withUnknownEntries(layer, unknownCondition) : layer,
+      );
   }
   return values;
 }

@@ -24,21 +24,11 @@ import { unknownConditionOnItem, unknownAt } from '../model/marks';
 import { LoadNotes } from '../sources/load-notes';
 import { Reader } from '../sources/reader';
 import { unknownContentOfPath, resolveReference } from '../sources/references';
-import {
-  loadSecrets,
-  loadValuesFile,
-  unknownLayer,
-  type TemplateInput,
-} from '../sources/values-files';
+import { inlineSecrets, loadSecrets } from '../sources/secrets-files';
+import { loadValuesFile, unknownLayer, type TemplateInput } from '../sources/values-files';
 import { assign, typed } from '../values/assignments';
 import { inlineValues } from '../values/convert';
-import {
-  withUnknownEntries,
-  withUnknownValues,
-  override,
-  overrideAll,
-  patch,
-} from '../values/merge';
+import { withUnknownEntries, override, overrideAll, patch } from '../values/merge';
 import { placedList } from '../values/places';
 import { compact } from './release';
 import { ReleaseInput } from './release-data';
@@ -161,11 +151,7 @@ function evaluate(
       if (keeps && entry.node.kind === 'map') return [];
       const { values, faults } = inlineValues(entry.node, 'release-values');
       notes.addAll(faults);
-      return [
-        read === addSecrets
-          ? withUnknownValues(values, unknownAt('secret', entry.node.origin))
-          : values,
-      ];
+      return [read === addSecrets ? inlineSecrets(entry.node) : values];
     });
     for (const layer of found)
       layers.push(unknownCondition ? withUnknownEntries(layer, unknownCondition) : layer);

@@ -1,17 +1,17 @@
-// Reads one file of values: plain, a template, encrypted or HCL.
+// Reads one file of values: plain, a template or HCL.
 import { OpenMap, Unknown, type Template, type Value, type ValueMap } from '../../template';
 import { folderOf, isTemplateName } from '../../text/paths';
 import type { Origin } from '../../text/spans';
-import type { Fault, FileText, Load, PathRole, Rendered, ValuesFile, Written } from '../model';
+import type { Fault, FileText, Load, Rendered, ValuesFile } from '../model';
 import { unknownAt } from '../model/marks';
 import { documentValues, type ValuesUse } from '../values/convert';
-import { noValues, withUnknownValues, overrideAll } from '../values/merge';
-import { newTable } from '../values/places';
+import { hasFileReference } from '../values/file-references';
+import { noValues, overrideAll } from '../values/merge';
 import type { LoadNotes } from './load-notes';
 import { parsePlain, parseRendered, type ParsedSource } from './parse';
 import { encodingFaults } from './raw-text';
 import { Reader } from './reader';
-import { unknownContentOfPath, readText, resolveReference } from './references';
+import { readText } from './references';
 import { parseTemplate, FolderRenderer } from './rendering';
 
 /** What a values template is rendered with. */
@@ -25,7 +25,7 @@ export interface TemplateInput {
   readonly release?: string;
   /**
    * Set where only faults are wanted. A render for which it gives false is dropped with its values,
-   * to save memory.
+   * to save memory, unless it has references that are to be checked.
    */
   readonly keeps?: (rendered: Rendered) => boolean;
   /**
@@ -66,35 +66,6 @@ export function readValuesFile(load: Load, file: string): ValuesFile | undefined
   return evaluatePlain(reader, file, content, 'release-values').file;
 }
 
-export function loadSecrets(
-  notes: LoadNotes,
-  role: PathRole,
-  path: Written<string>,
-  handler: Written<string> | undefined,
-): ValueMap[] {
-  const reference = resolveReference(notes, role, path, handler);
-  const unknownContent = unknownContentOfPath(reference);
-  if (unknownContent) return [unknownLayer(notes.reader, unknownContent)];
-  return reference.files.map((file) => loadSecretsFile(notes, file, path.origin));
-}
-
-/** sops leaves keys readable, which tells what the file can override, though not with what. */
-function loadSecretsFile(notes: LoadNotes, file: string, namedAt: Origin): ValueMap {
-  const { reader } = notes;
-  const content = readText(notes, file, namedAt);
-  if (content instanceof Unknown) return unknownLayer(reader, content);
-  const { values } = evaluatePlain(reader, file, content, 'release-values').file;
-  return reader.step(`secrets ${file}`, [values, namedAt.file, namedAt.start], () => {
-    const keys = new Map([...values].filter(([key]) => key !== 'sops'));
-    newTable(keys, values);
-    if (values instanceof OpenMap || keys.size === 0 || file.endsWith('.hcl')) {
-      return new OpenMap(unknownAt('unreadableSecrets', namedAt));
-    }
-    const cause = values.has('sops') ? 'secret' : 'otherSecret';
-    return withUnknownValues(keys, unknownAt(cause, namedAt));
-  });
-}
-
 /** HCL is not evaluated. The names that its `values` blocks assign tell what it can override. */
 export function loadHclFile(notes: LoadNotes, file: string, namedAt: Origin): ValueMap {
   const { reader } = notes;
@@ -117,7 +88,12 @@ export function unknownLayer(reader: Reader, unknown: Unknown): ValueMap {
   return reader.step('unknown layer', [unknown.placeholder()], () => new OpenMap(unknown));
 }
 
-function evaluatePlain(reader: Reader, file: string, content: FileText, use: ValuesUse): Evaluated {
+export function evaluatePlain(
+  reader: Reader,
+  file: string,
+  content: FileText,
+  use: ValuesUse,
+): Evaluated {
   const { settings } = reader;
   const { text, encoding } = content;
   return reader.parse(`${use} ${file}`, [text, encoding, settings.yamlLibrary], () =>
@@ -134,13 +110,17 @@ function evaluateTemplate(reader: Reader, file: string, content: FileText, input
     const rendered = renderer.render(template, input.data());
     const evaluated = evaluate(parseRendered(rendered, use, reader.settings), content, use);
     return {
-      file: keeps?.(rendered) === false ? undefined : evaluated.file,
+      file: keeps?.(rendered) === false && !hasReferences(rendered) ? undefined : evaluated.file,
       faults: [...renderer.faults(rendered, use, seen, release), ...evaluated.faults],
       isChanging: rendered.rendering.mutated,
     };
   });
   if (result.isChanging) input.onChange?.(template);
   return result;
+}
+
+function hasReferences({ rendering }: Rendered): boolean {
+  return hasFileReference(rendering.text);
 }
 
 function evaluate(

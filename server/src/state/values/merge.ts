@@ -76,7 +76,14 @@ export const patchWithoutNulls = merger({ nullWins: false, dropsNull: true, patc
 /** The same from before it patched lists. */
 export const layerWithoutNulls = merger({ nullWins: false, dropsNull: true, patches: () => false });
 
-/** A copy with the same maps and keys, in which every other value is unknown. */
+/** A copy with the same maps and exactly their keys, in which every other value is unknown. */
+export function withUnknownLeaves(map: ValueMap, unknown: Unknown): ValueMap {
+  return copyEntries(map, (value) =>
+    value instanceof Map ? withUnknownLeaves(value, unknown) : unknown,
+  );
+}
+
+/** As `withUnknownLeaves`, but each map may have more keys. */
 export function withUnknownValues(map: ValueMap, unknown: Unknown): ValueMap {
   return rebuild(map, unknown, (value) =>
     value instanceof Map ? withUnknownValues(value, unknown) : unknown,
