@@ -24,7 +24,7 @@ export async function changes(flags: ChangesFlags): Promise<number> {
     throw new UsageError(
       flags.file
         ? `${printable(flags.file)} exists neither here nor in the revision.`
-        : 'No helmfile.yaml, helmfile.yaml.gotmpl or helmfile.d is under this folder, here or in the revision. Name other state files with --file or --include.',
+        : 'No file under this folder has the name or the content of a state file, here or in the revision. If there is one, name it with --file or --include.',
     );
   }
   if (flags.environment && found.environments.length === 0)

@@ -41,11 +41,14 @@ export async function check(paths: readonly string[], flags: CheckFlags): Promis
   if (!hasError) refuseUndefinedEnvironment(flags, result.loads);
 
   for (const refusal of refusals) console.error(refusal);
-  if (result.entries.length === 0 && paths.length === 0) sayThereIsNoEntry();
-  const isSilent = flags.output === 'human' && (refusals.size > 0 || result.entries.length === 0);
+  const isEmpty = result.entries.length === 0;
+  if (isEmpty && paths.length === 0) sayThereIsNoEntry();
+  else if (isEmpty && flags.requireEntry)
+    console.error('No entry file reads these paths or lies in them, so nothing was checked.');
+  const isSilent = flags.output === 'human' && (refusals.size > 0 || isEmpty);
   if (problems.length > 0 || !isSilent) print(report(problems, result, flags));
   for (const error of errors) console.error('Part of the check failed, through our fault:', error);
-  if (hasError || refusals.size > 0) return exitCodes.failure;
+  if (hasError || refusals.size > 0 || (isEmpty && flags.requireEntry)) return exitCodes.failure;
   return errors.length > 0 ? exitCodes.internal : exitCodes.success;
 }
 

@@ -23,6 +23,7 @@ export interface WorkspaceFlags extends LoadingFlags {
 export interface CheckFlags extends WorkspaceFlags {
   output: 'human' | 'json' | 'github' | 'sarif';
   rule?: string[];
+  requireEntry?: true;
 }
 
 export interface ChangesFlags extends WorkspaceFlags {

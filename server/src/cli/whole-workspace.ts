@@ -47,8 +47,8 @@ export function refuseUndefinedEnvironment(
 }
 
 export function sayThereIsNoEntry(): void {
-  console.error('No helmfile.yaml, helmfile.yaml.gotmpl or helmfile.d is under this folder.');
-  console.error('Name other state files with --file or --include.');
+  console.error('No file under this folder has the name or the content of a state file.');
+  console.error('If there is one, name it with --file or --include.');
 }
 
 /**

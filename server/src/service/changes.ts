@@ -9,7 +9,7 @@ import { findCandidates, type EntryCandidate } from '../workspace/candidates';
 import { Discovery } from '../workspace/discovery';
 import { Disk } from '../workspace/disk';
 import { EntryLoader } from '../workspace/entry-loader';
-import { addIncludedPaths } from '../workspace/included-paths';
+import { EntrySieve } from '../workspace/entry-sieve';
 import { Overlay } from '../workspace/overlay';
 import { cacheFolderOf, setUpEntry, type Invocation } from '../workspace/setup';
 import { findSecrets } from './deployments/secret-values';
@@ -40,11 +40,14 @@ export function* changesSince(options: ChangesOptions): Work<ChangeReport & { en
   const discovery = new Discovery(folders, client.settings?.files);
   if (!flags?.entry) discovery.search();
   // An entry that only the revision has is not on disk.
+  const unsure: string[] = [];
   for (const folder of folders) {
     const real = disk.realPath(folder);
     for (const path of differing.flatMap((file) => [file, folderOf(file)])) {
       const spelled = resolvePath(folder, relativePath(real, path));
-      if (isInside(path, real) && discovery.isProposed(spelled)) discovery.found.add(spelled);
+      if (!isInside(path, real)) continue;
+      if (discovery.isProposed(spelled)) discovery.found.add(spelled);
+      else if (discovery.isWorthReading(spelled)) unsure.push(spelled);
     }
   }
 
@@ -59,6 +62,7 @@ export function* changesSince(options: ChangesOptions): Work<ChangeReport & { en
   const sideOf = (all: ChartFiles): Side => {
     const files = confined(all, top, [remotes, ...named]);
     const forCharts = confined(all, top, [remotes, ...Object.values<string>({ ...helm })]);
+    for (const file of unsure) discovery.consider(file, files.read(file));
     const candidates = flags?.entry
       ? [{ file: flags.entry.file, orphan: false }].filter(
           ({ file }) => files.stat(file) !== 'missing',
@@ -67,7 +71,7 @@ export function* changesSince(options: ChangesOptions): Work<ChangeReport & { en
     const load = (candidate: EntryCandidate) =>
       new EntryLoader(setUpEntry(candidate, { files, folders, client }, options));
     const charts = new ChartFinder(forCharts, helm, client.helmVersion ?? newestHelm);
-    return { files, charts, top, touched, entries: entriesAmong(candidates.map(load), files) };
+    return { files, charts, top, touched, entries: entriesAmong(candidates, load, files) };
   };
   const before = sideOf(new RevisionFiles(disk, revision));
   yield;
@@ -89,17 +93,18 @@ export function* changesSince(options: ChangesOptions): Work<ChangeReport & { en
 }
 
 /** The candidates that no other one includes. */
-function entriesAmong(candidates: readonly EntryLoader[], files: ChartFiles): EntryLoader[] {
-  const entries = new Map<EntryLoader, Set<string>>();
-  const holds = (paths: Set<string>, { file }: EntryLoader) =>
-    paths.has(file) || paths.has(files.realPath(file));
-  for (const entry of candidates) {
-    if ([...entries.values()].some((paths) => holds(paths, entry))) continue;
-    const included = new Set<string>();
-    for (const name of entry.environments()) addIncludedPaths(included, entry, entry.load(name));
-    for (const other of entries.keys())
-      if ((other.orphan || !entry.orphan) && holds(included, other)) entries.delete(other);
-    entries.set(entry, included);
+function entriesAmong(
+  candidates: readonly EntryCandidate[],
+  loaderOf: (candidate: EntryCandidate) => EntryLoader,
+  files: ChartFiles,
+): EntryLoader[] {
+  const sieve = new EntrySieve(files);
+  for (const candidate of candidates) {
+    if (sieve.isIncluded(candidate)) continue;
+    const entry = loaderOf(candidate);
+    sieve.add(entry, candidate);
+    for (const name of entry.environments()) sieve.addLoad(entry, entry.load(name));
+    sieve.dropIncludedBy(entry);
   }
-  return [...entries.keys()];
+  return sieve.entries;
 }

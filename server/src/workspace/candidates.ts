@@ -1,13 +1,18 @@
 // Lists the files that may be entries, from the search of the folders and from the open documents.
-import { defaultNames, stateFilesIn, type Files } from '../state';
+import { cached } from '../../../common/src/collections';
+import { isStateFile, looksLikeState, mayBeState } from '../../../common/src/state-files';
+import { defaultNames, stateFilesIn, type Files, type FileText } from '../state';
 import { folderOf, isInside, nameOf, resolvePath } from '../text/paths';
 import type { Discovery } from './discovery';
-import { looksLikeState, mayBeState } from './recognize';
 
 /** A file or folder that is an entry, unless another entry turns out to include it. */
 export interface EntryCandidate {
   readonly file: string;
   readonly orphan: boolean;
+  /** Set for an orphan that the search found by its content, and that stays when it is closed. */
+  readonly isRecognized?: boolean;
+  /** Set for an orphan that the user has open, or has named on the command line. */
+  readonly isOpen?: boolean;
 }
 
 /**
@@ -28,14 +33,30 @@ export function findCandidates(
     ...nearby.filter((path) => discovery.isProposed(path)),
   ]);
   const named = [...proposed].filter((path) => isEntry(path, files));
-  const orphans = open.filter((file) => {
-    const content = proposed.has(file) ? undefined : files.read(file);
-    return content && 'text' in content && looksLikeState(file, content.text);
+  const others = [...new Set([...discovery.recognized, ...open])].filter(
+    (file) => !proposed.has(file),
+  );
+  const orphans = others.sort(byDepth).flatMap((file) => {
+    const content = files.read(file);
+    if ('problem' in content) return [];
+    const [isRecognized, isOpen] = [discovery.recognized.has(file), open.includes(file)];
+    // A state file stays one while it is half-typed, or its diagnostics would come and go.
+    const test = isOpen ? (isRecognized ? isStillState : looksLikeState) : isStateFile;
+    const verdict = cached(
+      cached(verdicts, content, () => new Map()),
+      test,
+      () => test(nameOf(file), content.text),
+    );
+    return verdict ? { file, orphan: true, isRecognized, isOpen } : [];
   });
-  return [
-    ...named.sort(byDepth).map((file) => ({ file, orphan: false })),
-    ...orphans.sort(byDepth).map((file) => ({ file, orphan: true })),
-  ];
+  return [...named.sort(byDepth).map((file) => ({ file, orphan: false })), ...orphans];
+}
+
+/** The candidates are listed after every keystroke, and only one text has changed by then. */
+const verdicts = new WeakMap<FileText, Map<unknown, boolean>>();
+
+function isStillState(_name: string, text: string): boolean {
+  return mayBeState(text);
 }
 
 export function isYamlLike(file: string): boolean {

@@ -1,19 +1,25 @@
-// Searches the workspace folders for files whose names make them likely entries.
+// Searches the workspace folders for files whose names or contents make them likely entries.
 import picomatch from 'picomatch';
 import type { ServerSettings } from '../../../common/src/protocol';
-import { defaultNames } from '../state';
+import { headSize, isRuledOut, isStateFile, mayHoldState } from '../../../common/src/state-files';
+import { defaultNames, type FileProblem, type FileText } from '../state';
 import { folderOf, isInside, nameOf } from '../text/paths';
-import { readFolder, statusOf } from './file-system';
+import { decode } from './encoding';
+import { readBytes, readFolder, readHead, statusOf } from './file-system';
 
 const skippedFolders = new Set(['node_modules', '.git']);
 
 /**
  * The search goes breadth first and a slice at a time, so that a large repository blocks nothing.
+ * Files are read only once every folder has been listed, so that reading delays no named entry.
  */
 export class Discovery {
   /** The paths found so far that may be entries, judging by the path alone. */
   readonly found = new Set<string>();
+  /** The other files that were seen to hold a state. They may have changed since. */
+  readonly recognized = new Set<string>();
   private queue: string[];
+  private readonly unread: string[] = [];
   private next = 0;
   private readonly includes: (relative: string) => boolean;
   private readonly excludes: (relative: string) => boolean;
@@ -28,20 +34,24 @@ export class Discovery {
   }
 
   get isDone(): boolean {
-    return this.next === this.queue.length;
+    return this.next === this.queue.length && this.unread.length === 0;
   }
 
   /** Continues the search for about that long, and returns whether it found anything new. */
   search(milliseconds = Infinity): boolean {
     const deadline = performance.now() + milliseconds;
-    const { size } = this.found;
-    for (let folder; (folder = this.queue[this.next]) !== undefined;) {
-      this.next++;
-      this.visit(folder);
+    const { size } = this;
+    while (!this.isDone) {
+      const folder = this.queue[this.next];
+      if (folder === undefined) this.recognize(this.unread.pop() ?? '');
+      else {
+        this.next++;
+        this.visit(folder);
+      }
       if (performance.now() > deadline) break;
     }
     if (this.isDone) [this.queue, this.next] = [[], 0];
-    return this.found.size > size;
+    return this.size > size;
   }
 
   /**
@@ -51,12 +61,19 @@ export class Discovery {
     if (this.isExcluded(path) || this.relativePaths(path).length === 0) return false;
     // A folder that is moved into the workspace comes as one event, so its contents must be
     // searched.
-    if (statusOf(path).kind === 'folder') this.queue.push(path);
-    const { size } = this.found;
+    const { kind } = statusOf(path);
+    if (kind === 'folder') this.queue.push(path);
+    const { size } = this;
+    if (kind === 'file' && this.isWorthReading(path)) this.unread.push(path);
     for (const each of [path, folderOf(path)]) {
       if (this.isProposed(each)) this.found.add(each);
     }
-    return this.found.size > size;
+    return this.size > size;
+  }
+
+  /** Takes note of a file that is not on disk with this content, such as one of a git revision. */
+  consider(file: string, content: FileText | FileProblem): void {
+    if ('text' in content && isStateFile(nameOf(file), content.text)) this.recognized.add(file);
   }
 
   restart(): void {
@@ -69,6 +86,12 @@ export class Discovery {
     return (isNamed || this.relativePaths(path).some(this.includes)) && !this.isExcluded(path);
   }
 
+  /** Whether a file that is not proposed may still be an entry, if its content says so. */
+  isWorthReading(path: string): boolean {
+    const isSearched = this.relativePaths(path).some(mayHoldState) && !this.isExcluded(path);
+    return isSearched && !this.isProposed(path);
+  }
+
   isExcluded(path: string): boolean {
     return this.relativePaths(path).some((relative) => {
       const names = relative.split('/');
@@ -77,6 +100,14 @@ export class Discovery {
           skippedFolders.has(name) || this.excludes(names.slice(0, index + 1).join('/')),
       );
     });
+  }
+
+  private get size(): number {
+    return this.found.size + this.recognized.size;
+  }
+
+  private recognize(file: string): void {
+    if (!this.recognized.has(file) && holdsState(file)) this.recognized.add(file);
   }
 
   private visit(folder: string): void {
@@ -89,8 +120,11 @@ export class Discovery {
         relatives.some((relative) => matcher(relative + name));
       const isFolder = child.isDirectory();
       const isProposed = defaultNames.includes(name) || (!isFolder && matches(this.includes));
-      if (!(isFolder || isProposed) || skippedFolders.has(name) || matches(this.excludes)) continue;
+      const isWanted =
+        isFolder || isProposed || (child.isFile() && mayHoldState(name) && matches(mayHoldState));
+      if (!isWanted || skippedFolders.has(name) || matches(this.excludes)) continue;
       if (isProposed) this.found.add(prefix + name);
+      else if (!isFolder) this.unread.push(prefix + name);
       if (isFolder) this.queue.push(prefix + name);
     }
   }
@@ -101,6 +135,17 @@ export class Discovery {
       .filter((folder) => isInside(path, folder))
       .map((folder) => path.slice(folder.length).replace(/^\//, ''));
   }
+}
+
+const headBuffer = Buffer.allocUnsafe(headSize);
+
+/** Nothing that is read here is kept, since most of a repository's YAML is of no interest. */
+function holdsState(file: string): boolean {
+  const head = readHead(file, headBuffer);
+  const isLong = head?.length === headSize;
+  if (!head || (isLong && isRuledOut(head.toString()))) return false;
+  const bytes = isLong ? readBytes(file) : head;
+  return !('problem' in bytes) && isStateFile(nameOf(file), decode(bytes).text);
 }
 
 function matcherOf(globs: readonly string[] | undefined): (relative: string) => boolean {

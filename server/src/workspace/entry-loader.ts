@@ -74,6 +74,11 @@ export class EntryLoader implements EntryFile {
     return (this.lastEnvironments = [...new Set([this.environment(), ...others])]);
   }
 
+  /** The environments in use that `-e` leaves out. */
+  passedOver(): readonly string[] {
+    return this.setup.onlyPicked ? this.discover().checked : [];
+  }
+
   /** The environments that the user can pick, in the order in which they are declared. */
   choices(): string[] {
     const { names, checked } = this.discover();

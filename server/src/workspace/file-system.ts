@@ -49,6 +49,23 @@ export function readBytes(path: string, limit = largestFile): Buffer | FileProbl
   }
 }
 
+/**
+ * Fills a buffer from a file's start, and gives the part that was filled. A link is not followed,
+ * since it may lead out of the workspace.
+ */
+export function readHead(path: string, buffer: Buffer): Buffer | undefined {
+  const { O_RDONLY, O_NONBLOCK, O_NOFOLLOW } = fs.constants;
+  let descriptor: number | undefined;
+  try {
+    descriptor = fs.openSync(path, O_RDONLY | O_NONBLOCK | O_NOFOLLOW);
+    return buffer.subarray(0, fs.readSync(descriptor, buffer, 0, buffer.length, 0));
+  } catch {
+    return undefined;
+  } finally {
+    if (descriptor !== undefined) fs.closeSync(descriptor);
+  }
+}
+
 export function readFolder(path: string): fs.Dirent[] | undefined {
   try {
     return fs.readdirSync(path, { withFileTypes: true });

@@ -49,7 +49,7 @@ export interface EntryFile {
   readonly options: EntryOptions;
   /**
    * The entry is an orphan: nothing that we can see includes it, yet its name does not say that it
-   * is an entry.
+   * is an entry. It was found by its content, or is open.
    */
   readonly orphan: boolean;
   /** The selected environment: the one that the user picked, else the one to start in. */

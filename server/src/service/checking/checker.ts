@@ -13,7 +13,7 @@ import {
 } from '../../rules';
 import type { Load } from '../../state';
 import type { EntryLoader } from '../../workspace/entry-loader';
-import { addIncludedPaths } from '../../workspace/included-paths';
+import { EntrySieve } from '../../workspace/entry-sieve';
 import type { Workspace } from '../../workspace/workspace';
 
 export class Checker {
@@ -46,33 +46,26 @@ export class Checker {
    */
   *checkAll(): Generator<readonly EntryLoader[], void> {
     const { workspace } = this;
-    const entries = new Map<EntryLoader, Set<string>>();
+    const sieve = new EntrySieve(workspace.files);
     const candidates = workspace.findCandidates();
-    const includes = (paths: Set<string>, file: string) =>
-      paths.has(file) || paths.has(workspace.files.realPath(file));
     for (const candidate of candidates) {
-      if ([...entries.values()].some((paths) => includes(paths, candidate.file))) continue;
+      if (sieve.isIncluded(candidate)) continue;
       const entry = workspace.entryFor(candidate);
-      const included = new Set<string>();
-      entries.set(entry, included);
+      sieve.add(entry, candidate);
       try {
         for (const environment of entry.environments()) {
           const isFresh = entry.loaded(environment) === undefined;
           this.check(entry, environment);
-          addIncludedPaths(included, entry, entry.load(environment));
-          if (isFresh) yield [...entries.keys()];
+          sieve.addLoad(entry, entry.load(environment));
+          if (isFresh) yield sieve.entries;
         }
       } catch (error) {
         this.onError(error);
       }
       entry.forgetFormerReads();
-      for (const other of entries.keys()) {
-        // Opening a file makes it an orphan at most, and that must not take a real entry away.
-        const mayReplace = other !== entry && (other.orphan || !entry.orphan);
-        if (mayReplace && includes(included, other.file)) entries.delete(other);
-      }
+      sieve.dropIncludedBy(entry);
     }
-    workspace.setEntries([...entries.keys()], candidates);
+    workspace.setEntries(sieve.entries, candidates);
   }
 
   /**
