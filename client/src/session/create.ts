@@ -93,6 +93,7 @@ function connectParts(session: Session): void {
   session.own(
     server.onDidChange((entries) => deployments.invalidate(entries)),
     deployments.onDidChange(() => live.refresh()),
+    deployments.onDidChange(() => rememberEntries(session)),
     connection.onDidChange(() => live.refresh()),
     connection.onDidChangeClusters((change) => {
       if (change === 'kubeconfig') live.forgetTargets();
@@ -118,6 +119,11 @@ function connectParts(session: Session): void {
       for (const program of [helmfile, helm]) if (focused && program.missing) void program.update();
     }),
   );
+}
+
+function rememberEntries({ deployments, stored }: Session): void {
+  const [slot, hasEntries] = [stored.slot('hadEntries'), deployments.entries.length > 0];
+  if (deployments.problem === undefined && slot.get() !== hasEntries) void slot.set(hasEntries);
 }
 
 function clientState({ helmfile, helm, clusterFacts, stored }: Session): ClientState {

@@ -12,6 +12,8 @@ const slots = {
   connected: format(false),
   /** The picked environment, by entry file. */
   environments: format<Record<string, string>>({}),
+  /** Whether the workspace had an entry file when it was last open, so that it starts at once. */
+  hadEntries: format(false),
   tree: format<TreeChoices>({ selectors: [], onlyAttention: false, grouping: { by: 'file' } }),
   'graph.zoom': format(1),
   'charts.fetching': format<ChartFetching>('unasked'),
