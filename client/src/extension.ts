@@ -1,5 +1,5 @@
-// The extension's entry point: it creates the window's session and registers every view and
-// command.
+// Creates the window's session and registers every view and command, once `starter.ts` has seen
+// that they are needed.
 import { ExtensionMode, type ExtensionContext } from 'vscode';
 import { registerChanges } from './commands/changes/register';
 import { registerChartFetching } from './commands/charts/register';
@@ -19,6 +19,7 @@ import { registerCodeLens } from './views/editor/code-lens';
 import { registerContextKeys } from './views/editor/context-keys';
 import { registerInactiveBranches } from './views/editor/inactive-branches';
 import { registerStatusBar } from './views/editor/status-bar';
+import { registerTemplateLanguage } from './views/editor/template-language';
 import { TreeFilters } from './views/tree/filters';
 import { registerReleasesView } from './views/tree/view';
 
@@ -37,6 +38,7 @@ export function activate(context: ExtensionContext): { prompts: Prompts } | unde
   registerContextKeys(session);
   registerStatusBar(session);
   registerInactiveBranches(session);
+  registerTemplateLanguage(session);
   registerGraph(session);
   registerTreeCommands(session, filters);
   registerEnvironmentPicker(session);

@@ -30,6 +30,8 @@ export type RuleLevel = (typeof ruleLevels)[number];
 export interface ServerSettings {
   /** Globs, relative to a workspace folder. */
   files?: { include?: string[]; exclude?: string[] };
+  /** Names or globs of the environments that are checked only while they are selected. */
+  environments?: { unchecked?: string[] };
   /** By entry file, relative to its workspace folder. */
   entries?: Record<string, EntryOptions>;
   /** Variables that a run gets on top of the editor's own. */
@@ -72,6 +74,12 @@ export interface EntrySummary {
   environments: string[];
   /** The one picked, else the one to start in. */
   environment: string;
+  /** Those of `environments` in which helmfile would fail, of the ones in use. */
+  failing?: string[];
+  /** Those that the files do not use, such as a placeholder or an empty `default`. */
+  unused?: string[];
+  /** Set where it was found by its content, or is open, and its name does not say that it is an entry. */
+  orphan?: boolean;
 }
 
 /** Why something cannot be told without running helmfile. */
@@ -301,6 +309,8 @@ export interface Requests extends ChartRequests, EnvironmentRequests, ChangeRequ
   'helmfile/resolve': [params: Resolution, result: Deployment];
   /** The text of a file in a chart's archive, whose path goes on from the archive's, or in helmfile's cache. */
   'helmfile/chartFile': [params: { file: string }, result: string | null];
+  /** Whether helmfile renders this file, or takes definitions from it. */
+  'helmfile/isTemplate': [params: { file: string }, result: boolean];
   'helmfile/renderedState': [params: { file: string }, result: RenderedState | null];
   'helmfile/inactiveRanges': [params: { file: string }, result: Place['range'][]];
   /** Plain text that says for every release why it matched or did not. */

@@ -20,6 +20,9 @@ const foreignKeys = /^(?:jobs|"?on"?|stages|steps|runs|tasks|services|apiVersion
 const helmwaveKeys = ['project', 'version', 'registries', 'monitors', 'lifecycle'];
 /** The keys of helmwave's releases that helmfile's lack. helmfile writes none in snake case. */
 const foreignReleaseKey = /^(?:tags|store|options|context|lifecycle|monitors|[a-z]+_[a-z_]+)$/;
+/** helmwave's users keep these in an anchor at the top. */
+const helmwaveOption =
+  /^ +(?:create_namespace|depends_on|wait_for_jobs|max_history|offline_kube_version):/m;
 /** The folders of CI systems and other tools, whose YAML is their own, or a copy. */
 const foreignFolder =
   /(?:^|\/)\.(?:github|gitlab|gitea|forgejo|circleci|buildkite|helmwave|terraform|terragrunt-cache|venv|cache)\//;
@@ -56,7 +59,7 @@ export function isStateFile(name: string, text: string): boolean {
   const strangers = keys.filter((key) => !stateKeys.has(key)).length;
   // One stray key is a mistake to report. Where they outnumber helmfile's, the file is not ours.
   if (!isSigned && (strangers > keys.length - strangers || valuesName.test(name))) return false;
-  return /^\s*(?:-|\[|\{\{)/m.test(blocks.get('helmfiles') ?? '') || hasReleases(blocks, isSigned);
+  return isList(blocks.get('helmfiles') ?? '') || hasReleases(blocks, isSigned);
 }
 
 /** The test for a file that the user has opened or named. A base passes it too. */
@@ -86,10 +89,16 @@ function isOtherTools(name: string, text: string): boolean {
   return foreignKeys.test(text) || /helmwave/i.test(name);
 }
 
+/** Whether what follows a key starts as a list, or as a template that may write one. */
+function isList(block: string): boolean {
+  const first = /^[ \t]*(?:&\S+[ \t]*)?([^\s#&].?)/m.exec(block)?.[1] ?? '';
+  return /^(?:-|\[|\{\{)/.test(first);
+}
+
 function hasReleases(blocks: ReadonlyMap<string, string>, isSigned: boolean): boolean {
   const misspelt = [...blocks.keys()].find((key) => /^rel[a-z]{3,6}$/.test(key));
   const block = blocks.get('releases') ?? blocks.get(misspelt ?? '');
-  if (block === undefined) return false;
+  if (block === undefined || !isList(block)) return false;
   const fields = fieldsOfItems(block);
   const has = (...keys: string[]) => fields.some(({ key }) => keys.includes(key));
   const isGenerated = fields.length === 0 && block.includes('{{');
@@ -97,6 +106,7 @@ function hasReleases(blocks: ReadonlyMap<string, string>, isSigned: boolean): bo
 
   const isForeign =
     helmwaveKeys.some((key) => blocks.has(key)) ||
+    [...blocks].some(([key, text]) => key.startsWith('.') && helmwaveOption.test(text)) ||
     fields.some(({ key, holdsMap }) => (key === 'chart' ? holdsMap : foreignReleaseKey.test(key)));
   if (isForeign) return false;
   // A release without a chart of its own gets one from a template, which may be in a base.
@@ -114,7 +124,7 @@ function fieldsOfItems(block: string): { key: string; holdsMap: boolean }[] {
     return [...keys].map(([, key = '', brace]) => ({ key, holdsMap: brace !== undefined }));
   }
   const lines = [...text.matchAll(/^( *(?:- +)?)([\w<]+):(?!\S)(.*)/gm)];
-  const depth = /^ *-\s/m.test(text) ? lines[0]?.[1]?.length : undefined;
+  const depth = lines[0]?.[1]?.length ?? 0;
   return lines.flatMap(([, indent = '', key = '', value = ''], index) => {
     if (indent.length !== depth) return [];
     const opensMap = (lines[index + 1]?.[1]?.length ?? 0) > depth && /^\s*(?:[&#].*)?$/.test(value);

@@ -33,6 +33,7 @@ export function serverSettings(): ServerSettings {
   const ignored = ignoredVariables(programSettings()).map((name) => [name, ''] as const);
   return {
     files: { include: settings.get('files.include'), exclude: settings.get('files.exclude') },
+    environments: { unchecked: settings.get('environments.unchecked') },
     entries: settings.get('entries'),
     env: { ...variables(), ...Object.fromEntries(ignored) },
     rules: settings.get('rules'),

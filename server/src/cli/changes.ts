@@ -29,7 +29,7 @@ export async function changes(flags: ChangesFlags): Promise<number> {
   }
   if (flags.environment && found.environments.length === 0)
     throw new UsageError(
-      `No state file defines the environment "${flags.environment}", here or in the revision.`,
+      `No state file defines the environment "${flags.environment}", here or in the revision, unless it is a sub-helmfile that helmfile never reaches in it.`,
     );
 
   const { report } = maskedReport(found);

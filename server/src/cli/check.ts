@@ -6,14 +6,11 @@ import { rules } from '../rules';
 import { checkOnce, type CheckResult } from '../service/check-once';
 import { normalizePath } from '../text/paths';
 import { exitCodes, print, UsageError, type CheckFlags } from './command-io';
+import { refuseUndefinedEnvironment } from './environment-flag';
 import { colorsFor, humanReport } from './reports/human';
 import { githubReport, jsonReport, sarifReport } from './reports/machine-readable';
 import { problemsOf, type Problem } from './reports/problem';
-import {
-  refuseUndefinedEnvironment,
-  sayThereIsNoEntry,
-  workspaceOptionsOf,
-} from './whole-workspace';
+import { sayThereIsNoEntry, workspaceOptionsOf } from './whole-workspace';
 
 /** These tell of one machine's caches, and of no mistake in the files. `--rule` turns them on. */
 const editorHints = { 'chart-not-fetched': 'off', 'newer-version': 'off' } as const;
@@ -24,7 +21,10 @@ export async function check(paths: readonly string[], flags: CheckFlags): Promis
   if (flags.file && paths.length > 0)
     throw new UsageError('Give either --file or paths, not both.');
   const chosen = Object.fromEntries((flags.rule ?? []).map(ruleLevelOf));
-  const options = await workspaceOptionsOf(flags, { ...editorHints, ...chosen });
+  const options = await workspaceOptionsOf(flags, {
+    rules: { ...editorHints, ...chosen },
+    environments: { unchecked: flags.uncheckedEnvironment },
+  });
   const errors: unknown[] = [];
   const result = checkOnce({
     ...options,

@@ -24,6 +24,7 @@ export interface CheckFlags extends WorkspaceFlags {
   output: 'human' | 'json' | 'github' | 'sarif';
   rule?: string[];
   requireEntry?: true;
+  uncheckedEnvironment?: string[];
 }
 
 export interface ChangesFlags extends WorkspaceFlags {

@@ -33,6 +33,7 @@ withSearchOptions(program.command('check'))
   .argument('[paths...]', 'check only the entries that read these files or lie in these folders')
   .addOption(outputOption('human', 'json', 'github', 'sarif'))
   .option('--rule <code=level>', 'set a rule to error, warning, information, hint or off', collect)
+  .option('--unchecked-environment <glob>', 'leave these environments unchecked', collect)
   .option('--require-entry', 'exit with 1 when no entry file is found to check')
   .addOption(helmVersionOption())
   .action(async (paths: string[], flags: CheckFlags) => {

@@ -3,21 +3,21 @@ import { distinctBy } from '../../../common/src/collections';
 import type { ServerSettings } from '../../../common/src/protocol';
 import { releasesToInstall } from '../charts';
 import { loadOnce, type CheckOptions } from '../service/check-once';
-import { listReleases, type Load } from '../state';
+import { listReleases } from '../state';
 import { normalizePath } from '../text/paths';
 import {
   entryOptionsOf,
   exitCodes,
   readStandardInput,
-  UsageError,
   type ChartFlags,
   type WorkspaceFlags,
 } from './command-io';
+import { refuseUnreachedEnvironment } from './environment-flag';
 import { printFaults } from './loading';
 
 export async function workspaceOptionsOf(
   flags: WorkspaceFlags,
-  rules?: ServerSettings['rules'],
+  settings?: ServerSettings,
 ): Promise<Omit<CheckOptions, 'paths' | 'onError'>> {
   const { helmfileVersion, helmVersion, include, exclude } = flags;
   const cwd = normalizePath('.');
@@ -26,7 +26,11 @@ export async function workspaceOptionsOf(
   return {
     folder: cwd,
     texts: new Map(input && [input]),
-    client: { helmfileVersion, helmVersion, settings: { rules, files: { include, exclude } } },
+    client: {
+      helmfileVersion,
+      helmVersion,
+      settings: { ...settings, files: { include, exclude } },
+    },
     variables: process.env,
     flags: {
       entry: file ? { file, cwd } : undefined,
@@ -34,16 +38,6 @@ export async function workspaceOptionsOf(
       options: entryOptionsOf(flags),
     },
   };
-}
-
-/** helmfile skips a file that lacks the environment in silence, so a misspelt name would pass. */
-export function refuseUndefinedEnvironment(
-  { environment }: WorkspaceFlags,
-  loads: readonly Load[],
-): void {
-  const roots = loads.flatMap((load) => load.roots);
-  if (environment && roots.length > 0 && roots.every(({ state }) => state.skipped))
-    throw new UsageError(`No state file defines the environment "${environment}".`);
 }
 
 export function sayThereIsNoEntry(): void {
@@ -62,7 +56,7 @@ export async function chosenReleases(flags: ChartFlags) {
   const listings = loads.map((load) => ({ load, ...listReleases(load, selectors) }));
   const failed = listings.filter(({ exitCode }) => exitCode === exitCodes.failure);
   if (loads.length === 0) sayThereIsNoEntry();
-  if (failed.length === 0) refuseUndefinedEnvironment(flags, loads);
+  if (failed.length === 0) refuseUnreachedEnvironment(flags, loads);
   for (const { load, faults, message } of distinctBy(failed, ({ faults, message }) =>
     JSON.stringify([message, faults.map(({ origin }) => [origin.file, origin.start])]),
   )) {

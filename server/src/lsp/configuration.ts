@@ -26,12 +26,15 @@ export function followConfiguration(server: ServerContext, initial: ClientState)
     if (sendsState || !isRecord(section)) return;
     const { helmfileVersion, helmVersion, clusters, environments, otherYamlChecker } =
       clientStateOf(section);
+    // The section's `environments` also holds the setting `unchecked`, which picks nothing.
+    const hasOnlySetting = Object.keys(fieldsOf(section.environments)).join() === 'unchecked';
+    const picks = hasOnlySetting ? undefined : environments;
     apply({
       trusted: initial.trusted,
       helmfileVersion: helmfileVersion ?? initial.helmfileVersion,
       helmVersion: helmVersion ?? initial.helmVersion,
       clusters: clusters ?? initial.clusters,
-      environments: environments ?? initial.environments,
+      environments: picks ?? initial.environments,
       otherYamlChecker: otherYamlChecker ?? initial.otherYamlChecker,
       settings: settingsOf(section),
     });
@@ -89,6 +92,7 @@ function settingsOf(input: Record<string, unknown>): ServerSettings {
   const { include, exclude } = fieldsOf(input.files);
   return {
     files: { include: texts(include), exclude: texts(exclude) },
+    environments: { unchecked: texts(fieldsOf(input.environments).unchecked) },
     entries: table(input.entries, entryOptionsOf),
     env: table(input.env, text),
     rules: table(input.rules, (value) => ruleLevels.find((level) => level === value)),

@@ -8,6 +8,7 @@ import {
   renderedState,
 } from '../features';
 import { normalizePath } from '../text/paths';
+import { isHelmfileTemplate } from '../workspace';
 import { Converter } from './convert';
 import { serveLiveManifests } from './live-manifests';
 import { onRequest, type ServerContext } from './requests';
@@ -30,6 +31,9 @@ export function serveCustomRequests(server: ServerContext): void {
     const [file, snapshot] = [normalizePath(params.file), service.snapshot()];
     return new Converter(snapshot, uris).isReadOnly(file) ? (snapshot.text(file) ?? null) : null;
   });
+  onRequest(server, 'helmfile/isTemplate', ({ file }) =>
+    isHelmfileTemplate(service.snapshot(), normalizePath(file)),
+  );
   const documentAt = (file: string) => documentOf(service.snapshot(), normalizePath(file));
   onRequest(server, 'helmfile/renderedState', ({ file }) => {
     const document = documentAt(file);

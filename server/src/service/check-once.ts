@@ -52,7 +52,9 @@ export function loadOnce(options: CheckOptions) {
         paths.some((path) => isInside(entry.file, path) || entry.hasRead(path)),
     );
   const loads = entries.flatMap((entry) =>
-    entry.lastEnvironments.flatMap((name) => entry.loaded(name) ?? []),
+    entry.lastEnvironments
+      .filter((name) => entry.isChecked(name))
+      .flatMap((name) => entry.loaded(name) ?? []),
   );
   return { workspace, checker, entries, loads };
 }

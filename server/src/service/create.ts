@@ -70,12 +70,19 @@ export function createService(options: ServiceOptions) {
     else if (!workspace.discovery.isDone) background.wake();
   }
 
+  async function searched(): Promise<void> {
+    if (timer) refresh();
+    await background.loaded();
+  }
+
   /** An entry that our own fault keeps from loading is listed too, so that helmfile can be asked. */
   function summarize(entry: EntryLoader): protocol.EntrySummary {
     const environment = environmentOf(entry);
     const summary = { file: nativePath(entry.file), cwd: nativePath(entry.cwd), environment };
     try {
-      return { ...summary, environments: entry.choices() };
+      const failing = entry.environments().filter((name) => entry.failsToLoad(name));
+      const { orphan } = entry;
+      return { ...summary, environments: entry.choices(), failing, unused: entry.unused(), orphan };
     } catch (error) {
       onError(error);
       return { ...summary, environments: [environment] };
@@ -115,9 +122,10 @@ export function createService(options: ServiceOptions) {
       if (timer) refresh();
       await background.settled();
     },
+    /** Resolves once every entry is known. An edit that spans the workspace must wait for that. */
+    searched,
     async entries(): Promise<protocol.EntrySummary[]> {
-      if (timer) refresh();
-      await background.loaded();
+      await searched();
       return checker.entries().map(summarize);
     },
     /**

@@ -1,5 +1,6 @@
 // Loads one entry file in each environment, and keeps every load until a file that it read changes.
 import { cached } from '../../../common/src/collections';
+import { inStartingOrder, isProduction } from '../../../common/src/environment-order';
 import type { EntryOptions } from '../../../common/src/protocol';
 import {
   discoverEnvironments,
@@ -28,6 +29,10 @@ export interface EntrySetup {
   readonly picked: () => string | undefined;
   /** Set where only the picked environment is to be checked. */
   readonly onlyPicked: boolean;
+  /** Whether the user has asked that an environment be left unchecked. */
+  readonly isUnchecked: (environment: string) => boolean;
+  /** Set where someone is shown the environment that is started in, which is then checked too. */
+  readonly showsStart: boolean;
 }
 
 interface Recorded<T> {
@@ -49,6 +54,8 @@ export class EntryLoader implements EntryFile {
    */
   lastEnvironments: readonly string[] = [];
 
+  /** The environment to start in, and the one that was preferred when it was chosen. */
+  private started: { name: string; preferred: string } | undefined;
   private readonly cache = new LoadCache();
   private readonly loads = new Map<string, Recorded<Load>>();
   private declared: Recorded<ReturnType<typeof discoverEnvironments>> | undefined;
@@ -66,12 +73,30 @@ export class EntryLoader implements EntryFile {
   }
 
   environment(): string {
-    return this.setup.picked() ?? this.discover().start;
+    return this.setup.picked() ?? this.start();
   }
 
   environments(): readonly string[] {
     const others = this.setup.onlyPicked ? [] : this.discover().checked;
     return (this.lastEnvironments = [...new Set([this.environment(), ...others])]);
+  }
+
+  /** Whether the rules run on one of `environments()`. The others are only loaded. */
+  isChecked(environment: string): boolean {
+    const { isUnchecked, picked, showsStart } = this.setup;
+    if (!isUnchecked(environment)) return true;
+    return environment === (showsStart ? this.environment() : picked());
+  }
+
+  /** The choices that the files do not use, such as a placeholder. */
+  unused(): string[] {
+    const { names, checked } = this.discover();
+    return names.filter((name) => !checked.includes(name));
+  }
+
+  /** Whether every helmfile command would fail in an environment. */
+  failsToLoad(environment: string): boolean {
+    return this.load(environment).faults.some(({ stops }) => stops === 'list');
   }
 
   /** The environments in use that `-e` leaves out. */
@@ -151,6 +176,23 @@ export class EntryLoader implements EntryFile {
     return [...current, ...this.formerlyRead].flatMap(([name, texts]) =>
       texts.has(file) ? name : [],
     );
+  }
+
+  /**
+   * The first environment that loads, though production is never chosen for that reason. The choice
+   * then stands, since a mistake that is being typed must not change where a sync would go.
+   */
+  private start(): string {
+    const { checked, start } = this.discover();
+    const wanted = inStartingOrder(checked.filter((name) => !this.setup.isUnchecked(name)));
+    const [first = start, ...others] = wanted;
+    if (this.started?.preferred !== first || !wanted.includes(this.started.name)) {
+      const spare = others.filter((name) => !isProduction(name));
+      const loads = (name: string) => !this.failsToLoad(name);
+      const name = (spare.length > 0 ? [first, ...spare].find(loads) : undefined) ?? first;
+      this.started = { name, preferred: first };
+    }
+    return this.started.name;
   }
 
   private discover() {

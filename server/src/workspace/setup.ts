@@ -1,5 +1,6 @@
 // What an entry is loaded with, from the settings, the flags and the OS variables.
 import { homedir } from 'node:os';
+import picomatch from 'picomatch';
 import type { EntryOptions } from '../../../common/src/protocol';
 import { withoutRetargeting, type Variables } from '../../../common/src/variables';
 import { isInside, normalizePath, resolvePath } from '../text/paths';
@@ -34,6 +35,8 @@ export function setUpEntry(
   const { trusted, helmfileVersion, settings } = workspace.client;
   const given = { ...inherited, ...settings?.env };
   const variables = flags ? given : withoutRetargeting(given);
+  const unchecked = (settings?.environments?.unchecked ?? []).filter(Boolean);
+  const matchesUnchecked = picomatch(unchecked, { dot: true });
   return {
     file,
     cwd: flags?.entry?.cwd,
@@ -49,6 +52,8 @@ export function setUpEntry(
       pickedFor(file, workspace) ??
       (variables.HELMFILE_ENVIRONMENT || undefined),
     onlyPicked: flags?.environment !== undefined,
+    isUnchecked: (name) => unchecked.includes(name) || matchesUnchecked(name),
+    showsStart: flags === undefined,
   };
 }
 

@@ -54,7 +54,7 @@ export interface EntryFile {
   readonly orphan: boolean;
   /** The selected environment: the one that the user picked, else the one to start in. */
   environment(): string;
-  /** The environments that are checked, with the selected one first. */
+  /** The environments in use, with the selected one first. The user may leave some unchecked. */
   environments(): readonly string[];
   /**
    * Loads the entry, by default in the selected environment. The result is cached until a file that

@@ -174,7 +174,8 @@ export class Workspace {
 /** What the search, the loads and the charts depend on, as text that can be compared. */
 function fingerprints(folders: readonly string[], client: ClientState) {
   const { trusted, helmfileVersion, otherYamlChecker, settings } = client;
-  const loading = [trusted, helmfileVersion, otherYamlChecker, settings?.entries, settings?.env];
+  const { entries, env, environments } = settings ?? {};
+  const loading = [trusted, helmfileVersion, otherYamlChecker, entries, env, environments];
   return {
     search: JSON.stringify([folders, settings?.files]),
     loads: JSON.stringify([folders, loading]),

@@ -7,7 +7,7 @@ import { serve, state } from './harness';
 const workflow = 'on: push\njobs:\n  deploy:\n    steps: []\n';
 const needsValue = state('"{{ .Values.name }}"');
 
-test('finds default names anywhere, and nothing else', async () => {
+test('finds default names anywhere, and other names by their content', async () => {
   const { entries } = serve({
     'helmfile.yaml': state('a'),
     'deep/er/helmfile.yaml.gotmpl': state('b'),
@@ -24,6 +24,7 @@ test('finds default names anywhere, and nothing else', async () => {
     'deep/er/helmfile.yaml.gotmpl',
     'helmfile.yaml',
     'many/helmfile.d',
+    'other/helmfile-prod.yaml',
     'typo/helmfile.yaml',
   ]);
 });
@@ -31,12 +32,16 @@ test('finds default names anywhere, and nothing else', async () => {
 test('settings add and exclude entries, and may change later', async () => {
   const files = { include: ['stacks/*.yaml'], exclude: ['old'] };
   const { service, entries } = serve(
-    { 'stacks/a.yaml': state('a'), 'old/x/helmfile.yaml': state('b') },
+    {
+      'stacks/a.yaml': 'releases: []\n',
+      'old/y.yaml': state('a'),
+      'old/x/helmfile.yaml': state('b'),
+    },
     { client: { settings: { files } } },
   );
   expect(await entries()).toEqual(['stacks/a.yaml']);
   service.setClientState({});
-  expect(await entries()).toEqual(['old/x/helmfile.yaml']);
+  expect(await entries()).toEqual(['old/x/helmfile.yaml', 'old/y.yaml']);
 });
 
 test.each([
@@ -83,8 +88,8 @@ test('the folder of a half-typed includer is not read as a glob', async () => {
   expect(await entries()).toEqual(['{a,b} (old)/helmfile.yaml.gotmpl']);
 });
 
-test('a file that nothing includes is an entry while it is open, and may lack values', async () => {
-  const { service, path, type, entries, diagnostics } = serve({ 'app.yaml.gotmpl': needsValue });
+test('a file that is not saved yet is an entry while it is open, and may lack values', async () => {
+  const { service, path, type, entries, diagnostics } = serve({ 'app.yaml.gotmpl': '' });
   expect(await entries()).toEqual([]);
   type('app.yaml.gotmpl', needsValue);
   expect(await entries()).toEqual(['app.yaml.gotmpl']);

@@ -138,8 +138,11 @@ function entryNamed(session: Session, file: string | undefined) {
     (isAbsolute(name) ? [name] : folders.map((folder) => resolve(folder, name))).some(
       (candidate) => relative(candidate, path) === '',
     );
-  const found = entries.filter(({ summary }) =>
-    file === undefined ? entries.length === 1 || isAt(summary.cwd, '.') : isAt(summary.file, file),
+  // An entry that was found by its content is meant only where no other has helmfile's own name.
+  const named = entries.filter(({ summary }) => !summary.orphan);
+  const among = file === undefined && named.length > 0 ? named : entries;
+  const found = among.filter(({ summary }) =>
+    file === undefined ? among.length === 1 || isAt(summary.cwd, '.') : isAt(summary.file, file),
   );
   if (found[0] && found.length === 1) return found[0];
 

@@ -55,7 +55,8 @@ export class Checker {
       try {
         for (const environment of entry.environments()) {
           const isFresh = entry.loaded(environment) === undefined;
-          this.check(entry, environment);
+          // One that is unchecked is loaded all the same, since its files belong to the entry.
+          if (entry.isChecked(environment)) this.check(entry, environment);
           sieve.addLoad(entry, entry.load(environment));
           if (isFresh) yield sieve.entries;
         }
@@ -81,7 +82,7 @@ export class Checker {
     for (const entry of entries) {
       for (const environment of entry.lastEnvironments) {
         const load = entry.loaded(environment);
-        if (!load) continue;
+        if (!load || !entry.isChecked(environment)) continue;
         let known = this.chartsByLoad.get(load);
         if (!known?.inputs.every((input, index) => input === inputs[index])) {
           const options = { ...this.optionsFor(entry), finder, clusters };
@@ -106,7 +107,7 @@ export class Checker {
   ready(entry: EntryLoader): EnvironmentDiagnostics[] {
     return entry.lastEnvironments.flatMap((environment) => {
       const load = entry.loaded(environment);
-      return (load && this.byLoad.get(load)) ?? [];
+      return (load && entry.isChecked(environment) && this.byLoad.get(load)) || [];
     });
   }
 
