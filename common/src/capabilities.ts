@@ -78,6 +78,10 @@ const capabilities = {
   listReadsLock: { since: '1.4.3' },
   /** A sub-helmfile whose `selectors` contradict `-l` is skipped. Before, it runs with its own. */
   skipsContradicted: { since: '1.4.5' },
+  /** A `ref+` fails where its keys lead to nothing or to a list. Before, it gives an empty text. */
+  referencesNeedScalars: { since: '1.3.0', until: '1.6.0' },
+  /** A `ref+` may lead to a map or a list, and a missing key gives null. */
+  referencesGiveAnyValue: { since: '1.6.0' },
   /** `condition` may be `true` or `false`. */
   literalConditions: { since: '1.7.0' },
 

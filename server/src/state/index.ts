@@ -23,6 +23,7 @@ export { selectReleases } from './selection/select';
 export { expandGlob, globMatcher, isGlob } from './sources/glob';
 export { NotingFiles } from './sources/noting-files';
 export { variablesReadBy } from './sources/reader';
+export { readSecretsFile, type SecretsFile } from './sources/secrets-files';
 export { traceOf } from './sources/rendering';
 export {
   isContainer,
@@ -33,5 +34,7 @@ export {
   withPlacesOf,
   type Place,
 } from './values/places';
+export * from './values/file-references';
 export { assign, typed } from './values/assignments';
 export { copyValues, override, overrideAll } from './values/merge';
+export { protectionOf, type ClearValue, type Protection } from './values/protection';

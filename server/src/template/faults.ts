@@ -25,8 +25,8 @@ export type TemplateFaultDetail =
     }
   /** `requiredEnv` of a variable that is unset or empty. */
   | { readonly kind: 'missing-env'; readonly name: string }
-  /** A file or folder that does not exist. `path` is as the template gave it. */
-  | { readonly kind: 'missing-file'; readonly path: string }
+  /** A file or folder that does not exist. `path` is as the template gave it, from `folder`. */
+  | { readonly kind: 'missing-file'; readonly path: string; readonly folder?: string }
   /** The template stops helmfile on purpose, with `fail` or `required`. */
   | { readonly kind: 'refused' }
   /** The wrong number or type of arguments. */

@@ -162,12 +162,6 @@ describe('a layer of values that cannot be read', () => {
 
   test.each([
     [
-      'sops',
-      'secrets: [s.yaml]',
-      { 's.yaml': 'db: {password: "ENC[x]"}\nsops: {mac: x}' },
-      ['1', 'h', unknown, unknown, unknown],
-    ],
-    [
       'an opaque secrets file',
       'secrets: [s.yaml]',
       { 's.yaml': 'GITCRYPT' },
@@ -191,11 +185,11 @@ describe('a layer of values that cannot be read', () => {
       `environments: {default: {secrets: [s.yaml]}}\nvalues: [{a: 1}]\n---\nhelmfiles:\n- path: c.yaml.gotmpl\n  values:\n  - {{ toYaml .Values | nindent 4 }}\n`,
       {
         's.yaml': 'token: "ENC[x]"\nsops: {mac: x}',
-        'c.yaml.gotmpl': `values: [{own: 2}]\n${show('.Values.a', '.Values.own', '.Values.token', '.Values.other')}`,
+        'c.yaml.gotmpl': `values: [{own: 2}]\n${show('.Values.a', '.Values.own', '.Values.token')}`,
       },
     );
     expect(loaded.faults).toEqual([]);
-    expect(shown(loaded)).toEqual(['1', '2', unknown, unknown]);
+    expect(shown(loaded)).toEqual(['1', '2', unknown]);
   });
 
   test('a condition on it is undecided', () => {

@@ -96,6 +96,11 @@ export class RuleContext {
     return this.values.get(release) ?? release;
   }
 
+  /** After `addChartValuesFaults`, the files of a deployed release's values that rules look into. */
+  valuesFilesOf(release: LoadedRelease): ReleaseValues['files'] {
+    return this.values.get(release)?.files ?? [];
+  }
+
   /** True the first time that it is asked about something, for what is to be said once in a load. */
   isFirst(subject: unknown): boolean {
     return this.met.size < this.met.add(subject).size;

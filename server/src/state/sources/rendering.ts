@@ -78,13 +78,14 @@ export class FolderRenderer {
 
   /**
    * A template reports a device or a loop of links as a missing file. This names the real problem
-   * instead.
+   * instead. A file that is missing gets the folder in which it was looked for.
    */
   private explained(fault: Fault): Fault {
     if (fault.kind !== 'template' || fault.fault.kind !== 'missing-file') return fault;
     const file = resolveFrom(this.reader, this.folder, fault.fault.path);
     const content = this.reader.read(file);
-    if ('text' in content || content.problem === 'missing') return fault;
+    if ('text' in content || content.problem === 'missing')
+      return { ...fault, fault: { ...fault.fault, folder: this.folder } };
     const { origin, stops } = fault;
     return { kind: 'unreadable-file', origin, stops, file, problem: content.problem };
   }

@@ -20,6 +20,7 @@ export class RenderContext {
   readonly tracer: Tracer | undefined;
   readonly faults = new Map<string, TemplateFault>();
   readonly programs = new Map<string, { name: string; span: Span }>();
+  readonly references: { text: string; span: Span; certain: boolean }[] = [];
   via: Via;
   /** The action that is running. */
   action: Span;

@@ -30,6 +30,8 @@ export interface Rendering {
   readonly mutated: boolean;
   /** The programs that `exec` and `envExec` would run. */
   readonly programs: readonly { readonly name: string; readonly span: Span }[];
+  /** The texts with a `ref+` that `fetchSecretValue` and `expandSecretRefs` would resolve. */
+  readonly references: Readonly<RenderContext['references']>;
   readonly trace?: Trace;
 }
 
@@ -65,6 +67,7 @@ export function render(
     aborted: !fragment,
     mutated: context.mutations.changedData,
     programs: [...context.programs.values()],
+    references: context.references,
     trace: context.tracer?.finish(),
   };
 }
