@@ -22,6 +22,7 @@ import { missingEnv } from './checks/missing-env';
 import { missingFile } from './checks/missing-file';
 import { needCycle } from './checks/need-cycle';
 import { partOrder } from './checks/part-order';
+import { placeholderEnvironment } from './checks/placeholder-environment';
 import { removedKey } from './checks/removed-key';
 import { replacedList } from './checks/replaced-list';
 import { runsOnLoad } from './checks/runs-on-load';
@@ -84,6 +85,7 @@ export const stateRules: readonly Rule[] = [
   selectorOverridden,
   inactiveNeed,
   unorderedFolder,
+  placeholderEnvironment,
   runsOnLoad,
 ];
 

@@ -4,6 +4,7 @@ export { LoadCache } from './caching/load-cache';
 export { defaultNames, stateFilesIn } from './loading/entry';
 export { discoverEnvironments } from './loading/environments';
 export { load } from './loading/load';
+export { placeholdersOf } from './loading/placeholders';
 export type * from './model';
 export { fieldOf, itemsOf, rawText, resolveFrom, writtenItems, writtenValue } from './model';
 export {
