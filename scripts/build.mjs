@@ -23,14 +23,15 @@ function clientEntries(suffix) {
 const libraries = { execa: 'execa', 'language-client': 'vscode-languageclient/node' };
 const { execa, ...clientLibraries } = libraries;
 
-/** Points an `import()` of such a library, or of `NAME.entry`, at its own bundle. */
+/** Points an `import()` of such a library, of `NAME.entry` or of the extension at its own bundle. */
 const separateBundles = {
   name: 'separate-bundles',
   setup: ({ onResolve }) =>
     onResolve({ filter: /./ }, ({ kind, path }) => {
-      const name = path.endsWith('.entry')
-        ? basename(path, '.entry')
-        : Object.keys(libraries).find((key) => libraries[key] === path);
+      const name =
+        path.endsWith('.entry') || path === './extension'
+          ? basename(path, '.entry')
+          : Object.keys(libraries).find((key) => libraries[key] === path);
       return kind === 'dynamic-import' && name ? { path: `./${name}.js`, external: true } : null;
     }),
 };
@@ -73,7 +74,10 @@ if (wanted('server')) {
 }
 if (wanted('client')) {
   builds.push(
-    bundle({ extension: 'client/src/extension.ts' }, { ...node, plugins: [separateBundles] }),
+    bundle(
+      { starter: 'client/src/starter.ts', extension: 'client/src/extension.ts' },
+      { ...node, plugins: [separateBundles] },
+    ),
     // These need no other bundle: the keeper may outlive the installed files of its extension.
     bundle({ ...clientEntries('.entry.ts'), ...clientLibraries }, node),
     bundle(clientEntries('.webview.ts'), { platform: 'browser', target: 'es2022' }),

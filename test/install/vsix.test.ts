@@ -16,6 +16,7 @@ test('the .vsix is small, and holds what runs with its licences', async () => {
       'dist/extension.js',
       'dist/helmfile-ls.js',
       'dist/keeper.js',
+      'dist/starter.js',
       'LICENSE.txt',
       manifest.icon,
     ]),
