@@ -1,22 +1,37 @@
 // Answers requests for quick fixes.
+import { setImmediate } from 'node:timers/promises';
 import {
   CodeActionKind,
   Command,
-  CreateFile,
   ErrorCodes,
-  RenameFile,
+  LSPErrorCodes,
   ResponseError,
-  TextDocumentEdit,
-  TextEdit,
+  WorkspaceEdit,
+  type CancellationToken,
   type CodeAction,
   type CodeActionParams,
   type ServerCapabilities,
-  WorkspaceEdit,
 } from 'vscode-languageserver/node';
-import { silencingFix, type Fix } from '../rules';
-import type { Converter } from './convert';
+import type { Work } from '../charts';
+import { quickFixesOf, type QuickFix } from '../features';
+import type { Diagnostic } from '../rules';
+import type { Snapshot } from '../workspace';
+import { Converter } from './convert';
 import { toDiagnostic } from './diagnostics';
-import { guarded, type ServerContext } from './requests';
+import { logInternalError, throwIfCancelled, type ServerContext } from './requests';
+import { canApply, toWorkspaceEdit } from './workspace-edits';
+
+/** How many milliseconds fixes are tried for, before other messages get their turn. */
+const slice = 10;
+
+/**
+ * Editors ask at every move of the cursor, so the fixes of a diagnostic are tried only once. Any
+ * change that could alter them brings new diagnostics.
+ */
+const tried = new WeakMap<Diagnostic, readonly QuickFix[]>();
+
+/** A selection can hold a thousand diagnostics, and each costs a trial. */
+const mostDiagnostics = 20;
 
 /** Its argument is the edit of a fix. */
 const applyFix = 'helmfile-ls.applyFix';
@@ -24,10 +39,8 @@ const applyFix = 'helmfile-ls.applyFix';
 export function serveCodeActions(server: ServerContext): ServerCapabilities {
   const { connection, capabilities } = server;
   const answer = (present: (action: CodeAction) => (CodeAction | Command)[]) =>
-    connection.onCodeAction(
-      guarded(server, (params: CodeActionParams, convert) =>
-        quickFixes(server, params, convert).flatMap(present),
-      ),
+    connection.onCodeAction(async (params, token) =>
+      (await inSlices(server, params, token)).flatMap(present),
     );
   if (capabilities.textDocument?.codeAction?.codeActionLiteralSupport) {
     answer((action) => [action]);
@@ -52,71 +65,92 @@ export function serveCodeActions(server: ServerContext): ServerCapabilities {
   return { codeActionProvider: true, executeCommandProvider: { commands: [applyFix] } };
 }
 
-function quickFixes(
+/** Works out the answer between other messages, so that typing never waits for a trial. */
+async function inSlices(
   server: ServerContext,
   params: CodeActionParams,
-  convert: Converter,
-): CodeAction[] {
-  const file = convert.uris.toFile(params.textDocument.uri);
+  token: CancellationToken,
+): Promise<CodeAction[]> {
+  const file = server.uris.toFile(params.textDocument.uri);
   const only = params.context?.only;
-  if (file === undefined || only?.every((kind) => !CodeActionKind.QuickFix.startsWith(kind))) {
+  if (file === undefined || only?.every((kind) => !CodeActionKind.QuickFix.startsWith(kind)))
+    return [];
+  const version = server.versions.get(file);
+  try {
+    if (diagnosticsAt(server, file, params).length === 0) return [];
+    for (;;) {
+      // Until every environment is checked, a diagnostic lacks the fixes that the others propose.
+      await server.service.entries();
+      throwIfCancelled(token);
+      // After a change to another file the range still holds, so the work only starts again.
+      if (server.versions.get(file) !== version)
+        throw new ResponseError(LSPErrorCodes.ContentModified, 'The file has changed.');
+      const snapshot = server.service.snapshot();
+      const diagnostics = diagnosticsAt(server, file, params);
+      const work = codeActions(server, diagnostics, new Converter(snapshot, server.uris));
+      while (isCurrent(snapshot)) {
+        throwIfCancelled(token);
+        for (const end = performance.now() + slice; performance.now() < end;) {
+          const step = work.next();
+          if (step.done) return step.value;
+        }
+        await setImmediate();
+      }
+    }
+  } catch (error) {
+    if (error instanceof ResponseError) throw error;
+    logInternalError(server.connection, error);
     return [];
   }
-  const { start, end } = convert.span(file, params.range);
-  const text = convert.snapshot.text(file) ?? '';
-  const knowsPreferred = server.capabilities.textDocument?.codeAction?.isPreferredSupport;
+}
+
+/** A snapshot throws at any use once the workspace has changed. */
+function isCurrent(snapshot: Snapshot): boolean {
+  try {
+    return Array.isArray(snapshot.folders);
+  } catch {
+    return false;
+  }
+}
+
+function diagnosticsAt({ service, uris }: ServerContext, file: string, params: CodeActionParams) {
+  const { start, end } = new Converter(service.snapshot(), uris).span(file, params.range);
+  const touched = service
+    .diagnosticsOf(file)
+    .filter(({ span }) => start <= span.end && span.start <= end);
+  return touched.slice(0, mostDiagnostics);
+}
+
+function* codeActions(
+  server: ServerContext,
+  diagnostics: readonly Diagnostic[],
+  convert: Converter,
+): Work<CodeAction[]> {
+  const { capabilities } = server;
+  const knowsPreferred = capabilities.textDocument?.codeAction?.isPreferredSupport;
   const fixes: CodeAction[] = [];
   const silencers: CodeAction[] = [];
-  for (const diagnostic of server.service.diagnosticsOf(file)) {
-    if (diagnostic.span.end < start || end < diagnostic.span.start) continue;
-    const action = (fix: Fix, isPreferred: boolean): CodeAction => ({
-      title: fix.title,
-      kind: CodeActionKind.QuickFix,
-      diagnostics: [toDiagnostic(diagnostic, convert, server.capabilities)],
-      isPreferred: knowsPreferred ? isPreferred : undefined,
-      ...(fix.command
-        ? { command: toCommand(fix.title, fix.command) }
-        : { edit: toWorkspaceEdit(fix, convert) }),
-    });
-    const possible = diagnostic.fixes().filter((fix) => clientCanApply(server, fix));
-    fixes.push(...possible.map((fix, index) => action(fix, index === 0)));
-    const silencer = silencingFix(diagnostic, text);
-    if (silencer) silencers.push(action(silencer, false));
+  for (const diagnostic of diagnostics) {
+    const all = tried.get(diagnostic) ?? (yield* quickFixesOf(convert.snapshot, diagnostic));
+    tried.set(diagnostic, all);
+    const possible = all.filter((fix) =>
+      fix.command ? server.isOurExtension : canApply(capabilities, fix),
+    );
+    for (const [index, fix] of possible.entries()) {
+      (fix.effect === 'silences' ? silencers : fixes).push({
+        title: fix.title,
+        kind: CodeActionKind.QuickFix,
+        diagnostics: [toDiagnostic(diagnostic, convert, capabilities)],
+        isPreferred: knowsPreferred ? index === 0 && fix.effect === 'mends' : undefined,
+        ...(fix.command
+          ? { command: toCommand(fix.title, fix.command) }
+          : { edit: toWorkspaceEdit(fix, convert) }),
+      });
+    }
   }
   return [...fixes, ...silencers];
 }
 
-/** Whether the client can run a command, and create and rename files, as a fix needs. */
-function clientCanApply(server: ServerContext, { create, rename, command }: Fix): boolean {
-  if (command) return server.isOurExtension;
-  const abilities = server.capabilities.workspace?.workspaceEdit;
-  const can = (operation: 'create' | 'rename') =>
-    !!abilities?.documentChanges && !!abilities.resourceOperations?.includes(operation);
-  return (!create || can('create')) && (!rename || can('rename'));
-}
-
-function toCommand(title: string, { name, argument }: NonNullable<Fix['command']>): Command {
+function toCommand(title: string, { name, argument }: NonNullable<QuickFix['command']>): Command {
   return { title, command: `helmfileWorkspace.${name}`, arguments: argument ? [argument] : [] };
-}
-
-function toWorkspaceEdit({ edits, create, rename }: Fix, convert: Converter): WorkspaceEdit {
-  const changes = convert.edits(edits);
-  if (!create && !rename) return { changes };
-  const edit = (uri: string, textEdits: TextEdit[]) =>
-    TextDocumentEdit.create({ uri, version: null }, textEdits);
-  const documentChanges: WorkspaceEdit['documentChanges'] = Object.entries(changes).map(
-    ([uri, textEdits]) => edit(uri, textEdits),
-  );
-  if (create) {
-    const uri = convert.uris.fromFile(create.file);
-    documentChanges.push(CreateFile.create(uri));
-    if (create.text) {
-      documentChanges.push(edit(uri, [TextEdit.insert({ line: 0, character: 0 }, create.text)]));
-    }
-  }
-  if (rename) {
-    const { uris } = convert;
-    documentChanges.push(RenameFile.create(uris.fromFile(rename.from), uris.fromFile(rename.to)));
-  }
-  return { documentChanges };
 }

@@ -5,21 +5,31 @@ import {
   ResponseError,
   ShowMessageNotification,
   type ReferenceParams,
+  type RenameFilesParams,
   type RenameParams,
   type ServerCapabilities,
 } from 'vscode-languageserver/node';
+import { listed } from '../../../common/src/wording';
 import {
   definitionAt,
+  fileName,
+  followMoves,
   links,
   referencesAt,
   rename,
   renameTarget,
   type RenameRefusal,
 } from '../features';
-import { atPosition, inDocument, type ServerContext } from './requests';
+import { atPosition, guarded, inDocument, type ServerContext } from './requests';
+import { canApply, toWorkspaceEdit } from './workspace-edits';
 
 export function serveNavigation(server: ServerContext): ServerCapabilities {
   const { connection, capabilities } = server;
+  const warn = (message: string) =>
+    void connection.sendNotification(ShowMessageNotification.type, {
+      type: MessageType.Warning,
+      message: withoutLinks(message),
+    });
   connection.onDefinition(
     atPosition(server, (document, offset, convert) => {
       const found = definitionAt(document, offset);
@@ -59,13 +69,24 @@ export function serveNavigation(server: ServerContext): ServerCapabilities {
   connection.onRenameRequest(
     atPosition(server, (document, offset, convert, { newName }: RenameParams) => {
       const renaming = unlessRefused(rename(document, offset, newName));
-      for (const message of renaming?.warnings ?? []) {
-        void connection.sendNotification(ShowMessageNotification.type, {
-          type: MessageType.Warning,
-          message: withoutLinks(message),
-        });
+      if (renaming && !canApply(capabilities, renaming)) {
+        const files = renaming.moves?.map(({ from }) => fileName(convert.snapshot, from)) ?? [];
+        const message = `${listed(files, 3)} must be renamed too, which this editor cannot do for us. Make this change by hand.`;
+        throw new ResponseError(LSPErrorCodes.RequestFailed, message);
       }
-      return renaming && { changes: convert.edits(renaming.edits) };
+      renaming?.warnings.forEach(warn);
+      return renaming && toWorkspaceEdit(renaming, convert);
+    }),
+  );
+  connection.workspace.onWillRenameFiles(
+    guarded(server, ({ files }: RenameFilesParams, convert) => {
+      const moves = files.flatMap(({ oldUri, newUri }) => {
+        const [from, to] = [convert.uris.toFile(oldUri), convert.uris.toFile(newUri)];
+        return from === undefined || to === undefined ? [] : { from, to };
+      });
+      const { edits, warnings } = followMoves(convert.snapshot, moves);
+      warnings.forEach(warn);
+      return edits.length > 0 ? { changes: convert.edits(edits) } : undefined;
     }),
   );
   const canPrepare = capabilities.textDocument?.rename?.prepareSupport;

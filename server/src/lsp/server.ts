@@ -98,7 +98,13 @@ function initialize(connection: Connection, params: InitializeParams): Initializ
     serverInfo: { name: 'helmfile-ls', version },
     capabilities: {
       textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
-      workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+      workspace: {
+        workspaceFolders: { supported: true, changeNotifications: true },
+        // A path in a state file can name a file of any kind, or a folder.
+        fileOperations: {
+          willRename: { filters: [{ scheme: 'file', pattern: { glob: '**/*' } }] },
+        },
+      },
       ...serveCodeActions(server),
       ...serveCompletion(server),
       ...serveNavigation(server),

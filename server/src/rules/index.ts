@@ -9,3 +9,6 @@ export { diagnoseCharts } from './charts/diagnose';
 export { joinDiagnoses, type ChartDiagnosis } from './charts/shared-keys';
 export { dotted } from './charts/values/places';
 export { meantBy } from './charts/values/suggestions';
+export { chartRules } from './charts/catalog';
+export { applied, inOrder } from './fixes/edits';
+export { asScalar, blocksAround, needOf, templateOf, type Destination } from './fixes/spelling';

@@ -227,7 +227,7 @@ describe('paths and charts', () => {
       './values/',
     ]);
     expect(await labels({ ...plain(text.replace('$0', './charts/$0')), ...files })).toEqual([
-      'app/',
+      'app',
     ]);
   });
 });

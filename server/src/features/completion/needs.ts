@@ -1,15 +1,24 @@
 // Suggests releases for an item of `needs`.
+import { distinctBy, groupBy } from '../../../../common/src/collections';
+import { asScalar, blocksAround, needOf } from '../../rules';
 import { shortestNeed, type LoadedRelease, type State } from '../../state';
 import { childOf, hasAction, nodesAt, type Cursor, type SyntaxNode } from '../../syntax';
+import { placeKey } from '../../text/spans';
 import type { Document } from '../documents/document';
-import { textAt, unquoted } from '../documents/places';
-import { isSecretField, shownField } from '../documents/secrets';
-import { isRendered, itemAround, releasesOfItem, nearestStates } from '../documents/usages';
+import { shownField } from '../documents/secrets';
+import {
+  isRendered,
+  itemAround,
+  releasesOfItem,
+  nearestStates,
+  statesOf,
+} from '../documents/usages';
 import type { Suggestion } from './suggestion';
+import { destinationAt, shownValue, spellerAt } from './written';
 
 type Need = Pick<Suggestion, 'label' | 'text' | 'detail'>;
 
-/** The other releases of the state, each in the shortest form that finds it from here. */
+/** The other releases of the state, each in the shortest form that finds it in every environment. */
 export function needSuggestions(document: Document, { owner, word }: Cursor): Suggestion[] {
   const item = itemAround(owner);
   if (!item) return [];
@@ -17,6 +26,7 @@ export function needSuggestions(document: Document, { owner, word }: Cursor): Su
     childOf(item, 'needs')?.children.map(({ value }) => value?.start !== word.start && value?.text),
   );
   const rendered = isRendered(document);
+  const [spell, destination] = [spellerAt(document, word), destinationAt(document, word)];
   const suggestions = nearestStates(document).flatMap(({ state }): Need[] => {
     const own = releasesOfItem(state, document.file, item);
     const [from] = own;
@@ -27,15 +37,60 @@ export function needSuggestions(document: Document, { owner, word }: Cursor): Su
         .filter(({ written }) => listed.has(written.value))
         .flatMap(({ targets }) => targets),
     );
+    const piecesFor = lengthsOfNeeds(document, state, item, word.start);
     return state.releases.flatMap((to) => {
       if (own.includes(to) || needed.has(to) || !to.name.value || to.name.unknown) return [];
-      const found = spelling(document, identityOf(state, from), identityOf(state, to), rendered);
-      return found ? { ...found, detail: shownField(to.chart) } : [];
+      const pieces = piecesFor(to);
+      const [dependent, target] = [identityOf(state, from), identityOf(state, to)];
+      const need = pieces && needOf(dependent, target, (field) => spell(field), pieces);
+      const text = need && asScalar(need, destination, rendered);
+      if (!need || !text) return [];
+      const label = needOf(dependent, target, (field) => shownValue(field), pieces) ?? need;
+      return { label, text, detail: shownField(to.chart) };
     });
   });
   return suggestions
     .filter(({ label, text = label }) => !listed.has(text))
     .map((suggestion) => ({ ...suggestion, kind: 'release', range: word }));
+}
+
+/**
+ * Gives a function that says how many pieces a need takes to find a release in every environment.
+ * It gives none for a release that some environment lacks, unless the need is under a condition.
+ */
+function lengthsOfNeeds(document: Document, { key }: State, item: SyntaxNode, offset: number) {
+  const blocks = blocksAround(document.syntax.template.nodes, offset);
+  const isConditional = blocks.some(({ start }) => start > item.start);
+  const environments = statesOf(document, 'all').flatMap(({ state }) => {
+    const own = state.key === key ? releasesOfItem(state, document.file, item) : [];
+    const dependents = distinctBy(
+      own,
+      ({ idContext, namespace }) => `${idContext.value}/${namespace.value}`,
+    );
+    if (own.length === 0) return [];
+    const byName = groupBy(state.releases, ({ name }) => name.value);
+    const byPlace = groupBy(state.releases, ({ declaration }) => placeKey(declaration));
+    return { state, dependents, byName, byPlace };
+  });
+  return (to: LoadedRelease): number | undefined => {
+    let most = 1;
+    for (const { state, dependents, byName, byPlace } of environments) {
+      const [namesakes = [], declared = []] = [
+        byName.get(to.name.value),
+        byPlace.get(placeKey(to.declaration)),
+      ];
+      const same =
+        namesakes.find((one) => declared.includes(one)) ??
+        (declared.length === 1 ? declared[0] : namesakes[0]);
+      if (!same && !isConditional) return undefined;
+      if (!same) continue;
+      for (const from of dependents) {
+        const need = shortestNeed(identityOf(state, from), identityOf(state, same));
+        most = Math.max(most, need.split('/').length);
+      }
+    }
+    return most;
+  };
 }
 
 type Identity = Pick<LoadedRelease, 'name' | 'namespace' | 'idContext'>;
@@ -52,28 +107,6 @@ function identityOf(state: State, { name, namespace, idContext }: LoadedRelease)
     namespace: namespace.unknown?.failed ? { value: '' } : namespace,
     idContext: idContext.unknown?.failed ? { value: context } : idContext,
   };
-}
-
-/**
- * How to write a need of `to` in `from`. A namespace that a template computes is copied as written,
- * so that the need holds in every environment.
- */
-function spelling(document: Document, from: Identity, to: Identity, rendered: boolean) {
-  const label = shortestNeed(from, to);
-  const pieces = label.split('/');
-  if (isSecretField(to.name) || (pieces.length > 2 && isSecretField(to.idContext)))
-    return undefined;
-  if (pieces.length === 1) return { label };
-  const { origin, unknown } = to.namespace;
-  const canShow = !unknown && !isSecretField(to.namespace);
-  const span = origin && unquoted(document.snapshot, origin);
-  const source = span ? textAt(document.snapshot, span) : '';
-  const dependsOnPlace = /\.Release|\$\w|(?:^|[\s({])\.(?!(?:Environment|Values|StateValues)\b)/;
-  if (rendered && hasAction(source) && !dependsOnPlace.test(source) && !source.includes('\n')) {
-    const text = pieces.with(-2, source).join('/');
-    return { label: canShow ? label : text, text };
-  }
-  return canShow ? { label } : undefined;
 }
 
 function writtenNeeds({ syntax }: Document, item: SyntaxNode): Need[] {

@@ -1,4 +1,5 @@
 // Suggests the files and folders that can continue a half-typed path.
+import type { Files } from '../../state';
 import { hasAction } from '../../syntax';
 import { resolvePath } from '../../text/paths';
 import type { Range } from '../../text/spans';
@@ -11,7 +12,7 @@ export function pathSuggestions(
   base: string,
   word: Range,
   offset: number,
-  wanted: 'folders' | 'all',
+  wanted: 'charts' | 'folders' | 'all',
 ): Suggestion[] {
   const typed = text.slice(word.start, offset);
   if (hasAction(text.slice(word.start, word.end)) || typed.includes('://')) return [];
@@ -24,9 +25,21 @@ export function pathSuggestions(
     .flatMap((name): Suggestion[] => {
       const path = resolvePath(folder, name);
       const kind = files.stat(path);
+      // helmfile takes the `chart` label from what follows the last slash, so a chart ends without one.
+      if (kind === 'folder' && wanted === 'charts' && isChart(files, path))
+        return [{ label: name, kind, range }];
       if (kind === 'folder') return [{ label: `${name}/`, kind, range, continues: true }];
       return kind === 'file' && wanted === 'all' && path !== file
         ? [{ label: name, kind, range }]
         : [];
     });
+}
+
+/** A folder of manifests serves as a chart too. One with no folder in it can be nothing else. */
+function isChart(files: Files, folder: string): boolean {
+  const names = files.list(folder) ?? [];
+  return (
+    names.some((name) => /^(Chart\.yaml|kustomization\.ya?ml|Kustomization)$/.test(name)) ||
+    names.every((name) => files.stat(resolvePath(folder, name)) !== 'folder')
+  );
 }

@@ -1,19 +1,23 @@
 // Suggests YAML values, going by the key that the value belongs to.
+import { asScalar } from '../../rules';
+import type { Effective } from '../../state';
 import { optionsOf, shapeAt } from '../../state/schema';
 import { childOf, descendants, hasAction, isAt, type Cursor } from '../../syntax';
 import type { ValueMap } from '../../template';
+import type { Range } from '../../text/spans';
 import { describeChartKey } from '../chart-values/describe';
 import { knownKeys } from '../chart-values/keys';
 import { pathInValues, stepOfSetName, stepsOfSetName } from '../chart-values/position';
 import type { Document } from '../documents/document';
 import { keyPatterns } from '../documents/key-patterns';
 import { isSecretField } from '../documents/secrets';
-import { nearestStates } from '../documents/usages';
+import { isRendered, nearestStates } from '../documents/usages';
 import { namesAt, templateNames } from '../navigation/names';
 import { needSuggestions } from './needs';
 import { pathSuggestions } from './paths';
 import { selectorSuggestions } from './selectors';
 import type { Suggestion } from './suggestion';
+import { destinationAt, shownValue, spellerAt } from './written';
 
 export function valueSuggestions(document: Document, cursor: Cursor, offset: number): Suggestion[] {
   if (cursor.in === 'value' && document.text[cursor.word.start] === '*')
@@ -35,7 +39,7 @@ function valuesAt(document: Document, cursor: Cursor, offset: number): Suggestio
   if (document.role !== 'state') return plain(chartChoices(document, cursor) ?? []);
 
   const states = nearestStates(document).map(({ state }) => state);
-  const paths = (wanted: 'folders' | 'all') =>
+  const paths = (wanted: 'charts' | 'all') =>
     states.flatMap(({ folder }) => pathSuggestions(document, folder, word, offset, wanted));
   if (isAt(path, ...keyPatterns.need)) return needSuggestions(document, cursor);
   if (isAt(path, ...keyPatterns.selector)) return selectorSuggestions(document, cursor, offset);
@@ -49,7 +53,7 @@ function valuesAt(document: Document, cursor: Cursor, offset: number): Suggestio
     return plain(others, 'template');
   }
   if (isAt(path, ...keyPatterns.chart)) {
-    if (document.text.slice(word.start, offset).includes('/')) return paths('folders');
+    if (document.text.slice(word.start, offset).includes('/')) return paths('charts');
     const names = states.flatMap((state) => [
       ...state.repositories.flatMap(({ name }) =>
         name && !name.unknown && !isSecretField(name) ? name.value : [],
@@ -59,7 +63,7 @@ function valuesAt(document: Document, cursor: Cursor, offset: number): Suggestio
       ),
     ]);
     // Without `./`, helmfile takes `charts/app` for a repository's chart in a `helmfile.d`.
-    const local = paths('folders').map((item) => ({ ...item, label: `./${item.label}` }));
+    const local = paths('charts').map((item) => ({ ...item, label: `./${item.label}` }));
     const prefixes = names.map((name) => `${name}/`);
     return [...plain(prefixes, 'repository'), ...local];
   }
@@ -69,16 +73,31 @@ function valuesAt(document: Document, cursor: Cursor, offset: number): Suggestio
     const fields = states.flatMap(({ releases }) =>
       releases.flatMap(({ labels }) => labels.get(key) ?? []),
     );
-    const typed = document.text.slice(word.start, word.end);
-    return plain(
-      fields.flatMap((field) =>
-        field.value && field.value !== typed && !field.unknown && !isSecretField(field, key)
-          ? field.value
-          : [],
-      ),
-    );
+    return fieldSuggestions(document, word, fields, key);
   }
   return plain(chartChoices(document, cursor) ?? choicesAt(cursor));
+}
+
+/** Shows what other releases have, and writes the template where they have one. */
+function fieldSuggestions(
+  document: Document,
+  word: Range,
+  fields: readonly Effective[],
+  key: string,
+): Suggestion[] {
+  const typed = document.text.slice(word.start, word.end);
+  const [spell, destination] = [spellerAt(document, word), destinationAt(document, word)];
+  const rendered = isRendered(document);
+  const suggestions = fields.flatMap((field): Suggestion[] => {
+    const written = field.value && field.value !== typed ? spell(field, key) : undefined;
+    const text = written && written !== typed && asScalar(written, destination, rendered);
+    if (!text) return [];
+    const label = shownValue(field, key) ?? written;
+    return [{ label, kind: 'value', range: word, text, detail: label === text ? undefined : text }];
+  });
+  // Of two with one label only the first is kept, and a fixed text may suit only this environment.
+  const computed = new Map(suggestions.flatMap((one) => (one.detail ? [[one.label, one]] : [])));
+  return suggestions.map((one) => computed.get(one.label) ?? one);
 }
 
 /**

@@ -1,20 +1,19 @@
 // Renames a release, a release template, a repository or a `define` wherever it is mentioned.
 import { distinctBy } from '../../../../common/src/collections';
-import type { TextEdit } from '../../rules';
-import { isValidReleaseName, releaseId } from '../../state';
+import { isValidReleaseName } from '../../state';
 import { hasAction } from '../../syntax';
+import { resolveScalar } from '../../template';
 import { placeKey, type Span } from '../../text/spans';
+import type { Change } from '../documents/changed-files';
 import type { Document } from '../documents/document';
 import { keyPatterns } from '../documents/key-patterns';
-import { placeName, textAt, unquoted } from '../documents/places';
-import { statesIn, statesOf } from '../documents/usages';
+import { placeName, textAt } from '../documents/places';
+import { statesOf } from '../documents/usages';
 import { defineNames, namesAt, templateNames } from './names';
+import { pathEdits } from './path-edits';
+import { filesNamedAfter } from './release-files';
+import { judgeRename, type RenameRefusal } from './rename-verdict';
 import { mentionAt, occurrencesOf, type Mention } from './symbols';
-
-/** Why a name cannot be changed, as a message for the user. */
-export interface RenameRefusal {
-  readonly refusal: string;
-}
 
 const wordName = {
   isValid: (name: string) => /^\w[\w.-]*$/.test(name),
@@ -37,7 +36,7 @@ export function rename(
   document: Document,
   offset: number,
   name: string,
-): { edits: TextEdit[]; warnings: string[] } | RenameRefusal | undefined {
+): (Change & { warnings: string[] }) | RenameRefusal | undefined {
   const mention = renamable(document, offset);
   if (!mention || 'refusal' in mention) return mention;
   const { snapshot } = document;
@@ -46,10 +45,12 @@ export function rename(
   if (name === old) return { edits: [], warnings: [] };
   const { isValid, rule } = kind === 'release' ? releaseName : wordName;
   if (!isValid(name)) return { refusal: `The name of a ${kind} takes only ${rule}.` };
+  if (typeof resolveScalar(name) !== 'string')
+    return { refusal: `YAML does not read ${name} as a string. Choose another name.` };
 
   const { declarations, references } = occurrencesOf(document, mention);
   const renamed = new Set(declarations.map(placeKey));
-  const clash = clashOf(document, kind, renamed, name);
+  const clash = clashOf(document, kind, name);
   if (clash) return { refusal: `"${name}" is taken, at ${placeName(snapshot, clash)}.` };
   const shared = references.find(({ targets }) => targets.some((t) => !renamed.has(placeKey(t))));
   if (shared) {
@@ -61,6 +62,14 @@ export function rename(
 
   const spans = distinctBy([...declarations, ...references.map(({ span }) => span)], placeKey);
   const computed = spans.filter((span) => textAt(snapshot, span) !== old);
+  const edits = spans
+    .filter((span) => !computed.includes(span))
+    .map((span) => ({ span, text: name }));
+  const moves = kind === 'release' ? filesNamedAfter(snapshot, edits, old, name) : [];
+  const change = { edits: [...edits, ...pathEdits(snapshot, moves)], moves };
+  const verdict = judgeRename(snapshot, change, { kind, old, name, renamed, references, computed });
+  if ('refusal' in verdict) return verdict;
+
   const warnings = [];
   if (kind === 'release') {
     warnings.push(
@@ -71,10 +80,7 @@ export function rename(
     const where = computed.map((span) => placeName(snapshot, span)).join(', ');
     warnings.push(`A template computes the old name at ${where}. Change it there by hand.`);
   }
-  const edits = spans
-    .filter((span) => !computed.includes(span))
-    .map((span) => ({ span, text: name }));
-  return { edits, warnings };
+  return { ...change, warnings: [...warnings, ...verdict.warnings] };
 }
 
 function renamable(document: Document, offset: number): Mention | RenameRefusal | undefined {
@@ -95,19 +101,14 @@ function renamable(document: Document, offset: number): Mention | RenameRefusal 
   return { refusal: `"${name}" means several releases here. Rename one at its own "name".` };
 }
 
-/** Where the new name is declared already, so that two things would become one. */
-function clashOf(document: Document, kind: Mention['kind'], renamed: Set<string>, name: string) {
+/**
+ * Where the new name is declared already, so that two things would become one. For a release that
+ * depends on its namespace and context, which only the trial can tell.
+ */
+function clashOf(document: Document, kind: Mention['kind'], name: string) {
+  if (kind === 'release') return undefined;
   const { snapshot, file } = document;
   const states = statesOf(document, 'all');
-  if (kind === 'release') {
-    return statesIn([...new Set(states.map(({ load }) => load))]).flatMap(
-      ({ state: { releases } }) =>
-        releases
-          .filter(({ declaration }) => renamed.has(placeKey(unquoted(snapshot, declaration))))
-          .map((release) => releaseId(release.idContext.value, release.namespace.value, name))
-          .flatMap((id) => releases.find((other) => other.id === id)?.declaration ?? []),
-    )[0];
-  }
   const declared =
     kind === 'define'
       ? defineNames(snapshot, file)

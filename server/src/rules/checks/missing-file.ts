@@ -1,4 +1,5 @@
 // The rule `missing-file`, with its explanation, its example and its check.
+import { posix } from 'node:path';
 import {
   isGlob,
   missingFileHandlerOf,
@@ -16,8 +17,7 @@ import { isUnrenderedPath } from '../analysis/templates';
 import { sourceOf, type FaultOf, type FaultWithOwner, type RuleContext } from '../core/context';
 import { atFault, severityOf, type Rule, type RuleFinding } from '../core/rule';
 import { didYouMean, quote } from '../core/wording';
-import { correction } from '../fixes/edits';
-import { createFile, similarPath } from '../fixes/paths';
+import { createFile, pathCorrection, similarPath } from '../fixes/paths';
 
 export const missingFile: Rule = {
   code: 'missing-file',
@@ -97,7 +97,7 @@ function missingReference(
   const noun = nouns[role] ?? 'values file';
   const subject = context.nameOf(target);
   const isPattern = isGlob(path.value);
-  const suggestion = isPattern ? undefined : similarPath(context, path.value, target);
+  const suggestion = similarPath(context, path.value, target);
   let message = isPattern
     ? `No ${noun} matches ${quote(subject)}.`
     : `The ${noun} ${quote(subject)} does not exist.`;
@@ -115,19 +115,25 @@ function missingReference(
         : ` \`missingFileHandler\` ${quote(handler.value)} does not excuse it.`;
   }
   if (role === 'set-file') message += unlessGenerated;
-  // An empty file in place of a misspelt base or environment would only move the fault.
-  const isSlip = suggestion !== undefined && (!release || path.value.includes('\\'));
+  // An empty file in place of a misspelt base or environment, or in a misspelt folder, would only
+  // move the fault.
+  const isSlip = suggestion !== undefined && (!release || !isBeside(path.value, suggestion));
   const finding = {
     span: origin,
     severity: role === 'set-file' ? 'warning' : severityOf(fault),
     subject,
     message,
     fixes: () => [
-      correction(context, origin, path.value, suggestion),
+      pathCorrection(context, path, suggestion),
       isPattern || isSlip ? undefined : createFile(context, reference, visit),
     ],
   };
   return allowForHooks(finding, target, visit, release);
+}
+
+/** Whether two written paths differ only in the name of the file. */
+function isBeside(written: string, other: string): boolean {
+  return !written.includes('\\') && posix.dirname(written) === posix.dirname(other);
 }
 
 function adviceFor(written: string, suggestion: string): string {
@@ -153,7 +159,7 @@ function* missingCharts(context: RuleContext): Iterable<RuleFinding> {
       span: origin,
       subject,
       message: `The local chart ${quote(subject)} does not exist.${suggestion ? adviceFor(value, suggestion) : hint}`,
-      fixes: () => [correction(context, origin, value, suggestion)],
+      fixes: () => [pathCorrection(context, { origin, value }, suggestion)],
     };
     yield allowForHooks(finding, chart.folder, visit, release);
   }

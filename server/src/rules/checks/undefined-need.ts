@@ -1,10 +1,13 @@
 // The rule `undefined-need`, with its explanation, its example and its check.
 import { unknownText } from '../../../../common/src/protocol';
-import { shortestNeed, type LoadedRelease } from '../../state';
-import type { RuleContext, FaultWithOwner } from '../core/context';
+import { shortestNeed, type Effective, type LoadedRelease } from '../../state';
+import { nameOf } from '../../text/paths';
+import type { RuleContext, FaultOf, FaultWithOwner } from '../core/context';
 import { severityOf, type Rule, type RuleFinding } from '../core/rule';
 import { nearest, quote } from '../core/wording';
-import { correction } from '../fixes/edits';
+import { splitItem } from '../fixes/lists';
+import { needCorrection } from '../fixes/needs';
+import { needOf, templateOf } from '../fixes/spelling';
 
 export const undefinedNeed: Rule = {
   code: 'undefined-need',
@@ -56,8 +59,11 @@ function searchFor(
   { fault, visit }: FaultWithOwner<'undefined-need'>,
 ): Omit<RuleFinding, 'span'> | undefined {
   const { release, written, origin } = fault;
-  const name = written.slice(written.lastIndexOf('/') + 1);
+  const name = nameOf(written);
   const others = visit?.state.releases.filter((other) => other !== release) ?? [];
+  const names = others.map((other) => other.name.value);
+  const several = severalInOne(context, fault, names);
+  if (several) return several;
   const named = (wanted: string | undefined) => {
     const matches = others.filter((other) => other.name.value === wanted);
     const closest = nearest(
@@ -77,16 +83,31 @@ function searchFor(
       related: [{ span: elsewhere.declaration, message: 'It is declared here.' }],
     };
   }
-  const names = others.map((other) => other.name.value);
   const target = namesake ?? named(nearest(name, names));
   if (!target) return undefined;
-  const spelling = shortestNeed(release, target);
+  const destination = { span: origin, textOf: (file: string) => context.textOf(file) };
+  const spell = (field: Effective) => templateOf(field, destination) ?? field.value;
+  const spelling = needOf(release, target, spell) ?? shortestNeed(release, target);
   return {
     message: `The nearest is ${quote(target.id)}.${explain(target, release, written, spelling)}`,
     related: [{ span: target.declaration, message: `${quote(target.id)} is declared here.` }],
     fixes: () => [
-      dependsOn(target, release) ? undefined : correction(context, origin, written, spelling),
+      dependsOn(target, release) ? undefined : needCorrection(context, origin, spelling),
     ],
+  };
+}
+
+/** `- api, settings` is one string to YAML. */
+function severalInOne(
+  context: RuleContext,
+  { origin, written }: FaultOf<'undefined-need'>,
+  names: readonly string[],
+): Omit<RuleFinding, 'span'> | undefined {
+  const items = written.split(/\s*,\s*|\s+/);
+  if (items.length < 2 || !items.every((item) => names.includes(nameOf(item)))) return undefined;
+  return {
+    message: 'Each need is an item of its own.',
+    fixes: () => [splitItem(context, origin)],
   };
 }
 

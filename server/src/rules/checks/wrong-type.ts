@@ -3,10 +3,11 @@ import { describeShape, type SchemaFault } from '../../state/schema';
 import { lineEnd } from '../../text/lines';
 import type { Span } from '../../text/spans';
 import type { YamlNode } from '../../yaml';
-import { sourceOf, type RuleContext } from '../core/context';
+import type { RuleContext } from '../core/context';
 import { atFault, severityOf, type Rule, type RuleFinding } from '../core/rule';
 import { quote } from '../core/wording';
 import { literalSpan } from '../fixes/edits';
+import { asList, separatorUnder } from '../fixes/lists';
 
 export const wrongType: Rule = {
   code: 'wrong-type',
@@ -64,8 +65,10 @@ function describe(context: RuleContext, fault: Mismatch): RuleFinding {
     span: firstLine(context, origin),
     message: `${subject ?? 'A state file'} must be ${describeShape(expected)}, but this is ${describeNode(node)}.${remedy ? ` ${remedy.advice}` : ''}`,
     fixes() {
-      if (!remedy || node.kind !== 'scalar' || !literalSpan(context, origin, node.text)) return [];
-      const text = remedy.rewrite(sourceOf(context, origin));
+      if (remedy && expected.kind === 'list') return [asList(context, node, owner?.key.text)];
+      if (!remedy?.rewrite || node.kind !== 'scalar' || !literalSpan(context, origin, node.text))
+        return [];
+      const text = remedy.rewrite();
       return [{ title: `Change to ${quote(text)}`, edits: [{ span: origin, text }] }];
     },
   };
@@ -77,9 +80,8 @@ function remedyOf({ node, expected, owner }: Mismatch) {
   if (node.kind !== 'scalar') return undefined;
   const { text } = node;
   if (expected.kind === 'list' && expected.item.kind !== 'record') {
-    const isPlain = node.style === 'plain' && !/[,[\]{}]/.test(text);
-    const rewrite = (source: string) => `[${isPlain ? source : JSON.stringify(text)}]`;
-    return { advice: 'Write it as a list of one item.', rewrite };
+    const isSeveral = separatorUnder(owner?.key.text)?.test(text.trim());
+    return { advice: isSeveral ? 'Write it as a list.' : 'Write it as a list of one item.' };
   }
   if (expected.kind === 'bool' && /^(true|false|[01])$/i.test(text)) {
     const value = String(/^(true|1)$/i.test(text));

@@ -57,3 +57,10 @@ export function applied(text: string, edits: readonly TextEdit[]): string {
 export function inOrder(edits: readonly TextEdit[]): TextEdit[] {
   return edits.toSorted((a, b) => a.span.start - b.span.start || a.span.end - b.span.end);
 }
+
+/** Whether helmfile runs a state file or a base as a template before it reads the YAML. */
+export function isRenderedState({ load }: RuleContext, file: string): boolean {
+  return load.visits.some(({ state }) =>
+    state.parts.some(({ span, rendered }) => span.file === file && rendered),
+  );
+}

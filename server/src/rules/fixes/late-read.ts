@@ -15,7 +15,7 @@ import type { Range, Span } from '../../text/spans';
 import type { RuleContext } from '../core/context';
 import type { Fix, TextEdit } from '../core/diagnostic';
 import { quote } from '../core/wording';
-import { applied, edit } from './edits';
+import { applied, edit, isRenderedState } from './edits';
 import { escapeScalar, escaping, lateNodes } from './escape';
 import { scalarsOf, withoutQuoting } from './scalars';
 
@@ -38,9 +38,7 @@ export function lateReadFixes(context: RuleContext, span: Span): Fix[] {
   const { text, parts, template } = syntaxOf(file, context.textOf(file));
   const node = lastNodeBefore(parts, span.start);
   const under = (...patterns: string[]) => enclosing(node, (n) => isAt(pathOf(n), ...patterns));
-  const isRendered = context.load.visits.some(({ state }) =>
-    state.parts.some((part) => part.span.file === file && part.rendered),
-  );
+  const isRendered = isRenderedState(context, file);
   const item = under(`${release}.values|set.*`);
   const isPath = item?.parent?.step === 'values' && item.value !== undefined;
   if (isPath || under(...renderedAgain)) {

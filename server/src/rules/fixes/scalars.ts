@@ -2,7 +2,7 @@
 import { cached } from '../../../../common/src/collections';
 import { actionsIn, lastNodeBefore, maskActions, Syntax, syntaxOf, touches } from '../../syntax';
 import { lineAt, lineStart } from '../../text/lines';
-import type { Range } from '../../text/spans';
+import type { Range, Span } from '../../text/spans';
 
 /** The range leaves out the quotes. */
 export interface WrittenScalar extends Range {
@@ -41,6 +41,11 @@ export function scalarsOf(file: string, text: string) {
       key: (own ? node : owner)?.key?.text,
     }));
   };
+}
+
+/** The scalar that a loaded value was written as. The loader's spans take in the quotes. */
+export function scalarAtOrigin({ file, start }: Span, text: string): WrittenScalar | undefined {
+  return scalarsOf(file, text)(/["']/.test(text.charAt(start)) ? start + 1 : start);
 }
 
 /** An action without a last `| quote`, for a place where it no longer stands for a whole scalar. */
