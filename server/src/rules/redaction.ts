@@ -2,7 +2,7 @@
 // a secret. Every message passes through here, so that no rule has to remember that.
 import { maskText, secrecyBelow, type Secrecy } from '../../../common/src/secrets';
 import { entriesOf } from '../charts';
-import { isContainer, isSecretEntry } from '../state';
+import { fileReferencesIn, isContainer, isSecretEntry } from '../state';
 import { formatValue, Int64, type Value } from '../template';
 import type { RuleContext } from './core/context';
 
@@ -100,6 +100,7 @@ function addOutput(output: string, secrets: Set<string>): void {
       .trim()
       .replace(/^(["'])(.*)\1$/, '$2');
     if (/^(true|false|null|[\w.-]+:|[|>][-+]?)$/.test(scalar)) continue;
+    if (isAddress(scalar)) continue;
     for (const text of [scalar, ...scalar.split(/[,/=]/)]) secrets.add(text.trim());
   }
 }
@@ -112,7 +113,8 @@ function addUnderSecretKeys(
 ): void {
   if (typeof value === 'string' || typeof value === 'bigint') {
     const text = String(value);
-    if (secrecy === 'secret' && text.length >= distinctiveLength) secrets.add(text);
+    if (secrecy === 'secret' && text.length >= distinctiveLength && !isAddress(text))
+      secrets.add(text);
   } else if (value instanceof Map || Array.isArray(value)) {
     // States share most of their values, so an ordinary map is walked only once.
     if (secrecy === 'ordinary' && seen.has(value)) return;
@@ -121,4 +123,9 @@ function addUnderSecretKeys(
       addUnderSecretKeys(item, secrecyBelow(secrecy, key), secrets, seen);
     }
   }
+}
+
+/** A reference to a file holds no secret, under whatever key it stands. */
+function isAddress(text: string): boolean {
+  return fileReferencesIn(text)[0]?.text === text;
 }

@@ -8,6 +8,7 @@ import { syntaxIn, type Document } from '../documents/document';
 import { keyPatterns } from '../documents/key-patterns';
 import { unquoted } from '../documents/places';
 import { filesOf, nearestStates, type LoadedState } from '../documents/usages';
+import { referencedFiles } from './file-references';
 import { firstArguments, namesAt, type Reference, type ReferenceFinder } from './names';
 
 /** Finds the paths of files and local charts. Each target is the very start of a file. */
@@ -30,7 +31,11 @@ export const pathReferences: ReferenceFinder = (snapshot, loaded, file) => {
     return referenceTo(span, resolved.get(placeKey(span)) ?? []);
   });
   const readers = file === undefined ? filesOf(state) : [file];
-  return [...references, ...readers.flatMap((reader) => filesRead(snapshot, reader))];
+  return [
+    ...references,
+    ...readers.flatMap((reader) => filesRead(snapshot, reader)),
+    ...referencedFiles(snapshot, loaded, file),
+  ];
 };
 
 function resolvedPaths(snapshot: Snapshot, { load, state }: LoadedState): Map<string, string[]> {

@@ -8,12 +8,13 @@ import { keyPatterns } from '../documents/key-patterns';
 import { unquoted } from '../documents/places';
 import { firstRenders, rendersIn, readsOfRender } from '../documents/renders';
 import { filesOf } from '../documents/usages';
+import { referencedKeys } from './file-references';
 import { namesAt, type Reference, type ReferenceFinder } from './names';
 
 /** A step of a path into the state values, as it is written. */
 type Step = Span & { readonly name: string };
 
-/** Finds the keys that templates read, and the steps of `condition`s. */
+/** Finds the keys that templates read, and the steps of `condition`s and of `ref+` references. */
 export const stateValueReferences: ReferenceFinder = (snapshot, loaded, file) => {
   const { state } = loaded;
   const renders = firstRenders(rendersIn(loaded)).filter(
@@ -35,7 +36,11 @@ export const stateValueReferences: ReferenceFinder = (snapshot, loaded, file) =>
   const key = ({ span }: Reference) => `${span.end}:${span.file}`;
   const traced = new Set(read.map(key));
   const written = paths.flatMap((steps) => follow(snapshot, state.values, steps));
-  return [...read, ...written.filter((reference) => !traced.has(key(reference)))];
+  return [
+    ...read,
+    ...written.filter((reference) => !traced.has(key(reference))),
+    ...referencedKeys(snapshot, loaded, file),
+  ];
 };
 
 function valuesChains(template: Template): Step[][] {

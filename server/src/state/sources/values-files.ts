@@ -120,7 +120,7 @@ function evaluateTemplate(reader: Reader, file: string, content: FileText, input
 }
 
 function hasReferences({ rendering }: Rendered): boolean {
-  return hasFileReference(rendering.text);
+  return rendering.references.length > 0 || hasFileReference(rendering.text);
 }
 
 function evaluate(

@@ -136,9 +136,11 @@ function execute(program: string, texts: Value[], call: Call): Value {
 }
 
 function fetchSecret(text: string, call: Call): Value {
-  return secretReference.test(text)
-    ? call.unknown(`\`${call.name}\` fetches a secret`, 'fetched-secret')
-    : known(text);
+  if (!secretReference.test(text)) return known(text);
+  const { context } = call;
+  const span = spanOf(context.place(call.span));
+  context.references.push({ text, span, certain: context.unknownConditions === 0 });
+  return call.unknown(`\`${call.name}\` fetches a secret`, 'fetched-secret');
 }
 
 function expandSecrets(value: Value, call: Call, depth: number): Value {

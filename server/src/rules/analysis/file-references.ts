@@ -1,0 +1,108 @@
+// Finds the `ref+sops://` and `ref+file://` references that a run resolves. One in state values
+// counts only where a template hands it to a release or fetches it.
+import {
+  fileReferencesIn,
+  hasFileReference,
+  referringScalars,
+  releasePaths,
+  unknownConditionOnItem,
+  type FileReference,
+  type LoadedRelease,
+  type Rendered,
+  type Source,
+  type Visit,
+} from '../../state';
+import type { Range, Span } from '../../text/spans';
+import type { YamlNode } from '../../yaml';
+import { sourceOf, type RuleContext } from '../core/context';
+
+export interface ResolvedReference {
+  readonly reference: FileReference;
+  readonly visit: Visit;
+  readonly release: LoadedRelease | undefined;
+  /** False under an unknown condition, where helmfile may never come. */
+  readonly isCertain: boolean;
+  /** The value or the call in which helmfile meets it. */
+  readonly origin: Span;
+}
+
+/** One that many releases of a state share comes once. */
+export function resolvedReferences(context: RuleContext): ResolvedReference[] {
+  const found = new Map<string, ResolvedReference>();
+  const collector = (visit: Visit, release?: LoadedRelease) => {
+    const add = (text: string, origin: Span, isCertain: boolean) => {
+      const key = `${visit.state.key}\n${origin.file}\n${origin.start}\n${isCertain}\n`;
+      for (const reference of fileReferencesIn(text))
+        if (!found.has(key + reference.text))
+          found.set(key + reference.text, { reference, visit, release, isCertain, origin });
+    };
+    const addFetched = (rendered: Rendered | undefined) => {
+      for (const { text, span, certain } of rendered?.rendering.references ?? [])
+        add(text, span, certain);
+    };
+    const addWritten = (root: YamlNode, isCertain = true) => {
+      for (const scalar of referringScalars(root, isCertain))
+        add(scalar.node.text, scalar.node.origin, scalar.isCertain);
+    };
+    return { add, addFetched, addWritten };
+  };
+
+  for (const visit of context.visits) {
+    const { addFetched } = collector(visit);
+    for (const { rendered } of [...visit.state.parts, ...visit.state.valuesFiles])
+      addFetched(rendered);
+  }
+  for (const { release, visit } of context.deployed) {
+    const { add, addFetched, addWritten } = collector(visit, release);
+    release.renderedFields.forEach(addFetched);
+    for (const entry of release.values) {
+      if (entry.kind === 'inline') addWritten(entry.node, !unknownConditionOnItem(entry.node));
+    }
+    const texts = [
+      ...release.values.flatMap((entry) => (entry.kind === 'path' ? entry.path : [])),
+      ...release.set.flatMap(({ value, values }) => value ?? values),
+    ];
+    for (const { value, node } of texts) {
+      if (hasFileReference(value)) add(value, node.origin, !unknownConditionOnItem(node));
+    }
+    for (const { rendered, text, documents, span } of context.valuesFilesOf(release)) {
+      if (!rendered?.rendering.references.length && !hasFileReference(text)) continue;
+      const isCertain = releasePaths(context.load, visit.state, release).some(
+        ({ path, files: named }) => named.includes(span.file) && !unknownConditionOnItem(path.node),
+      );
+      if (isCertain) addFetched(rendered);
+      for (const document of documents) addWritten(document, isCertain);
+    }
+  }
+  return [...found.values()];
+}
+
+/**
+ * Where a piece of a reference is written: in the value itself, or in the state values from which a
+ * template took it. Where a template has put the reference together, it is the whole value.
+ */
+export function placeOfPiece(
+  context: RuleContext,
+  { reference, origin, visit }: ResolvedReference,
+  piece: Range,
+): Span {
+  const sources: Source[] = [];
+  for (let each: Visit | undefined = visit; each; each = each.parent)
+    sources.push(...each.state.valuesFiles, ...each.state.parts);
+  for (const span of [origin, ...sources.map((source) => source.span)]) {
+    const index = indexOfWhole(sourceOf(context, span), reference.text);
+    if (index < 0) continue;
+    const shift = span.start + index - reference.start;
+    return { file: span.file, start: piece.start + shift, end: piece.end + shift };
+  }
+  return origin;
+}
+
+/** Passes over a comment, and a longer reference that starts alike. */
+function indexOfWhole(text: string, reference: string): number {
+  for (let at = -1; (at = text.indexOf(reference, at + 1)) >= 0;) {
+    const lead = text.slice(text.lastIndexOf('\n', at) + 1, at);
+    if (!/(^|\s)#/.test(lead) && !/[\w/.#?-]/.test(text.charAt(at + reference.length))) return at;
+  }
+  return -1;
+}
