@@ -1,6 +1,7 @@
 // The list of all rules.
 import { chartRules } from './charts/catalog';
 import { ambiguousEntry } from './checks/ambiguous-entry';
+import { brokenReference } from './checks/broken-reference';
 import { duplicateKey } from './checks/duplicate-key';
 import { duplicateNeed } from './checks/duplicate-need';
 import { duplicateRelease } from './checks/duplicate-release';
@@ -36,6 +37,7 @@ import { templateInPlainYaml } from './checks/template-in-plain-yaml';
 import { templateSyntax } from './checks/template-syntax';
 import { tooManyFiles } from './checks/too-many-files';
 import { undefinedNeed } from './checks/undefined-need';
+import { unencryptedSecrets } from './checks/unencrypted-secrets';
 import { unknownKey } from './checks/unknown-key';
 import { unknownRepository } from './checks/unknown-repository';
 import { unknownTemplate } from './checks/unknown-template';
@@ -56,6 +58,8 @@ export const stateRules: readonly Rule[] = [
   invalidValue,
   duplicateKey,
   missingFile,
+  unencryptedSecrets,
+  brokenReference,
   missingChart,
   invalidName,
   invalidCondition,

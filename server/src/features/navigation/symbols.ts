@@ -1,6 +1,7 @@
 // Go to Definition and Find References: says what the name at the cursor stands for, and finds
 // every other place that stands for the same.
 import { distinctBy } from '../../../../common/src/collections';
+import { hasFileReference } from '../../state';
 import { actionAt, cursorAt, isAt, touches, type Cursor } from '../../syntax';
 import { placeKey, spanIn, type Span } from '../../text/spans';
 import { definitionsOf, knownKeyAt, readersAt } from '../chart-values/keys';
@@ -53,6 +54,7 @@ export function mentionAt(document: Document, offset: number): Mention | undefin
   const inAction = actionAt(syntax.actions, offset) !== undefined;
   const kinds: (keyof typeof finders)[] = inAction ? ['value', 'define', 'path'] : [];
   if (cursor?.in === 'value' && document.role === 'state') kinds.push(...kindsUsedAt(cursor));
+  if (cursor?.in === 'value' && hasFileReference(document.text)) kinds.push('value', 'path');
   const found = pick('local', local, document, offset) ?? referenceAt(document, offset, kinds);
   const declared = cursor && kindDeclaredAt(document, cursor);
   return found ?? (declared && declaring(declared, spanIn(document, cursor.word)));
