@@ -1,5 +1,6 @@
 // Reads the report that helmfile prints on stderr when it fails. Runs, previews and every other
 // caller of helmfile get their reasons from here.
+import { decryptionFailureIn } from './decryption';
 import type { ProgramResult } from './read-only';
 
 export interface HelmfileFailure {
@@ -41,7 +42,8 @@ export function parseFailure(stderr: string): HelmfileFailure | undefined {
       ? 'helm'
       : undefined;
   const block = /^STDERR:\n([^]*?)(?:\n+COMBINED OUTPUT:|$(?![^]))/m.exec(report)?.[1];
-  const said = block && (helmErrorIn(block) || block.trim());
+  const undecrypted = culprit === 'hook' ? undefined : decryptionFailureIn(stderr);
+  const said = undecrypted ?? (block && (helmErrorIn(block) || block.trim()));
   const cause = headline.replace(blame, '');
   const summary = culprit === 'hook' && said ? cause.replace(exitRemark, () => said) : cause;
   return {

@@ -36,6 +36,8 @@ const quotedValues = [
   /(can't iterate over )(?!true$|false$).+/gm,
   /(, offending yaml: ).+/g,
   /(cannot unmarshal !!\w+ `)[^`]*/g,
+  /(Input string ).*?(?= does not match sops' data format|$)/gm,
+  /(for key at \d+=.* in \[.*?\]: (?:expected .*?, got |(?!expected|<nil>))).+/g,
   /(\b(?:data|stringData):map\[)[^\]\n]+/g,
 ];
 

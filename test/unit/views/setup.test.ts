@@ -7,6 +7,7 @@ import {
   helmFinding,
   pluginFinding,
   reportOf,
+  secretsBackendOf,
 } from '../../../client/src/commands/setup/findings';
 import { ProgramFinder } from '../../../client/src/commands/setup/programs';
 import { writeFiles } from '../../rig/files';
@@ -71,4 +72,13 @@ test.runIf(process.platform === 'linux')('tells when only the shell finds a prog
   });
   expect(helmfileFinding(await finder.find('nowhere')).text).toBe('nowhere was not found');
   expect((await finder.find('./tools/only-in-shell')).path).toBe(`${home}/tools/only-in-shell`);
+});
+
+test.each([
+  [{}, 'sops'],
+  [{ HELM_SECRETS_SOPS_PATH: '/opt/sops' }, '/opt/sops'],
+  [{ HELM_SECRETS_BACKEND: 'vals', HELM_SECRETS_SOPS_PATH: '/opt/sops' }, 'vals'],
+  [{ HELM_SECRETS_BACKEND: 'noop' }, undefined],
+])('under %o, helm-secrets runs %s', (env, name) => {
+  expect(secretsBackendOf(env)?.name).toBe(name);
 });

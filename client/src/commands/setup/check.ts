@@ -18,6 +18,8 @@ import {
   pluginFinding,
   programFinding,
   reportOf,
+  secretsBackendFinding,
+  secretsBackendOf,
   type SetupFinding,
 } from './findings';
 import { ProgramFinder } from './programs';
@@ -52,7 +54,7 @@ async function check(session: Session): Promise<string> {
   );
   const [tools, needs, contexts] = await Promise.all([
     toolFindings(programs, helms, finder, version),
-    neededFindings(helms, loads, finder),
+    neededFindings(helms, loads, finder, runEnvironment(programs)),
     clusterFindings(session, loads),
   ]);
   const sections = [
@@ -87,6 +89,7 @@ async function neededFindings(
   [helm = 'helm']: string[],
   loads: Deployment[],
   finder: ProgramFinder,
+  env: Record<string, string>,
 ) {
   const needs = loads.flatMap(({ requires, cwd }) => requires.map((need) => ({ ...need, cwd })));
   const unique = distinctBy(needs, ({ kind, name }) => `${kind} ${name}`);
@@ -101,6 +104,11 @@ async function neededFindings(
         : programFinding(await finder.find(name, cwd)),
     ),
   );
+  // helmfile has sops built in for `ref+sops://`, so only the plugin needs the program.
+  const decrypts = unique.some(({ kind, name }) => kind === 'plugin' && name === 'secrets');
+  const backend = decrypts ? secretsBackendOf(env) : undefined;
+  if (backend && !unique.some(({ name }) => name === backend.name))
+    findings.push(secretsBackendFinding(await finder.find(backend.name), backend.home));
   const nothing: SetupFinding = { level: 'ok', text: 'No plugin and no other program' };
   return findings.length > 0 || loads.length === 0 ? findings : [nothing];
 }

@@ -84,14 +84,32 @@ export function helmFinding(program: ProgramLookup, helmfileVersion?: string): S
   return { level: 'problem', text, remedy };
 }
 
-export function programFinding(program: ProgramLookup): SetupFinding {
+export function programFinding(
+  program: ProgramLookup,
+  install = 'A hook, an exec call or a chart of this workspace runs it. Install it.',
+): SetupFinding {
   return program.path
     ? { level: 'ok', text: `${program.name} (${program.path})` }
-    : notFound(
-        program,
-        undefined,
-        'A hook, an exec call or a chart of this workspace runs it. Install it.',
-      );
+    : notFound(program, undefined, install);
+}
+
+/** The program that helm-secrets runs under these variables, and where to get it. */
+export function secretsBackendOf(env: Record<string, string | undefined>) {
+  const backend = env.HELM_SECRETS_BACKEND || env.HELM_SECRETS_DRIVER || 'sops';
+  if (backend === 'vals')
+    return {
+      name: env.HELM_SECRETS_VALS_PATH || backend,
+      home: 'https://github.com/helmfile/vals',
+    };
+  const name = env.HELM_SECRETS_SOPS_PATH || env.HELM_SECRETS_SOPS_BIN || backend;
+  return backend === 'sops' ? { name, home: 'https://getsops.io' } : undefined;
+}
+
+export function secretsBackendFinding(program: ProgramLookup, home: string): SetupFinding {
+  return programFinding(
+    program,
+    `helm-secrets runs it to decrypt the files under "secrets". Install it (${home}).`,
+  );
 }
 
 /** `listing` is what `helm plugin list` printed, if it ran. */

@@ -4,6 +4,7 @@ import { join, relative } from 'node:path';
 import { listed } from '../../../../common/src/wording';
 import type { Plan, Step } from '../../plan/model/plan';
 import { commandOf, type HelmfileAction } from '../../plan/step-commands';
+import { decryptionFailureIn } from '../../programs/decryption';
 import { mapInParallel } from '../../util/concurrency';
 import { messageOf } from '../../util/untyped';
 import type { RunContext } from './context';
@@ -33,8 +34,9 @@ async function runDeps(context: RunContext, step: Step, action: HelmfileAction) 
   const { stopped, secrets } = context;
   const held = await context.heldTo('');
   // Its verdict does not count: `list` fails on the very lock file that is to be mended.
-  if (decrypts(context.plan.deployment))
-    await checkListing(prepared, action, limit, { signal: stopped, secrets }, held);
+  const listing = decrypts(context.plan.deployment)
+    ? await checkListing(prepared, action, limit, { signal: stopped, secrets }, held)
+    : undefined;
   const command = commandOf(prepared, step, limit);
   if (!command || stopped.aborted) return context.stopReason;
 
@@ -50,7 +52,8 @@ async function runDeps(context: RunContext, step: Step, action: HelmfileAction) 
   });
   const { code, problem } = await process.exit;
   if (code === 0) return undefined;
-  return problem ?? process.output.reasonFor(process.output.failures.at(-1));
+  const undecrypted = decryptionFailureIn(listing?.output ?? '');
+  return problem ?? undecrypted ?? process.output.reasonFor(process.output.failures.at(-1));
 }
 
 /** By path, the lock files of states and of local charts, without the time at which they were made. */
