@@ -114,6 +114,13 @@ describe.concurrent('a reference', () => {
     ),
   );
 
+  test('in place of a values file', ({ expect }) =>
+    expectAlike(
+      expect,
+      { 'helmfile.yaml': release('values: ["ref+sops://sops.yaml"]') },
+      'under `secrets`',
+    ));
+
   test.for(['text.txt', '../text.txt'])('%s in a helmfile.d', async (path, { expect }) => {
     const stateOf = (name: string) =>
       `releases: [{name: ${name}, chart: ../chart, values: [a: "ref+file://${path}"]}]\n`;

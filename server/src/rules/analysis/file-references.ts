@@ -11,6 +11,7 @@ import {
   type Rendered,
   type Source,
   type Visit,
+  type Written,
 } from '../../state';
 import type { Range, Span } from '../../text/spans';
 import type { YamlNode } from '../../yaml';
@@ -22,6 +23,8 @@ export interface ResolvedReference {
   readonly release: LoadedRelease | undefined;
   /** False under an unknown condition, where helmfile may never come. */
   readonly isCertain: boolean;
+  /** Set where it is an item of a release's `values`, so that what it gives is taken for a path. */
+  readonly isPath: boolean;
   /** The value or the call in which helmfile meets it. */
   readonly origin: Span;
 }
@@ -30,11 +33,11 @@ export interface ResolvedReference {
 export function resolvedReferences(context: RuleContext): ResolvedReference[] {
   const found = new Map<string, ResolvedReference>();
   const collector = (visit: Visit, release?: LoadedRelease) => {
-    const add = (text: string, origin: Span, isCertain: boolean) => {
+    const add = (text: string, origin: Span, isCertain: boolean, isPath = false) => {
       const key = `${visit.state.key}\n${origin.file}\n${origin.start}\n${isCertain}\n`;
       for (const reference of fileReferencesIn(text))
         if (!found.has(key + reference.text))
-          found.set(key + reference.text, { reference, visit, release, isCertain, origin });
+          found.set(key + reference.text, { reference, visit, release, isCertain, isPath, origin });
     };
     const addFetched = (rendered: Rendered | undefined) => {
       for (const { text, span, certain } of rendered?.rendering.references ?? [])
@@ -55,16 +58,15 @@ export function resolvedReferences(context: RuleContext): ResolvedReference[] {
   for (const { release, visit } of context.deployed) {
     const { add, addFetched, addWritten } = collector(visit, release);
     release.renderedFields.forEach(addFetched);
+    const addText = ({ value, node }: Written<string>, isPath: boolean) => {
+      if (hasFileReference(value)) add(value, node.origin, !unknownConditionOnItem(node), isPath);
+    };
     for (const entry of release.values) {
-      if (entry.kind === 'inline') addWritten(entry.node, !unknownConditionOnItem(entry.node));
+      if (entry.kind === 'path') addText(entry.path, true);
+      else addWritten(entry.node, !unknownConditionOnItem(entry.node));
     }
-    const texts = [
-      ...release.values.flatMap((entry) => (entry.kind === 'path' ? entry.path : [])),
-      ...release.set.flatMap(({ value, values }) => value ?? values),
-    ];
-    for (const { value, node } of texts) {
-      if (hasFileReference(value)) add(value, node.origin, !unknownConditionOnItem(node));
-    }
+    for (const { value, values } of release.set)
+      for (const text of value ? [value] : values) addText(text, false);
     for (const { rendered, text, documents, span } of context.valuesFilesOf(release)) {
       if (!rendered?.rendering.references.length && !hasFileReference(text)) continue;
       const isCertain = releasePaths(context.load, visit.state, release).some(

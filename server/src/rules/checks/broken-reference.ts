@@ -4,8 +4,10 @@ import { helmfileHas } from '../../../../common/src/capabilities';
 import {
   entriesAlong,
   isKnownPiece,
+  missingFileHandlerOf,
   readSecretsFile,
   resolveFrom,
+  writtenValue,
   type FileReference,
   type ReferencePiece,
   type SecretsFile,
@@ -54,7 +56,10 @@ that is named by an absolute path. A reference in state values counts once a tem
       const isMissing = kind === 'missing' || kind === 'folder';
       const problem = isMissing
         ? missingFile(context, resolved, file, kind)
-        : read && (unreadableFile(context, reference, read) ?? wrongKey(context, reference, read));
+        : read &&
+          (valuesAsPath(resolved, read) ??
+            unreadableFile(context, reference, read) ??
+            wrongKey(context, reference, read));
       if (!problem) continue;
       const { piece = reference.path, suggestion, fails, message, related } = problem;
       const span = placeOfPiece(context, resolved, piece);
@@ -103,6 +108,20 @@ function missingFile(
       : '';
   const message = `the file ${name} does not exist.${start}${didYouMean(suggestion)}`;
   return { message, suggestion, fails: true };
+}
+
+function valuesAsPath(
+  { reference, isPath, visit, release }: ResolvedReference,
+  { documents }: SecretsFile,
+): ReferenceProblem | undefined {
+  if (!isPath || !release || reference.keys.length > 0 || documents[0]?.kind !== 'map')
+    return undefined;
+  const handler = writtenValue(missingFileHandlerOf(visit.state, release))?.value ?? 'Error';
+  const list = reference.scheme === 'sops' ? 'secrets' : 'values';
+  return {
+    message: `helmfile takes the text of that file for a path, and not for values. List ${quote(reference.path.text)} itself under \`${list}\`.`,
+    fails: handler === 'Error',
+  };
 }
 
 function unreadableFile(
