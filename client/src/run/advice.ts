@@ -16,6 +16,16 @@ const known: [RegExp, Advice['help'], string][] = [
     'A hook or a template used a context that is not in the plan. If it should, name that context in helmfileWorkspace.guards.extraContexts.',
   ],
   [
+    /Failed to get the data key|Error getting data key/,
+    'check-setup',
+    'sops has no key for that file. Runs get the variables of the editor and of helmfileWorkspace.env, where SOPS_AGE_KEY_FILE or the like can be set.',
+  ],
+  [
+    /could not be decrypted: .*not found|plugin secrets not installed/,
+    'check-setup',
+    'sops or the plugin helm-secrets is missing.',
+  ],
+  [
     /another operation .* is in progress/,
     'recover',
     'An earlier install, upgrade or rollback never finished, or is still running.',

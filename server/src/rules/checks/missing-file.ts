@@ -13,6 +13,7 @@ import { hasAction } from '../../syntax';
 import { unknownInText } from '../../template';
 import { folderOf } from '../../text/paths';
 import { allowForHooks } from '../analysis/hooks';
+import { addressAsPath, searchedFolderNote } from '../analysis/missing-paths';
 import { isUnrenderedPath } from '../analysis/templates';
 import { sourceOf, type FaultOf, type FaultWithOwner, type RuleContext } from '../core/context';
 import { atFault, severityOf, type Rule, type RuleFinding } from '../core/rule';
@@ -45,7 +46,8 @@ handler. It is a warning too where a hook may create the file, and for a patch o
     yield* missingPatches(context);
     for (const { fault, visit, release } of context.faultsOf('template')) {
       if (fault.fault.kind !== 'missing-file') continue;
-      const { path, message } = fault.fault;
+      const { path } = fault.fault;
+      const message = fault.fault.message + searchedFolderNote(context, fault, visit);
       const finding = { ...atFault(fault), subject: path, message };
       yield allowForHooks(finding, path, visit, release);
     }
@@ -94,6 +96,8 @@ function missingReference(
 ): RuleFinding {
   const { reference, handler, origin } = fault;
   const { role, path, target } = reference;
+  const asAddress = addressAsPath(reference);
+  if (asAddress) return { ...atFault(fault), message: asAddress };
   const noun = nouns[role] ?? 'values file';
   const subject = context.nameOf(target);
   const isPattern = isGlob(path.value);

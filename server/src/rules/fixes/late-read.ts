@@ -22,7 +22,7 @@ import { scalarsOf, withoutQuoting } from './scalars';
 const release = 'releases|templates.*';
 
 /** The keys at or under which helmfile renders a second time. */
-const renderedAgain = [
+export const renderedAgain = [
   `${release}.name|namespace|chart|version|labels|needs|secrets|postRendererArgs|hooks`,
   `${release}.valuesTemplate|setTemplate|installedTemplate|waitTemplate|verifyTemplate|conditionTemplate`,
   'hooks',
