@@ -86,6 +86,16 @@ test('Go to Definition opens the file that sets a state value', async () => {
   await line('domain:').waitFor();
 });
 
+test('a hover on an argument that `and` never reads says so', async () => {
+  await find('.tab', 'helmfile.yaml.gotmpl').click();
+  await line('.Values.domain').waitFor();
+  await goTo('31:99');
+  await editor.page.keyboard.insertText(' # {{ and false .Values.gone }}');
+  for (let step = 0; step < 5; step++) await press('ArrowLeft');
+  await askUntil(showHover, find('.monaco-hover', 'not evaluated'));
+  await editor.screenshot('editing-hover-skipped');
+});
+
 // Last, since it adds lines and leaves an error behind.
 test('completion goes from a key to its items, and into the state values', async () => {
   await find('.tab', 'helmfile.yaml.gotmpl').click();

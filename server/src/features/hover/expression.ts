@@ -11,6 +11,7 @@ import type { Document } from '../documents/document';
 import { rendersOver, traceOfRender } from '../documents/renders';
 import { isSecretPlace, secrecyInTrace, type MaskableValue } from '../documents/secrets';
 import { statesOf } from '../documents/usages';
+import { skippableAt } from './short-circuit';
 
 /** What an expression gave in one environment. */
 interface Outcome {
@@ -30,16 +31,24 @@ export function expressionHover(document: Document, offset: number): Hover | und
   if (!action || renders.length === 0) return undefined;
   const traces = renders.map(traceOfRender);
   const callee = calleeAt(document, offset);
-  const range = callee?.command ?? smallestAround(document, traces, offset);
+  const traced = traces
+    .flatMap(({ expressions }) => expressions.map(({ span }) => span))
+    .filter((span) => span.file === document.file && touches(span, offset));
+  // Without these, the value of the whole `and` would pass for that of an argument it never read.
+  const skippable = traced.length > 0 ? skippableAt(document.syntax, offset) : [];
+  const range = callee?.command ?? smallestOf(document, [...traced, ...skippable]);
   const isSecret = isSecretPlace(document.syntax, action.start);
   const byEnvironment = groupBy(renders, ({ load }) => load.environment);
   const outcomes = [...byEnvironment].map(([environment, own]) => ({
     environment,
     ...outcomeOf(document, own.map(traceOfRender), range ?? action, isSecret),
   }));
+  const hasValues = outcomes.some(({ values }) => values.length > 0);
+  const isSkipped = !hasValues && skippable.length > 0;
   const markdown = paragraphs(
     callee && describeFunction(callee.name),
-    outcomes.some(({ values }) => values.length > 0) && describeOutcomes(document, outcomes),
+    (hasValues || isSkipped) && describeOutcomes(document, outcomes),
+    isSkipped && '`and` stops at its first false argument, and `or` at its first true one.',
   );
   return markdown ? { span: spanIn(document, callee ?? range ?? action), markdown } : undefined;
 }
@@ -88,20 +97,12 @@ function calleeAt({ syntax }: Document, offset: number) {
   return found;
 }
 
-/**
- * The smallest traced expression at an offset. Literals are passed over, since the expression
- * around one says more.
- */
-function smallestAround(
-  { file, text }: Document,
-  traces: Trace[],
-  offset: number,
-): Range | undefined {
+/** Literals are passed over, since the expression around one says more. */
+function smallestOf({ text }: Document, expressions: Range[]): Range | undefined {
   const isLiteral = ({ start, end }: Range) =>
     /^(?:"(?:[^"\\]|\\.)*"|`[^`]*`|-?[\d.]+(?<!^\.))$/.test(text.slice(start, end));
-  return traces
-    .flatMap(({ expressions }) => expressions.map(({ span }) => span))
-    .filter((span) => span.file === file && touches(span, offset) && !isLiteral(span))
+  return expressions
+    .filter((range) => !isLiteral(range))
     .sort((a, b) => a.end - a.start - (b.end - b.start))[0];
 }
 
