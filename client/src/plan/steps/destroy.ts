@@ -16,12 +16,11 @@ import { distinctSubjects, idOf, subjectOf, type PlanInputs } from './inputs';
 export function draftDestroy(inputs: PlanInputs, chosen: Release[], options: RunOptions): Draft {
   const notes: string[] = [];
   const addresser = new Addresser(inputs.deployment);
-  const releases = withoutGuarded(
-    inputs,
-    reachable(addresser, withTwins(inputs, chosen), notes),
-    notes,
-  );
-  if (releases.length === 0) return { steps: [], notes };
+  const guarded: string[] = [];
+  const reached = reachable(addresser, withTwins(inputs, chosen), notes);
+  const releases = withoutGuarded(inputs, reached, guarded);
+  notes.push(...guarded);
+  if (releases.length === 0) return { steps: [], notes, guarded };
 
   const hooked = hasStateHooks(inputs.deployment);
   const sets = hooked ? [releases] : inseparableSets(inputs, addresser, releases);

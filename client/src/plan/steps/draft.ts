@@ -10,6 +10,8 @@ import type { PlanInputs } from './inputs';
 export interface Draft {
   steps: Step[];
   notes: string[];
+  /** Those of the notes that name a release which `neverDestroy` kept out. */
+  guarded?: string[];
 }
 
 export function idsOf(releases: Release[]): string {

@@ -36,8 +36,9 @@ const drafters = { sync: draftSync, apply: draftApply, test: draftTest, destroy:
 /** This function reads nothing itself. It throws a `PlanRefusal` where no steps do exactly what was asked, within the guards. */
 export function makePlan(intent: ReleaseIntent, inputs: PlanInputs): Plan {
   const { deployment, context } = inputs;
-  const { steps, notes } = draft(intent, inputs);
-  if (steps.length === 0) throw new PlanRefusal(['There is nothing to do.', ...notes].join(' '));
+  const drafted = draft(intent, inputs);
+  const { steps, notes } = drafted;
+  if (steps.length === 0) throw whyNoSteps(drafted);
   const subjects = distinctSubjects(changesOf({ steps }).map(({ subject }) => subject));
   for (const subject of subjects) refuseRedirected(subject, deployment);
   const byHelmfile = steps.filter(({ action }) => action.kind === 'helmfile');
@@ -66,6 +67,13 @@ function draft(intent: ReleaseIntent, inputs: PlanInputs): Draft {
   const chosen = releases.filter(({ key }) => keys.has(key));
   if (chosen.length < keys.size) throw new PlanRefusal(noLongerDeclared);
   return drafters[intent.operation](inputs, chosen, intent.options);
+}
+
+/** Where a guard is the cause there was something to do, so the guard comes first. */
+function whyNoSteps({ notes, guarded = [] }: Draft): PlanRefusal {
+  if (guarded.length === 0) return new PlanRefusal(['There is nothing to do.', ...notes].join(' '));
+  const reasons = new Set([...guarded, ...notes]);
+  return new PlanRefusal([...reasons].join(' '), { setting: 'guards.neverDestroy' });
 }
 
 /** Whichever way a removal got into the plan, the labels of every declaration of it count. */

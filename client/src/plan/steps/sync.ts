@@ -22,13 +22,15 @@ export function draftSync(inputs: PlanInputs, chosen: Release[], options: RunOpt
   const notes: string[] = [];
   const addresser = new Addresser(inputs.deployment);
   const asked = options.includeNeeds ? withNeeds(inputs, chosen, notes) : chosen;
+  const guarded: string[] = [];
   const releases = reachable(addresser, asked, notes).filter((release) => {
     const shield = release.installed
       ? undefined
       : neverDestroyMatch(subjectOf(inputs, release), inputs.guards);
-    if (shield) notes.push(`${release.id} is not uninstalled: it matches the guard "${shield}".`);
+    if (shield) guarded.push(`${release.id} is not uninstalled: it matches the guard "${shield}".`);
     return !shield;
   });
+  notes.push(...guarded);
   refuseStuck(inputs, releases);
   const steps = syncSteps(inputs, addresser, releases, options);
   const programCount = stretchesByHelm(inputs, releases).length;
@@ -39,12 +41,12 @@ export function draftSync(inputs: PlanInputs, chosen: Release[], options: RunOpt
   } else if (steps.length > 1) {
     notes.push('Each state file is run by itself, since the entry file would reach further.');
   }
-  return { steps, notes };
+  return { steps, notes, guarded };
 }
 
 /** The plan of a sync, of which helmfile carries out only what helm-diff finds to differ. */
 export function draftApply(inputs: PlanInputs, chosen: Release[], options: RunOptions): Draft {
-  const { steps, notes } = draftSync(inputs, chosen, options);
+  const { steps, notes, guarded } = draftSync(inputs, chosen, options);
   // The steps refer to each other, so they are changed in place.
   for (const step of steps) step.action = asApply(step.action);
   const failed = changesOf({ steps })
@@ -54,7 +56,7 @@ export function draftApply(inputs: PlanInputs, chosen: Release[], options: RunOp
     notes.push('A release with no difference is skipped, with its presync and postsync hooks.');
   if (failed.length > 0)
     notes.push(`If skipped, these stay failed until a sync: ${listed(failed)}.`);
-  return { steps, notes };
+  return { steps, notes, guarded };
 }
 
 export function syncSteps(
