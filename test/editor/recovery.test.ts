@@ -149,7 +149,9 @@ test('a run is stopped, then interrupted, and what it stranded is named and put 
   await stage.hookStarted('cron');
 
   await act(/^Destroy worker and cron/, 'Stop', 'Runs');
-  await toast('Stopping').getByRole('button', { name: 'Interrupt' }).click();
+  await toast('Stopping').waitFor();
+  await editor.screenshot('stopping');
+  await toast('Stopping').getByText('Interrupt…').click();
   expect(await editor.dialog.innerText()).toContain('left uninstalling');
   await press('Interrupt');
   await toast(/cron is stuck uninstalling/)
@@ -212,7 +214,14 @@ test('a protected context must be typed, and after a reload the run is followed 
   await editor.palette('Helmfile: Stop Run');
   await row(/^Destroy slow.*stopping/, 'Runs').waitFor();
   await editor.screenshot('run-after-reload');
+  await toast('Stopping').waitFor();
   await stage.finishHook('slow');
   await toast(/slow destroyed, with 2 left behind/).waitFor();
+  // A toast hides by itself, but the list of notifications keeps what has not been taken back.
+  await editor.palette('Notifications: Show Notifications');
+  const list = editor.page.locator('.notifications-center');
+  await list.getByText('slow destroyed').waitFor();
+  await list.getByText('Stopping').waitFor({ state: 'detached' });
+  await editor.screenshot('stopped');
   await row(/^slow\b.*2 left behind/).waitFor();
 });

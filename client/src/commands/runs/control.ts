@@ -11,9 +11,11 @@ import type { Session } from '../../session/session';
 import { commandButton, showInfo, Refusal } from '../../ui/notifications';
 import { plainLabel } from '../../ui/plain-text';
 import { pickOne, prompts } from '../../ui/prompts';
+import { isMap } from '../../util/untyped';
 import { canChangeLimit, describeRun, isRunsNode } from '../../views/runs/nodes';
 import { showOutput } from '../../views/runs/output';
 
+import { showStopping } from './notifications';
 import { askForLimit, copyCommand } from './options';
 import { recover } from './recover';
 import { startRun } from './start';
@@ -55,8 +57,13 @@ interface Filter {
 
 async function runFrom(session: Session, node: unknown, { test, none }: Filter): Promise<Run> {
   if (isRunsNode(node)) return node.run;
-  const runs = session.runs.runs.filter(test).toReversed();
+  // A link in a notification can only pass the run's id.
+  const linked = isMap(node) ? node.runId : undefined;
+  const runs = session.runs.runs
+    .filter((run) => test(run) && (linked ?? run.id) === run.id)
+    .toReversed();
   if (!runs[0]) throw new Refusal(none);
+  if (linked !== undefined) return runs[0];
 
   const items = runs.map((run) => ({
     label: plainLabel(titleOf(run.plan)),
@@ -90,19 +97,10 @@ async function changeLimit(run: Run): Promise<void> {
 }
 
 function stop(run: Run): void {
+  const wasEnding = run.ending !== undefined;
   run.end('wind-down');
   const endsAtOnce = hasSignals && run.plan.intent.operation === 'deps';
-  if (run.isOver || run.processes.length === 0 || endsAtOnce) return;
-  const shared = run.processes.some(({ subjects }) => subjects.length > 1);
-  const node = { kind: 'run', run } as const;
-  void showInfo(
-    shared && !hasSignals
-      ? 'No further step starts. On Windows, a running helmfile goes on through all its releases.'
-      : 'Stopping: nothing more starts, and what Helm has begun may finish.',
-    hasSignals
-      ? { 'Interrupt…': commandButton('interruptRun', node) }
-      : { 'Kill…': commandButton('killRun', node) },
-  );
+  if (!wasEnding && !run.isOver && run.processes.length > 0 && !endsAtOnce) showStopping(run);
 }
 
 async function interrupt(run: Run): Promise<void> {

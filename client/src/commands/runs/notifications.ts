@@ -4,6 +4,7 @@ import { onOneLine, shortened } from '../../../../common/src/wording';
 import { conflictsIn } from '../../plan/model/conflicts';
 import type { Subject } from '../../plan/model/plan';
 import { titleOf } from '../../plan/titles';
+import { hasSignals } from '../../programs/process-group';
 import { takeBackOf } from '../../recovery/take-back';
 import { adviceFor } from '../../run/advice';
 import { unfinished } from '../../run/deploy';
@@ -35,6 +36,32 @@ export function showProgress(session: Session, run: Run): void {
       const subscription = run.onDidChange(() => {
         if (!run.isOver) return;
         clearInterval(timer);
+        subscription.dispose();
+        resolve();
+      });
+    });
+  });
+}
+
+/**
+ * Says what Stop does, until the run is over or is ended in a harder way. Only a progress
+ * notification can be taken back, and that has links in place of buttons.
+ */
+export function showStopping(run: Run): void {
+  const isShared = run.processes.some(({ subjects }) => subjects.length > 1);
+  const text =
+    isShared && !hasSignals
+      ? 'On Windows, a running helmfile goes on through all its releases.'
+      : 'Helm finishes what it has begun.';
+  const [verb, command] = hasSignals ? ['Interrupt', 'interruptRun'] : ['Kill', 'killRun'];
+  const argument = encodeURIComponent(JSON.stringify([{ runId: run.id }]));
+  const title = `Stopping. ${text} [${verb}…](command:helmfileWorkspace.${command}?${argument})`;
+  const isStopping = () => !run.isOver && run.ending === 'wind-down';
+  void window.withProgress({ location: ProgressLocation.Notification, title }, async () => {
+    if (!isStopping()) return;
+    await new Promise<void>((resolve) => {
+      const subscription = run.onDidChange(() => {
+        if (isStopping()) return;
         subscription.dispose();
         resolve();
       });
