@@ -140,3 +140,12 @@ test('Test and Update Lock File are tasks, and Apply without helm-diff offers Sy
     .click();
   await ui.toast(/would change no object|Nothing.* web/).waitFor();
 });
+
+test('an environment that fails to load says why, with the quoted words as code', async () => {
+  stage.write({ 'dev.yaml': 'web: 2.0.0\napi: "1, wiat: true"\n' });
+  await showTable();
+  const problem = view().locator('.problem');
+  await problem.locator('code', { hasText: 'wiat' }).waitFor();
+  expect(await problem.innerText()).not.toContain('`');
+  await editor.screenshot('environments-load-error');
+});

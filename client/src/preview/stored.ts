@@ -21,6 +21,7 @@ export interface StoredRelease {
 export interface RevisionSummary extends RecordSummary {
   deployedAt: number;
   chart: string;
+  version: string;
   app: string;
   /** Masked. */
   description: string;
@@ -54,6 +55,7 @@ export async function readHistory(stored: StoredRelease): Promise<RevisionSummar
     ...record,
     deployedAt: payload?.info.lastDeployed ?? record.modifiedAt,
     chart: payload ? `${payload.chart.name} ${payload.chart.version}` : '',
+    version: payload?.chart.version ?? '',
     app: payload?.chart.appVersion ?? '',
     description: mask(payload?.info.description ?? problem ?? ''),
     restorable: index < history.length - 1 && ranWell(history, index),

@@ -41,6 +41,12 @@ export function statusAppearance(status: ReleaseStatus): StatusAppearance {
   }
 }
 
+/** Whether anyone would read the status from its icon. The rarer ones need their word. */
+export function iconTells(status: ReleaseStatus): boolean {
+  if (status.kind !== 'recorded') return status.kind !== 'forbidden';
+  return status.record.status === 'deployed' || status.record.status === 'failed';
+}
+
 /**
  * Whether a release is stuck or failed. One that a run of ours is working on is neither, since it
  * passes through these statuses rightly.

@@ -5,6 +5,7 @@ import {
   needsAttention,
   releaseAppearance,
 } from '../../../client/src/views/tree/release-appearance';
+import { distinctionsAmong } from '../../../client/src/views/tree/siblings';
 import { deployment, recorded, release, resolve } from './model';
 
 const absent = { kind: 'not-installed' };
@@ -18,10 +19,10 @@ function draw(status, fields = {}, context = {}) {
   return { ...releaseAppearance(row, whole), attention: needsAttention(row, whole) };
 }
 
-test('a row shows status, namespace, chart version and revision', () => {
+test('a row starts with the version and the revision, and its accessible name has all', () => {
   expect(draw(recorded('deployed', 3))).toMatchObject({
     label: 'web',
-    description: 'deployed · shop · 1.0.0 · rev 3',
+    description: '1.0.0 · r3 · shop',
     accessibleName: 'web, deployed, namespace shop, chart version 1.0.0, revision 3',
     contextValue: 'release enabled recorded',
     tone: 'good',
@@ -54,16 +55,48 @@ test.each(['failed', 'pending-install', 'pending-upgrade', 'uninstalling', 'unin
 );
 
 test.each([
-  ['disabled', absent, { enabled: false }, 'not installed · disabled', false],
-  ['installed: false', absent, { installed: false }, 'not installed · installed: false', false],
+  ['disabled', absent, { enabled: false }, 'disabled · 1.0.0', false],
+  ['installed: false', absent, { installed: false }, 'installed: false · 1.0.0', false],
   ['a release to be removed', recorded('deployed'), { installed: false }, 'still there', true],
-  ['a wanted release that is absent', absent, {}, 'not installed · shop', true],
-  ['a lost watch', recorded('deployed', 1, 'No answer.'), {}, 'deployed · stale', false],
+  ['a wanted release that is absent', absent, {}, '1.0.0 · shop', true],
+  ['a lost watch', recorded('deployed', 1, 'No answer.'), {}, 'stale · 1.0.0', false],
 ])('says so for %s', (_name, status, fields, words, attention) => {
   expect(draw(status, fields)).toMatchObject({
     description: expect.stringContaining(words),
     attention,
   });
+});
+
+test('a status keeps its word where the icon would not tell it', () => {
+  expect(draw(recorded('pending-upgrade')).description).toMatch(/^pending-upgrade · 1/);
+  expect(draw(forbidden).description).toMatch(/^forbidden · 1/);
+});
+
+test('good news yields to the version, and the icon says that a release is healthy', () => {
+  const notes = [
+    { kind: 'health', text: 'healthy' },
+    { kind: 'upToDate', text: 'up to date' },
+  ];
+  expect(draw(recorded('deployed'), {}, { notes })).toMatchObject({
+    description: '1.0.0 · r1 · up to date · shop',
+    accessibleName: expect.stringContaining('deployed, up to date, healthy'),
+    tooltip: expect.stringContaining('Health: healthy'),
+  });
+});
+
+test.each([
+  ['their namespace', [{}, { namespace: 'store' }], '', ['shop · 1.0.0', 'store · 1.0.0']],
+  ['their context', [{}, { kubeContext: 'other' }], 'shop', ['main · 1.0.0', 'other · 1.0.0']],
+])('rows of one name start with %s', (_what, twins, heading, expected) => {
+  const rows = twins
+    .map((fields) => release('web', fields))
+    .map((one) => ({ release: one, ...resolve(one) }));
+  const distinctionOf = distinctionsAmong(rows, String, heading);
+  const looks = twins.map((fields, n) =>
+    draw(absent, fields, { distinction: distinctionOf(rows[n]) }),
+  );
+  expect(looks.map(({ description }) => description)).toEqual(expected);
+  expect(looks[0].accessibleName).not.toBe(looks[1].accessibleName);
 });
 
 test('a stale status does not look healthy', () => {
@@ -83,10 +116,10 @@ test('marks what is unknown and says why', () => {
   expect(look.contextValue).toContain('unresolved');
 });
 
-test('bad health is a note beside the status, not in its place', () => {
+test('bad health comes first', () => {
   const notes = [{ kind: 'health', text: 'CrashLoopBackOff', attention: true }];
   expect(draw(recorded('deployed'), {}, { notes })).toMatchObject({
-    description: 'deployed · CrashLoopBackOff · shop · 1.0.0 · rev 1',
+    description: 'CrashLoopBackOff · 1.0.0 · r1 · shop',
     tone: 'warning',
     mark: 'warning',
     attention: true,
@@ -97,7 +130,7 @@ describe('version drift', () => {
   test('shows both versions on the row', () => {
     const chart = { name: 'app', version: '0.9.0', appVersion: '' };
     expect(draw(recorded('deployed'), {}, { chart })).toMatchObject({
-      description: 'deployed · 0.9.0 → 1.0.0 · shop · rev 1',
+      description: '0.9.0 → 1.0.0 · r1 · shop',
       attention: true,
     });
   });

@@ -63,8 +63,13 @@ async function open(environments, records = {}) {
   async function outline(parent = undefined, indent = '') {
     const lines = [];
     for (const node of await tree.getChildren(parent)) {
-      const { label, description, collapsibleState } = tree.getTreeItem(node);
-      lines.push(`${indent}${label}${description ? ` (${description.split(' · ')[0]})` : ''}`);
+      const { label, description, collapsibleState, accessibilityInformation } =
+        tree.getTreeItem(node);
+      // A release's status is in its icon, and in words only in its accessible name.
+      const said = node.status
+        ? accessibilityInformation.label.split(', ')[1]
+        : description?.split(' · ')[0];
+      lines.push(`${indent}${label}${said ? ` (${said})` : ''}`);
       if (collapsibleState === 2) lines.push(...(await outline(node, `${indent}  `)));
     }
     return lines;
@@ -118,12 +123,9 @@ test('a newer version shows on its row for as long as the server knows of one, a
     const rows = await tree.getChildren((await tree.getChildren())[0]);
     return rows.map((row) => tree.getTreeItem(row).description);
   };
-  const plain = 'deployed · shop · 1.0.0 · rev 1';
+  const plain = '1.0.0 · r1 · shop';
   world.newer = [['web', '2.0.0']];
-  expect(await descriptions()).toEqual([
-    'deployed · shop · 1.0.0 · 2.0.0 available · rev 1',
-    plain,
-  ]);
+  expect(await descriptions()).toEqual(['1.0.0 · r1 · 2.0.0 available · shop', plain]);
   await filters.choose({ onlyAttention: true });
   await settle();
   expect(await outline()).toContain('  Nothing needs attention');

@@ -1,5 +1,6 @@
 // The page of Compare Environments. It draws the table, and handles the mouse and the keyboard. Text
 // from the panel only ever becomes a text node or an attribute's value.
+import { withCode, withQuotes } from '../quoted';
 import type { FromPage, Table, TableCell, TableRow } from './messages';
 
 /** It outlasts the page, which the editor drops while another tab covers it. */
@@ -68,11 +69,15 @@ editor.postMessage({ kind: 'ready' });
 
 function draw({ heading, note, canConnect, columns, rows }: Table): void {
   document.querySelector('h1')?.replaceChildren(heading);
-  document.querySelector('#note')?.replaceChildren(note);
+  document.querySelector('#note')?.replaceChildren(...withCode(note));
   if (!canConnect) connect.blur();
   connect.hidden = !canConnect;
   const heads = columns.map(({ environment, problem }) =>
-    header('col', environment, ...(problem ? [element('div', 'problem', problem)] : [])),
+    header(
+      'col',
+      environment,
+      ...(problem ? [element('div', 'problem', ...withCode(problem))] : []),
+    ),
   );
   document
     .querySelector('thead')
@@ -104,7 +109,7 @@ function drawCell({ key, declared, live, tone, tooltip }: TableCell): HTMLElemen
     element('div', 'declared', declared),
   );
   if (live !== undefined) cell.append(element('div', `live ${tone}`, live));
-  return Object.assign(cell, { title: tooltip, tabIndex: -1 });
+  return Object.assign(cell, { title: withQuotes(tooltip), tabIndex: -1 });
 }
 
 function header(scope: 'row' | 'col', ...children: (Node | string)[]): HTMLElement {

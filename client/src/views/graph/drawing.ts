@@ -52,7 +52,7 @@ function drawRelease({ release, step }: Pick<Box, 'release' | 'step'>, names: Ma
   button.dataset.about = [...place, needs && `needs ${needs}`].filter(Boolean).join(', ');
   const line = element('span', 'line');
   line.append(element('span', 'status'), release.namespace && ` · ${release.namespace}`);
-  button.append(element('span', 'name', release.name), line);
+  button.append(element('span', 'name', release.label), line);
   return button;
 }
 

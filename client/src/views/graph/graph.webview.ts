@@ -1,25 +1,41 @@
 // The graph's page: it draws what the panel sends, and handles the mouse and the keyboard.
+import { withCode } from '../quoted';
 import { drawSection } from './drawing';
 import type { FromPage, GraphStatus, ToPage } from './messages';
 
-declare function acquireVsCodeApi(): { postMessage(message: FromPage): void };
+/** It outlasts the page, which the editor drops while another tab covers it. */
+type ScrollPosition = Record<'left' | 'top', number>;
+
+declare function acquireVsCodeApi(): {
+  postMessage(message: FromPage): void;
+  getState(): ScrollPosition | undefined;
+  setState(state: ScrollPosition): void;
+};
 
 const editor = acquireVsCodeApi();
 const main = document.querySelector('main') ?? document.body;
 const releases = () => [...main.querySelectorAll<HTMLElement>('.release')];
+const scroller = document.querySelector('#scroller') ?? document.body;
+let scrolledBefore = editor.getState();
 let zoom = 1;
 
 window.addEventListener('message', ({ data }: MessageEvent<ToPage>) => {
   if (data.kind === 'statuses') return showStatuses(data.statuses);
+  if (data.kind === 'zoom') return setZoom(data.zoom);
   const focused = releaseAt(document.activeElement)?.dataset.key;
   document.querySelector('h1')?.replaceChildren(data.heading);
-  document.querySelector('#note')?.replaceChildren(data.note);
+  document.querySelector('#note')?.replaceChildren(...withCode(data.note));
   const titled = data.sections.length > 1;
   main.replaceChildren(...data.sections.map((section) => drawSection(section, titled)));
   releases()
     .find(({ dataset }) => dataset.key === focused)
     ?.focus();
+  if (scrolledBefore) scroller.scrollTo(scrolledBefore);
+  scrolledBefore = undefined;
 });
+scroller.addEventListener('scroll', () =>
+  editor.setState({ left: scroller.scrollLeft, top: scroller.scrollTop }),
+);
 
 main.addEventListener('click', ({ target }) => {
   const key = releaseAt(target)?.dataset.key;
@@ -96,7 +112,14 @@ function nearest(from: HTMLElement, [x, y]: [number, number]): HTMLElement | und
 }
 
 function changeZoom(key: string): void {
-  zoom = Math.min(2, Math.max(0.2, zooms[key]?.() ?? zoom));
+  const next = zooms[key]?.();
+  if (next === undefined) return;
+  setZoom(next);
+  editor.postMessage({ kind: 'zoom', zoom });
+}
+
+function setZoom(wanted: number): void {
+  zoom = Math.min(2, Math.max(0.2, wanted));
   main.style.setProperty('zoom', String(zoom));
 }
 

@@ -10,6 +10,7 @@ import { showFailure } from '../../ui/notifications';
 import type { ReleaseRow, RowNote } from '../../ui/tree/nodes';
 import { Batch } from '../../util/batch';
 import { needsRecovery, shortStatus, statusAppearance } from '../release-status';
+import { shortLabels } from '../short-names';
 import type { FromPage, GraphSection, GraphStatus, ToPage } from './messages';
 
 /**
@@ -29,6 +30,7 @@ export function createGraphPanel(session: Session, file: string): WebviewPanel {
   );
   const current = () => deployments.entries.find(({ summary }) => summary.file === file);
   const statusSubscription = new StatusSubscription(live);
+  const zoom = session.stored.slot('graph.zoom');
   const sent = new Map<ToPage['kind'], string>();
 
   const send = (message: ToPage) => {
@@ -48,8 +50,10 @@ export function createGraphPanel(session: Session, file: string): WebviewPanel {
     send({ kind: 'statuses', statuses: rows.map((row) => statusOf(row, live.notesOf(row))) });
   });
   const receive = (message: FromPage) => {
+    if (message.kind === 'zoom') return void zoom.set(message.zoom);
     if (message.kind === 'ready') {
       sent.clear();
+      send({ kind: 'zoom', zoom: zoom.get() });
       return batch.request();
     }
     const release = current()?.shown.releases.find(({ key }) => key === message.key);
@@ -127,12 +131,14 @@ function page(webview: Webview, root: Uri): string {
 
 /** The enabled releases of each state file, in the order in which helmfile syncs the files. */
 export function sectionsOf(deployment: Deployment, nameOf: (file: string) => string) {
+  const labelOf = shortLabels(deployment.releases.map(({ name }) => name));
   return deployment.states.flatMap(({ key: state, file }): GraphSection[] => {
     const enabled = deployment.releases.filter((r) => r.state === state && r.enabled);
     const keys = new Set(enabled.map(({ key }) => key));
     const releases = enabled.map(({ key, name, namespace, needs }) => ({
       key,
       name,
+      label: labelOf(name),
       namespace,
       needs: needs.filter((need) => keys.has(need)),
     }));

@@ -5,7 +5,7 @@ import { targetKey, type Target } from '../../cluster/model/types';
 import { readHistory, type RevisionSummary, type StoredRelease } from '../../preview/stored';
 import type { Session } from '../../session/session';
 import type { DetailNode, OpenDetails } from '../../ui/tree/nodes';
-import { statusAppearance } from '../release-status';
+import { iconTells, statusAppearance } from '../release-status';
 import { detailItem, onClick, type RevisionNode } from './nodes';
 
 const ageMilliseconds = 60_000;
@@ -85,12 +85,18 @@ function revisionNode(
   summary: RevisionSummary,
   newest: boolean,
 ): RevisionNode {
-  const { revision, restorable } = summary;
-  const { icon, tone } = statusAppearance({ kind: 'recorded', record: summary });
+  const { revision, restorable, version } = summary;
+  const status = { kind: 'recorded', record: summary } as const;
+  const { icon, tone } = statusAppearance(status);
+  const description = describeRevision(summary);
+  const [word = '', ago = '', , ...rest] = description;
+  // Nearly every earlier revision is superseded.
+  const isPlain = iconTells(status) || word === 'superseded';
   const item = detailItem({
     id: String(revision),
     label: `Revision ${revision}`,
-    description: describeRevision(summary),
+    description,
+    brief: { description: [isPlain ? '' : word, version, ago, ...rest] },
     detail: new Date(summary.deployedAt).toLocaleString(),
     icon,
     tone: newest ? tone : 'quiet',

@@ -34,6 +34,8 @@ interface DetailAppearance {
   label: string;
   /** Shown after the label, and read out with it. Empty ones are left out. */
   description?: string[];
+  /** What the row itself shows, where there is no room for all that is read out. */
+  brief?: { label?: string; description?: string[] };
   /** For the tooltip. */
   detail?: string;
   icon: string;
@@ -47,8 +49,8 @@ export function detailItem(appearance: DetailAppearance): TreeItem {
   const spoken = [appearance.label, ...parts].join(', ');
   return {
     id: appearance.id,
-    label: plainLabel(appearance.label),
-    description: plainLabel(parts.join(' · ')),
+    label: plainLabel(appearance.brief?.label ?? appearance.label),
+    description: plainLabel((appearance.brief?.description ?? parts).filter(Boolean).join(' · ')),
     tooltip: [spoken, appearance.detail].filter(Boolean).join('\n\n'),
     accessibilityInformation: { label: spoken },
     iconPath: new ThemeIcon(

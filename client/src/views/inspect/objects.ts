@@ -12,6 +12,7 @@ import type { DetailNode, OpenDetails } from '../../ui/tree/nodes';
 import type { Tone } from '../../ui/tree/rows';
 import type { Subscription } from '../../util/events';
 import { messageOf } from '../../util/untyped';
+import { shortLabels, type Labels } from '../short-names';
 import { addHealthNotes } from './health';
 import { detailItem, onClick, type ObjectNode } from './nodes';
 
@@ -84,8 +85,7 @@ class ObjectRows implements OpenDetails {
       description: [this.loaded ? String(objects.length || 'none') : 'loading'],
       expansion: this.loaded && objects.length === 0 ? undefined : 'Expanded',
     });
-    const children = () =>
-      inOrder(this.live.current).map((live) => objectNode(this.deployment, this.target, live));
+    const children = () => objectNodes(this.deployment, this.target, inOrder(this.live.current));
     return [{ kind: 'detail', item, children }];
   }
 
@@ -150,7 +150,17 @@ const healthAppearances: Record<Health['state'], { icon: string; tone: Tone }> =
   missing: { icon: 'circle-slash', tone: 'error' },
 };
 
-function objectNode(deployment: Deployment, target: Target, live: LiveObject): ObjectNode {
+function objectNodes(deployment: Deployment, target: Target, objects: LiveObject[]): ObjectNode[] {
+  const labelOf = shortLabels(objects.map(({ ref }) => ref.name));
+  return objects.map((live) => objectNode(deployment, target, live, labelOf));
+}
+
+function objectNode(
+  deployment: Deployment,
+  target: Target,
+  live: LiveObject,
+  labelOf: Labels,
+): ObjectNode {
   const { ref, health, object, pods } = live;
   const elsewhere =
     ref.namespace && ref.namespace !== target.namespace ? `in ${ref.namespace}` : '';
@@ -158,6 +168,7 @@ function objectNode(deployment: Deployment, target: Target, live: LiveObject): O
   const item = detailItem({
     id: objectKey(ref),
     label: ref.name,
+    brief: { label: labelOf(ref.name) },
     description:
       ref.kind === 'Pod' ? [health.summary, ref.kind] : [ref.kind, health.summary, elsewhere],
     detail: health.detail && hideByShape(health.detail),
@@ -165,7 +176,7 @@ function objectNode(deployment: Deployment, target: Target, live: LiveObject): O
     contextValue: ['object', object && 'live', hasLogs && 'logs'].filter(Boolean).join(' '),
     expansion: pods.length > 0 ? 'Collapsed' : undefined,
   });
-  const children = () => pods.map((pod) => objectNode(deployment, target, pod));
+  const children = () => objectNodes(deployment, target, pods);
   const node: ObjectNode = { kind: 'detail', item, deployment, target, live, children };
   return object ? onClick(node, 'openLiveYaml') : node;
 }

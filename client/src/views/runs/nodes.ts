@@ -19,6 +19,7 @@ import { Run } from '../../run/run';
 import { plainLabel } from '../../ui/plain-text';
 import type { DetailNode } from '../../ui/tree/nodes';
 import { isMap } from '../../util/untyped';
+import type { RunNaming } from './naming';
 
 export type RunsNode =
   | { kind: 'run'; run: Run }
@@ -43,7 +44,8 @@ export function describeRun(queue: RunQueue, run: Run): string {
   return subjects.length > 1 ? `${activity} · ${ended} of ${subjects.length}` : activity;
 }
 
-export function runItem(queue: RunQueue, run: Run): TreeItem {
+export function runItem(queue: RunQueue, run: Run, naming: RunNaming): TreeItem {
+  const file = naming.nameOfFile(run.plan.intent.entry);
   const title = titleOf(run.plan);
   const state = describeRun(queue, run);
   const contexts = contextLines(run.plan.subjects.map(({ target }) => target));
@@ -56,20 +58,26 @@ export function runItem(queue: RunQueue, run: Run): TreeItem {
     run.isOver && unfinished(run).length > 0 && 'retriable',
   ];
   return {
-    label: plainLabel(title),
+    label: plainLabel(naming.ofRun(run.plan)),
     description: plainLabel(state),
-    tooltip: [title, state, ...contexts, ...limit].join('\n'),
+    tooltip: [title, state, `Entry file: ${file}`, ...contexts, ...limit].join('\n'),
     iconPath: run.isOver
       ? icons[summarize(run).tone]
       : icons[run.state === 'queued' ? 'waiting' : 'running'],
     contextValue: words.filter(Boolean).join(' '),
     collapsibleState:
       TreeItemCollapsibleState[hasReleases || run.problems.length > 0 ? 'Expanded' : 'None'],
-    accessibilityInformation: { label: `${title}, ${state}` },
+    accessibilityInformation: { label: `${title}, ${state}, entry file ${file}` },
   };
 }
 
-export function releaseItem(run: Run, subject: Subject, hasLeftovers: boolean): TreeItem {
+export function releaseItem(
+  run: Run,
+  subject: Subject,
+  hasLeftovers: boolean,
+  naming: RunNaming,
+): TreeItem {
+  const { name, namespace, context } = subject.target;
   const progress = run.progressOf(subject);
   const { phase, detail, stuck, unverified } = progress;
   const text = describeProgress(progress);
@@ -84,21 +92,17 @@ export function releaseItem(run: Run, subject: Subject, hasLeftovers: boolean): 
     : run.plan.intent.operation === 'test';
   const recoverable = run.isOver && (stuck || explanation?.help === 'recover');
   return {
-    label: plainLabel(subject.target.name),
-    description: plainLabel(onOneLine(state)),
-    tooltip: [
-      `${nameOf(subject)} in ${subject.target.context}`,
-      explanation?.sentence,
-      text,
-      unverified,
-      took,
-    ]
+    label: plainLabel(naming.ofRelease(subject)),
+    description: plainLabel([...naming.placeOf(subject), onOneLine(state)].join(' · ')),
+    tooltip: [`${nameOf(subject)} in ${context}`, explanation?.sentence, text, unverified, took]
       .filter(Boolean)
       .join('\n'),
     iconPath: icons[flawed ? 'warning' : phaseIcons[phase]],
     contextValue: recoverable ? 'runRelease recoverable' : 'runRelease',
     collapsibleState: TreeItemCollapsibleState[hasLeftovers || hasTests ? 'Expanded' : 'None'],
-    accessibilityInformation: { label: `${subject.target.name} in this run: ${onOneLine(state)}` },
+    accessibilityInformation: {
+      label: `${name} in this run: ${onOneLine(state)}, namespace ${namespace}, context ${context}`,
+    },
   };
 }
 

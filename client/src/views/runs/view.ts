@@ -10,6 +10,7 @@ import { setContextKey } from '../../ui/context-keys';
 import type { DetailNode } from '../../ui/tree/nodes';
 import { Batch, treeRedrawInterval } from '../../util/batch';
 import { listNodes } from './leftover-rows';
+import { RunNaming } from './naming';
 import { isRunsNode, problemItem, releaseItem, runItem, testNode, type RunsNode } from './nodes';
 import { shownLeftovers } from './shown-leftovers';
 
@@ -58,7 +59,11 @@ class RunRows implements TreeDataProvider<Node> {
   private shownRuns = '';
   private readonly nodes = new WeakMap<Run, Map<string, RunsNode>>();
 
-  constructor(private readonly session: Session) {}
+  private naming: RunNaming;
+
+  constructor(private readonly session: Session) {
+    this.naming = this.namingNow();
+  }
 
   /** The editor knows an element by identity, and would not redraw a row that it was given a copy of. */
   own(node: RunsNode): RunsNode {
@@ -70,6 +75,7 @@ class RunRows implements TreeDataProvider<Node> {
     const runs = this.session.runs.runs.map(({ id }) => id).join();
     if (runs !== this.shownRuns) {
       this.shownRuns = runs;
+      this.naming = this.namingNow();
       this.shown.clear();
       return this.changed.fire(undefined);
     }
@@ -120,16 +126,22 @@ class RunRows implements TreeDataProvider<Node> {
     return { ...this.itemOf(node), id, command: node.kind === 'run' ? undefined : command };
   }
 
+  private namingNow(): RunNaming {
+    const plans = this.session.runs.runs.map(({ plan }) => plan);
+    return new RunNaming(plans, (file) => this.session.nameOf(file));
+  }
+
   private itemOf(node: RunsNode): TreeItem {
     const { run } = node;
     switch (node.kind) {
       case 'run':
-        return runItem(this.session.runs, run.isOver ? this.asItStands(run) : run);
+        return runItem(this.session.runs, run.isOver ? this.asItStands(run) : run, this.naming);
       case 'runRelease':
         return releaseItem(
           this.asItStands(run),
           node.subject,
           this.leftoversOf(run, node.subject).length > 0,
+          this.naming,
         );
       case 'runProblem':
         return problemItem(run.problems[node.index] ?? '');

@@ -13,9 +13,12 @@ import type {
   UndeclaredRow,
 } from '../../ui/tree/nodes';
 import type { Row } from '../../ui/tree/rows';
+import { withQuotes } from '../quoted';
+import { roomInHeading, shortLabels, type Labels } from '../short-names';
 import { groupRows } from './grouping';
 import { emptyNotice, loadNotices } from './notices';
 import { needsAttention, releaseAppearance, type RowContext } from './release-appearance';
+import { distinctionsAmong, type Distinction } from './siblings';
 
 interface EntryInput {
   entry: LoadedEntry;
@@ -31,6 +34,8 @@ interface TreeInput {
   entries: EntryInput[];
   /** Releases that left objects behind, and have no row under any entry file. */
   removed: UndeclaredRow[];
+  /** For the names of releases, which may look alike across groups too. */
+  labelOf: Labels;
   grouping: Grouping;
   bySelector: boolean;
   onlyAttention: boolean;
@@ -39,6 +44,8 @@ interface TreeInput {
   /** Reads a record's payload the first time, so it is asked only for rows on display. */
   chartOf(target: Target): InstalledChart | undefined;
   newerOf(row: ReleaseRow): string | undefined;
+  /** Also reads records, and so is asked only for rows on display. */
+  failureOf(row: ReleaseRow | UndeclaredRow): string | undefined;
   isOnDisplay(parentId: string): boolean;
   hasDetails(node: ReleaseNode | UndeclaredNode): boolean;
 }
@@ -47,10 +54,15 @@ interface TreeInput {
 const mostExpanded = 5;
 
 export function buildRows(input: TreeInput): Row[] {
-  return [...input.entries.map((entry) => entryRow(entry, input)), ...removedRows(input)];
+  const labelOf = shortLabels(
+    input.entries.map(({ name }) => name),
+    roomInHeading,
+  );
+  const entries = input.entries.map((entry) => entryRow(entry, labelOf(entry.name), input));
+  return [...entries, ...removedRows(input)];
 }
 
-function entryRow(source: EntryInput, input: TreeInput): Row {
+function entryRow(source: EntryInput, label: string, input: TreeInput): Row {
   const { latest, shown: deployment } = source.entry;
   const id = `entry\n${deployment.entry}`;
   const outdated = latest !== deployment;
@@ -68,17 +80,18 @@ function entryRow(source: EntryInput, input: TreeInput): Row {
   if (children.length === 0) children.push(whyEmpty(id, source, input));
 
   const filtered = input.bySelector || input.onlyAttention;
-  const broken = latest.failures.length > 0;
+  const [failure] = latest.failures;
+  const why = failure ? `\n\nhelmfile would fail: ${withQuotes(failure.message)}` : '';
   const state = [deployment.environment, ...(outdated ? ['stale'] : [])];
   return {
     id,
     node: { kind: 'entry', deployment, releases: rows.map(({ release }) => release), filtered },
     appearance: {
-      label: source.name,
+      label,
       description: state.join(' · '),
       icon: 'layers',
-      mark: broken ? 'error' : undefined,
-      tooltip: `${deployment.entry}\nEnvironment: ${deployment.environment}`,
+      mark: failure ? 'error' : undefined,
+      tooltip: `${deployment.entry}\nEnvironment: ${deployment.environment}${why}`,
       accessibleName: `${source.name}, environment ${state.join(', ')}`,
       contextValue: hasUnknowns(latest) ? 'entry unresolved' : 'entry',
       expansion: input.entries.length > mostExpanded ? 'collapsed' : 'expanded',
@@ -88,11 +101,15 @@ function entryRow(source: EntryInput, input: TreeInput): Row {
 }
 
 function releaseRows(entryId: string, rows: ReleaseRow[], outdated: boolean, input: TreeInput) {
-  const under = (parentId: string, members: ReleaseRow[]) => {
+  const under = (parentId: string, members: ReleaseRow[], heading?: string) => {
+    const distinctionOf = distinctionsAmong(members, input.labelOf, heading);
     const onDisplay = input.isOnDisplay(entryId) && input.isOnDisplay(parentId);
     return members.map((row): Row => {
       const node = { kind: 'release', ...row } as const;
-      const appearance = releaseAppearance(node, contextOf(node, onDisplay, outdated, input));
+      const appearance = releaseAppearance(
+        node,
+        contextOf(node, onDisplay, outdated, input, distinctionOf(row)),
+      );
       return {
         id: `${parentId}\nrelease\n${row.release.key}`,
         node,
@@ -109,20 +126,25 @@ function releaseRows(entryId: string, rows: ReleaseRow[], outdated: boolean, inp
   );
   if (!groups) return under(entryId, rows);
 
+  const labelOf = shortLabels(
+    groups.map(({ label }) => label),
+    roomInHeading,
+  );
   return groups.map(({ key, label, icon, rows: members }): Row => {
     const id = `${entryId}\n${input.grouping.by}\n${key}`;
     return {
       id,
       node: { kind: 'group', deployment, releases: members.map(({ release }) => release) },
       appearance: {
-        label,
+        label: labelOf(label),
+        tooltip: label,
         description: String(members.length),
         icon,
         accessibleName: `${label}, ${counted(members.length, 'release')}`,
         contextValue: 'group',
         expansion: 'expanded',
       },
-      children: under(id, members),
+      children: under(id, members, label),
     };
   });
 }
@@ -136,6 +158,7 @@ function undeclaredRows(entryId: string, source: EntryInput, input: TreeInput): 
     incompleteLoads.length === 0
       ? ''
       : `\n\nThese could not be loaded in full, and may declare them:\n${incompleteLoads.join('\n')}`;
+  const distinctionOf = distinctionsAmong(undeclared, input.labelOf);
   const targets = undeclared.map(({ target }) => target);
   return [
     {
@@ -152,7 +175,10 @@ function undeclaredRows(entryId: string, source: EntryInput, input: TreeInput): 
       },
       children: undeclared.map((row): Row => {
         const node = { kind: 'undeclared', ...row } as const;
-        const appearance = releaseAppearance(node, contextOf(node, onDisplay, false, input));
+        const appearance = releaseAppearance(
+          node,
+          contextOf(node, onDisplay, false, input, distinctionOf(row)),
+        );
         return { id: `${id}\n${targetKey(row.target)}`, node, appearance, children: [] };
       }),
     },
@@ -163,6 +189,7 @@ function removedRows(input: TreeInput): Row[] {
   const { removed } = input;
   if (removed.length === 0) return [];
   const id = 'removed';
+  const distinctionOf = distinctionsAmong(removed, input.labelOf);
   return [
     {
       id,
@@ -178,7 +205,10 @@ function removedRows(input: TreeInput): Row[] {
       },
       children: removed.map((row): Row => {
         const node = { kind: 'undeclared', ...row } as const;
-        const appearance = releaseAppearance(node, contextOf(node, false, false, input));
+        const appearance = releaseAppearance(
+          node,
+          contextOf(node, false, false, input, distinctionOf(row)),
+        );
         return {
           id: `${id}\n${targetKey(row.target)}`,
           node,
@@ -196,12 +226,15 @@ function contextOf(
   onDisplay: boolean,
   outdated: boolean,
   input: TreeInput,
+  distinction?: Distinction,
 ): RowContext {
   const recorded = node.status.kind === 'recorded' ? node.target : undefined;
   return {
     notes: input.notesOf(node),
     chart: recorded && onDisplay ? input.chartOf(recorded) : undefined,
     newer: node.kind === 'release' ? input.newerOf(node) : undefined,
+    failure: onDisplay ? input.failureOf(node) : undefined,
+    distinction,
     outdated,
     expandable: input.hasDetails(node),
   };

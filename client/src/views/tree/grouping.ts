@@ -2,6 +2,7 @@
 import { groupBy } from '../../../../common/src/collections';
 import type { Grouping } from '../../session/stored-state';
 import type { ReleaseRow } from '../../ui/tree/nodes';
+import { contextIn, namespaceIn } from './siblings';
 
 interface RowGroup {
   key: string;
@@ -28,14 +29,14 @@ export function groupRows(
       // Files keep the order in which helmfile syncs them.
       return collect(rows, 'file-code', fileOf, nameOfState);
     }
-    case 'namespace': {
-      const keyOf = ({ target, release }: ReleaseRow) => target?.namespace ?? release.namespace;
-      return sorted(collect(rows, 'symbol-namespace', keyOf, (key) => key || 'default namespace'));
-    }
-    case 'context': {
-      const keyOf = ({ target, release }: ReleaseRow) => target?.context ?? release.kubeContext;
-      return sorted(collect(rows, 'server-environment', keyOf, (key) => key || 'current context'));
-    }
+    case 'namespace':
+      return sorted(
+        collect(rows, 'symbol-namespace', namespaceIn, (key) => key || 'default namespace'),
+      );
+    case 'context':
+      return sorted(
+        collect(rows, 'server-environment', contextIn, (key) => key || 'current context'),
+      );
     case 'label': {
       const keyOf = ({ release }: ReleaseRow) =>
         release.labels.find(([key]) => key === grouping.key)?.join('=') ?? '';

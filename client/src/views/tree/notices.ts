@@ -3,6 +3,7 @@ import type { Deployment } from '../../../../common/src/protocol';
 import { counted } from '../../../../common/src/wording';
 import type { ConnectionState } from '../../cluster/model/types';
 import type { RowAppearance, NoticeNode, Row } from '../../ui/tree/rows';
+import { withQuotes } from '../quoted';
 
 export function connectNotice(): Row {
   return notice('connect', {
@@ -53,7 +54,7 @@ export function loadNotices(parent: string, deployment: Deployment): Row[] {
   const rows: Row[] = [];
   if (failures[0]) {
     const appearance: RowAppearance = {
-      label: failures[0].message,
+      label: withQuotes(failures[0].message),
       icon: 'error',
       tone: 'error',
       tooltip: `helmfile would fail here:\n\n${firstFew(failures.map(({ message }) => message))}`,
@@ -87,7 +88,7 @@ export function loadNotices(parent: string, deployment: Deployment): Row[] {
   if (gaps[0] && !failures[0]) {
     const appearance: RowAppearance = {
       label: 'More releases may be present',
-      description: gaps.length === 1 ? gaps[0].reason : counted(gaps.length, 'unknown'),
+      description: gaps.length === 1 ? withQuotes(gaps[0].reason) : counted(gaps.length, 'unknown'),
       icon: 'question',
       tone: 'quiet',
       tooltip: `${firstFew(gaps.map(({ reason }) => reason))}\n\nClick to resolve with helmfile.`,
@@ -108,5 +109,5 @@ function notice(id: string, appearance: RowAppearance, node: Omit<NoticeNode, 'k
 
 function firstFew(lines: string[]): string {
   const more = lines.length > 5 ? [`and ${lines.length - 5} more`] : [];
-  return [...lines.slice(0, 5), ...more].join('\n');
+  return [...lines.slice(0, 5).map(withQuotes), ...more].join('\n');
 }

@@ -4,27 +4,38 @@ import { satisfiesConstraint } from '../../../../common/src/version-ranges';
 import type { InstalledChart } from '../../cluster/model/types';
 import type { ReleaseRow, RowNote, UndeclaredRow } from '../../ui/tree/nodes';
 import type { RowAppearance } from '../../ui/tree/rows';
-import { isQuietHealth, needsRecovery, staleReason, statusAppearance } from '../release-status';
+import { withQuotes } from '../quoted';
+import {
+  iconTells,
+  isQuietHealth,
+  needsRecovery,
+  staleReason,
+  statusAppearance,
+} from '../release-status';
+import { contextIn, nameIn, namespaceIn, type Distinction } from './siblings';
 
 export interface RowContext {
   notes: RowNote[];
   chart: InstalledChart | undefined;
   /** The newest version of the declared chart, where that is newer than the release takes. */
   newer?: string | undefined;
+  /** Why the release has failed, where it has. */
+  failure?: string | undefined;
+  distinction?: Distinction | undefined;
   /** The row comes from the last good load of a file that is broken now. */
   outdated: boolean;
   expandable: boolean;
 }
 
 /** Something worth a few words on the row, and a sentence in its tooltip. */
-type Note = Omit<RowNote, 'kind'>;
+type Note = Omit<RowNote, 'kind'> & Partial<Pick<RowNote, 'kind'>>;
 type AnyRow = ReleaseRow | UndeclaredRow;
 
 export function releaseAppearance(row: AnyRow, context: RowContext): RowAppearance {
-  const { release, status, target } = row;
+  const { release, status } = row;
   const { word, icon, tone } = statusAppearance(status);
-  const name = release ? release.name : row.target.name;
-  const namespace = target?.namespace ?? release?.namespace;
+  const [name, namespace] = [nameIn(row), namespaceIn(row)];
+  const { label = name, place = [], omitsNamespace = false } = context.distinction ?? {};
   const notes = allNotes(row, context);
   const revision = status.kind === 'recorded' ? status.record.revision : undefined;
   const version = hasVersionDrift(row, context)
@@ -32,14 +43,27 @@ export function releaseAppearance(row: AnyRow, context: RowContext): RowAppearan
     : (context.chart?.version ?? (release && declaredVersion(release)));
 
   const newer = context.newer && `${context.newer} available`;
-  const said = [word, ...notes.map((note) => note.text)];
+  const said = [word, ...textsOf(notes)];
   const running = context.notes.some((note) => note.kind === 'running');
   const idle = release && !isWanted(release) && status.kind !== 'recorded';
   const troubled = notes.some((note) => note.attention);
   const stuck = needsRecovery(status, context.notes);
   return {
-    label: name,
-    description: joined([...said, namespace, version, newer, revision && `rev ${revision}`], ' · '),
+    label,
+    // A narrow view cuts off the end, so what sets this row apart comes first.
+    description: joined(
+      [
+        ...place,
+        !running && !iconTells(status) && word,
+        ...textsOf(notes.filter((note) => !canWait(note) && !isSaidElsewhere(note, context))),
+        version,
+        revision && `r${revision}`,
+        newer,
+        ...textsOf(notes.filter((note) => canWait(note) && !isSaidElsewhere(note, context))),
+        !omitsNamespace && namespace,
+      ],
+      ' · ',
+    ),
     icon: running ? 'sync~spin' : idle ? 'circle-slash' : icon,
     tone: running ? 'busy' : troubled && tone === 'good' ? 'warning' : tone,
     mark: stuck ? 'error' : troubled ? 'warning' : idle || context.outdated ? 'dimmed' : undefined,
@@ -52,6 +76,7 @@ export function releaseAppearance(row: AnyRow, context: RowContext): RowAppearan
         version && `chart version ${version}`,
         newer,
         revision && `revision ${revision}`,
+        place.length > 0 && contextIn(row) && `context ${contextIn(row)}`,
       ],
       ', ',
     ),
@@ -79,6 +104,18 @@ export function needsAttention(row: ReleaseRow, context: RowContext): boolean {
     context.notes.some((note) => note.kind === 'running') ||
     allNotes(row, context).some((note) => note.attention)
   );
+}
+
+const textsOf = (notes: Note[]) => notes.map(({ text }) => text);
+
+/** Good news, which most rows have alike. */
+function canWait({ kind, attention }: Note): boolean {
+  return kind === 'upToDate' || (kind === 'health' && !attention);
+}
+
+/** The green icon says the one, and the entry file's row the other. */
+function isSaidElsewhere({ text }: Note, { outdated }: RowContext): boolean {
+  return text === 'healthy' || (text === 'stale' && outdated);
 }
 
 function allNotes(row: AnyRow, context: RowContext): Note[] {
@@ -118,16 +155,18 @@ function unknownNotes({ unknown }: Release): Note[] {
   return [...new Set(unknown.map(({ field }) => field))].map((field) => {
     const text = field === 'presence' ? 'may be present' : `${field} unknown`;
     const reasons = unknown.filter((item) => item.field === field).map(({ reason }) => reason);
-    return { text, detail: `${text}: ${[...new Set(reasons)].join('; ')}` };
+    return { text, detail: withQuotes(`${text}: ${[...new Set(reasons)].join('; ')}`) };
   });
 }
 
-function tooltipOf(row: AnyRow, { chart, newer }: RowContext, name: string, notes: Note[]): string {
+function tooltipOf(row: AnyRow, context: RowContext, name: string, notes: Note[]): string {
   const { release, status, target } = row;
-  const namespace = target?.namespace ?? release?.namespace;
+  const { chart, newer, failure } = context;
+  const namespace = namespaceIn(row);
   const revision = status.kind === 'recorded' ? `, revision ${status.record.revision}` : '';
   const lines = [
     `${name}: ${statusAppearance(status).word}${revision}`,
+    failure && `${failure}\n`,
     'reason' in status && status.reason,
     namespace && `Namespace: ${namespace}`,
     target && `Context: ${target.context} (${target.server})`,
@@ -136,7 +175,9 @@ function tooltipOf(row: AnyRow, { chart, newer }: RowContext, name: string, note
     newer && `Newest version: ${newer}`,
     chart?.name && `Installed chart: ${chart.name} ${chart.version}`,
   ];
-  const details = notes.map((note) => note.detail);
+  const details = notes.map(
+    (note) => note.detail ?? (note.kind === 'health' && `Health: ${note.text}`),
+  );
   return joined([joined(lines, '\n'), ...details], '\n\n');
 }
 

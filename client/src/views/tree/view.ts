@@ -15,10 +15,13 @@ import { Batch } from '../../util/batch';
 import { messageOf } from '../../util/untyped';
 import { isUnhealthy, needsRecovery } from '../release-status';
 import { shownLeftovers } from '../runs/shown-leftovers';
+import { shortLabels, type Labels } from '../short-names';
 import { buildRows } from './build-rows';
+import { FailureReasons } from './failure-reasons';
 import type { TreeFilters } from './filters';
 import { NewerVersions } from './newer-versions';
 import { clusterNotice, connectNotice, contextNotices, serverNotice } from './notices';
+import { nameIn } from './siblings';
 import { UndeclaredFinder } from './undeclared';
 
 /** This delay gathers a burst of events into one redraw, and is too short to be seen. */
@@ -33,6 +36,8 @@ class ReleasesView {
   private readonly statusSubscription: StatusSubscription;
   private readonly undeclared: UndeclaredFinder;
   private readonly newer: NewerVersions;
+  private readonly failures: FailureReasons;
+  private labels = { names: '', labelOf: shortLabels([]) };
   private drawings = 0;
 
   constructor(
@@ -42,6 +47,7 @@ class ReleasesView {
     this.statusSubscription = new StatusSubscription(session.live);
     this.undeclared = new UndeclaredFinder(session, this.batch.request);
     this.newer = new NewerVersions(session, this.batch.request);
+    this.failures = new FailureReasons(session, this.batch.request);
     session.own(
       this.batch,
       this.statusSubscription,
@@ -86,16 +92,16 @@ class ReleasesView {
 
     const found =
       clusters && tree.view.visible ? this.undeclared.find(sources, clusters) : undefined;
+    const undeclared = found?.rows.flat() ?? [];
+    const removed = clusters && !bySelector ? this.removed(clusters, [...rows, ...undeclared]) : [];
     const entryRows = buildRows({
       entries: sources.map((source, index) => ({
         ...source,
         undeclared: found?.rows[index] ?? [],
         incompleteLoads: found?.incompleteLoads ?? [],
       })),
-      removed:
-        clusters && !bySelector
-          ? this.removed(clusters, [...rows, ...(found?.rows.flat() ?? [])])
-          : [],
+      removed,
+      labelOf: this.labelsOf([...rows, ...undeclared, ...removed].map(nameIn)),
       grouping,
       bySelector,
       onlyAttention,
@@ -103,11 +109,19 @@ class ReleasesView {
       lacksHealth: (row) => live.lacksHealth(row),
       chartOf: (target) => clusters?.statuses.chart(target),
       newerOf: (row) => this.newer.of(row),
+      failureOf: (row) => this.failures.of(row),
       isOnDisplay: (id) => tree.isOnDisplay(id),
       hasDetails: (node) => tree.hasDetails(node),
     });
     tree.show([...this.notices(rows, clusters), ...entryRows]);
     this.decorate(rows, this.filters.choices);
+  }
+
+  /** Statuses change far more often than names do. */
+  private labelsOf(all: string[]): Labels {
+    const names = all.join('\n');
+    if (names !== this.labels.names) this.labels = { names, labelOf: shortLabels(all) };
+    return this.labels.labelOf;
   }
 
   /** The releases whose leftovers none of these rows would list. */
