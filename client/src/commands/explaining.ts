@@ -1,12 +1,12 @@
 // The commands that show what helmfile makes of the files.
 import { Uri, window, type WebviewPanel } from 'vscode';
-import type { Deployment, DeploymentParams } from '../../../common/src/protocol';
 import { isSameFile } from '../session/deployments';
 import type { Session } from '../session/session';
 import { Refusal } from '../ui/notifications';
 import { plainLabel } from '../ui/plain-text';
 import { pickOne } from '../ui/prompts';
 import { RenderedStates } from '../views/editor/rendered-state';
+import { SelectorExplanations } from '../views/editor/selector-explanations';
 import { createGraphPanel } from '../views/graph/panel';
 import type { TreeFilters } from '../views/tree/filters';
 import { entryOfRow, parseArguments } from './choosing/arguments';
@@ -15,6 +15,7 @@ import { askForSelectors } from './choosing/selector-box';
 
 export function registerExplaining(session: Session, filters: TreeFilters): void {
   const rendered = new RenderedStates(session);
+  const explanations = new SelectorExplanations(session);
 
   session.command('showRenderedState', async (row) => {
     await rendered.show(await stateFileOf(session, row));
@@ -33,9 +34,11 @@ export function registerExplaining(session: Session, filters: TreeFilters): void
       given?.selectors ??
       (await askForSelectors(session, [deployment], { title, initial: filters.choices.selectors }));
     if (!selectors) return;
-    const params = { ...paramsOf(deployment), selectors };
-    const text = await session.server.request('helmfile/explainSelector', params);
-    await session.documents.show([`${selectors.join(' ')} (selector).txt`], text);
+    await explanations.show({
+      entry: deployment.entry,
+      environment: given?.environment,
+      selectors,
+    });
   });
 
   session.command('resolve', async (...args) => {
@@ -69,8 +72,6 @@ async function stateFileOf(session: Session, row: unknown): Promise<string> {
   );
   return picked.file;
 }
-
-const paramsOf = ({ entry, environment }: Deployment): DeploymentParams => ({ entry, environment });
 
 export function registerGraph(session: Session): void {
   const panels = new Map<string, WebviewPanel>();

@@ -8,7 +8,7 @@ import {
   withAbsoluteKubeconfig,
 } from '../../../client/src/session/setting-values';
 import { plainLabel, plainMessage } from '../../../client/src/ui/plain-text';
-import { counterparts } from '../../../client/src/views/editor/rendered-state';
+import { counterparts } from '../../../client/src/views/editor/source-links';
 import { deployment, release } from './model';
 
 vi.mock('vscode', () => import('./editor-stand-in'));

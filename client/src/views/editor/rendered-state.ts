@@ -1,45 +1,46 @@
 // Shows a rendered state file beside its source, and links the cursors of the two.
 import { basename, dirname } from 'node:path';
-import {
-  Range,
-  Uri,
-  ViewColumn,
-  window,
-  workspace,
-  type TextDocument,
-  type TextEditorSelectionChangeEvent,
-} from 'vscode';
-import type { RenderedState } from '../../../../common/src/protocol';
-import { isSameFile } from '../../session/deployments';
+import { Range, Uri, ViewColumn, window, workspace, type TextDocument } from 'vscode';
 import type { Session } from '../../session/session';
-import { rangeOf } from '../../ui/documents';
 import { Refusal } from '../../ui/notifications';
 import { Batch } from '../../util/batch';
 import { messageOf } from '../../util/untyped';
 import { createLinkHighlight, showLinked } from './linked-lines';
+import { SourceLinks, type Side } from './source-links';
 
 interface RenderedPair {
-  file: string;
-  rendered: Uri;
-  state: RenderedState;
-  links?: SourceLink[];
+  readonly file: string;
+  readonly uris: Record<Side, Uri>;
+  /** The side that last had the cursor. */
+  leader: Side;
+  /** Unset while the source is closed, and from an edit until its rendering has come. */
+  links?: SourceLinks | undefined;
 }
+
+const sides = ['source', 'rendered'] as const;
 
 /** The open rendered files. Each follows the edits of its source. */
 export class RenderedStates {
   private readonly pairs = new Map<string, RenderedPair>();
   private readonly highlight = createLinkHighlight();
+  private readonly batch = new Batch(100, () => void this.follow());
 
   constructor(private readonly session: Session) {
-    const batch = new Batch(100, () => void this.follow());
     session.own(
-      batch,
+      this.batch,
       this.highlight,
-      session.deployments.onDidChange(batch.request),
-      workspace.onDidChangeTextDocument(({ document }) => {
-        if (this.pairs.has(document.uri.toString())) batch.request();
+      session.deployments.onDidChange(this.batch.request),
+      workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+        if (contentChanges.length > 0) this.changed(document);
       }),
-      window.onDidChangeTextEditorSelection((event) => this.reveal(event)),
+      window.onDidChangeTextEditorSelection(({ textEditor }) => {
+        if (textEditor !== window.activeTextEditor) return;
+        for (const { pair, side } of this.pairsWith(textEditor.document)) {
+          pair.leader = side;
+          if (pair.links) this.link(pair);
+          else this.batch.request();
+        }
+      }),
     );
   }
 
@@ -51,97 +52,76 @@ export class RenderedStates {
         `${this.session.nameOf(file)} is not a state file that the picked environment loads.`,
       );
     }
-    await window.showTextDocument(Uri.file(file), { preview: false });
+    const source = Uri.file(file);
+    await window.showTextDocument(source, { preview: false });
     const { document } = await documents.show(pathOf(file), state.text, {
       viewColumn: ViewColumn.Beside,
       preserveFocus: true,
       preview: false,
       language: 'yaml',
     });
-    this.pairs.set(Uri.file(file).toString(), { file, rendered: document.uri, state });
+    const uris = { source, rendered: document.uri };
+    this.pairs.set(source.toString(), { file, uris, leader: 'source' });
+    await this.follow();
+  }
+
+  private changed(document: TextDocument): void {
+    for (const { pair, side } of this.pairsWith(document)) {
+      // New text has moved the highlight along with whatever it replaced.
+      if (side === 'rendered') this.link(pair);
+      else {
+        pair.links = undefined;
+        this.batch.request();
+      }
+    }
   }
 
   private async follow(): Promise<void> {
     const { server, documents, log } = this.session;
-    for (const [source, { file, rendered }] of this.pairs) {
+    for (const [key, pair] of this.pairs) {
+      const { file, uris } = pair;
       try {
-        const answer = await server.request('helmfile/renderedState', { file });
-        if (!documents.has(rendered)) {
-          this.pairs.delete(source);
+        const source = workspace.textDocuments.find((document) => shows(document, uris.source));
+        const version = source?.version;
+        const state = (await server.request('helmfile/renderedState', { file })) ?? notLoaded;
+        if (!documents.has(uris.rendered)) {
+          this.pairs.delete(key);
           continue;
         }
-        const state = answer ?? notLoaded;
-        this.pairs.set(source, { file, rendered, state });
+        // After another keystroke the mappings fit no text, and the next answer is on its way.
+        const fits = source && source.version === version;
+        pair.links = fits ? new SourceLinks(file, source.getText(), state) : undefined;
         documents.set(pathOf(file), state.text);
+        this.link(pair);
       } catch (error) {
         log.warn(`Could not render ${file}: ${messageOf(error)}`);
       }
     }
   }
 
-  private reveal({ textEditor, selections: [cursor] }: TextEditorSelectionChangeEvent): void {
-    if (!cursor || textEditor !== window.activeTextEditor) return;
-    const moved = textEditor.document.uri.toString();
-    for (const [source, pair] of this.pairs) {
-      const rendered = pair.rendered.toString();
-      if (moved !== source && moved !== rendered) continue;
-      const from = moved === source ? 'source' : 'rendered';
-      const other = window.visibleTextEditors.find(
-        ({ document }) => document.uri.toString() === (moved === source ? rendered : source),
-      );
-      if (!other) continue;
+  /** It scrolls only while the cursor is in the pair, since the user may be reading otherwise. */
+  private link({ uris, leader, links }: RenderedPair): void {
+    const editors = [window.activeTextEditor ?? [], window.visibleTextEditors].flat();
+    const editorOf = (side: Side) => editors.find(({ document }) => shows(document, uris[side]));
+    const [own, other] = [editorOf(leader), editorOf(leader === 'source' ? 'rendered' : 'source')];
+    if (!other) return;
+    if (!own) return other.setDecorations(this.highlight, []);
+    if (!links) return;
+    const ranges = links
+      .linesFor(leader, own.selection.active)
+      .map(([first, last]) => new Range(first, 0, last, 0));
+    own.setDecorations(this.highlight, []);
+    if (own === window.activeTextEditor) showLinked(other, this.highlight, ranges);
+    else other.setDecorations(this.highlight, ranges);
+  }
 
-      pair.links ??= linksOf(pair, (from === 'source' ? textEditor : other).document);
-      const offset = textEditor.document.offsetAt(cursor.active);
-      const ranges = counterparts(pair.links, from, offset).map(
-        ({ start, end }) =>
-          new Range(other.document.positionAt(start), other.document.positionAt(end)),
-      );
-      textEditor.setDecorations(this.highlight, []);
-      showLinked(other, this.highlight, ranges);
-    }
+  private pairsWith(document: TextDocument): { pair: RenderedPair; side: Side }[] {
+    return [...this.pairs.values()].flatMap((pair) =>
+      sides.filter((side) => shows(document, pair.uris[side])).map((side) => ({ pair, side })),
+    );
   }
 }
 
-function linksOf({ file, state }: RenderedPair, source: TextDocument): SourceLink[] {
-  return state.mappings
-    .filter((mapping) => isSameFile(mapping.source.file, file))
-    .map((mapping) => {
-      const { start, end } = rangeOf(mapping.source.range);
-      return {
-        rendered: mapping,
-        source: { start: source.offsetAt(start), end: source.offsetAt(end) },
-      };
-    });
-}
-
+const shows = (document: TextDocument, uri: Uri) => document.uri.toString() === uri.toString();
 const pathOf = (file: string) => ['rendered', dirname(file), `${basename(file)} (rendered)`];
 const notLoaded = { text: '# The picked environment does not load this file.\n', mappings: [] };
-
-/** Offsets into one text. `end` is exclusive. */
-interface OffsetRange {
-  start: number;
-  end: number;
-}
-
-/** A stretch of rendered text, and the stretch of the source that made it. */
-type SourceLink = Record<Side, OffsetRange>;
-type Side = 'source' | 'rendered';
-
-/** What matches the cursor on the other side. A loop gives several, an untaken branch none. */
-export function counterparts(links: SourceLink[], from: Side, offset: number): OffsetRange[] {
-  const to = from === 'source' ? 'rendered' : 'source';
-  const inside = links.filter(({ [from]: at }) => at.start <= offset && offset < at.end);
-  const around = inside.length > 0 ? inside : links.filter((link) => link[from].end === offset);
-  const tightest = around.reduce((least, link) => Math.min(least, size(link[from])), Infinity);
-  return around
-    .filter((link) => size(link[from]) === tightest)
-    .map((link) => {
-      if (size(link[from]) !== size(link[to])) return link[to];
-      // Literal text is copied as it is, so the very character can be told.
-      const start = link[to].start + offset - link[from].start;
-      return { start, end: start };
-    });
-}
-
-const size = ({ start, end }: OffsetRange) => end - start;
