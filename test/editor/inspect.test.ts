@@ -20,7 +20,9 @@ import { helmVersions } from '../rig/tools';
 import { uiOf } from './views/ui';
 
 let cluster, editor, page, env, folder, namespace, proxy;
-const { row, release, choose, press, inline, toast, inEveryTheme } = uiOf(() => editor);
+const { row, release, choose, press, inline, toast, titleButton, inEveryTheme } = uiOf(
+  () => editor,
+);
 
 const state = (tag: string, password: string) => `
 releases:
@@ -178,6 +180,26 @@ test('previews a sync object by object, with secrets masked', async () => {
   await editor.palette('Helmfile: Reveal Masked Values');
   await eventually(shown).toContain('token-for-1.2');
   expect(await shown()).not.toContain('-password');
+});
+
+test('a preview’s title bar leads to the confirmation, and back to it with its options', async () => {
+  await editor.palette('Notifications: Clear All Notifications');
+  await titleButton('Sync What').click();
+  await editor.dialog.getByText('Sync api and postgres').waitFor();
+  await press('Options…');
+  await choose('Concurrency');
+  await page.locator('.quick-input-message', { hasText: 'Helm processes at once' }).waitFor();
+  await page.keyboard.type('1');
+  await page.keyboard.press('Enter');
+  await press('Preview Changes');
+  await titleButton('Back to the Plan').waitFor();
+  await editor.screenshot('inspect-back-to-plan');
+  // The second click comes after the first confirmation has been left.
+  for (let click = 0; click < 2; click++) {
+    await titleButton('Back to the Plan').click();
+    await editor.dialog.getByText('Concurrency: 1 (one at a time)').waitFor();
+    await press('Cancel');
+  }
   await clear();
 });
 
@@ -186,9 +208,12 @@ test('rolls back after showing the difference and the plan', async () => {
   await eventually(shown).toContain('example/api:1.0');
   await toast('from revision 2 to 1').waitFor();
   await editor.screenshot('inspect-rollback');
-  await toast('from revision 2 to 1').getByRole('button', { name: 'Roll Back' }).click();
+  await editor.palette('Notifications: Clear All Notifications');
+  await titleButton('Roll Back').click();
   await press('Roll Back');
   await row(/^Revision 3, deployed, .*Rollback to 1/).waitFor();
+  await titleButton('Roll Back').click();
+  await toast('has changed since that comparison').waitFor();
   await row(/^api, Service$/).waitFor();
   await expand(release('api', 'deployed'));
   await clear();

@@ -11,9 +11,8 @@ import { helm, isolatedEnv } from '../rig/helmfile';
 import { uiOf } from './views/ui';
 
 let cluster, editor, page, env, folder;
-const { pane, row, release, input, choose, press, line, lens, inline, inEveryTheme } = uiOf(
-  () => editor,
-);
+const ui = uiOf(() => editor);
+const { pane, row, release, input, choose, press, line, lens, inline, inEveryTheme } = ui;
 const suffix = randomUUID().slice(0, 4);
 const shop = `shop${suffix}-dev`;
 const everything = ['settings', 'postgres', 'api', 'web', 'mailcatcher'];
@@ -74,6 +73,13 @@ describe('the example, from a typo to a destroy', () => {
     await release('web', 'deployed, (?!syncing)').waitFor();
     await lens('dev: deployed').waitFor();
     await inEveryTheme('tree-deployed');
+    const synced = pane('Runs').getByRole('treeitem', { name: /^postgres in this run/ });
+    expect(await synced.innerText()).toContain(`data${suffix}-dev`);
+
+    await editor.palette('Helmfile: Open Walkthrough');
+    const step = page.locator('.getting-started-step', { hasText: 'read the plan' });
+    await step.locator('.codicon.complete').scrollIntoViewIfNeeded();
+    await editor.screenshot('walkthrough-synced');
   });
 
   test('destroys one release, and the others stay', async () => {
@@ -121,6 +127,15 @@ describe('the tree', () => {
     });
     await api.waitFor();
     await inEveryTheme('graph');
+
+    await graph.getByRole('button', { name: 'Zoom out' }).click();
+    const zoomed = graph.locator('main[style*="zoom: 0.83"]');
+    await zoomed.waitFor();
+    await release('api').click();
+    await page.locator('iframe.webview').waitFor({ state: 'detached' });
+    await page.getByRole('tab', { name: 'Graph:' }).click();
+    await zoomed.waitFor();
+    await editor.screenshot('graph-zoom-kept');
 
     await api.press('ArrowRight');
     await graph.locator('[data-name=web]:focus').press('Enter');
@@ -172,6 +187,23 @@ describe('the tree', () => {
     await rendered.locator('.view-line', { hasText: 'orders-worker' }).waitFor();
     await editor.screenshot('rendered-state');
 
+    const highlighted = () =>
+      rendered.evaluate((group) => {
+        const tops = [
+          ...group.querySelectorAll('.view-overlays .cdr[class*=TextEditorDecoration]'),
+        ].map((mark) => mark.parentElement.style.top);
+        const lines = [...group.querySelectorAll('.view-line')];
+        return lines
+          .filter(({ style }) => tops.includes(style.top))
+          .map((one) => one.textContent.trim());
+      });
+    await page.keyboard.press('End');
+    await page.keyboard.type('\n# one\n# typed', { delay: 30 });
+    await expect.poll(highlighted, { timeout: 60_000 }).toContain('#\u00a0typed');
+    expect(new Set(await highlighted()).size).toBe(1);
+    await editor.screenshot('rendered-state-typing');
+    await editor.palette('File: Revert File');
+
     await rendered.locator('.view-line', { hasText: 'orders-worker' }).click();
     await page.keyboard.press('ControlOrMeta+Home');
     await source.locator('.view-line', { hasText: 'environments:' }).waitFor();
@@ -184,6 +216,110 @@ describe('the tree', () => {
     await line(/✓\shelmfile\s1\./).waitFor();
     await line('Kubernetes v1.').waitFor();
     await editor.screenshot('check-setup');
+  });
+});
+
+describe('two entry files with long names', () => {
+  const name = (end) => `payments-reconciliation-worker-${end}`;
+  const state = (region, ...ends) =>
+    stringify({
+      releases: ends.map((end) => ({
+        name: name(end),
+        namespace: `${region}${suffix}`,
+        chart: '../../chart',
+        labels: { tier: 'back' },
+        values: [{ password: 'hunter2', secretKey: end === 'eu-3' ? 'not a valid key' : 'valid' }],
+      })),
+    });
+  const isWhole = (target, text) =>
+    target.locator('.label-description').evaluate((description, text) => {
+      const range = document.createRange();
+      range.setStart(description.firstChild, 0);
+      range.setEnd(description.firstChild, description.textContent.indexOf(text) + text.length);
+      const room = description.closest('.monaco-icon-label-container').getBoundingClientRect();
+      return (
+        description.textContent.includes(text) && range.getBoundingClientRect().right <= room.right
+      );
+    }, text);
+
+  test('rows show what differs, and a failed one says why', async () => {
+    const files = {
+      'clusters/eu/helmfile.yaml': state('eu', 'eu-1', 'eu-2', 'eu-3'),
+      'clusters/us/helmfile.yaml': state('us', 'eu-1'),
+      'chart/Chart.yaml': 'apiVersion: v2\nname: app\nversion: 1.14.2\n',
+      'chart/templates/map.yaml':
+        'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: {{ .Release.Name }} }\ndata: { {{ .Values.secretKey }}: a }\n',
+      '.vscode/settings.json': JSON.stringify({
+        'helmfileWorkspace.guards.neverDestroy': ['tier=back'],
+        'helmfileWorkspace.sync.skipDeps': true,
+      }),
+    };
+    await editor.openFolder(writeFiles(files));
+    await editor.showView();
+    for (const region of ['us', 'eu']) {
+      await inline(row(`clusters/${region}/helmfile.yaml`), 'Sync');
+      await press('Sync');
+      await ui.toast(region === 'us' ? 'synced.' : 'eu-3 failed').waitFor();
+    }
+    await editor.palette('Notifications: Clear All Notifications');
+    const second = release(name('eu-2'), 'deployed,.*revision 1');
+    expect(await second.locator('.label-name').innerText()).toBe('payments…eu-2');
+    expect(await isWhole(second, '1.14.2 · r1')).toBe(true);
+    expect(await pane('Runs').innerText()).toMatch(/eu: Sync 3 releases[^]*us: Sync payments…eu-1/);
+    await editor.palette('Helmfile: Show Dependency Graph');
+    await choose('clusters/eu');
+    await page
+      .frameLocator('iframe.webview')
+      .frameLocator('#active-frame')
+      .getByText('payments…eu-2')
+      .waitFor();
+    await inEveryTheme('tree-long-names');
+
+    await release(name('eu-3'), 'failed').locator('.label-name').hover();
+    await page
+      .locator('.monaco-hover', { hasText: /Helm says: .*is invalid: data\[\*\*\*\]/ })
+      .waitFor();
+    await editor.screenshot('tree-failed-tooltip');
+  });
+
+  test('a guard that refuses a destroy is named first', async () => {
+    await inline(release(name('eu-2')), 'Destroy');
+    const message = ui.toast('is never destroyed').locator('.notification-list-item-message');
+    expect(await message.innerText()).toMatch(/^\S+eu-2 is never destroyed/);
+    await editor.screenshot('never-destroy');
+  });
+
+  test('Effective Values reveals its secrets for as long as its tab is open', async () => {
+    const show = async () => {
+      await editor.palette('Helmfile: Show Effective Values');
+      await choose('clusters/eu');
+      await choose(name('eu-2'));
+      await line('********').waitFor();
+    };
+    await show();
+    await ui.titleButton('Reveal Masked Values').click();
+    await line('hunter2').waitFor();
+    await editor.screenshot('effective-values-revealed');
+    await editor.palette('View: Close Editor');
+    await show();
+    await ui.titleButton('Reveal Masked Values').waitFor();
+  });
+
+  test('Explain Selector follows unsaved edits', async () => {
+    await editor.palette('Helmfile: Explain Selector');
+    await choose('clusters/eu');
+    await input().fill('tier=back');
+    await page.locator('.quick-input-message', { hasText: 'Matches 3' }).waitFor();
+    await input().press('Enter');
+    await line(/3\sof\s3\sreleases/).waitFor();
+    await editor.palette('View: New Editor Group to the Right');
+    await release(name('eu-2')).click();
+    await line(/tier:\sback/).click();
+    await page.keyboard.press('End');
+    await page.keyboard.type('end');
+    await line(/2\sof\s3\sreleases/).waitFor();
+    await editor.screenshot('explain-selector-follows');
+    await editor.palette('File: Revert File');
   });
 });
 

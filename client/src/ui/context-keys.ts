@@ -12,6 +12,7 @@ type ContextKey =
   | 'filtered'
   | 'onlyAttention'
   | 'hasRuns'
+  | 'hasSynced'
   | 'running'
   | 'offer'
   | 'secrets';

@@ -9,11 +9,14 @@ import {
   type TextDocumentShowOptions,
   type Uri,
 } from 'vscode';
+import { maskText } from '../../../common/src/secrets';
 import type { Target } from '../cluster/model/types';
 import type { ObjectChange } from '../preview/compare';
 import type { Origins } from '../preview/masking';
 import { objectSides, type DiffSides } from '../preview/texts';
 import type { Subscription } from '../util/events';
+import { messageOf } from '../util/untyped';
+import { AskedText } from './asked-text';
 import { setContextKey } from './context-keys';
 import type { VirtualDocuments } from './documents';
 
@@ -30,8 +33,12 @@ interface ComparedFile {
 /** The way on from a comparison, which its title bar offers. */
 export interface Offer {
   /** The value of the context key that shows its button. */
-  name: string;
-  take(): Promise<void>;
+  name: 'upgrade' | 'sync' | 'plan' | 'rollBack';
+  /** Set where a confirmation follows, after which the user may want to read on. */
+  keepsTab?: boolean;
+  take(): PromiseLike<unknown>;
+  /** Called when the comparison has been closed or replaced. */
+  onClosed?(): void;
 }
 
 /** What one tab shows. */
@@ -41,6 +48,8 @@ interface TabContent {
   /** Whether revealing would show anything more. */
   masks: boolean;
   draw(): void;
+  /** Called when `revealed` has changed, where the other text must first be asked for. */
+  update?: () => Promise<void>;
   offer?: Offer | undefined;
   subscription?: Subscription;
   /** Set if the tab followed the cluster until the user disconnected. */
@@ -85,6 +94,28 @@ export class Viewer implements Disposable {
     return { uri, draw: () => void (this.documents.has(uri) && shown.draw()) };
   }
 
+  /** For YAML that the server masks. `update` asks for it again. */
+  async openAsked(path: string[], ask: (revealed: boolean) => Promise<string>) {
+    const askOrSay = (revealed: boolean) =>
+      ask(revealed).catch((error) => `# ${messageOf(error)}\n`);
+    const text = new AskedText(askOrSay, await ask(false));
+    const render = (revealed: boolean) => (revealed ? text.current : text.masked);
+    const { shown, uri } = await this.openTab(path, render, {});
+    const noteMasks = () => {
+      shown.masks = shown.revealed || text.masked.includes(maskText);
+      this.updateContext();
+    };
+    const update = async () => {
+      await text.update(shown.revealed);
+      if (!this.shown.has(shown)) return;
+      shown.draw();
+      noteMasks();
+    };
+    shown.update = update;
+    noteMasks();
+    return { uri, update };
+  }
+
   /**
    * Opens one tab with a comparison for each file. A file that lacks a side shows as added or
    * removed.
@@ -116,11 +147,17 @@ export class Viewer implements Disposable {
     this.updateContext();
   }
 
-  /** Closes the comparison that makes an offer, by default the active one, and takes it. */
+  /** Takes an offer, by default that of the active comparison, which closes unless it is kept. */
   async takeOffer(offer = this.active()[0]?.offer): Promise<void> {
-    const making = [...this.shown].filter((shown) => offer && shown.offer === offer);
+    if (!offer) return;
+    const making = [...this.shown].filter((shown) => shown.offer === offer && !offer.keepsTab);
     await window.tabGroups.close(tabs().filter((tab) => making.some((shown) => shown.isIn(tab))));
-    await offer?.take();
+    await offer.take();
+  }
+
+  /** For the button of one kind of offer. A key binding must not take another kind by it. */
+  async takeOfferNamed(name: Offer['name']): Promise<void> {
+    if (this.active()[0]?.offer?.name === name) await this.takeOffer();
   }
 
   /** Ends every watch and log stream. The tabs keep their last text, and say that it is that. */
@@ -136,10 +173,7 @@ export class Viewer implements Disposable {
 
   /** Reveals or hides the secrets of the active tab alone. */
   setRevealed(revealed: boolean): void {
-    for (const shown of this.active()) {
-      shown.revealed = revealed;
-      shown.draw();
-    }
+    for (const shown of this.active()) reveal(shown, revealed);
     this.updateContext();
   }
 
@@ -168,13 +202,20 @@ export class Viewer implements Disposable {
   private tabsChanged(): void {
     if (this.shown.size === 0) return;
     const open = this.inTabs(tabs());
-    for (const shown of this.shown) if (!open.includes(shown)) this.forget(shown);
+    for (const shown of this.shown) {
+      if (open.includes(shown)) continue;
+      // The editor keeps a closed tab's text for minutes, where any extension can read it.
+      if (shown.revealed) reveal(shown, false);
+      this.forget(shown);
+    }
     this.updateContext();
   }
 
   private forget(shown: TabContent): void {
     shown.subscription?.dispose();
+    shown.revealed = false;
     this.shown.delete(shown);
+    shown.offer?.onClosed?.();
   }
 
   private updateContext(): void {
@@ -192,6 +233,12 @@ export class Viewer implements Disposable {
   private inTabs(some: Tab[]): TabContent[] {
     return [...this.shown].filter((shown) => some.some((tab) => shown.isIn(tab)));
   }
+}
+
+function reveal(shown: TabContent, revealed: boolean): void {
+  shown.revealed = revealed;
+  shown.draw();
+  void shown.update?.();
 }
 
 function tabs(): Tab[] {

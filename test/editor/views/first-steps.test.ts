@@ -9,7 +9,8 @@ import { waitFor } from '../../rig/processes';
 import { uiOf } from './ui';
 
 let editor, page, folder, tools;
-const { pane, release, line } = uiOf(() => editor);
+const { pane, release, line, input } = uiOf(() => editor);
+const step = (hasText) => page.locator('.getting-started-step', { hasText });
 
 /** Another extension, which wins helmfile's files for a language of its own. */
 async function claimingExtension() {
@@ -26,7 +27,7 @@ async function claimingExtension() {
 }
 
 beforeAll(async () => {
-  folder = writeFiles({ 'notes.txt': '' });
+  folder = writeFiles({ charts: '' });
   // It leaves a mark when it is run.
   tools = writeFiles({ helmfile: '#!/bin/sh\n: > "$0.ran"\necho helmfile version v1.5.2\n' });
   chmodSync(join(tools, 'helmfile'), 0o755);
@@ -46,14 +47,28 @@ beforeAll(async () => {
 
 afterAll(() => editor?.stop());
 
-test('an empty workspace offers a new helmfile, which helmfile can render', async () => {
+test('the first click in a fresh profile opens our walkthrough', async () => {
   await editor.showView();
+  await pane('Releases').getByText('walkthrough', { exact: true }).click();
+  await step('Pick an environment').waitFor();
+  // The editor hides a step's page in a narrow window.
+  const media = page.frameLocator('iframe.webview').frameLocator('#active-frame');
+  await media.locator('h1', { hasText: 'Check the tools' }).waitFor({ state: 'attached' });
+  await editor.screenshot('walkthrough');
+});
+
+test('an empty workspace offers a new helmfile, which helmfile can render', async () => {
   await pane('Releases').getByText('This workspace has no helmfile.yaml').waitFor();
   await editor.screenshot('welcome-empty');
   await pane('Releases').getByRole('button', { name: 'New Helmfile' }).click();
+  await page.locator('.quick-input-message', { hasText: 'charts is not a folder' }).waitFor();
+  await editor.screenshot('new-helmfile-obstacle');
+  await input().press('Enter');
   await release('hello', 'unknown, namespace hello-dev').waitFor();
 
-  const { stdout } = await helmfile(['--environment=staging', 'template'], { cwd: folder });
+  const { stdout } = await helmfile(['--environment=staging', 'template'], {
+    cwd: join(folder, 'hello'),
+  });
   expect(stdout).toContain('greeting: "Hello from staging"');
 });
 
@@ -98,12 +113,14 @@ test('without helmfile or a kubeconfig, the tree still works and says what is mi
   await editor.screenshot('welcome-no-helmfile');
 });
 
-test('the walkthrough opens', async () => {
-  await editor.palette('Welcome: Open Walkthrough');
-  await page.locator('.quick-input-list').getByText('Get Started with Helmfile').first().click();
-  await page.locator('.getting-started-step', { hasText: 'Pick an environment' }).waitFor();
-  // The editor hides a step's page in a narrow window.
-  const step = page.frameLocator('iframe.webview').frameLocator('#active-frame');
-  await step.locator('h1', { hasText: 'Check the tools' }).waitFor({ state: 'attached' });
-  await editor.screenshot('walkthrough');
+test('a sync that never starts does not tick its step of the walkthrough', async () => {
+  await editor.palette('Helmfile: Open Walkthrough');
+  await step('Open or create').locator('.codicon.complete').waitFor();
+  await editor.palette('Helmfile: Sync');
+  await page.getByPlaceholder('Choose releases').press('Escape');
+  await input().waitFor({ state: 'hidden' });
+  expect(await step('read the plan').locator('.codicon').first().getAttribute('class')).not.toMatch(
+    /\bcomplete\b/,
+  );
+  await editor.screenshot('walkthrough-no-sync');
 });

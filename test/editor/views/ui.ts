@@ -38,6 +38,7 @@ export function uiOf(current: () => Editor) {
     press: (name) => current().dialog.getByRole('button', { name, exact: true }).click(),
     line: (text) => page().locator('.editor-instance .view-line', { hasText: text }).first(),
     lens: (text) => page().locator('.codelens-decoration a', { hasText: text }).first(),
+    titleButton: (name) => page().locator('.editor-actions').getByRole('button', { name }),
     toast: (text) => page().locator('.notification-toast', { hasText: text }),
     async inEveryTheme(name) {
       for (const theme of ['light', 'high-contrast', 'dark'] as const) {

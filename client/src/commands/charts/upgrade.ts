@@ -51,7 +51,7 @@ export function registerUpgrade(session: Session, viewer: Viewer): void {
     });
     await show(session, viewer, { deployment, release, target }, version);
   });
-  session.command('applyUpgrade', () => viewer.takeOffer());
+  session.command('applyUpgrade', () => viewer.takeOfferNamed('upgrade'));
 }
 
 async function pickVersion(release: Release, versions: readonly ChartVersion[]): Promise<string> {
@@ -137,7 +137,7 @@ async function show(
       'The files have changed, so nothing was edited. This is the upgrade as it is now.',
     );
   };
-  const offer = (upgrade.edit ?? upgrade.lockEdit) && { name: 'upgrade', take: apply };
+  const offer = (upgrade.edit ?? upgrade.lockEdit) && { name: 'upgrade' as const, take: apply };
   await viewer.compare(
     `${release.name}: ${upgrade.chart} ${before?.version ?? release.version} → ${after.version}`,
     files,

@@ -14,14 +14,17 @@ import {
   type Buttons,
 } from '../../ui/notifications';
 import type { ReleaseChoice } from '../../ui/tree/nodes';
-import { comparedObjects, releasePath, type Viewer } from '../../ui/viewer';
-import { textAt } from '../../util/untyped';
+import { comparedObjects, releasePath, type Offer, type Viewer } from '../../ui/viewer';
 import { marksOf } from './marks';
 
 import { orWholeFile } from '../choosing/pickers';
 import type { ChosenReleases } from '../choosing/releases';
 import { syncReleases } from '../runs/start';
+import { WayBack } from '../runs/way-back';
 import { nameOfSelection, releasesToRender } from './releases-to-render';
+
+/** The notification beside a comparison has the same button as its title bar. */
+type TitledOffer = Offer & { title: string };
 
 interface Checked extends ChosenReleases {
   previews: Preview[];
@@ -50,21 +53,20 @@ export function registerChangeCommands(session: Session, viewer: Viewer): void {
 
   session.command('diff', async (...args) => {
     const checked = await check(args, 'Preview Changes', false);
-    // A sync's confirmation passes a choice, and offers its own way back with the user's options.
-    await showPreview(
-      viewer,
-      checked,
-      textAt(args[0], 'kind') === 'choice' ? {} : syncButton(checked),
-    );
+    // A sync's confirmation passes its own way back, which keeps the user's options.
+    const offer = args[1] instanceof WayBack ? args[1] : syncOffer(checked);
+    const isOpen = await showPreview(viewer, checked, offer);
     reportTroubles(viewer, checked);
+    return isOpen;
   });
 
   session.command('checkForChanges', async (...args) => {
     const checked = await checkFile(args, 'Check for Changes');
     const compared = comparedIn(checked);
     const changed = compared.filter(({ action }) => action !== 'none');
-    const sync = syncButton(checked);
-    const buttons = { 'Preview Changes': () => showPreview(viewer, checked, sync), ...sync };
+    const offer = syncOffer(checked);
+    const sync = buttonOf(offer);
+    const buttons = { 'Preview Changes': () => showPreview(viewer, checked, offer), ...sync };
     const total = counted(compared.length, 'release');
     const otherCrds = compared.filter(({ crds }) => crds.length > 0);
     const sentences = [
@@ -84,8 +86,9 @@ export function registerChangeCommands(session: Session, viewer: Viewer): void {
     const compared = comparedIn(checked);
     const drifted = compared.filter(({ drift }) => drift.length > 0);
     if (drifted.length > 0) {
-      await viewer.compare(`Drift: ${subjectOf(drifted)}`, drifted.flatMap(driftFiles));
-      void showInfo([driftSentence(drifted), ...notesOf(drifted)].join(' '), syncButton(checked));
+      const offer = syncOffer(checked);
+      await viewer.compare(`Drift: ${subjectOf(drifted)}`, drifted.flatMap(driftFiles), offer);
+      void showInfo([driftSentence(drifted), ...notesOf(drifted)].join(' '), buttonOf(offer));
     } else if (compared.length > 0) void showInfo(`No drift was found in ${subjectOf(compared)}.`);
     reportTroubles(viewer, checked);
   });
@@ -142,11 +145,19 @@ async function checkAll(
   );
 }
 
-async function showPreview(viewer: Viewer, checked: Checked[], buttons: Buttons): Promise<void> {
+/** Says whether there was anything to compare. */
+async function showPreview(
+  viewer: Viewer,
+  checked: Checked[],
+  offer?: TitledOffer,
+): Promise<boolean> {
   const compared = comparedIn(checked);
-  if (compared.length === 0) return;
+  if (compared.length === 0) return false;
   const changed = compared.filter(differs);
-  if (changed.length === 0) return void showInfo(nothingChanges(checked));
+  if (changed.length === 0) {
+    void showInfo(nothingChanges(checked));
+    return false;
+  }
   const subject = subjectOf(changed);
   const files = changed.flatMap((one) => [
     ...chartFile(one),
@@ -157,13 +168,17 @@ async function showPreview(viewer: Viewer, checked: Checked[], buttons: Buttons)
       sides,
     })),
   ]);
-  if (files.length > 0) await viewer.compare(`Sync preview: ${subject}`, files);
+  if (files.length > 0) await viewer.compare(`Sync preview: ${subject}`, files, offer);
   const changes = changed.flatMap((one) => one.changes);
   const touched =
     changes.length > 0 &&
     `A sync would touch ${counted(changes.length, 'object')} of ${subject}: ${summarizeChanges(changes)}.`;
   const sentences = [touched, driftSentence(changed), ...notesOf(compared), previewLimits];
+  const isOpen = files.length > 0;
+  // With nothing to compare, a confirmation shows its own way back.
+  const buttons = isOpen || offer?.name === 'sync' ? buttonOf(offer) : {};
   void showInfo(sentences.filter(Boolean).join(' '), buttons);
+  return isOpen;
 }
 
 function chartFile({ target, chartChange }: Compared) {
@@ -251,14 +266,20 @@ function notesOf(compared: Compared[]): string[] {
 }
 
 /** Goes through the command, so that the releases are loaded afresh and a refusal is shown. */
-function syncButton(checked: Checked[]): Buttons {
+function syncOffer(checked: Checked[]): TitledOffer | undefined {
   const choices = checked.flatMap(
     ({ deployment: { entry, environment }, previews }): ReleaseChoice[] => {
       const keys = previews.filter(needsSync).map(({ release }) => release.key);
       return keys.length > 0 ? [{ kind: 'choice', entry, environment, keys }] : [];
     },
   );
-  return choices.length > 0 ? { 'Sync Changed…': commandButton('sync', choices[0], choices) } : {};
+  if (choices.length === 0) return undefined;
+  const take = commandButton('sync', choices[0], choices);
+  return { name: 'sync', title: 'Sync Changed…', keepsTab: true, take };
+}
+
+function buttonOf(offer: TitledOffer | undefined): Buttons {
+  return offer ? { [offer.title]: () => offer.take() } : {};
 }
 
 function comparedIn(checked: Checked[]): Compared[] {

@@ -4,16 +4,16 @@ import type { Requests } from '../../../../common/src/protocol';
 import type { Session } from '../../session/session';
 import { setContextKey } from '../../ui/context-keys';
 import { Refusal } from '../../ui/notifications';
-import { messageOf } from '../../util/untyped';
+import type { Viewer } from '../../ui/viewer';
 import { releaseOf } from './one-release';
 
 interface ShownValues {
   readonly uri: Uri;
-  readonly path: string[];
+  readonly update: () => Promise<void>;
   readonly params: Requests['helmfile/effectiveValues'][0];
 }
 
-export function registerEffectiveValues(session: Session): void {
+export function registerEffectiveValues(session: Session, viewer: Viewer): void {
   const { server, documents } = session;
   const shown = new Map<string, ShownValues>();
   /** A new document starts as the last one was left. */
@@ -21,21 +21,16 @@ export function registerEffectiveValues(session: Session): void {
 
   const shownAt = (uri = window.activeTextEditor?.document.uri) => shown.get(uri?.toString() ?? '');
   const updateContext = () => setContextKey('inEffectiveValues', shownAt() !== undefined);
-  async function update({ uri, path, params }: ShownValues): Promise<void> {
-    const text = await server
-      .request('helmfile/effectiveValues', params)
-      .catch((error) => `# ${messageOf(error)}\n`);
-    if (documents.has(uri)) documents.set(path, text);
-  }
 
   session.command('showEffectiveValues', async (...args) => {
     const { deployment, release } = await releaseOf(session, args, 'Show Effective Values');
     const { entry, environment } = deployment;
     const params = { entry, environment, release: release.key, withDefaults };
     const path = ['values', entry, release.key, `${release.name} values (${environment}).yaml`];
-    const text = await server.request('helmfile/effectiveValues', params);
-    const { uri } = (await documents.show(path, text)).document;
-    shown.set(uri.toString(), { uri, path, params });
+    const { uri, update } = await viewer.openAsked(path, (revealed) =>
+      server.request('helmfile/effectiveValues', { ...params, revealed }),
+    );
+    shown.set(uri.toString(), { uri, update, params });
     updateContext();
   });
 
@@ -44,14 +39,14 @@ export function registerEffectiveValues(session: Session): void {
     if (!values)
       throw new Refusal("Run Show Effective Values first, to add the chart's defaults there.");
     withDefaults = values.params.withDefaults = !values.params.withDefaults;
-    await update(values);
+    await values.update();
   });
 
   session.own(
     window.onDidChangeActiveTextEditor(updateContext),
     session.deployments.onDidChange(() => {
       for (const [key, values] of shown) {
-        if (documents.has(values.uri)) void update(values);
+        if (documents.has(values.uri)) void values.update();
         else shown.delete(key);
       }
     }),

@@ -22,6 +22,9 @@ export function registerInspecting(session: Session): Viewer {
   );
   session.command('revealSecrets', () => viewer.setRevealed(true));
   session.command('hideSecrets', () => viewer.setRevealed(false));
+  session.command('syncPreviewed', () => viewer.takeOfferNamed('sync'));
+  session.command('backToPlan', () => viewer.takeOfferNamed('plan'));
+  session.command('rollBackAsCompared', () => viewer.takeOfferNamed('rollBack'));
   addObjectRows(session);
   addHistoryRows(session);
   registerObjectCommands(session, viewer);
@@ -29,7 +32,7 @@ export function registerInspecting(session: Session): Viewer {
   registerChangeCommands(session, viewer);
   registerRenderingCommands(session, viewer);
   registerLiveManifests(session, viewer);
-  registerEffectiveValues(session);
+  registerEffectiveValues(session, viewer);
   registerChartFiles(session);
   return viewer;
 }

@@ -18,14 +18,20 @@ import { showInfo, Refusal, showWarning } from '../../ui/notifications';
 import { plainLabel } from '../../ui/plain-text';
 import { pickOne } from '../../ui/prompts';
 import type { ReleaseNode, UndeclaredNode } from '../../ui/tree/nodes';
-import { comparedObjects, releasePath, type Render, type Viewer } from '../../ui/viewer';
+import {
+  comparedObjects,
+  releasePath,
+  type Offer,
+  type Render,
+  type Viewer,
+} from '../../ui/viewer';
 import { isMap } from '../../util/untyped';
 import { describeRevision, storedRelease } from '../../views/inspect/history';
 import { isRevisionNode } from '../../views/inspect/nodes';
 import { chosenRows } from '../choosing/arguments';
 import { pickEntry, pickRelease } from '../choosing/pickers';
 import { hostOf } from '../runs/settings';
-import { ordersIntent, startRun } from '../runs/start';
+import { allowRuns, ordersIntent, startRun } from '../runs/start';
 
 interface Inspected extends StoredRelease {
   /** Set where the command was run on a revision's row. */
@@ -132,22 +138,27 @@ async function offerRollBack(session: Session, viewer: Viewer, node: unknown): P
       `Revision ${revision} of ${target.name} is not an earlier one that was deployed. Choose another in its History.`,
     );
   }
-  const difference = await showDifference(viewer, inspected, newest.revision, revision);
+  const take = async () => {
+    // The comparison may have been open for long, and the user may have disconnected meanwhile.
+    await allowRuns(session);
+    if ((await session.clusters().records.revisions(target)).at(-1)?.uid !== newest.uid) {
+      throw new Refusal(
+        `${target.name} has changed since that comparison. Choose Roll Back again.`,
+      );
+    }
+    const current = await session.deployments.load(deployment.entry, deployment.environment);
+    const order: ReleaseOrder = { target, moves: [{ kind: 'roll-back', revision }] };
+    await startRun(session, ordersIntent('rollback', current, [order]));
+  };
+  const offer: Offer = { name: 'rollBack', keepsTab: true, take };
+  const difference = await showDifference(viewer, inspected, newest.revision, revision, offer);
   // The question is not modal, so that the difference can be read and scrolled. The plan's
   // confirmation follows.
-  let accepted = false;
-  await showWarning(
+  void showWarning(
     `Roll ${target.name} back from revision ${newest.revision} to ${revision}? ` +
       `${difference || 'No object or value differs.'} A rollback does not undo migrations.`,
-    { 'Roll Back…': () => (accepted = true) },
+    { 'Roll Back…': take },
   );
-  if (!accepted) return;
-  if ((await session.clusters().records.revisions(target)).at(-1)?.uid !== newest.uid) {
-    throw new Refusal(`${target.name} has changed since that comparison. Choose Roll Back again.`);
-  }
-  const current = await session.deployments.load(deployment.entry, deployment.environment);
-  const order: ReleaseOrder = { target, moves: [{ kind: 'roll-back', revision }] };
-  await startRun(session, ordersIntent('rollback', current, [order]));
 }
 
 /** Returns a sentence on what differs, or an empty one if nothing does. */
@@ -156,6 +167,7 @@ async function showDifference(
   stored: StoredRelease,
   from: number,
   to: number,
+  offer?: Offer,
 ): Promise<string> {
   const { target } = stored;
   const records = await Promise.all([read(stored, from), read(stored, to)]);
@@ -170,7 +182,7 @@ async function showDifference(
     });
   }
   if (files.length === 0) return '';
-  await viewer.compare(`${target.name}: revision ${from} → ${to}`, files);
+  await viewer.compare(`${target.name}: revision ${from} → ${to}`, files, offer);
   return changes.length > 0 ? `Objects: ${summarizeChanges(changes)}.` : 'Only values differ.';
 }
 

@@ -1,5 +1,5 @@
 // The dialog that shows a plan and collects the user's answers. It decides no guard.
-import { commands, ProgressLocation, window } from 'vscode';
+import { ProgressLocation, window } from 'vscode';
 import { bringsNews, confirmationOf } from '../../plan/confirmation';
 import type { RunHost } from '../../plan/model/host';
 import {
@@ -20,6 +20,7 @@ import { prompts } from '../../ui/prompts';
 import type { ReleaseChoice } from '../../ui/tree/nodes';
 import { editOptions } from './options';
 import { settingButton } from './settings';
+import { WayBack } from './way-back';
 
 interface Occasion {
   /** An earlier plan for the same request went out of date. */
@@ -96,13 +97,7 @@ async function ask(session: Session, prepared: PreparedPlan, again: boolean): Pr
     answers.set('Include Dependents', () => ({ ...intent, keys: [...intent.keys, ...includable] }));
   }
   if (isSyncing(intent.operation)) {
-    answers.set('Preview Changes', async () => {
-      await commands.executeCommand(
-        'helmfileWorkspace.diff',
-        choiceOf(intent, keysOf(plan.subjects)),
-      );
-      return afterLooking(plan);
-    });
+    answers.set('Preview Changes', () => afterPreview(plan));
   }
   if (shortened) {
     answers.set('Show Plan', async () => {
@@ -116,12 +111,24 @@ async function ask(session: Session, prepared: PreparedPlan, again: boolean): Pr
   return chosen === accept ? 'accepted' : answers.get(chosen ?? '')?.();
 }
 
+async function afterPreview(plan: Plan): Promise<Intent | undefined> {
+  const { intent } = plan;
+  const choice = choiceOf(intent, keysOf(plan.subjects));
+  const startAnew = commandButton(intent.operation, { ...intent.options, ...choice });
+  const cameBack = await new WayBack(backTo(plan), startAnew).preview(choice);
+  if (cameBack === undefined) return afterLooking(plan);
+  return cameBack ? { ...intent } : undefined;
+}
+
 /** A modal would cover what the user wants to read, so a notification leads back to it. */
 async function afterLooking(plan: Plan): Promise<Intent | undefined> {
   const message = plainMessage(`${titleOf(plan)} has not started.`);
-  const back = `Back to ${verbs[plan.intent.operation].title}…`;
-  return (await window.showInformationMessage(message, back)) ? { ...plan.intent } : undefined;
+  return (await window.showInformationMessage(message, backTo(plan)))
+    ? { ...plan.intent }
+    : undefined;
 }
+
+const backTo = ({ intent }: Plan) => `Back to ${verbs[intent.operation].title}…`;
 
 function buttonsFor(
   { options: { include, stuck, setting, lacksDiff } }: PlanRefusal,

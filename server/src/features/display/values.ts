@@ -25,23 +25,28 @@ const depthLimit = 30;
  * Prints a value as YAML. Lines are made as they are taken, so a caller can stop early in a huge
  * value.
  */
-export function* yamlLines(owner: MaskableValue, depth = 0): Generator<ValueLine> {
+export function* yamlLines(
+  owner: MaskableValue,
+  revealed = false,
+  depth = 0,
+): Generator<ValueLine> {
   const { value } = owner;
+  const hides = (one: MaskableValue) => !revealed && isMasked(one);
   const container = containerOf(value);
   if (!container || depth > depthLimit) {
-    yield { text: container ? '…' : leafText(value, isMasked(owner)) };
+    yield { text: container ? '…' : leafText(value, hides(owner)) };
     return;
   }
   for (const [key, item] of container.entries()) {
     const entry = maskableEntry(owner, container, key, item);
     const head = typeof key === 'number' ? '-' : `${leafText(key, false)}:`;
     if (!containerOf(item)) {
-      yield { text: `${head} ${leafText(item, isMasked(entry))}`, entry: [container, key] };
+      yield { text: `${head} ${leafText(item, hides(entry))}`, entry: [container, key] };
       continue;
     }
     let margin = typeof key === 'number' ? '- ' : '  ';
     if (typeof key === 'string') yield { text: head };
-    for (const line of yamlLines(entry, depth + 1)) {
+    for (const line of yamlLines(entry, revealed, depth + 1)) {
       yield { ...line, text: margin + line.text };
       margin = '  ';
     }

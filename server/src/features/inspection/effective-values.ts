@@ -28,18 +28,16 @@ export function effectiveValues(
   const { values, note } = params.withDefaults
     ? withDefaults(snapshot, found)
     : { note: "The chart's own defaults lie underneath, and are not shown." };
+  const name = params.revealed
+    ? [release.namespace.value, release.name.value].filter(Boolean).join('/')
+    : shownName(release);
   const notes = [
-    `The values of ${shownName(release)} in the environment ${load.environment}.`,
+    `The values of ${replacePlaceholders(name)} in the environment ${load.environment}.`,
     note,
     ...caveats(snapshot, result),
   ];
-  const lines = [
-    ...yamlLines({
-      value: values ?? result.values,
-      sensitive: false,
-      hasDefaults: values !== undefined,
-    }),
-  ];
+  const shown = { value: values ?? result.values, sensitive: false, hasDefaults: !!values };
+  const lines = [...yamlLines(shown, params.revealed)];
   const widest = lines.reduce((most, { text }) => Math.max(most, text.length), 0);
   const column = Math.min(widest, commentColumnLimit);
   const body = lines.map((line) => {
