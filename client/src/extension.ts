@@ -12,6 +12,7 @@ import { registerRuns } from './commands/runs/register';
 import { registerCheckSetup } from './commands/setup/check';
 import { registerNewHelmfile } from './commands/setup/new-helmfile';
 import { registerTreeCommands } from './commands/tree';
+import { registerWalkthrough } from './commands/walkthrough';
 import { createSession } from './session/create';
 import type { Session } from './session/session';
 import { prompts, type Prompts } from './ui/prompts';
@@ -51,6 +52,7 @@ export function activate(context: ExtensionContext): { prompts: Prompts } | unde
   registerChartFetching(session);
   registerCheckSetup(session);
   registerNewHelmfile(session);
+  registerWalkthrough(session);
 
   setTimeout(() => {
     void session.deployments.reload();
