@@ -91,7 +91,7 @@ function isOtherTools(name: string, text: string): boolean {
 
 /** Whether what follows a key starts as a list, or as a template that may write one. */
 function isList(block: string): boolean {
-  const first = /^[ \t]*(?:&\S+[ \t]*)?([^\s#&].?)/m.exec(block)?.[1] ?? '';
+  const first = /^[ \t]*(?:&\S+[ \t]+)?([^\s#&].?)/m.exec(block)?.[1] ?? '';
   return /^(?:-|\[|\{\{)/.test(first);
 }
 

@@ -14,6 +14,8 @@ test.each([
   ['releases alone', releases],
   ['a list that is not indented', 'releases:\n- chart: ./c\n  name: a\n'],
   ['keys below their dash', 'releases:\n  -\n    name: a\n    chart: ./c\n'],
+  ['a list with an anchor and a comment', releases.replace(':', ': &all # Ours.')],
+  ['a list with an anchor', releases.replace(':', ': &all')],
   ['flow style', 'releases:\n  - {name: a, chart: ./c}\n'],
   ['a flow list', 'releases: [{name: a, chart: ./c}]\n'],
   ['only sub-helmfiles', 'helmfiles:\n  - a.yaml\n'],

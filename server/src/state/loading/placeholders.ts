@@ -29,6 +29,9 @@ const failsIn = new RegExp(
   'g',
 );
 
+/** The text before each is searched again, so their number is bounded. */
+const mostGuards = 20;
+
 /** The placeholders of an entry. A load in any of its environments gives the same ones. */
 export function placeholdersOf(load: Load): Placeholder[] {
   const roots = load.roots.map(({ state }) => state);
@@ -72,6 +75,7 @@ function guardsIn({ options }: Load, { parts }: State): Placeholder[] {
     const content = options.files.read(file);
     if ('problem' in content || !content.text.includes('fail')) return [];
     return [...content.text.matchAll(failsIn)]
+      .slice(0, mostGuards)
       .filter(({ index }) => isUnconditional(content.text.slice(0, index)))
       .map(({ index, 1: head = '', ...groups }) => {
         const start = index + head.length;
