@@ -55,7 +55,7 @@ test.each<Case>([
   },
   {
     name: 'a harmless key beside a reference',
-    fixture: listed(warning, 'a: ref+vault://shop#/a\nuser: hunter22'),
+    fixture: listed(warning, 'a: ref+vault://shop#/a\nlabelKey: hunter22'),
   },
   {
     name: 'the same where the backend is chosen',

@@ -1,9 +1,11 @@
 // The rule `invalid-condition`, with its explanation, its example and its check.
-import type { Written } from '../../state';
+import type { Visit, Written } from '../../state';
 import { hasAction } from '../../syntax';
 import type { ValueMap } from '../../template';
+import { spanOf } from '../../text/spans';
 import { mayHaveLostValues, valueAt } from '../analysis/missing-values';
-import type { RuleContext, FaultOf } from '../core/context';
+import { findElsewhere } from '../analysis/unseen-values';
+import { sourceOf, type RuleContext, type FaultOf } from '../core/context';
 import { orphanNote, severityOf, type Rule, type RuleFinding } from '../core/rule';
 import { didYouMean, nearest, quote } from '../core/wording';
 import { correction } from '../fixes/edits';
@@ -12,7 +14,7 @@ export const invalidCondition: Rule = {
   code: 'invalid-condition',
   severity: 'error',
   summary: "A release's `condition` does not lead to an `enabled` value.",
-  explanation: `A \`condition\` is a dotted path into the state values that ends in \`.enabled\`. Every
+  explanation: `A \`condition\` is a dotted path into the state values that ends in \`.enabled\`, with no \`.Values.\` before it. Every
 key before that must exist and hold a map. From helmfile 1.7.0 it may also be \`true\` or \`false\`.
 Where \`enabled\` is the string \`"true"\` rather than a
 boolean, or is misspelt, helmfile silently ignores the release, which gets a warning.`,
@@ -29,7 +31,7 @@ releases:
   *check(context) {
     for (const { fault, visit } of context.faultsOf('invalid-condition')) {
       if (fault.problem !== 'suffix' && visit && mayHaveLostValues(visit.state)) continue;
-      yield describe(context, fault);
+      yield withValuesPrefix(context, fault) ?? describe(context, fault, visit);
     }
     for (const { state } of context.visits) {
       for (const { condition, enabled } of state.releases) {
@@ -65,7 +67,38 @@ function* misspeltSwitch(
   };
 }
 
-function describe(context: RuleContext, fault: FaultOf<'invalid-condition'>): RuleFinding {
+/** A condition that is written as a template reads the value, be it with braces or without. */
+function withValuesPrefix(
+  context: RuleContext,
+  fault: FaultOf<'invalid-condition'>,
+): RuleFinding | undefined {
+  const { origin: span } = fault;
+  const [, prefix, path] =
+    /^["']?(?:\{\{-?\s*)?(\$?\.?(?:Environment\.)?(?:State)?Values\.|\.)([\w.-]+?)\s*(?:-?\}\})?["']?$/.exec(
+      sourceOf(context, span),
+    ) ?? [];
+  if (!prefix || !path || (fault.path.length > 1 && fault.problem !== 'suffix')) return undefined;
+  const isSound = path.endsWith('.enabled');
+  const advice = isSound
+    ? `Write ${quote(path)}.`
+    : 'It must end in `.enabled`, as `web.enabled` does.';
+  const braces = hasAction(sourceOf(context, span)) ? ' and no braces' : '';
+  return {
+    span,
+    severity: severityOf(fault),
+    message: `A condition is a plain path into the state values, with no ${quote(prefix)} before it${braces}. ${advice}`,
+    fixes: () =>
+      isSound
+        ? [{ title: `Change to ${quote(path)}`, edits: [{ span: spanOf(span), text: path }] }]
+        : [],
+  };
+}
+
+function describe(
+  context: RuleContext,
+  fault: FaultOf<'invalid-condition'>,
+  visit: Visit | undefined,
+): RuleFinding {
   const { origin: span, condition, path } = fault;
   const severity = severityOf(fault);
   if (fault.problem === 'suffix' || hasAction(condition)) {
@@ -87,12 +120,17 @@ function describe(context: RuleContext, fault: FaultOf<'invalid-condition'>): Ru
       .split('.')
       .with(path.length - 1, key)
       .join('.');
-  const advice = didYouMean(suggestion) || ' Set it under `values` or in the environment.';
+  const wanted = { keys: path, allKeys: condition.split('.'), readAt: span, mayBeMisspelt: !!key };
+  const elsewhere = visit && findElsewhere(context, { ...wanted, visit });
+  const advice = elsewhere
+    ? ` ${elsewhere.reason}`
+    : didYouMean(suggestion) || ' Set it under the top-level `values` or in the environment.';
   return {
+    related: elsewhere?.span && [{ span: elsewhere.span, message: 'It is set here.' }],
     span,
     subject,
     severity: context.options.orphan ? 'warning' : severity,
     message: `The state values have no ${quote(subject)}.${advice}${context.options.orphan ? orphanNote : ''}`,
-    fixes: () => [correction(context, span, condition, suggestion)],
+    fixes: () => [elsewhere ? undefined : correction(context, span, condition, suggestion)],
   };
 }

@@ -2,6 +2,7 @@
 import { readString } from '../../state/schema';
 import { unknownInText } from '../../template';
 import { entryOf } from '../../yaml';
+import { commentNote } from '../analysis/templates';
 import type { Rule } from '../core/rule';
 import { quote } from '../core/wording';
 
@@ -23,7 +24,8 @@ the value is not checked meanwhile. The setting \`helmfileWorkspace.env\` adds v
     for (const { fault } of context.faultsOf('template')) {
       if (fault.fault.kind !== 'missing-env') continue;
       const { name } = fault.fault;
-      yield { span: fault.origin, message: describe(name, 'unset or empty'), subject: name };
+      const message = describe(name, 'unset or empty') + commentNote(context, fault);
+      yield { span: fault.origin, message, subject: name };
     }
     const { variables } = context.load.options;
     if (!variables) return;

@@ -2,13 +2,17 @@
 import { firstWordOf, syntaxOf } from '../../syntax';
 import type { TemplateFault } from '../../template';
 import { lineEnd, lineStart } from '../../text/lines';
-import { findElsewhere, mayHaveLostValues, valueAt, valuesKeys } from '../analysis/missing-values';
-import { commentNote } from '../analysis/templates';
+import { chainAround, knownRemedy } from '../analysis/field-advice';
+import { whyTooLate } from '../analysis/late-values';
+import { mayHaveLostValues, valueAt, valuesKeys, type Elsewhere } from '../analysis/missing-values';
+import { strayValuesAdvice } from '../analysis/stray-values';
+import { commentNote, foreignNote, mayBeForeign } from '../analysis/templates';
+import { findElsewhere } from '../analysis/unseen-values';
 import type { RuleContext, FaultOf, FaultWithOwner } from '../core/context';
 import { orphanNote, severityOf, type Rule, type RuleFinding } from '../core/rule';
 import { didYouMean, nearest, quote, quoteAll } from '../core/wording';
 import { correction } from '../fixes/edits';
-import { escapeScalar, lateFields } from '../fixes/escape';
+import { escapeForeign } from '../fixes/foreign';
 import { useGet } from '../fixes/use-get';
 
 export const templateError: Rule = {
@@ -19,7 +23,9 @@ export const templateError: Rule = {
   explanation: `A missing key is an error, and \`.Values.a | default 1\` fails before \`default\`
 runs: write \`.Values | get "a" 1\`. A part sees only the values of earlier parts, and a
 sub-helmfile only those that its entry hands it. \`.Release\` exists in a release's fields and values
-files; in a \`.gotmpl\` state file, escape it as \`\` {{\`{{ .Release.Name }}\`}} \`\`. In a file that
+files; in a \`.gotmpl\` state file, escape it as \`\` {{\`{{ .Release.Name }}\`}} \`\`, and use
+\`valuesTemplate\` and \`setTemplate\` in place of inline \`values\` and \`set\`, which are not rendered again.
+An action for Prometheus or the chart is escaped likewise. In a file that
 nothing includes, a missing value is a warning, since its includer may be out of sight.`,
   example: {
     'helmfile.yaml.gotmpl': `releases:
@@ -80,6 +86,9 @@ function describe(
   owned: FaultWithOwner<'template'>,
 ): RuleFinding | undefined {
   const { origin: span, fault: detail } = owned.fault;
+  const stray = owned.fault.use === 'state' && strayValuesAdvice(context, owned.visit);
+  if (stray && (detail.kind === 'missing-key' || detail.kind === 'missing-field'))
+    return { span, message: detail.message + stray };
   const rebound = reboundDot(context, owned.fault);
   if (rebound) return rebound;
   switch (detail.kind) {
@@ -89,11 +98,17 @@ function describe(
       return missingField(context, owned.fault, detail);
     case 'unknown-template': {
       const suggestion = nearest(detail.name, detail.known);
-      const advice = didYouMean(suggestion) || ' Define it in a `_*.tpl` file in the same folder.';
+      const advice =
+        didYouMean(suggestion) ||
+        ` Define it in a \`_*.tpl\` file in the same folder.${foreignNote}`;
       return {
         span,
         message: `No \`define\` is named ${quote(detail.name)}.${advice}`,
-        fixes: () => [correction(context, span, detail.name, suggestion)],
+        fixes: () => [
+          suggestion
+            ? correction(context, span, detail.name, suggestion)
+            : escapeForeign(context, span),
+        ],
       };
     }
     case 'refused':
@@ -144,8 +159,9 @@ function missingKey(
   const text = context.textOf(span.file);
   const holder = path ? quote(`.${path.slice(0, -1).join('.')}`) : 'The map';
   const whose = path?.[0] === 'Release' && release ? ` for the release ${quote(release)}` : '';
-  const elsewhere = path && findElsewhere(context, owned, path);
-  const suggestion = elsewhere ? undefined : nearest(key, siblings);
+  const close = nearest(key, siblings);
+  const elsewhere = path && whyUnseen(context, owned, path, close !== undefined);
+  const suggestion = elsewhere ? undefined : close;
   const hasDefault = /\|\s*default\b|\bdefault\s/.test(
     text.slice(
       Math.max(detail.action.start, lineStart(text, span.start)),
@@ -154,7 +170,8 @@ function missingKey(
   );
   let advice = elsewhere ? ` ${elsewhere.reason}` : didYouMean(suggestion);
   if (hasDefault) advice += ' A missing key fails before `default` runs: use `get`.';
-  else if (!advice) advice = ' Set it, or read it with `get` and a default.';
+  else if (!advice && !commentNote(context, owned.fault))
+    advice = ' Set it, or read it with `get` and a default.';
   return {
     span,
     message: `${holder} has no key ${quote(key)}${whose}.${advice}`,
@@ -166,30 +183,50 @@ function missingKey(
   };
 }
 
+/** `path` starts at the template's data, as in `Values`, `a`, `b`. */
+function whyUnseen(
+  context: RuleContext,
+  { fault, visit, release }: FaultWithOwner<'template'>,
+  path: readonly string[],
+  mayBeMisspelt: boolean,
+): Elsewhere | undefined {
+  const keys = valuesKeys(path);
+  if (!visit || !keys) return undefined;
+  const later = valueAt(visit.state.values, keys);
+  if (!later) {
+    const readAt = fault.origin;
+    const allKeys = [...keys, ...chainAround(context, readAt).rest];
+    return findElsewhere(context, { visit, release, keys, allKeys, readAt, mayBeMisspelt });
+  }
+  const { span } = later;
+  if (!valueAt(fault.values, keys))
+    return { reason: whyTooLate(context, visit.state, fault, span), span };
+  const reason = '`.Environment.Values` leaves out the top-level `values`: read `.Values`.';
+  return path[0] === 'Environment' ? { reason, span } : undefined;
+}
+
 function missingField(
   context: RuleContext,
   fault: FaultOf<'template'>,
   detail: Detail<'missing-field'>,
 ): RuleFinding {
-  const { origin: span, use } = fault;
+  const { origin: span } = fault;
   const { name, siblings } = detail;
-  if (
-    use === 'state' &&
-    name !== 'Chart' &&
-    lateFields.has(name) &&
-    siblings.includes('Environment')
-  ) {
-    return {
-      span,
-      message: `${quote(`.${name}`)} does not exist yet when the state file is rendered. Escape the action, so that it is rendered later, in a hook or a release's name, namespace, chart, version, labels, needs, values paths or \`valuesTemplate\`.`,
-      fixes: () => [escapeScalar(context.textOf(span.file), span)],
-    };
-  }
+  const remedy = knownRemedy(context, fault, detail);
+  if (remedy) return { span, ...remedy };
   if (siblings.length === 0) return { span, message: detail.message };
   const suggestion = nearest(name, siblings) ?? siblings.find((sibling) => sibling.endsWith(name));
+  const isForeign = siblings.includes('Environment') && mayBeForeign(context, span);
+  // Alertmanager's `.Value` is as near to `.Values` as a slip is, but no key follows it.
+  const isSlip = suggestion !== undefined && chainAround(context, span).rest.length > 0;
+  const mayEscape = isForeign && !isSlip && !commentNote(context, fault);
+  const advice = didYouMean(suggestion) || ` There are ${quoteAll(siblings)}.`;
   return {
     span,
-    message: `There is no field ${quote(name)} here.${didYouMean(suggestion) || ` There are ${quoteAll(siblings)}.`}`,
-    fixes: () => [correction(context, span, name, suggestion)],
+    message: `There is no field ${quote(name)} here.${advice}${mayEscape ? foreignNote : ''}`,
+    fixes: () => [
+      correction(context, span, name, suggestion),
+      mayEscape ? escapeForeign(context, span) : undefined,
+    ],
   };
 }

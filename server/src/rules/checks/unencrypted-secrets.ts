@@ -1,5 +1,5 @@
 // The rule `unencrypted-secrets`, with its explanation, its example and its check.
-import { isSecretPath } from '../../../../common/src/secrets';
+import { isSecretKey } from '../../../../common/src/secrets';
 import {
   protectionOf,
   readSecretsFile,
@@ -22,7 +22,7 @@ export const unencryptedSecrets: Rule = {
 only sops's YAML, JSON and binary forms. sops refuses a file to which a value was added in clear,
 unless the file's \`encrypted_regex\`, \`unencrypted_suffix\` or the like leaves that key out. A file
 that holds only references for another backend, such as \`ref+vault://…\` or \`!vault …\`, is fine.
-So is any file under \`HELM_SECRETS_BACKEND=noop\`. It is a warning for a release that no sync installs.`,
+Other values beside them get a warning, and a password or a token an error. Nothing is reported under \`HELM_SECRETS_BACKEND=noop\`. It is a warning for a release that no sync installs.`,
   example: {
     'helmfile.yaml': `releases:
   - name: web
@@ -115,7 +115,7 @@ function problemOf(
         fails: isSops,
       };
     case 'references': {
-      const secret = protection.clear.filter(({ path }) => isSecretPath(path));
+      const secret = protection.clear.filter(({ path }) => isCredential(path.at(-1) ?? ''));
       // Another backend hands on what is in clear, and whoever chose one means it to.
       const clear = secret.length > 0 || !isSops ? secret : protection.clear;
       if (clear.length === 0) return undefined;
@@ -128,4 +128,9 @@ function problemOf(
     default:
       return undefined;
   }
+}
+
+/** Masking may err towards hiding, as with `labelKey`. An error needs a word that leaves no doubt. */
+function isCredential(key: string): boolean {
+  return isSecretKey(key) && /passw|passphrase|token|secret|(api|access|private).?key/i.test(key);
 }

@@ -2,6 +2,7 @@
 import { isWithin, newestHelmfile } from '../../../../common/src/capabilities';
 import { recordAt, type KeyPath, type SchemaFault } from '../../state/schema';
 import { entryOf } from '../../yaml';
+import { strayValuesAdvice } from '../analysis/stray-values';
 import type { RuleContext } from '../core/context';
 import { atFault, severityOf, type Rule } from '../core/rule';
 import { didYouMean, nearest, quote } from '../core/wording';
@@ -23,11 +24,15 @@ assumed. A helmfile newer than that may have keys that we do not know, so they g
 `,
   },
   *check(context) {
-    for (const [index, { fault }] of context.faultsOf('schema').entries()) {
+    for (const [index, { fault, visit }] of context.faultsOf('schema').entries()) {
       const detail = fault.fault;
       if (detail.kind === 'unknown-key') {
         const subject = detail.entry.key.text;
-        const { advice = '', fixes } = index < mostSearches ? helpFor(context, detail) : {};
+        const stray = strayValuesAdvice(context, visit);
+        // Every key of such a file has the same cause.
+        if (stray && !context.isFirst(`stray values ${visit?.state.key}`)) continue;
+        const { advice = stray, fixes } =
+          index < mostSearches && !stray ? helpFor(context, detail) : {};
         const doubt = detail.fatal
           ? ''
           : ` in helmfile ${newestHelmfile}, though your newer one may know it`;
@@ -62,6 +67,37 @@ const homes: readonly (readonly [KeyPath, string])[] = [
   [['helmfiles', 0], 'on an item of `helmfiles`'],
 ];
 
+/** By record, the words that other tools have for one of helmfile's keys. */
+const synonyms: Record<string, Record<string, string>> = {
+  inherit: {
+    exclude: 'except',
+    excludes: 'except',
+    omit: 'except',
+    without: 'except',
+    name: 'template',
+    from: 'template',
+  },
+  dependency: { name: 'chart', path: 'chart' },
+  release: {
+    dependsOn: 'needs',
+    depends_on: 'needs',
+    valuesFiles: 'values',
+    valueFiles: 'values',
+    extends: 'inherit',
+    chartVersion: 'version',
+  },
+  hook: { event: 'events', cmd: 'command', arguments: 'args' },
+  setEntry: { key: 'name' },
+  subHelmfile: { file: 'path' },
+  environment: { context: 'kubeContext' },
+};
+
+/** For the keys of `Chart.yaml` that a release's `dependencies` has no counterpart of. */
+const dependencyAdvice: Record<string, string> = {
+  repository: ' Declare it under `repositories`, and write `chart: repository/name`.',
+  condition: ' To leave a dependency out, put it under an `if` in a `.gotmpl` state file.',
+};
+
 function helpFor(context: RuleContext, fault: UnknownKey) {
   const { entry, parent, record, origin } = fault;
   const name = entry.key.text;
@@ -69,11 +105,17 @@ function helpFor(context: RuleContext, fault: UnknownKey) {
   const usable = [...record.keys].flatMap(([candidate, key]) =>
     !key.hidden && isWithin(version, key) ? [candidate] : [],
   );
+  const synonym = new Map(Object.entries(synonyms[record.name] ?? {})).get(name);
   const home = homes.find(([path]) => recordAt(path)?.keys.has(name))?.[1];
   const close = nearest(name, usable);
-  const suggestion = home && Math.abs(name.length - (close?.length ?? 0)) > 1 ? undefined : close;
+  const isFar = home && Math.abs(name.length - (close?.length ?? 0)) > 1;
+  const suggestion = synonym ?? (isFar ? undefined : close);
   let advice = didYouMean(suggestion);
-  if (/^(x-|[._])/.test(name) && record.name === 'state')
+  if (record.name === 'dependency' && name === 'name')
+    advice = ' Write `chart`, with `repository/name` or a path.';
+  else if (record.name === 'dependency' && Object.hasOwn(dependencyAdvice, name))
+    advice = dependencyAdvice[name] ?? '';
+  else if (/^(x-|[._])/.test(name) && record.name === 'state')
     advice = ' Put anchors under `templates`.';
   else if (!advice && home) advice = ` It belongs ${home}.`;
   else if (!advice && ['release', 'environment'].includes(record.name)) {

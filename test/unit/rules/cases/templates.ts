@@ -1,9 +1,11 @@
 import type { Case } from '../fixture';
 import { gotmpl, web } from './common';
+import { messages } from './messages';
 
 const values = 'values:\n  - { image: { tag: a }, domain: b }\n---';
 
 export const templates: Case[] = [
+  ...messages,
   {
     name: 'a misspelt function',
     fixture: `${gotmpl}\n${web}\n    namespace: {{ "A" | ‹template-syntax|lowr› }}\n`,
