@@ -6,6 +6,7 @@ import { duplicateKey } from './checks/duplicate-key';
 import { duplicateNeed } from './checks/duplicate-need';
 import { duplicateRelease } from './checks/duplicate-release';
 import { environmentSkipped } from './checks/environment-skipped';
+import { hookCommand } from './checks/hook-command';
 import { hookEvent } from './checks/hook-event';
 import { inactiveNeed } from './checks/inactive-need';
 import { includeCycle } from './checks/include-cycle';
@@ -13,15 +14,24 @@ import { ineffectiveOverride } from './checks/ineffective-override';
 import { ineffectiveSetting } from './checks/ineffective-setting';
 import { inheritCycle } from './checks/inherit-cycle';
 import { invalidCondition } from './checks/invalid-condition';
+import { invalidDependency } from './checks/invalid-dependency';
 import { invalidName } from './checks/invalid-name';
+import { invalidReference } from './checks/invalid-reference';
+import { invalidRepository } from './checks/invalid-repository';
 import { invalidValue } from './checks/invalid-value';
+import { invalidVersion } from './checks/invalid-version';
 import { leakingArgs } from './checks/leaking-args';
 import { limitExceeded } from './checks/limit-exceeded';
 import { lockMismatch } from './checks/lock-mismatch';
+import { lostContext } from './checks/lost-context';
+import { lostValue } from './checks/lost-value';
+import { mangledOutput } from './checks/mangled-output';
+import { mangledSet } from './checks/mangled-set';
 import { missingChart } from './checks/missing-chart';
 import { missingEnv } from './checks/missing-env';
 import { missingFile } from './checks/missing-file';
 import { needCycle } from './checks/need-cycle';
+import { notInherited } from './checks/not-inherited';
 import { partOrder } from './checks/part-order';
 import { placeholderEnvironment } from './checks/placeholder-environment';
 import { removedKey } from './checks/removed-key';
@@ -42,6 +52,8 @@ import { unknownKey } from './checks/unknown-key';
 import { unknownRepository } from './checks/unknown-repository';
 import { unknownTemplate } from './checks/unknown-template';
 import { unorderedFolder } from './checks/unordered-folder';
+import { unrenderedTemplate } from './checks/unrendered-template';
+import { unseenValue } from './checks/unseen-value';
 import { wrongType } from './checks/wrong-type';
 import { yamlSyntax } from './checks/yaml-syntax';
 import type { Rule, RuleDescription } from './core/rule';
@@ -51,11 +63,17 @@ export const stateRules: readonly Rule[] = [
   templateSyntax,
   templateError,
   templateInPlainYaml,
+  unrenderedTemplate,
   partOrder,
   unknownKey,
   removedKey,
   wrongType,
   invalidValue,
+  invalidVersion,
+  invalidRepository,
+  invalidDependency,
+  invalidReference,
+  hookCommand,
   duplicateKey,
   missingFile,
   unencryptedSecrets,
@@ -76,9 +94,15 @@ export const stateRules: readonly Rule[] = [
   selectorNoMatch,
   selectorUnknownLabel,
   environmentSkipped,
+  lostContext,
+  notInherited,
   ineffectiveOverride,
   ineffectiveSetting,
   replacedList,
+  lostValue,
+  unseenValue,
+  mangledOutput,
+  mangledSet,
   swallowedLine,
   unknownRepository,
   hookEvent,

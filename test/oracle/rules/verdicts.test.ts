@@ -15,17 +15,19 @@ const OUTCOMES = ['works', 'fails', 'fails', 'works'];
 describe.concurrent.each(Object.entries(cases))('%s', (_, group) => {
   test.for(group.filter(({ real }) => real !== false))('$name', async (each, { expect }) => {
     const { texts, expected } = parseFixture(each.fixture);
-    const { exitCode, stderr } = await run(texts, each);
+    const { exitCode, stdout, stderr } = await run(texts, each);
     expect(OUTCOMES[exitCode], stderr).toBe(ourOutcome(texts, each));
     if (!isPinnedHelmfile) return;
     const isMarked = expected.some((label) => / error /.test(label));
     expect(OUTCOMES[exitCode], stderr).toBe(isMarked ? 'fails' : 'works');
+    if ('prints' in each) expect(stdout).toContain(each.prints);
   });
 });
 
 /** The examples that `template` cannot judge as they stand. */
 const SPECIAL: Record<string, Partial<Case>> = {
   'missing-env': { variables: { WEB_VERSION: '1.0.0' } },
+  'invalid-dependency': { real: ['template'] },
   'unknown-repository': { real: ['list'] },
   'unknown-chart': { real: ['build'] },
   'unknown-version': { real: ['build'] },

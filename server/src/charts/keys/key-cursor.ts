@@ -68,7 +68,7 @@ export class KeyCursor {
 
   /** Whether a template may read it, or `values.yaml` has it. A schema is asked by `names`. */
   get isKnown(): boolean {
-    return this.isRead || this.known.defaults.length > 0;
+    return this.isRead || this.hasDefault;
   }
 
   get isRead(): boolean {
@@ -79,6 +79,11 @@ export class KeyCursor {
   /** Whether it matters if this map is empty. */
   get isTested(): boolean {
     return this.uses().some(({ isTested }) => isTested);
+  }
+
+  /** Whether `values.yaml` has it. */
+  get hasDefault(): boolean {
+    return this.known.defaults.length > 0;
   }
 
   /** Whether `values.yaml` gives it entries. */

@@ -11,14 +11,15 @@ import {
 } from '../../state';
 import { hookEvents } from '../../state/schema';
 import { hasAction } from '../../syntax';
-import { parse, render, Struct, Unknown, type TemplateHost, type Value } from '../../template';
+import { parse, render, Struct, Unknown, type TemplateHost } from '../../template';
 import { nameOf } from '../../text/paths';
 import { sourceOf, type FaultOwner, type FaultWithOwner, type RuleContext } from '../core/context';
 import type { RuleFinding } from '../core/rule';
 
 export const topLevelEvents = ['prepare', 'cleanup'];
 
-interface FiringHook extends FaultOwner {
+export interface FiringHook extends FaultOwner {
+  readonly visit: Visit;
   readonly hook: LoadedHook;
   /**
    * Whether a failure of the hook stops the run. It is false under an unknown condition, and for a
@@ -82,7 +83,7 @@ function faultsOfWord(
 ): FaultWithOwner<'template'>[] {
   const { visit, release, stopsRun } = firing;
   const { origin, value } = word;
-  const values = visit?.state.values ?? new Map<string, Value>();
+  const values = visit.state.values;
   const later = new Unknown('it is known when the hook fires', origin);
   const data = new Struct('hook data', {
     Environment: new Struct('environment.Environment', {

@@ -1,10 +1,9 @@
 // The rule `template-in-plain-yaml`, with its explanation, its example and its check.
-import { settingsOf, type State } from '../../state';
-import { actionsIn, hasAction, hasClosedAction } from '../../syntax';
+import { settingsOf } from '../../state';
 import type { Span } from '../../text/spans';
-import { entryOf, type YamlNode, type YamlScalar } from '../../yaml';
 import { isUnrenderedPath } from '../analysis/templates';
-import type { RuleContext } from '../core/context';
+import { unrenderedIn } from '../analysis/unrendered';
+import { sourceOf, type RuleContext } from '../core/context';
 import type { Severity } from '../core/diagnostic';
 import { atFault, severityOf, type Rule, type RuleFinding } from '../core/rule';
 import { renameToTemplate } from '../fixes/rename-to-template';
@@ -18,7 +17,7 @@ export const templateInPlainYaml: Rule = {
 \`HELMFILE_RENDER_YAML=true\`. In a plain file, an unquoted \`{{ }}\` is a YAML error. A quoted one is
 rendered in hooks and in a release's \`name\`, \`namespace\`, \`chart\`, \`version\`, \`labels\`,
 \`needs\`, values paths and \`*Template\` keys. Anywhere else it stays as it is written, which gets a
-warning, or an error if a path then leads nowhere. It is a warning too to have a template in a plain state file under helmfile 0.x, which still renders it.`,
+warning, or an error if a path, an address or a dependency then leads nowhere. It is a warning too to have a template in a plain state file under helmfile 0.x, which still renders it.`,
   example: {
     'helmfile.yaml': `releases:
   - name: web
@@ -44,81 +43,22 @@ warning, or an error if a path then leads nowhere. It is a warning too to have a
     for (const { fault } of context.faultsOf('missing-file').filter(isUnrenderedPath)) {
       if (!refused.has(fault.origin.file)) yield literal(context, fault.origin, severityOf(fault));
     }
-    for (const { state } of context.visits) yield* leftLiteral(context, state, refused);
+    for (const visit of context.visits) {
+      for (const { span, severity, isEscaped } of unrenderedIn(context, visit))
+        if (!isEscaped && !refused.has(span.file)) yield literal(context, span, severity);
+    }
   },
 };
 
-/**
- * Matches what only helmfile's templates have. A chart may render `{{ }}` in its values itself, so
- * other actions there are left alone.
- */
-const helmfileOnly =
-  /(?<![\w.$)"])(\.Environment\.(Name|Values)|\.StateValues\b|(requiredEnv|env|exec|readFile|fetchSecretValue) ["'`])/;
-
-function* leftLiteral(
-  context: RuleContext,
-  state: State,
-  refused: ReadonlySet<string>,
-): Iterable<RuleFinding> {
-  for (const { span, rendered, text, documents } of state.parts) {
-    if (rendered || refused.has(span.file) || !hasAction(text)) continue;
-    for (const node of documents.flatMap(unrenderedScalars))
-      yield literal(context, node.origin, 'warning');
-  }
-}
-
 function literal(context: RuleContext, span: Span, severity: Severity): RuleFinding {
+  const readsRelease = sourceOf(context, span).includes('.Release.');
+  const advice = readsRelease
+    ? 'Only its second pass has `.Release`, and that leaves this key out, so write the value itself.'
+    : 'Add `.gotmpl` to the name of the file.';
   return {
     span,
     severity,
-    message:
-      'helmfile does not render this key in a plain YAML file, so `{{ }}` stays as it is written. Add `.gotmpl` to the name of the file.',
-    fixes: () => [renameToTemplate(context, span.file, true)],
+    message: `helmfile does not render this key in a plain YAML file, so \`{{ }}\` stays as it is written. ${advice}`,
+    fixes: () => [readsRelease ? undefined : renameToTemplate(context, span.file, true)],
   };
-}
-
-function unrenderedScalars(document: YamlNode): YamlScalar[] {
-  const releases = ['releases', 'templates'].flatMap((key) => childrenOf(child(document, key)));
-  const environments = childrenOf(child(document, 'environments'));
-  const helmfiles = childrenOf(child(document, 'helmfiles'));
-  const valuesItems = [document, ...environments, ...helmfiles].flatMap((holder) =>
-    childrenOf(child(holder, 'values')),
-  );
-  const settings = [
-    ...['namespace', 'kubeContext', 'bases', 'repositories'].map((key) => child(document, key)),
-    ...[child(document, 'helmDefaults'), ...environments, ...releases].map((node) =>
-      child(node, 'kubeContext'),
-    ),
-    ...environments.map((environment) => child(environment, 'secrets')),
-    ...helmfiles.map((item) => child(item, 'path') ?? asScalar(item)),
-    ...valuesItems.map(asScalar),
-  ];
-  const chartValues = releases.flatMap((release) => [
-    ...childrenOf(child(release, 'values')).filter((item) => item.kind === 'map'),
-    child(release, 'set'),
-    child(release, 'setString'),
-  ]);
-  return [
-    ...settings.flatMap(scalarsIn).filter(({ text }) => hasClosedAction(text)),
-    ...chartValues
-      .flatMap(scalarsIn)
-      .filter(({ text }) => actionsIn(text).some((action) => helmfileOnly.test(action.text))),
-  ];
-}
-
-function child(node: YamlNode | undefined, key: string): YamlNode | undefined {
-  return entryOf(node, key)?.value;
-}
-
-function childrenOf(node: YamlNode | undefined): readonly YamlNode[] {
-  if (node?.kind === 'map') return node.entries.map(({ value }) => value);
-  return node?.kind === 'list' ? node.items : [];
-}
-
-function asScalar(node: YamlNode): YamlScalar | undefined {
-  return node.kind === 'scalar' ? node : undefined;
-}
-
-function scalarsIn(node: YamlNode | undefined): YamlScalar[] {
-  return node?.kind === 'scalar' ? [node] : childrenOf(node).flatMap(scalarsIn);
 }

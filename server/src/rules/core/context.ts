@@ -14,8 +14,10 @@ import {
   type Rendered,
   type Visit,
 } from '../../state';
-import type { Piece, Rendering } from '../../template';
 import type { Span } from '../../text/spans';
+import { isOfInterest } from './suspects';
+
+export { commentedPieces } from './suspects';
 
 export interface DiagnoseOptions {
   /**
@@ -99,6 +101,11 @@ export class RuleContext {
   /** After `addChartValuesFaults`, the files of a deployed release's values that rules look into. */
   valuesFilesOf(release: LoadedRelease): ReleaseValues['files'] {
     return this.values.get(release)?.files ?? [];
+  }
+
+  /** After `addChartValuesFaults`, the paths that its values followed. */
+  valuesPathsOf(release: LoadedRelease): readonly PathReference[] {
+    return this.values.get(release)?.paths ?? [];
   }
 
   /** True the first time that it is asked about something, for what is to be said once in a load. */
@@ -212,12 +219,6 @@ function mayHaveValuesFaults({ values, secrets, set }: LoadedRelease): boolean {
   );
 }
 
-function isOfInterest({ rendering }: Rendered): boolean {
-  return (
-    rendering.map.pieces.some(({ sensitive }) => sensitive) || commentedPieces(rendering).length > 0
-  );
-}
-
 function isCertain({ unknowns }: LoadedRelease): boolean {
   return !unknowns.some(
     ({ field }) => field === 'presence' || field === 'enabled' || field === 'installed',
@@ -226,25 +227,4 @@ function isCertain({ unknowns }: LoadedRelease): boolean {
 
 export function sourceOf(context: RuleContext, { file, start, end }: Span): string {
   return context.textOf(file).slice(start, end);
-}
-
-const known = new WeakMap<Rendering, readonly Piece[]>();
-
-/** The pieces of a template's own text that come out in the middle of a YAML comment. */
-export function commentedPieces(rendering: Rendering): readonly Piece[] {
-  if (!rendering.text.includes('#')) return [];
-  return cached(known, rendering, () => findCommented(rendering));
-}
-
-function findCommented({ text, map }: Rendering): Piece[] {
-  const found: Piece[] = [];
-  for (const comment of text.matchAll(/^[ \t]*(#.*)/gm)) {
-    const end = comment.index + comment[0].length;
-    let piece = map.pieceAt(end - (comment[1]?.length ?? 0));
-    while (piece && piece.end < end && piece !== map.pieces.at(-1)) {
-      piece = map.pieceAt(piece.end);
-      if (piece?.literal && /[\w-]/.test(text[piece.start] ?? '')) found.push(piece);
-    }
-  }
-  return found;
 }

@@ -193,7 +193,7 @@ ${plain}`,
   {
     name: 'a key that a text for tpl reads',
     fixture: web(
-      `host: "a.{{ .Values.domain }}"\nplain: "{{ .Values.never }}"\ndomain: b\n${unused('never')}: c\nfromFile: d`,
+      `host: "a.{{ .Values.domain }}"\nplain: ‹warning unrendered-template|"{{ .Values.never }}"›\ndomain: b\n${unused('never')}: c\nfromFile: d`,
       `${reading('a: {{ tpl (.Values.host | default "") . }}\nb: {{ quote .Values.plain }}\nc: {{ tpl (.Files.Get "c.txt") . | trim }}')}=== web/c.txt\n{{ .Values.fromFile }}\n`,
     ),
   },
@@ -241,7 +241,7 @@ b: "{{ include "at" (dict "path" "deep.er.leaf" "root" $) }}{{ range $name, $sit
   {
     name: 'a key whose mere presence switches something on',
     fixture: web(
-      'probe: {on: 1}',
+      'probe: {any: 1}',
       reading('a: "{{ with .Values.probe }}probe {{ .path }}{{ end }}"'),
     ),
   },

@@ -1,5 +1,5 @@
 // The rule `not-a-string`, with its explanation, its example and its check.
-import { entriesOf } from '../../../charts';
+import { entriesOf, type KeyCursor } from '../../../charts';
 import { isContainer, isSecretEntry, placeOf, type Place } from '../../../state';
 import { formatValue, type Value } from '../../../template';
 import { sourceOf, type RuleContext } from '../../core/context';
@@ -16,7 +16,8 @@ export const notAString: ValueRule = {
   explanation: `Kubernetes takes only strings in labels, annotations, \`env\`, \`args\`, \`stringData\` and the
 data of a ConfigMap. Helm passes a number on all the same, and the sync then fails at the cluster. A version
 or a tag that looks like a number loses its spelling: \`6.10\` becomes \`6.1\`, and a chart may print
-\`20240101\` as \`2.0240101e+07\`. Put quotes around the value.`,
+\`20240101\` as \`2.0240101e+07\`. So does an id such as \`012345\` under any key, a date in inline
+values, and a key such as \`on\` in a values file. Put quotes around the value.`,
   example: {
     'helmfile.yaml': `releases:
   - name: web
@@ -26,7 +27,7 @@ or a tag that looks like a number loses its spelling: \`6.10\` becomes \`6.1\`, 
 `,
     ...exampleChart('{{- toYaml .Values.settings | nindent 2 }}'),
   },
-  *check({ values: { given, verdict, unused }, visit }, context) {
+  *check({ values: { given, verdict, unused, keys }, visit }, context) {
     for (const { path, kind, field, type, isCuredByQuotes } of verdict?.misprints ?? []) {
       const written = nearestWritten(given, path);
       if (!written) continue;
@@ -40,11 +41,33 @@ or a tag that looks like a number loses its spelling: \`6.10\` becomes \`6.1\`, 
       };
     }
     const ignored = new Set(unused.map(({ place }) => place.node));
+    yield* misreadWords(context, given, () => keys);
     yield* misreadNumbers(context, given, verdict?.exponents ?? [], ignored);
     if (context.isFirst(visit.state.values))
       yield* misreadNumbers(context, visit.state.values, [], ignored);
   },
 };
+
+/** In a file, Helm takes `no`, `on` and `y` for booleans. As a key or a country, none is meant so. */
+function* misreadWords(
+  context: RuleContext,
+  container: Value,
+  cursor: () => KeyCursor | undefined,
+): Iterable<RuleFinding> {
+  if (!isContainer(container)) return;
+  for (const [step, value] of entriesOf(container)) {
+    if (isContainer(value)) yield* misreadWords(context, value, () => cursor()?.step(step));
+    const isKey = (step === 'true' || step === 'false') && !cursor()?.namesRead().includes(step);
+    if (!isKey && !(value === false && /country|lang|locale/i.test(String(step)))) continue;
+    const node = placeOf(container, step)?.[isKey ? 'keyNode' : 'node'];
+    if (node?.kind !== 'scalar' || node.type !== 'str' || node.style !== 'plain') continue;
+    yield {
+      span: node.origin,
+      message: `Helm reads ${quote(node.text)} as a boolean, so it becomes ${quote(String(isKey && step))}. Put quotes around it.`,
+      fixes: () => [quoting(context, { node, origin: node.origin })],
+    };
+  }
+}
 
 const versionKey =
   /(^|[-_.])(tag|version)s?$|[a-z\d](Tag|Version)s?$|^(TAG|VERSION)$|_(TAG|VERSION)$/;
@@ -59,7 +82,8 @@ function* misreadNumbers(
   if (!isContainer(container)) return;
   for (const [step, value] of entriesOf(container)) {
     const isVersion = holdsVersions || versionKey.test(String(step));
-    if (!isVersion && !isContainer(value)) continue;
+    const isNumber = typeof value === 'number' || typeof value === 'bigint';
+    if (!isVersion && !isNumber && !isContainer(value) && !isMidnight(value)) continue;
     const place = placeOf(container, step);
     if (!place || ignored.has(place.node)) continue;
     yield* misreadNumbers(
@@ -70,21 +94,44 @@ function* misreadNumbers(
       isVersion && String(step).endsWith('s'),
     );
     const { node } = place;
-    if (node.kind !== 'scalar' || (typeof value !== 'number' && typeof value !== 'bigint'))
-      continue;
+    if (node.kind !== 'scalar') continue;
+    const isMisread = isNumber
+      ? isVersion || (isIdentifier(node.text) && !modeKey.test(String(step)))
+      : node.type === 'timestamp' && isMidnight(value);
+    if (!isMisread) continue;
     const printed = formatValue(value);
-    const read = exponents.includes(printed) ? printed : String(value);
-    if (read === node.text || isSecretEntry(container, step)) continue;
+    const read = isNumber && !exponents.includes(printed) ? String(value) : printed;
+    if (read === node.text) continue;
+    const kind = isNumber ? 'number' : 'time';
+    const change = isSecretEntry(container, step)
+      ? `This is read as a ${kind}, and loses its spelling.`
+      : `${quote(node.text)} is read as a ${kind}, and becomes ${quote(read)}.`;
     yield {
       span: place.origin,
-      message: `${quote(node.text)} is read as a number, and becomes ${quote(read)}. Put quotes around it.`,
+      message: `${change} Put quotes around it.`,
       fixes: () => [quoting(context, place)],
     };
   }
 }
 
+/** The permissions of a file are octal on purpose. */
+const modeKey = /mode|mask|perm|chmod/i;
+
+/** No one writes an amount so: with a zero in front, like a commit's hash, or beyond a float's digits. */
+function isIdentifier(text: string): boolean {
+  return /^(0\d{3,}|\d{3,}e\d+|\d+e\d{3,}|\d{17,})$/.test(text);
+}
+
+/** What helmfile makes of a date in inline values, which it writes anew for Helm. */
+function isMidnight(value: Value): boolean {
+  return typeof value === 'string' && value.endsWith('T00:00:00Z');
+}
+
 /** Quotes go around a scalar that is written out, or around the one action that prints it. */
-function quoting(context: RuleContext, { node, origin }: Place): Fix | undefined {
+function quoting(
+  context: RuleContext,
+  { node, origin }: Pick<Place, 'node' | 'origin'>,
+): Fix | undefined {
   const source = sourceOf(context, origin);
   if (node.kind !== 'scalar' || node.style !== 'plain') return undefined;
   const isAction =
