@@ -185,7 +185,7 @@ test('previews a sync object by object, with secrets masked', async () => {
 test('a preview’s title bar leads to the confirmation, and back to it with its options', async () => {
   await editor.palette('Notifications: Clear All Notifications');
   await titleButton('Sync What').click();
-  await editor.dialog.getByText('Sync api and postgres').waitFor();
+  await editor.dialog.getByText('Sync 2 releases').waitFor();
   await press('Options…');
   await choose('Concurrency');
   await page.locator('.quick-input-message', { hasText: 'Helm processes at once' }).waitFor();
