@@ -1,5 +1,8 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { writeFiles } from '../../rig/files';
+import { repositoryOf } from '../../rig/git';
 import { helmfileLs } from '../../rig/helmfile';
 import { state } from '../service/harness';
 
@@ -34,6 +37,13 @@ describe.concurrent('what check finds', () => {
     expect((await run(files, 'check', '-e', 'dev')).stdout).toBe('No problems in 1 entry file.\n');
   });
 
+  test('as changes does, also in the revision', async () => {
+    const cwd = repositoryOf({ 'clusters/a.yaml': state('a'), 'clusters/b.yaml': state('b') });
+    rmSync(join(cwd, 'clusters/b.yaml'));
+    const { stdout } = await helmfileLs(['changes', '--base', 'HEAD', '--output', 'json'], { cwd });
+    expect(JSON.parse(stdout)).toMatchObject([{ name: 'b', change: 'removed' }]);
+  });
+
   const broken = {
     'helmfile.yaml.gotmpl': `environments:\n  pr-1: {}\n  dev: {values: [{name: a}]}\n---\n${state('{{ .Values.name }}')}`,
   };
@@ -53,7 +63,9 @@ describe.concurrent('what check finds', () => {
   test('an environment that only a sub-helmfile defines', async () => {
     const { exitCode, stdout, stderr } = await run(below, 'check', '-e', 'live');
     expect([exitCode, stderr]).toEqual([0, '']);
-    expect(stdout).toMatch(/in 1 entry file/);
+    expect(stdout).toMatch(
+      /^shop.yaml:1:\d+: warning: .*\[environment-skipped\][^]*in 1 entry file/,
+    );
     expect(await run(below, 'outdated', '-e', 'live')).toMatchObject({
       exitCode: 2,
       stderr: expect.stringMatching(/shop.yaml defines .* skips helmfile.yaml/),
