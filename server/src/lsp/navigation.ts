@@ -4,6 +4,7 @@ import {
   MessageType,
   ResponseError,
   ShowMessageNotification,
+  type CancellationToken,
   type ReferenceParams,
   type RenameFilesParams,
   type RenameParams,
@@ -67,27 +68,33 @@ export function serveNavigation(server: ServerContext): ServerCapabilities {
     }),
   );
   connection.onRenameRequest(
-    atPosition(server, (document, offset, convert, { newName }: RenameParams) => {
-      const renaming = unlessRefused(rename(document, offset, newName));
-      if (renaming && !canApply(capabilities, renaming)) {
-        const files = renaming.moves?.map(({ from }) => fileName(convert.snapshot, from)) ?? [];
-        const message = `${listed(files, 3)} must be renamed too, which this editor cannot do for us. Make this change by hand.`;
-        throw new ResponseError(LSPErrorCodes.RequestFailed, message);
-      }
-      renaming?.warnings.forEach(warn);
-      return renaming && toWorkspaceEdit(renaming, convert);
-    }),
+    afterSearch(
+      server,
+      atPosition(server, (document, offset, convert, { newName }: RenameParams) => {
+        const renaming = unlessRefused(rename(document, offset, newName));
+        if (renaming && !canApply(capabilities, renaming)) {
+          const files = renaming.moves?.map(({ from }) => fileName(convert.snapshot, from)) ?? [];
+          const message = `${listed(files, 3)} must be renamed too, which this editor cannot do for us. Make this change by hand.`;
+          throw new ResponseError(LSPErrorCodes.RequestFailed, message);
+        }
+        renaming?.warnings.forEach(warn);
+        return renaming && toWorkspaceEdit(renaming, convert);
+      }),
+    ),
   );
   connection.workspace.onWillRenameFiles(
-    guarded(server, ({ files }: RenameFilesParams, convert) => {
-      const moves = files.flatMap(({ oldUri, newUri }) => {
-        const [from, to] = [convert.uris.toFile(oldUri), convert.uris.toFile(newUri)];
-        return from === undefined || to === undefined ? [] : { from, to };
-      });
-      const { edits, warnings } = followMoves(convert.snapshot, moves);
-      warnings.forEach(warn);
-      return edits.length > 0 ? { changes: convert.edits(edits) } : undefined;
-    }),
+    afterSearch(
+      server,
+      guarded(server, ({ files }: RenameFilesParams, convert) => {
+        const moves = files.flatMap(({ oldUri, newUri }) => {
+          const [from, to] = [convert.uris.toFile(oldUri), convert.uris.toFile(newUri)];
+          return from === undefined || to === undefined ? [] : { from, to };
+        });
+        const { edits, warnings } = followMoves(convert.snapshot, moves);
+        warnings.forEach(warn);
+        return edits.length > 0 ? { changes: convert.edits(edits) } : undefined;
+      }),
+    ),
   );
   const canPrepare = capabilities.textDocument?.rename?.prepareSupport;
   return {
@@ -95,6 +102,17 @@ export function serveNavigation(server: ServerContext): ServerCapabilities {
     referencesProvider: true,
     documentLinkProvider: {},
     renameProvider: canPrepare ? { prepareProvider: true } : true,
+  };
+}
+
+/** An edit that is worked out while entry files are still being found would miss some of them. */
+function afterSearch<Params, Result>(
+  { service }: ServerContext,
+  answer: (params: Params, token: CancellationToken) => Result,
+) {
+  return async (params: Params, token: CancellationToken) => {
+    await service.searched();
+    return answer(params, token);
   };
 }
 
