@@ -26,6 +26,7 @@ export { NotingFiles } from './sources/noting-files';
 export { variablesReadBy } from './sources/reader';
 export { readSecretsFile, type SecretsFile } from './sources/secrets-files';
 export { traceOf } from './sources/rendering';
+export { readValuesFile } from './sources/values-files';
 export {
   isContainer,
   isSecretEntry,
