@@ -55,7 +55,7 @@ export const hostile: Record<string, { files: Record<string, string>; code?: str
     code: 'yaml-syntax',
   },
   'backtracking-pattern': {
-    files: template('{{ regexMatch `^(a+)+$` (print (repeat 5000 `a`) `b`) }}'),
+    files: template('{{ regexMatch `^(a+)+$` (print (repeat 5000 `a`) `b`) | ternary 1 2 }}'),
   },
   'prototype-keys': {
     files: {
