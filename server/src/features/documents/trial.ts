@@ -107,6 +107,11 @@ function withBytes({ files, charts }: Snapshot): ChartFiles {
   };
 }
 
+/** The files whose text a load has read, with those that the rules read on it. */
+export function filesReadFor({ files, options }: Load): ReadonlySet<string> {
+  return options.files instanceof RecordingFiles ? options.files.texts : files;
+}
+
 export function loadAfter(snapshot: Snapshot, before: Load, edits: readonly TextEdit[]): Load {
   return new Trial(snapshot, { edits }).loadAfter(before);
 }

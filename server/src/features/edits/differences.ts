@@ -76,12 +76,19 @@ export function* differencesOf(
       old.length === next.length ? next[index] : byKey.get(release.key),
     ]),
   );
+  const { edits, creations = [], moves = [] } = trial.change;
+  const editsOnlyStates =
+    creations.length + moves.length === 0 &&
+    edits.every(({ span }) => trial.snapshot.roleOf(span.file) === 'state');
   for (const before of old) {
     const after = partners.get(before.release);
     if (!after) {
       yield { before, after, aspects: [], values: [] };
       continue;
     }
+    // A state that the change does not reach is reused whole, which spares rendering its values.
+    if (editsOnlyStates && before.state === after.state && before.isReached === after.isReached)
+      continue;
     const was = factsOf(
       before,
       (path) => movedPath(trial.change.moves, path),

@@ -105,18 +105,24 @@ function wasHiddenBy({ files, change }: Trial, mended: Diagnostic, problem: Prob
   // An empty file has nothing in it to uncover.
   if (hidingNothing.includes(mended.code) || change.creations) return false;
   if (rankOf(problem) < rankOf(mended)) return false;
-  if ([problem, ...problem.related].some(({ span }) => files.isWritten(span))) return false;
   const { file, start } = problem.span;
   const content = files.read(file);
-  if (!change.moves?.some(({ to }) => to === file) || 'problem' in content) return true;
+  if (!change.moves?.some(({ to }) => to === file) || 'problem' in content)
+    return ![problem, ...problem.related].some(({ span }) => files.isWritten(span));
+  // A file that becomes a template gets only escapes, which keep its text as it was.
+  if (rankOf(problem) > rankOf(mended)) return true;
+  if (files.isWritten(problem.span)) return false;
   // A quoted action was a sound string until its file became a template.
   const { value } = lastNodeBefore(syntaxOf(file, content.text).parts, start) ?? {};
   return !(value?.quoted && touches(value, start) && problem.code.startsWith('template-'));
 }
 
+/** The rules say little of a release that a sync does not install, so its silence proves nothing. */
 function changesDeployment({ before, after, aspects, values }: ReleaseDifference): boolean {
-  if (!before?.isReached && !after?.isReached) return false;
-  return !before || !after || aspects.length > 0 || values.some(({ wasHidden }) => !wasHidden);
+  if (![before, after].some((side) => side?.isReached && side.release.installed)) return false;
+  // Another file matters only through its values.
+  const hasChanged = aspects.some((aspect) => aspect !== 'files');
+  return !before || !after || hasChanged || values.some(({ wasHidden }) => !wasHidden);
 }
 
 /** Only a value with this kind of problem may change, and it must still be the one in force. */

@@ -3,11 +3,12 @@
 import { finished } from '../../charts';
 import type { TextEdit } from '../../rules';
 import type { Load } from '../../state';
+import { folderOf, nameOf } from '../../text/paths';
 import type { Snapshot } from '../../workspace';
 import { movedPath, type FileMove } from '../documents/changed-files';
 import { fileName, placeName } from '../documents/places';
-import { Trial } from '../documents/trial';
-import { statesIn } from '../documents/usages';
+import { filesReadFor, Trial } from '../documents/trial';
+import { loadsOf, statesIn } from '../documents/usages';
 import { isSerious, newProblems, outcomesOf, type Outcome } from '../edits/problems';
 import { pathEdits } from './path-edits';
 import { followedPaths } from './written-paths';
@@ -17,6 +18,7 @@ export function followMoves(
   snapshot: Snapshot,
   moves: readonly FileMove[],
 ): { edits: TextEdit[]; warnings: string[] } {
+  if (!mayMatter(snapshot, moves)) return { edits: [], warnings: [] };
   const edits = pathEdits(snapshot, moves);
   const trial = new Trial(snapshot, { edits, moves });
   const outcomes = finished(outcomesOf(trial));
@@ -36,6 +38,17 @@ export function followMoves(
       ),
   ];
   return { edits, warnings: warnings.slice(0, 1) };
+}
+
+/** The editor waits for us at every move, and most have nothing to do with helmfile. */
+function mayMatter(snapshot: Snapshot, moves: readonly FileMove[]): boolean {
+  const trial = new Trial(snapshot, { edits: [], moves });
+  const loads = loadsOf(snapshot.entries(), 'all');
+  if (loads.some((load) => trial.concerns(load))) return true;
+  // No load follows a path in a branch that is not taken, or one that only a run needs.
+  const names = moves.flatMap(({ from }) => [nameOf(from), `${nameOf(folderOf(from))}/`]);
+  const files = new Set(loads.flatMap((load) => [...filesReadFor(load)]));
+  return [...files].some((file) => names.some((name) => snapshot.text(file)?.includes(name)));
 }
 
 /** helmfile may go on without a file, so that no diagnostic would ever tell of the loss. */

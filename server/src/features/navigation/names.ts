@@ -16,9 +16,12 @@ export interface WrittenName {
   readonly span: Span;
 }
 
+/** In `inherit: [template: a]` the item has no braces, and the reader takes `a` for its value. */
+export const templateUses = [...keyPatterns.templateUse, 'releases|templates.*.inherit.*'];
+
 export const templateReferences: ReferenceFinder = (snapshot, { state }) => {
   const declared = templateNames(snapshot, state);
-  return namesAt(snapshot, state, keyPatterns.templateUse).map(({ text, span }) => ({
+  return namesAt(snapshot, state, templateUses).map(({ text, span }) => ({
     span,
     targets: spansOf(declared, text),
   }));

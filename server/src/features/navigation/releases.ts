@@ -7,9 +7,11 @@ import { placeKey, type Span } from '../../text/spans';
 import type { Snapshot } from '../../workspace';
 import { syntaxIn } from '../documents/document';
 import { keyPatterns } from '../documents/key-patterns';
-import { unquoted } from '../documents/places';
+import { textAt, unquoted } from '../documents/places';
 import { includedBy, releasesBelow, type LoadedState } from '../documents/usages';
 import { namesAt, type Reference, type ReferenceFinder } from './names';
+
+export const releaseNames = [...keyPatterns.releaseName, 'templates.*.name'];
 
 /** Finds the items of `needs`, and the `name` terms of selectors. */
 export const releaseReferences: ReferenceFinder = (snapshot, loaded) => {
@@ -45,7 +47,7 @@ function evaluatedNeeds(snapshot: Snapshot, state: State) {
  */
 function writtenNeeds(snapshot: Snapshot, state: State, seen: ReadonlySet<string>): Reference[] {
   const namespaceOf = (release?: SyntaxNode) => childOf(release, 'namespace')?.value?.text;
-  const names = namesAt(snapshot, state, keyPatterns.releaseName);
+  const names = namesAt(snapshot, state, releaseNames);
   return namesAt(snapshot, state, keyPatterns.need)
     .filter(({ span }) => !seen.has(placeKey(span)))
     .map(({ node, text, span: whole }) => {
@@ -86,9 +88,16 @@ function selectorTerms(snapshot: Snapshot, loaded: LoadedState): Reference[] {
 
 function targetsOf(snapshot: Snapshot, releases: readonly LoadedRelease[]) {
   return {
-    targets: [...new Set(releases)].map(({ declaration }) => unquoted(snapshot, declaration)),
+    targets: [...new Set(releases)].map((release) => placeOfName(snapshot, release)),
     ambiguous: new Set(releases.map(({ id }) => id)).size > 1,
   };
+}
+
+/** Where a release is named, which may be in a template that it inherits. */
+export function placeOfName(snapshot: Snapshot, { name, declaration }: LoadedRelease): Span {
+  const written = name.origin && unquoted(snapshot, name.origin);
+  const isFixed = written && textAt(snapshot, written) === name.value;
+  return isFixed ? written : unquoted(snapshot, declaration);
 }
 
 function lastSegment(snapshot: Snapshot, whole: Span): Span {

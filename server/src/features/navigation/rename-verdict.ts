@@ -8,12 +8,13 @@ import { releasePaths, type LoadedRelease } from '../../state';
 import { placeKey, type Span } from '../../text/spans';
 import type { Snapshot } from '../../workspace';
 import { movedPath, type Change } from '../documents/changed-files';
-import { fileName, placeName, unquoted } from '../documents/places';
+import { fileName, placeName } from '../documents/places';
 import { shownField, shownName } from '../documents/secrets';
 import { Trial } from '../documents/trial';
 import { sidesOf, type Aspect, type ReleaseDifference, type Side } from '../edits/differences';
 import { isSerious, newProblems, outcomesOf, overlaps, type Outcome } from '../edits/problems';
 import type { Reference } from './names';
+import { placeOfName } from './releases';
 import type { Mention } from './symbols';
 
 /** Why a name cannot be changed, as a message for the user. */
@@ -70,7 +71,11 @@ class Judge {
     const all = outcomes.flatMap(({ entry, before }) =>
       sidesOf(before)
         .filter((side) => this.isRenamed(side))
-        .map((side) => ({ ...side, entry: entry.file, at: side.release.declaration })),
+        .map((side) => ({
+          ...side,
+          entry: entry.file,
+          at: placeOfName(this.snapshot, side.release),
+        })),
     );
     const readsFile = (entry: string, file: string) =>
       all.some((one) => one.entry === entry && one.at.file === file);
@@ -157,7 +162,7 @@ class Judge {
   private isRenamed({ release }: Side): boolean {
     const { kind, renamed, old } = this.renaming;
     if (kind !== 'release' || release.name.value !== old) return false;
-    return renamed.has(placeKey(unquoted(this.snapshot, release.declaration)));
+    return renamed.has(placeKey(placeOfName(this.snapshot, release)));
   }
 
   private isAllowed(aspect: Aspect, before: Side, after: Side): boolean {

@@ -14,11 +14,12 @@ import {
   defineReferences,
   repositoryReferences,
   templateReferences,
+  templateUses,
   type Reference,
   type ReferenceFinder,
 } from './names';
 import { pathReferences } from './paths';
-import { releaseReferences } from './releases';
+import { releaseNames, releaseReferences } from './releases';
 import { stateValueReferences } from './state-values';
 
 const finders = {
@@ -133,7 +134,7 @@ function pick(
 
 function kindsUsedAt({ path }: Cursor): (keyof typeof finders)[] {
   if (isAt(path, ...keyPatterns.need, ...keyPatterns.selector)) return ['release'];
-  if (isAt(path, ...keyPatterns.templateUse)) return ['template'];
+  if (isAt(path, ...templateUses)) return ['template'];
   if (isAt(path, ...keyPatterns.chart)) return ['repository', 'path'];
   if (isAt(path, ...keyPatterns.condition)) return ['value'];
   return isAt(path, ...keyPatterns.path) ? ['path'] : [];
@@ -150,7 +151,7 @@ function kindDeclaredAt({ role }: Document, cursor: Cursor): Kind | undefined {
     return role === 'values' || holdsValues ? 'value' : undefined;
   }
   if (role !== 'state') return undefined;
-  if (isAt(path, ...keyPatterns.releaseName)) return 'release';
+  if (isAt(path, ...releaseNames)) return 'release';
   return isAt(path, ...keyPatterns.repositoryName) ? 'repository' : undefined;
 }
 

@@ -117,7 +117,7 @@ function pathsOfState(snapshot: Snapshot, state: State): WrittenPath[] {
 function pathsOfTexts(snapshot: Snapshot, states: readonly LoadedState[]): WrittenPath[] {
   const usages = distinctBy(
     states.flatMap((loaded) => usagesIn(loaded)),
-    ({ state, source }) => `${state.file} ${source.span.file}`,
+    ({ state, source }) => `${state.file} ${source.span.file} ${source.rendered?.folder}`,
   );
   return usages.flatMap(({ state, source: { span, rendered } }) => {
     const ownerOf = (folder: string, ...files: string[]) => ({
