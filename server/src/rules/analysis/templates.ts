@@ -1,12 +1,15 @@
 // Recognizes templates that helmfile treats otherwise than their author expects: in a comment,
 // across a `---` line, meant for another program, or in a file that is not rendered.
 import { cached } from '../../../../common/src/collections';
+import type { Part } from '../../state';
 import { actionAt, hasClosedAction, syntaxOf, touches } from '../../syntax';
 import { parse } from '../../template';
-import { lineStart } from '../../text/lines';
+import { lineEnd, lineStart } from '../../text/lines';
 import type { Origin, Range, Span } from '../../text/spans';
+import type { YamlScalar } from '../../yaml';
 import type { FaultOf, FaultWithOwner, RuleContext } from '../core/context';
 import { foreignActions } from '../fixes/foreign';
+import { contains } from './missing-values';
 
 const runsInComments =
   ' helmfile runs an action in a YAML comment too: only `{{/* */}}` turns it off.';
@@ -31,28 +34,45 @@ export function isCommented(context: RuleContext, { file, start }: Span): boolea
   return /(^|\s)#/.test(lead.replace(/(?<=^\s*|[:,[{-]\s+|[[{])("[^"]*"?|'[^']*'?)/g, ''));
 }
 
+const printsLines = /\b(toYaml|toPrettyJson|n?indent|include|template|tpl|readFile)\b/;
+
 /**
  * A sentence to append where a fault of the rendered YAML is in, or just after, lines that an action
- * printed out of a comment.
+ * may have printed out of a comment.
  */
 export function spillNote(context: RuleContext, origin: Origin): string {
-  for (const { rendering } of context.renderings()) {
-    if (!rendering.text.includes('#')) continue;
-    const { text, map } = rendering;
-    const [output] = map.toOutput(origin.file, origin.start);
-    if (!output) continue;
-    const above = lineStart(text, Math.max(0, lineStart(text, output.start) - 1));
-    const spills = map.pieces.some(
-      (piece) =>
-        !piece.literal &&
-        piece.start <= output.end &&
-        piece.end >= above &&
-        text.slice(piece.start, piece.end).includes('\n') &&
-        isCommented(context, piece.source),
+  const spills = ({ file, start }: Span) => {
+    const { text, actions } = syntaxOf(file, context.textOf(file));
+    const above = lineStart(text, Math.max(0, lineStart(text, start) - 1));
+    // The parser blames the first of several comment lines.
+    const [comments = ''] = /^(?:\r?\n[ \t]*#.*)*/.exec(text.slice(lineEnd(text, start))) ?? [];
+    const lines = { start: above, end: lineEnd(text, start) + comments.length };
+    return actions.some(
+      (action) =>
+        touches(lines, action.start) &&
+        printsLines.test(action.text) &&
+        isCommented(context, { ...action, file }),
     );
-    if (spills) return runsInComments;
-  }
-  return '';
+  };
+  return [origin, ...(origin.via ?? []).map(({ span }) => span)].some(spills) ? runsInComments : '';
+}
+
+/**
+ * The same for a key that `toYaml` printed out of a comment. Its origin is in the state values, so
+ * only the rendered text leads back to the action.
+ */
+export function spilledKeyNote(context: RuleContext, parts: readonly Part[], key: YamlScalar) {
+  const spills = parts.some(({ span, text, rendered }) => {
+    if (!text.startsWith(key.text, key.start)) return false;
+    const before = rendered?.rendering.map.pieces.findLast(
+      ({ start, source, literal }) => literal && start <= key.start && contains(span, source),
+    );
+    if (!before || key.start < before.end) return false;
+    const { file, end } = before.source;
+    const isAction = /^[ \t]*\{\{/.test(context.textOf(file).slice(end, end + 100));
+    return isAction && isCommented(context, { file, start: end, end });
+  });
+  return spills ? runsInComments : '';
 }
 
 export const escapeExample = '{{`{{ … }}`}}';

@@ -5,6 +5,7 @@ import {
   itemsOf,
   load,
   readSecretsFile,
+  readValuesFile,
   releaseValues,
   resolveFrom,
   type Load,
@@ -66,7 +67,7 @@ function inReplacedLayer(context: RuleContext, { visit: { state }, keys }: Wante
   const documentOf = (item: YamlNode) => {
     if (item.kind !== 'scalar') return item;
     const file = resolveFrom(context.load.options.files, state.folder, item.text);
-    return readSecretsFile(context.load, file)?.documents[0] ?? [];
+    return readValuesFile(context.load, file)?.documents[0] ?? [];
   };
   const layers = declarations.flatMap((each) => itemsOf(each, 'values').flatMap(documentOf));
   const span = firstEntryAt(layers, keys)?.key.origin;
@@ -135,8 +136,12 @@ function inChartValues(context: RuleContext, wanted: Wanted) {
     const secrets = paths
       .flatMap(({ role, files: named }) => (role === 'release-secrets' ? named : []))
       .flatMap((file) => readSecretsFile(context.load, file) ?? []);
+    const chart = context.localChartOf({ release, visit });
+    const defaults = chart && readValuesFile(context.load, `${chart.folder}/values.yaml`);
     const layers = [
-      ...[...files, ...secrets].flatMap(({ documents }) => documents),
+      ...[...files, ...secrets, ...(defaults ? [defaults] : [])].flatMap(
+        ({ documents }) => documents,
+      ),
       ...release.values.flatMap((entry) => (entry.kind === 'inline' ? entry.node : [])),
     ];
     // In `tag: {{ .Values.tag }}` the key is there too, and sets nothing.

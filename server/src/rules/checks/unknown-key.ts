@@ -3,6 +3,7 @@ import { isWithin, newestHelmfile } from '../../../../common/src/capabilities';
 import { recordAt, type KeyPath, type SchemaFault } from '../../state/schema';
 import { entryOf } from '../../yaml';
 import { strayValuesAdvice } from '../analysis/stray-values';
+import { spilledKeyNote } from '../analysis/templates';
 import type { RuleContext } from '../core/context';
 import { atFault, severityOf, type Rule } from '../core/rule';
 import { didYouMean, nearest, quote } from '../core/wording';
@@ -31,8 +32,10 @@ assumed. A helmfile newer than that may have keys that we do not know, so they g
         const stray = strayValuesAdvice(context, visit);
         // Every key of such a file has the same cause.
         if (stray && !context.isFirst(`stray values ${visit?.state.key}`)) continue;
-        const { advice = stray, fixes } =
-          index < mostSearches && !stray ? helpFor(context, detail) : {};
+        const isSearched = index < mostSearches;
+        const parts = (isSearched && visit?.state.parts) || [];
+        const cause = stray || spilledKeyNote(context, parts, detail.entry.key);
+        const { advice = cause, fixes } = isSearched && !cause ? helpFor(context, detail) : {};
         const doubt = detail.fatal
           ? ''
           : ` in helmfile ${newestHelmfile}, though your newer one may know it`;

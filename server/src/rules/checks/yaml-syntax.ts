@@ -2,9 +2,6 @@
 import { spillNote } from '../analysis/templates';
 import { atFault, type Rule } from '../core/rule';
 
-/** Only this many faults get the note about comments, because it costs a search of every render. */
-const mostNotes = 10;
-
 export const yamlSyntax: Rule = {
   code: 'yaml-syntax',
   severity: 'error',
@@ -21,7 +18,7 @@ the file is silently dropped. Where another extension checks plain YAML files, t
 `,
   },
   *check(context) {
-    for (const [index, { fault }] of context.faultsOf('yaml').entries()) {
+    for (const { fault } of context.faultsOf('yaml')) {
       const { kind, message } = fault.fault;
       if (kind === 'duplicate-key' || kind === 'limit') continue;
       if (kind !== 'template-as-key' && context.options.otherYamlChecker && !fault.rendered)
@@ -30,7 +27,7 @@ the file is silently dropped. Where another extension checks plain YAML files, t
         kind === 'template-as-key' && fault.rendered
           ? 'After rendering, this value starts with `{{`, which YAML reads as a map. Put it in quotes.'
           : (fault.rendered ? 'After rendering: ' : '') + message;
-      const note = fault.rendered && index < mostNotes ? spillNote(context, fault.origin) : '';
+      const note = fault.rendered ? spillNote(context, fault.origin) : '';
       yield { ...atFault(fault), message: explained + note };
     }
   },

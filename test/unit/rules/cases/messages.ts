@@ -95,6 +95,16 @@ const remedies: Case[] = [
     says: 'YAML comment',
   },
   {
+    name: 'the same in a later line of the comment',
+    fixture: inValues('a: 1\n‹yaml-syntax|#› b:\n#  {{- list 1 | toYaml | nindent 0 }}'),
+    says: 'YAML comment',
+  },
+  {
+    name: 'keys that an action prints out of a comment',
+    fixture: `${gotmpl}\nvalues: [m: { ‹unknown-key|replicas›: 1 }]\n---\n${web}\n    # values: {{ toYaml .Values.m | nindent 4 }}\n`,
+    says: 'is not a key of a release. helmfile runs an action in a YAML comment too',
+  },
+  {
     name: 'readFile from the wrong folder',
     fixture: inValues('a: {{ readFile ‹missing-file|"a.txt"› }}', '=== a.txt\nx'),
     says: 'The path starts from `v`, where the values file is. Did you mean `../a.txt`?',
@@ -248,6 +258,11 @@ const unseen: Case[] = [
     name: "a value in another of the release's files",
     fixture: `${web}\n    values: [a.yaml, b.yaml.gotmpl]\n${marked}`,
     says: '`a.yaml` sets it for the chart of `web`, but helmfile looks only at state values here',
+  },
+  {
+    name: "a default of the chart's",
+    fixture: inValues('b: {{ .Values.‹template-error|a› }}', '=== chart/values.yaml\na: x\n'),
+    says: '`chart/values.yaml` sets it for the chart of `web`',
   },
   {
     name: 'a key that only holds the missing value',
