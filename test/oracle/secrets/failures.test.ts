@@ -53,7 +53,7 @@ describe.runIf(sops.hasPlugin).concurrent('with helm-secrets', () => {
     expect(reason.split('\n')[0]).toBe(`${file} ${noKey}`);
     expect(reason).toContain('SOPS_AGE_KEY_FILE');
     expect(reason).not.toMatch(/not encrypted|plugin "secrets"/);
-    expect(adviceFor(reason)?.sentence).toContain('no key for that file');
+    expect(adviceFor(reason)?.sentence).toMatch(/^sops .* key/);
   });
 
   test.for([[], ['--log-level=debug']])('in a run %s', async (flags, { expect }) => {

@@ -4,6 +4,7 @@ import { listed } from '../../../../common/src/wording';
 import type { Address } from '../../plan/model/plan';
 import type { PreparedPlan } from '../../plan/prepare';
 import { listCommandOf, type HelmfileAction } from '../../plan/step-commands';
+import { decryptionFailureIn } from '../../programs/decryption';
 import { failureReason } from '../../programs/failure';
 import type { KnownSecrets } from '../../programs/known-secrets';
 import { runListening } from '../../programs/learning-run';
@@ -73,6 +74,8 @@ function portionsOf({ selectors, reached }: Address): string[][] {
 }
 
 function failureOf(result: ProgramResult): string {
+  const undecrypted = decryptionFailureIn(result.stderr);
+  if (undecrypted) return undecrypted;
   const reason = result.exitCode === 0 ? 'Its output is not a list.' : failureReason(result);
   return `helmfile list, which checks the targets, failed. ${reason}`;
 }

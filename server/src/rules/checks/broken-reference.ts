@@ -52,7 +52,10 @@ that is named by an absolute path. A reference in state values counts once a tem
       const { reference, visit, release, isCertain } = resolved;
       const file = resolveFrom(context.load.options.files, visit.state.cwd, reference.path.text);
       const kind = context.load.options.files.stat(file);
-      const read = kind === 'file' ? readSecretsFile(context.load, file) : undefined;
+      const isPlainText =
+        reference.scheme === 'file' && reference.keys.length === 0 && !resolved.isPath;
+      const read =
+        kind === 'file' && !isPlainText ? readSecretsFile(context.load, file) : undefined;
       const isMissing = kind === 'missing' || kind === 'folder';
       const problem = isMissing
         ? missingFile(context, resolved, file, kind)
