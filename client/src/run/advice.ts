@@ -18,7 +18,7 @@ const known: [RegExp, Advice['help'], string][] = [
   [
     /Failed to get the data key|Error getting data key/,
     'check-setup',
-    'sops has no key for that file. Runs get the variables of the editor and of helmfileWorkspace.env, where SOPS_AGE_KEY_FILE or the like can be set.',
+    'sops lacks a key. Set SOPS_AGE_KEY_FILE, or what your kind of key needs, in helmfileWorkspace.env.',
   ],
   [
     /could not be decrypted: .*not found|plugin secrets not installed/,

@@ -69,8 +69,9 @@ function withoutSecrets(file: string, text: string, start: number, end: number):
     if (rest === '') return whole;
     const node = lastNodeBefore(syntaxOf(file, text).parts, start + index);
     const path = node && touches(node.key, start + index) ? pathOf(node) : [key];
-    // A template is no secret, and may be what is at fault.
-    if (isSecretPath(path)) return hasAction(rest) ? whole : key + colon + '*'.repeat(rest.length);
+    // A template or a reference to a file is no secret, and may be what is at fault.
+    const isHarmless = hasAction(rest) || /^["']?ref\+(file|sops):\/\/\S+$/.test(rest);
+    if (isSecretPath(path)) return isHarmless ? whole : key + colon + '*'.repeat(rest.length);
     if (rest.length >= 2000) return whole;
     const restStart = start + index + key.length + colon.length;
     return key + colon + withoutSecrets(file, text, restStart, restStart + rest.length);
