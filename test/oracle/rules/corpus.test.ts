@@ -22,7 +22,9 @@ describe.runIf(corpus)('the corpus', () => {
     // That they render was measured with the pinned helmfile, whose handler excuses more files.
     const isExcused = ({ code }) =>
       code === 'missing-file' && !helmfileHas(helmfileVersion, 'topLevelHandler');
-    expect(sound.flatMap(errorsOf).filter((error) => !isExcused(error))).toEqual([]);
+    // Values render without the chart. This is helmfile's own test that it refuses to pull `latest`.
+    const errors = sound.flatMap(errorsOf).filter((error) => !isExcused(error));
+    expect(errors).toMatchObject([{ code: 'invalid-version', text: '"latest"' }]);
   });
 
   test.each(cases.filter((each) => faultsOf(each).some(isError)))(

@@ -29,7 +29,20 @@ export function audienceOf(text: string): Audience | undefined {
     return 'helmfile';
   const isShared = (action: string) =>
     sharedWithCharts.test(action) && !(isMixed && /\.Values(\.[A-Z]\d*)?(?![\w.])/.test(action));
-  return own.some(isShared) ? 'chart' : undefined;
+  return own.some(isShared) || (actions.every(readsNoData) && actions.length > 0)
+    ? 'chart'
+    : undefined;
+}
+
+/** A call such as `randAlphaNum 8`. A lone word is more likely a label in one of Grafana's legends. */
+function readsNoData(action: string): boolean {
+  const code = action.replace(/"[^"]*"/g, '""');
+  const name = /^\{\{-?\s*(?:""\s*\|\s*(\w+)|(\w+) +[|"\d])/.exec(code)?.slice(1).join('');
+  return (
+    name !== undefined &&
+    !/[.$]/.test(code) &&
+    /^(rand|now|b64|upper|lower|uuid|sha|gen)/.test(name)
+  );
 }
 
 export interface Unrendered {
@@ -104,6 +117,8 @@ function sortScalars(document: YamlNode): SortedScalars {
   const entriesIn = (node: YamlNode | undefined) => (node?.kind === 'map' ? node.entries : []);
 
   const sortRelease = (key: string, value: YamlNode) => {
+    for (const label of key === 'labels' ? entriesIn(value) : [])
+      scalarsIn(label.key, isClosed, sorted.settings);
     if (renderedKeys.test(key)) scalarsIn(value, hasAction, sorted.rendered);
     else if (key === 'set' || key === 'setString')
       scalarsIn(value, isForHelmfile, sorted.chartValues);

@@ -144,6 +144,14 @@ function faultOfArguments(
   if (!isOwn && interpreter.test(program) && script.test(word.value))
     return missingFile(context, firing, word);
 
+  const line = !isOwn && shell.test(program) && word.value === '-c' ? args[1] : undefined;
+  if (line && /^\.\.?\/[\w./-]+$/.test(line.value)) return missingFile(context, firing, line);
+  const flag = args.find(({ value }) => value === '--' || /^--?[a-z][\w-]* +\S/.test(value));
+  if (!isOwn && takesSubcommand.test(program) && flag && flag.value !== '--') {
+    const message = 'A flag and its value are two items of `args`, or are joined with `=`.';
+    return { word: flag, severity: 'warning', message };
+  }
+
   const operator = args.find(({ value }) => /^(\|\|?|&&|>>?)$/.test(value));
   if (!operator || isOwn || joinsArguments.test(program) || hasAction(program)) return undefined;
   return {

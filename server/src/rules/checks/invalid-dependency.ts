@@ -34,11 +34,15 @@ chart, and a version that fits. A repository that is not declared is a warning, 
       const names = new Set<string>();
       for (const item of inState.release.lists.get('dependencies') ?? []) {
         if (item.kind !== 'map' || unknownConditionOnItem(item)) continue;
+        // `unknown-key` reports a key that may be a slip for the one that is missing.
+        if (item.entries.some(({ key }) => !keys.includes(key.text))) continue;
         yield* checkItem(context, inState, item, names);
       }
     }
   },
 };
+
+const keys = ['chart', 'version', 'alias'];
 
 function* checkItem(
   context: RuleContext,
@@ -46,7 +50,7 @@ function* checkItem(
   item: YamlMap,
   names: Set<string>,
 ): Iterable<RuleFinding> {
-  const [chart, version, alias] = ['chart', 'version', 'alias'].map((key) => {
+  const [chart, version, alias] = keys.map((key) => {
     const written = fieldOf(item, key);
     // `template-in-plain-yaml` and `unrendered-template` report an action.
     return written?.value && !written.unknown && !hasAction(written.value) ? written : undefined;

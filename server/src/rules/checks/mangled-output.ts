@@ -46,19 +46,25 @@ releases:
         ({ fault }) => fault.origin.file,
       ),
     );
-    const found = new Set<string>();
-    const isNew = (place: RuleFinding['span']) => !found.has(placeKey(place));
+    const tries = new Map<string, number>();
+    const isNew = (place: RuleFinding['span']) => {
+      const count = tries.get(placeKey(place)) ?? 0;
+      tries.set(placeKey(place), count + 1);
+      return count < mostTries;
+    };
     for (const rendered of context.renderings()) {
       if (broken.has(rendered.template.file)) continue;
       for (const finding of findingsIn(context, rendered, isNew)) {
-        found.add(placeKey(finding.span));
+        tries.set(placeKey(finding.span), mostTries);
         yield finding;
       }
     }
   },
 };
 
-/** `isNew` spares the other releases of a shared template their traces. */
+/** A look at an action costs a trace or a parse, and a template may serve a thousand releases. */
+const mostTries = 10;
+
 function* findingsIn(
   context: RuleContext,
   rendered: Rendered,

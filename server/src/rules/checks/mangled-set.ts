@@ -1,5 +1,15 @@
 // The rule `mangled-set`, with its explanation, its example and its check.
-import { isSensitive, unknownConditionOnItem, type SetEntry } from '../../state';
+import { unknownText } from '../../../../common/src/protocol';
+import {
+  isSensitive,
+  itemsOf,
+  unknownConditionOnItem,
+  type LoadedRelease,
+  type SetEntry,
+  type Written,
+} from '../../state';
+import { hasAction } from '../../syntax';
+import { spanOf } from '../../text/spans';
 import { entryOf } from '../../yaml';
 import { sourceOf, type RuleContext } from '../core/context';
 import type { Rule, RuleFinding } from '../core/rule';
@@ -11,7 +21,8 @@ export const mangledSet: Rule = {
   summary: 'An item of `set` gives the chart something other than what it says.',
   explanation: `\`set\` goes through Helm's \`--set\`. There, each dot of a name starts another key unless it is
 written \`\\.\`, and a backslash in a value is an escape. helmfile escapes braces and commas, so \`{a,b}\` stays a
-text. Of \`value\`, \`file\` and \`values\` it takes only the first, and a \`value\` of \`null\` sets nothing. Inline
+text. Of \`value\`, \`file\` and \`values\` it takes only the first, and a \`value\` of \`null\` sets nothing. Of two
+items with one name the later wins. Inline
 \`values\` have none of these traps.`,
   example: {
     'helmfile.yaml': `releases:
@@ -26,9 +37,29 @@ text. Of \`value\`, \`file\` and \`values\` it takes only the first, and a \`val
     for (const { release } of context.deployed) {
       for (const entry of release.set)
         if (!unknownConditionOnItem(entry.node)) yield* checkEntry(context, entry);
+      if (release.set.length > 1) yield* repeated(context, release);
     }
   },
 };
+
+/** An item of the release may well override one of its template, so only its own list counts. */
+function* repeated(context: RuleContext, { node, set }: LoadedRelease): Iterable<RuleFinding> {
+  const own = new Set(itemsOf(node, 'set').filter((item) => !unknownConditionOnItem(item)));
+  const earlier = new Map<string, Written<string>>();
+  for (const { name, value, node: item } of set) {
+    if (!own.has(item) || !value?.value || value.unknown || name === unknownText) continue;
+    const first = earlier.get(name);
+    earlier.set(name, value);
+    if (!first || first.value === value.value) continue;
+    // An item under an `if`, or one that an action fills, is a way to override on purpose.
+    if (hasAction(sourceOf(context, { ...spanOf(first.origin), end: value.origin.end }))) continue;
+    yield {
+      span: (entryOf(item, 'name')?.value ?? item).origin,
+      message: `${quote(name)} is set twice, and this replaces the earlier value. For a list, use \`values\` in one item.`,
+      related: [{ span: first.origin, message: 'This value is lost.' }],
+    };
+  }
+}
 
 function* checkEntry(context: RuleContext, entry: SetEntry): Iterable<RuleFinding> {
   const { name, node, value, file, values, asString } = entry;

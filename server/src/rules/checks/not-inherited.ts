@@ -47,7 +47,13 @@ helmfiles:
         if (!hasReleases) yield* lost(context, section, settings, others);
         else if (section === 'helmDefaults') {
           const bare = others.filter(({ state }) => !settingsIn(state).has(section));
-          yield* lost(context, section, settings, bare);
+          // `leaking-args` speaks of `args` here.
+          yield* lost(
+            context,
+            section,
+            new Map([...settings].filter(([key]) => key !== 'args')),
+            bare,
+          );
         }
       }
     }
@@ -114,8 +120,6 @@ function* lost(
 }
 
 function changesSomething(section: Section, { key, value }: YamlEntry): boolean {
-  // These do reach later files, which `leaking-args` reports.
-  if (key.text === 'args') return false;
   if (value.kind !== 'scalar') return value.kind === 'list' && value.items.length > 0;
   if (!readString(value)) return false;
   if (section === 'commonLabels') return true;

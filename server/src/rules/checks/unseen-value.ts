@@ -1,14 +1,14 @@
 // The rule `unseen-value`, with its explanation, its example and its check.
 import { isDeepStrictEqual } from 'node:util';
 import { cached } from '../../../../common/src/collections';
-import { releaseValues, type Rendered, type State, type Visit } from '../../state';
+import { placeOf, releaseValues, type Rendered, type State, type Visit } from '../../state';
 import { hasAction } from '../../syntax';
-import { unknownWithin } from '../../template';
+import { unknownWithin, type Value, type ValueMap } from '../../template';
 import { isTemplateName } from '../../text/paths';
 import { placeKey, type Span } from '../../text/spans';
 import { visitsAbove, visitsBelow } from '../analysis/family';
 import { valueAt, valuesKeys } from '../analysis/missing-values';
-import { entryAlong, layersOfEnvironment, leavesOf } from '../analysis/state-values';
+import { entryAlong, layersOfEnvironment } from '../analysis/state-values';
 import { callsIn, lookupOf, valueAlong, valuesAt } from '../core/calls';
 import { sourceOf, type RuleContext } from '../core/context';
 import type { Rule, RuleFinding } from '../core/rule';
@@ -167,28 +167,46 @@ function* suspectTemplates(context: RuleContext, visit: Visit): Iterable<Rendere
   }
 }
 
-const wordsByState = new WeakMap<State, ReadonlySet<string>>();
-
-/** Values of an includer that has no use for them, where the sub-helmfile has a default instead. */
+/** Values of an includer that has no use for them, where the sub-helmfile has its own instead. */
 function* keptDefaults(context: RuleContext, { state, parent }: Visit): Iterable<RuleFinding> {
-  if (!parent || parent.state.releases.length > 0 || state.scope.defaults.size === 0) return;
-  for (const { path, entry } of layersOfEnvironment(parent.state).flatMap(leavesOf)) {
-    const [own, meant] = [state.values, parent.state.values].map((map) => valueAt(map, path));
-    const isDefault =
-      own && !valueAt(state.scope.values, path) && !valueAt(state.scope.overrides, path);
-    if (!isDefault || meant?.value === undefined || unknownWithin(meant.value)) continue;
-    if (isDeepStrictEqual(own.value, meant.value) || unknownWithin(own.value ?? null)) continue;
-    const words = cached(wordsByState, parent.state, () => {
-      const actions = parent.state.parts.map(({ span }) =>
-        sourceOf(context, span).match(/\{\{[^]*?\}\}/g),
-      );
-      return new Set(actions.join(' ').match(/[\w-]+/g));
-    });
-    if (words.has(path[0] ?? '')) continue;
+  if (!parent || parent.state.releases.length > 0 || state.values.size === 0) return;
+  const ownFiles = new Set([...state.parts, ...state.valuesFiles].map(({ span }) => span.file));
+  for (const { path, value, span } of idleValuesOf(context, parent.state)) {
+    const own = valueAt(state.values, path);
+    if (own?.value === undefined || unknownWithin(own.value) || ownFiles.has(span.file)) continue;
+    const isGiven = state.givenValues && valueAt(state.givenValues, path);
+    if (isGiven || isDeepStrictEqual(own.value, value)) continue;
     yield {
-      span: entry.key.origin,
+      span,
       message: `${quote(context.nameOf(state.file))} keeps its own ${quote(path.join('.'))}: ${notPassed(context, parent.state)}`,
       related: own.span && [{ span: own.span, message: 'This value is used.' }],
     };
   }
+}
+
+interface IdleValue {
+  readonly path: readonly string[];
+  readonly value: Value;
+  readonly span: Span;
+}
+
+const idleValues = new WeakMap<State, readonly IdleValue[]>();
+
+/** The state values whose top-level key none of the file's own actions names. */
+function idleValuesOf(context: RuleContext, state: State): readonly IdleValue[] {
+  return cached(idleValues, state, () => {
+    const actions = [...state.parts, ...state.valuesFiles].flatMap(
+      ({ span }) => sourceOf(context, span).match(/\{\{[^]*?\}\}/g) ?? [],
+    );
+    const words = new Set(actions.join(' ').match(/[\w-]+/g));
+    const below = (map: ValueMap, above: readonly string[]): IdleValue[] =>
+      [...map].flatMap(([key, value]) => {
+        if (above.length === 0 && words.has(key)) return [];
+        if (value instanceof Map) return below(value, [...above, key]);
+        const span = placeOf(map, key)?.keyOrigin;
+        return span && !unknownWithin(value) ? { path: [...above, key], value, span } : [];
+      });
+    const isGiven = ({ path }: IdleValue) => state.givenValues && valueAt(state.givenValues, path);
+    return below(state.values, []).filter((one) => !isGiven(one));
+  });
 }

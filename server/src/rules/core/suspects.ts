@@ -70,6 +70,7 @@ export function oddPieces(rendering: Rendering): readonly OddPiece[] {
       const printed = text.slice(piece.start, piece.end);
       const isQuoted = /["']/.test(text.charAt(piece.start - 1));
       if (isQuoted && printed.trimEnd().includes('\n')) return { piece, oddity: 'lines' };
+      if (isQuoted && /^\[[^,"\n]+\]$/.test(printed)) return { piece, oddity: 'list' };
       if (!hint.test(printed)) return [];
       const kinds = Object.keys(oddities) as (keyof typeof oddities)[];
       const oddity = kinds.find((kind) => oddities[kind].test(printed));

@@ -211,6 +211,11 @@ const lookups: CaseWithEffect[] = [
     prints: '{"a":2}',
   },
   {
+    name: "a sub-helmfile's environment under the includer's values",
+    fixture: `values: [{ ${unseen('a')}: 3, b: 1, c: 3 }]\nhelmfiles: [{ path: sub.yaml, values: [c: 2] }]\n=== sub.yaml\nenvironments: { default: { values: [{ a: 1, b: 1 }] } }\n---\n${reading}\n${all}`,
+    prints: '{"a":1,"b":1,"c":2}',
+  },
+  {
     name: "a sub-helmfile's default under the includer's environment",
     fixture: `environments: { default: { values: [${unseen('a')}: 3] } }\nhelmfiles: [sub.yaml]\n=== sub.yaml\nvalues: [a: 1]\n${reading}\n${all}`,
     prints: '{"a":1}',
@@ -239,6 +244,11 @@ const sets: CaseWithEffect[] = [
     name: 'a null for a value',
     fixture: set(`{ name: a, value: ${setting('null')} }`),
     prints: 'values: {}',
+  },
+  {
+    name: 'one name twice',
+    fixture: set(`{ name: a, value: x }, { name: ${setting('a')}, value: z }`),
+    prints: '{"a":"z"}',
   },
   {
     name: 'both value and values',

@@ -206,6 +206,14 @@ const hooks: CaseWithEffect[] = [
     fixed: './setup.sh',
   },
   { name: 'a folder for a command', fixture: hook(`command: ${command('./chart')}`) },
+  {
+    name: 'a missing script after `-c`',
+    fixture: hook(`command: sh, args: [-c, ${command('./setup.sh')}]`),
+  },
+  {
+    name: 'a flag and its value in one argument',
+    fixture: hook('command: helm, args: [env, ‹warning hook-command|-n shop›]'),
+  },
   { name: 'a home folder', fixture: hook(`command: ${command('~/bin/setup')}`) },
   {
     name: 'several arguments in one',

@@ -56,6 +56,23 @@ export const unrendered: CaseWithEffect[] = [
     prints: '"host":"{{ .Release.Name }}"',
   },
   {
+    name: 'a call that reads no data',
+    fixture: `${web}\n    values: [a: ${mark("'{{ randAlphaNum 8 }}'")}, b: '{{ now }}']\n${echoing}`,
+    prints: '"a":"{{ randAlphaNum 8 }}"',
+  },
+  {
+    name: 'a file that a values template reads',
+    fixture: `${web}\n    values: [v.gotmpl]\n=== v.gotmpl\na: ${mark('{{ readFile "a.txt" | quote }}')}\n=== a.txt\n{{ .Release.Name }}\n${echoing}`,
+    says: 'Pass it through `tpl`',
+    prints: '"a":"{{ .Release.Name }}',
+  },
+  {
+    name: 'the key of a label',
+    fixture: `${web}\n    labels: { ${plain("'{{ .Environment.Name }}'")}: a }\n`,
+    real: ['list'],
+    prints: '{{ .Environment.Name }}:a',
+  },
+  {
     name: 'the actions of other programs',
     fixture: `${web}\n    values: [v.yaml]\n=== v.yaml\na: "{{ $labels.pod }} {{ .CommonLabels.Values }}"\nb: "{{ range .Alerts }}{{ .Values.B }}{{ end }}"\nc: '{{ with secret "a" }}{{ env "HOME" }}{{ end }}'\nd: "{{ pod }} {{ .metadata.name }}"\n${echoing}`,
   },

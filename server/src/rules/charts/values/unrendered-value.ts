@@ -14,7 +14,7 @@ import {
   withActions,
 } from '../../checks/unrendered-template';
 import { valueAlong } from '../../core/calls';
-import type { RuleContext } from '../../core/context';
+import { sourceOf, type RuleContext } from '../../core/context';
 import type { RuleFinding, ValueRule } from '../../core/rule';
 import { quote } from '../../core/wording';
 import { lateReadFixes } from '../../fixes/late-read';
@@ -107,7 +107,10 @@ function* describe(
   const isInline = visit.state.parts.some((part) => part.span.file === file);
   const isPlain = !isTemplateName(file);
   let [where, advice] = ['an escaped action in a values file', 'Remove the escape.'];
-  if (isInline)
+  const written = sourceOf(context, place.origin);
+  if (!isPlain && written.includes('readFile'))
+    [where, advice] = ['what `readFile` gives', 'Pass it through `tpl`.'];
+  else if (isInline)
     [where, advice] = [
       '`{{ }}` in inline `values` or `set`',
       'Use `valuesTemplate` or `setTemplate`.',
