@@ -222,7 +222,7 @@ const unseen: Case[] = [
   },
   {
     name: 'a value in the second document of a values file',
-    fixture: `${gotmpl}\nvalues: [v.yaml]\n---\n${web}\n${readsA}=== v.yaml\nb: x\n---\na: x\n`,
+    fixture: `${gotmpl}\nvalues: [v.yaml]\n---\n${web}\n${readsA}=== v.yaml\nb: x\n---\n‹warning lost-value|a›: x\n`,
     says: '`v.yaml` sets it after a `---`, and helmfile reads only the first document',
   },
   {
