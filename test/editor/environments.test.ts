@@ -144,7 +144,7 @@ test('Test and Update Lock File are tasks, and Apply without helm-diff offers Sy
 test('an environment that fails to load says why, with the quoted words as code', async () => {
   stage.write({ 'dev.yaml': 'web: 2.0.0\napi: "1, wiat: true"\n' });
   await showTable();
-  const problem = view().locator('.problem');
+  const problem = view().locator('thead');
   await problem.locator('code', { hasText: 'wiat' }).waitFor();
   expect(await problem.innerText()).not.toContain('`');
   await editor.screenshot('environments-load-error');
