@@ -111,10 +111,10 @@ describe.each(workspaces)('$name', ({ name: workspace, copy, variables, rounds }
     const sound = look(folder, variables);
     let offered = 0;
 
-    function tryFixes(seen: Look, diagnostic: Diagnostic, isUndoing = (_: TextEdit[]) => false) {
+    function tryFixes(seen: Look, diagnostic: Diagnostic, isUndoing?: (edits) => boolean) {
       const about = `${seen.nameOf(diagnostic.span.file)}: ${diagnostic.message}`;
       const fixes = finished(quickFixesOf(seen.snapshot, diagnostic));
-      const undoing = diagnostic.fixes().find(({ edits }) => isUndoing([...edits]));
+      const undoing = diagnostic.fixes().find(({ edits }) => isUndoing?.(edits));
       if (undoing)
         expect(
           fixes.map(({ edits }) => edits),
@@ -189,7 +189,7 @@ describe.each(workspaces)('$name', ({ name: workspace, copy, variables, rounds }
       expect(without(tally(after, after.serious), tally(sound, sound.serious)), about).toEqual([]);
       const withOldName = releasesOf(after).map((release, index) => {
         if (release.name !== 'renamed') return release;
-        const { values, namespace, chart } = before[index];
+        const { values, namespace } = before[index];
         const restored = (text: string) => text.replaceAll('renamed', token.text);
         return {
           ...release,

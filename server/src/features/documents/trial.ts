@@ -62,12 +62,14 @@ export class Trial {
     const { edits, creations = [], moves = [] } = this.change;
     if (!(files instanceof RecordingFiles)) return true;
     const isAskedFor = (file: string) => files.asked.has(this.snapshot.files.realPath(file));
+    // A glob, or the search for partials, has asked for the folder.
+    const mayBeListed = (file: string) =>
+      /\.(ya?ml|gotmpl|tpl)$/.test(file) && isAskedFor(folderOf(file));
     const edited = new Set(edits.map(({ span }) => span.file));
     const made = [...creations.map(({ file }) => file), ...moves.map(({ to }) => to)];
     return (
       [...edited].some(isAskedFor) ||
-      // A glob has asked for the folder.
-      made.some((file) => isAskedFor(file) || isAskedFor(folderOf(file))) ||
+      made.some((file) => isAskedFor(file) || mayBeListed(file)) ||
       moves.some(({ from }) => [...files.asked].some((path) => isInside(path, from)))
     );
   }
