@@ -22,6 +22,6 @@ export { releasesAt } from './inspection/releases-at';
 export { linesMadeAt, valuesBehind } from './inspection/manifest-links';
 export { findRelease } from './inspection/release-rendering';
 export type { Change, FileMove } from './documents/changed-files';
-export { quickFixesOf, type QuickFix } from './edits/quick-fixes';
+export { quickFixesOf, type QuickFix } from './fixes/quick-fixes';
 export { fileName } from './documents/places';
 export { followMoves } from './navigation/moves';

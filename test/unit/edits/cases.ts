@@ -39,6 +39,16 @@ export const fixCases: FixCase[] = [
     values: { a: 'x-web', b: 1, c: 2 },
   },
   {
+    name: '.Release under values, in a loop',
+    files: templated(
+      lines('releases:', '{{ range $name := list "web" }}', '  - name: {{ $name }}'),
+      lines('    chart: ./chart', '    values:', '      - a: {{ $name }}-{{ $.Rel$0ease.Name }}'),
+      lines('{{ end }}'),
+    ),
+    fixed: 'valuesTemplate:',
+    values: { a: 'web-web' },
+  },
+  {
     name: '.Release under set',
     files: templated(web('set:', '  - name: a', '    value: {{ .Rel$0ease.Name }}')),
     fixed: 'setTemplate:',

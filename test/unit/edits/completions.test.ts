@@ -49,6 +49,16 @@ test.each([
     templated(web('namespace: shop-dev', 'needs: [$0]'), db(`namespace: ${shop}`)),
     { 'shop-dev/db': `${shop}/db` },
   ],
+  [
+    'a need in a loop that has no turn in the selected environment',
+    templated(
+      web(`namespace: ${shop}`),
+      '{{ range without (list .Environment.Name) "dev" }}\n',
+      db('needs: [$0]'),
+      '{{ end }}',
+    ),
+    { 'shop-prod/web': 'shop-{{ $.Environment.Name }}/web' },
+  ],
   ['no need that another environment lacks', templated(web('needs: [$0]'), inDev(db())), {}],
   [
     'such a need under a condition',

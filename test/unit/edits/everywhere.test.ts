@@ -2,7 +2,7 @@
 // made at random, and each edit that is offered is applied to the disk and checked afresh.
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { finished } from '../../../server/src/charts';
 import { documentOf, followMoves, quickFixesOf, rename } from '../../../server/src/features';
 import { applied, type Diagnostic, type TextEdit } from '../../../server/src/rules';
@@ -13,8 +13,8 @@ import { copyExample, tempFolder } from '../../rig/files';
 import { look, make, releasesOf, type Look } from './on-disk';
 
 const corpus = process.env.HELMFILE_CORPUS;
-const seed = Number(process.env.HELMFILE_TEST_SEED ?? 16);
-const scale = Number(process.env.HELMFILE_TEST_ROUNDS ?? 1);
+const seed = Number(process.env.HELMFILE_TEST_EDIT_SEED ?? 16);
+const scale = Number(process.env.HELMFILE_TEST_EDIT_ROUNDS ?? 1);
 
 if (!corpus) console.warn('Edits were not tried on the corpus: HELMFILE_CORPUS is not set.');
 
@@ -97,12 +97,6 @@ function without(all: readonly string[], some: readonly string[]): string[] {
   return all.filter((one) => !left.includes(one) || !left.splice(left.indexOf(one), 1));
 }
 
-const done = { fixes: 0, renames: 0, moves: 0 };
-
-afterAll(() => {
-  if (process.env.HELMFILE_TEST_SEED) console.log(done);
-});
-
 describe.each(workspaces)('$name', ({ name: workspace, copy, variables, rounds }) => {
   const isExample = workspace === 'the example';
 
@@ -160,7 +154,6 @@ describe.each(workspaces)('$name', ({ name: workspace, copy, variables, rounds }
         tryFixes(spoilt, diagnostic, isUndoing);
       undo();
     }
-    done.fixes += offered;
     if (isExample) expect(offered).toBeGreaterThan(rounds / 4);
   });
 
@@ -203,7 +196,6 @@ describe.each(workspaces)('$name', ({ name: workspace, copy, variables, rounds }
       undo();
       accepted++;
     }
-    done.renames += accepted;
     if (isExample) expect(accepted).toBe(names.filter(({ token }) => !token.templated).length);
   });
 
@@ -232,7 +224,6 @@ describe.each(workspaces)('$name', ({ name: workspace, copy, variables, rounds }
       );
       expect(releasesOf({ ...after, loads }), sound.nameOf(from)).toEqual(before);
       undo();
-      done.moves++;
     }
   });
 });

@@ -76,6 +76,13 @@ test('one fix creates the file of every environment', async () => {
   ]);
 });
 
+test('a file that becomes a template is followed by a path that no environment takes', async () => {
+  const state =
+    web('values:', '  - v.yaml') + lines('{{ if false }}', '      - v.yaml', '{{ end }}');
+  const [{ files }] = await fixesOf({ ...templated(state), 'v.yaml': 'a: {{ .Rel$0ease.Name }}' });
+  expect(files['helmfile.yaml.gotmpl'].match(/- v\.yaml\.gotmpl\n/g)).toHaveLength(2);
+});
+
 test('a fix that lets helmfile reach a further mistake says so, and is not preferred', async () => {
   expect(await fixesOf(templated(web('ne$0ds: [absent]')))).toMatchObject([
     { title: 'Change to `needs` (uncovers another problem)', isPreferred: false },

@@ -1,9 +1,9 @@
 // Suggests releases for an item of `needs`.
 import { distinctBy, groupBy } from '../../../../common/src/collections';
-import { asScalar, blocksAround, needOf } from '../../rules';
+import { asScalar, blocksAround, needOf, templateOf, type Destination } from '../../rules';
 import { shortestNeed, type LoadedRelease, type State } from '../../state';
 import { childOf, hasAction, nodesAt, type Cursor, type SyntaxNode } from '../../syntax';
-import { placeKey } from '../../text/spans';
+import { placeKey, spanIn } from '../../text/spans';
 import type { Document } from '../documents/document';
 import { shownField } from '../documents/secrets';
 import {
@@ -12,6 +12,7 @@ import {
   releasesOfItem,
   nearestStates,
   statesOf,
+  type LoadedState,
 } from '../documents/usages';
 import type { Suggestion } from './suggestion';
 import { destinationAt, shownValue, spellerAt } from './written';
@@ -27,11 +28,11 @@ export function needSuggestions(document: Document, { owner, word }: Cursor): Su
   );
   const rendered = isRendered(document);
   const [spell, destination] = [spellerAt(document, word), destinationAt(document, word)];
-  const suggestions = nearestStates(document).flatMap(({ state }): Need[] => {
+  const suggestions = statesWith(document, item).flatMap(({ state }): Need[] => {
     const own = releasesOfItem(state, document.file, item);
     const [from] = own;
     // An item that this load lacks, as in a branch not taken, still has its text.
-    if (!from) return writtenNeeds(document, item);
+    if (!from) return writtenNeeds(document, item, destination);
     const needed = new Set(
       from.needs
         .filter(({ written }) => listed.has(written.value))
@@ -52,6 +53,15 @@ export function needSuggestions(document: Document, { owner, word }: Cursor): Su
   return suggestions
     .filter(({ label, text = label }) => !listed.has(text))
     .map((suggestion) => ({ ...suggestion, kind: 'release', range: word }));
+}
+
+/** A loop may have no turn in the selected environment, and then another one has to tell. */
+function statesWith(document: Document, item: SyntaxNode): LoadedState[] {
+  const hasItem = ({ state }: LoadedState) => releasesOfItem(state, document.file, item).length > 0;
+  const nearest = nearestStates(document);
+  if (nearest.some(hasItem)) return nearest;
+  const others = statesOf(document, 'all').filter(hasItem);
+  return others.length > 0 ? others.filter(({ load }) => load === others[0]?.load) : nearest;
 }
 
 /**
@@ -109,12 +119,18 @@ function identityOf(state: State, { name, namespace, idContext }: LoadedRelease)
   };
 }
 
-function writtenNeeds({ syntax }: Document, item: SyntaxNode): Need[] {
-  const field = (node: SyntaxNode, key: string) => childOf(node, key)?.value?.text;
-  return nodesAt(syntax.parts, 'releases.*').flatMap((other) => {
-    const [name, namespace] = [field(other, 'name'), field(other, 'namespace')];
+function writtenNeeds(document: Document, item: SyntaxNode, destination: Destination): Need[] {
+  const field = (node: SyntaxNode, key: string) => childOf(node, key)?.value;
+  return nodesAt(document.syntax.parts, 'releases.*').flatMap((other) => {
+    const [name, namespace] = [field(other, 'name')?.text, field(other, 'namespace')];
     if (other === item || !name || hasAction(name)) return [];
-    const isNear = !namespace || namespace === field(item, 'namespace');
-    return { label: isNear ? name : `${namespace}/${name}`, detail: field(other, 'chart') };
+    const detail = field(other, 'chart')?.text;
+    if (!namespace || namespace.text === field(item, 'namespace')?.text)
+      return { label: name, detail };
+    const origin = spanIn(document, namespace);
+    const written = hasAction(namespace.text)
+      ? templateOf({ value: '', origin }, destination)
+      : namespace.text;
+    return written === undefined ? [] : { label: `${written}/${name}`, detail };
   });
 }

@@ -17,7 +17,7 @@ export interface Diagnostic {
   readonly subject?: string | undefined;
   /**
    * Computes the quick fixes when they are asked for. The best comes first. They are proposals, of
-   * which `features/edits/` offers those that prove right in every environment.
+   * which `features/fixes/` offers those that prove right in every environment.
    */
   readonly fixes: () => readonly Fix[];
 }

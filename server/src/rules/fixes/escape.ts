@@ -21,8 +21,11 @@ export function escapeScalar(text: string, place: Span): Fix | undefined {
   const start = lineStart(text, place.start);
   const template = parse(text.slice(start, lineEnd(text, place.start)), place.file, start);
   const late = lateNodes(template);
-  if (!late.some((node) => touches(node, place.start)) || template.faults.length > 0)
-    return undefined;
+  // A variable that the state declares would be gone in the second pass.
+  const isBroken = template.faults.some(({ span }) =>
+    late.some((node) => touches(node, span.start + 1)),
+  );
+  if (isBroken || !late.some((node) => touches(node, place.start))) return undefined;
   return { title: 'Escape it for the second pass', edits: escaping(place.file, text, late) };
 }
 
@@ -30,8 +33,10 @@ export function escapeScalar(text: string, place: Span): Fix | undefined {
 export function lateNodes(template: Template): TemplateNode[] {
   const reads: Span[] = [];
   visit(template, (node) => {
-    const isOnDot = node.kind === 'chain' && node.target.kind === 'dot';
-    if (isOnDot && lateFields.has(node.fields[0]?.name ?? '')) reads.push(node);
+    if (node.kind !== 'chain' || !lateFields.has(node.fields[0]?.name ?? '')) return;
+    const { target } = node;
+    if (target.kind === 'dot' || (target.kind === 'variable' && target.name === '$'))
+      reads.push(node);
   });
   const holdsRead = (span: Span) =>
     reads.some((read) => span.start <= read.start && read.end <= span.end);

@@ -7,9 +7,9 @@ import {
   lastNodeBefore,
   pathOf,
   syntaxOf,
-  touches,
   type SyntaxNode,
 } from '../../syntax';
+import { parse } from '../../template';
 import { lineBreakOf, lineStart, nextLineStart, startsLine } from '../../text/lines';
 import type { Range, Span } from '../../text/spans';
 import type { RuleContext } from '../core/context';
@@ -35,7 +35,7 @@ export const renderedAgain = [
  */
 export function lateReadFixes(context: RuleContext, span: Span): Fix[] {
   const { file } = span;
-  const { text, parts, template } = syntaxOf(file, context.textOf(file));
+  const { text, parts } = syntaxOf(file, context.textOf(file));
   const node = lastNodeBefore(parts, span.start);
   const under = (...patterns: string[]) => enclosing(node, (n) => isAt(pathOf(n), ...patterns));
   const isRendered = isRenderedState(context, file);
@@ -50,7 +50,9 @@ export function lateReadFixes(context: RuleContext, span: Span): Fix[] {
 
   const scalarAt = scalarsOf(file, text);
   const escapeIn = (range: Range) => {
-    const late = isRendered ? lateNodes(template).filter(({ start }) => touches(range, start)) : [];
+    // Parsed alone, the list is the same inside a loop as outside of one.
+    const own = parse(text.slice(range.start, range.end), file, range.start);
+    const late = isRendered ? lateNodes(own) : [];
     // The second pass renders inside a string, where `quote` would add quotes to the value.
     const actions = late.map(({ start, end }) => {
       const scalar = scalarAt(start);

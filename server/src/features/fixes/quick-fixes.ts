@@ -7,7 +7,7 @@ import { lastNodeBefore, syntaxOf, touches } from '../../syntax';
 import type { Snapshot } from '../../workspace';
 import type { Change } from '../documents/changed-files';
 import { Trial } from '../documents/trial';
-import type { ReleaseDifference, ValueDifference } from './differences';
+import type { ReleaseDifference, ValueDifference } from '../edits/differences';
 import {
   isSerious,
   newProblems,
@@ -15,7 +15,8 @@ import {
   overlaps,
   type Outcome,
   type Problem,
-} from './problems';
+} from '../edits/problems';
+import { pathEdits } from '../navigation/path-edits';
 
 export interface QuickFix extends Change, Pick<Fix, 'title' | 'command'> {
   /**
@@ -48,9 +49,7 @@ export function* quickFixesOf(snapshot: Snapshot, diagnostic: Diagnostic): Work<
 
 function proposalsFor(snapshot: Snapshot, diagnostic: Diagnostic): Proposal[] {
   const fixes = diagnostic.fixes();
-  const proposals = fixes
-    .filter(({ create }) => !create)
-    .map((fix): Proposal => ({ ...fix, moves: fix.rename && [fix.rename] }));
+  const proposals = fixes.filter(({ create }) => !create).map((fix) => withMove(snapshot, fix));
   // One path may miss a file for each release or environment, and only all of them clear it.
   const creating = fixes.filter(({ create }) => create);
   if (creating.length > 0) {
@@ -63,6 +62,16 @@ function proposalsFor(snapshot: Snapshot, diagnostic: Diagnostic): Proposal[] {
   }
   const silencer = silencingFix(diagnostic, snapshot.text(diagnostic.span.file) ?? '');
   return silencer ? [...proposals, { ...silencer, silences: true }] : proposals;
+}
+
+/** A rule knows the paths that its own load followed, and not those of a branch that is not taken. */
+function withMove(snapshot: Snapshot, fix: Fix): Proposal {
+  if (!fix.rename) return fix;
+  const moves = [fix.rename];
+  const further = pathEdits(snapshot, moves).filter(
+    ({ span }) => !fix.edits.some((own) => overlaps(own.span, span)),
+  );
+  return { ...fix, edits: [...fix.edits, ...further], moves };
 }
 
 /** It is undefined for a fix that is wrong in some environment. */
