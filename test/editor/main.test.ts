@@ -219,7 +219,10 @@ describe('the tree', () => {
   });
 });
 
-describe('two entry files with long names', () => {
+// These use little of the editor's API, and are not worth their time in the oldest one too.
+const isOldest = process.env.HELMFILE_TEST_EDITOR === 'oldest';
+
+describe.skipIf(isOldest)('two entry files with long names', () => {
   const name = (end) => `payments-reconciliation-worker-${end}`;
   const state = (region, ...ends) =>
     stringify({
