@@ -1,6 +1,8 @@
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { startEditor, type Editor } from '../rig/editor';
-import { copyExample } from '../rig/files';
+import { copyExample, writeFiles } from '../rig/files';
 
 let editor: Editor;
 const find = (selector, hasText?) => editor.page.locator(selector, { hasText }).first();
@@ -96,7 +98,7 @@ test('a hover on an argument that `and` never reads says so', async () => {
   await editor.screenshot('editing-hover-skipped');
 });
 
-// Last, since it adds lines and leaves an error behind.
+// Last in this folder, since it adds lines and leaves an error behind.
 test('completion goes from a key to its items, and into the state values', async () => {
   await find('.tab', 'helmfile.yaml.gotmpl').click();
   await line('.Values.domain').waitFor();
@@ -110,4 +112,65 @@ test('completion goes from a key to its items, and into the state values', async
   await editor.screenshot('editing-complete-values');
   await suggestion('registry').click();
   await line(/^\s{6}-\s\{\{\s\.Values\.registry/).waitFor();
+});
+
+describe('edits that reach other files', () => {
+  const state = 'helmfile.yaml.gotmpl';
+  let folder: string;
+
+  beforeAll(async () => {
+    folder = copyExample();
+    const text = readFileSync(join(folder, state), 'utf8')
+      .replace('data-{{ .Environment.Name }}/postgres', 'postgres')
+      .replace(
+        '      - values/service.yaml.gotmpl\n',
+        '$&      - values/{{`{{ .Release.Name }}`}}.yaml\n    missingFileHandler: Warn\n',
+      );
+    writeFiles({ [state]: text, 'values/api.yaml': 'replicas: 3\n' }, folder);
+    await editor.openFolder(folder);
+    await editor.openFile(state);
+    await line('dev.shop.example.com').waitFor();
+  });
+
+  test('the fix for a need writes the template of its namespace', async () => {
+    await goTo('50:12');
+    await find('.squiggly-error').waitFor();
+    await askUntil(() => press('Control+.'), find('.action-widget .monaco-list-row', 'data-{{'));
+    await editor.screenshot('editing-fix-need');
+    await press('Enter');
+    await find('.squiggly-error').waitFor({ state: 'detached' });
+    await line(/-\sdata-\{\{\s\.Environment\.Name\s\}\}.*\/postgres/).waitFor();
+  });
+
+  test('renaming a release renames its values file', async () => {
+    await goTo('43:12');
+    await askUntil(() => press('F2'), find('.rename-box input'));
+    await find('.rename-box input').fill('gateway');
+    await press('Enter');
+    await find('.notification-toast', 'the value image.repository').waitFor();
+    await expect
+      .poll(() => existsSync(join(folder, 'values/gateway.yaml')), { timeout: 30_000 })
+      .toBe(true);
+    expect(existsSync(join(folder, 'values/api.yaml'))).toBe(false);
+    await editor.row(/^values$/).click();
+    await editor.row('gateway.yaml').waitFor();
+    await editor.screenshot('editing-rename-file');
+  });
+
+  test('renaming a folder in the Explorer updates the paths into it', async () => {
+    await editor.palette('Notifications: Clear All Notifications');
+    await editor.row(/^values$/).click();
+    await press('F2');
+    await find('.explorer-viewlet .monaco-inputbox input').fill('config');
+    await press('Enter');
+    await editor.dialog.waitFor();
+    await editor.screenshot('editing-move-asks');
+    await editor.dialog.getByRole('button', { name: 'OK' }).click();
+    await editor.row(/^config$/).waitFor();
+    await editor.openFile(state);
+    await goTo('22:1');
+    await line('config/service.yaml.gotmpl').waitFor();
+    await line(/config\/\{\{/).waitFor();
+    await editor.screenshot('editing-move');
+  });
 });
