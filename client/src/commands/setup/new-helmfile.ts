@@ -5,13 +5,13 @@ import type { Session } from '../../session/session';
 import { Refusal } from '../../ui/notifications';
 import { plainMessage } from '../../ui/plain-text';
 import { messageOf } from '../../util/untyped';
-import { obstacleTo, writeStarter } from './starter';
+import { obstacleTo, writeFirstHelmfile } from './first-helmfile';
 
 export function registerNewHelmfile(session: Session): void {
   session.command('newHelmfile', async () => {
     const folder = await freeFolder();
     if (folder === undefined) return;
-    const file = await writeStarter(folder).catch((error: unknown) => {
+    const file = await writeFirstHelmfile(folder).catch((error: unknown) => {
       throw new Refusal(messageOf(error));
     });
     await window.showTextDocument(Uri.file(file));

@@ -16,7 +16,7 @@ export function obstacleTo(root: string, folder = ''): string | undefined {
 }
 
 /** Writes all the files or none, and overwrites nothing. Gives the path of the state file. */
-export async function writeStarter(folder: string): Promise<string> {
+export async function writeFirstHelmfile(folder: string): Promise<string> {
   const made: string[] = [];
   try {
     for (const [name, text] of Object.entries(starterFiles)) {

@@ -1,7 +1,7 @@
 import { readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { obstacleTo, writeStarter } from '../../../client/src/commands/setup/starter';
+import { obstacleTo, writeFirstHelmfile } from '../../../client/src/commands/setup/first-helmfile';
 import { writeFiles } from '../../rig/files';
 
 test.each([
@@ -22,6 +22,8 @@ test('a link that leads nowhere is in the way', () => {
 
 test('a write that fails says why in words, and leaves only what was there', async () => {
   const root = writeFiles({ charts: '' });
-  await expect(writeStarter(root)).rejects.toThrow(/^No helmfile was made.*a file is in the way/);
+  await expect(writeFirstHelmfile(root)).rejects.toThrow(
+    /^No helmfile was made.*a file is in the way/,
+  );
   expect(readdirSync(root)).toEqual(['charts']);
 });
