@@ -304,6 +304,8 @@ export interface Resolution extends DeploymentParams {
 /** Client to server: each method's parameters and result. */
 export interface Requests extends ChartRequests, EnvironmentRequests, ChangeRequests {
   'helmfile/entries': [params: null, result: EntrySummary[]];
+  /** Answered once every environment and chart is checked, and its diagnostics are published. */
+  'helmfile/settled': [params: null, result: null];
   'helmfile/deployment': [params: DeploymentParams, result: Deployment];
   'helmfile/select': [params: SelectParams, result: Selection];
   'helmfile/resolve': [params: Resolution, result: Deployment];

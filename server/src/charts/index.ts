@@ -18,6 +18,7 @@ export type { ValueEffect } from './rendering/effects';
 export { checkValues, type ValuesCheck } from './checking/check';
 export type { KeyCursor } from './keys/key-cursor';
 export type { UnusedKey } from './keys/unused';
-export { entriesOf, entryAt, plainOf } from './values/entries';
+export type { KeyOffsets } from './keys/unused';
+export { anyEntry, entriesOf, entryAt, holdsBraces, plainOf } from './values/entries';
 export { givenValues, partsOfName } from './values/given';
 export { readYaml } from './model/yaml';

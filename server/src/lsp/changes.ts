@@ -1,7 +1,7 @@
 // Handles the messages that `common/src/changes-protocol.ts` declares.
-import { setImmediate } from 'node:timers/promises';
 import { readersOf } from '../changes';
 import { changesSince } from '../service/changes';
+import { inSlices } from '../service/slices';
 import { normalizePath } from '../text/paths';
 import { onRequest, type ServerContext } from './requests';
 
@@ -9,7 +9,7 @@ export function serveChanges(server: ServerContext): void {
   const { service } = server;
   onRequest(server, 'helmfile/readersOf', async ({ file }) => {
     // Only a whole check knows every entry that reads the file.
-    await service.entries();
+    await service.searched();
     return readersOf(service.snapshot(), normalizePath(file));
   });
 
@@ -24,10 +24,9 @@ export function serveChanges(server: ServerContext): void {
     );
     const work = changesSince({ folders, client, texts, revision, variables: process.env });
     // Typing must not wait for a comparison, and a newer one makes the rest of it needless.
-    for (const own = ++turn; own === turn; await setImmediate()) {
-      const step = work.next();
-      if (step.done) return step.value;
-    }
+    const own = ++turn;
+    const done = await inSlices(work, () => own === turn);
+    if (done) return done.result;
     throw new Error('A newer comparison has taken the place of this one.');
   });
 }

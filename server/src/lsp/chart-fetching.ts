@@ -12,7 +12,7 @@ export function serveChartFetching(server: ServerContext): void {
     return service.snapshot();
   };
   onRequest(server, 'helmfile/fetchPlan', async ({ only }) => {
-    await service.entries();
+    await service.searched();
     return fetchPlan(freshSnapshot(), only);
   });
   onRequest(server, 'helmfile/locateCharts', ({ charts }) => {

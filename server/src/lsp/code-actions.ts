@@ -1,5 +1,4 @@
 // Answers requests for quick fixes.
-import { setImmediate } from 'node:timers/promises';
 import {
   CodeActionKind,
   Command,
@@ -15,14 +14,12 @@ import {
 import type { Work } from '../charts';
 import { quickFixesOf, type QuickFix } from '../features';
 import type { Diagnostic } from '../rules';
+import { inSlices } from '../service/slices';
 import type { Snapshot } from '../workspace';
 import { Converter } from './convert';
 import { toDiagnostic } from './diagnostics';
 import { logInternalError, throwIfCancelled, type ServerContext } from './requests';
 import { canApply, toWorkspaceEdit } from './workspace-edits';
-
-/** How many milliseconds fixes are tried for, before other messages get their turn. */
-const slice = 10;
 
 /**
  * Editors ask at every move of the cursor, so the fixes of a diagnostic are tried only once. Any
@@ -40,7 +37,7 @@ export function serveCodeActions(server: ServerContext): ServerCapabilities {
   const { connection, capabilities } = server;
   const answer = (present: (action: CodeAction) => (CodeAction | Command)[]) =>
     connection.onCodeAction(async (params, token) =>
-      (await inSlices(server, params, token)).flatMap(present),
+      (await actionsAt(server, params, token)).flatMap(present),
     );
   if (capabilities.textDocument?.codeAction?.codeActionLiteralSupport) {
     answer((action) => [action]);
@@ -66,7 +63,7 @@ export function serveCodeActions(server: ServerContext): ServerCapabilities {
 }
 
 /** Works out the answer between other messages, so that typing never waits for a trial. */
-async function inSlices(
+async function actionsAt(
   server: ServerContext,
   params: CodeActionParams,
   token: CancellationToken,
@@ -80,7 +77,7 @@ async function inSlices(
     if (diagnosticsAt(server, file, params).length === 0) return [];
     for (;;) {
       // Until every environment is checked, a diagnostic lacks the fixes that the others propose.
-      await server.service.entries();
+      await server.service.searched();
       throwIfCancelled(token);
       // After a change to another file the range still holds, so the work only starts again.
       if (server.versions.get(file) !== version)
@@ -88,14 +85,11 @@ async function inSlices(
       const snapshot = server.service.snapshot();
       const diagnostics = diagnosticsAt(server, file, params);
       const work = codeActions(server, diagnostics, new Converter(snapshot, server.uris));
-      while (isCurrent(snapshot)) {
+      const done = await inSlices(work, () => {
         throwIfCancelled(token);
-        for (const end = performance.now() + slice; performance.now() < end;) {
-          const step = work.next();
-          if (step.done) return step.value;
-        }
-        await setImmediate();
-      }
+        return isCurrent(snapshot);
+      });
+      if (done) return done.result;
     }
   } catch (error) {
     if (error instanceof ResponseError) throw error;

@@ -18,6 +18,7 @@ export function serveCustomRequests(server: ServerContext): void {
   uris.opensChartFiles = server.isOurExtension;
   serveLiveManifests(server);
   onRequest(server, 'helmfile/entries', () => service.entries());
+  onRequest(server, 'helmfile/settled', () => service.settled().then(() => null));
   onRequest(server, 'helmfile/deployment', (params) => service.deployment(params));
   onRequest(server, 'helmfile/select', (params) => service.select(params));
   onRequest(server, 'helmfile/resolve', (params) => service.resolve(params));

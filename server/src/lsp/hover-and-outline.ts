@@ -79,7 +79,7 @@ export function serveHoverAndOutline(server: ServerContext): ServerCapabilities 
   );
   connection.onWorkspaceSymbol(async (params, token) => {
     // Right after the start, the search for entry files may not have ended.
-    await server.service.entries();
+    await server.service.searched();
     return guarded(server, ({ query }: WorkspaceSymbolParams, convert): SymbolInformation[] =>
       workspaceSymbols(convert.snapshot, query).map(({ name, kind, container, span }) => ({
         name,

@@ -1,6 +1,7 @@
 // Joins the diagnostics of every entry and environment into the list that the user is shown.
-import { distinctBy } from '../../../common/src/collections';
+import { cached, distinctBy } from '../../../common/src/collections';
 import type { RuleLevel } from '../../../common/src/protocol';
+import { finished, type Work } from '../charts';
 import { rules } from './catalog';
 import type { Diagnostic, Fix, Severity, TextEdit } from './core/diagnostic';
 import { quoteAll } from './core/wording';
@@ -37,46 +38,63 @@ const defaultLevels = new Map<string, RuleLevel>(
 
 const severities: readonly Severity[] = ['error', 'warning', 'information', 'hint'];
 
-/**
- * What the user is shown, in file order: one diagnostic for each place and code, however many
- * loops, includers and environments repeat it. The first result that has one gives its wording.
- */
 export function combine(
   results: readonly EnvironmentDiagnostics[],
   options: CombineOptions,
 ): Diagnostic[] {
-  const places = new Map<string, [Occurrence, ...Occurrence[]]>();
-  for (const source of results) {
-    for (const diagnostic of source.diagnostics) {
-      const { file, start, end } = diagnostic.span;
-      const place = `${file}:${start}:${end}:${diagnostic.code}`;
-      const occurrences = places.get(place);
-      const worse = occurrences ? rankOf(occurrences[0].diagnostic) - rankOf(diagnostic) : 1;
-      if (worse > 0) places.set(place, [{ diagnostic, source }]);
-      else if (worse === 0) occurrences?.push({ diagnostic, source });
+  const combiner = new Combiner(options);
+  combiner.add(results);
+  return finished(combiner.result());
+}
+
+/** Takes results a few at a time, since a large workspace has ten thousand. */
+export class Combiner {
+  private readonly places = new Map<string, [Occurrence, ...Occurrence[]]>();
+  /** The environments that were checked, by entry. */
+  private readonly checked = new Map<string, Set<string>>();
+
+  constructor(private readonly options: CombineOptions) {}
+
+  add(results: readonly EnvironmentDiagnostics[]): void {
+    const { places } = this;
+    for (const source of results) {
+      cached(this.checked, source.entry, () => new Set()).add(source.environment);
+      for (const diagnostic of source.diagnostics) {
+        const { file, start, end } = diagnostic.span;
+        const place = `${file}:${start}:${end}:${diagnostic.code}`;
+        const occurrences = places.get(place);
+        const worse = occurrences ? rankOf(occurrences[0].diagnostic) - rankOf(diagnostic) : 1;
+        if (worse > 0) places.set(place, [{ diagnostic, source }]);
+        else if (worse === 0) occurrences?.push({ diagnostic, source });
+      }
     }
   }
-  const files = new Set([...places.values()].map(([{ diagnostic }]) => diagnostic.span.file));
-  const commented = new Map(
-    [...files]
-      .map((file) => [file, options.textOf(file) ?? ''] as const)
-      .filter(([, text]) => hasSilencingComment(text)),
-  );
-  const shown: Diagnostic[] = [];
-  for (const occurrences of places.values()) {
-    const { diagnostic } = occurrences[0];
-    const level = options.levels?.[diagnostic.code] ?? defaultLevels.get(diagnostic.code);
-    if (level === 'off' || isSilenced(diagnostic, commented.get(diagnostic.span.file) ?? '')) {
-      continue;
+
+  /**
+   * What the user is shown, in file order: one diagnostic for each place and code, however many
+   * loops, includers and environments repeat it. The first result that has one gives its wording.
+   */
+  *result(): Work<Diagnostic[]> {
+    const { levels, textOf } = this.options;
+    const commented = new Map<string, string>();
+    const commentedText = (file: string) =>
+      cached(commented, file, () => [textOf(file) ?? ''].find(hasSilencingComment) ?? '');
+    const shown: Diagnostic[] = [];
+    for (const occurrences of this.places.values()) {
+      const { diagnostic } = occurrences[0];
+      const level = levels?.[diagnostic.code] ?? defaultLevels.get(diagnostic.code);
+      if (level === 'off' || isSilenced(diagnostic, commentedText(diagnostic.span.file))) continue;
+      shown.push({
+        ...diagnostic,
+        severity: severities.find((severity) => severity === level) ?? diagnostic.severity,
+        message:
+          diagnostic.message + otherSubjects(occurrences) + scopeOf(occurrences, this.checked),
+        fixes: () => fixesOf(occurrences),
+      });
+      yield;
     }
-    shown.push({
-      ...diagnostic,
-      severity: severities.find((severity) => severity === level) ?? diagnostic.severity,
-      message: diagnostic.message + otherSubjects(occurrences) + scopeOf(occurrences, results),
-      fixes: () => fixesOf(occurrences),
-    });
+    return shown.sort(byPlace);
   }
-  return shown.sort(byPlace);
 }
 
 function otherSubjects(occurrences: readonly Occurrence[]): string {
@@ -90,13 +108,15 @@ function otherSubjects(occurrences: readonly Occurrence[]): string {
  */
 function scopeOf(
   occurrences: readonly Occurrence[],
-  results: readonly EnvironmentDiagnostics[],
+  checked: ReadonlyMap<string, ReadonlySet<string>>,
 ): string {
   if (occurrences.every(({ diagnostic, source }) => diagnostic.subject === source.environment))
     return '';
   const entries = new Set(occurrences.map(({ source }) => source.entry));
   const names = new Set(occurrences.map(({ source }) => source.environment));
-  const spared = results.some((each) => entries.has(each.entry) && !names.has(each.environment));
+  const spared = [...entries].some((entry) =>
+    [...(checked.get(entry) ?? [])].some((name) => !names.has(name)),
+  );
   if (!spared) return '';
   return ` (In ${names.size > 1 ? 'environments' : 'environment'} ${quoteAll(names)}.)`;
 }

@@ -2,7 +2,7 @@
 // a secret. Every message passes through here, so that no rule has to remember that.
 import { maskText, secrecyBelow, type Secrecy } from '../../../common/src/secrets';
 import { entriesOf } from '../charts';
-import { fileReferencesIn, isContainer, isSecretEntry } from '../state';
+import { fileReferencesIn, isContainer, isSecretEntry, sensitiveOutputs } from '../state';
 import { formatValue, Int64, type Value } from '../template';
 import type { RuleContext } from './core/context';
 
@@ -76,12 +76,11 @@ function wordPattern(word: string): RegExp {
  */
 function collectSecrets(context: RuleContext): string[] {
   const secrets = new Set<string>();
-  for (const { rendering } of context.renderings()) {
-    const { text, map } = rendering;
-    for (const { start, end, sensitive } of map.pieces) {
-      if (sensitive) addOutput(text.slice(start, end), secrets);
-    }
-  }
+  const outputs = [
+    ...[...context.renderings()].flatMap(({ rendering }) => sensitiveOutputs(rendering)),
+    ...context.deployed.flatMap(({ release }) => context.notesOf(release)?.secrets ?? []),
+  ];
+  for (const output of new Set(outputs)) addOutput(output, secrets);
   const seen = new Set<Value>();
   for (const { state } of context.load.visits)
     addUnderSecretKeys(state.values, 'ordinary', secrets, seen);

@@ -4,6 +4,7 @@ import { groupBy } from '../../../common/src/collections';
 import type { ClientState } from '../../../common/src/protocol';
 import { compareSides, confined, RevisionFiles, secretIdentityOf, type Side } from '../changes';
 import { ChartFinder, helmFoldersOf, newestHelm, type ChartFiles, type Work } from '../charts';
+import { SharedCache } from '../state';
 import { folderOf, isInside, normalizePath, relativePath, resolvePath } from '../text/paths';
 import { findCandidates, type EntryCandidate } from '../workspace/candidates';
 import { Discovery } from '../workspace/discovery';
@@ -68,8 +69,9 @@ export function* changesSince(options: ChangesOptions): Work<ChangeReport & { en
           ({ file }) => files.stat(file) !== 'missing',
         )
       : findCandidates(files, folders, discovery, [...texts.keys()]);
+    const shared = new SharedCache();
     const load = (candidate: EntryCandidate) =>
-      new EntryLoader(setUpEntry(candidate, { files, folders, client }, options));
+      new EntryLoader(setUpEntry(candidate, { files, folders, client }, options), shared);
     const charts = new ChartFinder(forCharts, helm, client.helmVersion ?? newestHelm);
     return { files, charts, top, touched, entries: entriesAmong(candidates, load, files) };
   };
@@ -103,7 +105,7 @@ function entriesAmong(
     if (sieve.isIncluded(candidate)) continue;
     const entry = loaderOf(candidate);
     sieve.add(entry, candidate);
-    for (const name of entry.environments()) sieve.addLoad(entry, entry.load(name));
+    for (const name of entry.environments()) sieve.addLoad(entry, entry.record(name));
     sieve.dropIncludedBy(entry);
   }
   return sieve.entries;

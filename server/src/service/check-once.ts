@@ -4,6 +4,7 @@ import { finished } from '../charts';
 import { isInside } from '../text/paths';
 import type { Invocation } from '../workspace/setup';
 import { Workspace } from '../workspace/workspace';
+import { ChartChecker } from './checking/chart-checker';
 import { Checker } from './checking/checker';
 import { takeSnapshot } from './take-snapshot';
 
@@ -22,15 +23,12 @@ export type CheckResult = ReturnType<typeof checkOnce>;
 /** The whole check of a folder in one go, for a caller that has no edits to follow. */
 export function checkOnce(options: CheckOptions) {
   const { workspace, checker, entries, loads } = loadOnce(options);
-  return {
-    snapshot: takeSnapshot(workspace, checker),
-    entries,
-    loads,
-    diagnostics: checker.combine([
-      ...entries.flatMap((entry) => checker.ready(entry)),
-      ...finished(checker.checkCharts(entries)),
-    ]),
-  };
+  const combiner = checker.newCombiner();
+  for (const entry of entries) combiner.add(checker.ready(entry));
+  for (const results of finished(new ChartChecker(workspace, checker).check(entries)).values())
+    combiner.add(results);
+  const diagnostics = finished(combiner.result());
+  return { snapshot: takeSnapshot(workspace, checker), entries, loads, diagnostics };
 }
 
 /** Finds the entry files and loads each in every environment, without a look into any chart. */
@@ -54,7 +52,7 @@ export function loadOnce(options: CheckOptions) {
   const loads = entries.flatMap((entry) =>
     entry.lastEnvironments
       .filter((name) => entry.isChecked(name))
-      .flatMap((name) => entry.loaded(name) ?? []),
+      .flatMap((name) => (entry.recorded(name) ? entry.load(name) : [])),
   );
   return { workspace, checker, entries, loads };
 }

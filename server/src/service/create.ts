@@ -70,6 +70,17 @@ export function createService(options: ServiceOptions) {
     else if (!workspace.discovery.isDone) background.wake();
   }
 
+  /**
+   * Looks only at the paths on which one deployment rests, since the tree asks for hundreds in a row.
+   * After a change it may rest on others, so then everything is looked at.
+   */
+  function refreshBehind(params: protocol.DeploymentParams): void {
+    const paths = timer ? undefined : deployments.pathsBehind(params);
+    if (paths && !workspace.refresh(new Set(), paths)) return;
+    if (paths) background.request();
+    refresh();
+  }
+
   async function searched(): Promise<void> {
     if (timer) refresh();
     await background.loaded();
@@ -80,8 +91,7 @@ export function createService(options: ServiceOptions) {
     const environment = environmentOf(entry);
     const summary = { file: nativePath(entry.file), cwd: nativePath(entry.cwd), environment };
     try {
-      const failing = entry.environments().filter((name) => entry.failsToLoad(name));
-      const { orphan } = entry;
+      const [failing, orphan] = [entry.failing(), entry.orphan];
       return { ...summary, environments: entry.choices(), failing, unused: entry.unused(), orphan };
     } catch (error) {
       onError(error);
@@ -124,9 +134,11 @@ export function createService(options: ServiceOptions) {
     },
     /** Resolves once every entry is known. An edit that spans the workspace must wait for that. */
     searched,
+    /** In a large workspace this does not wait for every environment, and `onChanged` tells of the rest. */
     async entries(): Promise<protocol.EntrySummary[]> {
-      await searched();
-      return checker.entries().map(summarize);
+      if (timer) refresh();
+      await background.listed();
+      return checker.entriesSoon().map(summarize);
     },
     /**
      * A plan is made from a deployment, so this looks at the disk itself and never relies on a
@@ -134,11 +146,11 @@ export function createService(options: ServiceOptions) {
      * does not exist.
      */
     deployment(params: protocol.DeploymentParams): protocol.Deployment {
-      refresh();
+      refreshBehind(params);
       return deployments.get(params);
     },
     select(params: protocol.SelectParams): protocol.Selection {
-      refresh();
+      refreshBehind(params);
       return deployments.select(params);
     },
     resolve(resolution: protocol.Resolution): protocol.Deployment {

@@ -27,7 +27,7 @@ export function takeSnapshot(workspace: Workspace, checker: Checker): Snapshot {
     const isReader = (entry: EntryLoader) => entry.file === file || entry.hasRead(file);
     // Hover must not wait for other environments just to learn what it knew before the keystroke.
     let readers = readersByFile.get(file) ?? workspace.knownEntries.filter(isReader);
-    if (readers.length === 0 && isYamlLike(file)) readers = checker.entries().filter(isReader);
+    if (readers.length === 0 && isYamlLike(file)) readers = checker.entriesSoon().filter(isReader);
     readersByFile.set(file, readers);
     return readers;
   }
@@ -48,7 +48,7 @@ export function takeSnapshot(workspace: Workspace, checker: Checker): Snapshot {
     lines: (file) => workspace.lines(file),
     place: (span) => workspace.place(span),
     roleOf,
-    entries: () => checker.entries().map(guarded),
+    entries: () => checker.entriesSoon().map(guarded),
     entry: (path) => guarded(workspace.entry(path)),
     entriesOf: (file) => readersOf(file).map(guarded),
   });

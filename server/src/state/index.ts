@@ -1,6 +1,6 @@
 // Loads state files as helmfile does. Other layers import from this file and from `schema/` only.
 // Files come through an interface, and nothing is run.
-export { LoadCache } from './caching/load-cache';
+export { LoadCache, SharedCache } from './caching/load-cache';
 export { defaultNames, stateFilesIn } from './loading/entry';
 export { discoverEnvironments } from './loading/environments';
 export { load } from './loading/load';
@@ -25,7 +25,7 @@ export { expandGlob, globMatcher, isGlob } from './sources/glob';
 export { NotingFiles } from './sources/noting-files';
 export { variablesReadBy } from './sources/reader';
 export { readSecretsFile, type SecretsFile } from './sources/secrets-files';
-export { traceOf } from './sources/rendering';
+export { recentTraceOf, sensitiveOutputs, traceOf } from './sources/rendering';
 export { readValuesFile } from './sources/values-files';
 export {
   isContainer,
@@ -34,6 +34,7 @@ export {
   placedList,
   placeOf,
   withPlacesOf,
+  type Container,
   type Place,
 } from './values/places';
 export * from './values/file-references';

@@ -52,6 +52,19 @@ export { TextCache } from './text-cache';
 export { NilMap, nilList, typedList, mapLike, sortedKeys, integerOf } from './values';
 export { closedHost } from './host';
 
+// For reusing a render while what it has read is the same.
+export { everyKey, NoticingMap } from './noticing-map';
+export {
+  hasSeen,
+  isWatched,
+  areEqual,
+  looksAlike,
+  watchAll,
+  watched,
+  watching,
+  type Sight,
+} from './watching';
+
 // For finding what templates may read, without running them.
 export type { KeyUse, Reads } from './reads/reads';
 export { anyKey, anything, constant, DataKey, Dictionary, type Shapes } from './reads/shapes';

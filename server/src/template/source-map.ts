@@ -85,7 +85,8 @@ export class SourceMap {
       ?.unknown;
   }
 
-  private indexAt(offset: number): number {
+  /** The index of `pieceAt`. */
+  indexAt(offset: number): number {
     let low = 0;
     let high = this.pieces.length - 1;
     while (low < high) {

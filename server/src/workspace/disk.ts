@@ -46,14 +46,19 @@ export class Disk implements ChartFiles {
   }
 
   /**
-   * Looks at every known path again, and returns those for which an answer changed. The `reported`
+   * Looks at `paths` again, by default all that are known, and returns those for which an answer changed. The `reported`
    * paths are read whatever their times say, since two writes can fall within one tick of the
    * clock.
    */
-  refresh(reported: ReadonlySet<string> = new Set()): Set<string> {
+  refresh(
+    reported: ReadonlySet<string> = new Set(),
+    paths: Iterable<string> = this.known.keys(),
+  ): Set<string> {
     const changed = new Set<string>();
     const folders = new Set([...reported].map(folderOf));
-    for (const [path, before] of this.known) {
+    for (const path of paths) {
+      const before = this.known.get(path);
+      if (!before) continue;
       const status = statusOf(path);
       const isSuspect = reported.has(path) || reported.has(before.realPath ?? path);
       if (status.stamp === before.status.stamp && !isSuspect && !folders.has(path)) continue;

@@ -9,8 +9,10 @@ import {
   type Files,
   type Load,
   type LoadOptions,
+  type SharedCache,
 } from '../state';
 import { folderOf } from '../text/paths';
+import { recordOf, type LoadRecord } from './load-record';
 import { RecordingFiles } from './recording-files';
 import type { EntryFile } from './snapshot';
 
@@ -35,11 +37,6 @@ export interface EntrySetup {
   readonly showsStart: boolean;
 }
 
-interface Recorded<T> {
-  readonly value: T;
-  readonly recorder: RecordingFiles;
-}
-
 /** An entry file with its loads, one for each environment. */
 export class EntryLoader implements EntryFile {
   readonly file: string;
@@ -56,16 +53,21 @@ export class EntryLoader implements EntryFile {
 
   /** The environment to start in, and the one that was preferred when it was chosen. */
   private started: { name: string; preferred: string } | undefined;
-  private readonly cache = new LoadCache();
-  private readonly loads = new Map<string, Recorded<Load>>();
-  private declared: Recorded<ReturnType<typeof discoverEnvironments>> | undefined;
+  private readonly cache: LoadCache;
+  private readonly loads = new Map<string, LoadRecord>();
+  private declared:
+    { value: ReturnType<typeof discoverEnvironments>; recorder: RecordingFiles } | undefined;
   /**
    * By environment, the files that a stale load had read. They stand in until that environment is
    * loaded again.
    */
   private readonly formerlyRead = new Map<string, ReadonlySet<string>>();
 
-  constructor(private readonly setup: EntrySetup) {
+  constructor(
+    private readonly setup: EntrySetup,
+    shared: SharedCache,
+  ) {
+    this.cache = new LoadCache(shared);
     this.file = setup.file;
     this.cwd = setup.cwd ?? folderOf(setup.file);
     this.orphan = setup.orphan;
@@ -94,9 +96,9 @@ export class EntryLoader implements EntryFile {
     return names.filter((name) => !checked.includes(name));
   }
 
-  /** Whether every helmfile command would fail in an environment. */
-  failsToLoad(environment: string): boolean {
-    return this.load(environment).faults.some(({ stops }) => stops === 'list');
+  /** The environments in use that are known to fail. This loads nothing. */
+  failing(): string[] {
+    return this.lastEnvironments.filter((name) => this.loads.get(name)?.fails);
   }
 
   /** The environments in use that `-e` leaves out. */
@@ -111,18 +113,34 @@ export class EntryLoader implements EntryFile {
   }
 
   load(environment = this.environment()): Load {
-    const loadAnew = () => this.record((options) => load({ ...options, environment }));
-    return cached(this.loads, environment, loadAnew).value;
+    const record = this.record(environment);
+    return (record.load ??= load({ ...this.optionsWith(record.recorder), environment }));
   }
 
-  /** The load of an environment if it is cached. This never loads anything. */
-  loaded(environment: string): Load | undefined {
-    return this.loads.get(environment)?.value;
+  /** It is the same object until the load goes stale. */
+  record(environment: string): LoadRecord {
+    return cached(this.loads, environment, () => {
+      const recorder = new RecordingFiles(this.setup.files);
+      return recordOf(load({ ...this.optionsWith(recorder), environment }), recorder);
+    });
+  }
+
+  /** As `record`, but this never loads anything. */
+  recorded(environment: string): LoadRecord | undefined {
+    return this.loads.get(environment);
+  }
+
+  /** Frees the memory of an environment's load. Its record stays. */
+  release(environment: string): void {
+    const record = this.loads.get(environment);
+    if (record) record.load = undefined;
+    this.cache.environments.delete(environment);
   }
 
   /** Whether the entry read a file's text, as far as is known without loading anything. */
   hasRead(file: string): boolean {
-    return this.readersOf(file).length > 0;
+    for (const { recorder } of this.loads.values()) if (recorder.texts.has(file)) return true;
+    return [...this.formerlyRead.values()].some((texts) => texts.has(file));
   }
 
   /**
@@ -131,8 +149,8 @@ export class EntryLoader implements EntryFile {
    */
   isState(file: string): boolean {
     const isStateIn = (environment: string) =>
-      this.load(environment).visits.some(
-        ({ state }) => state.file === file || state.bases.some(({ files }) => files.includes(file)),
+      this.record(environment).states.some(
+        (state) => state.file === file || state.sources.includes(file),
       );
     if (file === this.file) return true;
     const selected = this.lastEnvironments[0] ?? this.environment();
@@ -140,9 +158,10 @@ export class EntryLoader implements EntryFile {
     return readers.includes(selected) ? isStateIn(selected) : readers.some(isStateIn);
   }
 
-  /** Everything that was read for one environment, by the load and by the rules. */
-  filesReadIn(environment: string): ReadonlySet<string> {
-    return this.loads.get(environment)?.recorder.texts ?? new Set();
+  /** The paths on which one environment's load rests, and the choice of the selected environment. */
+  pathsBehind(environment: string): Set<string> {
+    const records = [this.declared, this.loads.get(environment)];
+    return new Set([this.file, ...records.flatMap((one) => [...(one?.recorder.asked ?? [])])]);
   }
 
   /**
@@ -154,7 +173,7 @@ export class EntryLoader implements EntryFile {
 
   /** Drops the loads that asked about any of these paths, and returns whether there were some. */
   invalidate(paths: readonly string[]): boolean {
-    const isStale = ({ recorder }: Recorded<unknown>) =>
+    const isStale = ({ recorder }: Pick<LoadRecord, 'recorder'>) =>
       paths.some((path) => recorder.asked.has(path));
     const { revision } = this;
     for (const [environment, loaded] of this.loads) {
@@ -188,7 +207,7 @@ export class EntryLoader implements EntryFile {
     const [first = start, ...others] = wanted;
     if (this.started?.preferred !== first || !wanted.includes(this.started.name)) {
       const spare = others.filter((name) => !isProduction(name));
-      const loads = (name: string) => !this.failsToLoad(name);
+      const loads = (name: string) => !this.record(name).fails;
       const name = (spare.length > 0 ? [first, ...spare].find(loads) : undefined) ?? first;
       this.started = { name, preferred: first };
     }
@@ -196,13 +215,14 @@ export class EntryLoader implements EntryFile {
   }
 
   private discover() {
-    return (this.declared ??= this.record(discoverEnvironments)).value;
+    if (this.declared) return this.declared.value;
+    const recorder = new RecordingFiles(this.setup.files);
+    this.declared = { value: discoverEnvironments(this.optionsWith(recorder)), recorder };
+    return this.declared.value;
   }
 
-  private record<T>(work: (options: LoadOptions) => T): Recorded<T> {
-    const recorder = new RecordingFiles(this.setup.files);
+  private optionsWith(files: RecordingFiles): LoadOptions {
     const { file, cwd, cache } = this;
-    const options = { ...this.setup.common, ...this.options, files: recorder, file, cwd, cache };
-    return { value: work(options), recorder };
+    return { ...this.setup.common, ...this.options, files, file, cwd, cache };
   }
 }

@@ -1,13 +1,15 @@
 // Tells which candidates are entries: those that no other one includes.
-import type { Files, Load } from '../state';
+import { cached } from '../../../common/src/collections';
+import type { Files } from '../state';
 import { folderOf, isInside } from '../text/paths';
 import type { EntryCandidate } from './candidates';
 import type { EntryLoader } from './entry-loader';
 import { addIncludedPaths, addMentionedPaths } from './included-paths';
+import type { LoadRecord } from './load-record';
 
 interface Kept {
   readonly candidate: EntryCandidate;
-  readonly loads: Load[];
+  readonly loads: LoadRecord[];
   readonly included: Set<string>;
   /** What it may include in a run that we do not see. This is worked out only when it is needed. */
   mayInclude?: Set<string>;
@@ -16,6 +18,13 @@ interface Kept {
 /** Takes the candidates one at a time, each with its loads. */
 export class EntrySieve {
   private readonly kept = new Map<EntryLoader, Kept>();
+  /** By path, the entries whose loads read it. Some may have been dropped since. */
+  private readonly includers = new Map<string, EntryLoader[]>();
+  /** The entries by their paths, and by those without links. */
+  private readonly byPath = new Map<string, EntryLoader[]>();
+  /** What the state files of the loads so far name, once `isMentioned` has been asked. */
+  private readonly mentioned = new Set<string>();
+  private readonly unsearched: LoadRecord[] = [];
 
   constructor(private readonly files: Files) {}
 
@@ -25,35 +34,52 @@ export class EntrySieve {
 
   /** Whether a candidate is part of an entry so far, and so need not be loaded. */
   isIncluded(candidate: EntryCandidate): boolean {
-    const real = this.files.realPath(candidate.file);
-    const kept = [...this.kept];
-    return (
-      kept.some(([, { included }]) => included.has(candidate.file) || included.has(real)) ||
-      kept.some(([entry, each]) => this.mayInclude(entry, each, candidate))
+    const includers = this.pathsOf(candidate.file).flatMap(
+      (path) => this.includers.get(path) ?? [],
     );
+    return (
+      includers.some((entry) => this.kept.has(entry)) ||
+      (mayBeLeftOut(candidate) &&
+        [...this.kept].some(([entry, kept]) => this.mayInclude(entry, kept, candidate)))
+    );
+  }
+
+  /** Whether a load so far names a candidate, which another environment may then include. */
+  isMentioned({ file }: EntryCandidate): boolean {
+    for (const load of this.unsearched.splice(0))
+      addMentionedPaths(this.mentioned, this.files, load);
+    return this.mentioned.has(file) || this.mentioned.has(folderOf(file));
   }
 
   add(entry: EntryLoader, candidate: EntryCandidate): void {
     this.kept.set(entry, { candidate, loads: [], included: new Set() });
+    for (const path of this.pathsOf(entry.file)) cached(this.byPath, path, () => []).push(entry);
   }
 
-  addLoad(entry: EntryLoader, load: Load): void {
+  addLoad(entry: EntryLoader, load: LoadRecord): void {
     const kept = this.kept.get(entry);
     if (!kept) return;
     kept.loads.push(load);
-    addIncludedPaths(kept.included, entry, load);
+    this.unsearched.push(load);
+    addIncludedPaths(kept.included, load);
   }
 
   /** Call it once all the loads of an entry are added. */
   dropIncludedBy(entry: EntryLoader): void {
     const kept = this.kept.get(entry);
     if (!kept) return;
+    for (const path of kept.included) cached(this.includers, path, () => []).push(entry);
+    const included = new Set([...kept.included].flatMap((path) => this.byPath.get(path) ?? []));
     for (const [other, { candidate }] of this.kept) {
-      if (other === entry || !mayReplace(kept.candidate, candidate)) continue;
       const isIncluded =
-        kept.included.has(other.file) || kept.included.has(this.files.realPath(other.file));
-      if (isIncluded || this.mayInclude(entry, kept, candidate)) this.kept.delete(other);
+        included.has(other) || (other !== entry && this.mayInclude(entry, kept, candidate));
+      if (isIncluded && other !== entry && mayReplace(kept.candidate, candidate))
+        this.kept.delete(other);
     }
+  }
+
+  private pathsOf(file: string): string[] {
+    return [...new Set([file, this.files.realPath(file)])];
   }
 
   /**
@@ -61,15 +87,19 @@ export class EntrySieve {
    * be full of false errors by itself. So it is an entry only while the user has it open.
    */
   private mayInclude(entry: EntryLoader, kept: Kept, candidate: EntryCandidate): boolean {
-    if (!candidate.orphan || candidate.isOpen || kept.loads.length === 0) return false;
+    if (!mayBeLeftOut(candidate) || kept.loads.length === 0) return false;
     if (!kept.mayInclude) {
       const paths = (kept.mayInclude = new Set());
-      const others = entry.passedOver().map((name) => entry.load(name));
-      for (const load of others) addIncludedPaths(paths, entry, load);
+      const others = entry.passedOver().map((name) => entry.record(name));
+      for (const load of others) addIncludedPaths(paths, load);
       for (const load of [...kept.loads, ...others]) addMentionedPaths(paths, this.files, load);
     }
     return kept.mayInclude.has(candidate.file);
   }
+}
+
+function mayBeLeftOut({ orphan, isOpen }: EntryCandidate): boolean {
+  return orphan && !isOpen;
 }
 
 function mayReplace(includer: EntryCandidate, included: EntryCandidate): boolean {

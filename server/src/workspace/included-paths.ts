@@ -1,18 +1,19 @@
 // Collects the paths that one entry loads. A file among them is not an entry of its own.
 import { cached } from '../../../common/src/collections';
 import { topLevelBlocks } from '../../../common/src/state-files';
-import { expandGlob, isGlob, type Files, type FileText, type Load } from '../state';
+import { expandGlob, isGlob, type Files, type FileText } from '../state';
 import { folderOf, resolvePath } from '../text/paths';
-import type { EntryLoader } from './entry-loader';
+import type { LoadRecord } from './load-record';
 
 /** Adds the paths that are part of one load of an entry. */
-export function addIncludedPaths(paths: Set<string>, entry: EntryLoader, load: Load): void {
-  const { files } = load.options;
-  for (const file of entry.filesReadIn(load.environment)) {
-    paths.add(file).add(files.realPath(file));
-  }
-  for (const { state, parent } of load.visits) {
-    if (parent && folderOf(state.file).endsWith('/helmfile.d')) paths.add(folderOf(state.file));
+export function addIncludedPaths(
+  paths: Set<string>,
+  { recorder: files, states }: LoadRecord,
+): void {
+  for (const file of files.texts) paths.add(file).add(files.realPath(file));
+  for (const state of states) {
+    if (state.isIncluded && folderOf(state.file).endsWith('/helmfile.d'))
+      paths.add(folderOf(state.file));
     if (!state.incomplete) continue;
     // While an includer is half-typed, its children must not turn into entries that lack values.
     // So every path that its text mentions counts as included.
@@ -25,9 +26,9 @@ export function addIncludedPaths(paths: Set<string>, entry: EntryLoader, load: L
  * Adds the paths that the state files of a load name, whether or not it follows them. They may
  * stand under a condition that does not hold here, or be made from a variable that is not set.
  */
-export function addMentionedPaths(paths: Set<string>, files: Files, load: Load): void {
-  for (const { state } of load.visits) {
-    for (const file of new Set(state.parts.map(({ span }) => span.file))) {
+export function addMentionedPaths(paths: Set<string>, files: Files, { states }: LoadRecord): void {
+  for (const state of states) {
+    for (const file of state.sources) {
       const content = files.read(file);
       if ('problem' in content) continue;
       const mentioned = cached(mentions, content, () => mentionsIn(content.text));

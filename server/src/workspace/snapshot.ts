@@ -5,6 +5,7 @@ import type { ChartFinder } from '../charts';
 import type { Files, Load } from '../state';
 import type { Lines } from '../text/lines';
 import type { Span } from '../text/spans';
+import type { LoadRecord } from './load-record';
 
 /**
  * The workspace at one moment. Its answers are worked out on demand. After the next change the
@@ -61,4 +62,6 @@ export interface EntryFile {
    * it read changes.
    */
   load(environment?: string): Load;
+  /** What is known of a load. In a large workspace, this is there when the load itself is not. */
+  record(environment: string): LoadRecord;
 }

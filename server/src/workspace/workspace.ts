@@ -3,7 +3,7 @@
 import { cached } from '../../../common/src/collections';
 import type { ClientState, Place } from '../../../common/src/protocol';
 import { ChartFinder, helmFoldersOf, newestHelm, type ChartFiles } from '../charts';
-import type { FileProblem, FileText } from '../state';
+import { SharedCache, type FileProblem, type FileText } from '../state';
 import { forgetRunaways } from '../template';
 import { linesOf, type Lines } from '../text/lines';
 import { folderOf, isInside, nativePath, normalizePath } from '../text/paths';
@@ -24,14 +24,17 @@ export class Workspace {
   folders: readonly string[] = [];
   client: ClientState = {};
   discovery = new Discovery([], undefined);
-  /** The entries as of the last whole check, which may be from before the latest change. */
+  /** The entries as of the last check, which may be from before the latest change. */
   knownEntries: readonly EntryLoader[] = [];
+  /** Whether they come from a check of every environment, after the search had ended. */
+  areEntriesCertain = false;
   /** Whether `knownEntries` takes in the latest change. */
   isChecked = false;
   /** Grows with every change, which is how a snapshot knows that it is stale. */
   version = 0;
 
   private loaders = new Map<string, EntryLoader>();
+  private shared = new SharedCache();
   private readonly archivedTexts = new WeakMap<object, FileText>();
   private readonly indexes = new WeakMap<object, Lines>();
 
@@ -52,7 +55,9 @@ export class Workspace {
       this.files =
         client.trusted === false ? hideOutside(this.overlay, this.folders) : this.overlay;
       this.loaders = new Map();
+      this.shared = new SharedCache();
       this.knownEntries = [];
+      this.areEntriesCertain = false;
     }
     if (before.charts !== after.charts) this.charts = this.newFinder();
     this.isChecked = false;
@@ -75,10 +80,10 @@ export class Workspace {
 
   /**
    * Looks for changes on disk, and returns whether they may change any result. `reported` are the
-   * paths that a watcher named.
+   * paths that a watcher named. With `only`, no other path is looked at.
    */
-  refresh(reported: ReadonlySet<string>): boolean {
-    const changed = this.disk.refresh(reported);
+  refresh(reported: ReadonlySet<string>, only?: Iterable<string>): boolean {
+    const changed = this.disk.refresh(reported, only);
     const finds = [...reported].filter((path) => this.discovery.notice(path));
     if (changed.size === 0 && finds.length === 0) return false;
     this.version++;
@@ -101,6 +106,7 @@ export class Workspace {
     const wanted = new Set(candidates.map(({ file }) => file));
     this.loaders = new Map([...this.loaders].filter(([file]) => wanted.has(file)));
     this.knownEntries = entries;
+    this.areEntriesCertain ||= this.discovery.isDone;
     this.isChecked = true;
   }
 
@@ -165,7 +171,7 @@ export class Workspace {
   entryFor({ file, orphan }: EntryCandidate): EntryLoader {
     const known = this.loaders.get(file);
     if (known?.orphan === orphan) return known;
-    const entry = new EntryLoader(setUpEntry({ file, orphan }, this, this.invocation));
+    const entry = new EntryLoader(setUpEntry({ file, orphan }, this, this.invocation), this.shared);
     this.loaders.set(file, entry);
     return entry;
   }

@@ -77,7 +77,7 @@ function mistakeIn(sound: Look, random: Random): TextEdit | undefined {
 
 function filesOf({ entries, snapshot }: Look): string[] {
   const read = entries.flatMap((entry) =>
-    entry.lastEnvironments.flatMap((name) => [...entry.filesReadIn(name)]),
+    entry.lastEnvironments.flatMap((name) => [...entry.record(name).recorder.texts]),
   );
   return [...new Set(read)]
     .filter((file) => isInside(file, snapshot.folders[0]) && documentOf(snapshot, file))

@@ -98,7 +98,7 @@ test('in a slow workspace the selected environment is published first, and reque
 
   type('helmfile.yaml.gotmpl', `wiat: true\n${environments['helmfile.yaml.gotmpl']}`);
   while (history.length === 0) await setImmediate();
-  expect(service.snapshot().entry(path('helmfile.yaml.gotmpl')).loaded('prod')).toBeUndefined();
+  expect(service.snapshot().entry(path('helmfile.yaml.gotmpl')).recorded('prod')).toBeUndefined();
   const first = history[0];
   expect(first.map(({ code }) => code)).toEqual(['unknown-key', 'template-error']);
   expect(await diagnostics()).toEqual(first);
@@ -185,17 +185,17 @@ posix('a workspace that is opened through a link keeps that spelling', async () 
 });
 
 test('provisional diagnostics keep what only another environment had, and move it with the text', () => {
-  const at = (start, code) => ({ span: { file: '/f', start, end: start + 2 }, code });
+  const at = (start, code) => ({ span: { file: '/f', start, end: start + 2 }, code, related: [] });
   const of = (environment, ...diagnostics) => ({ entry: '/f', environment, diagnostics });
   const before = [
     of('dev', at(0, 'fixed'), at(5, 'dev')),
     of('prod', at(0, 'fixed'), at(8, 'prod')),
   ];
-  const provisional = new ProvisionalDiagnostics(before, () => '0123456789');
-  const [, guess] = provisional.complete(
-    [of('dev', at(3, 'new'), at(7, 'dev'))],
-    () => '012ab3456789',
-  );
+  let text = '0123456789';
+  const provisional = new ProvisionalDiagnostics(() => text);
+  provisional.note(before);
+  text = '012ab3456789';
+  const [, guess] = provisional.complete([of('dev', at(3, 'new'), at(7, 'dev'))], 'dev');
   expect(guess).toMatchObject(of('prod', at(3, 'new'), at(10, 'prod')));
 });
 

@@ -7,6 +7,8 @@ import { release, serve, state } from './harness';
 const many = Array.from({ length: 12 }, (_, index) =>
   release(`r${index}`, index % 3 === 1 ? `    <<: *shared\n    needs: [r${index - 1}]\n` : ''),
 );
+/** Only a long template is worth noting what it reads, so that its renders can be shared. */
+const padding = `{{/* ${'.'.repeat(2000)} */}}\n`;
 const start = {
   'helmfile.yaml.gotmpl': `bases: [base.yaml]
 ---
@@ -14,7 +16,7 @@ helmfiles:
   - apps/?.yaml
   - path: sub/helmfile.yaml.gotmpl
     values: [{name: {{ .Values.name }}}]
-${state('{{ include "name" . }}', '    values: [values.yaml.gotmpl]\n')}  - {name: web, chart: ./web, values: [values.yaml.gotmpl, web.yaml]}
+${state('{{ include "name" . }}', '    values: [values.yaml.gotmpl]\n')}  - {name: web, chart: ./web, values: [values.yaml.gotmpl, whole.yaml.gotmpl, web.yaml]}
 `,
   'web.yaml': 'port: 1\nhost: a\ntypo: 1\n',
   'web/Chart.yaml': 'apiVersion: v2\nname: web\nversion: 1.0.0\n',
@@ -24,7 +26,9 @@ ${state('{{ include "name" . }}', '    values: [values.yaml.gotmpl]\n')}  - {nam
   'base.yaml': 'environments:\n  dev: {values: [dev.yaml]}\n  prod: {values: [{name: p}]}\n',
   'dev.yaml': 'name: d\nsize: 1\n',
   '_helpers.tpl': '{{ define "name" }}app-{{ .Values.name }}{{ end }}\n',
-  'values.yaml.gotmpl': 'name: {{ .Release.Name }}\nsize: {{ .Values.size }}\n',
+  'values.yaml.gotmpl': `name: {{ .Release.Name }}\nsize: {{ .Values.size }}\n${padding}`,
+  'whole.yaml.gotmpl': `{{ toYaml .Values }}\n${padding}`,
+  'other/helmfile.yaml': `environments: {dev: {values: [../dev.yaml]}}\n---\n${state('web', '    values: [../values.yaml.gotmpl]\n')}`,
   'apps/a.yaml': `bases: [../base.yaml]\n---\ntemplates:\n  shared: &shared\n    wait: true\nreleases:\n${many.join('')}`,
   'apps/dev.yaml': 'name: d\n',
   'sub/helmfile.yaml.gotmpl': state('{{ .Values.name }}'),
@@ -78,7 +82,7 @@ test('after any sequence of edits, the result is that of a fresh start', async (
       await edited.service.settled();
       for (const { action, name, at, removed, inserted, pause } of steps) {
         const text = open.get(name) ?? saved.get(name) ?? state('new');
-        const offset = at % (text.length + 1);
+        const offset = at % (text.replace(padding, '').length + 1);
         const changed = text.slice(0, offset) + inserted + text.slice(offset + removed);
         if (action === 'type' || action === 'restore') {
           open.set(name, action === 'type' ? changed : (start[name] ?? ''));

@@ -5,6 +5,7 @@ import {
   isValidReleaseName,
   type Load,
   type LoadedRelease,
+  type ReleaseNotes,
   type State,
 } from '../../state';
 import type { ValueMap } from '../../template';
@@ -17,7 +18,7 @@ import { type Chart, type Work } from '../model/chart';
 import { installationOf } from '../model/installation';
 import { checksSchema, optionOf } from '../release';
 import { givenValues } from '../values/given';
-import { verdictAfter, verdictOn, type Verdict } from './verdict';
+import { isSilent, verdictAfter, verdictOn, type Verdict } from './verdict';
 
 export interface ValuesCheck extends SortedKeys {
   /** What the user wrote, merged. `placeOf` knows its entries. */
@@ -32,7 +33,9 @@ export interface CheckOptions {
   readonly chart: Chart | undefined;
   readonly cluster?: ClusterFacts | undefined;
   /** Leaves out the verdict, for a caller that asks only about keys. */
-  readonly keysOnly?: boolean;
+  readonly keysOnly?: boolean | undefined;
+  /** With these, `given` may come from stand-ins, unless there is a verdict that says something. */
+  readonly notes?: ReleaseNotes | undefined;
 }
 
 export function* checkValues(
@@ -40,11 +43,12 @@ export function* checkValues(
   load: Load,
   state: State,
   release: LoadedRelease,
-  { chart, cluster, keysOnly }: CheckOptions,
+  options: CheckOptions,
 ): Work<ValuesCheck> {
+  const { chart, cluster, keysOnly, notes } = options;
   let written;
   try {
-    written = givenValues(finder.files, load, state, release);
+    written = givenValues(finder.files, load, state, release, notes);
   } catch (error) {
     return { given: new Map(), unused: [], read: [], verdict: verdictAfter(error) };
   }
@@ -78,13 +82,15 @@ export function* checkValues(
     cluster,
     assumesNothing: true,
   });
-  return {
-    given,
-    keys,
-    unused,
-    read,
-    verdict: yield* verdictOn(chart, given, installation, checksSchema(state, release)),
-  };
+  const hasStandIns = notes !== undefined && notes.standIns.length > 0;
+  yield;
+  const own = hasStandIns ? givenValues(finder.files, load, state, release).values : given;
+  yield;
+  const verdict = yield* verdictOn(chart, own, installation, checksSchema(state, release));
+  // What a verdict says is about the release's own values, and may quote them.
+  if (hasStandIns && !isSilent(verdict))
+    return yield* checkValues(finder, load, state, release, { ...options, notes: undefined });
+  return { given, keys, unused, read, verdict };
 }
 
 /** Helm may get more values than the files give, and among them one that the chart requires. */

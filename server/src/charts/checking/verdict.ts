@@ -41,6 +41,10 @@ export interface Verdict {
 
 const silence: Verdict = { refusals: [], misprints: [], exponents: [] };
 
+export function isSilent({ refusals, failure, misprints, exponents }: Verdict): boolean {
+  return !failure && refusals.length + misprints.length + exponents.length === 0;
+}
+
 /** An edit of a state file makes all its releases anew, though most have the values that they had. */
 const verdicts = new WeakMap<Chart, TextCache<Verdict>>();
 const mostVerdicts = 20_000;

@@ -19,7 +19,7 @@ import { finished, type Chart, type Work } from '../model/chart';
 import { helmFunctions } from '../rendering/functions';
 import { definitionsOf, everyNode, isPartial, pathOf, placeTemplates } from '../rendering/layout';
 import { withEverySubchart, type ChartNode } from '../values/dependencies';
-import { entriesOf } from '../values/entries';
+import { entriesOf, holdsBraces } from '../values/entries';
 import { KeyCursor } from './key-cursor';
 
 /** A text among values that holds an action, which the chart may render with `tpl`. */
@@ -60,6 +60,7 @@ export class ChartKeys {
   private readonly reader: TemplateReader;
   private readonly defaultTexts: TemplateText[];
   private hasSyntaxError = false;
+  private plainTop: KeyCursor | undefined;
 
   private constructor(
     private readonly root: ChartNode,
@@ -116,7 +117,7 @@ export class ChartKeys {
   /** With `given`, it also knows what the user's own texts read where the chart renders them. */
   top(given?: ValueMap): KeyCursor {
     const texts = given ? templateTextsIn(given, []) : [];
-    if (texts.length === 0) return this.cursorOver(this.reader);
+    if (texts.length === 0) return (this.plainTop ??= this.cursorOver(this.reader));
     const reader = this.newReader();
     this.readTexts(reader, [...texts, ...this.defaultTexts]);
     return this.cursorOver(reader);
@@ -189,6 +190,7 @@ export class ChartKeys {
 
 function templateTextsIn(value: Value, path: KeyPath): TemplateText[] {
   if (typeof value === 'string') return value.includes('{{') ? [{ path, text: value }] : [];
+  if (!holdsBraces(value)) return [];
   return entriesOf(value).flatMap(([step, item]) => {
     const inner = [...path, step];
     return [...templateTextsIn(String(step), inner), ...templateTextsIn(item, inner)];

@@ -53,7 +53,8 @@ function gunzip(archive: Buffer, path: string, allowance: Allowance): Buffer {
   try {
     return gunzipSync(archive, {
       maxOutputLength: allowance.bytes + overhead * chartLimits.files,
-      chunkSize: 256 * 1024,
+      // An archive ends with its unpacked size. One chunk of that size spares joining many.
+      chunkSize: Math.min(archive.readUInt32LE(archive.length - 4), chartLimits.fileSize) + 64,
     });
   } catch (error) {
     const isTooLarge = (error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE';

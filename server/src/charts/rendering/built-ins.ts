@@ -5,6 +5,7 @@ import {
   formats,
   inspects,
   known,
+  NoticingMap,
   spend,
   StringMap,
   Struct,
@@ -24,7 +25,6 @@ import { unknownSince, type Installation } from '../model/installation';
 import { valueAt } from '../model/yaml';
 import type { ChartNode } from '../values/dependencies';
 import { yamlText } from './functions';
-import { NoticingMap } from './noticing-map';
 
 const methods = new WeakMap<object, Functions>();
 

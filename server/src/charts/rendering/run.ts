@@ -1,7 +1,7 @@
 // One run of a chart over given values, as `helm template` does it, and trials of other values.
 import { satisfiesConstraint } from '../../../../common/src/version-ranges';
 import type { KeyPath } from '../../state/schema';
-import { compareText, type Value, type ValueMap } from '../../template';
+import { compareText, hasSeen, type Value, type ValueMap } from '../../template';
 import { linesOf } from '../../text/lines';
 import { spanOf, type Span } from '../../text/spans';
 import {
@@ -18,7 +18,6 @@ import { resolveDependencies, type ChartNode } from '../values/dependencies';
 import { withEntry } from '../values/entries';
 import { schemaFaults, type SchemaFault } from '../values/schema';
 import { rendererOf, type Renderer, type TemplateOutput } from './templates';
-import { hasSeen } from './watching';
 
 /** Where Helm would stop. */
 export interface TemplateFailure {

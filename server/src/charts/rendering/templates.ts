@@ -2,14 +2,19 @@
 import { cached } from '../../../../common/src/collections';
 import {
   closedHost,
+  isWatched,
+  looksAlike,
   render,
   SourceMap,
   TextCache,
+  watched,
+  watching,
   withoutWord,
   type Body,
   type Dialect,
   type Fragment,
   type RenderOptions,
+  type Sight,
   type TemplateFault,
   type Unknown,
   type Value,
@@ -23,7 +28,6 @@ import { capabilitiesObject, chartObject, filesObject, methodOf, valuesObject } 
 import { helmFunctions, noValue } from './functions';
 import { definitionsOf, everyNode, isPartial, placeTemplates, type PlacedTemplate } from './layout';
 import { manifestsIn, type Manifests } from './manifests';
-import { isWatched, looksAlike, watched, watching, type Sight } from './watching';
 
 export interface TemplateOutput extends Manifests {
   readonly placed: PlacedTemplate;

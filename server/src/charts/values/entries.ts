@@ -1,5 +1,5 @@
 // Finds and replaces single entries among a release's values, and gives them as plain data.
-import { isContainer } from '../../state';
+import { isContainer, type Container } from '../../state';
 import type { KeyPath } from '../../state/schema';
 import {
   integerOf,
@@ -14,6 +14,38 @@ import {
 export function entriesOf(value: Value | undefined): [string | number, Value][] {
   return isContainer(value) ? [...value.entries()] : [];
 }
+
+/** A map with fewer entries at all depths is searched in less time than it takes to remember it. */
+const fewestRemembered = 8;
+
+/**
+ * Makes a function that tells whether some entry of a value, at any depth, passes `test`. Releases
+ * share most of their values, so it remembers its answers, and the values must not change.
+ */
+export function anyEntry(
+  test: (value: Value, step: string | number, container: Container) => boolean,
+): (value: Value) => boolean {
+  const answers = new WeakMap<Container, boolean>();
+  let searched = 0;
+  const holds = (container: Value): boolean => {
+    if (!isContainer(container)) return false;
+    let answer = answers.get(container);
+    if (answer !== undefined) return answer;
+    const before = searched;
+    answer = entriesOf(container).some(([step, value]) => {
+      searched++;
+      return test(value, step, container) || holds(value);
+    });
+    if (searched - before >= fewestRemembered) answers.set(container, answer);
+    return answer;
+  };
+  return holds;
+}
+
+/** Whether a text or a key in a value has the start of an action. */
+export const holdsBraces = anyEntry((value, step) =>
+  [value, step].some((text) => typeof text === 'string' && text.includes('{{')),
+);
 
 export function entryAt(values: Value | undefined, path: KeyPath): Value | undefined {
   return path.reduce((found, step) => {

@@ -1,4 +1,5 @@
 // The values of a release as Helm reads them from helmfile's command line.
+import { cached } from '../../../../common/src/collections';
 import { secretReference } from '../../../../common/src/secrets';
 import {
   assign,
@@ -12,6 +13,7 @@ import {
   typed,
   type Load,
   type LoadedRelease,
+  type ReleaseNotes,
   type SetEntry,
   type State,
   type Written,
@@ -32,13 +34,26 @@ import { readFile } from '../loading/folder';
 import { ChartError, chartLimits, type ChartFiles } from '../model/chart';
 import { keyText } from '../model/yaml';
 
-/** `layers` has each file, inline map and entry of `set` by itself. `placeOf` knows the entries of all. */
-export function givenValues(files: ChartFiles, load: Load, state: State, release: LoadedRelease) {
-  const { layers, paths, faults } = releaseLayers(load, state, release);
-  const read = layers.map(
-    ({ values, isAsWritten }) => asHelmReads(values, isAsWritten) as ValueMap,
-  );
-  const values = copyValues(overrideAll(read));
+/** Many releases share a file, and what is found in its values is kept by their identity. */
+const readFiles = new WeakMap<ValueMap, ValueMap>();
+
+/**
+ * `layers` has each file, inline map and entry of `set` by itself. `placeOf` knows the entries of all.
+ * With `known`, the values of templates are those of their stand-ins. The result must not be changed.
+ */
+export function givenValues(
+  files: ChartFiles,
+  load: Load,
+  state: State,
+  release: LoadedRelease,
+  known?: ReleaseNotes,
+) {
+  const { layers, paths, faults } = releaseLayers(load, state, release, known);
+  const read = layers.map(({ values, isAsWritten }) => {
+    const convert = () => asHelmReads(values, isAsWritten) as ValueMap;
+    return isAsWritten ? cached(readFiles, values, convert) : convert();
+  });
+  const values = release.set.length > 0 ? copyValues(overrideAll(read)) : overrideAll(read);
 
   const fileOf = ({ node }: Written<string>): Value => {
     const reference = paths.find(({ path }) => path.node === node);

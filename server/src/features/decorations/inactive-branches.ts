@@ -1,9 +1,10 @@
 // Finds the template branches that the editor dims, because the selected environment skips them.
 import { distinctBy } from '../../../../common/src/collections';
+import { traceOf } from '../../state';
 import { visit } from '../../template';
 import { spanIn, type Range, type Span } from '../../text/spans';
 import type { Document } from '../documents/document';
-import { everyRenderOver, traceOfRender } from '../documents/renders';
+import { everyRenderOver } from '../documents/renders';
 
 /**
  * The branches that no render in the selected environment takes. An unknown condition takes both of
@@ -16,14 +17,19 @@ export function inactiveBranches(document: Document): Span[] {
   const words = syntax.actions.flatMap(({ tokens }) => tokens);
   if (!words.some(({ text }) => /^(?:if|with|range)$/.test(text))) return [];
   const here = (span: Span) => span.file === file;
-  const traces = everyRenderOver(document).map(traceOfRender);
-  const skipped = distinctBy(traces.flatMap((trace) => trace.skipped).filter(here), (s) => s.start);
   // A render took a branch if it reached the branch's own action and does not list the branch as
   // skipped.
-  const reached = traces.map((trace) => ({
-    actionEnds: new Set(trace.actions.flatMap(({ span }) => (here(span) ? span.end : []))),
-    skipped: new Set(trace.skipped.flatMap((span) => (here(span) ? span.start : []))),
-  }));
+  const reached = everyRenderOver(document).map(({ load, rendered }) => {
+    const trace = traceOf(load, rendered);
+    return {
+      actionEnds: new Set(trace.actions.flatMap(({ span }) => (here(span) ? span.end : []))),
+      skipped: new Map(trace.skipped.filter(here).map((span) => [span.start, span])),
+    };
+  });
+  const skipped = distinctBy(
+    reached.flatMap((run) => [...run.skipped.values()]),
+    ({ start }) => start,
+  );
   const heads = headsOfBranches(document);
   return skipped
     .filter(({ start }) => {

@@ -1,6 +1,6 @@
 // Finds the template renders that went over a file, and traces them on demand.
-import { cached } from '../../../../common/src/collections';
-import { traceOf, type Load, type Rendered } from '../../state';
+import { cached, distinctBy } from '../../../../common/src/collections';
+import { recentTraceOf, traceOf, type Load, type Rendered } from '../../state';
 import { touches } from '../../syntax';
 import type { Trace } from '../../template';
 import type { Range } from '../../text/spans';
@@ -8,7 +8,6 @@ import type { Document } from './document';
 import {
   everyUsageOf,
   mostRenders,
-  statesOf,
   usagesIn,
   usagesOf,
   type FileUsage,
@@ -31,15 +30,13 @@ export function rendersOver(
   range: Range,
   environments: WhichEnvironments,
 ): LoadedRender[] {
-  return firstRenders(
-    rendersAmong(usagesOf(document, environments), document, range, environments),
-  );
+  return firstRenders(rendersAmong(usagesOf(document, environments), document, range));
 }
 
 /** Every render that went over the file in the selected environment. */
 export function everyRenderOver(document: Document): LoadedRender[] {
   const whole = { start: 0, end: document.text.length };
-  return rendersAmong(everyUsageOf(document), document, whole, 'selected');
+  return rendersAmong(everyUsageOf(document), document, whole);
 }
 
 /** Keeps the first few renders of each template in each environment. */
@@ -57,12 +54,11 @@ function rendersAmong(
   uses: readonly FileUsage[],
   document: Document,
   range: Range,
-  environments: WhichEnvironments,
 ): LoadedRender[] {
   const firstPass = uses.flatMap(renderOf);
   if (document.role === 'partial') return firstPass;
   const secondPass =
-    document.role === 'state' ? statesOf(document, environments).flatMap(fieldRenders) : [];
+    document.role === 'state' ? distinctBy(uses, ({ visit }) => visit).flatMap(fieldRenders) : [];
   return [...firstPass, ...secondPass].filter(
     ({ rendered: { template } }) =>
       template.file === document.file &&
@@ -78,11 +74,10 @@ export function rendersIn(loaded: LoadedState): LoadedRender[] {
   return [...usagesIn(loaded).flatMap(renderOf), ...fieldRenders(loaded)];
 }
 
-const traces = new WeakMap<Rendered, Trace>();
 const reads = new WeakMap<Rendered, Trace['reads']>();
 
 export function traceOfRender({ load, rendered }: LoadedRender): Trace {
-  return cached(traces, rendered, () => traceOf(load, rendered));
+  return recentTraceOf(load, rendered);
 }
 
 /**
@@ -90,7 +85,7 @@ export function traceOfRender({ load, rendered }: LoadedRender): Trace {
  * their whole traces are too much to keep.
  */
 export function readsOfRender({ load, rendered }: LoadedRender): Trace['reads'] {
-  return cached(reads, rendered, () => (traces.get(rendered) ?? traceOf(load, rendered)).reads);
+  return cached(reads, rendered, () => traceOf(load, rendered).reads);
 }
 
 function renderOf({ load, source: { rendered } }: FileUsage): LoadedRender[] {

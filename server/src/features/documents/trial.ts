@@ -3,10 +3,17 @@
 import { cached } from '../../../../common/src/collections';
 import type { ChartFiles } from '../../charts';
 import type { TextEdit } from '../../rules';
-import { discoverEnvironments, load, LoadCache, type Load, type LoadOptions } from '../../state';
+import {
+  discoverEnvironments,
+  load,
+  LoadCache,
+  SharedCache,
+  type Load,
+  type LoadOptions,
+} from '../../state';
 import { folderOf, isInside } from '../../text/paths';
 import type { EntryFile, Snapshot } from '../../workspace';
-import { RecordingFiles } from '../../workspace/recording-files';
+import type { LoadRecord } from '../../workspace/load-record';
 import { ChangedFiles, movedPath, type Change } from './changed-files';
 
 /** One entry in one environment, on both sides of a change. */
@@ -21,6 +28,7 @@ export interface LoadPair {
 export class Trial {
   readonly files: ChangedFiles;
   private readonly caches = new Map<LoadCache | undefined, LoadCache>();
+  private readonly shared = new Map<SharedCache | undefined, SharedCache>();
 
   constructor(
     readonly snapshot: Snapshot,
@@ -37,11 +45,11 @@ export class Trial {
     const readers = file === undefined ? [] : this.snapshot.entriesOf(file).map((one) => one.file);
     for (const entry of this.snapshot.entries()) {
       const names = entry.environments();
-      const loads = names.map((name) => entry.load(name));
-      const [first] = loads;
-      const isConcerned = readers.includes(entry.file) || loads.some((one) => this.concerns(one));
-      if (!first || !isConcerned) continue;
+      const isConcerned =
+        readers.includes(entry.file) || names.some((name) => this.concerns(entry.record(name)));
+      if (!isConcerned) continue;
 
+      const first = entry.load();
       // The change may be one to the list of environments itself.
       const was = discoverEnvironments(first.options, (name) => entry.load(name)).checked;
       const { checked } = discoverEnvironments(this.optionsAfter(first));
@@ -58,9 +66,8 @@ export class Trial {
   }
 
   /** Whether a load, or a rule that ran on it, has asked about a path that changes. */
-  concerns({ options: { files } }: Load): boolean {
+  concerns({ recorder: files }: LoadRecord): boolean {
     const { edits, creations = [], moves = [] } = this.change;
-    if (!(files instanceof RecordingFiles)) return true;
     const isAskedFor = (file: string) => files.asked.has(this.snapshot.files.realPath(file));
     // A glob, or the search for partials, has asked for the folder.
     const mayBeListed = (file: string) =>
@@ -79,24 +86,29 @@ export class Trial {
     const file = options.file && movedPath(moves, options.file);
     const isRunBeside = file && options.file && options.cwd === folderOf(options.file);
     const cwd = isRunBeside ? folderOf(file) : movedPath(moves, options.cwd);
-    const cache = cached(this.caches, options.cache, () => copyOf(options.cache));
+    const cache = cached(this.caches, options.cache, () => this.copyOf(options.cache));
     return { ...options, file, cwd, files: this.files, cache };
   }
-}
 
-/**
- * With a copy, a trial redoes only what the change touches, as a keystroke does, and the real loads
- * lose nothing of what they keep.
- */
-function copyOf(cache: LoadCache | undefined): LoadCache {
-  const copy = new LoadCache();
-  for (const [slot, parsed] of cache?.parses ?? []) copy.parses.set(slot, parsed);
-  for (const [name, kept] of cache?.environments ?? []) {
-    const releaseValues = new Map(kept.releaseValues);
-    const releaseLoadNotes = new Map(kept.releaseLoadNotes);
-    copy.environments.set(name, { ...kept, releaseValues, releaseLoadNotes });
+  /**
+   * With a copy, a trial redoes only what the change touches, as a keystroke does, and the real loads
+   * lose nothing of what they keep.
+   */
+  private copyOf(cache: LoadCache | undefined): LoadCache {
+    const shared = cached(
+      this.shared,
+      cache?.shared,
+      () => new SharedCache(new Map(cache?.shared.parses)),
+    );
+    const copy = new LoadCache(shared);
+    for (const [name, kept] of cache?.environments ?? []) {
+      const releaseValues = new Map(kept.releaseValues);
+      const releaseLoadNotes = new Map(kept.releaseLoadNotes);
+      const releaseFiles = new Map(kept.releaseFiles);
+      copy.environments.set(name, { ...kept, releaseValues, releaseLoadNotes, releaseFiles });
+    }
+    return copy;
   }
-  return copy;
 }
 
 function withBytes({ files, charts }: Snapshot): ChartFiles {
@@ -109,11 +121,6 @@ function withBytes({ files, charts }: Snapshot): ChartFiles {
   };
 }
 
-/** The files whose text a load has read, with those that the rules read on it. */
-export function filesReadFor({ files, options }: Load): ReadonlySet<string> {
-  return options.files instanceof RecordingFiles ? options.files.texts : files;
-}
-
 export function loadAfter(snapshot: Snapshot, before: Load, edits: readonly TextEdit[]): Load {
   return new Trial(snapshot, { edits }).loadAfter(before);
 }
@@ -123,6 +130,9 @@ export function loadsTouchedBy(snapshot: Snapshot, edits: readonly TextEdit[]): 
   const trial = new Trial(snapshot, { edits });
   return snapshot
     .entries()
-    .flatMap((entry) => entry.environments().map((environment) => entry.load(environment)))
-    .filter((one) => trial.concerns(one));
+    .flatMap((entry) =>
+      entry
+        .environments()
+        .flatMap((name) => (trial.concerns(entry.record(name)) ? entry.load(name) : [])),
+    );
 }

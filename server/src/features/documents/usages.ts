@@ -1,9 +1,9 @@
 // Finds where the loads read a file. One file can be read many times: by several includers, in each
 // environment and for each release.
-import { cached, distinctBy } from '../../../../common/src/collections';
+import { cached } from '../../../../common/src/collections';
 import {
+  releaseFiles,
   releasePaths,
-  releaseValues,
   type Load,
   type LoadedRelease,
   type Source,
@@ -11,7 +11,7 @@ import {
   type Visit,
 } from '../../state';
 import { enclosing, isAt, pathOf, touches, type SyntaxNode } from '../../syntax';
-import { folderOf } from '../../text/paths';
+import { folderOf, isTemplateName } from '../../text/paths';
 import type { Range } from '../../text/spans';
 import type { EntryFile } from '../../workspace';
 import type { YamlNode } from '../../yaml';
@@ -53,36 +53,75 @@ export function statesIn(loads: readonly Load[]): LoadedState[] {
 }
 
 /**
- * The usages of a file. For a values file that many releases share, only those of a sample of the
- * releases are given.
+ * The usages of a file. Of the releases or states that share it, only the first few in each
+ * environment are given.
  */
 export function usagesOf(document: Document, environments: WhichEnvironments): FileUsage[] {
-  return findUsages(document, environments, usagesIn);
+  return findUsages(document, environments, mostRenders);
 }
 
 /** The usages of a file in the selected environment, for every release and not only a sample. */
 export function everyUsageOf(document: Document): FileUsage[] {
-  return findUsages(document, 'selected', (loaded) => usagesIn(loaded, loaded.state.releases));
+  return findUsages(document, 'selected', Infinity);
 }
 
 function findUsages(
-  { snapshot, file, role }: Document,
+  document: Document,
   environments: WhichEnvironments,
-  textsOf: (loaded: LoadedState) => FileUsage[],
+  most: number,
 ): FileUsage[] {
-  return statesIn(loadsOf(snapshot.entriesOf(file), environments))
-    .flatMap((loaded) => (role === 'state' ? partsOf(loaded) : textsOf(loaded)))
-    .filter(({ source }) =>
-      role === 'partial' ? source.rendered?.folder === folderOf(file) : source.span.file === file,
-    );
+  const { snapshot, file, role } = document;
+  const usages: FileUsage[] = [];
+  const counts = new Map<string, number>();
+  const roomIn = (environment: string) => Math.max(most - (counts.get(environment) ?? 0), 0);
+  const add = (entry: EntryFile, environment: string) => {
+    if (roomIn(environment) === 0) return;
+    for (const loaded of statesIn([entry.load(environment)])) {
+      const releases =
+        role === 'partial' && most < Infinity
+          ? sampleOf(loaded.load, loaded.state)
+          : readersIn(loaded, document).slice(0, roomIn(environment));
+      const found = usagesIn(loaded, releases).filter(({ source }) => isSourceOf(document, source));
+      usages.push(...found);
+      // Any template beside a partial may be the one that calls it, so those are not counted.
+      const count = { values: found.length, state: Math.min(found.length, 1), partial: 0 }[role];
+      counts.set(environment, (counts.get(environment) ?? 0) + count);
+    }
+  };
+  const entries = snapshot.entriesOf(file);
+  for (const entry of entries) add(entry, entry.environment());
+  for (const entry of environments === 'all' ? entries : [])
+    for (const name of entry.environments()) if (name !== entry.environment()) add(entry, name);
+  return usages;
+}
+
+function isSourceOf({ file, role }: Document, { span, rendered }: Source): boolean {
+  return role === 'partial' ? rendered?.folder === folderOf(file) : span.file === file;
+}
+
+/** The releases whose values name a file or, for a partial, a template beside it. Nothing is rendered for this. */
+function readersIn({ load, state }: LoadedState, { file, role }: Document): LoadedRelease[] {
+  if (role === 'state') return [];
+  const isMeant = (named: string) =>
+    role === 'partial'
+      ? isTemplateName(named) && folderOf(named) === folderOf(file)
+      : named === file;
+  return state.releases.filter((release) =>
+    releasePaths(load, state, release).some(
+      ({ role: use, files }) => use === 'release-values' && files.slice(0, 1).some(isMeant),
+    ),
+  );
 }
 
 /** The states that read a file, each once. */
 export function statesOf(document: Document, environments: WhichEnvironments): LoadedState[] {
   const { snapshot, file, role } = document;
-  if (role !== 'state') return distinctBy(usagesOf(document, environments), ({ visit }) => visit);
-  const states = statesIn(loadsOf(snapshot.entriesOf(file), environments));
-  return states.filter(({ state }) => filesOf(state).includes(file));
+  return statesIn(loadsOf(snapshot.entriesOf(file), environments)).filter((loaded) =>
+    role === 'state'
+      ? filesOf(loaded.state).includes(file)
+      : usagesIn(loaded, []).some(({ source }) => isSourceOf(document, source)) ||
+        readersIn(loaded, document).length > 0,
+  );
 }
 
 /**
@@ -107,7 +146,7 @@ export function usagesIn(
     ...partsOf(loaded),
     ...state.valuesFiles.map((source) => ({ ...loaded, source })),
     ...releases.flatMap((release) =>
-      releaseValues(load, state, release).files.map((source) => ({ ...loaded, source, release })),
+      releaseFiles(load, state, release).map((source) => ({ ...loaded, source, release })),
     ),
   ];
 }
@@ -172,8 +211,8 @@ const samples = new WeakMap<Load, ReadonlySet<LoadedRelease>>();
 
 /**
  * The releases of a state whose values files are evaluated for features: the first few of the load
- * to read each file, and the first of each state. It is a sample because what is evaluated for a
- * release stays in memory.
+ * to read each file, and the first of each state. It is a sample because each of them costs a
+ * render.
  */
 function sampleOf(load: Load, state: State): LoadedRelease[] {
   const sample = cached(samples, load, () => takeSample(load));

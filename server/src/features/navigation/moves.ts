@@ -7,8 +7,8 @@ import { folderOf, nameOf } from '../../text/paths';
 import type { Snapshot } from '../../workspace';
 import { movedPath, type FileMove } from '../documents/changed-files';
 import { fileName, placeName } from '../documents/places';
-import { filesReadFor, Trial } from '../documents/trial';
-import { loadsOf, statesIn } from '../documents/usages';
+import { Trial } from '../documents/trial';
+import { statesIn } from '../documents/usages';
 import { isSerious, newProblems, outcomesOf, type Outcome } from '../edits/problems';
 import { pathEdits } from './path-edits';
 import { followedPaths } from './written-paths';
@@ -43,11 +43,13 @@ export function followMoves(
 /** The editor waits for us at every move, and most have nothing to do with helmfile. */
 function mayMatter(snapshot: Snapshot, moves: readonly FileMove[]): boolean {
   const trial = new Trial(snapshot, { edits: [], moves });
-  const loads = loadsOf(snapshot.entries(), 'all');
+  const loads = snapshot
+    .entries()
+    .flatMap((entry) => entry.environments().map((name) => entry.record(name)));
   if (loads.some((load) => trial.concerns(load))) return true;
   // No load follows a path in a branch that is not taken, or one that only a run needs.
   const names = moves.flatMap(({ from }) => [nameOf(from), `${nameOf(folderOf(from))}/`]);
-  const files = new Set(loads.flatMap((load) => [...filesReadFor(load)]));
+  const files = new Set(loads.flatMap(({ recorder }) => [...recorder.texts]));
   return [...files].some((file) => names.some((name) => snapshot.text(file)?.includes(name)));
 }
 

@@ -1,5 +1,6 @@
 // Finds the `ref+sops://` and `ref+file://` references that a run resolves. One in state values
 // counts only where a template hands it to a release or fetches it.
+import { cached } from '../../../../common/src/collections';
 import {
   fileReferencesIn,
   hasFileReference,
@@ -16,6 +17,7 @@ import {
 import type { Range, Span } from '../../text/spans';
 import type { YamlNode } from '../../yaml';
 import { sourceOf, type RuleContext } from '../core/context';
+import { visitsAbove } from './family';
 
 export interface ResolvedReference {
   readonly reference: FileReference;
@@ -55,28 +57,38 @@ export function resolvedReferences(context: RuleContext): ResolvedReference[] {
     for (const { rendered } of [...visit.state.parts, ...visit.state.valuesFiles])
       addFetched(rendered);
   }
+  const inText = new Map<Visit, boolean>();
   for (const { release, visit } of context.deployed) {
     const { add, addFetched, addWritten } = collector(visit, release);
     release.renderedFields.forEach(addFetched);
     const addText = ({ value, node }: Written<string>, isPath: boolean) => {
       if (hasFileReference(value)) add(value, node.origin, !unknownConditionOnItem(node), isPath);
     };
+    // A search of the text is far quicker than a walk through every release's values.
+    const mayBeInline =
+      release.renderedFields.length > 0 ||
+      cached(inText, visit, () => [visit, ...visitsAbove(visit)].some(hasReferenceInParts));
     for (const entry of release.values) {
       if (entry.kind === 'path') addText(entry.path, true);
-      else addWritten(entry.node, !unknownConditionOnItem(entry.node));
+      else if (mayBeInline) addWritten(entry.node, !unknownConditionOnItem(entry.node));
     }
     for (const { value, values } of release.set)
       for (const text of value ? [value] : values) addText(text, false);
-    for (const { rendered, text, documents, span } of context.valuesFilesOf(release)) {
+    for (const file of context.valuesFilesOf(release)) {
+      const { rendered, text, span } = file;
       if (!rendered?.rendering.references.length && !hasFileReference(text)) continue;
       const isCertain = releasePaths(context.load, visit.state, release).some(
         ({ path, files: named }) => named.includes(span.file) && !unknownConditionOnItem(path.node),
       );
       if (isCertain) addFetched(rendered);
-      for (const document of documents) addWritten(document, isCertain);
+      for (const document of file.documents) addWritten(document, isCertain);
     }
   }
   return [...found.values()];
+}
+
+function hasReferenceInParts({ state }: Visit): boolean {
+  return state.parts.some(({ text }) => hasFileReference(text));
 }
 
 /**

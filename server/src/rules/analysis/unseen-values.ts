@@ -6,7 +6,8 @@ import {
   load,
   readSecretsFile,
   readValuesFile,
-  releaseValues,
+  releaseFiles,
+  releasePaths,
   resolveFrom,
   type Load,
   type LoadedRelease,
@@ -132,8 +133,8 @@ function inChartValues(context: RuleContext, wanted: Wanted) {
   const { state } = visit;
   const own = wanted.release ?? state.releases.find(({ node }) => contains(node.origin, readAt));
   for (const release of own ? [own] : state.releases.slice(0, mostReleases)) {
-    const { files, paths } = releaseValues(context.load, state, release);
-    const secrets = paths
+    const files = releaseFiles(context.load, state, release);
+    const secrets = releasePaths(context.load, state, release)
       .flatMap(({ role, files: named }) => (role === 'release-secrets' ? named : []))
       .flatMap((file) => readSecretsFile(context.load, file) ?? []);
     const chart = context.localChartOf({ release, visit });

@@ -14,3 +14,8 @@ const ownRules = [chartError, valuesSchema, unusedValue, notAString];
 export const valueRules: readonly ValueRule[] = [...ownRules, unrenderedValue, droppedValue];
 
 export const chartRules: readonly RuleDescription[] = [...ownRules, ...findingRules];
+
+/** Whether a rule has findings that only a render of the chart can bring. */
+export function needsRendering(code: string): boolean {
+  return [chartError, valuesSchema, notAString].some((rule) => rule.code === code);
+}

@@ -1,22 +1,32 @@
 // Runs the rules that look into charts on one load.
-import { cached } from '../../../../common/src/collections';
 import type { ClientState } from '../../../../common/src/protocol';
-import { ChartError, checkValues, UnknownChart, type ChartFinder, type Work } from '../../charts';
-import { releasePaths, type Load, type Place } from '../../state';
+import {
+  ChartError,
+  checkValues,
+  UnknownChart,
+  type ChartFinder,
+  type KeyOffsets,
+  type Work,
+} from '../../charts';
+import { releasePaths, type Load } from '../../state';
 import { RuleContext, type DiagnoseOptions, type ReleaseInState } from '../core/context';
 import type { ReleaseWithChart } from '../core/rule';
 import { Reporter } from '../reporter';
 import { valueRules } from './catalog';
 import { findingRules } from './finding/catalog';
-import type { ChartDiagnosis, KeyOffsets } from './shared-keys';
+import type { ChartDiagnosis } from './shared-keys';
 
 export interface ChartOptions extends DiagnoseOptions {
   readonly finder: ChartFinder;
   readonly clusters?: ClientState['clusters'];
+  /** Leaves out what takes a render of the chart. */
+  readonly keysOnly?: boolean;
+  /** Told of each release whose chart is at hand, and so takes long. */
+  readonly onRender?: () => void;
 }
 
-/** By `RuleContext.valuesIdentity`, the releases in whose values the rules found nothing. */
-const clean = new WeakMap<object, { inputs: readonly unknown[]; read: KeyOffsets }>();
+/** By their notes, or else by themselves, the releases in whose values the rules found nothing. */
+const clean = new WeakMap<object, { inputs: readonly unknown[]; read: readonly KeyOffsets[] }>();
 
 export function* diagnoseCharts(load: Load, options: ChartOptions): Work<ChartDiagnosis> {
   const context = new RuleContext(load, options);
@@ -28,7 +38,7 @@ export function* diagnoseCharts(load: Load, options: ChartOptions): Work<ChartDi
     const subject = withChart(options.finder, load, inState);
     for (const rule of findingRules) reporter.run(rule, () => rule.check(subject, context));
     try {
-      read.push(yield* diagnoseValues(subject, reporter, options));
+      read.push(...(yield* diagnoseValues(subject, reporter, options)));
     } catch (error) {
       options.onError(error, 'chart-error');
     }
@@ -64,8 +74,8 @@ function withChart(
 function* diagnoseValues(
   subject: ReleaseWithChart,
   reporter: Reporter,
-  { finder, clusters = {} }: ChartOptions,
-): Work<KeyOffsets> {
+  { finder, clusters = {}, keysOnly, onRender }: ChartOptions,
+): Work<readonly KeyOffsets[]> {
   const { context, diagnostics } = reporter;
   const { release, visit } = subject;
   const chart = subject.chart instanceof Error ? undefined : subject.chart;
@@ -79,23 +89,23 @@ function* diagnoseValues(
     JSON.stringify(cluster),
     revision,
   ];
-  const identity = context.valuesIdentity(release);
+  const notes = context.notesOf(release);
+  const identity = notes ?? release;
   const known = clean.get(identity);
   if (known?.inputs.every((input, index) => input === inputs[index])) return known.read;
 
-  const values = yield* checkValues(finder, context.load, visit.state, release, { chart, cluster });
+  if (chart) onRender?.();
+  const values = yield* checkValues(finder, context.load, visit.state, release, {
+    chart,
+    cluster,
+    keysOnly,
+    notes,
+  });
   const before = diagnostics.length;
   for (const rule of valueRules)
     reporter.run(rule, () => rule.check({ ...subject, values }, context));
-  const read = offsetsOf(values.read);
-  if (diagnostics.length === before && values.unused.length === 0)
+  const { read } = values;
+  if (!keysOnly && diagnostics.length === before && values.unused.length === 0)
     clean.set(identity, { inputs, read });
   return read;
-}
-
-function offsetsOf(places: readonly Place[]): KeyOffsets {
-  const offsets = new Map<string, number[]>();
-  for (const { keyOrigin } of places)
-    if (keyOrigin) cached(offsets, keyOrigin.file, () => []).push(keyOrigin.start);
-  return offsets;
 }

@@ -1,15 +1,13 @@
 // Withdraws `unused-value` from a key that another release, in any environment, may read.
 import { groupBy } from '../../../../common/src/collections';
+import type { KeyOffsets } from '../../charts';
 import type { EnvironmentDiagnostics } from '../combine';
 import type { Diagnostic } from '../core/diagnostic';
 import { unusedValue } from './values/unused-value';
 
-/** By file, the offsets at which keys are written. */
-export type KeyOffsets = ReadonlyMap<string, readonly number[]>;
-
 export interface ChartDiagnosis {
   readonly diagnostics: readonly Diagnostic[];
-  /** For each release, the keys that its chart may read. */
+  /** For each layer of each release, the keys that its chart may read. */
   readonly read: readonly KeyOffsets[];
   /** Every release with its files of values. One that is switched off is not checked. */
   readonly sharers: readonly { release: string; files: readonly string[]; isChecked: boolean }[];
@@ -21,11 +19,11 @@ export function joinDiagnoses(
   const unused = diagnoses.flatMap(({ diagnostics }) =>
     diagnostics.filter(({ code }) => code === unusedValue.code),
   );
+  // Releases that share a file mostly have the same object for it.
+  const layers = unused.length > 0 ? [...new Set(diagnoses.flatMap(({ read }) => read))] : [];
   const withdrawn = new Set<Diagnostic>();
   for (const [file, inFile] of groupBy(unused, ({ span }) => span.file)) {
-    const read = new Set(
-      diagnoses.flatMap((one) => one.read.flatMap((offsets) => offsets.get(file) ?? [])),
-    );
+    const read = new Set(layers.flatMap((offsets) => offsets.get(file) ?? []));
     const sharers = diagnoses.flatMap((one) =>
       one.sharers.filter(({ files }) => files.includes(file)),
     );

@@ -51,10 +51,10 @@ neither, it is a warning. So is a reference without \`://\`, which the chart get
 
 const isFaulty = (text: string) => faultyReferenceIn(text) !== undefined;
 const faultyStateValues = stateScalars(isFaulty);
-const faultySources = new WeakMap<Source['documents'], boolean>();
+const faultySources = new WeakMap<Source, boolean>();
 
-function hasFault({ documents, text }: Source): boolean {
-  return cached(faultySources, documents, () => isFaulty(text));
+function hasFault(source: Source): boolean {
+  return cached(faultySources, source, () => isFaulty(source.text));
 }
 
 function faultyInline({ values, set }: LoadedRelease): YamlScalar[] {

@@ -48,8 +48,10 @@ domain: shop.example.com
 
 const known = new WeakMap<State, readonly RuleFinding[]>();
 
-export function laterDocuments({ documents }: ValuesFile, cause: string): RuleFinding[] {
-  return documents.slice(1).flatMap((document) => {
+export function laterDocuments(file: ValuesFile, cause: string): RuleFinding[] {
+  // Asking for the documents of a template parses its output.
+  if (!/\n(---|\.\.\.)/.test(file.text)) return [];
+  return file.documents.slice(1).flatMap((document) => {
     const [first] = document.kind === 'map' ? document.entries : [];
     const message = `This is dropped: ${cause}. Remove the \`---\` above it, or make it a file of its own.`;
     return first ? { span: first.key.origin, message } : [];

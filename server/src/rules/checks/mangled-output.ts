@@ -1,11 +1,11 @@
 // The rule `mangled-output`, with its explanation, its example and its check.
-import { isContainer, type Rendered } from '../../state';
+import { isContainer, recentTraceOf, type Rendered } from '../../state';
 import { formatValue, unknownWithin } from '../../template';
 import { lineStart } from '../../text/lines';
 import { placeKey } from '../../text/spans';
 import { locateIn, parseYaml, type YamlNode } from '../../yaml';
 import { childrenOf, readsVariable } from '../analysis/scalars';
-import { cachedTrace, valuesAt } from '../core/calls';
+import { valuesAt } from '../core/calls';
 import { sourceOf, type RuleContext } from '../core/context';
 import type { Fix } from '../core/diagnostic';
 import type { Rule, RuleFinding } from '../core/rule';
@@ -143,7 +143,7 @@ function isMangled(context: RuleContext, rendered: Rendered, { piece, oddity }: 
     return /[:-] +[^\s"']*$/.test(before) && !scalarAt(text, piece.start + printed.indexOf('#'));
 
   const { file, start, end } = piece.source;
-  const values = cachedTrace(context.load, rendered)
+  const values = recentTraceOf(context.load, rendered)
     .expressions.filter(({ span }) => span.file === file && start <= span.start && span.end <= end)
     .map(({ value }) => value);
   // The run may be given the OS variable that is missing here.

@@ -3,7 +3,8 @@ import { syntaxOf } from '../../syntax';
 import type { Rendering } from '../../template';
 import { lineEnd, lineStart } from '../../text/lines';
 import type { Span } from '../../text/spans';
-import { commentedPieces, type RuleContext } from '../core/context';
+import type { RuleContext } from '../core/context';
+import { commentedPieces } from '../core/suspects';
 import type { Rule } from '../core/rule';
 
 export const swallowedLine: Rule = {

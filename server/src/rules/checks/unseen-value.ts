@@ -1,9 +1,8 @@
 // The rule `unseen-value`, with its explanation, its example and its check.
-import { isDeepStrictEqual } from 'node:util';
 import { cached } from '../../../../common/src/collections';
-import { placeOf, releaseValues, type Rendered, type State, type Visit } from '../../state';
+import { placeOf, releaseFiles, type Rendered, type State, type Visit } from '../../state';
 import { hasAction } from '../../syntax';
-import { unknownWithin, type Value, type ValueMap } from '../../template';
+import { areEqual, unknownWithin, type Value, type ValueMap } from '../../template';
 import { isTemplateName } from '../../text/paths';
 import { placeKey, type Span } from '../../text/spans';
 import { visitsAbove, visitsBelow } from '../analysis/family';
@@ -145,7 +144,7 @@ function* suspectTemplates(context: RuleContext, visit: Visit): Iterable<Rendere
   if (state.releases.length === 0) return;
   const names = [...visitsAbove(visit), ...visitsBelow(visit)]
     .flatMap((other) => [...other.state.values])
-    .flatMap(([key, value]) => (isDeepStrictEqual(state.values.get(key), value) ? [] : key))
+    .flatMap(([key, value]) => (areEqual(state.values.get(key), value) ? [] : key))
     .concat([...state.values.keys()].filter((key) => key.includes('.')));
   const defaults = [...state.scope.defaults.keys()];
   if (names.length === 0 && defaults.length === 0) return;
@@ -161,7 +160,7 @@ function* suspectTemplates(context: RuleContext, visit: Visit): Iterable<Rendere
     for (const file of context.valuesPathsOf(release).flatMap(({ files }) => files)) {
       if (seen.size === seen.add(file).size || !isTemplateName(file) || !isSuspect(file)) continue;
       if (count++ >= mostTemplates) return;
-      const { files } = releaseValues(context.load, state, release);
+      const files = releaseFiles(context.load, state, release);
       yield* files.flatMap(({ span, rendered }) => (span.file === file && rendered) || []);
     }
   }
@@ -175,7 +174,7 @@ function* keptDefaults(context: RuleContext, { state, parent }: Visit): Iterable
     const own = valueAt(state.values, path);
     if (own?.value === undefined || unknownWithin(own.value) || ownFiles.has(span.file)) continue;
     const isGiven = state.givenValues && valueAt(state.givenValues, path);
-    if (isGiven || isDeepStrictEqual(own.value, value)) continue;
+    if (isGiven || areEqual(own.value, value)) continue;
     yield {
       span,
       message: `${quote(context.nameOf(state.file))} keeps its own ${quote(path.join('.'))}: ${notPassed(context, parent.state)}`,

@@ -1,6 +1,6 @@
 // The calls of functions in a template, and what they were given when it was rendered.
 import { cached } from '../../../../common/src/collections';
-import { traceOf, type Load, type Rendered } from '../../state';
+import { recentTraceOf, type Load, type Rendered } from '../../state';
 import {
   GoObject,
   OpenMap,
@@ -9,7 +9,6 @@ import {
   type Operand,
   type PipelineCommand,
   type Template,
-  type Trace,
   type Value,
 } from '../../template';
 import type { Span } from '../../text/spans';
@@ -112,16 +111,12 @@ export function valueAlong(data: Value, path: readonly string[]): Value | undefi
   }, data);
 }
 
-const traces = new WeakMap<Rendered, Trace>();
-
-/** This renders the template once more, so ask only about one that is under suspicion. */
-export function cachedTrace(load: Load, rendered: Rendered): Trace {
-  return cached(traces, rendered, () => traceOf(load, rendered));
-}
-
-/** The values that an expression had. There are none where it was not reached. */
+/**
+ * The values that an expression had. There are none where it was not reached. This renders the
+ * template once more, so ask only about one that is under suspicion.
+ */
 export function valuesAt(load: Load, rendered: Rendered, { file, start, end }: Span): Value[] {
-  return cachedTrace(load, rendered)
+  return recentTraceOf(load, rendered)
     .expressions.filter(
       ({ span }) => span.start === start && span.end === end && span.file === file,
     )

@@ -10,14 +10,12 @@ import {
   type LocalChart,
   type PathReference,
   type LoadedRelease,
-  type ReleaseValues,
+  type ReleaseNotes,
   type Rendered,
   type Visit,
 } from '../../state';
 import type { Span } from '../../text/spans';
 import { isOfInterest } from './suspects';
-
-export { commentedPieces } from './suspects';
 
 export interface DiagnoseOptions {
   /**
@@ -57,7 +55,7 @@ export class RuleContext {
   /** The selected releases that a sync installs, and whose charts and values it therefore reads. */
   readonly deployed: readonly ReleaseInState[];
 
-  private readonly values = new Map<LoadedRelease, Omit<ReleaseValues, 'values'>>();
+  private readonly values = new Map<LoadedRelease, ReleaseNotes>();
   private readonly faults = new Map<Fault['kind'], (FaultOwner & { fault: Fault })[]>();
   private readonly charts = new Map<Visit, Map<string, LocalChart | undefined>>();
   private readonly candidates = new Map<Visit, readonly LoadedRelease[]>();
@@ -93,13 +91,16 @@ export class RuleContext {
     }
   }
 
-  /** After `addChartValuesFaults`, an object that is the same in later loads while the release's values are. */
-  valuesIdentity(release: LoadedRelease): object {
-    return this.values.get(release) ?? release;
+  /**
+   * After `addChartValuesFaults`, what that found. It is the same object in later loads while the release's
+   * values are the same, and is undefined for a release with nothing but inline values.
+   */
+  notesOf(release: LoadedRelease): ReleaseNotes | undefined {
+    return this.values.get(release);
   }
 
   /** After `addChartValuesFaults`, the files of a deployed release's values that rules look into. */
-  valuesFilesOf(release: LoadedRelease): ReleaseValues['files'] {
+  valuesFilesOf(release: LoadedRelease): ReleaseNotes['files'] {
     return this.values.get(release)?.files ?? [];
   }
 

@@ -8,12 +8,11 @@ import { callsIn, literalOf, valueIn, type FunctionCall } from './calls';
 export function isOfInterest(rendered: Rendered): boolean {
   const { rendering, template } = rendered;
   return (
-    rendering.map.pieces.some(({ sensitive }) => sensitive) ||
     commentedPieces(rendering).length > 0 ||
     oddPieces(rendering).length > 0 ||
     misindented(template).length > 0 ||
     overridingDefaults(rendered).length > 0 ||
-    rendering.text.includes('ref+') ||
+    (rendering.text.includes('+') && rendering.text.includes('ref+')) ||
     /\n---/.test(rendering.text)
   );
 }

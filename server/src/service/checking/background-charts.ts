@@ -1,29 +1,28 @@
-// Checks charts in slices once the state files are checked, and keeps the last results on show
-// in the meantime.
-import { setImmediate, setTimeout } from 'node:timers/promises';
-import type { EnvironmentDiagnostics } from '../../rules';
+// Checks charts in slices once the state files are checked.
+import { setTimeout } from 'node:timers/promises';
+import type { Work } from '../../charts';
+import { needsRendering } from '../../rules';
 import type { Workspace } from '../../workspace/workspace';
-import type { Checker } from './checker';
-import { movingWithText } from './provisional';
+import { inSlices, letMessagesThrough } from '../slices';
+import type { ChartChecker } from './chart-checker';
+import type { ShownDiagnostics } from './shown';
 
-/** The most milliseconds that the work goes on before messages are read. */
-const slice = 10;
-/** With this many releases, a check would outlast the gap between two keystrokes, and slow the second. */
+/** With this many releases in one load, a check would outlast the gap between two keystrokes, and slow the second. */
 const manyReleases = 300;
 /** So it then waits for a pause in the typing of this many milliseconds. */
 const typingPause = 200;
+/** If rendering the charts takes more milliseconds than this, what needs none is published first. */
+const keysFirstAfter = 150;
 
 export class BackgroundCharts {
-  /** What the last whole check found, at the places to which edits have moved it since. */
-  results: () => readonly EnvironmentDiagnostics[] = () => [];
-
   private running: Promise<void> | undefined;
   private round = 0;
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly checker: Checker,
-    private readonly listener: { onChecked(): void; onError(error: unknown): void },
+    private readonly checker: ChartChecker,
+    private readonly shown: ShownDiagnostics,
+    private readonly listener: { onError(error: unknown): void },
   ) {}
 
   /** Starts a check of the entries' present loads, in place of any that is under way. */
@@ -50,27 +49,34 @@ export class BackgroundCharts {
   }
 
   private async check(round: number): Promise<void> {
-    const { workspace } = this;
-    if (countReleases(workspace) >= manyReleases) await setTimeout(typingPause);
-    const work = this.checker.checkCharts(workspace.knownEntries);
-    // The first turn is given away too, so that the diagnostics of the state files are sent first.
-    for (let pauseAt = 0; ;) {
-      if (performance.now() > pauseAt) {
-        await setImmediate();
-        if (round !== this.round) return;
-        pauseAt = performance.now() + slice;
-      }
-      const step = work.next();
-      if (!step.done) continue;
-      this.results = movingWithText(step.value, (file) => workspace.text(file));
-      return this.listener.onChecked();
+    if (mostReleases(this.workspace) >= manyReleases) await setTimeout(typingPause);
+    // The diagnostics of the state files are sent first.
+    await letMessagesThrough();
+    await inSlices(this.steps(), () => round === this.round);
+  }
+
+  private *steps(): Work<void> {
+    const { checker, shown } = this;
+    const entries = this.workspace.knownEntries;
+    const work = checker.check(entries);
+    let keysAt = performance.now() + keysFirstAfter;
+    let step;
+    while (!(step = work.next()).done) {
+      yield;
+      if (performance.now() < keysAt || !checker.hasRendered) continue;
+      keysAt = Infinity;
+      yield* shown.noteCharts(yield* checker.check(entries, 'keys'), needsRendering);
+      yield* shown.publish();
     }
+    yield* shown.noteCharts(step.value);
+    yield* shown.publish();
   }
 }
 
-/** A release counts once for each environment. */
-function countReleases({ knownEntries }: Workspace): number {
-  return knownEntries
-    .flatMap((entry) => entry.lastEnvironments.flatMap((name) => entry.loaded(name)?.visits ?? []))
-    .reduce((sum, { state }) => sum + state.releases.length, 0);
+function mostReleases({ knownEntries }: Workspace): number {
+  return knownEntries.reduce((most, entry) => {
+    const visits = entry.recorded(entry.lastEnvironments[0] ?? '')?.load?.visits ?? [];
+    const count = visits.reduce((sum, { state }) => sum + state.releases.length, 0);
+    return Math.max(most, count);
+  }, 0);
 }

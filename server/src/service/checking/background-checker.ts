@@ -1,14 +1,17 @@
-// Schedules the check after each change: the selected environments first, and then the rest in
-// slices, so that requests are answered in between. Charts come last.
+// Schedules the check after each change: the selected environments first, and then the rest. Charts
+// come last. All of it runs in slices, so that requests are answered in between.
 import { setImmediate, setTimeout } from 'node:timers/promises';
+import { finished, type Work } from '../../charts';
 import { nativePath } from '../../text/paths';
 import type { Discovery } from '../../workspace/discovery';
 import type { EntryLoader } from '../../workspace/entry-loader';
 import type { Workspace } from '../../workspace/workspace';
+import { inSlices, letMessagesThrough, slice } from '../slices';
 import { BackgroundCharts } from './background-charts';
+import { ChartChecker } from './chart-checker';
 import type { Checker } from './checker';
-import { ProvisionalDiagnostics } from './provisional';
 import type { Publisher } from './publisher';
+import { ShownDiagnostics } from './shown';
 
 export interface CheckListener {
   /**
@@ -21,8 +24,6 @@ export interface CheckListener {
 }
 
 // The durations below are in milliseconds.
-/** The longest that searching or loading goes on before messages are read. */
-const slice = 10;
 /**
  * The first turn of a search is long enough for a small workspace, whose first result is then its
  * final one.
@@ -35,38 +36,44 @@ const publishEarlyAfter = 25;
  * another load.
  */
 const pauseForRequests = 40;
-/** A long check publishes what it has this often. */
+/** A long check publishes what it has after this long, and then at intervals. */
+const firstProgress = 30;
 const progressInterval = 1000;
 
 /** Checks the workspace in the background. A change abandons the check under way for a new one. */
 export class BackgroundChecker {
+  private readonly shown: ShownDiagnostics;
   private readonly charts: BackgroundCharts;
   private running: Promise<void> | undefined;
   private isOutdated = false;
+  /** Set while the other environments of many entries wait for the search to end. */
+  private isUnfinished = false;
   private isStopped = false;
   private otherEnvironmentsTook = 0;
   /** The search that has already had its longer first turn. */
   private searched: Discovery | undefined;
   private pausing: AbortController | undefined;
-  private readonly provisional = new WeakMap<EntryLoader, ProvisionalDiagnostics>();
+  /** Set while all that is left of a check is a long run through the other environments. */
+  private isFillingIn = false;
+  private readonly waitingForEntries: (() => void)[] = [];
   /** What the client was last told of each entry. */
   private announced = new Map<string, { entry: EntryLoader; state: string }>();
 
   constructor(
     private readonly workspace: Workspace,
     private readonly checker: Checker,
-    private readonly publisher: Publisher,
+    publisher: Publisher,
     private readonly listener: CheckListener,
   ) {
-    this.charts = new BackgroundCharts(workspace, checker, {
-      onChecked: () => this.publish(workspace.knownEntries),
-      onError: listener.onError,
-    });
+    this.shown = new ShownDiagnostics(workspace, checker, publisher);
+    const ofCharts = new ChartChecker(workspace, checker);
+    this.charts = new BackgroundCharts(workspace, ofCharts, this.shown, listener);
   }
 
   /** Asks for a new check. Call it after each change. */
   request(): void {
     this.isOutdated = true;
+    this.isFillingIn = false;
     this.charts.abandon();
     this.pausing?.abort();
     this.wake();
@@ -75,6 +82,12 @@ export class BackgroundChecker {
   /** Starts the loop if it is not running, so that an unfinished search goes on. */
   wake(): void {
     this.running ??= this.run();
+  }
+
+  /** Resolves once the state files are checked or, where that takes long, their selected environments. */
+  async listed(): Promise<void> {
+    while (this.running && !this.isFillingIn)
+      await new Promise<void>((resolve) => this.waitingForEntries.push(resolve));
   }
 
   /** Resolves once the state files are checked, which says nothing of the charts. */
@@ -91,68 +104,85 @@ export class BackgroundChecker {
     this.charts.abandon();
   }
 
-  /** Publishes the selected environments now, if a change has not been checked yet. */
+  /** Publishes the selected environments now, if a change has not been checked yet and that is quick. */
   catchUp(): void {
-    if (!this.running || this.workspace.knownEntries.length === 0) return;
-    this.checkSelected();
-    this.publish(this.workspace.knownEntries);
+    if (!this.running || this.workspace.knownEntries.length === 0 || this.checker.hasMuchLeft())
+      return;
+    finished(this.checker.checkSelected());
+    finished(this.shown.publish());
   }
 
   private async run(): Promise<void> {
     const { workspace } = this;
     await setImmediate();
-    while (!this.isStopped && (this.isOutdated || !workspace.discovery.isDone)) {
+    while (
+      !this.isStopped &&
+      (this.isOutdated || this.isUnfinished || !workspace.discovery.isDone)
+    ) {
       try {
-        const searchTime = workspace.discovery === this.searched ? slice : firstSearch;
+        const searchTime = workspace.discovery === this.searched ? 2 * slice : firstSearch;
         this.searched = workspace.discovery;
-        if (workspace.search(searchTime) || this.isOutdated) {
+        const isDue = this.isUnfinished && workspace.discovery.isDone;
+        if (workspace.search(searchTime) || this.isOutdated || isDue) {
           await this.check();
-          // An LSP message takes several turns of the event loop, and each would wait for a slice.
           if (!workspace.discovery.isDone && !this.isOutdated) await this.pause();
         }
       } catch (error) {
         this.listener.onError(error);
       }
-      await setImmediate();
+      // After a keystroke, no time is to be lost.
+      await (this.isOutdated ? setImmediate() : letMessagesThrough());
     }
     this.running = undefined;
+    this.releaseWaiting();
   }
 
   private async check(): Promise<void> {
-    this.isOutdated = false;
+    const { workspace, checker, shown } = this;
+    this.isOutdated = this.isUnfinished = this.isFillingIn = false;
     this.charts.abandon();
-    const isAbandoned = () => this.isOutdated || this.isStopped;
-    if (this.checkSelected() && this.otherEnvironmentsTook > publishEarlyAfter) {
-      this.publish(this.workspace.knownEntries);
-      await this.pause();
-      if (isAbandoned()) return;
+    const completes = async (work: Work<void>) =>
+      (await inSlices(work, () => !this.isOutdated && !this.isStopped)) !== undefined;
+
+    const wasStale = workspace.knownEntries.some(
+      (entry) => !entry.recorded(entry.lastEnvironments[0] ?? ''),
+    );
+    if (!(await completes(this.withProgress(checker.checkSelected(), firstProgress)))) return;
+    const hasMuchLeft = checker.hasMuchLeft();
+    if (hasMuchLeft || (wasStale && this.otherEnvironmentsTook > publishEarlyAfter)) {
+      if (!(await completes(shown.publish()))) return;
+      if (hasMuchLeft) {
+        this.isUnfinished = !workspace.discovery.isDone;
+        if (this.isUnfinished) return;
+        this.isFillingIn = true;
+        this.announce();
+        this.releaseWaiting();
+      } else await this.pause();
     }
 
     const start = performance.now();
-    let yielded = start;
-    let published = start;
-    let hasLoaded = false;
-    for (const entries of this.checker.checkAll()) {
-      hasLoaded = true;
-      if (performance.now() - published > progressInterval) {
-        this.publish([...new Set([...entries, ...this.workspace.knownEntries])]);
-        published = performance.now();
-      }
-      if (performance.now() - yielded < slice) continue;
-      await setImmediate();
-      if (isAbandoned()) return;
-      yielded = performance.now();
-    }
-    if (hasLoaded) this.otherEnvironmentsTook = performance.now() - start;
-    for (const entry of this.workspace.knownEntries) {
-      this.provisional.set(
-        entry,
-        new ProvisionalDiagnostics(this.checker.ready(entry), this.textOf),
-      );
-    }
-    this.publish(this.workspace.knownEntries);
+    if (!(await completes(this.withProgress(checker.checkAll(), progressInterval)))) return;
+    if (wasStale || this.otherEnvironmentsTook === 0)
+      this.otherEnvironmentsTook = performance.now() - start;
+    if (!(await completes(shown.noteStates())) || !(await completes(shown.publish()))) return;
     this.announce();
-    if (!isAbandoned()) this.charts.start();
+    this.charts.start();
+  }
+
+  /** Publishes now and then while `work` goes on. */
+  private *withProgress(work: Work<void>, first: number): Work<void> {
+    let publishAt = performance.now() + first;
+    for (let step = work.next(); !step.done; step = work.next()) {
+      if (performance.now() > publishAt && this.workspace.knownEntries.length > 0) {
+        yield* this.shown.publish();
+        publishAt = performance.now() + progressInterval;
+      }
+      yield;
+    }
+  }
+
+  private releaseWaiting(): void {
+    for (const resolve of this.waitingForEntries.splice(0)) resolve();
   }
 
   /** Pauses for a moment, so that messages are answered. A change ends the pause at once. */
@@ -160,38 +190,6 @@ export class BackgroundChecker {
     const { signal } = (this.pausing = new AbortController());
     await setTimeout(pauseForRequests, undefined, { signal }).catch(() => undefined);
     this.pausing = undefined;
-  }
-
-  /**
-   * Checks each known entry in its selected environment, and returns whether any had to be loaded
-   * again.
-   */
-  private checkSelected(): boolean {
-    let wasStale = false;
-    for (const entry of this.workspace.knownEntries) {
-      const [environment] = entry.lastEnvironments;
-      if (environment === undefined || this.workspace.files.stat(entry.file) === 'missing')
-        continue;
-      wasStale ||= entry.loaded(environment) === undefined;
-      try {
-        this.checker.check(entry, environment);
-      } catch (error) {
-        this.listener.onError(error);
-      }
-    }
-    return wasStale;
-  }
-
-  /** Publishes the results that are there, and predicts those of environments not yet checked. */
-  private publish(entries: readonly EntryLoader[]): void {
-    const found = entries.flatMap((entry) => {
-      const ready = this.checker.ready(entry);
-      return this.provisional.get(entry)?.complete(ready, this.textOf) ?? ready;
-    });
-    const files = new Set(entries.map(({ file }) => file));
-    const isOurs = (file: string) => entries.some((entry) => entry.hasRead(file));
-    const ofCharts = this.charts.results().filter(({ entry }) => files.has(entry));
-    this.publisher.publish(this.checker.combine([...found, ...ofCharts]), isOurs);
   }
 
   private announce(): void {
@@ -204,7 +202,8 @@ export class BackgroundChecker {
         // A load that has crashed left no record of what it read, so any change may concern it.
         const hasCrashed = this.checker.ready(entry).length === 0;
         const revision = hasCrashed ? `at ${this.workspace.version}` : entry.revision;
-        const state = JSON.stringify([revision, entry.lastEnvironments]) + ofCharts;
+        const state =
+          JSON.stringify([revision, entry.lastEnvironments, entry.failing()]) + ofCharts;
         return [entry.file, { entry, state }];
       }),
     );
@@ -214,6 +213,4 @@ export class BackgroundChecker {
     });
     if (changed.length > 0) this.listener.onChanged(changed.map((file) => nativePath(file)));
   }
-
-  private readonly textOf = (file: string) => this.workspace.text(file);
 }

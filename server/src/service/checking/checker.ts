@@ -2,28 +2,22 @@
 // the files that the rules read, such as a release's values, belong to an entry too.
 import { cached } from '../../../../common/src/collections';
 import type { Work } from '../../charts';
-import {
-  combine,
-  diagnose,
-  diagnoseCharts,
-  joinDiagnoses,
-  type ChartDiagnosis,
-  type Diagnostic,
-  type EnvironmentDiagnostics,
-} from '../../rules';
-import type { Load } from '../../state';
+import { Combiner, diagnose, type EnvironmentDiagnostics } from '../../rules';
 import type { EntryLoader } from '../../workspace/entry-loader';
 import { EntrySieve } from '../../workspace/entry-sieve';
+import type { LoadRecord } from '../../workspace/load-record';
 import type { Workspace } from '../../workspace/workspace';
+import { detached } from './detached';
+
+/** Up to this many loads take so little time that an answer may as well wait for them. */
+const fewLoads = 50;
+/** A load takes some 50 kB or more. Beyond this many, only those of the selected environments are kept. */
+const mostKeptLoads = 1000;
 
 export class Checker {
-  /** What the rules said of each load, kept for as long as the load is. */
-  private readonly byLoad = new WeakMap<Load, EnvironmentDiagnostics>();
-
-  private readonly chartsByLoad = new WeakMap<
-    Load,
-    { inputs: unknown[]; diagnosis: ChartDiagnosis }
-  >();
+  /** What the rules said of each load, kept until the load goes stale. */
+  private readonly byLoad = new WeakMap<LoadRecord, EnvironmentDiagnostics>();
+  private hasTooManyLoads = false;
 
   constructor(
     private readonly workspace: Workspace,
@@ -32,36 +26,50 @@ export class Checker {
 
   /** Loads an entry in one environment and runs the rules on it, unless that is done already. */
   check(entry: EntryLoader, environment: string): EnvironmentDiagnostics {
-    const load = entry.load(environment);
-    return cached(this.byLoad, load, () => {
-      const diagnostics = diagnose(load, this.optionsFor(entry));
+    return cached(this.byLoad, entry.record(environment), () => {
+      const run = () => diagnose(entry.load(environment), this.optionsFor(entry));
+      const diagnostics = this.keepsLoad(entry, environment) ? run() : detached(run(), run);
       return { entry: entry.file, environment, diagnostics };
     });
   }
 
+  keepsLoad(entry: EntryLoader, environment: string): boolean {
+    return !this.hasTooManyLoads || environment === entry.lastEnvironments[0];
+  }
+
+  /**
+   * Checks each entry in its selected environment, and yields after each. Until the entries are
+   * known for certain, it takes for one every candidate that no other reads or mentions.
+   */
+  *checkSelected(): Work<void> {
+    const { workspace } = this;
+    if (!workspace.areEntriesCertain) return yield* this.guessEntries();
+    for (const entry of workspace.knownEntries) {
+      const [environment] = entry.lastEnvironments;
+      if (environment === undefined || workspace.files.stat(entry.file) === 'missing') continue;
+      this.attempt(() => this.check(entry, environment));
+      yield;
+    }
+  }
+
   /**
    * Checks every candidate in every environment. A candidate that no other one includes is an entry.
-   * It yields the entries so far after each new load, so that the caller can pause. After a change
-   * the caller must drop it and start again, which repeats only the stale loads.
+   * It yields after each load, so that the caller can pause. After a change the caller must drop it
+   * and start again, which repeats only the stale loads.
    */
-  *checkAll(): Generator<readonly EntryLoader[], void> {
+  *checkAll(): Work<void> {
     const { workspace } = this;
     const sieve = new EntrySieve(workspace.files);
     const candidates = workspace.findCandidates();
+    this.hasTooManyLoads =
+      workspace.knownEntries.flatMap((entry) => entry.lastEnvironments).length > mostKeptLoads;
     for (const candidate of candidates) {
       if (sieve.isIncluded(candidate)) continue;
       const entry = workspace.entryFor(candidate);
       sieve.add(entry, candidate);
-      try {
-        for (const environment of entry.environments()) {
-          const isFresh = entry.loaded(environment) === undefined;
-          // One that is unchecked is loaded all the same, since its files belong to the entry.
-          if (entry.isChecked(environment)) this.check(entry, environment);
-          sieve.addLoad(entry, entry.load(environment));
-          if (isFresh) yield sieve.entries;
-        }
-      } catch (error) {
-        this.onError(error);
+      for (const environment of this.attempt(() => entry.environments()) ?? []) {
+        this.attempt(() => this.sift(sieve, entry, environment));
+        yield;
       }
       entry.forgetFormerReads();
       sieve.dropIncludedBy(entry);
@@ -69,32 +77,13 @@ export class Checker {
     workspace.setEntries(sieve.entries, candidates);
   }
 
-  /**
-   * Runs the rules that look into charts on every load that the entries have. After a change the
-   * caller must drop this work and start again, which repeats little of it.
-   */
-  *checkCharts(entries: readonly EntryLoader[]): Work<EnvironmentDiagnostics[]> {
-    const { charts: finder, client } = this.workspace;
-    const { clusters } = client;
-    const inputs = [finder, finder.files.revision, JSON.stringify(clusters)];
-    const diagnoses = [];
-    let isWhole = true;
-    for (const entry of entries) {
-      for (const environment of entry.lastEnvironments) {
-        const load = entry.loaded(environment);
-        if (!load || !entry.isChecked(environment)) continue;
-        let known = this.chartsByLoad.get(load);
-        if (!known?.inputs.every((input, index) => input === inputs[index])) {
-          const options = { ...this.optionsFor(entry), finder, clusters };
-          known = { inputs, diagnosis: yield* diagnoseCharts(load, options) };
-          this.chartsByLoad.set(load, known);
-        } else isWhole = false;
-        diagnoses.push({ ...known.diagnosis, entry: entry.file, environment });
-      }
-    }
-    // A check that had nothing to do has not asked for its charts, which are still in use.
-    if (isWhole) finder.files.sweep();
-    return joinDiagnoses(diagnoses);
+  /** Whether the known entries need so many loads that nothing should wait for a whole check. */
+  hasMuchLeft(): boolean {
+    let count = 0;
+    for (const entry of this.workspace.knownEntries)
+      for (const name of entry.lastEnvironments)
+        if (!entry.recorded(name) && ++count > fewLoads) return true;
+    return false;
   }
 
   /** The entries as they are now. After a change, this checks the whole workspace without a pause. */
@@ -103,26 +92,69 @@ export class Checker {
     return this.workspace.knownEntries;
   }
 
+  /** As `entries`, but where a whole check would take long, it gives those that are known so far. */
+  entriesSoon(): readonly EntryLoader[] {
+    const { workspace } = this;
+    if (!workspace.isChecked && workspace.knownEntries.length === 0)
+      Array.from(this.guessEntries());
+    return this.hasMuchLeft() ? workspace.knownEntries : this.entries();
+  }
+
   /** The entry's results that are there without any work, the selected environment first. */
   ready(entry: EntryLoader): EnvironmentDiagnostics[] {
     return entry.lastEnvironments.flatMap((environment) => {
-      const load = entry.loaded(environment);
+      const load = entry.recorded(environment);
       return (load && entry.isChecked(environment) && this.byLoad.get(load)) || [];
     });
   }
 
   /** Joins results into what the user is shown, under the user's settings and silencing comments. */
-  combine(results: readonly EnvironmentDiagnostics[]): Diagnostic[] {
+  newCombiner(): Combiner {
     const levels = this.workspace.client.settings?.rules;
-    return combine(results, { levels, textOf: (file) => this.workspace.text(file) });
+    return new Combiner({ levels, textOf: (file) => this.workspace.text(file) });
   }
 
-  private optionsFor({ orphan }: EntryLoader) {
+  optionsFor({ orphan }: EntryLoader) {
     return {
       orphan,
       otherYamlChecker: this.workspace.client.otherYamlChecker,
       onError: (cause: unknown, code: string) =>
         this.onError(new Error(`The rule ${code} failed.`, { cause })),
     };
+  }
+
+  private *guessEntries(): Work<void> {
+    const { workspace } = this;
+    const sieve = new EntrySieve(workspace.files);
+    const known = new Set(workspace.knownEntries.map(({ file }) => file));
+    for (const candidate of workspace.findCandidates()) {
+      if (
+        sieve.isIncluded(candidate) ||
+        (!known.has(candidate.file) && sieve.isMentioned(candidate))
+      )
+        continue;
+      const entry = workspace.entryFor(candidate);
+      sieve.add(entry, candidate);
+      this.attempt(() => this.sift(sieve, entry, entry.environments()[0] ?? entry.environment()));
+      sieve.dropIncludedBy(entry);
+      yield;
+    }
+    workspace.knownEntries = sieve.entries;
+  }
+
+  private sift(sieve: EntrySieve, entry: EntryLoader, environment: string): void {
+    // One that is unchecked is loaded all the same, since its files belong to the entry.
+    if (entry.isChecked(environment)) this.check(entry, environment);
+    sieve.addLoad(entry, entry.record(environment));
+    if (!this.keepsLoad(entry, environment)) entry.release(environment);
+  }
+
+  /** A bug of ours that one entry meets must not cost the others. */
+  private attempt<Result>(work: () => Result): Result | undefined {
+    try {
+      return work();
+    } catch (error) {
+      return void this.onError(error);
+    }
   }
 }

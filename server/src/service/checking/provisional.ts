@@ -6,58 +6,62 @@ import type { Span } from '../../text/spans';
 type TextOf = (file: string) => string | undefined;
 
 /**
- * Remembers how an entry's other environments differed from the selected one at the last whole
- * check. While they are checked again this stands in for them, so that their squiggles do not blink
- * at each keystroke.
+ * Remembers one entry's diagnostics: those of its selected environment, and how the others differed
+ * from it at the last whole check. While they are checked again this stands in for them, so that
+ * their squiggles do not blink at each keystroke.
  */
 export class ProvisionalDiagnostics {
-  private readonly differences: {
-    environment: string;
-    only: BareDiagnostic[];
-    spared: BareDiagnostic[];
-  }[];
-  private readonly texts = new Map<string, string>();
+  private differences: { environment: string; only: Moving; spared: Moving }[] = [];
+  private selected: Moving | undefined;
 
-  constructor([selected, ...others]: readonly EnvironmentDiagnostics[], textOf: TextOf) {
-    const strip = ({ span, code, severity, message, subject }: Diagnostic): BareDiagnostic => {
-      this.texts.set(span.file, textOf(span.file) ?? '');
-      return { span, code, severity, message, subject };
-    };
-    this.differences = others.map(({ environment, diagnostics }) => ({
-      environment,
-      only: without(diagnostics, selected?.diagnostics ?? []).map(strip),
-      spared: without(selected?.diagnostics ?? [], diagnostics).map(strip),
+  constructor(private readonly textOf: TextOf) {}
+
+  /** Takes the results of a whole check, the selected environment first. */
+  note([selected, ...others]: readonly EnvironmentDiagnostics[]): void {
+    const own = selected?.diagnostics ?? [];
+    this.differences = others.map((other) => ({
+      environment: other.environment,
+      only: this.moving(other, without(other.diagnostics, own)),
+      spared: this.moving(other, without(own, other.diagnostics)),
     }));
   }
 
   /** Returns the fresh results, with a prediction for each environment that is not among them. */
-  complete(fresh: readonly EnvironmentDiagnostics[], textOf: TextOf): EnvironmentDiagnostics[] {
-    const [selected] = fresh;
-    if (!selected) return [];
-    const mappers = new Map(
-      [...this.texts].map(([file, before]) => [file, spanMapper(before, textOf(file) ?? '')]),
-    );
-    const move = (diagnostics: readonly BareDiagnostic[]): Diagnostic[] =>
-      diagnostics.flatMap((diagnostic) => {
-        const span = mappers.get(diagnostic.span.file)?.(diagnostic.span);
-        return span ? { ...diagnostic, span, related: [], fixes: () => [] } : [];
-      });
+  complete(
+    fresh: readonly EnvironmentDiagnostics[],
+    selectedName: string | undefined,
+  ): EnvironmentDiagnostics[] {
+    const own = fresh.find(({ environment }) => environment === selectedName);
+    if (own) this.selected = this.moving(own, own.diagnostics);
+    const selected = own ?? this.selected?.()[0];
+    if (!selected || selected.environment !== selectedName) return [...fresh];
+    const known = new Set([selected, ...fresh].map(({ environment }) => environment));
     const guesses = this.differences
-      .filter(({ environment }) => fresh.every((each) => each.environment !== environment))
+      .filter(({ environment }) => !known.has(environment))
       .map(({ environment, only, spared }) => ({
         entry: selected.entry,
         environment,
-        diagnostics: [...without(selected.diagnostics, move(spared)), ...move(only)],
+        diagnostics: [
+          ...without(selected.diagnostics, spared()[0]?.diagnostics ?? []),
+          ...(only()[0]?.diagnostics ?? []),
+        ],
       }));
-    return [...fresh, ...guesses];
+    return [...new Set([selected, ...fresh]), ...guesses];
+  }
+
+  /** The copies lack the fixes, which would keep the load alive. */
+  private moving(result: EnvironmentDiagnostics, diagnostics: readonly Diagnostic[]): Moving {
+    const bare = diagnostics.map((one) => ({ ...one, fixes: noFixes }));
+    return movingWithText([{ ...result, diagnostics: bare }], this.textOf);
   }
 }
 
+type Moving = () => readonly EnvironmentDiagnostics[];
+
+const noFixes = () => [];
+
 /** Gives the results again later, without those that an edit has touched, and the rest moved along. */
-export function movingWithText(
-  results: readonly EnvironmentDiagnostics[],
-  textOf: TextOf,
-): () => readonly EnvironmentDiagnostics[] {
+export function movingWithText(results: readonly EnvironmentDiagnostics[], textOf: TextOf): Moving {
   const places = results.flatMap(({ diagnostics }) =>
     diagnostics.flatMap((one) => [one, ...one.related]),
   );
@@ -78,15 +82,13 @@ export function movingWithText(
       ...result,
       diagnostics: result.diagnostics
         .flatMap(move)
-        .map((one) => ({ ...one, related: one.related.flatMap(move), fixes: () => [] })),
+        .map((one) => ({ ...one, related: one.related.flatMap(move), fixes: noFixes })),
     }));
   };
 }
 
-/** A diagnostic without what would keep its load alive. */
-type BareDiagnostic = Omit<Diagnostic, 'related' | 'fixes'>;
-
 function without(all: readonly Diagnostic[], some: readonly Diagnostic[]): Diagnostic[] {
+  if (all.length === 0 || some.length === 0) return [...all];
   const placeOf = ({ span, code }: Diagnostic) => `${span.file}:${span.start}:${span.end}:${code}`;
   const places = new Set(some.map(placeOf));
   return all.filter((diagnostic) => !places.has(placeOf(diagnostic)));
@@ -97,16 +99,38 @@ function without(all: readonly Diagnostic[], some: readonly Diagnostic[]): Diagn
  * touched has no counterpart.
  */
 function spanMapper(before: string, after: string): (span: Span) => Span | undefined {
-  if (before === after) return (span) => span;
+  if (last?.before !== before || last.after !== after)
+    last = { before, after, mapper: newSpanMapper(before, after) };
+  return last.mapper;
+}
+
+/** Every entry that reads an edited file asks for the same one. */
+let last: { before: string; after: string; mapper: ReturnType<typeof spanMapper> } | undefined;
+
+function newSpanMapper(before: string, after: string): ReturnType<typeof spanMapper> {
   const shortest = Math.min(before.length, after.length);
-  let head = 0;
-  while (head < shortest && before[head] === after[head]) head++;
-  let tail = 0;
-  while (tail < shortest - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const head = sharedLength(
+    shortest,
+    (from, to) => before.slice(from, to) === after.slice(from, to),
+  );
+  const endOf = (text: string, from: number, to: number) =>
+    text.slice(text.length - to, text.length - from);
+  const tail = sharedLength(
+    shortest - head,
+    (from, to) => endOf(before, from, to) === endOf(after, from, to),
+  );
   const growth = after.length - before.length;
   return ({ file, start, end }) => {
     if (end < head) return { file, start, end };
     if (start > before.length - tail) return { file, start: start + growth, end: end + growth };
     return undefined;
   };
+}
+
+/** Compares long stretches first, which is far quicker than a character at a time. */
+function sharedLength(most: number, isSame: (from: number, to: number) => boolean): number {
+  let length = 0;
+  for (const step of [4096, 64, 1])
+    while (length + step <= most && isSame(length, length + step)) length += step;
+  return length;
 }

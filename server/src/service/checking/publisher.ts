@@ -1,5 +1,6 @@
 // Sends out the diagnostics of each file whose diagnostics have changed.
 import { groupBy } from '../../../../common/src/collections';
+import type { Work } from '../../charts';
 import { rankOf, type Diagnostic } from '../../rules';
 import type { Workspace } from '../../workspace/workspace';
 
@@ -38,16 +39,18 @@ export class Publisher {
    * Publishes each file whose diagnostics changed. An edit is answered only if `isOurs` says that
    * the file is one of helmfile's.
    */
-  publish(diagnostics: readonly Diagnostic[], isOurs: (file: string) => boolean): void {
+  *publish(diagnostics: readonly Diagnostic[], isOurs: (file: string) => boolean): Work<void> {
     const moved = diagnostics.map((each) => this.whereOpen(each));
     const byFile = groupBy(moved, ({ span }) => span.file);
+    const published = new Map<string, Published>();
+    for (const [file, all] of byFile) {
+      const list = mostSevere(all);
+      published.set(file, { diagnostics: list, appearance: this.appearanceOf(list) });
+      yield;
+    }
+    // From here on there is no pause, so that the client has what is noted as published.
     const before = this.published;
-    this.published = new Map(
-      [...byFile].map(([file, all]) => {
-        const list = mostSevere(all);
-        return [file, { diagnostics: list, appearance: this.appearanceOf(list) }];
-      }),
-    );
+    this.published = published;
     for (const file of new Set([...this.edited, ...byFile.keys(), ...before.keys()])) {
       const isAwaited = this.edited.has(file) && isOurs(file);
       if (isAwaited) this.edited.delete(file);

@@ -1,6 +1,6 @@
 // Finds the files that only a run opens, and a load does not: those behind references, patches,
 // post-renderers, and the charts that a local chart is built from.
-import { releaseValues, type Load } from '../../state';
+import { releaseFiles, type Load } from '../../state';
 import { readString } from '../../state/schema';
 import { resolvePath } from '../../text/paths';
 import { entryOf } from '../../yaml';
@@ -31,7 +31,7 @@ export function indirectInputs(
     const rendered = states.flatMap((state) => [
       ...state.parts,
       ...state.valuesFiles,
-      ...state.releases.flatMap((release) => releaseValues(load, state, release).files),
+      ...state.releases.flatMap((release) => releaseFiles(load, state, release)),
     ]);
     referenced = [
       ...referenced,

@@ -26,7 +26,7 @@ export function inputsOf(
 ): Pick<Deployment, 'inputs' | 'fingerprint'> {
   const { files } = load.options;
   const charts = new Set<string>();
-  const paths = new Set(entry.filesReadIn(load.environment));
+  const paths = new Set(entry.record(load.environment).recorder.texts);
   for (const { state } of load.visits) {
     const references = [...state.valuesPaths];
     for (const release of state.releases) {

@@ -45,6 +45,14 @@ export class DeploymentProvider {
     return params.withSecrets && own.load ? this.withSecrets(deployment, own.load) : deployment;
   }
 
+  /** The paths on which a deployment rests, as the disk was last seen. Undefined where only helmfile knows them all. */
+  pathsBehind(params: DeploymentParams): Set<string> | undefined {
+    if (this.workspace.files.stat(normalizePath(params.entry)) === 'missing') return undefined;
+    const { load, deployment } = this.own(params);
+    if (!load || params.withSecrets || this.resolved.has(keyOf(deployment))) return undefined;
+    return this.workspace.entry(params.entry).pathsBehind(load.environment);
+  }
+
   select(params: SelectParams): Selection {
     const own = this.own(params);
     const resolved = this.resolutionOf(own);

@@ -1,7 +1,7 @@
 // Decides which results of the last load can be reused. It records what each piece of work asks of
 // the outside, and reuses the result as long as the inputs and the answers are the same.
 import { isDeepStrictEqual } from 'node:util';
-import type { RecordedAnswer, LoadCache, Question, CachedWork } from './load-cache';
+import type { CachedWork, Question, RecordedAnswer, SharedCache } from './load-cache';
 
 export abstract class CachingReader {
   private readonly answers = new Map<string, RecordedAnswer>();
@@ -9,7 +9,7 @@ export abstract class CachingReader {
   /** What the last load did in place of the current `work`. Its steps are the ones to reuse. */
   private earlier: CachedWork | undefined;
 
-  constructor(private readonly parses: LoadCache['parses']) {}
+  constructor(private readonly parses: SharedCache['parses']) {}
 
   /** Looks outside. It is called once for each question and subject. */
   protected abstract answer(question: Question, subject: string): unknown;
@@ -58,6 +58,32 @@ export abstract class CachingReader {
       this.work = outer.work;
       this.earlier = outer.earlier;
     }
+  }
+
+  /** Gives what `compute` does, and a record of what it asked, which another load can `adopt`. */
+  recording<T>(compute: () => T): [T, CachedWork] {
+    const work = this.perform(undefined, [], compute);
+    const value = work.value as T;
+    work.value = undefined;
+    this.dependOn(work);
+    return [value, work];
+  }
+
+  /** Whether a record's answers are those of this load too. The current work then depends on them. */
+  adopt(record: CachedWork): boolean {
+    const holds = this.holds(record);
+    if (holds) this.dependOn(record);
+    return holds;
+  }
+
+  private dependOn(record: CachedWork): void {
+    if (record.isVolatile) this.markVolatile();
+    for (const { question, subject } of answersOf(record)) this.ask(question, subject);
+  }
+
+  /** What the current work gave last time, for one that can tell by itself whether that still holds. */
+  get earlierValue(): unknown {
+    return this.earlier?.value;
   }
 
   /** Keeps the current work from being reused. */

@@ -6,12 +6,17 @@
  * so editing does not make the cache grow.
  */
 export class LoadCache {
-  /**
-   * Parsed templates and plain YAML, by file and part. They depend on their text alone, and so
-   * serve every environment.
-   */
-  readonly parses = new Map<string, CachedResult>();
   readonly environments = new Map<string, EnvironmentCache>();
+
+  constructor(readonly shared = new SharedCache()) {}
+}
+
+/** What serves every environment of every entry that is loaded with the same helmfile and variables. */
+export class SharedCache {
+  constructor(
+    /** Parsed templates and plain YAML, by file and part. They depend on their text alone. */
+    readonly parses = new Map<string, CachedResult>(),
+  ) {}
 }
 
 export interface EnvironmentCache {
@@ -19,8 +24,9 @@ export interface EnvironmentCache {
   readonly signature: string;
   /** The last finished load. */
   load?: CachedWork;
-  /** The results of `releaseValues` and `releaseLoadNotes`, each by the release's key. */
+  /** The results of the functions of these names, each by the release's key. */
   readonly releaseValues: Map<string, CachedWork>;
+  readonly releaseFiles: Map<string, CachedWork>;
   readonly releaseLoadNotes: Map<string, CachedWork>;
 }
 

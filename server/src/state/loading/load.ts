@@ -1,6 +1,5 @@
 // The way in to this layer: walks the tree of state files that one helmfile command would visit.
-import { isDeepStrictEqual } from 'node:util';
-import type { Unknown } from '../../template';
+import { areEqual, type Unknown } from '../../template';
 import { folderOf } from '../../text/paths';
 import { placeKey, type Origin } from '../../text/spans';
 import { answersOf } from '../caching/caching-reader';
@@ -195,7 +194,7 @@ class Walk {
       ({ state }, index) =>
         this.reader.realPath(state.file) === real &&
         ((index === chain.length - 1 && include.reference.files.includes(state.file)) ||
-          isDeepStrictEqual(state.givenValues, include.givenValues)),
+          areEqual(state.givenValues, include.givenValues)),
     );
     return start < 0 ? undefined : [...chain.slice(start).map(({ state }) => state.file), file];
   }
@@ -210,7 +209,7 @@ class Walk {
 
 function forgetGoneReleases({ cache }: Reader, { visits }: Tree): void {
   const count = visits.reduce((sum, { state }) => sum + state.releases.length, 0);
-  for (const table of [cache.releaseValues, cache.releaseLoadNotes]) {
+  for (const table of [cache.releaseValues, cache.releaseFiles, cache.releaseLoadNotes]) {
     if (table.size <= count) continue;
     const live = new Set(visits.flatMap(({ state }) => state.releases.map(({ key }) => key)));
     for (const key of table.keys()) if (!live.has(key)) table.delete(key);

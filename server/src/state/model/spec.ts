@@ -1,4 +1,5 @@
 // The declarations of a state file by top-level key.
+import { cached } from '../../../../common/src/collections';
 import { unknownInText, type Unknown } from '../../template';
 import { entryOf, type YamlEntry, type YamlNode } from '../../yaml';
 import { readBool, readInt, type RecordShape } from '../schema';
@@ -55,6 +56,9 @@ export function emptySpec(): Spec {
   };
 }
 
+/** Every environment of every entry that shares a base reads all the base's environments. */
+const environments = new WeakMap<YamlEntry, EnvironmentSpec>();
+
 export function readSpec(document: YamlNode, { has, yamlLibrary }: Settings): Spec {
   const valueOf = (key: string) => entryOf(document, key)?.value;
   const entries = (key: string) => {
@@ -70,7 +74,11 @@ export function readSpec(document: YamlNode, { has, yamlLibrary }: Settings): Sp
     templates: entries('templates'),
   };
   for (const [name, entry] of entries('environments')) {
-    if (!unknownInText(name)) spec.environments.set(name, readEnvironment(entry));
+    if (!unknownInText(name))
+      spec.environments.set(
+        name,
+        cached(environments, entry, () => readEnvironment(entry)),
+      );
   }
   for (const key of [anyKey, ...sections]) {
     const value = namedSections.includes(key) ? valueOf(key) : undefined;

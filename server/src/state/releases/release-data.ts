@@ -39,6 +39,7 @@ export class ReleaseInput implements TemplateInput {
     private readonly state: State,
     private readonly subject: LoadedRelease,
     readonly keeps: TemplateInput['keeps'],
+    readonly standIns: TemplateInput['standIns'],
   ) {
     this.release = subject.name.value;
     this.seen = state.values;

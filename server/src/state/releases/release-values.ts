@@ -3,6 +3,7 @@
 import { secretReference } from '../../../../common/src/secrets';
 import type { Value, ValueMap } from '../../template';
 import type { CachedWork } from '../caching/load-cache';
+import type { StandIn } from '../sources/recent-renders';
 import {
   isUnknown,
   rawText,
@@ -25,7 +26,12 @@ import { LoadNotes } from '../sources/load-notes';
 import { Reader } from '../sources/reader';
 import { unknownContentOfPath, resolveReference } from '../sources/references';
 import { inlineSecrets, loadSecrets } from '../sources/secrets-files';
-import { loadValuesFile, unknownLayer, type TemplateInput } from '../sources/values-files';
+import {
+  everyRender,
+  loadValuesFile,
+  unknownLayer,
+  type TemplateInput,
+} from '../sources/values-files';
 import { assign, typed } from '../values/assignments';
 import { inlineValues } from '../values/convert';
 import { withUnknownEntries, override, overrideAll, patch } from '../values/merge';
@@ -57,36 +63,69 @@ export function releaseValues(load: Load, state: State, release: LoadedRelease):
   });
 }
 
+/** All that checking needs of a release's values. It is small enough to keep for every release and environment. */
+export interface ReleaseNotes extends Omit<ReleaseValues, 'values'> {
+  readonly standIns: readonly StandIn[];
+  /** What its templates printed that derives from a secret. */
+  readonly secrets: readonly string[];
+}
+
 /**
  * The files of values that helmfile would hand Helm, in order and without `set`. It passes a file
- * on as it is written, and writes inline values anew.
+ * on as it is written, and writes inline values anew. With `known`, no template is rendered: each
+ * gives the values of its stand-in.
  */
-export function releaseLayers(load: Load, state: State, release: LoadedRelease) {
-  const { notes, layers } = evaluate(Reader.of(load), state, release);
-  const written = new Set(notes.valuesFiles.map(({ values }) => values));
+export function releaseLayers(
+  load: Load,
+  state: State,
+  release: LoadedRelease,
+  known?: ReleaseNotes,
+) {
+  const standIns = known && [...known.standIns];
+  const { notes, layers, files } = evaluate(Reader.of(load), state, release, { standIns });
   return {
-    layers: layers.map((values) => ({ values, isAsWritten: written.has(values) })),
+    layers: layers.map((values) => ({ values, isAsWritten: files.has(values) })),
     paths: notes.references,
-    faults: notes.faults,
+    faults: known?.faults ?? notes.faults,
   };
 }
 
 /**
- * As `releaseValues`, but without the values, which makes it small enough to keep for every release
- * and environment. Of the templates, `files` holds only those that `keeps` asks for. The result is
- * cached, so `keeps` must always answer alike.
+ * Of the templates, `files` holds only those that `keeps` asks for. The result is cached, so `keeps`
+ * must always answer alike.
  */
 export function releaseLoadNotes(
   load: Load,
   state: State,
   release: LoadedRelease,
   keeps: (rendered: Rendered) => boolean,
-): Omit<ReleaseValues, 'values'> {
+): ReleaseNotes {
   const reader = Reader.of(load);
   return cached(reader, reader.cache.releaseLoadNotes, release, () => {
-    const { references, valuesFiles, faults } = evaluate(reader, state, release, keeps).notes;
-    return { paths: compact(references), files: compact(valuesFiles), faults: compact(faults) };
+    const { notes } = evaluate(reader, state, release, { keeps });
+    return {
+      paths: compact(notes.references),
+      files: compact(notes.valuesFiles),
+      faults: compact(notes.faults),
+      standIns: compact(notes.standIns),
+      secrets: compact(notes.secrets),
+    };
   });
+}
+
+/** The same files as in `releaseValues`. No render is kept, and a template's YAML is read only if it is asked for. */
+export function releaseFiles(
+  load: Load,
+  state: State,
+  release: LoadedRelease,
+): readonly ValuesFile[] {
+  const reader = Reader.of(load);
+  return cached(
+    reader,
+    reader.cache.releaseFiles,
+    release,
+    () => evaluate(reader, state, release, { keeps: everyRender }).notes.valuesFiles,
+  );
 }
 
 /** The same paths as in `releaseValues`, found without reading or rendering a file. */
@@ -119,7 +158,7 @@ function evaluate(
   reader: Reader,
   state: State,
   release: LoadedRelease,
-  keeps?: TemplateInput['keeps'],
+  { keeps, standIns }: Pick<TemplateInput, 'keeps' | 'standIns'> = {},
 ) {
   // A sync does not read the values of a release that it leaves out or uninstalls.
   const isSynced =
@@ -127,7 +166,9 @@ function evaluate(
   const notes = new LoadNotes(reader, state.folder, isSynced ? 'run' : 'nothing');
   const handler = writtenValue(missingFileHandlerOf(state, release));
   const layers: ValueMap[] = [];
-  const input = new ReleaseInput(reader, state, release, keeps);
+  const input = new ReleaseInput(reader, state, release, keeps, standIns);
+  /** The layers that are files. */
+  const files = new Set<ValueMap>();
 
   const addFile = (written: Written<string>): ValueMap[] => {
     const path = withPrefix(release, written);
@@ -136,9 +177,11 @@ function evaluate(
     const unknownContent = unknownContentOfPath(reference);
     if (unknownContent) return [unknownLayer(reader, unknownContent)];
     if (reference.files.length > 1) notes.report(path.origin, { kind: 'ambiguous-glob' });
-    return reference.files
+    const loaded = reference.files
       .slice(0, 1)
       .map((file) => loadValuesFile(notes, file, () => path.origin, input));
+    for (const values of loaded) files.add(values);
+    return loaded;
   };
   const addSecrets = (path: Written<string>) =>
     loadSecrets(notes, 'release-secrets', withPrefix(release, path), handler);
@@ -161,7 +204,7 @@ function evaluate(
   for (const path of pathsOf(release).files) {
     notes.under(unknownConditionOnItem(path.node), () => resolveReference(notes, 'set-file', path));
   }
-  return { notes, layers };
+  return { notes, layers, files };
 }
 
 function applySet(values: ValueMap, entry: SetEntry): ValueMap {

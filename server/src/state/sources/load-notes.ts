@@ -1,6 +1,7 @@
 // Collects the faults, files and unknowns that turn up while something is loaded.
 import type { Unknown } from '../../template';
 import { placeKey, type Origin } from '../../text/spans';
+import type { StandIn } from './recent-renders';
 import type {
   ChoiceKey,
   Fault,
@@ -19,6 +20,10 @@ export class LoadNotes {
   readonly parts: Part[] = [];
   readonly references: PathReference[] = [];
   readonly valuesFiles: ValuesFile[] = [];
+  /** One for each template of values, in order. */
+  readonly standIns: StandIn[] = [];
+  /** What those templates printed that derives from a secret. */
+  readonly secrets: string[] = [];
   readonly lostOverrides: LostOverride[] = [];
   incomplete = false;
   isOverLimit = false;

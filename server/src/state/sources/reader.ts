@@ -1,10 +1,18 @@
 // One load's access to files, OS variables and settings.
+import { cached } from '../../../../common/src/collections';
 import { CachingReader } from '../caching/caching-reader';
-import { LoadCache, type EnvironmentCache, type Question } from '../caching/load-cache';
+import {
+  LoadCache,
+  type EnvironmentCache,
+  type Question,
+  type SharedCache,
+} from '../caching/load-cache';
+import { RecentRenders } from './recent-renders';
 import type { FileProblem, Files, FileText, Load, PathKind } from '../model';
 import { settingsOf, type LoadOptions, type Settings } from '../model/options';
 
 const readers = new WeakMap<Load, Reader>();
+const renders = new WeakMap<SharedCache, RecentRenders>();
 
 /**
  * Every question goes through `CachingReader`, so that the next load can reuse a result if it gets
@@ -13,19 +21,26 @@ const readers = new WeakMap<Load, Reader>();
 export class Reader extends CachingReader implements Files {
   readonly settings: Settings;
   readonly cache: EnvironmentCache;
+  readonly renders: RecentRenders;
   /** The names of the OS variables that templates have asked for. */
   readonly variablesRead = new Set<string>();
 
   constructor(readonly options: LoadOptions) {
-    const { parses, environments } = options.cache ?? new LoadCache();
-    super(parses);
+    const { shared, environments } = options.cache ?? new LoadCache();
+    super(shared.parses);
+    this.renders = cached(renders, shared, () => new RecentRenders());
     this.settings = settingsOf(options);
     const signature = JSON.stringify(this.settings);
     const known = environments.get(this.settings.environment);
     this.cache =
       known?.signature === signature
         ? known
-        : { signature, releaseValues: new Map(), releaseLoadNotes: new Map() };
+        : {
+            signature,
+            releaseValues: new Map(),
+            releaseFiles: new Map(),
+            releaseLoadNotes: new Map(),
+          };
     environments.set(this.settings.environment, this.cache);
   }
 

@@ -4,6 +4,7 @@ import {
   parse,
   render,
   type TemplateFault,
+  type Rendering,
   type RenderOptions,
   type Template,
   type TemplateHost,
@@ -26,6 +27,8 @@ const abortedRenders = new WeakMap<Reader, Map<Template, Rendered>>();
 
 /** Renders any number of templates in one folder. */
 export class FolderRenderer {
+  /** Set once a render has asked where a value was written, as `toYaml` does for its source map. */
+  hasUsedPlaces = false;
   private parsedPartials: readonly Template[] | undefined;
 
   constructor(
@@ -53,7 +56,7 @@ export class FolderRenderer {
   }
 
   /** The folder's `_*.tpl` files. helmfile parses them before every render, used or not. */
-  private partials(): readonly Template[] {
+  partials(): readonly Template[] {
     const { reader, folder } = this;
     this.parsedPartials ??= (reader.list(folder) ?? [])
       .filter(isPartialName)
@@ -117,8 +120,9 @@ export class FolderRenderer {
         reader.settings.hasVariables ? reader.variable(name) : unknownAt('variable', place),
       partials: () => this.partials(),
       parseYaml: (text) => parseForTemplate(text, reader.settings.yamlLibrary),
-      originOf(container, key) {
+      originOf: (container, key) => {
         const found = placeOf(container, key);
+        this.hasUsedPlaces ||= found !== undefined;
         return found && { key: found.keyOrigin, value: found.origin };
       },
       isSensitive: isSecretEntry,
@@ -153,6 +157,15 @@ export function traceOf(load: Load, rendered: Rendered): Trace {
   return again.rendering.trace ?? { actions: [], expressions: [], reads: [], skipped: [] };
 }
 
+const traces = new WeakMap<Rendered, WeakRef<Trace>>();
+
+/** As `traceOf`, for one that is asked for several times in a row. A trace is too large to keep for longer. */
+export function recentTraceOf(load: Load, rendered: Rendered): Trace {
+  const trace = traces.get(rendered)?.deref() ?? traceOf(load, rendered);
+  traces.set(rendered, new WeakRef(trace));
+  return trace;
+}
+
 /**
  * Parses a template, or reuses the last parse. `index` counts the parts of the file, and `start` is
  * where this one begins.
@@ -160,3 +173,12 @@ export function traceOf(load: Load, rendered: Rendered): Trace {
 export function parseTemplate(reader: Reader, text: string, file: string, index = 0, start = 0) {
   return reader.parse(`template ${index} ${file}`, [text, start], () => parse(text, file, start));
 }
+
+/** What a render printed that derives from a secret. They are copies, which do not keep its whole text alive. */
+export function sensitiveOutputs({ text, map }: Rendering): readonly string[] {
+  const pieces = map.pieces.filter(({ sensitive }) => sensitive);
+  const outputs = new Set(pieces.map(({ start, end }) => text.slice(start, end)));
+  return outputs.size === 0 ? noOutputs : structuredClone([...outputs]);
+}
+
+const noOutputs: readonly string[] = [];

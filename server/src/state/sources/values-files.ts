@@ -1,9 +1,11 @@
 // Reads one file of values: plain, a template or HCL.
-import { OpenMap, Unknown, type Template, type Value, type ValueMap } from '../../template';
-import { folderOf, isTemplateName } from '../../text/paths';
+import { OpenMap, parse, Unknown, type Template, type Value, type ValueMap } from '../../template';
+import { isTemplateName } from '../../text/paths';
 import type { Origin } from '../../text/spans';
+import type { ParsedValues, RenderSummary, StandIn } from './recent-renders';
 import type { Fault, FileText, Load, Rendered, ValuesFile } from '../model';
 import { unknownAt } from '../model/marks';
+import type { Settings } from '../model/options';
 import { documentValues, type ValuesUse } from '../values/convert';
 import { hasFileReference } from '../values/file-references';
 import { noValues, overrideAll } from '../values/merge';
@@ -12,7 +14,8 @@ import { parsePlain, parseRendered, type ParsedSource } from './parse';
 import { encodingFaults } from './raw-text';
 import { Reader } from './reader';
 import { readText } from './references';
-import { parseTemplate, FolderRenderer } from './rendering';
+import { FolderRenderer, sensitiveOutputs } from './rendering';
+import { TemplateUse } from './values-template';
 
 /** What a values template is rendered with. */
 export interface TemplateInput {
@@ -24,10 +27,12 @@ export interface TemplateInput {
   readonly data: () => Value;
   readonly release?: string;
   /**
-   * Set where only faults are wanted. A render for which it gives false is dropped with its values,
-   * to save memory, unless it has references that are to be checked.
+   * Set where the values are not wanted. A template is then among the notes' files only if this
+   * gives true, or if it has references that are to be checked.
    */
   readonly keeps?: (rendered: Rendered) => boolean;
+  /** Stand-ins for the templates that are still to come, in order. None is then rendered. */
+  readonly standIns?: StandIn[];
   /**
    * Called for a template that changed its data, as with `set .Values`. The change has been undone
    * by then.
@@ -50,12 +55,14 @@ export function loadValuesFile(
   const known = reader.read(file);
   const content = 'text' in known ? known : readText(notes, file, namedAt());
   if (content instanceof Unknown) return unknownLayer(reader, content);
+  const standIn = isTemplateName(file) && input.standIns?.shift();
+  if (standIn) return standIn.values;
   const { file: kept, faults } = isTemplateName(file)
-    ? evaluateTemplate(reader, file, content, input)
+    ? evaluateTemplate(notes, file, content, input)
     : evaluatePlain(reader, file, content, input.use);
   if (kept) notes.valuesFiles.push(kept);
   notes.addAll(faults);
-  return kept?.values ?? noValues;
+  return kept && !input.keeps ? kept.values : noValues;
 }
 
 /** A plain YAML file of values that helmfile does not name, such as a chart's own. */
@@ -101,26 +108,69 @@ export function evaluatePlain(
   );
 }
 
-function evaluateTemplate(reader: Reader, file: string, content: FileText, input: TemplateInput) {
+interface TemplateResult extends Omit<RenderSummary, 'inputs'> {
+  readonly file?: ValuesFile;
+  readonly isChanging?: boolean;
+  readonly summary?: RenderSummary;
+}
+
+/** For `keeps`, where every template is wanted. */
+export const everyRender = (): boolean => true;
+
+function evaluateTemplate(notes: LoadNotes, file: string, content: FileText, input: TemplateInput) {
+  const { reader } = notes;
   const { use, seen, release, keeps } = input;
-  const template = parseTemplate(reader, content.text, file);
-  const inputs = [template, content.encoding, seen, ...input.inputs()];
-  const result = reader.step(`values ${file}`, inputs, () => {
-    const renderer = new FolderRenderer(reader, folderOf(file));
-    const rendered = renderer.render(template, input.data());
-    const evaluated = evaluate(parseRendered(rendered, use, reader.settings), content, use);
-    return {
-      file: keeps?.(rendered) === false && !hasReferences(rendered) ? undefined : evaluated.file,
-      faults: [...renderer.faults(rendered, use, seen, release), ...evaluated.faults],
-      isChanging: rendered.rendering.mutated,
+  const { text, encoding } = content;
+  const template = reader.parse(`values template ${file}`, [text, encoding], () =>
+    parse(text, file),
+  );
+  const inputs = [template, seen, ...input.inputs()];
+  const result = reader.step(`values ${file}`, inputs, (): TemplateResult => {
+    const used = new TemplateUse(
+      reader,
+      template,
+      input.data(),
+      use,
+      parserOf(content, use, reader.settings),
+    );
+    if (keeps && keeps !== everyRender) {
+      const fits = (summary: RenderSummary) => used.seesSameAs(summary.inputs);
+      const earlier = (reader.earlierValue as TemplateResult | undefined)?.summary;
+      const summary = earlier && fits(earlier) ? earlier : reader.renders.findSummary(fits);
+      if (summary) return { ...summary, summary };
+    }
+    const own = new FolderRenderer(reader, used.folder).faults(used, use, seen, release);
+    const pinned = keeps ? undefined : used.pinned();
+    const shape = pinned ? used.parsed() : used.shape();
+    const found = {
+      faults: own.concat(shape.faults),
+      standIn: shape.by,
+      secrets: sensitiveOutputs(used.rendering),
     };
+    const kept = pinned ?? (keeps?.(used) || hasReferences(used) ? used : undefined);
+    const isChanging = used.rendering.mutated;
+    // A template's own faults name the release and its values, and so serve no other.
+    if (kept || isChanging || own.length > 0 || !used.inputs.seen)
+      return { ...found, file: kept, isChanging };
+    const summary = { ...found, inputs: used.inputs };
+    reader.renders.addSummary(summary);
+    return { ...found, summary };
   });
+  notes.standIns.push(result.standIn);
+  notes.secrets.push(...result.secrets);
   if (result.isChanging) input.onChange?.(template);
   return result;
 }
 
 function hasReferences({ rendering }: Rendered): boolean {
   return rendering.references.length > 0 || hasFileReference(rendering.text);
+}
+
+function parserOf(content: FileText, use: ValuesUse, settings: Settings) {
+  return (rendered: Rendered): ParsedValues => {
+    const { file, faults } = evaluate(parseRendered(rendered, use, settings), content, use);
+    return { documents: file.documents, values: file.values, faults };
+  };
 }
 
 function evaluate(

@@ -25,7 +25,8 @@ const reference = /(?:secret)?ref\+([^+:\s]*):\/\/([^+\n ]+[^+\n ",])(\+[a-z\d]+
 
 /** This is cheap enough to ask of every text. */
 export function hasFileReference(text: string): boolean {
-  return text.includes('ref+sops://') || text.includes('ref+file://');
+  // A search is quickest for a rare first character.
+  return text.includes('+') && (text.includes('ref+sops://') || text.includes('ref+file://'));
 }
 
 /** Leaves out those whose file cannot be told. */

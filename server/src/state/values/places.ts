@@ -16,14 +16,35 @@ export interface EntryNodes {
 export type Container = ValueMap | Value[];
 type NodeTable = Map<string | number, EntryNodes>;
 
-const tables = new WeakMap<Container, NodeTable>();
+/** A constructor that returns an object makes that object the `this` of its subclass. */
+class Existing {
+  constructor(object: object) {
+    return object;
+  }
+}
+
+/**
+ * Keeps a container's table in a private field of the container itself, where nothing else can see it.
+ * A weak map would do too, but with a million entries it takes most of the garbage collector's time.
+ */
+class Tables extends Existing {
+  #table: NodeTable | undefined;
+
+  static get(container: object): NodeTable | undefined {
+    return #table in container ? container.#table : undefined;
+  }
+
+  static set(container: object, table: NodeTable): void {
+    (#table in container ? container : new Tables(container)).#table = table;
+  }
+}
 
 /**
  * Where an entry is written. It is undefined for a value from the command line, and for one that a
  * template made.
  */
 export function placeOf(container: Container, key: string | number): Place | undefined {
-  const nodes = tables.get(container)?.get(key);
+  const nodes = Tables.get(container)?.get(key);
   return nodes && new Place(nodes);
 }
 
@@ -41,8 +62,8 @@ export function isSecretEntry(
 
 /** Gives a new map or list its table of places, which starts as a copy of that of `model`. */
 export function newTable(container: Container, model?: Container): NodeTable {
-  const table: NodeTable = new Map(model && tables.get(model));
-  tables.set(container, table);
+  const table: NodeTable = new Map(model && Tables.get(model));
+  Tables.set(container, table);
   return table;
 }
 
@@ -59,9 +80,9 @@ export function placedList<Item extends { readonly node: YamlNode }>(
 
 /** Notes that an entry of `target`, which has a table, now comes from `source`. */
 export function takePlace(target: Container, source: Container, key: string | number): void {
-  const nodes = tables.get(source)?.get(key);
-  if (nodes) tables.get(target)?.set(key, nodes);
-  else tables.get(target)?.delete(key);
+  const nodes = Tables.get(source)?.get(key);
+  if (nodes) Tables.get(target)?.set(key, nodes);
+  else Tables.get(target)?.delete(key);
 }
 
 /** Gives the entries of `target`, at every depth, the places that those of `source` have. */

@@ -1,8 +1,7 @@
 // The part of the rule `lost-value` that checks the values of a release.
-import { isDeepStrictEqual } from 'node:util';
-import { entryAt, helmHas } from '../../../charts';
+import { anyEntry, entryAt, helmHas } from '../../../charts';
 import { placeOf, releaseLayers, type LoadedRelease, type Place } from '../../../state';
-import { unknownWithin, type Value, type ValueMap } from '../../../template';
+import { areEqual, unknownWithin, type Value, type ValueMap } from '../../../template';
 import { entryOf } from '../../../yaml';
 import {
   isEmptyKey,
@@ -28,7 +27,7 @@ export const droppedValue: ValueRule = {
     }
     yield* beatenSetTemplates(release);
 
-    const leaves = leavesOf(given);
+    const leaves = leavesOf(given, holdsEmptyNodes);
     for (const { value, place } of leaves) {
       if (!(value instanceof Map) || value.size === 0) continue;
       // A template may print `{}` for a value that adds nothing.
@@ -39,7 +38,9 @@ export const droppedValue: ValueRule = {
     const empty = leaves.filter(({ place }) => isEmptyKey(place.node));
     const isMisordered = comesLater(release, 'valuesTemplate', 'values');
     if (empty.length === 0 && !isMisordered) return;
-    const layers = releaseLayers(context.load, visit.state, release).layers.map(
+    // Only `beatenTemplates` compares values, for which stand-ins will not do.
+    const notes = isMisordered ? undefined : context.notesOf(release);
+    const layers = releaseLayers(context.load, visit.state, release, notes).layers.map(
       ({ values }) => values,
     );
     yield* wipedOut(empty, layers);
@@ -53,12 +54,24 @@ interface Leaf {
   readonly place: Place;
 }
 
-/** The entries that are written with no further entries below them. */
-function leavesOf(map: ValueMap, above: readonly string[] = []): Leaf[] {
+const holdsEmptyNodes = anyEntry((_value, step, container) => {
+  const node = placeOf(container, step)?.node;
+  return (
+    node !== undefined && (isEmptyKey(node) || (node.kind === 'map' && node.entries.length === 0))
+  );
+});
+
+/** The entries that are written with no further entries below them, in the maps that `isWanted`. */
+function leavesOf(
+  map: ValueMap,
+  isWanted?: (map: ValueMap) => boolean,
+  above: readonly string[] = [],
+): Leaf[] {
+  if (isWanted?.(map) === false) return [];
   return [...map].flatMap(([key, value]) => {
     const place = placeOf(map, key);
     const isWrittenEmpty = place?.node.kind === 'map' && place.node.entries.length === 0;
-    if (value instanceof Map && !isWrittenEmpty) return leavesOf(value, [...above, key]);
+    if (value instanceof Map && !isWrittenEmpty) return leavesOf(value, isWanted, [...above, key]);
     return place ? { path: [...above, key], value, place } : [];
   });
 }
@@ -97,7 +110,7 @@ function* beatenTemplates(
       value instanceof Map ||
       winner === undefined ||
       unknownWithin(winner) ||
-      isDeepStrictEqual(winner, value)
+      areEqual(winner, value)
     )
       continue;
     yield { span: place.keyOrigin ?? place.origin, message: beaten('values') };

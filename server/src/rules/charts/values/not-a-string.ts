@@ -1,6 +1,6 @@
 // The rule `not-a-string`, with its explanation, its example and its check.
-import { entriesOf, type KeyCursor } from '../../../charts';
-import { isContainer, isSecretEntry, placeOf, type Place } from '../../../state';
+import { anyEntry, entriesOf, type KeyCursor } from '../../../charts';
+import { isContainer, isSecretEntry, placeOf, type Container, type Place } from '../../../state';
 import { formatValue, type Value } from '../../../template';
 import { sourceOf, type RuleContext } from '../../core/context';
 import type { Fix } from '../../core/diagnostic';
@@ -54,7 +54,7 @@ function* misreadWords(
   container: Value,
   cursor: () => KeyCursor | undefined,
 ): Iterable<RuleFinding> {
-  if (!isContainer(container)) return;
+  if (!isContainer(container) || !holdsWordsForBooleans(container)) return;
   for (const [step, value] of entriesOf(container)) {
     if (isContainer(value)) yield* misreadWords(context, value, () => cursor()?.step(step));
     const isKey = (step === 'true' || step === 'false') && !cursor()?.namesRead().includes(step);
@@ -69,6 +69,29 @@ function* misreadWords(
   }
 }
 
+const holdsWordsForBooleans = anyEntry(
+  (value, step, container) =>
+    step === 'true' || step === 'false' || (value === false && isRespelt(value, step, container)),
+);
+
+const holdsRespeltNumbers = anyEntry(
+  (value, step, container) =>
+    isMidnight(value) ||
+    ((typeof value === 'number' || typeof value === 'bigint') && isRespelt(value, step, container)),
+);
+
+/** Whether a chart may print a value otherwise than it is written. */
+function isRespelt(
+  value: number | bigint | boolean,
+  step: string | number,
+  container: Container,
+): boolean {
+  const node = placeOf(container, step)?.node;
+  return (
+    node?.kind === 'scalar' && (node.text !== String(value) || node.text !== formatValue(value))
+  );
+}
+
 const versionKey =
   /(^|[-_.])(tag|version)s?$|[a-z\d](Tag|Version)s?$|^(TAG|VERSION)$|_(TAG|VERSION)$/;
 
@@ -79,7 +102,7 @@ function* misreadNumbers(
   ignored: ReadonlySet<unknown>,
   holdsVersions = false,
 ): Iterable<RuleFinding> {
-  if (!isContainer(container)) return;
+  if (!isContainer(container) || !holdsRespeltNumbers(container)) return;
   for (const [step, value] of entriesOf(container)) {
     const isVersion = holdsVersions || versionKey.test(String(step));
     const isNumber = typeof value === 'number' || typeof value === 'bigint';

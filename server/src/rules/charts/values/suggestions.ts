@@ -1,4 +1,5 @@
 // Guesses what was meant by a key that a chart does not know: another key, or another place.
+import { cached } from '../../../../../common/src/collections';
 import { entriesOf, entryAt, type KeyCursor } from '../../../charts';
 import type { Place } from '../../../state';
 import type { KeyPath } from '../../../state/schema';
@@ -12,6 +13,8 @@ import { dotted, keySpan } from './places';
 
 /** How many of a chart's keys are searched for another place. */
 const mostSearched = 4000;
+/** By layer, chart and path, since every release that shares a file would make the same search. */
+const guesses = new WeakMap<ValueMap, WeakMap<KeyCursor, Map<string, KeyPath | undefined>>>();
 
 /** `layer` is what the key is written in. */
 export function adviceFor(
@@ -20,7 +23,12 @@ export function adviceFor(
   { path, place, layer }: { path: KeyPath; place: Place; layer: ValueMap },
 ): { advice: string; fixes: () => (Fix | undefined)[] } {
   const [parent, name] = [path.slice(0, -1), String(path.at(-1))];
-  const meant = meantBy(top, layer, path);
+  const known = cached(
+    cached(guesses, layer, () => new WeakMap()),
+    top,
+    () => new Map(),
+  );
+  const meant = cached(known, JSON.stringify(path), () => meantBy(top, layer, path));
   if (!meant) return { advice: '', fixes: () => [] };
 
   const isRename =

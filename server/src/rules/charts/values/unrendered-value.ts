@@ -1,5 +1,5 @@
 // The part of the rule `unrendered-template` that checks the values of a release against its chart.
-import { entriesOf, type KeyCursor } from '../../../charts';
+import { entriesOf, holdsBraces, type KeyCursor } from '../../../charts';
 import { isContainer, placeOf, type Place, type Visit } from '../../../state';
 import type { KeyPath } from '../../../state/schema';
 import { actionsIn, hasAction } from '../../../syntax';
@@ -44,7 +44,7 @@ interface Text {
 }
 
 function* textsIn(container: Value, above: KeyPath): Iterable<Text> {
-  if (!isContainer(container)) return;
+  if (!isContainer(container) || !holdsBraces(container)) return;
   for (const [step, value] of entriesOf(container)) {
     if (isContainer(value)) yield* textsIn(value, [...above, step]);
     for (const text of [step, value]) {

@@ -1,5 +1,5 @@
 // A map that is told before anything of it is read, whichever function reads it.
-import type { Value, ValueMap } from '../../template';
+import type { Value, ValueMap } from './values';
 
 /** Stands for the size of a map, or for all its keys. */
 export const everyKey = Symbol('every key');
