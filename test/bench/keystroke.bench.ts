@@ -8,12 +8,15 @@ import { root } from '../rig/files';
 import { helmfile } from '../rig/helmfile';
 import { median, medianTime, timed, versus, type Row } from './measure';
 import { startTypist, type Server } from './typist';
-import { plainWorkspace, templatedWorkspace } from './workspaces';
+import { anchoredWorkspace, plainWorkspace, templatedWorkspace } from './workspaces';
 
 export async function run(): Promise<Row[]> {
   const command = [await builtServer()];
+  const inOneFile = (folder: string) =>
+    typingTime({ command, folder }, 'helmfile.yaml', 'app-500', 40);
   const plain = plainWorkspace(1000);
-  const ours = await typingTime({ command, folder: plain }, 'helmfile.yaml', 'app-500', 40);
+  const [ours, anchored] = [await inOneFile(plain), await inOneFile(anchoredWorkspace(1000))];
+  // With a thousand anchors it takes far longer, so it is given the easier file for both.
   const theirs = await typingTime(yamlLanguageServer(plain), 'helmfile.yaml', 'app-500', 8);
 
   const folder = templatedWorkspace();
@@ -33,7 +36,13 @@ export async function run(): Promise<Row[]> {
       'Keystroke to diagnostics, one plain file of 1,000 releases',
       ours,
       ['yaml-language-server', theirs],
-      5,
+      10,
+    ),
+    versus(
+      'The same, with block scalars and anchors',
+      anchored,
+      ['It, on the file without them', theirs],
+      10,
     ),
     versus(
       'The same, templated: 1,000 releases, 50 files, 5 environments',

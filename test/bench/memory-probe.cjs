@@ -1,4 +1,4 @@
-// Loaded into the server by scale.bench.ts. On SIGUSR2 it writes the process's memory use to a file.
+// Loaded into the server by memory.ts. On SIGUSR2 it writes the process's memory use to a file.
 const { renameSync, writeFileSync } = process.getBuiltinModule('node:fs');
 
 process.on('SIGUSR2', () => {

@@ -1,24 +1,10 @@
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import { builtServer } from '../rig/build';
-import { tempFolder } from '../rig/files';
 import { helmfileLs } from '../rig/helmfile';
 import { medianTime, megabytes, milliseconds, type Row } from './measure';
+import { memoryOf, memoryProbe, type Memory } from './memory';
 import { startTypist, type Typist } from './typist';
 import { plainWorkspace, templatedWorkspace } from './workspaces';
-
-interface Memory {
-  rss: number;
-  peak: number;
-  /** In use after a garbage collection. */
-  heap: number;
-}
-
-const report = join(tempFolder(), 'memory.json');
-process.env.MEMORY_REPORT = report;
 
 export async function run(): Promise<Row[]> {
   const [small, large] = [await measure(1000), await measure(10_000)];
@@ -84,17 +70,12 @@ async function growthOverEdits(): Promise<Row> {
 }
 
 async function start(folder: string, file: string, marker: string): Promise<Typist> {
-  const probe = fileURLToPath(new URL('memory-probe.cjs', import.meta.url));
-  const command = ['--expose-gc', '--require', probe, await builtServer()];
+  const command = [...memoryProbe, await builtServer()];
   return startTypist({ command, folder }, file, marker);
 }
 
 async function memoryAfter(keystrokes: number, typist: Typist): Promise<Memory> {
   for (let count = 0; count < keystrokes; count++) await typist.keystroke();
-  // It is answered once every environment is checked.
-  await typist.request('helmfile/entries');
-  rmSync(report, { force: true });
-  process.kill(typist.pid, 'SIGUSR2');
-  while (!existsSync(report)) await setTimeout(20);
-  return JSON.parse(readFileSync(report, 'utf8')) as Memory;
+  await typist.request('helmfile/settled');
+  return memoryOf(typist.pid);
 }

@@ -27,6 +27,28 @@ ${index >= 20 ? `    needs:\n      - app-${index % 20}\n` : ''}    values:
   return writeFiles({ 'helmfile.yaml': `${repositories}\nreleases:\n${items.join('')}` });
 }
 
+/** The same releases, where each merges a shared anchor, and has an anchor and a block scalar of its own. */
+export function anchoredWorkspace(releases: number): string {
+  const templates =
+    'templates:\n  service: &service\n    chart: charts/service\n    atomic: true\n';
+  const items = range(releases).map(
+    (index) => `  - name: app-${index}
+    <<: *service
+    wait: true
+    namespace: team-${index % 20}
+    version: 1.${index % 10}.0
+    labels: &labels-${index}
+      team: team-${index % 20}
+    values:
+      - podLabels: *labels-${index}
+        config: |
+          listen ${8000 + index};
+          server_name app-${index}.example.com;
+`,
+  );
+  return writeFiles({ 'helmfile.yaml': `${repositories}${templates}releases:\n${items.join('')}` });
+}
+
 /** Templated sub-helmfiles of 20 releases, over a shared base and values for 5 environments. */
 export function templatedWorkspace(files = 50): string {
   const definitions = environments.map(
