@@ -21,6 +21,7 @@ test('beyond a thousand loads only the selected ones are kept, and the others st
   expect(await codes()).toEqual([`${name} unknown-key`]);
   const isKept = (environment) =>
     service.snapshot().entry(path(name)).record(environment).load !== undefined;
+  expect(service.deployment({ entry: path(name), environment: 'e50' }).failures).toHaveLength(1);
   expect([isKept('e0'), isKept('e50')]).toEqual([true, false]);
 
   const [diagnostic] = service.diagnosticsOf(path(name));

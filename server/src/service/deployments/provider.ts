@@ -42,7 +42,12 @@ export class DeploymentProvider {
   get(params: DeploymentParams): Deployment {
     const own = this.own(params);
     const deployment = this.resolutionOf(own) ?? own.deployment;
-    return params.withSecrets && own.load ? this.withSecrets(deployment, own.load) : deployment;
+    const answer =
+      params.withSecrets && own.load ? this.withSecrets(deployment, own.load) : deployment;
+    // The search for undeclared releases asks for every environment of every entry.
+    const entry = this.workspace.entry(params.entry);
+    if (!this.checker.keepsLoad(entry, answer.environment)) entry.release(answer.environment);
+    return answer;
   }
 
   /** The paths on which a deployment rests, as the disk was last seen. Undefined where only helmfile knows them all. */
