@@ -2,6 +2,7 @@ import { build } from 'esbuild';
 import { execa } from 'execa';
 import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createClusters } from '../../client/src/cluster/clusters';
@@ -10,6 +11,7 @@ import { startCluster, type Cluster } from '../rig/cluster';
 import { root, tempFolder } from '../rig/files';
 import { helm, isolatedEnv, type Env } from '../rig/helmfile';
 import { waitFor } from '../rig/processes';
+import { deployment, release } from '../unit/views/model';
 import { median, medianTime, megabytes, milliseconds, timed, versus, type Row } from './measure';
 import { postNamespaces, postRecord } from './seeding';
 
@@ -61,23 +63,20 @@ async function firstStatus(env: Env): Promise<Row[]> {
 
 async function changes(plane: Cluster, env: Env): Promise<Row[]> {
   const clusters = createClusters({ env, cwd: root });
-  const target = clusters.resolve({ kubeContext: '', namespace: 'team-0', name: 'app-0' }).target;
-  assert(target);
-  const statusNow = () => {
-    const status = clusters.statuses.get(target);
-    return status.kind === 'recorded' && status.record.status;
-  };
-  clusters.statuses.watch(
-    Array.from({ length: namespaces }, (_, index) => ({ ...target, namespace: `team-${index}` })),
-  );
-  await waitFor('the first status', statusNow);
+  const tree = await openTree(clusters);
+  const [entry] = await tree.getChildren();
+  const [row] = await tree.getChildren(entry);
+  const says = (words: string) => tree.getTreeItem(row).tooltip.includes(words);
+  await waitFor('the installed chart', () => says('Installed chart'));
+  // The other rows' charts are still being read.
+  await sleep(15_000);
 
   const times: number[] = [];
   for (let round = 0; round < 10; round++) {
-    await sleep(150);
-    const status = round % 2 ? 'deployed' : 'failed';
+    await sleep(1000);
+    const status = round % 2 ? 'deployed' : 'pending-upgrade';
     const told = new Promise<void>((resolve) =>
-      clusters.statuses.onDidChange(() => statusNow() === status && resolve()),
+      tree.onDidChangeTreeData((nodes) => nodes?.length === 1 && says(`: ${status}`) && resolve()),
     );
     const path = '/api/v1/namespaces/team-0/secrets/sh.helm.release.v1.app-0.v3';
     times.push(
@@ -86,6 +85,7 @@ async function changes(plane: Cluster, env: Env): Promise<Row[]> {
       ),
     );
   }
+  await sleep(1000);
   const before = await recordRequests(plane);
   assert(before > 0);
   await sleep(quietSeconds * 1000);
@@ -93,7 +93,7 @@ async function changes(plane: Cluster, env: Env): Promise<Row[]> {
   clusters.dispose();
   return [
     {
-      work: 'From writing a record to the event that redraws its row',
+      work: 'From writing a record to the tree’s event for its row',
       ours: milliseconds(median(times)),
       target: 'under 200 ms',
       met: median(times) < 200,
@@ -105,6 +105,37 @@ async function changes(plane: Cluster, env: Env): Promise<Row[]> {
       met: quiet === 0,
     },
   ];
+}
+
+/** The tree of all the releases. It is bundled, so that a stand-in can take the place of the editor's API. */
+async function openTree(clusters: ReturnType<typeof createClusters>) {
+  const outfile = join(tempFolder(), 'tree.cjs');
+  await build({
+    absWorkingDir: root,
+    entryPoints: ['test/unit/views/tree-session.ts'],
+    alias: { vscode: './test/unit/views/editor-stand-in.ts' },
+    outfile,
+    bundle: true,
+    platform: 'node',
+  });
+  const declared = deployment(
+    Array.from({ length: releases }, (_, index) =>
+      release(`app-${index}`, { kubeContext: '', namespace: `team-${index % namespaces}` }),
+    ),
+  );
+  const { entry: file, environment } = declared;
+  const answers = {
+    'helmfile/entries': [{ file, environment, environments: [environment] }],
+    'helmfile/deployment': declared,
+  };
+  const server = { request: async (method) => answers[method] ?? [] };
+  const { treeSession } = createRequire(import.meta.url)(outfile);
+  const { live, tree, deployments } = treeSession(server, () => clusters);
+  clusters.statuses.onDidChange(() => live.refresh());
+  await deployments.reload();
+  live.refresh();
+  await waitFor('the first rows', async () => (await tree.getChildren()).length > 0);
+  return tree;
 }
 
 /** As the server counts them. A watch counts when it ends. */

@@ -5,7 +5,7 @@
  */
 export class Batch {
   private timer: ReturnType<typeof setTimeout> | undefined;
-  private lastRun = -Infinity;
+  private notBefore = -Infinity;
 
   constructor(
     private readonly delay: number,
@@ -17,12 +17,20 @@ export class Batch {
     this.timer ??= setTimeout(
       () => {
         this.timer = undefined;
-        this.lastRun = performance.now();
+        this.notBefore = performance.now() + this.minInterval;
         this.work();
       },
-      Math.max(this.delay, this.lastRun + this.minInterval - performance.now()),
+      Math.max(this.delay, this.notBefore - performance.now()),
     );
   };
+
+  /** Keeps the next run from starting for this many milliseconds. */
+  holdFor(milliseconds: number): void {
+    this.notBefore = performance.now() + milliseconds;
+    if (!this.timer) return;
+    this.dispose();
+    this.request();
+  }
 
   /** Drops the pending run. A later request starts another. */
   dispose(): void {

@@ -1,18 +1,12 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { Leftovers } from '../../../client/src/recovery/leftovers';
-import { DeploymentStore } from '../../../client/src/session/deployments';
-import { LiveRows } from '../../../client/src/session/live-rows';
-import { StoredState } from '../../../client/src/session/stored-state';
-import { ReleasesTree } from '../../../client/src/ui/tree/provider';
-import { TreeFilters } from '../../../client/src/views/tree/filters';
-import { registerReleasesView } from '../../../client/src/views/tree/view';
 import { deployment, recorded, release, resolve } from './model';
+import { treeSession } from './tree-session';
 
 vi.mock('vscode', () => import('./editor-stand-in'));
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
-/** The real store, view and provider, between a scripted server and a scripted cluster. */
+/** The tree, between a scripted server and a scripted cluster. */
 async function open(environments, records = {}) {
   const world = { environments, records, connected: true, watches: new Set(), charts: new Set() };
   const statuses = {
@@ -43,21 +37,9 @@ async function open(environments, records = {}) {
       return { matched: params.selectors.map((text) => text.split('=')[1]), undecided: [] };
     },
   };
-  const memory = new Map();
-  const log = { error: (message) => expect.fail(message) };
-  const live = new LiveRows(() => (world.connected ? { resolve, statuses } : undefined));
-  const tree = new ReleasesTree(live, log);
-  const deployments = new DeploymentStore(server);
-  const session = {
-    ...{ live, tree, deployments, server, log },
-    stored: new StoredState({ get: (key) => memory.get(key), update: (k, v) => memory.set(k, v) }),
-    connection: { possible: true, onDidChangeClusters() {} },
-    leftovers: new Leftovers(() => expect.fail(), { get: () => [] }),
-    nameOf: (file) => file.slice('/w/'.length),
-    own() {},
-  };
-  const filters = new TreeFilters(session);
-  registerReleasesView(session, filters);
+  const { live, tree, deployments, filters } = treeSession(server, () =>
+    world.connected ? { resolve, statuses } : undefined,
+  );
 
   const settle = () => (live.refresh(), vi.advanceTimersByTimeAsync(500));
   async function outline(parent = undefined, indent = '') {
@@ -150,6 +132,16 @@ test('a burst of 1,000 events redraws only the rows that changed, in a few batch
   expect(batches.length).toBeLessThanOrEqual(4);
   const redrawn = new Set(batches.flat().map((node) => node.release.name));
   expect(redrawn).toEqual(new Set(releases.slice(0, 100).map(({ name }) => name)));
+});
+
+test('a lone event reaches the editor without a wait', async () => {
+  const { world, tree, live } = await open({ dev: deployment([release('web'), release('db')]) });
+  const redraw = vi.fn();
+  tree.onDidChangeTreeData(redraw);
+  world.records['shop/web'] = recorded('deployed');
+  live.refresh();
+  await vi.advanceTimersByTimeAsync(1);
+  expect(redraw.mock.calls).toMatchObject([[[{ release: { name: 'web' } }]]]);
 });
 
 test('a steady stream of events leaves the editor time to redraw', async () => {

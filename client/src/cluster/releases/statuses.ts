@@ -1,7 +1,5 @@
-// Answers what a release's status is now, from the record watches, and announces changes in
-// batches.
+// Answers what a release's status is now, from the record watches, and announces changes.
 import { groupBy } from '../../../../common/src/collections';
-import { Batch } from '../../util/batch';
 import { Emitter, type Subscription } from '../../util/events';
 import type { ConnectionPool } from '../api/connections';
 import { hasCode } from '../model/errors';
@@ -21,27 +19,18 @@ import { ClusterWatches } from './cluster-watches';
 import type { RecordWatch } from './record-watch';
 import type { ReleaseRecords } from './records';
 
-/**
- * A lone change is announced after the first delay. In a burst, batches are the second delay apart.
- */
-const firstBatchMilliseconds = 10;
-const batchMilliseconds = 100;
-
 /** Live status, from watches on the labels of Helm's records. */
 export class Statuses {
   private readonly changed = new Emitter<StatusChange>();
   /**
-   * Changes come in batches, with the `targetKey` of each release whose record or chart changed.
+   * Gives the `targetKey` of each release whose record or chart changed. What arrives together is
+   * announced together, without a wait.
    */
   readonly onDidChange = this.changed.subscribe;
   private readonly byCluster = new Map<string, ClusterWatches>();
   private readonly charts: InstalledCharts;
   private pending = { targets: new Set<string>(), namespaces: new Set<string>() };
-  private readonly batch = new Batch(
-    firstBatchMilliseconds,
-    () => this.announce(),
-    batchMilliseconds,
-  );
+  private announcing: NodeJS.Immediate | undefined;
 
   constructor(
     private readonly connections: ConnectionPool,
@@ -128,7 +117,7 @@ export class Statuses {
     }
     this.byCluster.clear();
     this.charts.clear();
-    this.batch.dispose();
+    clearImmediate(this.announcing);
   }
 
   private watchOf(place: NamespaceRef): RecordWatch | undefined {
@@ -148,10 +137,11 @@ export class Statuses {
 
   private note(kind: keyof StatusChange, key: string): void {
     this.pending[kind].add(key);
-    this.batch.request();
+    this.announcing ??= setImmediate(() => this.announce());
   }
 
   private announce(): void {
+    this.announcing = undefined;
     const change = this.pending;
     this.pending = { targets: new Set(), namespaces: new Set() };
     // A change to a whole namespace may mean that a cluster is back, so failed reads are tried again.

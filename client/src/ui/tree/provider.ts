@@ -8,7 +8,6 @@ import {
   type TreeDataProvider,
   type TreeItem,
 } from 'vscode';
-import { Batch, treeRedrawInterval } from '../../util/batch';
 import { messageOf } from '../../util/untyped';
 import { childrenOf, RowDetails } from './details';
 import { markDecorations, treeItemOf } from './items';
@@ -40,10 +39,9 @@ export class ReleasesTree implements TreeDataProvider<Element> {
   private readonly expanded = new Set<string>();
   private readonly providers: DetailProvider[] = [];
   private readonly details = new Map<string, RowDetails>();
-  private outdated: Set<string> | 'all' = new Set();
-  private readonly batch = new Batch(0, () => this.announce(), treeRedrawInterval);
+  /** The rows whose details have changed since the last `show`. */
+  private readonly outdated = new Set<string>();
   private readonly subscriptions = Disposable.from(
-    this.batch,
     this.view,
     window.registerFileDecorationProvider(markDecorations),
     this.view.onDidExpandElement(({ element }) => this.setExpanded(element, true)),
@@ -56,7 +54,8 @@ export class ReleasesTree implements TreeDataProvider<Element> {
     private readonly log: LogOutputChannel,
   ) {}
 
-  show(roots: Row[]): void {
+  /** Returns whether it has told the editor of a change. */
+  show(roots: Row[]): boolean {
     const changed = changedRows(this.roots, roots);
     const earlier = this.rows;
     this.rows = new Map();
@@ -65,7 +64,13 @@ export class ReleasesTree implements TreeDataProvider<Element> {
     for (const id of this.expanded) if (!this.rows.has(id)) this.expanded.delete(id);
     const reopened = this.updateDetails();
 
-    this.redraw(changed === 'all' ? changed : [...changed, ...reopened]);
+    const ids =
+      changed === 'all' ? undefined : new Set([...changed, ...reopened, ...this.outdated]);
+    this.outdated.clear();
+    const nodes = ids && [...ids].flatMap((id) => this.rows.get(id)?.node ?? []);
+    if (nodes?.length === 0) return false;
+    this.changed.fire(nodes);
+    return true;
   }
 
   /** Whether the children of this row can be seen, as far as the row itself goes. */
@@ -123,19 +128,9 @@ export class ReleasesTree implements TreeDataProvider<Element> {
     this.subscriptions.dispose();
   }
 
-  private redraw(ids: string[] | 'all'): void {
-    if (ids.length === 0) return;
-    if (ids === 'all') this.outdated = ids;
-    else if (this.outdated !== 'all') for (const id of ids) this.outdated.add(id);
-    this.batch.request();
-  }
-
-  private announce(): void {
-    const { outdated } = this;
-    this.outdated = new Set();
-    this.changed.fire(
-      outdated === 'all' ? undefined : [...outdated].flatMap((id) => this.rows.get(id)?.node ?? []),
-    );
+  private redraw(id: string): void {
+    this.outdated.add(id);
+    this.source.refresh();
   }
 
   /** The editor knows an element by identity, so a row keeps its node and gets new contents. */
@@ -180,7 +175,7 @@ export class ReleasesTree implements TreeDataProvider<Element> {
       const node = this.rows.get(id)?.node;
       if (node?.kind !== 'release' && node?.kind !== 'undeclared') return false;
       if (!this.showsChildren(node)) return false;
-      const details = this.details.get(id) ?? new RowDetails(node, () => this.redraw([id]));
+      const details = this.details.get(id) ?? new RowDetails(node, () => this.redraw(id));
       this.details.set(id, details);
       return details.update(this.providers);
     });

@@ -47,7 +47,9 @@ export function changedRows(before: Row[], after: Row[]): string[] | 'all' {
   for (const [index, row] of after.entries()) {
     const earlier = before[index];
     if (earlier?.id !== row.id) return 'all';
-    const same = JSON.stringify(earlier.appearance) === JSON.stringify(row.appearance);
+    const same =
+      earlier.appearance === row.appearance ||
+      JSON.stringify(earlier.appearance) === JSON.stringify(row.appearance);
     const below = same ? changedRows(earlier.children, row.children) : 'all';
     for (const id of below === 'all' ? [row.id] : below) changed.push(id);
   }

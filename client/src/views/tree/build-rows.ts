@@ -1,6 +1,7 @@
 // Builds the tree's rows from plain data. A parent's appearance never depends on its children's
 // status, because the editor redraws a changed row together with everything under it.
 import { dirname, relative } from 'node:path';
+import type { Release } from '../../../../common/src/protocol';
 import { counted } from '../../../../common/src/wording';
 import { targetKey, type InstalledChart, type Target } from '../../cluster/model/types';
 import { hasUnknowns, type LoadedEntry } from '../../session/deployments';
@@ -12,7 +13,7 @@ import type {
   UndeclaredNode,
   UndeclaredRow,
 } from '../../ui/tree/nodes';
-import type { Row } from '../../ui/tree/rows';
+import type { Row, RowAppearance } from '../../ui/tree/rows';
 import { withQuotes } from '../quoted';
 import { roomInHeading, shortLabels, type Labels } from '../short-names';
 import { groupRows } from './grouping';
@@ -106,7 +107,7 @@ function releaseRows(entryId: string, rows: ReleaseRow[], outdated: boolean, inp
     const onDisplay = input.isOnDisplay(entryId) && input.isOnDisplay(parentId);
     return members.map((row): Row => {
       const node = { kind: 'release', ...row } as const;
-      const appearance = releaseAppearance(
+      const appearance = appearanceOf(
         node,
         contextOf(node, onDisplay, outdated, input, distinctionOf(row)),
       );
@@ -147,6 +148,19 @@ function releaseRows(entryId: string, rows: ReleaseRow[], outdated: boolean, inp
       children: under(id, members, label),
     };
   });
+}
+
+const appearances = new WeakMap<Release, { inputs: string; appearance: RowAppearance }>();
+
+/** An event mostly concerns one release of many, so the others keep what was made for them. */
+function appearanceOf(node: ReleaseNode, context: RowContext): RowAppearance {
+  const inputs = JSON.stringify([node.status, node.target, context]);
+  let known = appearances.get(node.release);
+  if (known?.inputs !== inputs) {
+    known = { inputs, appearance: releaseAppearance(node, context) };
+    appearances.set(node.release, known);
+  }
+  return known.appearance;
 }
 
 function undeclaredRows(entryId: string, source: EntryInput, input: TreeInput): Row[] {

@@ -11,7 +11,7 @@ import { setContextKey } from '../../ui/context-keys';
 import { plainMessage } from '../../ui/plain-text';
 import type { ReleaseRow, UndeclaredRow } from '../../ui/tree/nodes';
 import type { Row } from '../../ui/tree/rows';
-import { Batch } from '../../util/batch';
+import { Batch, treeRedrawInterval } from '../../util/batch';
 import { messageOf } from '../../util/untyped';
 import { isUnhealthy, needsRecovery } from '../release-status';
 import { shownLeftovers } from '../runs/shown-leftovers';
@@ -24,15 +24,16 @@ import { clusterNotice, connectNotice, contextNotices, serverNotice } from './no
 import { nameIn } from './siblings';
 import { UndeclaredFinder } from './undeclared';
 
-/** This delay gathers a burst of events into one redraw, and is too short to be seen. */
-const redrawDelay = 20;
+/** In a burst of events that change no row, drawings are this many milliseconds apart. */
+const drawingInterval = 20;
 
 export function registerReleasesView(session: Session, filters: TreeFilters): void {
   session.own(session.live.onDidChange(new ReleasesView(session, filters).batch.request));
 }
 
 class ReleasesView {
-  readonly batch = new Batch(redrawDelay, () => void this.draw());
+  /** This is the only wait between a cluster's event and the editor. */
+  readonly batch = new Batch(0, () => void this.draw(), drawingInterval);
   private readonly statusSubscription: StatusSubscription;
   private readonly undeclared: UndeclaredFinder;
   private readonly newer: NewerVersions;
@@ -65,8 +66,12 @@ class ReleasesView {
       if (drawing === this.drawings) this.drawEntries(entries, matches);
     } catch (error) {
       this.session.log.error(`Could not draw the releases: ${messageOf(error)}`);
-      this.session.tree.show([serverNotice(messageOf(error))]);
+      this.show([serverNotice(messageOf(error))]);
     }
+  }
+
+  private show(rows: Row[]): void {
+    if (this.session.tree.show(rows)) this.batch.holdFor(treeRedrawInterval);
   }
 
   private drawEntries(entries: readonly LoadedEntry[], matches: (Set<string> | undefined)[]): void {
@@ -113,7 +118,7 @@ class ReleasesView {
       isOnDisplay: (id) => tree.isOnDisplay(id),
       hasDetails: (node) => tree.hasDetails(node),
     });
-    tree.show([...this.notices(rows, clusters), ...entryRows]);
+    this.show([...this.notices(rows, clusters), ...entryRows]);
     this.decorate(rows, this.filters.choices);
   }
 
