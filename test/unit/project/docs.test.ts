@@ -10,7 +10,12 @@ import { copyExample, root } from '../../rig/files';
 import { homeEnv } from '../../rig/helmfile';
 
 const docs = readdirSync(join(root, 'docs')).filter((name) => name.endsWith('.md'));
-const pages = ['README.md', 'CONTRIBUTING.md', ...docs.map((name) => `docs/${name}`)];
+const pages = [
+  'README.md',
+  'CHANGELOG.md',
+  'CONTRIBUTING.md',
+  ...docs.map((name) => `docs/${name}`),
+];
 const text = (page) => readFileSync(join(root, page), 'utf8');
 const tokens = (page) => new MarkdownIt().parse(text(page), {});
 
