@@ -37,6 +37,8 @@ beforeAll(async () => {
   stage.write({ 'chart/Chart.yaml': 'apiVersion: v2\nname: app\nversion: 2.0.0\n' });
   const settings = {
     'helmfileWorkspace.sync.skipDeps': true,
+    // The end of a chain that is too deep to follow would be an entry file of its own.
+    'helmfileWorkspace.files.exclude': ['level-*.yaml', 'last.yaml'],
     'terminal.integrated.gpuAcceleration': 'off',
   };
   editor = await startEditor({ folder: stage.folder, env: stage.env, settings });
