@@ -20,7 +20,9 @@ export function serveChartFetching(server: ServerContext): void {
     return charts.map((wanted) => finder.locate(wanted));
   });
   onRequest(server, 'helmfile/chartVersions', (target) => chartVersions(freshSnapshot(), target));
-  onRequest(server, 'helmfile/upgrade', (params) => {
+  onRequest(server, 'helmfile/upgrade', async (params) => {
+    // The edit may concern any entry.
+    await service.searched();
     const snapshot = freshSnapshot();
     const subject = releaseAt(snapshot, params);
     const secrets = findSecrets(subject.load, subject.release).values;

@@ -17,7 +17,9 @@ export function serveEnvironments(server: ServerContext): void {
   onRequest(server, 'helmfile/lockPaths', ({ entry, environment }) =>
     lockPaths(service.snapshot().entry(entry).load(environment)),
   );
-  onRequest(server, 'helmfile/versionTransfer', ({ from, to }) => {
+  onRequest(server, 'helmfile/versionTransfer', async ({ from, to }) => {
+    // The edit may concern any entry.
+    await service.searched();
     const snapshot = service.snapshot();
     const convert = new Converter(snapshot, uris);
     return versionTransfer(

@@ -137,6 +137,20 @@ test('a range stays one only if it then comes to the chosen version, and a relea
   expect(await (await upgrade(web(''), {}, '1.1.0')).applied()).toEqual(['1.1.0']);
 });
 
+test('right after the start, it names the release of an entry that the search has yet to find', async () => {
+  const others = Array.from({ length: 20_000 }, (_, at) => [
+    `z/${at % 300}/${at}.yaml`,
+    'kind: Pod',
+  ]);
+  const reading = (path: string) => web(`{{ readFile "${path}" }}`);
+  const files = {
+    ...Object.fromEntries(others),
+    'v.txt': '1.0.0',
+    'z/deep/down/shop.yaml.gotmpl': repositories() + reading('../../../v.txt'),
+  };
+  expect((await upgrade(reading('v.txt'), files, '2.0.0')).others).toHaveLength(1);
+});
+
 test('a version that no text sets gets no edit', async () => {
   expect((await upgrade(web('{{ list 1 0 0 | join "." }}'), {}, '2.0.0')).edit).toBeUndefined();
 });
