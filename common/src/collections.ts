@@ -1,4 +1,4 @@
-// Grouping and caching, which Node's own collections lack.
+// Grouping, searching and caching, which Node's own collections lack.
 
 /** As `Map.groupBy`, which the Node of the oldest supported editor lacks. */
 export function groupBy<Item, Key>(
@@ -24,4 +24,18 @@ export function cached<Key, Value>(
   let value = cache.get(key);
   if (value === undefined && !cache.has(key)) cache.set(key, (value = make()));
   return value as Value;
+}
+
+/** How many items come first, in a list where all those for which `isEarlier` holds do. */
+export function countEarlier<Item>(
+  items: readonly Item[],
+  isEarlier: (item: Item) => boolean,
+): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (isEarlier(items[middle] as Item)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }

@@ -80,6 +80,8 @@ export interface EntrySummary {
   unused?: string[];
   /** Set where it was found by its content, or is open, and its name does not say that it is an entry. */
   orphan?: boolean;
+  /** Set while the list of entries may lack some, since not every environment is loaded yet. */
+  provisional?: boolean;
 }
 
 /** Why something cannot be told without running helmfile. */

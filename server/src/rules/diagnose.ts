@@ -1,4 +1,5 @@
 // Runs the rules on one load, and matches the load's faults with the diagnostics that explain them.
+import { finished, type Work } from '../charts';
 import type { Fault, Load } from '../state';
 import { placeKey } from '../text/spans';
 import { hookFaults } from './analysis/hooks';
@@ -9,13 +10,20 @@ import { Reporter } from './reporter';
 
 /** Runs every rule on one load. `combine` turns the results into what the user is shown. */
 export function diagnose(load: Load, options: DiagnoseOptions): Diagnostic[] {
+  return finished(diagnosing(load, options));
+}
+
+/** As `diagnose`. It can be paused after each release whose values took a render. */
+export function* diagnosing(load: Load, options: DiagnoseOptions): Work<Diagnostic[]> {
   const reporter = new Reporter(new RuleContext(load, options));
   const { context } = reporter;
   // A sync meets these faults only after loading, so the load does not have them.
-  reporter.attempt('template-error', () => {
-    context.addChartValuesFaults();
+  try {
+    yield* context.addChartValuesFaults();
     for (const fault of hookFaults(context)) context.addFault(fault);
-  });
+  } catch (error) {
+    options.onError(error, 'template-error');
+  }
   for (const rule of stateRules) reporter.run(rule, () => rule.check(context));
   return reporter.diagnostics;
 }

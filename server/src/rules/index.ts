@@ -1,7 +1,7 @@
 // The rules, which turn a load into diagnostics and quick fixes. Other layers import from here.
 export { rules } from './catalog';
 export { combine, Combiner, rankOf, type EnvironmentDiagnostics } from './combine';
-export { diagnose, explainFaults } from './diagnose';
+export { diagnose, diagnosing, explainFaults } from './diagnose';
 export { explanationLink } from './core/diagnostic';
 export type { Diagnostic, Fix, Severity, TextEdit } from './core/diagnostic';
 export { silencingFix } from './silence';

@@ -3,7 +3,14 @@ import type { ChangeReport, Revision } from '../../../common/src/changes-protoco
 import { groupBy } from '../../../common/src/collections';
 import type { ClientState } from '../../../common/src/protocol';
 import { compareSides, confined, RevisionFiles, secretIdentityOf, type Side } from '../changes';
-import { ChartFinder, helmFoldersOf, newestHelm, type ChartFiles, type Work } from '../charts';
+import {
+  ChartFinder,
+  finished,
+  helmFoldersOf,
+  newestHelm,
+  type ChartFiles,
+  type Work,
+} from '../charts';
 import { SharedCache } from '../state';
 import { folderOf, isInside, normalizePath, relativePath, resolvePath } from '../text/paths';
 import { findCandidates, type EntryCandidate } from '../workspace/candidates';
@@ -73,7 +80,9 @@ export function* changesSince(options: ChangesOptions): Work<ChangeReport & { en
     const load = (candidate: EntryCandidate) =>
       new EntryLoader(setUpEntry(candidate, { files, folders, client }, options), shared);
     const charts = new ChartFinder(forCharts, helm, client.helmVersion ?? newestHelm);
-    return { files, charts, top, touched, entries: entriesAmong(candidates, load, files) };
+    const loadsOf = (entry: EntryLoader) => entry.environments().map((name) => entry.record(name));
+    const entries = finished(new EntrySieve(files).sift(candidates, load, loadsOf));
+    return { files, charts, top, touched, entries };
   };
   const before = sideOf(new RevisionFiles(disk, revision));
   yield;
@@ -92,21 +101,4 @@ export function* changesSince(options: ChangesOptions): Work<ChangeReport & { en
     secrets: [...secrets],
     entries: before.entries.length + after.entries.length,
   };
-}
-
-/** The candidates that no other one includes. */
-function entriesAmong(
-  candidates: readonly EntryCandidate[],
-  loaderOf: (candidate: EntryCandidate) => EntryLoader,
-  files: ChartFiles,
-): EntryLoader[] {
-  const sieve = new EntrySieve(files);
-  for (const candidate of candidates) {
-    if (sieve.isIncluded(candidate)) continue;
-    const entry = loaderOf(candidate);
-    sieve.add(entry, candidate);
-    for (const name of entry.environments()) sieve.addLoad(entry, entry.record(name));
-    sieve.dropIncludedBy(entry);
-  }
-  return sieve.entries;
 }

@@ -138,7 +138,10 @@ export function createService(options: ServiceOptions) {
     async entries(): Promise<protocol.EntrySummary[]> {
       if (timer) refresh();
       await background.listed();
-      return checker.entriesSoon().map(summarize);
+      const summaries = checker.entriesSoon().map(summarize);
+      return background.isGuessing
+        ? summaries.map((one) => ({ ...one, provisional: true }))
+        : summaries;
     },
     /**
      * A plan is made from a deployment, so this looks at the disk itself and never relies on a

@@ -53,6 +53,7 @@ export { NilMap, nilList, typedList, mapLike, sortedKeys, integerOf } from './va
 export { closedHost } from './host';
 
 // For reusing a render while what it has read is the same.
+export { outputMark, statementsOf, type Statement } from './statements';
 export { everyKey, NoticingMap } from './noticing-map';
 export {
   hasSeen,

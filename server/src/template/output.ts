@@ -1,5 +1,6 @@
 // Builds rendered text together with its source map, and keeps the map right when text is inserted
 // or cut.
+import { countEarlier } from '../../../common/src/collections';
 import type { Passage, Span } from '../text/spans';
 import { spend } from './budget';
 import { checkLimit } from './faults';
@@ -77,7 +78,8 @@ export function insertInto(fragment: Fragment, insertions: readonly Insertion[])
     }
   }
   insert(Infinity, pieces.at(-1));
-  const shifted = (offset: number) => offset + (moved[countBefore(insertions, offset) - 1] ?? 0);
+  const shifted = (offset: number) =>
+    offset + (moved[countEarlier(insertions, ({ at }) => at < offset) - 1] ?? 0);
   for (const { start, end, unknown } of fragment.unknownRegions) {
     output.unknownRegions.push({ start: shifted(start), end: shifted(end), unknown });
   }
@@ -117,16 +119,6 @@ function copy(output: Output, fragment: Fragment, piece: Piece, start: number, e
     ? { file: piece.source.file, start: start + shift, end: end + shift }
     : piece.source;
   output.write(fragment.text.slice(start, end), source, piece.literal, piece.via, piece.sensitive);
-}
-
-function countBefore(insertions: readonly Insertion[], offset: number): number {
-  let [low, high] = [0, insertions.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((insertions[middle]?.at ?? 0) < offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 function spanAt(piece: Piece, offset: number): Span {

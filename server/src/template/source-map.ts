@@ -1,5 +1,6 @@
 // Tells which source made each stretch of rendered text, and which stretches stand under an unknown
 // condition.
+import { countEarlier } from '../../../common/src/collections';
 import { spanOf, type Origin, type Passage, type Range, type Span } from '../text/spans';
 import type { Unknown } from './unknown';
 
@@ -87,14 +88,8 @@ export class SourceMap {
 
   /** The index of `pieceAt`. */
   indexAt(offset: number): number {
-    let low = 0;
-    let high = this.pieces.length - 1;
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((this.pieces[middle]?.end ?? 0) <= offset) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    const earlier = countEarlier(this.pieces, ({ end }) => end <= offset);
+    return Math.max(Math.min(earlier, this.pieces.length - 1), 0);
   }
 }
 

@@ -1,5 +1,6 @@
 // Tells which candidates are entries: those that no other one includes.
 import { cached } from '../../../common/src/collections';
+import type { Work } from '../charts';
 import type { Files } from '../state';
 import { folderOf, isInside } from '../text/paths';
 import type { EntryCandidate } from './candidates';
@@ -15,7 +16,6 @@ interface Kept {
   mayInclude?: Set<string>;
 }
 
-/** Takes the candidates one at a time, each with its loads. */
 export class EntrySieve {
   private readonly kept = new Map<EntryLoader, Kept>();
   /** By path, the entries whose loads read it. Some may have been dropped since. */
@@ -28,12 +28,32 @@ export class EntrySieve {
 
   constructor(private readonly files: Files) {}
 
-  get entries(): EntryLoader[] {
+  /**
+   * Gives the entries. `loadsOf` gives those loads of a candidate that count. The work can be paused
+   * after each of its items, which may be undefined for that purpose alone.
+   */
+  *sift(
+    candidates: Iterable<EntryCandidate>,
+    loaderOf: (candidate: EntryCandidate) => EntryLoader,
+    loadsOf: (entry: EntryLoader) => Iterable<LoadRecord | undefined>,
+  ): Work<EntryLoader[]> {
+    for (const candidate of candidates) {
+      if (this.isIncluded(candidate)) continue;
+      const entry = loaderOf(candidate);
+      const kept: Kept = { candidate, loads: [], included: new Set() };
+      this.kept.set(entry, kept);
+      for (const path of this.pathsOf(entry.file)) cached(this.byPath, path, () => []).push(entry);
+      for (const load of loadsOf(entry)) {
+        if (load) this.addLoad(kept, load);
+        yield;
+      }
+      this.dropIncludedBy(entry, kept);
+    }
     return [...this.kept.keys()];
   }
 
   /** Whether a candidate is part of an entry so far, and so need not be loaded. */
-  isIncluded(candidate: EntryCandidate): boolean {
+  private isIncluded(candidate: EntryCandidate): boolean {
     const includers = this.pathsOf(candidate.file).flatMap(
       (path) => this.includers.get(path) ?? [],
     );
@@ -51,23 +71,13 @@ export class EntrySieve {
     return this.mentioned.has(file) || this.mentioned.has(folderOf(file));
   }
 
-  add(entry: EntryLoader, candidate: EntryCandidate): void {
-    this.kept.set(entry, { candidate, loads: [], included: new Set() });
-    for (const path of this.pathsOf(entry.file)) cached(this.byPath, path, () => []).push(entry);
-  }
-
-  addLoad(entry: EntryLoader, load: LoadRecord): void {
-    const kept = this.kept.get(entry);
-    if (!kept) return;
+  private addLoad(kept: Kept, load: LoadRecord): void {
     kept.loads.push(load);
     this.unsearched.push(load);
     addIncludedPaths(kept.included, load);
   }
 
-  /** Call it once all the loads of an entry are added. */
-  dropIncludedBy(entry: EntryLoader): void {
-    const kept = this.kept.get(entry);
-    if (!kept) return;
+  private dropIncludedBy(entry: EntryLoader, kept: Kept): void {
     for (const path of kept.included) cached(this.includers, path, () => []).push(entry);
     const included = new Set([...kept.included].flatMap((path) => this.byPath.get(path) ?? []));
     for (const [other, { candidate }] of this.kept) {

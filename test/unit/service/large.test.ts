@@ -74,3 +74,36 @@ releases: [{name: r, chart: ./c, values: [v.gotmpl]}]`,
   type('b.yaml', '# A comment.\ntypo: 1\n');
   expect(await places()).toEqual(['a.yaml:1', 'b.yaml:2']);
 });
+
+test('a quick run of a chart leaves out no value that matters', async () => {
+  const padded = (text) => `${text}{{/* ${'.'.repeat(2000)} */}}`;
+  const codesWith = (files) =>
+    serve({ ...sharing(padded('size: {{ .Release.Namespace }}\n'), 'huge'), ...files }).codes();
+  const failing = (test) => ({ 'c/templates/a.yaml': `{{ if ${test} }}{{ fail "No." }}{{ end }}` });
+  for (const test of [
+    'eq .Values.size "huge"',
+    'has "huge" (values .Values)',
+    'eq (index .Values (lower "SIZE")) "huge"',
+    'contains "huge" (toYaml .Values)',
+  ])
+    expect(await codesWith(failing(test)), test).toEqual([expect.stringContaining('chart-error')]);
+  const schema = { properties: { size: { enum: ['a'] } } };
+  expect(
+    await codesWith({ ...failing('false'), 'c/values.schema.json': JSON.stringify(schema) }),
+  ).toEqual(['v.gotmpl values-schema']);
+});
+
+test('the entries are marked as provisional until every environment has had its say', async () => {
+  const environments = range(60).map((index) => `  e${index}: {}\n`);
+  const { service, path } = serve({
+    'a/helmfile.yaml': `environments:\n${environments.join('')}---\n# See ../b/helmfile.yaml\n${state('web')}`,
+    'b/helmfile.yaml': state('db'),
+  });
+  const listed = async () => (await service.entries()).map((one) => [one.file, one.provisional]);
+  expect(await listed()).toContainEqual([path('a/helmfile.yaml'), true]);
+  await service.settled();
+  expect(await listed()).toEqual([
+    [path('a/helmfile.yaml'), undefined],
+    [path('b/helmfile.yaml'), undefined],
+  ]);
+});

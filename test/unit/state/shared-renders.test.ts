@@ -6,8 +6,9 @@ import {
   releaseLoadNotes,
   releaseValues,
   SharedCache,
+  withOwnWords,
 } from '../../../server/src/state';
-import { RecentRenders } from '../../../server/src/state/sources/recent-renders';
+import { FolderRenderer } from '../../../server/src/state/sources/rendering';
 import { typeName } from '../../../server/src/template/values';
 import { loadTree } from './memory';
 
@@ -36,37 +37,49 @@ function eachRelease(tree, ask, cache = new LoadCache()) {
 const notesOf = (...release) => releaseLoadNotes(...release, isOfNoInterest);
 const isOfNoInterest = () => false;
 
-/** Gives a function that checks a tree, and tells how many renders that took. */
+/** Gives a function that checks a tree, and tells how often it ran the whole template, and a statement of it. */
 function counting(shared = new SharedCache()) {
-  const add = vi.spyOn(RecentRenders.prototype, 'add');
+  const render = vi.spyOn(FolderRenderer.prototype, 'render');
   const own = new LoadCache(shared);
   return (tree, cache = own) => {
-    add.mockClear();
+    render.mockClear();
     eachRelease(tree, notesOf, cache);
-    return add.mock.calls.length;
+    const runs = render.mock.calls.filter(([{ file }]) => file.endsWith('v.yaml.gotmpl'));
+    const statements = runs.filter(([, , options]) => options?.inline).length;
+    return { whole: runs.length - statements, statements };
   };
 }
 
 test('releases share a render as far as they give it the same to read', () => {
-  expect(counting()(treeOf('w: {{ .Release.Namespace }}\n', [...'abcdefabcdef']))).toBe(6);
+  const tree = treeOf('{{ .Release.Namespace }}: 1\n', [...'abcdefabcdef']);
+  expect(counting()(tree)).toEqual({ whole: 6, statements: 0 });
 });
 
-test('an edit renders again only if it changes what was read', () => {
-  const rendersFor = counting();
+test('once a shape recurs, a release runs only the statements that see something else', () => {
+  const lines = Array.from({ length: 50 }, (_, at) => `n${at}: {{ .Release.Namespace }}\n`);
+  const template = `${lines.join('')}a: {{ .Values.a }}\nb: {{ .Values.b }}\n`;
+  // The second release makes the pattern, of three statements and the comment.
+  expect(counting()(treeOf(template, [...'cdefghijkl']))).toEqual({ whole: 2, statements: 4 + 8 });
+});
+
+test('an edit runs a template again only if it changes what was read', () => {
+  const runsFor = counting();
   const words = Array.from({ length: 250 }, (_, index) => `w${index}`);
   const template = 'a: {{ .Release.Namespace }}{{ .Values.a }}{{ readFile "f" }}\n';
-  const tree = (values, f = '') => ({ ...treeOf(template, words, values), f });
-  expect(rendersFor(tree('a: 1\nb: 2\n'))).toBe(250);
-  expect(rendersFor(tree('a: 1\nb: 3\nc: 4\n'))).toBe(0);
-  expect(rendersFor(tree('a: 2\n'))).toBe(250);
-  expect(rendersFor(tree('a: 2\n', 'x'))).toBe(250);
+  const tree = (values, f = 'x') => ({ ...treeOf(template, words, values), f });
+  expect(runsFor(tree('a: 1\nb: 2\n'))).toEqual({ whole: 2, statements: 4 + 248 });
+  expect(runsFor(tree('a: 1\nb: 3\nc: 4\n'))).toEqual({ whole: 0, statements: 0 });
+  expect(runsFor(tree('a: 2\n'))).toEqual({ whole: 0, statements: 250 + 249 });
+  expect(runsFor(tree('a: 1\n', 'y'))).toEqual({ whole: 0, statements: 250 + 249 });
+  expect(runsFor(tree('a: 1\n', ': [')).whole).toBe(250);
 });
 
 test('entries share their renders, and a template that goes through a map sees a new key', () => {
   const shared = new SharedCache();
   const rendersFor = counting(shared);
-  const counts = ['a: 1\n', 'a: 1\n', 'a: 1\nb: 2\n'].map((values) =>
-    rendersFor(treeOf('{{ toYaml .Values }}', ['x'], values), new LoadCache(shared)),
+  const counts = ['a: 1\n', 'a: 1\n', 'a: 1\nb: 2\n'].map(
+    (values) =>
+      rendersFor(treeOf('{{ toYaml .Values }}', ['x'], values), new LoadCache(shared)).whole,
   );
   expect(counts).toEqual([1, 0, 1]);
 });
@@ -83,7 +96,7 @@ test('renders that differ only in names and counts are parsed once', () => {
   expect(text).not.toBe(one);
 });
 
-test('a shared parse gives each release its own faults, keys and types', () => {
+test('a shared parse gives each release its own faults, keys, types and words', () => {
   const lines = [
     ...['k: W', 'k: "W"', "k: 'W'", 'k: [W, b]', 'k: {a: W}', 'k: a W', 'k: W # c', '# W', 'W'],
     ...[
@@ -105,6 +118,12 @@ test('a shared parse gives each release its own faults, keys and types', () => {
       'k: 1W',
       'k: Wa',
       'k:\n  - - W',
+      'k: &a\n  b: W\nj: *a',
+      'k: |2\n    W',
+      'k: >\n  a\n  W W',
+      'k: !!str\n  W',
+      'k: [W, W]',
+      'k: 1\n---\nk: W',
     ],
   ];
   const words = [
@@ -112,6 +131,22 @@ test('a shared parse gives each release its own faults, keys and types', () => {
     ...['true', 'false', 'no', 'on', 'null', '~', '', 'a b', 'a: b', 'a:', 'a #b', '"', "'", '[a'],
     ...['a]', 'a,b', '*a', '&a', '- a', '@a', '---', 'a\nb', 'a\nk: 1', '2024-01-01', '1:30', 'e3'],
   ];
+  const actions = [
+    '{{ .Release.Namespace }}',
+    '{{ .Release.Namespace | quote }}',
+    '{{ $w := .Release.Namespace }}{{ $w }}',
+    '{{ if eq .Release.Namespace "b" }}a{{ else }}{{ .Release.Namespace }}{{ end }}',
+    '{{ if eq .Release.Namespace "2" }}{{ fail "No." }}{{ end }}{{ .Release.Namespace }}',
+    '{{ $_ := set .Values "a" .Release.Namespace }}{{ .Values.a }}',
+    '{{ with .Release.Namespace }}{{ $ = . }}{{ end }}{{ if kindIs "string" $ }}{{ $ }}{{ end }}',
+    '{{ range splitList "." .Release.Namespace }}{{ . }}{{ end }}',
+  ];
+  const plain = (value) =>
+    value instanceof Map
+      ? [...value].map(([key, item]) => [key, plain(item)])
+      : Array.isArray(value)
+        ? value.map(plain)
+        : value;
   const shapeOf = (value) =>
     value instanceof Map
       ? [...value].map(([key, item]) => [key, shapeOf(item)])
@@ -125,18 +160,24 @@ test('a shared parse gives each release its own faults, keys and types', () => {
   const property = fc.property(
     fc.array(fc.constantFrom(...lines), { minLength: 1, maxLength: 2 }),
     fc.shuffledSubarray(words, { minLength: 12 }),
-    (chosen, given) => {
+    fc.oneof(fc.constant(actions[0]), fc.constantFrom(...actions)),
+    (chosen, some, action) => {
+      // Two that are alike come first, so that there is a pattern for the others to follow.
+      const given = ['c', 'd', '3', '4', ...some];
       const template = chosen
         .map((line, index) => `${line.replace(/^k/, `k${index}`)}\n`)
         .join('')
-        .replaceAll('W', '{{ .Release.Namespace }}');
+        .replaceAll('W', () => action);
       const tree = treeOf(template, given);
-      const shared = eachRelease(tree, notesOf).map(({ faults, standIns }) =>
-        summary(faults, standIns[0].values),
-      );
-      const own = eachRelease(tree, releaseValues).map(({ faults, files }) =>
-        summary(faults, files[0].values),
-      );
+      const shared = eachRelease(tree, (...release) => {
+        const notes = notesOf(...release);
+        const [own] = withOwnWords(...release, notes).standIns;
+        return [summary(notes.faults, notes.standIns[0].values), plain(own.values)];
+      });
+      const own = eachRelease(tree, releaseValues).map(({ faults, files: [{ values }] }) => [
+        summary(faults, values),
+        plain(values),
+      ]);
       expect(shared).toEqual(own);
     },
   );

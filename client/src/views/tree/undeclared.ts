@@ -49,6 +49,9 @@ export class UndeclaredFinder {
     entries: { entry: LoadedEntry; namespaces: NamespaceRef[] }[],
     clusters: Clusters,
   ): { rows: UndeclaredRow[][]; incompleteLoads: string[] } {
+    // An entry that is not listed yet may declare any of them.
+    if (entries.some(({ entry }) => entry.summary.provisional))
+      return { rows: [], incompleteLoads: [] };
     const resolve = clusters.resolve.bind(clusters);
     const current = new Declarations(entries.map(({ entry }) => entry.shown));
     const seen = new Set<string>();

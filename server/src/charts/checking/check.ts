@@ -3,6 +3,7 @@ import type { ClusterFacts } from '../../../../common/src/protocol';
 import {
   fieldOf,
   isValidReleaseName,
+  withOwnWords,
   type Load,
   type LoadedRelease,
   type ReleaseNotes,
@@ -53,6 +54,7 @@ export function* checkValues(
     return { given: new Map(), unused: [], read: [], verdict: verdictAfter(error) };
   }
   const { values: given, layers, faults } = written;
+  yield;
   const known = chart && layers.length > 0 ? yield* findingKeys(chart) : undefined;
   const keys = known?.isComplete ? known.top(given) : undefined;
   const { unused, read } = sortKeys(layers, given, keys);
@@ -82,14 +84,20 @@ export function* checkValues(
     cluster,
     assumesNothing: true,
   });
-  const hasStandIns = notes !== undefined && notes.standIns.length > 0;
+  const isChecked = checksSchema(state, release);
   yield;
-  const own = hasStandIns ? givenValues(finder.files, load, state, release).values : given;
-  yield;
-  const verdict = yield* verdictOn(chart, own, installation, checksSchema(state, release));
-  // What a verdict says is about the release's own values, and may quote them.
-  if (hasStandIns && !isSilent(verdict))
+  if (notes && notes.standIns.length > 0) {
+    // Most releases have nothing wrong, and a quick run with no more than the chart can read tells that.
+    const names = keys?.namesThatMatter();
+    const ownNotes = withOwnWords(load, state, release, notes, names);
+    const own = givenValues(finder.files, load, state, release, ownNotes).values;
+    yield;
+    const verdict = yield* verdictOn(chart, own, installation, isChecked, names);
+    if (isSilent(verdict)) return { given, keys, unused, read, verdict };
+    // What a verdict says is about the release's own values, and may quote them.
     return yield* checkValues(finder, load, state, release, { ...options, notes: undefined });
+  }
+  const verdict = yield* verdictOn(chart, given, installation, isChecked);
   return { given, keys, unused, read, verdict };
 }
 

@@ -18,7 +18,7 @@ import type { Installation } from '../model/installation';
 import { ChartRun, type TemplateFailure } from '../rendering/run';
 import type { Misprint } from '../rendering/string-fields';
 import type { TemplateOutput } from '../rendering/templates';
-import { entriesOf } from '../values/entries';
+import { entriesOf, withOnly } from '../values/entries';
 import type { SchemaFault } from '../values/schema';
 import { blame, Sway } from './blame';
 
@@ -49,21 +49,24 @@ export function isSilent({ refusals, failure, misprints, exponents }: Verdict): 
 const verdicts = new WeakMap<Chart, TextCache<Verdict>>();
 const mostVerdicts = 20_000;
 
+/** With `keys`, all other values are left out, so they must make no difference. */
 export function* verdictOn(
   chart: Chart,
-  given: ValueMap,
+  values: ValueMap,
   installation: Installation,
   checksSchema: boolean,
+  keys?: ReadonlySet<string>,
 ): Work<Verdict> {
+  const given = withOnly(values, keys);
   const known = cached(verdicts, chart, () => new TextCache<Verdict>(mostVerdicts));
   const inputs = replacePlaceholders(
-    JSON.stringify([installation, checksSchema, given], asPlainData),
+    JSON.stringify([installation, checksSchema, keys !== undefined]) + textOf(given),
     ({ kind }) => `\0${kind}`,
   );
   const key = createHash('sha1').update(inputs).digest('base64');
   let verdict = known.peek(key);
   try {
-    verdict ??= yield* judge(new ChartRun(chart, given, installation), checksSchema);
+    verdict ??= yield* judge(new ChartRun(chart, given, installation, keys), checksSchema);
   } catch (error) {
     verdict = verdictAfter(error);
   }
@@ -78,10 +81,20 @@ export function verdictAfter(error: unknown): Verdict {
   throw error;
 }
 
-function asPlainData(_key: string, value: unknown): unknown {
-  if (value instanceof Map) return { isOpen: value instanceof OpenMap, entries: [...value] };
-  if (value instanceof Unknown) return { unknown: value.kind, type: value.constructor.name };
-  return value instanceof Int64 ? { int64: String(value.value) } : value;
+/** Releases that share a file share most of its maps. */
+const texts = new WeakMap<ValueMap, string>();
+
+/** A text that is the same only for values that are the same. */
+function textOf(value: Value): string {
+  if (Array.isArray(value)) return `[${value.map(textOf).join()}]`;
+  if (value instanceof Unknown) return `<${value.constructor.name} ${value.kind}>`;
+  if (value instanceof Int64) return `<${value.value}>`;
+  if (!(value instanceof Map))
+    return typeof value === 'number' ? String(value) : JSON.stringify(value);
+  return cached(texts, value, () => {
+    const entries = [...value].map(([key, item]) => JSON.stringify(key) + textOf(item));
+    return `${value instanceof OpenMap ? 'open' : ''}{${entries.join()}}`;
+  });
 }
 
 function* judge(run: ChartRun, checksSchema: boolean): Work<Verdict> {

@@ -117,6 +117,15 @@ export class KeyCursor {
     return [...new Set(node ? names.filter((name) => !methods.includes(name)) : names)];
   }
 
+  /** At the top, the only keys that can sway Helm's result. Undefined where any key can. */
+  namesThatMatter(): ReadonlySet<string> | undefined {
+    const { keys, node, schemas } = this.known;
+    const isOpen =
+      this.isWhole || this.isTested || keys.some(({ children }) => children.has(anyKey));
+    if (!node || isOpen || schemas.length > 0) return undefined;
+    return new Set([...this.namesRead(), ...node.children.map(({ name }) => name), 'global']);
+  }
+
   /** The keys below it that are read or declared. */
   names(): string[] {
     const { defaults, schemas, node } = this.known;

@@ -28,8 +28,17 @@ import { yamlText } from './functions';
 
 const methods = new WeakMap<object, Functions>();
 
+/**
+ * Their methods are made on demand. In `methods` they would refer to their own key, which keeps every
+ * release's values in memory until a full garbage collection.
+ */
+const valuesObjects = new WeakSet<object>();
+
 export function methodOf(receiver: Value, name: string): TemplateFunction | undefined {
-  const own = typeof receiver === 'object' && receiver !== null ? methods.get(receiver) : undefined;
+  if (typeof receiver !== 'object' || receiver === null || !/^[A-Z]/.test(name)) return undefined;
+  const own = valuesObjects.has(receiver)
+    ? methodsOfValues(receiver as ValueMap)
+    : methods.get(receiver);
   return own && Object.hasOwn(own, name) ? own[name] : undefined;
 }
 
@@ -39,17 +48,22 @@ function withMethods<T extends object>(receiver: T, own: Functions): T {
 }
 
 export function valuesObject(values: ValueMap): ValueMap {
+  valuesObjects.add(values);
+  return values;
+}
+
+function methodsOfValues(values: ValueMap): Functions {
   const at = (path: string, isTable: boolean) => {
     const value = valueAt(values, known(path));
     if (value !== undefined && known(value) instanceof Map === isTable) return value;
     throw new TemplateError(`"${path}" is not a ${isTable ? 'table' : 'value'}`);
   };
-  return withMethods(values, {
+  return {
     AsMap: inspects('-> map', '', () => values),
     YAML: formats('-> string', '', (call) => `${yamlText(values, call, 'helm')}\n`),
     Table: inspects('path:string -> map', '', (path) => valuesObject(at(path, true) as ValueMap)),
     PathValue: inspects('path:string -> any', '', (path) => at(path, false)),
-  });
+  };
 }
 
 /** A chart may hold megabytes of files that nothing reads, so they are decoded when they are wanted. */

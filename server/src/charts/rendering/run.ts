@@ -15,7 +15,7 @@ import {
 import type { Installation } from '../model/installation';
 import { Coalescer } from '../values/coalesce';
 import { resolveDependencies, type ChartNode } from '../values/dependencies';
-import { withEntry } from '../values/entries';
+import { withEntry, withOnly } from '../values/entries';
 import { schemaFaults, type SchemaFault } from '../values/schema';
 import { rendererOf, type Renderer, type TemplateOutput } from './templates';
 
@@ -39,17 +39,22 @@ export class ChartRun {
   /** The first to need the values takes these. Templates change them, so each run needs its own. */
   private spare: ValueMap | undefined;
 
-  /** Throws a `ChartError` where Helm would not get as far as the templates. */
+  /**
+   * Throws a `ChartError` where Helm would not get as far as the templates. With `keys`, the chart's
+   * own values are cut down to those.
+   */
   constructor(
     chart: Chart,
     readonly given: ValueMap,
     readonly installation: Installation,
+    keys?: ReadonlySet<string>,
   ) {
     const { name, isLibrary, kubeVersion: needed } = chart.metadata;
     const { helmVersion, kubeVersion } = installation;
     if (isLibrary) throw new ChartError(`${name} is a library chart, which cannot be installed.`);
     this.coalescer = new Coalescer(helmVersion);
     this.root = resolveDependencies(chart, given, this.coalescer);
+    this.root.values = withOnly(this.root.values, keys);
     this.spare = this.values();
     if (needed && kubeVersion && !satisfiesConstraint(needed, kubeVersion))
       throw new ChartError(

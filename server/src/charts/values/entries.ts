@@ -68,6 +68,14 @@ export function withEntry(values: ValueMap, path: KeyPath, replacement: Value): 
   return replace(values, path) as ValueMap;
 }
 
+/** A map with only some of the entries, and without their places. With no `keys`, it is the same map. */
+export function withOnly(values: ValueMap, keys: ReadonlySet<string> | undefined): ValueMap {
+  if (!keys) return values;
+  const copy = mapLike(values);
+  for (const key of values.keys()) if (keys.has(key)) copy.set(key, values.get(key) ?? null);
+  return copy;
+}
+
 /** The value as JSON has it. `unknowns` gets the pointer of each value that is unknown, or whose keys are. */
 export function plainOf(
   value: Value,

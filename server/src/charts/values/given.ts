@@ -34,8 +34,8 @@ import { readFile } from '../loading/folder';
 import { ChartError, chartLimits, type ChartFiles } from '../model/chart';
 import { keyText } from '../model/yaml';
 
-/** Many releases share a file, and what is found in its values is kept by their identity. */
-const readFiles = new WeakMap<ValueMap, ValueMap>();
+/** Many releases share a file or most of its maps, and what is found in them is kept by their identity. */
+const readMaps = new WeakMap<ValueMap, ValueMap>();
 
 /**
  * `layers` has each file, inline map and entry of `set` by itself. `placeOf` knows the entries of all.
@@ -49,10 +49,9 @@ export function givenValues(
   known?: ReleaseNotes,
 ) {
   const { layers, paths, faults } = releaseLayers(load, state, release, known);
-  const read = layers.map(({ values, isAsWritten }) => {
-    const convert = () => asHelmReads(values, isAsWritten) as ValueMap;
-    return isAsWritten ? cached(readFiles, values, convert) : convert();
-  });
+  const read = layers.map(
+    ({ values, isAsWritten }) => asHelmReads(values, isAsWritten) as ValueMap,
+  );
   const values = release.set.length > 0 ? copyValues(overrideAll(read)) : overrideAll(read);
 
   const fileOf = ({ node }: Written<string>): Value => {
@@ -88,10 +87,6 @@ export function givenValues(
 
 /** In a file that reaches Helm as it is written, `yes` and `off` are booleans, even as keys. */
 function asHelmReads(value: Value, isAsWritten: boolean, node?: YamlNode): Value {
-  const wordIn = (scalar: YamlNode | undefined) =>
-    isAsWritten && scalar?.kind === 'scalar' && scalar.style === 'plain'
-      ? boolWords.get(scalar.text)
-      : undefined;
   if (Array.isArray(value)) {
     const list = value.map((item, index) =>
       asHelmReads(item, isAsWritten, placeOf(value, index)?.node),
@@ -99,24 +94,36 @@ function asHelmReads(value: Value, isAsWritten: boolean, node?: YamlNode): Value
     newTable(list, value);
     return list;
   }
-  if (value instanceof Map) {
-    const map = mapLike(value);
-    const places = newTable(map);
-    for (const [key, item] of value) {
-      const place = placeOf(value, key);
-      const keyNode = place?.keyNode;
-      const name = keyNode?.kind === 'scalar' ? String(wordIn(keyNode) ?? keyText(keyNode)) : key;
-      map.set(name, asHelmReads(item, isAsWritten, place?.node));
-      if (place) places.set(name, { key: keyNode, value: place.node });
-    }
-    return map;
-  }
+  if (value instanceof Map)
+    return isAsWritten
+      ? cached(readMaps, value, () => mapAsHelmReads(value, true))
+      : mapAsHelmReads(value, false);
   if (value instanceof Unknown) return value;
   // This is a date, which JSON has as text.
   if (value instanceof GoObject)
     return isAsWritten && node?.kind === 'scalar' ? node.text : (value.encoded() ?? null);
   const integer = integerOf(value);
-  return integer === undefined ? (wordIn(node) ?? value) : Number(integer);
+  return integer === undefined ? (wordIn(node, isAsWritten) ?? value) : Number(integer);
+}
+
+function mapAsHelmReads(written: ValueMap, isAsWritten: boolean): ValueMap {
+  const map = mapLike(written);
+  const places = newTable(map);
+  for (const [key, item] of written) {
+    const place = placeOf(written, key);
+    const keyNode = place?.keyNode;
+    const name =
+      keyNode?.kind === 'scalar' ? String(wordIn(keyNode, isAsWritten) ?? keyText(keyNode)) : key;
+    map.set(name, asHelmReads(item, isAsWritten, place?.node));
+    if (place) places.set(name, { key: keyNode, value: place.node });
+  }
+  return map;
+}
+
+function wordIn(node: YamlNode | undefined, isAsWritten: boolean): boolean | undefined {
+  return isAsWritten && node?.kind === 'scalar' && node.style === 'plain'
+    ? boolWords.get(node.text)
+    : undefined;
 }
 
 /** helmfile escapes only commas and braces, so Helm takes any other backslash for an escape. */

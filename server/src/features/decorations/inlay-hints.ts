@@ -50,8 +50,9 @@ function tellingRenders(document: Document, range: Range): LoadedRender[] {
     for (const { literal, source, start, end } of rendering.map.pieces) {
       if (literal || source.file !== document.file || !touches(range, source.end)) continue;
       const hint = cached(hints, source.end, () => ({ texts: new Set<string>(), length: 0 }));
+      if (hint.length > longestHint) continue;
       const text = rendering.text.slice(start, end);
-      if (hint.length > longestHint || hint.texts.has(text)) continue;
+      if (hint.texts.has(text)) continue;
       hint.texts.add(text);
       // The hint for a long text may be as short as `map of 2`.
       hint.length += Math.min(text.length, 8) + 2;

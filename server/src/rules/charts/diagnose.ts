@@ -3,6 +3,7 @@ import type { ClientState } from '../../../../common/src/protocol';
 import {
   ChartError,
   checkValues,
+  finished,
   UnknownChart,
   type ChartFinder,
   type KeyOffsets,
@@ -32,7 +33,7 @@ export function* diagnoseCharts(load: Load, options: ChartOptions): Work<ChartDi
   const context = new RuleContext(load, options);
   const reporter = new Reporter(context);
   // The secrets that messages must not show are found along the way.
-  reporter.attempt('chart-error', () => context.addChartValuesFaults());
+  reporter.attempt('chart-error', () => finished(context.addChartValuesFaults()));
   const read: KeyOffsets[] = [];
   for (const inState of context.deployed) {
     const subject = withChart(options.finder, load, inState);
@@ -102,8 +103,10 @@ function* diagnoseValues(
     notes,
   });
   const before = diagnostics.length;
-  for (const rule of valueRules)
+  for (const rule of valueRules) {
+    yield;
     reporter.run(rule, () => rule.check({ ...subject, values }, context));
+  }
   const { read } = values;
   if (!keysOnly && diagnostics.length === before && values.unused.length === 0)
     clean.set(identity, { inputs, read });

@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { cached } from '../../../../common/src/collections';
 import { matchSelectors, parseSelectors, type Selector } from '../../../../common/src/selectors';
+import type { Work } from '../../charts';
 import {
   localChart,
   releaseLoadNotes,
@@ -81,13 +82,14 @@ export class RuleContext {
    * Evaluates the chart values of the deployed releases, and adds their faults to those of the
    * load.
    */
-  addChartValuesFaults(): void {
+  *addChartValuesFaults(): Work<void> {
     for (const { release, visit } of this.deployed) {
       // Without its name, a release's templated paths would lead nowhere.
       if (!release.name.value || !mayHaveValuesFaults(release)) continue;
       const values = releaseLoadNotes(this.load, visit.state, release, isOfInterest);
       this.values.set(release, values);
       for (const fault of values.faults) this.addFault({ fault, visit, release });
+      if (values.standIns.length > 0) yield;
     }
   }
 

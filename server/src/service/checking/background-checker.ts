@@ -90,6 +90,11 @@ export class BackgroundChecker {
       await new Promise<void>((resolve) => this.waitingForEntries.push(resolve));
   }
 
+  /** Whether the entries are still guessed from their selected environments. `onChanged` tells when that ends. */
+  get isGuessing(): boolean {
+    return this.isFillingIn && !this.workspace.areEntriesCertain;
+  }
+
   /** Resolves once the state files are checked, which says nothing of the charts. */
   async loaded(): Promise<void> {
     while (this.running) await this.running;
@@ -171,9 +176,11 @@ export class BackgroundChecker {
 
   /** Publishes now and then while `work` goes on. */
   private *withProgress(work: Work<void>, first: number): Work<void> {
+    const { count } = this.checker;
     let publishAt = performance.now() + first;
     for (let step = work.next(); !step.done; step = work.next()) {
-      if (performance.now() > publishAt && this.workspace.knownEntries.length > 0) {
+      const hasNews = this.checker.count > count && this.workspace.knownEntries.length > 0;
+      if (hasNews && performance.now() > publishAt) {
         yield* this.shown.publish();
         publishAt = performance.now() + progressInterval;
       }
@@ -196,14 +203,18 @@ export class BackgroundChecker {
     const before = this.announced;
     // Live manifests must also follow a chart that was fetched, and a cluster that was connected.
     const { charts, client } = this.workspace;
-    const ofCharts = JSON.stringify([charts.files.revision, charts.helmVersion, client.clusters]);
+    const ofAll = JSON.stringify([
+      charts.files.revision,
+      charts.helmVersion,
+      client.clusters,
+      this.isGuessing,
+    ]);
     this.announced = new Map(
       this.workspace.knownEntries.map((entry) => {
         // A load that has crashed left no record of what it read, so any change may concern it.
         const hasCrashed = this.checker.ready(entry).length === 0;
         const revision = hasCrashed ? `at ${this.workspace.version}` : entry.revision;
-        const state =
-          JSON.stringify([revision, entry.lastEnvironments, entry.failing()]) + ofCharts;
+        const state = JSON.stringify([revision, entry.lastEnvironments, entry.failing()]) + ofAll;
         return [entry.file, { entry, state }];
       }),
     );

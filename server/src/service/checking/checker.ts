@@ -1,8 +1,8 @@
 // Runs the rules on the loads of a workspace. That also settles which files are entries, because
 // the files that the rules read, such as a release's values, belong to an entry too.
 import { cached } from '../../../../common/src/collections';
-import type { Work } from '../../charts';
-import { Combiner, diagnose, type EnvironmentDiagnostics } from '../../rules';
+import { finished, type Work } from '../../charts';
+import { Combiner, diagnosing, type EnvironmentDiagnostics } from '../../rules';
 import type { EntryLoader } from '../../workspace/entry-loader';
 import { EntrySieve } from '../../workspace/entry-sieve';
 import type { LoadRecord } from '../../workspace/load-record';
@@ -15,6 +15,9 @@ const fewLoads = 50;
 const mostKeptLoads = 1000;
 
 export class Checker {
+  /** How many loads have been checked so far. */
+  count = 0;
+
   /** What the rules said of each load, kept until the load goes stale. */
   private readonly byLoad = new WeakMap<LoadRecord, EnvironmentDiagnostics>();
   private hasTooManyLoads = false;
@@ -26,15 +29,16 @@ export class Checker {
 
   /** Loads an entry in one environment and runs the rules on it, unless that is done already. */
   check(entry: EntryLoader, environment: string): EnvironmentDiagnostics {
-    return cached(this.byLoad, entry.record(environment), () => {
-      const run = () => diagnose(entry.load(environment), this.optionsFor(entry));
-      const diagnostics = this.keepsLoad(entry, environment) ? run() : detached(run(), run);
-      return { entry: entry.file, environment, diagnostics };
-    });
+    return finished(this.checking(entry, environment));
   }
 
   keepsLoad(entry: EntryLoader, environment: string): boolean {
     return !this.hasTooManyLoads || environment === entry.lastEnvironments[0];
+  }
+
+  /** In a large workspace, lets go of a load that is not that of the selected environment. */
+  releaseIfSpare(entry: EntryLoader, environment: string): void {
+    if (!this.keepsLoad(entry, environment)) entry.release(environment);
   }
 
   /**
@@ -47,7 +51,7 @@ export class Checker {
     for (const entry of workspace.knownEntries) {
       const [environment] = entry.lastEnvironments;
       if (environment === undefined || workspace.files.stat(entry.file) === 'missing') continue;
-      this.attempt(() => this.check(entry, environment));
+      yield* this.attempt(this.checking(entry, environment));
       yield;
     }
   }
@@ -59,22 +63,15 @@ export class Checker {
    */
   *checkAll(): Work<void> {
     const { workspace } = this;
-    const sieve = new EntrySieve(workspace.files);
     const candidates = workspace.findCandidates();
     this.hasTooManyLoads =
       workspace.knownEntries.flatMap((entry) => entry.lastEnvironments).length > mostKeptLoads;
-    for (const candidate of candidates) {
-      if (sieve.isIncluded(candidate)) continue;
-      const entry = workspace.entryFor(candidate);
-      sieve.add(entry, candidate);
-      for (const environment of this.attempt(() => entry.environments()) ?? []) {
-        this.attempt(() => this.sift(sieve, entry, environment));
-        yield;
-      }
-      entry.forgetFormerReads();
-      sieve.dropIncludedBy(entry);
-    }
-    workspace.setEntries(sieve.entries, candidates);
+    const entries = yield* new EntrySieve(workspace.files).sift(
+      candidates,
+      (candidate) => workspace.entryFor(candidate),
+      (entry) => this.checkedLoads(entry, 'all'),
+    );
+    workspace.setEntries(entries, candidates);
   }
 
   /** Whether the known entries need so many loads that nothing should wait for a whole check. */
@@ -123,36 +120,62 @@ export class Checker {
     };
   }
 
+  private *checking(entry: EntryLoader, environment: string): Work<EnvironmentDiagnostics> {
+    const record = entry.record(environment);
+    const known = this.byLoad.get(record);
+    if (known) return known;
+    const run = () => diagnosing(entry.load(environment), this.optionsFor(entry));
+    const found = yield* run();
+    const diagnostics = this.keepsLoad(entry, environment)
+      ? found
+      : detached(found, () => finished(run()));
+    this.count++;
+    // A request may have had the same load checked during a pause.
+    return cached(this.byLoad, record, () => ({ entry: entry.file, environment, diagnostics }));
+  }
+
   private *guessEntries(): Work<void> {
     const { workspace } = this;
     const sieve = new EntrySieve(workspace.files);
     const known = new Set(workspace.knownEntries.map(({ file }) => file));
-    for (const candidate of workspace.findCandidates()) {
-      if (
-        sieve.isIncluded(candidate) ||
-        (!known.has(candidate.file) && sieve.isMentioned(candidate))
-      )
-        continue;
-      const entry = workspace.entryFor(candidate);
-      sieve.add(entry, candidate);
-      this.attempt(() => this.sift(sieve, entry, entry.environments()[0] ?? entry.environment()));
-      sieve.dropIncludedBy(entry);
-      yield;
+    // Each is asked about only once those before it are loaded.
+    function* likely() {
+      for (const candidate of workspace.findCandidates())
+        if (known.has(candidate.file) || !sieve.isMentioned(candidate)) yield candidate;
     }
-    workspace.knownEntries = sieve.entries;
+    workspace.knownEntries = yield* sieve.sift(
+      likely(),
+      (candidate) => workspace.entryFor(candidate),
+      (entry) => this.checkedLoads(entry, 'selected'),
+    );
   }
 
-  private sift(sieve: EntrySieve, entry: EntryLoader, environment: string): void {
-    // One that is unchecked is loaded all the same, since its files belong to the entry.
-    if (entry.isChecked(environment)) this.check(entry, environment);
-    sieve.addLoad(entry, entry.record(environment));
-    if (!this.keepsLoad(entry, environment)) entry.release(environment);
-  }
-
-  /** A bug of ours that one entry meets must not cost the others. */
-  private attempt<Result>(work: () => Result): Result | undefined {
+  /** Gives each load once it is checked, and undefined for a pause. */
+  private *checkedLoads(
+    entry: EntryLoader,
+    which: 'selected' | 'all',
+  ): Generator<LoadRecord | undefined, void, undefined> {
     try {
-      return work();
+      for (const environment of entry.environments().slice(0, which === 'all' ? undefined : 1))
+        yield yield* this.attempt(this.checkedLoad(entry, environment));
+      if (which === 'all') entry.forgetFormerReads();
+    } catch (error) {
+      this.onError(error);
+    }
+  }
+
+  private *checkedLoad(entry: EntryLoader, environment: string): Work<LoadRecord> {
+    // One that is unchecked is loaded all the same, since its files belong to the entry.
+    if (entry.isChecked(environment)) yield* this.checking(entry, environment);
+    const record = entry.record(environment);
+    this.releaseIfSpare(entry, environment);
+    return record;
+  }
+
+  /** A bug of ours that one load meets must not cost the others. */
+  private *attempt<Result>(work: Work<Result>): Work<Result | undefined> {
+    try {
+      return yield* work;
     } catch (error) {
       return void this.onError(error);
     }

@@ -46,7 +46,8 @@ export class ShownDiagnostics {
     this.ofCharts = noted;
   }
 
-  *publish(entries = this.workspace.knownEntries): Work<void> {
+  *publish(): Work<void> {
+    const entries = this.workspace.knownEntries;
     const combiner = this.checker.newCombiner();
     for (const entry of entries) {
       const [selected] = entry.lastEnvironments;

@@ -45,8 +45,7 @@ export class DeploymentProvider {
     const answer =
       params.withSecrets && own.load ? this.withSecrets(deployment, own.load) : deployment;
     // The search for undeclared releases asks for every environment of every entry.
-    const entry = this.workspace.entry(params.entry);
-    if (!this.checker.keepsLoad(entry, answer.environment)) entry.release(answer.environment);
+    this.checker.releaseIfSpare(this.workspace.entry(params.entry), answer.environment);
     return answer;
   }
 
@@ -61,6 +60,7 @@ export class DeploymentProvider {
   select(params: SelectParams): Selection {
     const own = this.own(params);
     const resolved = this.resolutionOf(own);
+    this.checker.releaseIfSpare(this.workspace.entry(params.entry), own.deployment.environment);
     if (resolved || !own.load) return selectResolved(resolved ?? own.deployment, params.selectors);
     const { error, matched, reached, undecided } = selectReleases(own.load, params.selectors);
     if (error !== undefined) return { error, matched: [], reached: [], undecided: [] };

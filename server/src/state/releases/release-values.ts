@@ -25,13 +25,9 @@ import { unknownConditionOnItem, unknownAt } from '../model/marks';
 import { LoadNotes } from '../sources/load-notes';
 import { Reader } from '../sources/reader';
 import { unknownContentOfPath, resolveReference } from '../sources/references';
+import { reworded } from '../sources/reworded';
 import { inlineSecrets, loadSecrets } from '../sources/secrets-files';
-import {
-  everyRender,
-  loadValuesFile,
-  unknownLayer,
-  type TemplateInput,
-} from '../sources/values-files';
+import { loadValuesFile, unknownLayer, type TemplateInput } from '../sources/values-files';
 import { assign, typed } from '../values/assignments';
 import { inlineValues } from '../values/convert';
 import { withUnknownEntries, override, overrideAll, patch } from '../values/merge';
@@ -124,8 +120,30 @@ export function releaseFiles(
     reader,
     reader.cache.releaseFiles,
     release,
-    () => evaluate(reader, state, release, { keeps: everyRender }).notes.valuesFiles,
+    () => evaluate(reader, state, release, { keeps: 'all' }).notes.valuesFiles,
   );
+}
+
+/**
+ * The same notes, with the release's own values in place of the stand-ins. They are made without a
+ * parse where that can be done, so the places of their entries are not to be shown. With `keys`,
+ * the other keys at the top may keep the stand-in's words.
+ */
+export function withOwnWords(
+  load: Load,
+  state: State,
+  release: LoadedRelease,
+  notes: ReleaseNotes,
+  keys?: ReadonlySet<string>,
+): ReleaseNotes {
+  const templates = releaseFiles(load, state, release).filter(({ rendered }) => rendered);
+  const standIns = notes.standIns.map((standIn, index) => {
+    const own = templates[index] ?? standIn;
+    const [model, rendering] = [standIn.rendering, templates[index]?.rendered?.rendering];
+    const values = model && rendering && reworded(standIn.values, model, rendering, keys);
+    return { values: values ?? own.values };
+  });
+  return { ...notes, standIns };
 }
 
 /** The same paths as in `releaseValues`, found without reading or rendering a file. */

@@ -1,19 +1,16 @@
 // Keeps the last few renders of values templates, for the releases, environments and entries that
 // share a template. A render can take a megabyte and there can be thousands, so no other place keeps one.
-import type { Rendering, Sight, Template } from '../../template';
+import type { Rendering, Template } from '../../template';
 import type { Fault, TextUse, ValuesFile } from '../model';
-import type { CachedWork } from '../caching/load-cache';
+import type { Pattern } from './pattern';
+import type { Seen } from './seen';
 
 /** All that a render depended on. */
 export interface RenderInputs {
   readonly template: Template;
   readonly use: TextUse;
-  /** What it saw of its data, and what it asked of the disk. Absent where it serves no other use. */
-  readonly seen?: {
-    readonly sight: Sight;
-    readonly work: CachedWork;
-    readonly usesPlaces: boolean;
-  };
+  /** Absent where it serves no other use. */
+  readonly seen?: Seen;
 }
 
 export interface KeptRender {
@@ -30,7 +27,7 @@ export interface ParsedValues extends Pick<ValuesFile, 'documents' | 'values'> {
 }
 
 /** Gives values that differ from a release's own in mere words, such as names and counts. */
-export type StandIn = Pick<ValuesFile, 'values'>;
+export type StandIn = Pick<ValuesFile, 'values'> & { readonly rendering?: Rendering };
 
 /** Leads to a render until that is dropped. */
 export interface Ticket {
@@ -45,17 +42,26 @@ export interface RenderSummary {
   readonly secrets: readonly string[];
 }
 
+/** A render of a shape that several uses have, by which further ones are recognised. */
+export interface KeptPattern {
+  readonly summary: RenderSummary;
+  /** Absent where the render could not be taken apart. */
+  readonly pattern: Pattern | undefined;
+}
+
 /** Renders that are dropped this soon cost the garbage collector next to nothing. */
 const mostOthers = 2;
 const mostModels = 64;
 /** In characters of output, over all the models. Their nodes take some twenty times as much. */
 const mostText = 1_000_000;
 const mostSummaries = 200;
+const mostPatterns = 16;
 
 export class RecentRenders {
-  /** In both lists, the one that was used last comes first. */
+  /** In each list, the one that was used last comes first. */
   private tickets: Ticket[] = [];
   private summaries: RenderSummary[] = [];
+  private patterns: KeptPattern[] = [];
 
   find(fits: (render: KeptRender) => boolean): Ticket | undefined {
     return bringForward(this.tickets, ({ render }) => render !== undefined && fits(render));
@@ -83,6 +89,22 @@ export class RecentRenders {
   addSummary(summary: RenderSummary): void {
     const others = this.summaries.filter(({ inputs }) => !replaces(summary.inputs, inputs));
     this.summaries = [summary, ...others.slice(0, mostSummaries - 1)];
+  }
+
+  hasPatternOf(template: Template): boolean {
+    return this.patterns.some(
+      ({ summary, pattern }) => pattern && summary.inputs.template === template,
+    );
+  }
+
+  findPattern(fits: (kept: KeptPattern) => boolean): KeptPattern | undefined {
+    return bringForward(this.patterns, fits);
+  }
+
+  addPattern(kept: KeptPattern): void {
+    const { inputs } = kept.summary;
+    const others = this.patterns.filter(({ summary }) => !replaces(inputs, summary.inputs));
+    this.patterns = [kept, ...others.slice(0, mostPatterns - 1)];
   }
 }
 

@@ -75,6 +75,10 @@ export class FolderRenderer {
     return [...this.partialFaults(use, values), ...own];
   }
 
+  hasBrokenPartial(): boolean {
+    return this.partials().some(({ faults }) => faults.length > 0);
+  }
+
   partialFaults(use: TextUse, values: ValueMap): Fault[] {
     return this.partials().flatMap(({ faults }) => faults.map((fault) => wrap(fault, use, values)));
   }

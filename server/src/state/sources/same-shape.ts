@@ -5,6 +5,7 @@
 import { cached } from '../../../../common/src/collections';
 import { resolveScalar, unknownInText, type Piece, type Rendering } from '../../template';
 import { lineStart, nextLineStart } from '../../text/lines';
+import type { Range } from '../../text/spans';
 import { boolWords } from '../../yaml';
 
 /** The dashes and the key that a line starts with. */
@@ -16,26 +17,66 @@ const separators = /([\s,[\]"'#]+)/;
 /** YAML gives none of these characters a meaning inside a word. */
 const word = /^[A-Za-z\d][\w./:@=-]*$/;
 
-const braces = new WeakMap<Rendering, boolean>();
-
 /** Whether they differ only in words of values. Their nodes then have the same places in the template. */
 export function haveSameShape(first: Rendering, second: Rendering): boolean {
-  const [ones, others] = [first.map.pieces, second.map.pieces];
-  if (ones.length !== others.length || regionsOf(first) !== regionsOf(second)) return false;
-  const hasBraces = cached(braces, first, () => /\{(?!\})/.test(first.text));
+  if (!haveSameSources(first, second)) return false;
   // A template mostly prints a name in many lines that look alike.
   const approved = new Map<string, string>();
-  return ones.every((one, index) => {
-    const other = others[index];
-    if (!other || !haveSameSource(one, other)) return false;
-    if (one.literal) return one.end - one.start === other.end - other.start;
-    if (first.text.slice(one.start, one.end) === second.text.slice(other.start, other.end))
-      return true;
-    const [lines, otherLines] = [linesAround(first, one), linesAround(second, other)];
+  return changedLines(first, second).every(({ lines, otherLines }) => {
     if (approved.get(lines) === otherLines) return true;
     approved.set(lines, otherLines);
-    return differInValues(lines, otherLines, hasBraces);
+    return differInValues(lines, otherLines, hasBraces(first));
   });
+}
+
+/** Whether the same text and the same actions printed them, in the same order. */
+export function haveSameSources(first: Rendering, second: Rendering): boolean {
+  const [ones, others] = [first.map.pieces, second.map.pieces];
+  return (
+    ones.length === others.length &&
+    regionsOf(first) === regionsOf(second) &&
+    ones.every((one, index) => haveSameSource(one, others[index] ?? one))
+  );
+}
+
+/** The words of `first` that another render of its shape has otherwise, in order. */
+export function changedWords(first: Rendering, second: Rendering): (Range & { text: string })[] {
+  const words: (Range & { text: string })[] = [];
+  for (const { offset, lines, otherLines } of changedLines(first, second)) {
+    const otherParts = otherLines.split(separators);
+    let start = offset;
+    for (const [index, part] of lines.split(separators).entries()) {
+      const [text = part, end] = [otherParts[index], start + part.length];
+      if (text !== part && start >= (words.at(-1)?.end ?? 0)) words.push({ start, end, text });
+      start = end;
+    }
+  }
+  return words;
+}
+
+/** The lines around each action that printed something else. A line with two of them comes twice. */
+function changedLines(first: Rendering, second: Rendering) {
+  const changed: { offset: number; lines: string; otherLines: string }[] = [];
+  for (const [index, one] of first.map.pieces.entries()) {
+    const other = second.map.pieces[index];
+    if (one.literal || !other) continue;
+    if (first.text.slice(one.start, one.end) === second.text.slice(other.start, other.end))
+      continue;
+    const [lines, otherLines] = [linesAround(first, one), linesAround(second, other)];
+    changed.push({ offset: lineStart(first.text, one.start), lines, otherLines });
+  }
+  return changed;
+}
+
+const braces = new WeakMap<Rendering, boolean>();
+
+export function hasBraces(rendering: Rendering): boolean {
+  return cached(braces, rendering, () => /\{(?!\})/.test(rendering.text));
+}
+
+/** The start of a line, with a key that is the same for all lines. That makes no odds to `differInValues`. */
+export function withPlainHead(line: string): string {
+  return line.replace(lineHead, (head) => (head.includes(':') ? 'k: ' : head));
 }
 
 function haveSameSource(one: Piece, other: Piece): boolean {
@@ -43,6 +84,7 @@ function haveSameSource(one: Piece, other: Piece): boolean {
   return (
     one.literal === other.literal &&
     one.sensitive === other.sensitive &&
+    (!one.literal || one.end - one.start === other.end - other.start) &&
     (one.source === source ||
       (start === source.start && end === source.end && file === source.file))
   );
@@ -59,7 +101,7 @@ function linesAround({ text }: Rendering, { start, end }: Piece): string {
   return text.slice(lineStart(text, start), nextLineStart(text, end - 1));
 }
 
-function differInValues(one: string, other: string, hasBraces: boolean): boolean {
+export function differInValues(one: string, other: string, hasBraces: boolean): boolean {
   const [lines, otherLines] = [one.split('\n'), other.split('\n')];
   return (
     lines.length === otherLines.length &&

@@ -27,10 +27,10 @@ export interface TemplateInput {
   readonly data: () => Value;
   readonly release?: string;
   /**
-   * Set where the values are not wanted. A template is then among the notes' files only if this
-   * gives true, or if it has references that are to be checked.
+   * Set where the values are not wanted, to say which templates are to be among the notes' files:
+   * all, or those for which the function gives true and those with references to check.
    */
-  readonly keeps?: (rendered: Rendered) => boolean;
+  readonly keeps?: 'all' | ((rendered: Rendered) => boolean);
   /** Stand-ins for the templates that are still to come, in order. None is then rendered. */
   readonly standIns?: StandIn[];
   /**
@@ -114,9 +114,6 @@ interface TemplateResult extends Omit<RenderSummary, 'inputs'> {
   readonly summary?: RenderSummary;
 }
 
-/** For `keeps`, where every template is wanted. */
-export const everyRender = (): boolean => true;
-
 function evaluateTemplate(notes: LoadNotes, file: string, content: FileText, input: TemplateInput) {
   const { reader } = notes;
   const { use, seen, release, keeps } = input;
@@ -133,11 +130,16 @@ function evaluateTemplate(notes: LoadNotes, file: string, content: FileText, inp
       use,
       parserOf(content, use, reader.settings),
     );
-    if (keeps && keeps !== everyRender) {
+    const isSuspect = (rendered: Rendered) =>
+      typeof keeps === 'function' && (keeps(rendered) || hasReferences(rendered));
+    if (keeps) {
       const fits = (summary: RenderSummary) => used.seesSameAs(summary.inputs);
       const earlier = (reader.earlierValue as TemplateResult | undefined)?.summary;
-      const summary = earlier && fits(earlier) ? earlier : reader.renders.findSummary(fits);
-      if (summary) return { ...summary, summary };
+      const summary =
+        earlier && fits(earlier)
+          ? earlier
+          : (used.summaryByPattern(isSuspect) ?? reader.renders.findSummary(fits));
+      if (summary) return { ...summary, summary, file: keeps === 'all' ? used : undefined };
     }
     const own = new FolderRenderer(reader, used.folder).faults(used, use, seen, release);
     const pinned = keeps ? undefined : used.pinned();
@@ -147,13 +149,14 @@ function evaluateTemplate(notes: LoadNotes, file: string, content: FileText, inp
       standIn: shape.by,
       secrets: sensitiveOutputs(used.rendering),
     };
-    const kept = pinned ?? (keeps?.(used) || hasReferences(used) ? used : undefined);
+    const kept = pinned ?? (keeps === 'all' || isSuspect(used) ? used : undefined);
     const isChanging = used.rendering.mutated;
     // A template's own faults name the release and its values, and so serve no other.
     if (kept || isChanging || own.length > 0 || !used.inputs.seen)
       return { ...found, file: kept, isChanging };
     const summary = { ...found, inputs: used.inputs };
     reader.renders.addSummary(summary);
+    used.offerPattern(summary, text);
     return { ...found, summary };
   });
   notes.standIns.push(result.standIn);

@@ -1,9 +1,7 @@
 // One use of a values template. It keeps only what went in. The output is shared with
 // every use that read the same, and is made again if it has been dropped meanwhile.
 import {
-  looksAlike,
-  watchAll,
-  watching,
+  statementsOf,
   type Rendering,
   type Template,
   type Value,
@@ -11,12 +9,20 @@ import {
 } from '../../template';
 import { folderOf } from '../../text/paths';
 import { spanOf } from '../../text/spans';
-import type { KeptRender, ParsedValues, RenderInputs, StandIn, Ticket } from './recent-renders';
+import type {
+  KeptRender,
+  ParsedValues,
+  RenderInputs,
+  RenderSummary,
+  StandIn,
+  Ticket,
+} from './recent-renders';
 import type { Fault, Rendered, TextUse, ValuesFile } from '../model';
-import { placeOf } from '../values/places';
+import { Pattern, StatementRunner, type StatementRun } from './pattern';
 import type { Reader } from './reader';
 import { FolderRenderer } from './rendering';
 import { haveSameShape } from './same-shape';
+import { seeing, wouldSee } from './seen';
 
 /** A shorter template is rendered in less time than it takes to note what it reads. */
 const shortestWatched = 2000;
@@ -75,10 +81,43 @@ export class TemplateUse implements ValuesFile, Rendered {
 
   /** Whether this use would see the same as an earlier render did. That takes no render. */
   seesSameAs(inputs: RenderInputs): boolean {
-    if (!inputs.seen || !this.isOf(inputs)) return false;
-    const { sight, work, usesPlaces } = inputs.seen;
-    watchAll(this.data);
-    return looksAlike(sight, this.data, usesPlaces ? nodeOf : secrecyOf) && this.reader.adopt(work);
+    const { seen } = inputs;
+    return seen !== undefined && this.isOf(inputs) && wouldSee(this.reader, this.data, seen);
+  }
+
+  /**
+   * The summary of this use, if it follows a known pattern. `isSuspect` is asked about the output
+   * of each statement that had to run.
+   */
+  summaryByPattern(isSuspect: (rendered: Rendered) => boolean): RenderSummary | undefined {
+    const { reader, template, data, use } = this;
+    if (!reader.renders.hasPatternOf(template)) return undefined;
+    const runner = new StatementRunner(reader, data);
+    let runs: readonly StatementRun[] = [];
+    const find = () => {
+      if (new FolderRenderer(reader, this.folder).hasBrokenPartial()) return undefined;
+      return reader.renders.findPattern(({ summary, pattern }) => {
+        const followed = this.isOf(summary.inputs) ? pattern?.follow(runner) : undefined;
+        if (!followed || followed.fresh.some(({ rendered }) => isSuspect(rendered))) return false;
+        runs = followed.all;
+        return true;
+      });
+    };
+    let usesPlaces: boolean | undefined;
+    const askPlaces = () => (usesPlaces ??= runs.some(({ seen }) => seen.usesPlaces));
+    const [kept, seen] = seeing(reader, data, find, askPlaces);
+    const secrets = [...new Set(runs.flatMap((run) => run.secrets))];
+    return kept && { ...kept.summary, inputs: { template, use, seen }, secrets };
+  }
+
+  /** Makes a pattern of this render, once a second use has shown that its shape recurs. */
+  offerPattern(summary: RenderSummary, text: string): void {
+    const { reader, template, data } = this;
+    if (summary.standIn === this) return;
+    if (reader.renders.findPattern((kept) => kept.summary.standIn === summary.standIn)) return;
+    const statements = statementsOf(template, text);
+    const pattern = Pattern.of(this, statements, new StatementRunner(reader, data));
+    reader.renders.addPattern({ summary, pattern });
   }
 
   private isOf({ template, use }: RenderInputs): boolean {
@@ -109,31 +148,19 @@ export class TemplateUse implements ValuesFile, Rendered {
 
     this.ticket = reader.renders.find(({ inputs }) => this.seesSameAs(inputs));
     if (this.ticket?.render) return this.ticket.render;
-    watchAll(data);
-    const [[rendering, sight], work] = reader.recording(() => {
+    const runWithPartials = () => {
       // A broken partial fails the render even if it is never called.
       renderer.partials();
-      return watching(data, run, (map, key) =>
-        (renderer.hasUsedPlaces ? nodeOf : secrecyOf)(map, key),
-      );
-    });
+      return run();
+    };
+    const [rendering, seen] = seeing(reader, data, runWithPartials, () => renderer.hasUsedPlaces);
     // A fault refers to more of the data than was seen, such as the keys beside a missing one.
     const isSound = !rendering.aborted && rendering.faults.length === 0;
-    const seen = isSound ? { sight, work, usesPlaces: renderer.hasUsedPlaces } : undefined;
-    return this.keep({ inputs: { template, use, seen }, rendering });
+    return this.keep({ inputs: { template, use, seen: isSound ? seen : undefined }, rendering });
   }
 
   private keep(render: KeptRender): KeptRender {
     this.ticket = this.reader.renders.add(render);
     return render;
   }
-}
-
-function secrecyOf(map: ValueMap, key: string): true | undefined {
-  return placeOf(map, key)?.sensitive || undefined;
-}
-
-/** Equal values that are written in two places give two source maps. */
-function nodeOf(map: ValueMap, key: string): unknown {
-  return placeOf(map, key)?.node;
 }

@@ -1,4 +1,5 @@
 // Records the `Trace` of a render while it runs.
+import { cached } from '../../../../common/src/collections';
 import { spanOf, type Span } from '../../text/spans';
 import { computedFile, type Body } from '../ast';
 import type { ActionTrace, ExpressionTrace, KeyRead, Trace, Traced } from '../trace';
@@ -14,7 +15,8 @@ export class Tracer {
   private readonly expressions: ExpressionTrace[] = [];
   private readonly reads: KeyRead[] = [];
   private readonly entered = new Map<Body, boolean>();
-  private readonly iterations = new Map<string, number>();
+  /** By where they start, the places so far, each with how often it was met. */
+  private readonly places = new Map<number, (Span & { kind: string; count: number })[]>();
 
   constructor(private readonly sensitivity: Sensitivity) {}
 
@@ -65,9 +67,10 @@ export class Tracer {
    * so no place to show anything.
    */
   private admits(kind: string, { file, start, end }: Span): boolean {
-    const key = `${kind} ${start} ${end} ${file}`;
-    const iterations = this.iterations.get(key) ?? 0;
-    this.iterations.set(key, iterations + 1);
-    return file !== computedFile && iterations < mostIterations;
+    if (file === computedFile) return false;
+    const places = cached(this.places, start, () => []);
+    let place = places.find((one) => one.end === end && one.kind === kind && one.file === file);
+    if (!place) places.push((place = { file, start, end, kind, count: 0 }));
+    return place.count++ < mostIterations;
   }
 }
