@@ -5,6 +5,7 @@ import { bothLists, ours } from '../oracle/state/compare';
 import { FUNCTIONS, LANGUAGE } from '../oracle/template/cases';
 import { differences } from '../oracle/template/compare';
 import { writeFiles } from '../rig/files';
+import { compareChart } from './chart-comparison';
 import type { Finding } from './finding';
 import { mutate, selector } from './mutate';
 import { Random } from './random';
@@ -20,6 +21,7 @@ export async function comparisonRound(seed: number): Promise<Finding[]> {
   const random = new Random(seed);
   const findings = await compareTemplates(random);
   for (let count = 0; count < 8; count++) findings.push(...(await compareLists(random)));
+  for (let count = 0; count < 8; count++) findings.push(...(await compareChart(random)));
   return findings;
 }
 

@@ -2,11 +2,13 @@
 // range must lie inside its file.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { finished } from '../../server/src/charts';
 import * as features from '../../server/src/features';
 import { createService, type Service } from '../../server/src/service';
 import { normalizePath } from '../../server/src/text/paths';
 import type { Snapshot } from '../../server/src/workspace';
 import { writeFiles } from '../rig/files';
+import { chartWorkspace } from './charts';
 import type { Finding } from './finding';
 import { mutate, selector } from './mutate';
 import { Random } from './random';
@@ -25,8 +27,11 @@ const ABOUT_AN_OFFSET = [
 
 export async function robustnessRound(seed: number): Promise<Finding[]> {
   const random = new Random(seed);
-  const files = { ...workspace(random) };
-  const folder = writeFiles(files);
+  const start = random.chance(40)
+    ? chartWorkspace(random)
+    : { files: workspace(random), archives: {} };
+  const files = { ...start.files };
+  const folder = writeFiles({ ...files, ...start.archives });
   const findings = new Map<string, Finding>();
   let question = 'check';
   const report = (kind: string, detail: string) => {
@@ -98,6 +103,20 @@ async function askAboutEntries(service: Service, random: Random, ask: Ask): Prom
         .map(({ key }) => features.effectiveValues(service.snapshot(), { entry, release: key }));
       return [releases, failures, gaps, values];
     });
+    ask('liveManifests', entry, () =>
+      service
+        .deployment({ entry })
+        .releases.slice(0, 3)
+        .map(({ key: release }) => {
+          const line = { entry, release, manifest: 0, line: random.below(8) };
+          const behind = features.valuesBehind(service.snapshot(), line);
+          const made = behind.map(({ file, start }) => {
+            const document = features.documentOf(service.snapshot(), file);
+            return document && finished(features.linesMadeAt(document, start, line)).length;
+          });
+          return [features.liveManifests(service.snapshot(), line), behind, made];
+        }),
+    );
   }
 }
 

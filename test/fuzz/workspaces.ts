@@ -32,7 +32,7 @@ export function workspace(random: Random): Files {
 
 /** The file to change: mostly the one that helmfile starts from. */
 export function victim(random: Random, files: Files): string {
-  const names = Object.keys(files).filter((name) => !name.includes('/templates/'));
+  const names = Object.keys(files);
   return (
     (random.chance(50) && names.find((name) => name.startsWith('helmfile.'))) || random.pick(names)
   );

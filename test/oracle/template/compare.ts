@@ -8,7 +8,7 @@ import { helmfile } from '../../rig/helmfile';
 import { helmfileVersion } from '../../rig/tools';
 import { run } from '../../unit/template/host';
 
-const VALUES = `
+export const VALUES = `
 nothing: null
 count: 3
 ratio: 1.5

@@ -2,9 +2,9 @@ import { execa } from 'execa';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { Header } from 'tar/header';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
+import { tarOf } from '../../fuzz/archives';
 import { writeFiles } from '../../rig/files';
 import { helmfileLs } from '../../rig/helmfile';
 
@@ -87,14 +87,8 @@ test.each([
 );
 
 function archiveOf(files: Record<string, string | Buffer>): Buffer {
-  const blocks = Object.entries({ 'app/Chart.yaml': manifest, ...files }).flatMap(
-    ([path, content]) => {
-      const [bytes, header] = [Buffer.from(content), Buffer.alloc(512)];
-      new Header({ path, size: bytes.length, type: 'File', mode: 0o644 }).encode(header, 0);
-      return [header, bytes, Buffer.alloc(-bytes.length & 511)];
-    },
-  );
-  return gzipSync(Buffer.concat([...blocks, Buffer.alloc(1024)]), { level: 1 });
+  const entries = Object.entries({ 'app/Chart.yaml': manifest, ...files });
+  return gzipSync(tarOf(entries.map(([path, text]) => ({ path, text }))), { level: 1 });
 }
 
 const nested = (depth: number): Buffer =>
