@@ -169,6 +169,6 @@ export function isInclude({ includes }: State, unknown: Unknown): boolean {
 
 /** Where Helm cannot take the `set` entries, the rendering says why. */
 function givenTo({ side, load, state, release }: Subject) {
-  const given = ifKnown(() => givenValues(side.charts.files, load, state, release));
+  const given = ifKnown(() => givenValues(side.charts, load, state, release));
   return given ?? { ...releaseValues(load, state, release), layers: [] };
 }

@@ -1,6 +1,18 @@
 // Reads and renders charts as Helm does. Other layers import from this file only. Files come
 // through an interface, and nothing is fetched or run.
-export * from './finding';
+export {
+  planFetch,
+  releasesToInstall,
+  type ReleaseInLoad,
+  ChartFinder,
+  ifKnown,
+  helmFoldersOf,
+  standingOf,
+  chosenFrom,
+  isExact,
+  wantedChart,
+  withoutLogin,
+} from './finding';
 export { declaredChart } from './keys/declared';
 export { schemaProperties, type ChartKey } from './keys/schema';
 export { helmHas, newestHelm } from './model/helm-versions';

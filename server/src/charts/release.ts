@@ -70,7 +70,7 @@ export function renderRelease(
   options: RenderOptions = {},
 ): ReleaseRendering {
   try {
-    const { values, faults } = givenValues(finder.files, load, state, release);
+    const { values, faults } = givenValues(finder, load, state, release);
     const stopping = faults.filter(({ stops }) => stops !== 'nothing');
     if (stopping.length > 0) return { kind: 'faulty-values', faults: stopping };
     const { name } = release;
@@ -116,7 +116,7 @@ export function valuesWithDefaults(
   release: LoadedRelease,
   chart = finder.chartOf(load, state, release),
 ): ValueMap {
-  const { values } = givenValues(finder.files, load, state, release);
+  const { values } = givenValues(finder, load, state, release);
   const coalescer = new Coalescer(finder.helmVersion);
   const root = resolveDependencies(chart, values, coalescer);
   return withPlacesOf(coalescer.valuesOf(root, values), withGlobalsPassed(root, values));

@@ -18,7 +18,17 @@ export { chartInForce, localChart, splitChart, type LocalChart } from './release
 export { isValidReleaseName } from './releases/identity';
 export { releaseId, shortestNeed } from './releases/needs';
 export { dataOfRelease } from './releases/release-data';
-export * from './releases/release-values';
+export {
+  type ReleaseValues,
+  releaseValues,
+  type ReleaseNotes,
+  releaseLayers,
+  releaseLoadNotes,
+  releaseFiles,
+  withOwnWords,
+  releasePaths,
+  missingFileHandlerOf,
+} from './releases/release-values';
 export { listReleases, type Listing } from './selection/list';
 export { selectReleases } from './selection/select';
 export { expandGlob, globMatcher, isGlob } from './sources/glob';
@@ -26,7 +36,7 @@ export { NotingFiles } from './sources/noting-files';
 export { variablesReadBy } from './sources/reader';
 export { readSecretsFile, type SecretsFile } from './sources/secrets-files';
 export { recentTraceOf, sensitiveOutputs, traceOf } from './sources/rendering';
-export { readValuesFile } from './sources/values-files';
+export { firstDocumentOf, readValuesFile } from './sources/values-files';
 export {
   isContainer,
   isSecretEntry,
@@ -37,7 +47,15 @@ export {
   type Container,
   type Place,
 } from './values/places';
-export * from './values/file-references';
+export {
+  type ReferencePiece,
+  type FileReference,
+  hasFileReference,
+  fileReferencesIn,
+  isKnownPiece,
+  referringScalars,
+  entriesAlong,
+} from './values/file-references';
 export { assign, typed } from './values/assignments';
 export { copyValues, override, overrideAll } from './values/merge';
 export { protectionOf, type ClearValue, type Protection } from './values/protection';

@@ -9,9 +9,29 @@ export { formatValue, toJson, toYaml } from './go/printers';
 export { render, type Rendering } from './interpreter/render';
 export type { RenderOptions, TemplateHost, YamlLibrary } from './host';
 export { SourceMap, type Piece } from './source-map';
-export * from './ast';
+export {
+  type Template,
+  type TemplateNode,
+  type ActionNode,
+  type ControlNode,
+  type Body,
+  type Pipeline,
+  type PipelineCommand,
+  type Operand,
+  type StringLiteral,
+  type Variable,
+  type Chain,
+  type Field,
+  visit,
+} from './ast';
 export type * from './trace';
-export * from './unknown';
+export {
+  type UnknownKind,
+  Unknown,
+  unknownInText,
+  unknownOfText,
+  replacePlaceholders,
+} from './unknown';
 export {
   compareText,
   UnknownEntry,

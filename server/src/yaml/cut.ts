@@ -93,7 +93,9 @@ interface Budget {
 function parseDocument(text: string, budget: Budget): ParsedPiece {
   const whole = parseBlock(text, 0, budget) ?? parsePieceCached(text);
   const indent = firstContent.exec(text)?.[1]?.length ?? 0;
-  if (whole.faults.length === 0 || indent === 0) return whole;
+  if (whole.faults.length === 0) return whole;
+  const closed = closedEarly(text, whole);
+  if (closed || indent === 0) return closed ?? whole;
 
   // go-yaml ends a document at the first line that is indented less than its first one.
   const end = text.search(new RegExp(`^ {0,${indent - 1}}[^\\s#]`, 'm'));
@@ -101,6 +103,18 @@ function parseDocument(text: string, budget: Budget): ParsedPiece {
   if (!before || before.faults.length > 0) return whole;
   const start = end + text.slice(end).search(/\S/);
   const fault = syntaxFault(dedented, start, lineEnd(text, start));
+  return { ...before, faults: [{ ...fault, afterDocument: true }] };
+}
+
+/** go-yaml also ends a document with the bracket that closes it, as in JSON with one `}` too many. */
+function closedEarly(text: string, { roots: [root] }: ParsedPiece): ParsedPiece | undefined {
+  if (root?.kind !== 'map' || !root.flow) return undefined;
+  const gap = /^\s*(?=[\p{L}\d{}\]][^:\n]*$)/mu.exec(text.slice(root.end));
+  const before = gap?.index === 0 ? parsePieceCached(text.slice(0, root.end)) : undefined;
+  if (!gap || !before || before.faults.length > 0) return undefined;
+  const start = root.end + gap[0].length;
+  const message = 'Nothing from here on is read, because the `}` before it ends the document.';
+  const fault = syntaxFault(message, start, lineEnd(text, start));
   return { ...before, faults: [{ ...fault, afterDocument: true }] };
 }
 

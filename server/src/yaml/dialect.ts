@@ -111,16 +111,20 @@ function endsAtAnotherValue(token: string, { text, offset }: Scan): boolean {
   return token.includes('\n') && /[^\s#,\]}:]/.test(text.charAt(offset + token.length));
 }
 
-function scalarFault(token: string, { offset, brackets, previous }: Scan): SyntaxFault | undefined {
+function scalarFault(token: string, scan: Scan): SyntaxFault | undefined {
+  const { text, offset, brackets, previous } = scan;
   if (isBlockHeader(previous)) {
     const indentation = /\d/.test(previous) ? undefined : /^[ \r\n]*\t/.exec(token)?.[0];
     return indentation ? syntaxFault(misplacedTab, offset + indentation.length - 1) : undefined;
   }
   if (brackets.length === 0) return undefined;
+  const end = offset + token.length;
+  if (token.includes('\n') && /^[[{,]$/.test(previous) && /^ *:/.test(text.slice(end, end + 80)))
+    return syntaxFault('A key must be on one line. A comma may be missing here.', offset, end);
   const mark = token.startsWith(':') ? ':' : token.includes('?', 1) ? '?' : undefined;
   if (mark === undefined) return undefined;
   const message = `Inside [ ] or { }, this value must be quoted because of its ${mark}.`;
-  return syntaxFault(message, offset, offset + token.length);
+  return syntaxFault(message, offset, end);
 }
 
 /** Where a key may start, go-yaml skips spaces but no tabs. */

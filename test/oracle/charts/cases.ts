@@ -1,6 +1,6 @@
 // Small charts that each show one of Helm's habits. `release` is laid over a release of `./chart`.
 export interface ChartCase {
-  files: Record<string, string>;
+  files: Record<string, string | Buffer>;
   release?: object;
   /** What our message must say, where Helm fails. */
   fails?: RegExp;
@@ -79,6 +79,19 @@ export const cases: Record<string, ChartCase> = {
     { 'v.yaml': 'a: 1\nm: {x: 1}\na: 2\nm: {y: 2}\n' },
     { release: { values: ['v.yaml'] } },
   ),
+  'two documents in a file of values': chart(
+    showValues,
+    { 'v.yaml': 'a: 1\nm: {x: 1}\n---\na: 2\nm: {y: 2}\n' },
+    { release: { values: ['v.yaml'] } },
+  ),
+  'text after the end of a document of values': chart(
+    showValues,
+    { 'v.yaml': '{"a": 1}}\n', 'chart/values.yaml': '  b: 1\nc: 2\n' },
+    { release: { values: ['v.yaml'] } },
+  ),
+  'a key over two lines inside braces': failing(showValues, /A key must be on one line/, {
+    'chart/values.yaml': 'a: {b\n  c: 1}\n',
+  }),
   'subcharts, by default': chart(showFamily, family),
   'subcharts, switched by tags and conditions': chart(showFamily, family, {
     release: {

@@ -1,7 +1,9 @@
 // Our own charts, beside what `helmfile template` makes of them under each Helm.
 import fc from 'fast-check';
+import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
+import { tarOf } from '../../fuzz/archives';
 import { writeFiles } from '../../rig/files';
 import { helmfile, isolatedEnv } from '../../rig/helmfile';
 import { helmVersions } from '../../rig/tools';
@@ -81,6 +83,24 @@ describe.each(helmVersions)('as under Helm %i', (version) => {
   }
 
   test.each(Object.entries(cases))('%s', (_, one) => compare(one));
+
+  test('an archive that has a file twice, or is cut off inside a header', async () => {
+    const tar = tarOf([
+      { path: 'app/Chart.yaml', text: 'apiVersion: v2\nname: app\nversion: 1.0.0\n' },
+      { path: 'app/templates/a.yaml', text: 'kind: First\n' },
+      { path: 'app/templates/a.yaml', text: 'kind: Second\n' },
+    ]);
+    const release = { chart: './chart.tgz' };
+    await compare({ files: { 'chart.tgz': gzipSync(tar) }, release });
+    const cut = gzipSync(tar.subarray(0, 4 * 512 + 100));
+    await compare({ files: { 'chart.tgz': cut }, release, fails: /not a whole gzipped tar/ });
+  });
+
+  test('an apiVersion that Helm does not know', () =>
+    compare({
+      files: { 'chart/Chart.yaml': 'apiVersion: 2\nname: app\nversion: 1.0.0\n' },
+      fails: version === 4 ? /apiVersion that Helm 4 does not know/ : undefined,
+    }));
 
   test('toYaml, on seeded values', async () => {
     const all = fc.sample(tree, { seed: 14, numRuns: 400 });

@@ -94,7 +94,7 @@ test('a quick run of a chart leaves out no value that matters', async () => {
 });
 
 test('the entries are marked as provisional until every environment has had its say', async () => {
-  const environments = range(60).map((index) => `  e${index}: {}\n`);
+  const environments = range(500).map((index) => `  e${index}: {}\n`);
   const { service, path } = serve({
     'a/helmfile.yaml': `environments:\n${environments.join('')}---\n# See ../b/helmfile.yaml\n${state('web')}`,
     'b/helmfile.yaml': state('db'),

@@ -32,7 +32,10 @@ async function open(environments, records = {}) {
       if (method === 'helmfile/deployment') return { ...load, environment: params.environment };
       if (method === 'helmfile/newerVersions') return world.newer ?? [];
       if (method === 'helmfile/entries') {
-        return [{ file: load.entry, cwd: '/w', environments: names, environment: names[0] }];
+        const { provisional } = world;
+        return [
+          { file: load.entry, cwd: '/w', environments: names, environment: names[0], provisional },
+        ];
       }
       return { matched: params.selectors.map((text) => text.split('=')[1]), undecided: [] };
     },
@@ -321,6 +324,14 @@ describe('Not declared', () => {
   test('counts the default environment, which exists without being declared', async () => {
     const { world, edited, outline } = await open({ dev }, records());
     world.implicit = deployment([release('old')]);
+    await edited();
+    expect(await outline()).not.toContain(listed[0]);
+  });
+
+  test('is left out while an entry file may still be missing', async () => {
+    const { world, edited, outline } = await open({ dev }, records());
+    expect(await outline()).toContain(listed[0]);
+    world.provisional = true;
     await edited();
     expect(await outline()).not.toContain(listed[0]);
   });

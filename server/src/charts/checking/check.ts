@@ -49,7 +49,7 @@ export function* checkValues(
   const { chart, cluster, keysOnly, notes } = options;
   let written;
   try {
-    written = givenValues(finder.files, load, state, release, notes);
+    written = givenValues(finder, load, state, release, notes);
   } catch (error) {
     return { given: new Map(), unused: [], read: [], verdict: verdictAfter(error) };
   }
@@ -90,7 +90,7 @@ export function* checkValues(
     // Most releases have nothing wrong, and a quick run with no more than the chart can read tells that.
     const names = keys?.namesThatMatter();
     const ownNotes = withOwnWords(load, state, release, notes, names);
-    const own = givenValues(finder.files, load, state, release, ownNotes).values;
+    const own = givenValues(finder, load, state, release, ownNotes).values;
     yield;
     const verdict = yield* verdictOn(chart, own, installation, isChecked, names);
     if (isSilent(verdict)) return { given, keys, unused, read, verdict };

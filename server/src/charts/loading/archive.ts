@@ -16,17 +16,22 @@ export function unpack(archive: Buffer, path: string, allowance: Allowance): Cha
   const unpacked = Array.from(files, ([written, bytes]) => {
     const name = nameWithin(written, path);
     allowance.take(name, bytes.length);
-    return { name, path: `${path}/${name}`, bytes };
+    return [name, { name, path: `${path}/${name}`, bytes }] as const;
   });
   if (unpacked.length === 0) throw notAnArchive(path);
-  return unpacked;
+  // Of two files with one name, the later counts.
+  return [...new Map(unpacked).values()];
 }
 
 /** The library reads each header. Its parser would also make a stream of each file, at several times the cost. */
 function* entriesIn(tar: Buffer, path: string): Iterable<[name: string, bytes: Buffer]> {
   let longName: string | undefined;
-  for (let offset = 0; offset + block <= tar.length;) {
+  for (let offset = 0; offset < tar.length;) {
+    if (offset + block > tar.length) throw notAnArchive(path);
     const header = headerAt(tar, offset, path);
+    // Two empty blocks end an archive, and Helm refuses half of the second.
+    if (header.nullBlock && tar.length > offset + block && tar.length < offset + 2 * block)
+      throw notAnArchive(path);
     if (header.nullBlock) return;
     const { type, size = 0 } = header;
     const bytes = tar.subarray(offset + block, offset + block + size);

@@ -16,7 +16,7 @@ import { helmHas } from '../model/helm-versions';
 import { readYaml, valueOf } from '../model/yaml';
 import { unpack } from './archive';
 import { readFile, readFolder } from './folder';
-import { metadataOf, scalarAsText } from './metadata';
+import { metadataOf, scalarAsText, textIn } from './metadata';
 
 const byteOrderMark = Buffer.from('\ufeff');
 
@@ -41,7 +41,12 @@ export function loadChart(files: ChartFiles, path: string, helmVersion: string):
     const written = new Map(
       [manifest, requirements].flatMap((file) => [...mapIn(file, true, scalarAsText)]),
     );
-    const isCurrent = written.get('apiVersion') === 'v2';
+    const apiVersion = textIn(written, 'apiVersion');
+    if (depth === 0 && helmHas(helmVersion, 'checksApiVersion') && !/^(v[123])?$/.test(apiVersion))
+      throw new ChartError(
+        `${manifest.path} has an apiVersion that Helm 4 does not know. Write v2.`,
+      );
+    const isCurrent = apiVersion === 'v2';
     return {
       helmVersion,
       metadata: metadataOf(written, manifest.path),

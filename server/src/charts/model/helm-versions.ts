@@ -7,6 +7,8 @@ export const newestHelm = '4.2.0';
 const behaviours = {
   /** `.Chart` is a map, in which a misspelt field is no fault. Before, it is a struct. */
   chartIsMap: [{ since: '4.0.0' }],
+  /** An `apiVersion` that Helm does not know is refused. Before, any is taken. */
+  checksApiVersion: [{ since: '4.0.0' }],
   /** A file of values may have several documents. Before, the first alone is read. */
   mergesDocuments: [{ since: '4.0.0' }],
   /** A null among the user's values is removed even where the chart has no such key. */

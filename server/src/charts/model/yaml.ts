@@ -28,7 +28,7 @@ export function readYaml(text: string, file = '', isFirstAlone = true, unread?: 
     (one) =>
       one.kind !== 'duplicate-key' &&
       one.start < end &&
-      !(isFirstAlone && one.kind === 'syntax' && one.afterDocument),
+      !(one.kind === 'syntax' && one.afterDocument),
   );
   return { documents: isFirstAlone ? documents.slice(0, 1) : documents, fault };
 }

@@ -4,6 +4,7 @@ import { secretReference } from '../../../../common/src/secrets';
 import {
   assign,
   copyValues,
+  firstDocumentOf,
   newTable,
   overrideAll,
   placedList,
@@ -32,6 +33,7 @@ import {
 import { boolWords, entryOf, type YamlNode } from '../../yaml';
 import { readFile } from '../loading/folder';
 import { ChartError, chartLimits, type ChartFiles } from '../model/chart';
+import { helmHas } from '../model/helm-versions';
 import { keyText } from '../model/yaml';
 
 /** Many releases share a file or most of its maps, and what is found in them is kept by their identity. */
@@ -42,15 +44,17 @@ const readMaps = new WeakMap<ValueMap, ValueMap>();
  * With `known`, the values of templates are those of their stand-ins. The result must not be changed.
  */
 export function givenValues(
-  files: ChartFiles,
+  { files, helmVersion }: { readonly files: ChartFiles; readonly helmVersion: string },
   load: Load,
   state: State,
   release: LoadedRelease,
   known?: ReleaseNotes,
 ) {
   const { layers, paths, faults } = releaseLayers(load, state, release, known);
+  const mergesDocuments = helmHas(helmVersion, 'mergesDocuments');
   const read = layers.map(
-    ({ values, isAsWritten }) => asHelmReads(values, isAsWritten) as ValueMap,
+    ({ values, isAsWritten }) =>
+      asHelmReads(mergesDocuments ? values : firstDocumentOf(values), isAsWritten) as ValueMap,
   );
   const values = release.set.length > 0 ? copyValues(overrideAll(read)) : overrideAll(read);
 

@@ -6,8 +6,7 @@ import { entryOf, locateIn, parseYaml, type YamlNode, type YamlScalar } from '..
 import { documentValues } from '../values/convert';
 import { isContainer, newTable, placeOf, type Container } from '../values/places';
 import { changedWords, haveSameShape } from './same-shape';
-
-const scattered = new WeakMap<Rendering, boolean>();
+import { firstDocumentOf } from './values-files';
 
 /**
  * `values` are those of `model`. Undefined where only a parse can tell. The place of a changed value
@@ -19,7 +18,7 @@ export function reworded(
   own: Rendering,
   keys?: ReadonlySet<string>,
 ): ValueMap | undefined {
-  if (!haveSameShape(model, own)) return undefined;
+  if (firstDocumentOf(values) !== values || !haveSameShape(model, own)) return undefined;
   const words = changedWords(model, own);
   const scalars = new Map<string, ReturnType<typeof readScalar>>();
   const read = (source: string) => cached(scalars, source, () => readScalar(source));
@@ -42,8 +41,8 @@ export function reworded(
     return now;
   };
 
-  // Without an alias or a second document, all of a map is written within its own range.
-  const isScattered = cached(scattered, model, () => /\*|^---/m.test(model.text));
+  // Without an alias, all of a map is written within its own range.
+  const isScattered = model.text.includes('*');
   const holdsWord = (node: YamlNode) =>
     (words[countEarlier(words, ({ start }) => start < node.start)]?.start ?? Infinity) < node.end;
 

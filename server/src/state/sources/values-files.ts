@@ -176,16 +176,25 @@ function parserOf(content: FileText, use: ValuesUse, settings: Settings) {
   };
 }
 
+const firstDocuments = new WeakMap<ValueMap, ValueMap>();
+
+/** Given the values of a file, those of its first document, which are all that Helm 3 reads. */
+export function firstDocumentOf(values: ValueMap): ValueMap {
+  return firstDocuments.get(values) ?? values;
+}
+
 function evaluate(
   { source, faults, brokenSyntax }: ParsedSource,
   content: FileText,
   use: ValuesUse,
 ): Evaluated {
-  // helmfile reads the first document of state values; Helm merges all of a release's.
-  const documents = use === 'state-values' ? source.documents.slice(0, 1) : source.documents;
+  // helmfile reads one document of state values, and of a file whose `ref+` it resolves. Helm 4 merges all.
+  const isFirstAlone = use === 'state-values' || source.text.includes('ref+');
+  const documents = isFirstAlone ? source.documents.slice(0, 1) : source.documents;
   const converted = documents.map((document) => documentValues(document, use));
   const start = brokenSyntax ? [new OpenMap(brokenSyntax.unknown)] : [];
   const values = overrideAll([...start, ...converted.map((each) => each.values)]);
+  if (converted[0] && converted.length > 1) firstDocuments.set(values, converted[0].values);
   const following = brokenSyntax ? [] : converted.flatMap((each) => each.faults);
   return {
     file: { ...source, values },
