@@ -6,7 +6,7 @@ import { stringify } from 'yaml';
 import { builtServer } from '../rig/build';
 import { writeFiles } from '../rig/files';
 import { helm, helmfile, helmfileLs } from '../rig/helmfile';
-import { median, medianTime, timed, versus, type Row } from './measure';
+import { median, timed, versus, type Row } from './measure';
 import { startTypist } from './typist';
 
 const kubeVersion = '1.34.3';
@@ -40,7 +40,13 @@ async function editing(chart: string): Promise<Row[]> {
     'helmfile.yaml': stringify({ releases: [release] }),
     'values.yaml': values,
   });
-  const timeOf = async (number: string) => {
+  const args = ['template', 'app', chart, '-n', 'ns', '-f', 'values.yaml'];
+  const timeOfHelm = () =>
+    timed(async () => {
+      const { exitCode } = await helm([...args, `--kube-version=${kubeVersion}`], { cwd: folder });
+      assert.equal(exitCode, 0);
+    });
+  const compare = async (work: string, number: string) => {
     const server = { command: [await builtServer()], folder };
     const typist = await startTypist(server, 'values.yaml', 'prometheusSpec', {
       key: 'scrapeInterval',
@@ -49,38 +55,23 @@ async function editing(chart: string): Promise<Row[]> {
     // The first keystroke waits for the chart to be loaded and read.
     await typist.keystroke();
     await typist.keystroke();
-    const times: number[] = [];
-    for (let round = 0; round < 20; round++) {
+    const [ours, theirs]: [number[], number[]] = [[], []];
+    // They take turns, so that a slow spell of the machine meets both.
+    for (let round = 0; round < 15; round++) {
       await setTimeout(100);
-      const time = await timed(() => typist.keystroke());
+      ours.push(await timed(() => typist.keystroke()));
+      await setTimeout(100);
       // Taking the typo out removes its diagnostic before the chart is checked, which proves nothing.
-      if (round % 2 === 0) times.push(time);
+      await typist.keystroke();
+      await setTimeout(200);
+      theirs.push(await timeOfHelm());
     }
     await typist.stop();
-    return median(times);
+    return versus(work, median(ours), ['`helm template`', median(theirs)], 3);
   };
-  const [few, all] = [await timeOf('retention'), await timeOf('team')];
-  const theirs = await medianTime(5, async () => {
-    const args = [
-      'template',
-      'app',
-      chart,
-      '-n',
-      'ns',
-      '-f',
-      'values.yaml',
-      `--kube-version=${kubeVersion}`,
-    ];
-    assert.equal((await helm(args, { cwd: folder })).exitCode, 0);
-  });
   return [
-    versus(
-      "An edit of kube-prometheus-stack's values to fresh diagnostics",
-      few,
-      ['`helm template`', theirs],
-      3,
-    ),
-    versus('The same, for a label that every object gets', all, ['`helm template`', theirs], 3),
+    await compare("An edit of kube-prometheus-stack's values to fresh diagnostics", 'retention'),
+    await compare('The same, for a label that every object gets', 'team'),
   ];
 }
 
