@@ -135,7 +135,7 @@ function* judge(run: ChartRun, checksSchema: boolean): Work<Verdict> {
   const exponents = run.outputs.flatMap(({ manifests }) =>
     manifests.flatMap(({ text }) => (text.includes('e+') && text.match(/\d(\.\d+)?e\+\d+/g)) || []),
   );
-  return { ...silence, misprints, exponents };
+  return misprints.length + exponents.length > 0 ? { ...silence, misprints, exponents } : silence;
 }
 
 function* culpritOf(run: ChartRun, { output, span, message }: TemplateFailure) {

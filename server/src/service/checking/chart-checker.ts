@@ -1,4 +1,5 @@
 // Runs the rules that look into charts on the loads of a workspace.
+import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../../../../common/src/collections';
 import { finished, type Work } from '../../charts';
 import {
@@ -44,7 +45,7 @@ export class ChartChecker {
     const inputs = [finder, finder.files.revision, JSON.stringify(clusters)];
     const keysOnly = depth === 'keys';
     const onRender = () => void (this.hasRendered = true);
-    const diagnoses = [];
+    const diagnoses: (ChartDiagnosis & EnvironmentDiagnostics)[] = [];
     let hasAskedForAll = !keysOnly;
     if (!keysOnly) this.hasRendered = false;
     for (const entry of entries) {
@@ -63,6 +64,10 @@ export class ChartChecker {
             onRender,
           };
           diagnosis = yield* this.diagnose(entry, environment, options);
+          // An entry mostly has the same ones in every environment, and one copy saves much memory.
+          const sharers = diagnoses.at(-1)?.sharers;
+          if (sharers && isDeepStrictEqual(sharers, diagnosis.sharers))
+            diagnosis = { ...diagnosis, sharers };
           if (!keysOnly) this.byLoad.set(record, { inputs, diagnosis });
         }
         diagnoses.push({ ...diagnosis, entry: entry.file, environment });
