@@ -1,5 +1,6 @@
 // The Select Environment command, which remembers an environment for each entry file.
 import type { Session } from '../session/session';
+import { setContextKey } from '../ui/context-keys';
 import { entryOfRow, parseArguments } from './choosing/arguments';
 import { pickEnvironment } from './choosing/environment-picker';
 import { noStateFile } from './choosing/pickers';
@@ -9,6 +10,7 @@ export function registerEnvironmentPicker(session: Session): void {
   session.command('selectEnvironment', async (...args) => {
     const pick = await chosenEnvironment(session, args);
     if (!pick) return;
+    setContextKey('hasPickedEnvironment', true);
     const picks = pick.files.map((file) => [file, pick.environment] as const);
     const environments = session.stored.slot('environments');
     await environments.set({ ...environments.get(), ...Object.fromEntries(picks) });

@@ -13,6 +13,7 @@ type ContextKey =
   | 'onlyAttention'
   | 'hasRuns'
   | 'hasSynced'
+  | 'hasPickedEnvironment'
   | 'running'
   | 'offer'
   | 'secrets';

@@ -124,3 +124,17 @@ test('a sync that never starts does not tick its step of the walkthrough', async
   );
   await editor.screenshot('walkthrough-no-sync');
 });
+
+test('the step for the environment is ticked only once one is picked', async () => {
+  const tick = step('Pick an environment').locator('.codicon.complete');
+  const choice = page.locator('.quick-input-list .monaco-list-row', { hasText: 'staging' });
+  await editor.palette('Helmfile: Select Environment');
+  await choice.waitFor();
+  await page.keyboard.press('Escape');
+  await input().waitFor({ state: 'hidden' });
+  await editor.palette('Helmfile: Select Environment');
+  await choice.waitFor();
+  expect(await tick.count()).toBe(0);
+  await choice.click();
+  await tick.waitFor({ state: 'attached' });
+});
