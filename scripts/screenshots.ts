@@ -46,6 +46,32 @@ await page.locator('.squiggly-error').first().hover({ force: true });
 await page.locator('.monaco-hover', { hasText: 'Quick Fix...', hasNotText: 'Loading' }).waitFor();
 await save('editing');
 
+await editor.palette('View: Close All Editors');
+await editor.palette('View: Close Primary Side Bar');
+edit('helmfile.yaml.gotmpl', '- postgres', '- data-{{ .Environment.Name }}/postgres');
+// The mistake goes last, below blank lines, so that its message hides nothing.
+edit('values/service.yaml.gotmpl', 'replicas: {{ .Values.replicas }}\n', '');
+edit('values/service.yaml.gotmpl', 'Environment.Name }}\n', `$&${'\n'.repeat(5)}replica: 3\n`);
+await editor.openFile('values/service.yaml.gotmpl');
+await page.locator('.editor-actions').getByRole('button', { name: 'Show Live Manifests' }).click();
+await page.locator('.quick-input-list .monaco-list-row', { hasText: 'api' }).first().click();
+await page
+  .locator('.view-line', { hasText: /kind:\sService/ })
+  .first()
+  .waitFor();
+await page
+  .locator('.view-line', { hasText: 'tag:' })
+  .first()
+  .click({ position: { x: 30, y: 5 } });
+await page.locator('[class*=TextEditorDecorationType]').first().waitFor();
+// The lens moves the lines down when it comes.
+await page.locator('.codelens-decoration', { hasText: 'Read by' }).waitFor();
+const squiggle = await page.locator('.squiggly-warning').first().boundingBox();
+if (!squiggle) throw new Error('The warning is not showing.');
+await page.mouse.move(squiggle.x + 20, squiggle.y + 8, { steps: 5 });
+await page.locator('.monaco-hover', { hasText: 'Quick Fix...', hasNotText: 'Loading' }).waitFor();
+await save('chart');
+
 await editor.stop();
 await cluster.stop();
 
