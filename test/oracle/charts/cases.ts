@@ -92,6 +92,19 @@ export const cases: Record<string, ChartCase> = {
   'a key over two lines inside braces': failing(showValues, /A key must be on one line/, {
     'chart/values.yaml': 'a: {b\n  c: 1}\n',
   }),
+  "a null as a key of a chart's values": failing(showValues, /no key that is null/, {
+    'chart/values.yaml': 'a: {~: 1}\n',
+  }),
+  "a null as a key of a release's values": failing(
+    showValues,
+    /no key that is null/,
+    { 'v.yaml': 'routes:\n  null: 1\n' },
+    { values: ['v.yaml'] },
+  ),
+  'an empty schema': failing(showValues, /is not valid JSON/, { 'chart/values.schema.json': '' }),
+  'the error of a text that cannot be decoded': chart(
+    printing('fromYaml "a: ["', 'fromJson "x"', 'empty (fromYaml "[").Error'),
+  ),
   'subcharts, by default': chart(showFamily, family),
   'subcharts, switched by tags and conditions': chart(showFamily, family, {
     release: {

@@ -113,6 +113,8 @@ export const cases: Case[] = [
   ['a fault in postRendererArgs', 1, plain(release('a', "postRendererArgs: ['{{ x }}']"))],
   ['a block that spans a valuesTemplate', 0, plain(release('a', "valuesTemplate: [{a: '{{ if true }}x', b: 'y{{ end }}'}]"))],
   ['a field changes .Values for later releases', 0, plain(`values: [{x: 1}]\n${release(`'a{{ $_ := set .Values "x" 2 }}'`)}- {name: 'b{{ .Values.x }}', chart: c}\n`)],
+  ['text outside the definitions of a partial fills empty fields', 0, plain(a, { '_x.tpl': '{{ define "x" }}{{ end }}stray\n' })],
+  ['text after the brace that closes state values', 0, templated(`values: [v.yaml]\n${show()}`, { 'v.yaml': '{a: 1}=\n' })],
   ['a broken partial fails a plain file', 1, plain(a, { '_x.tpl': '{{ if }}' })],
   ['installedTemplate', 0, plain(`${release('a', "installed: true, installedTemplate: ''")}- {name: b, chart: c, installed: false, installedTemplate: '{{ "yes" }}'}\n`)],
   ['installedTemplate that is no boolean', 1, plain(release('a', 'installedTemplate: maybe'))],

@@ -144,6 +144,7 @@ printf "%#v %#v %#v %+v %T %T" "a" (list 1 nil) (dict "a" (splitList "," "b")) (
 printf 1
 round 0.5 1e21
 list (typeOf (index "a" 0)) (typeOf (semver "1").Major) (toJson (unset nil "a")) (toJson (merge nil)) (toJson (merge nil (dict))) (durationRound "9000000µs")
+printf "%#.0T %#| %#s" .Values.nothing 1.0 2.5
 printf "%x %X %#x %.2x %.0x %b %x %x %#.3x" 1e-7 2.5 1.0 0.1 1.5 1.5 0.0 5e-324 255.0
 upper 1
 upper .Values.nothing

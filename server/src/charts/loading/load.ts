@@ -13,7 +13,7 @@ import {
   type ChartFiles,
 } from '../model/chart';
 import { helmHas } from '../model/helm-versions';
-import { readYaml, valueOf } from '../model/yaml';
+import { nullKeyIn, nullKeyMessage, readYaml, valueOf } from '../model/yaml';
 import { unpack } from './archive';
 import { readFile, readFolder } from './folder';
 import { metadataOf, scalarAsText, textIn } from './metadata';
@@ -92,9 +92,11 @@ function mapIn(
   const text = file.bytes.toString();
   const { documents, fault } = readYaml(text, file.path, isFirstAlone);
   if (fault?.kind === 'limit') throw new UnknownChart(`its ${file.name} is too large to read`);
-  if (fault) {
-    const line = linesOf(text).positionAt(fault.start).line + 1;
-    throw new ChartError(`${file.path}:${line} is not valid YAML. ${fault.message}`);
+  const nullKey = documents.map(nullKeyIn).find(Boolean);
+  const problem = fault ?? (nullKey && { start: nullKey.start, message: nullKeyMessage });
+  if (problem) {
+    const line = linesOf(text).positionAt(problem.start).line + 1;
+    throw new ChartError(`${file.path}:${line} is not valid YAML. ${problem.message}`);
   }
   const maps = documents.map((document) => valueOf(document, scalar)).filter((one) => one !== null);
   if (maps.every((one) => one instanceof Map)) return overrideAll(maps);

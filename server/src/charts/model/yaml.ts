@@ -46,6 +46,16 @@ export function valueOf(node: YamlNode, scalar = scalarValue): Value {
   return unknown ? new OpenMap(unknown, map) : map;
 }
 
+/** JSON cannot have such a key, so Helm refuses the whole file. */
+export function nullKeyIn(node: YamlNode): YamlScalar | undefined {
+  if (node.kind === 'scalar') return undefined;
+  const own = node.kind === 'map' ? node.entries.find(({ key }) => key.type === 'null') : undefined;
+  const inner = node.kind === 'map' ? node.entries.map(({ value }) => value) : node.items;
+  return inner.reduce((found, item) => found ?? nullKeyIn(item), own?.key);
+}
+
+export const nullKeyMessage = 'Helm takes no key that is null. Put quotes around it.';
+
 /** `on` becomes the key `true`, and `0x10` the key `16`. */
 export function keyText({ type, text, value }: YamlScalar): string {
   return type === 'bool' || type === 'int' || type === 'float' ? String(value) : text;

@@ -143,7 +143,10 @@ function decoder(
       if (isMap ? value instanceof Map : Array.isArray(value)) return deepCopy(value ?? null, call);
       if (value === null && format === 'JSON') return isMap ? new NilMap() : nilList();
       if (value === null) return isMap ? call.made(new Map<string, Value>()) : [];
-      const error = `error: ${call.unknown(`Go words the error for a text that is no ${format} ${kind}`).placeholder()}`;
+      const error = call.unknown(
+        `Go words the error for a text that is no ${format} ${kind}`,
+        'random-text',
+      );
       return isMap ? call.made(new Map([['Error', error]])) : [error];
     },
   );

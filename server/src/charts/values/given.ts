@@ -34,7 +34,7 @@ import { boolWords, entryOf, type YamlNode } from '../../yaml';
 import { readFile } from '../loading/folder';
 import { ChartError, chartLimits, type ChartFiles } from '../model/chart';
 import { helmHas } from '../model/helm-versions';
-import { keyText } from '../model/yaml';
+import { keyText, nullKeyMessage } from '../model/yaml';
 
 /** Many releases share a file or most of its maps, and what is found in them is kept by their identity. */
 const readMaps = new WeakMap<ValueMap, ValueMap>();
@@ -116,6 +116,8 @@ function mapAsHelmReads(written: ValueMap, isAsWritten: boolean): ValueMap {
   for (const [key, item] of written) {
     const place = placeOf(written, key);
     const keyNode = place?.keyNode;
+    if (isAsWritten && keyNode?.kind === 'scalar' && keyNode.type === 'null')
+      throw new ChartError(nullKeyMessage, { span: keyNode.origin });
     const name =
       keyNode?.kind === 'scalar' ? String(wordIn(keyNode, isAsWritten) ?? keyText(keyNode)) : key;
     map.set(name, asHelmReads(item, isAsWritten, place?.node));

@@ -66,7 +66,7 @@ export function schemaFaults(
 
 function validatorFor(file: ChartFile, values: unknown): Validator | null {
   const { schema, draft, isPrunable } = cached(parsedSchemas, file, () => {
-    const json = file.bytes.toString() || 'true';
+    const json = file.bytes.toString();
     try {
       const parsed: unknown = JSON.parse(json);
       const { $schema } = Object(parsed) as AnySchemaObject;

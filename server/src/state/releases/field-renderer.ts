@@ -1,5 +1,12 @@
 // Renders single fields of releases, each a YAML scalar that holds a template.
-import { hasActions, parse, type Template, type Value, type ValueMap } from '../../template';
+import {
+  hasActions,
+  isBlank,
+  parse,
+  type Template,
+  type Value,
+  type ValueMap,
+} from '../../template';
 import type { Origin } from '../../text/spans';
 import type { YamlNode } from '../../yaml';
 import type { EnvironmentScope, Fault, Rendered } from '../model';
@@ -34,6 +41,8 @@ export class FieldRenderer {
    */
   private readonly fields = new Map<string, Field>();
   private isCopy = false;
+  /** What a partial has outside its definitions takes the place of every field that is empty. */
+  private readonly hasStrayText: boolean;
 
   constructor(
     private readonly notes: LoadNotes,
@@ -44,6 +53,8 @@ export class FieldRenderer {
   ) {
     this.renderer = new FolderRenderer(notes.reader, notes.folder);
     notes.addAll(this.renderer.partialFaults('release-field', values));
+    this.hasStrayText =
+      !this.renderer.hasBrokenPartial() && !this.renderer.partials().every(isBlank);
   }
 
   /** Whether the text is a whole template, rather than a piece of one that spans several fields. */
@@ -56,7 +67,7 @@ export class FieldRenderer {
 
   /** Renders one field. The result may hold placeholders. */
   render(text: string, node: YamlNode, view: ReleaseStage): string {
-    if (!hasActions(text)) return text;
+    if (!hasActions(text) && !(this.hasStrayText && text.trim() === '')) return text;
     if (this.notes.isOverLimit) return unknownAt('fault', node.origin).placeholder();
     const field = this.field(text, node);
     let rendered = this.run(field, view);

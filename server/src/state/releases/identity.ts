@@ -1,7 +1,7 @@
 // Renders the fields that `.Release` is made of: the name, namespace, chart, version and labels.
 // They may refer to each other, so helmfile renders them again and again until they stop changing.
 import { hasActions } from '../../template';
-import type { YamlEntry } from '../../yaml';
+import type { YamlEntry, YamlNode } from '../../yaml';
 import { rawText, textOf, type Effective } from '../model';
 import { unknownContentIn } from '../model/spec';
 import type { ReleaseData } from '../values/template-data';
@@ -17,6 +17,7 @@ const mayReadRelease = /Release|\.(?!\w)|\$(?!\w)/;
 
 export function renderIdentity(
   renderer: FieldRenderer,
+  node: YamlNode,
   declared: DeclaredRelease,
   labels: ReadonlyMap<string, YamlEntry>,
   context: Effective,
@@ -47,7 +48,7 @@ export function renderIdentity(
   for (let round = 0; round < mostRounds; round++) {
     const before = view;
     const render = (text: string, entry: YamlEntry | undefined) =>
-      entry ? renderer.render(text, entry.value, before) : text;
+      renderer.render(text, entry?.value ?? node, before);
     const release = stage(
       (key) => render(written[key], fields.get(key)).trim(),
       labelTemplates.length > 0

@@ -63,7 +63,7 @@ export function buildRelease(context: ReleaseContext, node: YamlNode): Unresolve
   const ownContext = firstSet(written, context.defaultContext);
   const labelEntries =
     commonLabels.size > 0 ? new Map([...declared.labels, ...commonLabels]) : declared.labels;
-  const { view, isSettled } = renderIdentity(renderer, declared, labelEntries, ownContext);
+  const { view, isSettled } = renderIdentity(renderer, node, declared, labelEntries, ownContext);
   const field = (key: IdentityKey) => effective(view.release[key], fields.get(key));
 
   const name = field('name');

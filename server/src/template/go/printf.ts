@@ -69,6 +69,7 @@ function formatOperand(value: Value, verb: Verb): string {
   const { letter, flags } = verb;
   if (value instanceof Unknown)
     return letter === 'q' ? quote(value.placeholder()) : value.placeholder();
+  if (letter === 'T' && value === null) return pad('<nil>', verb);
   if (letter === 'T') return formatText(typeName(value), { ...verb, letter: 's' });
   if (letter === 'v' && flags.includes('#')) return pad(goSyntax(value, 0), verb);
   const plain = letter === 'v' ? { ...verb, flags: flags.replaceAll('+', '') } : verb;
@@ -152,7 +153,7 @@ function formatReal(value: number, verb: Verb): string {
   if (!Number.isFinite(value))
     return pad(sign + digits, { ...verb, flags: flags.replaceAll('0', '') });
   if (flags.includes('#') && format !== 'b')
-    digits = withPoint(digits, 'gGx'.includes(letter) ? (precision ?? 6) : 0);
+    digits = withPoint(digits, 'vgGx'.includes(letter) ? (precision ?? 6) : 0);
   if ('EGX'.includes(letter)) digits = digits.toUpperCase();
   if (padsWithZeros(verb)) digits = digits.padStart((verb.width ?? 0) - sign.length, '0');
   return pad(sign + digits, verb);
