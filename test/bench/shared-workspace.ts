@@ -12,6 +12,8 @@ export interface Shape {
   password?: boolean;
   /** Whether the releases' chart is at hand. Otherwise it is remote, and not fetched. */
   chart?: boolean;
+  /** Whether that chart prints all its values. Otherwise it prints one section of them. */
+  readsAll?: boolean;
 }
 
 export const environmentFile = 'environments/common.yaml';
@@ -42,7 +44,7 @@ kind: ConfigMap
 metadata:
   name: {{ .Release.Name }}
 data:
-  part: {{ toYaml .Values.part1 | quote }}
+  part: {{ toYaml .Values${shape.readsAll ? '' : '.part1'} | quote }}
 `,
     }),
   });

@@ -25,7 +25,26 @@ export async function run(): Promise<Row[]> {
         ...measured.map((row) => (chart ? { ...row, work: `${row.work}, with charts` } : row)),
       );
     }
-  return rows;
+  return [...rows, ...(await chartThatReadsAll())];
+}
+
+/** Every release then costs a render of all its values, which no other can share. */
+async function chartThatReadsAll(): Promise<Row[]> {
+  const server = await open({
+    entries: 20,
+    environments: 5,
+    lines: 5000,
+    chart: true,
+    readsAll: true,
+  });
+  const time = await timed(server.settled);
+  const { peak } = await memoryOf(server.pid);
+  await server.stop();
+  const work = 'N=20, E=5, L=5,000, with a chart that prints every value';
+  return [
+    { work: `${work}: a whole check`, ours: milliseconds(time) },
+    { work: `${work}: peak memory`, ours: megabytes(peak) },
+  ];
 }
 
 async function password(chart: boolean): Promise<Row[]> {
