@@ -138,9 +138,9 @@ export class Linker {
     }
     if (merge) {
       entries.delete('<<');
-      for (const entry of this.merged(merge.entry, merge.syntax).flat()) {
-        if (!entries.has(entry.key.text)) entries.set(entry.key.text, entry);
-      }
+      for (const source of this.merged(merge.entry, merge.syntax))
+        for (const entry of source)
+          if (!entries.has(entry.key.text)) entries.set(entry.key.text, entry);
     }
     return [...entries.values()];
   }
