@@ -122,5 +122,6 @@ test('templated files are a language of their own, which YAML formatters do not 
     readFileSync(join(root, language.configuration), 'utf8'),
   );
   expect(comments).toEqual({ lineComment: '#', blockComment: ['{{/*', '*/}}'] });
-  expect(brackets).toContainEqual(['{{', '}}']);
+  // As a pair of its own, `}}` would be painted as a stray bracket in `{a: {b: 1}}`.
+  expect(brackets.flat()).toEqual([...'{}[]()']);
 });

@@ -11,9 +11,10 @@ import {
 import { folderOf } from '../../text/paths';
 import type { Rendered } from '../model';
 import type { Reader } from './reader';
+import type { Seen } from './recent-renders';
 import { FolderRenderer, sensitiveOutputs } from './rendering';
 import { differInValues, hasBraces, haveSameSources, withPlainHead } from './same-shape';
-import { seeing, wouldSee, type Seen } from './seen';
+import { seeing, wouldSee } from './seen';
 
 export interface StatementRun {
   readonly statement: Statement;

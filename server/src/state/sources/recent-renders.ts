@@ -1,9 +1,16 @@
 // Keeps the last few renders of values templates, for the releases, environments and entries that
 // share a template. A render can take a megabyte and there can be thousands, so no other place keeps one.
-import type { Rendering, Template } from '../../template';
+import type { Rendering, Sight, Template } from '../../template';
 import type { Fault, TextUse, ValuesFile } from '../model';
-import type { Pattern } from './pattern';
-import type { Seen } from './seen';
+import type { CachedWork } from '../caching/load-cache';
+
+/** What some work saw of its data, and what it asked of the disk. */
+export interface Seen {
+  readonly sight: Sight;
+  readonly work: CachedWork;
+  /** Set where it also depends on where the values are written. */
+  readonly usesPlaces: boolean;
+}
 
 /** All that a render depended on. */
 export interface RenderInputs {
@@ -42,26 +49,17 @@ export interface RenderSummary {
   readonly secrets: readonly string[];
 }
 
-/** A render of a shape that several uses have, by which further ones are recognised. */
-export interface KeptPattern {
-  readonly summary: RenderSummary;
-  /** Absent where the render could not be taken apart. */
-  readonly pattern: Pattern | undefined;
-}
-
 /** Renders that are dropped this soon cost the garbage collector next to nothing. */
 const mostOthers = 2;
 const mostModels = 64;
 /** In characters of output, over all the models. Their nodes take some twenty times as much. */
 const mostText = 1_000_000;
 const mostSummaries = 200;
-const mostPatterns = 16;
 
 export class RecentRenders {
-  /** In each list, the one that was used last comes first. */
+  /** In both lists, the one that was used last comes first. */
   private tickets: Ticket[] = [];
   private summaries: RenderSummary[] = [];
-  private patterns: KeptPattern[] = [];
 
   find(fits: (render: KeptRender) => boolean): Ticket | undefined {
     return bringForward(this.tickets, ({ render }) => render !== undefined && fits(render));
@@ -90,22 +88,6 @@ export class RecentRenders {
     const others = this.summaries.filter(({ inputs }) => !replaces(summary.inputs, inputs));
     this.summaries = [summary, ...others.slice(0, mostSummaries - 1)];
   }
-
-  hasPatternOf(template: Template): boolean {
-    return this.patterns.some(
-      ({ summary, pattern }) => pattern && summary.inputs.template === template,
-    );
-  }
-
-  findPattern(fits: (kept: KeptPattern) => boolean): KeptPattern | undefined {
-    return bringForward(this.patterns, fits);
-  }
-
-  addPattern(kept: KeptPattern): void {
-    const { inputs } = kept.summary;
-    const others = this.patterns.filter(({ summary }) => !replaces(inputs, summary.inputs));
-    this.patterns = [kept, ...others.slice(0, mostPatterns - 1)];
-  }
 }
 
 /** Whether a template has been edited since another render of its file. */
@@ -113,7 +95,8 @@ function replaces({ template }: RenderInputs, { template: earlier }: RenderInput
   return template !== earlier && template.file === earlier.file;
 }
 
-function bringForward<Item>(items: Item[], fits: (item: Item) => boolean): Item | undefined {
+/** Finds an item, and moves it to the front. */
+export function bringForward<Item>(items: Item[], fits: (item: Item) => boolean): Item | undefined {
   const index = items.findIndex(fits);
   if (index > 0) items.unshift(...items.splice(index, 1));
   return index < 0 ? undefined : items[0];

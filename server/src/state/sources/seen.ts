@@ -1,23 +1,8 @@
 // Notes all that a render depends on, so that a later use can tell without rendering that it would give the same.
-import {
-  looksAlike,
-  watchAll,
-  watching,
-  type Sight,
-  type Value,
-  type ValueMap,
-} from '../../template';
-import type { CachedWork } from '../caching/load-cache';
+import { looksAlike, watchAll, watching, type Value, type ValueMap } from '../../template';
 import { placeOf } from '../values/places';
 import type { Reader } from './reader';
-
-/** What some work saw of its data, and what it asked of the disk. */
-export interface Seen {
-  readonly sight: Sight;
-  readonly work: CachedWork;
-  /** Set where it also depends on where the values are written. */
-  readonly usesPlaces: boolean;
-}
+import type { Seen } from './recent-renders';
 
 /** `usesPlaces` is asked once the work is done. */
 export function seeing<T>(

@@ -1,5 +1,6 @@
 // One use of a values template. It keeps only what went in. The output is shared with
 // every use that read the same, and is made again if it has been dropped meanwhile.
+import { cached } from '../../../../common/src/collections';
 import {
   statementsOf,
   type Rendering,
@@ -9,13 +10,15 @@ import {
 } from '../../template';
 import { folderOf } from '../../text/paths';
 import { spanOf } from '../../text/spans';
-import type {
-  KeptRender,
-  ParsedValues,
-  RenderInputs,
-  RenderSummary,
-  StandIn,
-  Ticket,
+import {
+  bringForward,
+  type KeptRender,
+  type ParsedValues,
+  type RenderInputs,
+  type RenderSummary,
+  type StandIn,
+  type Ticket,
+  type RecentRenders,
 } from './recent-renders';
 import type { Fault, Rendered, TextUse, ValuesFile } from '../model';
 import { Pattern, StatementRunner, type StatementRun } from './pattern';
@@ -26,6 +29,17 @@ import { seeing, wouldSee } from './seen';
 
 /** A shorter template is rendered in less time than it takes to note what it reads. */
 const shortestWatched = 2000;
+
+/** A render of a shape that several uses have, by which further ones are recognised. */
+interface KeptPattern {
+  readonly summary: RenderSummary;
+  /** Absent where the render could not be taken apart. */
+  readonly pattern: Pattern | undefined;
+}
+
+const mostPatterns = 16;
+/** By template and then by cache, with the pattern that was used last in front. An edit makes a new template. */
+const patterns = new WeakMap<Template, WeakMap<RecentRenders, KeptPattern[]>>();
 
 export class TemplateUse implements ValuesFile, Rendered {
   readonly folder: string;
@@ -91,12 +105,13 @@ export class TemplateUse implements ValuesFile, Rendered {
    */
   summaryByPattern(isSuspect: (rendered: Rendered) => boolean): RenderSummary | undefined {
     const { reader, template, data, use } = this;
-    if (!reader.renders.hasPatternOf(template)) return undefined;
+    const known = this.patterns();
+    if (!known.some(({ pattern }) => pattern)) return undefined;
     const runner = new StatementRunner(reader, data);
     let runs: readonly StatementRun[] = [];
     const find = () => {
       if (new FolderRenderer(reader, this.folder).hasBrokenPartial()) return undefined;
-      return reader.renders.findPattern(({ summary, pattern }) => {
+      return bringForward(known, ({ summary, pattern }) => {
         const followed = this.isOf(summary.inputs) ? pattern?.follow(runner) : undefined;
         if (!followed || followed.fresh.some(({ rendered }) => isSuspect(rendered))) return false;
         runs = followed.all;
@@ -114,10 +129,17 @@ export class TemplateUse implements ValuesFile, Rendered {
   offerPattern(summary: RenderSummary, text: string): void {
     const { reader, template, data } = this;
     if (summary.standIn === this) return;
-    if (reader.renders.findPattern((kept) => kept.summary.standIn === summary.standIn)) return;
+    const known = this.patterns();
+    if (known.some((kept) => kept.summary.standIn === summary.standIn)) return;
     const statements = statementsOf(template, text);
     const pattern = Pattern.of(this, statements, new StatementRunner(reader, data));
-    reader.renders.addPattern({ summary, pattern });
+    known.unshift({ summary, pattern });
+    known.splice(mostPatterns);
+  }
+
+  private patterns(): KeptPattern[] {
+    const byCache = cached(patterns, this.template, () => new WeakMap());
+    return cached(byCache, this.reader.renders, () => []);
   }
 
   private isOf({ template, use }: RenderInputs): boolean {
