@@ -23,6 +23,9 @@ type Pieces = readonly Shifted<MapSyntax | ListSyntax>[];
  */
 const mostJoins = 1000;
 
+/** Links what stands in a piece of a collection, given the offset of that piece. */
+type Link = (syntax: YamlSyntax, shift: number) => YamlNode;
+
 export interface LinkOptions {
   /** By default v3. The others differ here in the types of scalars, and in which key wins. */
   readonly library?: YamlLibrary;
@@ -31,6 +34,22 @@ export interface LinkOptions {
   /** Where this gives true, a repeated key holds both of its values. */
   readonly isUnderUnknownCondition?: (offset: number) => boolean;
 }
+
+/** What linking one piece of a long text gave, and what it added to the linker. */
+interface LinkedPiece {
+  readonly id: number;
+  /** The id of the piece before it. With `shift` and `source`, it tells that all before it is the same. */
+  readonly after: number;
+  readonly shift: number;
+  readonly source: string;
+  readonly node: YamlNode;
+  readonly anchors: readonly (readonly [string, Anchored])[];
+  readonly values: number;
+  readonly aliasedValues: number;
+}
+
+const linkedPieces = new WeakMap<YamlSyntax, LinkedPiece>();
+let lastId = 0;
 
 /** One linker serves all documents of a text. */
 export class Linker {
@@ -45,10 +64,17 @@ export class Linker {
   private joins = 0;
   private deepest = 0;
   private isOverLimit = false;
+  private lastPiece = 0;
+  private newAnchors: (readonly [string, Anchored])[] = [];
 
+  /**
+   * With a `source`, the pieces above an edit keep the nodes that they had when that source was last
+   * linked. `faults` then tells only whether there are any.
+   */
   constructor(
     private readonly locate: Locate,
     private readonly options: LinkOptions,
+    private readonly source?: string,
   ) {}
 
   link(syntax: YamlSyntax, shift: number, depth = 0): YamlNode {
@@ -64,9 +90,30 @@ export class Linker {
     if (this.anchors.get(syntax.anchor) === null) {
       const anchored = { node, size: this.values - values, height: this.deepest - depth };
       this.anchors.set(syntax.anchor, anchored);
+      this.newAnchors.push([syntax.anchor, anchored]);
     }
     this.deepest = Math.max(deepest, this.deepest);
     return node;
+  }
+
+  /** Links an item, a key or a value of a collection that was parsed in pieces. */
+  private linkPiece(syntax: YamlSyntax, shift: number, depth: number): YamlNode {
+    const { source, lastPiece: after } = this;
+    if (source === undefined || syntax.kind === 'joined' || this.faults.length > 0)
+      return this.link(syntax, shift, depth);
+    let piece = linkedPieces.get(syntax);
+    if (piece?.after === after && piece.shift === shift && piece.source === source) {
+      for (const [name, anchored] of piece.anchors) this.anchors.set(name, anchored);
+      ({ values: this.values, aliasedValues: this.aliasedValues } = piece);
+    } else {
+      const anchors = (this.newAnchors = []);
+      const node = this.link(syntax, shift, depth);
+      const { values, aliasedValues } = this;
+      piece = { id: ++lastId, after, shift, source, node, anchors, values, aliasedValues };
+      if (this.faults.length === 0) linkedPieces.set(syntax, piece);
+    }
+    this.lastPiece = piece.id;
+    return piece.node;
   }
 
   private linkValue(
@@ -82,6 +129,20 @@ export class Linker {
       return new ScalarNode(spelling, syntax.start + shift, syntax.end + shift, this.locate);
     }
 
+    // Most collections are small and in one piece. They are linked at every keystroke, so they take a short way.
+    if (syntax.kind === 'list' || (syntax.kind === 'map' && hasFewOrdinaryKeys(syntax))) {
+      const { flow, start, end } = syntax;
+      if (syntax.kind === 'list') {
+        const items = syntax.items.map((item) => this.link(item, shift, depth + 1));
+        return new ListNode(items, flow, start + shift, end + shift, this.locate);
+      }
+      const entries = syntax.pairs.map((pair) => ({
+        key: this.link(pair[0], shift, depth + 1) as YamlEntry['key'],
+        value: this.link(pair[1], shift, depth + 1),
+      }));
+      return new MapNode(entries, flow, start + shift, end + shift, this.locate);
+    }
+
     const pieces: Pieces = syntax.kind === 'joined' ? syntax.pieces : [{ node: syntax, shift: 0 }];
     const first = pieces[0];
     const last = pieces.at(-1);
@@ -89,38 +150,34 @@ export class Linker {
     const start = first.node.start + first.shift + shift;
     const end = last.node.end + last.shift + shift;
     const { flow } = first.node;
+    const link: Link = (inner, own) =>
+      syntax.kind === 'joined'
+        ? this.linkPiece(inner, shift + own, depth + 1)
+        : this.link(inner, shift + own, depth + 1);
     return first.node.kind === 'map'
-      ? new MapNode(this.linkEntries(pieces, shift, depth + 1), flow, start, end, this.locate)
-      : new ListNode(this.linkItems(pieces, shift, depth + 1), flow, start, end, this.locate);
+      ? new MapNode(this.linkEntries(pieces, link), flow, start, end, this.locate)
+      : new ListNode(this.linkItems(pieces, link), flow, start, end, this.locate);
   }
 
-  private linkItems(pieces: Pieces, shift: number, depth: number): YamlNode[] {
+  private linkItems(pieces: Pieces, link: Link): YamlNode[] {
     const items: YamlNode[] = [];
     for (const piece of pieces) {
       if (piece.node.kind !== 'list') continue;
-      for (const item of piece.node.items) items.push(this.link(item, shift + piece.shift, depth));
+      for (const item of piece.node.items) items.push(link(item, piece.shift));
     }
     return items;
   }
 
-  private linkEntries(pieces: Pieces, shift: number, depth: number): YamlEntry[] {
-    const only = pieces.length === 1 ? pieces[0] : undefined;
-    if (only?.node.kind === 'map' && hasFewOrdinaryKeys(only.node)) {
-      return only.node.pairs.map(([key, value]) => ({
-        key: this.link(key, shift + only.shift, depth) as YamlEntry['key'],
-        value: this.link(value, shift + only.shift, depth),
-      }));
-    }
-
+  private linkEntries(pieces: Pieces, link: Link): YamlEntry[] {
     // v3 resolves `<<` last, and only to fill gaps. The others take it where it stands.
     const { library = 'v3' } = this.options;
     const entries = new Map<string, YamlEntry>();
     let merge: { entry: YamlEntry; syntax: YamlSyntax } | undefined;
     for (const piece of pieces) {
       if (piece.node.kind !== 'map') continue;
-      for (const [keySyntax, syntax] of piece.node.pairs) {
-        const key = this.link(keySyntax, shift + piece.shift, depth);
-        const value = this.link(syntax, shift + piece.shift, depth);
+      for (const { 0: keySyntax, 1: syntax } of piece.node.pairs) {
+        const key = link(keySyntax, piece.shift);
+        const value = link(syntax, piece.shift);
         if (key.kind !== 'scalar') {
           this.report(key, complexKey);
           continue;
@@ -252,17 +309,19 @@ export class Linker {
   }
 }
 
-/**
- * Whether a map is small and has no repeated or merge key. Most maps are such, and they are linked
- * at every keystroke, so they are spared the index of keys.
- */
+/** Whether a map is small and has no repeated or merge key, and so needs no index of its keys. */
 function hasFewOrdinaryKeys({ pairs }: MapSyntax): boolean {
   if (pairs.length > 12) return false;
-  const seen: string[] = [];
-  for (const [key] of pairs) {
-    const text = key.kind === 'scalar' ? key.spelling.text : undefined;
-    if (text === undefined || text === '<<' || seen.includes(text)) return false;
-    seen.push(text);
+  for (let index = 0; index < pairs.length; index++) {
+    const text = keyTextOf(pairs[index]);
+    if (text === undefined || text === '<<') return false;
+    for (let before = 0; before < index; before++)
+      if (keyTextOf(pairs[before]) === text) return false;
   }
   return true;
+}
+
+function keyTextOf(pair: MapSyntax['pairs'][number] | undefined): string | undefined {
+  const key = pair?.[0];
+  return key?.kind === 'scalar' ? key.spelling.text : undefined;
 }

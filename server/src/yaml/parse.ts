@@ -11,6 +11,8 @@ interface ParseOptions extends LinkOptions {
   readonly isReadOnce?: boolean;
   /** A top-level key whose value has to be valid, but is not needed. It may come back as null. */
   readonly unread?: string;
+  /** Names a text that is edited, and all that `locate` depends on. What lies above an edit then keeps its nodes. */
+  readonly source?: string;
 }
 
 /** Reads YAML as helmfile's library does. Pieces of text that were seen before are not parsed again. */
@@ -22,8 +24,16 @@ export function parseYaml(text: string, locate: Locate, options: ParseOptions = 
   const printable = control < 0 ? body : body.replace(/[^\t\n\r -\uFFFF]/g, '?');
   const parsed = parseInPieces(printable, options.isReadOnce, options.unread);
 
-  const linker = new Linker(locate, options);
-  const documents = parsed.roots.map(({ node, shift }) => linker.link(node, shift + skipped));
+  const link = (source?: string) => {
+    const linker = new Linker(locate, options, source);
+    const documents = parsed.roots.map(({ node, shift }) => linker.link(node, shift + skipped));
+    return { linker, documents };
+  };
+  // The nodes around a fault get marks, which must not last into the next edit.
+  const { source, library, lastWins } = options;
+  const isSound = source !== undefined && control < 0 && parsed.faults.length === 0;
+  const reused = isSound ? link(`${library} ${lastWins} ${source}`) : undefined;
+  const { linker, documents } = reused?.linker.faults.length === 0 ? reused : link();
   const found = control < 0 ? parsed.faults : [controlFault(body, control)];
   const broken = shiftFaults(found.slice(0, mostFaults), skipped).map((fault): YamlFault => ({
     ...fault,

@@ -33,6 +33,7 @@ export class SecondPass {
   ) {}
 
   strings(key: string): Written<string>[] {
+    if (!this.declared.lists.has(key)) return [];
     return this.list(key)
       .map((item) => this.string(item))
       .filter((text) => text !== undefined);

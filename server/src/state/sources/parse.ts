@@ -27,7 +27,10 @@ export function parsePlain(
   settings: Settings,
   start = 0,
 ): ParsedSource {
-  const parsed = parseYaml(text, locateIn(file, start), readerFor(use, settings));
+  const parsed = parseYaml(text, locateIn(file, start), {
+    ...readerFor(use, settings),
+    source: `${start} ${file}`,
+  });
   const source = {
     span: { file, start, end: start + text.length },
     text,
