@@ -1,10 +1,10 @@
-// The editor's own figure for loading the extension's code and calling `activate`.
+// The editor's own figure for loading the extension's code and running `activate` to its end.
 import assert from 'node:assert/strict';
 import { cpSync } from 'node:fs';
 import { startEditor, type Editor } from '../rig/editor';
 import { copyExample, tempFolder } from '../rig/files';
 import { isolatedEnv } from '../rig/helmfile';
-import { median, milliseconds, type Row } from './measure';
+import { machineAtRest, median, milliseconds, type Row } from './measure';
 
 const windows = 3;
 const work = 'Activation, loading our code included';
@@ -19,6 +19,7 @@ export async function run(): Promise<Row[]> {
       const folder = tempFolder();
       await editor.openFolder(folder);
       await editor.page.waitForTimeout(4000);
+      await machineAtRest();
       cpSync(copyExample(), folder, { recursive: true });
       settled.push(await activationTime(editor));
 
@@ -46,12 +47,21 @@ export async function run(): Promise<Row[]> {
 async function activationTime(editor: Editor): Promise<number> {
   await editor.showView();
   await editor.row(/^postgres, unknown/).waitFor();
-  await editor.palette('Developer: Show Running Extensions');
-  const ours = editor.page.locator('.runtime-extensions-editor .extension', {
-    hasText: 'Helmfile Workspace',
-  });
-  const shown = await ours.locator('.activation-time').innerText();
-  const time = Number(/(\d+)ms/.exec(shown)?.[1]);
+  // "Show Running Extensions" leaves out what `activate` awaits, which is where the extension is loaded.
+  await editor.palette('Developer: Startup Performance');
+  const lines = editor.page.locator('.editor-instance .view-line');
+  await lines.filter({ hasText: /System\sInfo/ }).click();
+  await editor.page.keyboard.press('ControlOrMeta+f');
+  await editor.page.keyboard.type('.helmfile-workspace');
+  const shown = await lines
+    .filter({ hasText: /^\|.*\.helmfile-workspace\s/ })
+    .first()
+    .innerText();
+  // The columns are the name, "Eager", and then the three times.
+  const time = shown
+    .split('|')
+    .slice(3, 6)
+    .reduce((sum, cell) => sum + Number(cell.trim()), 0);
   assert.ok(time > 0, `The editor gave no activation time: ${shown}`);
   return time;
 }

@@ -25,7 +25,8 @@ export async function run(): Promise<Row[]> {
   if (!corpus) return [{ work, ours: 'not measured: HELMFILE_CORPUS is not set' }];
   const cases = JSON.parse(readFileSync(join(corpus, 'cases.json'), 'utf8')) as Case[];
   const programs = { helmfile: await tool('helmfile'), helm: await tool('helm4') };
-  const sandboxTime = await timeOfSandbox();
+  const bwrap = await tool('bwrap');
+  const sandboxTime = await timeOfSandbox(bwrap);
   await helmfileLs(['--version']);
 
   const times: { ours: number; theirs: number }[] = [];
@@ -52,7 +53,7 @@ export async function run(): Promise<Row[]> {
         '/bin/helm',
         ...args,
       ];
-      verify(each, await execa('bwrap', command, { reject: false }));
+      verify(each, await execa(bwrap, command, { reject: false }));
     });
     times.push({ ours, theirs: theirs - sandboxTime });
   }
@@ -79,11 +80,11 @@ function verify(expected: Case, { exitCode, stdout }: { exitCode?: number; stdou
 }
 
 /** What the sandbox itself costs, which is taken off helmfile's times. */
-async function timeOfSandbox(): Promise<number> {
+async function timeOfSandbox(bwrap: string): Promise<number> {
   const args = ['--unshare-all', '--ro-bind', '/', '/', '--dev', '/dev', '--tmpfs', '/tmp', 'true'];
   const times: number[] = [];
   for (let round = 0; round < 9; round++) {
-    times.push((await timed(() => execa('bwrap', args))) - (await timed(() => execa('true'))));
+    times.push((await timed(() => execa(bwrap, args))) - (await timed(() => execa('true'))));
   }
   return median(times);
 }

@@ -6,26 +6,25 @@ import { pathToFileURL } from 'node:url';
 import { builtServer } from '../rig/build';
 import { root } from '../rig/files';
 import { helmfile } from '../rig/helmfile';
-import { median, medianTime, timed, versus, type Row } from './measure';
-import { startTypist, type Server } from './typist';
+import { machineAtRest, median, medianTime, timed, versus, type Row } from './measure';
+import { startTypist, type Server, type Typist } from './typist';
 import { anchoredWorkspace, plainWorkspace, templatedWorkspace } from './workspaces';
 
 export async function run(): Promise<Row[]> {
   const command = [await builtServer()];
-  const inOneFile = (folder: string) =>
-    typingTime({ command, folder }, 'helmfile.yaml', 'app-500', 40);
+  const inOneFile = (server: Server) => startTypist(server, 'helmfile.yaml', 'app-500');
   const plain = plainWorkspace(1000);
-  const [ours, anchored] = [await inOneFile(plain), await inOneFile(anchoredWorkspace(1000))];
-  // With a thousand anchors it takes far longer, so it is given the easier file for both.
-  const theirs = await typingTime(yamlLanguageServer(plain), 'helmfile.yaml', 'app-500', 8);
+  const [ours, anchored, theirs] = await typingTimes([
+    [await inOneFile({ command, folder: plain }), 6],
+    [await inOneFile({ command, folder: anchoredWorkspace(1000) }), 6],
+    // With a thousand anchors it takes far longer, so it is given the easier file for both.
+    [await inOneFile(yamlLanguageServer(plain)), 2],
+  ]);
 
   const folder = templatedWorkspace();
-  const templated = await typingTime(
-    { command, folder },
-    'teams/team-25.yaml.gotmpl',
-    'app-25-9',
-    40,
-  );
+  const [templated] = await typingTimes([
+    [await startTypist({ command, folder }, 'teams/team-25.yaml.gotmpl', 'app-25-9'), 4],
+  ]);
   const listing = await medianTime(2, async () => {
     const args = ['-e', 'dev', 'list', '--skip-charts', '--output', 'json'];
     const { stdout } = await helmfile(args, { cwd: folder });
@@ -53,16 +52,21 @@ export async function run(): Promise<Row[]> {
   ];
 }
 
-async function typingTime(server: Server, file: string, marker: string, count: number) {
-  const typist = await startTypist(server, file, marker);
-  const times: number[] = [];
-  for (let round = 0; round < count; round++) {
-    // The pace of a fast typist, so that checks of other environments get in the way as they would.
-    await setTimeout(100);
-    times.push(await timed(() => typist.keystroke()));
+/** Each types so many keys, in ten turns, so that a slow spell of the machine meets all of them. */
+async function typingTimes(typists: [Typist, keys: number][]): Promise<number[]> {
+  const times = typists.map((): number[] => []);
+  for (let turn = 0; turn < 10; turn++) {
+    for (const [index, [typist, keys]] of typists.entries()) {
+      await machineAtRest();
+      for (let key = 0; key < keys; key++) {
+        // The pace of a fast typist, so that checks of other environments get in the way as they would.
+        await setTimeout(100);
+        times[index].push(await timed(() => typist.keystroke()));
+      }
+    }
   }
-  await typist.stop();
-  return median(times);
+  for (const [typist] of typists) await typist.stop();
+  return times.map(median);
 }
 
 function yamlLanguageServer(folder: string): Server {

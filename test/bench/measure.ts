@@ -1,4 +1,6 @@
 // What a benchmark is: a file NAME.bench.ts that exports `run(): Promise<Row[]>`. It checks every
+import { cpus } from 'node:os';
+import { setTimeout } from 'node:timers/promises';
 // answer that it times, and throws where one is wrong.
 
 /** One line of the table in docs/performance.md. */
@@ -58,4 +60,14 @@ export function milliseconds(time: number): string {
 
 export function megabytes(bytes: number): string {
   return `${Math.round(bytes / 2 ** 20).toLocaleString('en-US')} MB`;
+}
+
+/** Waits, for at most half a minute, for a second in which the processors are nine tenths idle. */
+export async function machineAtRest(): Promise<void> {
+  const idle = () => cpus().reduce((sum, { times }) => sum + times.idle, 0) / cpus().length;
+  for (let second = 0; second < 30; second++) {
+    const before = idle();
+    await setTimeout(1000);
+    if (idle() - before >= 900) return;
+  }
 }
