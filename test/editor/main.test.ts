@@ -283,6 +283,8 @@ describe.skipIf(isOldest)('two entry files with long names', () => {
       .locator('.monaco-hover', { hasText: /Helm says: .*is invalid: data\[\*\*\*\]/ })
       .waitFor();
     await editor.screenshot('tree-failed-tooltip');
+    // A web view takes the focus when it comes to the front again, which closes a later test's picker.
+    await editor.palette('View: Close All Editors');
   });
 
   test('a guard that refuses a destroy is named first', async () => {
