@@ -24,8 +24,8 @@ export default defineConfig({
       project('editor', 4, 420, { maxWorkers: 1 }),
       project('editor-oldest', 5, 420, {
         maxWorkers: 1,
-        // These use the most of the editor's API. All of them would add five minutes.
-        include: ['main', 'recovery', 'views/in-host'].map((name) => `test/editor/${name}.test.ts`),
+        // These use the most of the editor's API. All of them would add ten minutes.
+        include: ['main', 'views/in-host'].map((name) => `test/editor/${name}.test.ts`),
         env: { HELMFILE_TEST_EDITOR: 'oldest' },
       }),
     ],

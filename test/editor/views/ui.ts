@@ -40,7 +40,10 @@ export function uiOf(current: () => Editor) {
     lens: (text) => page().locator('.codelens-decoration a', { hasText: text }).first(),
     titleButton: (name) => page().locator('.editor-actions').getByRole('button', { name }),
     toast: (text) => page().locator('.notification-toast', { hasText: text }),
+    /** These pictures are for people to look at. Changing the theme takes seconds, so it is done only on request. */
     async inEveryTheme(name) {
+      if (!process.env.HELMFILE_TEST_THEMES)
+        return void (await current().screenshot(`${name}-dark`));
       for (const theme of ['light', 'high-contrast', 'dark'] as const) {
         await current().setTheme(theme);
         await current().screenshot(`${name}-${theme}`);
