@@ -1,7 +1,7 @@
 // What a benchmark is: a file NAME.bench.ts that exports `run(): Promise<Row[]>`. It checks every
+// answer that it times, and throws where one is wrong.
 import { cpus } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
-// answer that it times, and throws where one is wrong.
 
 /** One line of the table in docs/performance.md. */
 export interface Row {

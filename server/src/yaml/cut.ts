@@ -109,8 +109,8 @@ function parseDocument(text: string, budget: Budget): ParsedPiece {
 /** go-yaml also ends a document with the bracket that closes it, as in JSON with one `}` too many. */
 function closedEarly(text: string, { roots: [root] }: ParsedPiece): ParsedPiece | undefined {
   if (root?.kind !== 'map' || !root.flow) return undefined;
-  const gap = /^\s*(?=[^\s:#"'`@%|>&*!][^:\n]*$)/m.exec(text.slice(root.end));
-  const before = gap?.index === 0 ? parsePieceCached(text.slice(0, root.end)) : undefined;
+  const gap = /^\s*(?=[^\s:#"'`@%|>&*!][^:\n]*$)/my.exec(text.slice(root.end));
+  const before = gap && parsePieceCached(text.slice(0, root.end));
   if (!gap || !before || before.faults.length > 0) return undefined;
   const start = root.end + gap[0].length;
   const message = 'Nothing from here on is read, because the `}` before it ends the document.';

@@ -130,17 +130,28 @@ export class Linker {
     }
 
     // Most collections are small and in one piece. They are linked at every keystroke, so they take a short way.
-    if (syntax.kind === 'list' || (syntax.kind === 'map' && hasFewOrdinaryKeys(syntax))) {
-      const { flow, start, end } = syntax;
-      if (syntax.kind === 'list') {
-        const items = syntax.items.map((item) => this.link(item, shift, depth + 1));
-        return new ListNode(items, flow, start + shift, end + shift, this.locate);
-      }
+    if (syntax.kind === 'list') {
+      const items = syntax.items.map((item) => this.link(item, shift, depth + 1));
+      return new ListNode(
+        items,
+        syntax.flow,
+        syntax.start + shift,
+        syntax.end + shift,
+        this.locate,
+      );
+    }
+    if (syntax.kind === 'map' && hasFewOrdinaryKeys(syntax)) {
       const entries = syntax.pairs.map((pair) => ({
         key: this.link(pair[0], shift, depth + 1) as YamlEntry['key'],
         value: this.link(pair[1], shift, depth + 1),
       }));
-      return new MapNode(entries, flow, start + shift, end + shift, this.locate);
+      return new MapNode(
+        entries,
+        syntax.flow,
+        syntax.start + shift,
+        syntax.end + shift,
+        this.locate,
+      );
     }
 
     const pieces: Pieces = syntax.kind === 'joined' ? syntax.pieces : [{ node: syntax, shift: 0 }];

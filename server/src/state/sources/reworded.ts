@@ -22,12 +22,12 @@ export function reworded(
   const words = changedWords(model, own);
   const scalars = new Map<string, ReturnType<typeof readScalar>>();
   const read = (source: string) => cached(scalars, source, () => readScalar(source));
+  const firstWordOf = (node: YamlNode) => countEarlier(words, ({ start }) => start < node.start);
   let isSound = true;
 
   const reread = (node: YamlScalar) => {
     let [source, at] = ['', node.start];
-    const first = countEarlier(words, ({ start }) => start < node.start);
-    for (let index = first, word; (word = words[index]); index++) {
+    for (let index = firstWordOf(node), word; (word = words[index]); index++) {
       if (word.start >= node.end) break;
       [source, at] = [source + model.text.slice(at, word.start) + word.text, word.end];
     }
@@ -43,8 +43,7 @@ export function reworded(
 
   // Without an alias, all of a map is written within its own range.
   const isScattered = model.text.includes('*');
-  const holdsWord = (node: YamlNode) =>
-    (words[countEarlier(words, ({ start }) => start < node.start)]?.start ?? Infinity) < node.end;
+  const holdsWord = (node: YamlNode) => (words[firstWordOf(node)]?.start ?? Infinity) < node.end;
 
   const visit = <T extends Container>(container: T): T => {
     let copy: { items: Container; table: ReturnType<typeof newTable> } | undefined;
