@@ -1,11 +1,12 @@
 // Bundles into dist/. `node scripts/build.mjs [server|client] [--debug]`; both sides by default.
 import { build } from 'esbuild';
-import { mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { notices } from './notices.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
+const dist = join(root, 'dist');
 const debug = process.argv.includes('--debug');
 const sides = process.argv.slice(2).filter((argument) => !argument.startsWith('--'));
 const wanted = (side) => sides.length === 0 || sides.includes(side);
@@ -21,7 +22,6 @@ function clientEntries(suffix) {
 
 /** These libraries each become `dist/NAME.js`, so that no start has to parse them. */
 const libraries = { execa: 'execa', 'language-client': 'vscode-languageclient/node' };
-const { execa, ...clientLibraries } = libraries;
 
 /** Points an `import()` of such a library, of `NAME.entry` or of the extension at its own bundle. */
 const separateBundles = {
@@ -49,12 +49,44 @@ async function bundle(entryPoints, options) {
     write: false,
     ...options,
   });
-  // Renamed into place, so that a running test or editor never reads half a bundle.
-  for (const { path, contents } of outputFiles) {
-    writeFileSync(`${path}.${process.pid}`, contents, { mode: 0o755 });
-    renameSync(`${path}.${process.pid}`, path);
+  for (const { path, contents } of outputFiles) write(path, contents);
+  return metafile;
+}
+
+/** Renames a file into place, so that a running test or editor never reads half a bundle. */
+function write(path, contents) {
+  writeFileSync(`${path}.${process.pid}`, contents, { mode: 0o755 });
+  renameSync(`${path}.${process.pid}`, path);
+}
+
+/**
+ * The server is split at each `import()`, so that a command parses only the code that it needs. esbuild
+ * can split only ES modules, so `helmfile-ls.js` is one line that starts them.
+ */
+async function bundleServer() {
+  const metafile = await bundle(['server/src/cli/main.ts'], {
+    platform: 'node',
+    format: 'esm',
+    target: 'node20',
+    splitting: true,
+    entryNames: 'server-[hash]',
+    chunkNames: 'server-[hash]',
+    outExtension: { '.js': '.mjs' },
+    // An ES module lacks these two names, which code that was written as CommonJS uses.
+    banner: {
+      js:
+        "import { createRequire as requireFrom } from 'node:module';" +
+        "const require = requireFrom(import.meta.url), __filename = require('node:url').fileURLToPath(import.meta.url);",
+    },
+  });
+  const outputs = Object.keys(metafile.outputs);
+  const main = outputs.find((path) => metafile.outputs[path].entryPoint?.endsWith('cli/main.ts'));
+  write(join(dist, 'helmfile-ls.js'), `#!/usr/bin/env node\nimport('./${basename(main)}');\n`);
+  for (const name of readdirSync(dist)) {
+    if (/^server-\w+\.mjs(\.map)?$/.test(name) && !outputs.includes(`dist/${name}`))
+      rmSync(join(dist, name), { force: true });
   }
-  return Object.keys(metafile.inputs);
+  return metafile;
 }
 
 const node = {
@@ -64,14 +96,8 @@ const node = {
   external: ['vscode'],
   supported: { 'dynamic-import': false },
 };
-mkdirSync(join(root, 'dist'), { recursive: true });
-// `helmfile-ls fetch` and `changes` load this library too.
-const builds = [bundle({ execa }, node)];
-if (wanted('server')) {
-  const banner = { js: '#!/usr/bin/env node' };
-  const options = { ...node, banner, plugins: [separateBundles] };
-  builds.push(bundle({ 'helmfile-ls': 'server/src/cli/main.ts' }, options));
-}
+mkdirSync(dist, { recursive: true });
+const builds = wanted('server') ? [bundleServer()] : [];
 if (wanted('client')) {
   builds.push(
     bundle(
@@ -79,10 +105,9 @@ if (wanted('client')) {
       { ...node, plugins: [separateBundles] },
     ),
     // These need no other bundle: the keeper may outlive the installed files of its extension.
-    bundle({ ...clientEntries('.entry.ts'), ...clientLibraries }, node),
+    bundle({ ...clientEntries('.entry.ts'), ...libraries }, node),
     bundle(clientEntries('.webview.ts'), { platform: 'browser', target: 'es2022' }),
   );
 }
-const inputs = (await Promise.all(builds)).flat();
-if (sides.length === 0)
-  writeFileSync(join(root, 'dist/THIRD-PARTY-NOTICES.txt'), notices(root, inputs));
+const inputs = (await Promise.all(builds)).flatMap((metafile) => Object.keys(metafile.inputs));
+if (sides.length === 0) writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), notices(root, inputs));

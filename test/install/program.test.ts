@@ -65,11 +65,12 @@ test("pre-commit installs the hook from npm pack's tarball, and it runs with the
   const files = readdirSync(installed, { recursive: true, encoding: 'utf8' }).filter(
     (path) => !/^node_modules|\.md$/.test(path) && statSync(join(installed, path)).isFile(),
   );
-  expect(files.sort()).toEqual([
+  const names = files.map((path) => path.replace(/server-\w+\.mjs$/, 'server-*.mjs'));
+  expect([...new Set(names)].sort()).toEqual([
     'LICENSE',
     'dist/THIRD-PARTY-NOTICES.txt',
-    'dist/execa.js',
     'dist/helmfile-ls.js',
+    'dist/server-*.mjs',
     'package.json',
     'schema/helmfile.schema.json',
   ]);

@@ -15,6 +15,7 @@ test('the .vsix is small, and holds what runs with its licences', async () => {
     expect.arrayContaining([
       'dist/extension.js',
       'dist/helmfile-ls.js',
+      expect.stringMatching(/^dist\/server-\w+\.mjs$/),
       'dist/keeper.js',
       'dist/starter.js',
       'LICENSE.txt',

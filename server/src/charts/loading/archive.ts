@@ -59,7 +59,10 @@ function gunzip(archive: Buffer, path: string, allowance: Allowance): Buffer {
     return gunzipSync(archive, {
       maxOutputLength: allowance.bytes + overhead * chartLimits.files,
       // An archive ends with its unpacked size. One chunk of that size spares joining many.
-      chunkSize: Math.min(archive.readUInt32LE(archive.length - 4), chartLimits.fileSize) + 64,
+      // It may lie, so no more is set aside than text of its length usually unpacks to.
+      chunkSize:
+        Math.min(archive.readUInt32LE(archive.length - 4), 32 * archive.length, allowance.bytes) +
+        64,
     });
   } catch (error) {
     const isTooLarge = (error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE';

@@ -137,17 +137,20 @@ export class Renderer {
   ): TemplateOutput {
     const { helmVersion, findsNothing } = this.cluster;
     const functions = helmFunctions(helmVersion, findsNothing);
-    const dialect = { functions, definitions: this.definitions, methodOf, missingKeysAreNil: true };
+    const { definitions } = this;
     const renderWith = (options: RenderOptions, reuse?: Dialect['reuse']) => {
-      const { text, map, faults, mutated } = render(placed.template, dot, closedHost, options, {
-        ...dialect,
-        reuse,
-      });
-      return {
-        ...withoutWord({ text, pieces: map.pieces, unknownRegions: map.unknownRegions }, noValue),
+      const dialect = { functions, definitions, methodOf, missingKeysAreNil: true, reuse };
+      const {
+        text: printed,
+        map,
         faults,
         mutated,
-      };
+      } = render(placed.template, dot, closedHost, options, dialect);
+      const { text, pieces, unknownRegions } = withoutWord(
+        { text: printed, pieces: map.pieces, unknownRegions: map.unknownRegions },
+        noValue,
+      );
+      return { text, pieces, unknownRegions, faults, mutated };
     };
     const [rendering, sight] = watching(dot, () =>
       renderWith({ keepMutations: true, unmapped: true }, this.reuse),
@@ -166,11 +169,12 @@ export class Renderer {
       unknownCondition && fault.kind !== 'limit' ? { ...fault, certain: false } : fault,
     );
     const keepsBlanks = helmHas(helmVersion, 'keepsTrailingBlanks');
-    const manifests = manifestsIn(
+    const { manifests, problem, misprints } = manifestsIn(
       { name: placed.name, text, map, sourceAt, unknownCondition },
       keepsBlanks,
     );
-    return { ...manifests, placed, text, faults, sight, changesData: rendering.mutated };
+    const changesData = rendering.mutated;
+    return { manifests, problem, misprints, placed, text, faults, sight, changesData };
   }
 
   /** The dot of the templates of each chart, by the names of the subcharts that lead to it. */

@@ -114,8 +114,9 @@ export function copyOf<T extends Value>(value: T, dropsNulls = false): T {
   if (!(value instanceof Map)) return value;
   const map: ValueMap = value;
   const copy = mapLike(map);
-  for (const [key, item] of map)
+  map.forEach((item, key) => {
     if (item !== null || !dropsNulls) copy.set(key, copyOf(item, dropsNulls));
+  });
   return copy as T;
 }
 

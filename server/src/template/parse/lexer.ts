@@ -67,17 +67,18 @@ export function lex(text: string): Chunk[] {
 }
 
 function lexComment(text: string, start: number, inside: number): ActionChunk {
-  const comment = { kind: 'comment', start, tokens: [] } as const;
   const close = text.indexOf('*/', inside + 2);
   const length = close < 0 ? 0 : closerLength(text, close + 2);
-  if (length > 0) return { ...comment, end: close + 2 + length, trimsAfter: length > 2 };
+  if (length > 0)
+    return { kind: 'comment', start, end: close + 2 + length, tokens: [], trimsAfter: length > 2 };
 
   const message =
     close < 0
       ? 'This comment is never closed: end it with `*/}}`.'
       : 'A comment must end with `*/}}` or `*/ -}}`, with nothing in between.';
   const end = looseEnd(text, close < 0 ? inside : close);
-  return { ...comment, end, trimsAfter: false, problem: { message, start, end } };
+  const problem = { message, start, end };
+  return { kind: 'comment', start, end, tokens: [], trimsAfter: false, problem };
 }
 
 function lexAction(text: string, start: number, inside: number): ActionChunk {

@@ -101,8 +101,8 @@ class Parser implements EnclosingParser {
   template(): Template {
     const { nodes } = this.body(0);
     const faults = this.faults.sort((a, b) => a.span.start - b.span.start);
-    const span = this.span({ start: 0, end: this.text.length });
-    return { ...span, nodes, definitions: this.definitions, faults };
+    const { file, start, end } = this.span({ start: 0, end: this.text.length });
+    return { file, start, end, nodes, definitions: this.definitions, faults };
   }
 
   private span({ start, end }: Range): Span {
@@ -205,8 +205,9 @@ class Parser implements EnclosingParser {
         );
       }
       const inner = this.control(chunk, next.text, 2);
-      const span = { ...this.span(chunk), end: (inner.otherwise ?? inner.body).end };
-      return { otherwise: { ...span, nodes: [inner] }, whole: !this.lastUnclosed };
+      const { file, start } = this.span(chunk);
+      const { end } = inner.otherwise ?? inner.body;
+      return { otherwise: { nodes: [inner], file, start, end }, whole: !this.lastUnclosed };
     }
     this.expectNothing(chunk, 1);
     const guessed = this.roles.guesses.has(chunk);
@@ -297,7 +298,7 @@ class Parser implements EnclosingParser {
       this.defined.add(name.value);
     }
     const end = Math.max(body.end, this.offset + (this.chunks[this.index - 1]?.end ?? 0));
-    this.definitions.push({ ...this.span(chunk), end, name, body });
+    this.definitions.push({ file: this.file, start: this.offset + chunk.start, end, name, body });
   }
 
   private enter(chunk: ActionChunk): void {

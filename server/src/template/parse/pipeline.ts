@@ -136,7 +136,7 @@ export class PipelineParser {
   private command(depth: number): PipelineCommand | undefined {
     const head = this.operand(depth);
     if (!head) return undefined;
-    const rest: Operand[] = [];
+    const operands = [head];
     while (!this.stopped && !this.atEnd() && !this.at('|')) {
       const next = this.tokens[this.index];
       if (this.touches() && next?.kind !== 'punctuation') {
@@ -149,10 +149,11 @@ export class PipelineParser {
         this.fail(next, 'A space must come before `(`: a call is written `name a b`.');
       }
       const operand = this.operand(depth);
-      if (operand) rest.push(operand);
+      if (operand) operands.push(operand);
     }
-    const operands = [head].concat(rest) as [Operand, ...Operand[]];
-    return { file: head.file, start: head.start, end: (rest.at(-1) ?? head).end, operands };
+    const { file, start } = head;
+    const { end } = operands.at(-1) ?? head;
+    return { file, start, end, operands: operands.slice() as [Operand, ...Operand[]] };
   }
 
   private operand(depth: number): Operand | undefined {
