@@ -30,8 +30,15 @@ export class Tracer {
     if (!this.admits('action', span)) return undefined;
     const variables = new Map(scope.visible().map(({ name, value }) => [name, this.traced(value)]));
     return (value) => {
-      const place = { span: spanOf(span), prints, dot: this.traced(dot), variables };
-      this.actions.push({ ...place, ...this.traced(value) });
+      const { sensitive } = this.traced(value);
+      this.actions.push({
+        span: spanOf(span),
+        prints,
+        dot: this.traced(dot),
+        variables,
+        value,
+        sensitive,
+      });
     };
   }
 
@@ -39,8 +46,9 @@ export class Tracer {
     const last = this.expressions.at(-1)?.span;
     const isRepeat = last?.start === span.start && last.end === span.end && last.file === span.file;
     if (isRepeat && this.expressions.at(-1)?.value === value) return;
-    if (this.admits('expression', span))
-      this.expressions.push({ span: spanOf(span), ...this.traced(value) });
+    if (!this.admits('expression', span)) return;
+    const { sensitive } = this.traced(value);
+    this.expressions.push({ span: spanOf(span), value, sensitive });
   }
 
   read(span: Span, map: ValueMap, key: string): void {
