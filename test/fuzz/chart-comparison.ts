@@ -1,5 +1,6 @@
 // Gives a chart to the real Helm too, through helmfile, and compares the objects or the failure.
 import { rmSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
 import { unknownText } from '../../common/src/protocol';
 import { expectSame, ours } from '../oracle/charts/compare';
 import { writeFiles } from '../rig/files';
@@ -23,7 +24,7 @@ export async function compareChart(random: Random): Promise<Finding[]> {
     const own = ours(cwd, helm, env);
     if (own.kind === 'unknown') return [];
     const real = await helmfile(['template'], { cwd, env });
-    if (isStatedDifference(own, real.stderr, helm, texts)) return [];
+    if (isStatedDifference(own, real.stderr, helm, texts, Object.values(archives))) return [];
     try {
       expectSame({ ...own, kind: own.kind === 'faulty-values' ? 'failed' : own.kind }, real);
       return [];
@@ -57,14 +58,27 @@ function isStatedDifference(
   stderr: string,
   helm: 3 | 4,
   texts: readonly string[],
+  archives: readonly Buffer[],
 ): boolean {
   if (own.kind === 'faulty-values')
     return helm === 3 && texts.some((text) => text.includes('\n---'));
-  if (own.kind === 'failed') return own.message.includes('is not a whole gzipped tar archive');
+  if (own.kind === 'failed')
+    return (
+      own.message.includes('is not a whole gzipped tar archive') && archives.some(hasDamagedGzip)
+    );
   return (
     /is not valid against metaschema|json-pointer in|anchor in .* not found/.test(stderr) ||
     (own.text.includes(unknownText) && stderr.includes('YAML parse error'))
   );
+}
+
+function hasDamagedGzip(archive: Buffer): boolean {
+  try {
+    gunzipSync(archive);
+    return false;
+  } catch {
+    return true;
+  }
 }
 
 function errorIn(stderr: string): string {
