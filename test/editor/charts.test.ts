@@ -1,6 +1,6 @@
 // A chart from a private repository, from the first hint on. The tests build on each other.
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { serveChartRepository } from '../rig/chart-repository';
+import { serveChartRepository, startSilentRepository } from '../rig/chart-repository';
 import { startEditor, type Editor } from '../rig/editor';
 import { writeFiles } from '../rig/files';
 import { isolatedEnv } from '../rig/helmfile';
@@ -27,7 +27,7 @@ spec:
       containers:
         - name: web
           image: shop/storefront:{{ .Values.image.tag }}
-          args: [{{ .Values.greeting | quote }}]
+          args: [{{ required "Say something." .Values.greeting | quote }}]
           ports:
             - containerPort: {{ ${port} }}
 `,
@@ -35,7 +35,7 @@ spec:
 
 let editor: Editor;
 let repository: Awaited<ReturnType<typeof serveChartRepository>>;
-const { line, toast, release, choose } = uiOf(() => editor);
+const { lens, line, toast, release, choose } = uiOf(() => editor);
 const find = (selector, hasText?) => editor.page.locator(selector, { hasText }).first();
 const press = (key) => editor.page.keyboard.press(key);
 const hints = () => editor.page.locator('.editor-instance .squiggly-hint').count();
@@ -179,4 +179,43 @@ test('an upgrade shows what it changes before anything is edited, and then edits
   await press('Home');
   await askUntil('Control+.', find('.action-widget .monaco-list-row', 'Move to `service.port`'));
   await editor.screenshot('charts-upgraded');
+});
+
+test("the chart's refusal stands at the value, and links to its line in the archive", async () => {
+  await press('Escape');
+  await line('greeting: Hi').click();
+  await press('End');
+  await press('Control+Backspace');
+  await editor.page.keyboard.type('""');
+  await find('.editor-instance .squiggly-error').waitFor();
+  await press('ArrowLeft');
+  await editor.palette('Show or Focus Hover');
+  await find('.monaco-hover', 'Say something.').waitFor();
+  await editor.screenshot('charts-refusal');
+  await find('.monaco-hover a', 'deployment.yaml').click();
+  await find('.tab.active', 'deployment.yaml').waitFor();
+  await find('[id="status.editor.selection"]', 'Ln 14,').waitFor();
+});
+
+test('Cancel ends a fetch from a repository that never answers', async () => {
+  const silent = await startSilentRepository();
+  await editor.palette('File: Save All Files');
+  await editor.openFolder(
+    writeFiles({
+      'helmfile.yaml': `repositories: [{name: silent, url: "${silent.url}"}]\nreleases: [{name: mail, chart: silent/mail}]\n`,
+    }),
+  );
+  await toast('Fetch 1 chart from silent')
+    .getByRole('button', { name: 'Not in This Workspace' })
+    .click();
+  await editor.palette('Helmfile: Show Live Manifests');
+  await lens('Fetch Charts').waitFor();
+  expect(silent.sockets).toEqual([]);
+
+  await lens('Fetch Charts').click();
+  await waitFor('Helm to connect', () => silent.sockets.length > 0);
+  await editor.screenshot('charts-fetching');
+  await toast('Fetching charts').getByRole('button', { name: 'Cancel' }).click();
+  await waitFor('Helm to end', () => silent.sockets.every(({ closed }) => closed));
+  await toast('').waitFor({ state: 'hidden' });
 });

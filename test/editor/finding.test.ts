@@ -8,7 +8,7 @@ import { waitFor } from '../rig/processes';
 import { uiOf } from './views/ui';
 
 let editor, page;
-const { pane, release, input, choose } = uiOf(() => editor);
+const { line, pane, release, input, choose } = uiOf(() => editor);
 const status = (text) => page.locator('.statusbar-item', { hasText: text });
 const focused = () => page.locator('.quick-input-list .monaco-list-row.focused');
 
@@ -80,6 +80,16 @@ test('a state file of any name starts the extension, in an environment that load
   await release('web').waitFor();
 });
 
+test('a placeholder environment gets one notice, in place of its errors', async () => {
+  await page.locator('[id="status.problems"]').click();
+  const problem = (text) => page.locator('.markers-panel .monaco-list-row', { hasText: text });
+  await problem('is taken for a placeholder').waitFor();
+  await problem('absent.yaml').waitFor();
+  await editor.screenshot('finding-placeholder');
+  // If `default` were checked, web.gotmpl would lack its `size`.
+  expect(await problem('size').count()).toBe(0);
+});
+
 test('the picker tells what does not load, and takes any name', async () => {
   await status('staging').click();
   await focused().getByText('staging').waitFor();
@@ -111,4 +121,17 @@ test("helmfile's templates get our language, and a chart's do not", async () => 
   await editor.screenshot('finding-highlighting');
   await editor.openFile('chart/templates/_chart.tpl');
   await language('Plain Text').waitFor();
+});
+
+test('Check Setup looks for sops where a release has secrets', async () => {
+  await editor.openFolder(
+    writeFiles({
+      'helmfile.yaml': 'releases: [{name: web, chart: ./chart, secrets: [secrets.yaml]}]\n',
+    }),
+  );
+  await editor.showView();
+  await release('web').waitFor();
+  await editor.palette('Helmfile: Check Setup');
+  await line(/sops\swas\snot\sfound|✓\ssops/).waitFor();
+  await editor.screenshot('finding-sops');
 });

@@ -1,7 +1,7 @@
 // A real chart repository on loopback.
 import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { createServer as createSocketServer, type AddressInfo, type Socket } from 'node:net';
 import { basename, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { tempFolder } from './files';
@@ -17,6 +17,20 @@ export async function startChartRepository(login?: Login) {
   const repository = await serveChartRepository(login);
   onTestFinished(repository.stop);
   return repository;
+}
+
+/** It takes connections, and never answers. It lasts until the test ends. */
+export async function startSilentRepository() {
+  const sockets: Socket[] = [];
+  const server = createSocketServer((socket) =>
+    sockets.push(socket.resume().on('error', () => {})),
+  );
+  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+  onTestFinished(() => {
+    server.close();
+    for (const socket of sockets) socket.destroy();
+  });
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, sockets };
 }
 
 /** With a login, it refuses every request that lacks it. The caller must stop it. */

@@ -1,12 +1,11 @@
 // `helmfile-ls fetch` and `outdated`, against a real chart repository and a real registry.
 import { execa } from 'execa';
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer, type AddressInfo, type Socket } from 'node:net';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { builtServer } from '../../rig/build';
-import { startChartRepository } from '../../rig/chart-repository';
+import { startChartRepository, startSilentRepository } from '../../rig/chart-repository';
 import { tempFolder, writeFiles } from '../../rig/files';
 import { helm, helmfile, helmfileLs, isolatedEnv } from '../../rig/helmfile';
 import { waitFor } from '../../rig/processes';
@@ -37,18 +36,6 @@ async function workspace(files: Record<string, string>, version = newestHelm) {
     madeByHelmfile: async () => madeIn(await helmfile(['template'], { cwd, env })),
     listed: async () => JSON.parse((await helm(['repo', 'list', '-o=json'], { env })).stdout),
   };
-}
-
-/** It takes connections, and never answers. */
-async function silentServer() {
-  const sockets: Socket[] = [];
-  const server = createServer((socket) => sockets.push(socket.resume().on('error', () => {})));
-  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
-  onTestFinished(() => {
-    server.close();
-    for (const socket of sockets) socket.destroy();
-  });
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, sockets };
 }
 
 describe.each(helmVersions)('under Helm %i', (version) => {
@@ -161,7 +148,7 @@ releases:
 });
 
 test('a repository that never answers spoils only its own charts, and Ctrl+C ends the wait', async () => {
-  const [alive, silent] = [await startChartRepository(), await silentServer()];
+  const [alive, silent] = [await startChartRepository(), await startSilentRepository()];
   await alive.publish(chartSaying('Alive'), '1.0.0');
   const { cwd, env, ours, made } = await workspace({
     'helmfile.yaml': stringify({
