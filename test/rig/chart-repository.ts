@@ -1,20 +1,23 @@
 // A real chart repository on loopback.
 import { existsSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { createServer, type RequestListener } from 'node:http';
+import { createServer as createTlsServer } from 'node:https';
 import { createServer as createSocketServer, type AddressInfo, type Socket } from 'node:net';
 import { basename, join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import type { Login } from './credentials';
 import { tempFolder } from './files';
 import { helm } from './helmfile';
 
-export interface Login {
-  username: string;
-  password: string;
+/** A certificate in PEM that signs itself, and its key. */
+interface KeyPair {
+  cert: string;
+  key: string;
 }
 
 /** It lasts until the test ends. */
-export async function startChartRepository(login?: Login) {
-  const repository = await serveChartRepository(login);
+export async function startChartRepository(login?: Login, pair?: KeyPair) {
+  const repository = await serveChartRepository(login, pair);
   onTestFinished(repository.stop);
   return repository;
 }
@@ -33,21 +36,27 @@ export async function startSilentRepository() {
   return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, sockets };
 }
 
-/** With a login, it refuses every request that lacks it. The caller must stop it. */
-export async function serveChartRepository(login?: Login) {
+/**
+ * With a login, it refuses every request that lacks it. With a pair it speaks TLS, and its clients
+ * must show the same certificate. The caller must stop it.
+ */
+export async function serveChartRepository(login?: Login, pair?: KeyPair) {
   const folder = tempFolder();
   const requests: string[] = [];
   const expected = login && `Basic ${btoa(`${login.username}:${login.password}`)}`;
-  const server = createServer((request, response) => {
+  const answer: RequestListener = (request, response) => {
     requests.push(request.url ?? '');
     if (expected && request.headers.authorization !== expected)
       return void response.writeHead(401, { 'WWW-Authenticate': 'Basic realm="charts"' }).end();
     const file = join(folder, basename(request.url ?? ''));
     if (/\.(tgz|yaml)$/.test(file) && existsSync(file)) response.end(readFileSync(file));
     else response.writeHead(404).end();
-  });
+  };
+  const server = pair
+    ? createTlsServer({ ...pair, ca: pair.cert, requestCert: true }, answer)
+    : createServer(answer);
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const url = `${pair ? 'https' : 'http'}://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const run = async (...args: string[]) => {
     const { exitCode, stderr } = await helm(args);
     if (exitCode !== 0) throw new Error(stderr);

@@ -1,8 +1,8 @@
 // A real OCI registry on loopback, which lasts until the test ends.
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { parse, stringify } from 'yaml';
-import type { Login } from './chart-repository';
+import { stringify } from 'yaml';
+import { credentialsFor, type Login } from './credentials';
 import { tempFolder, writeFiles } from './files';
 import { helm } from './helmfile';
 import { freePort, startDaemon } from './processes';
@@ -36,33 +36,22 @@ export async function startRegistry(login?: Login) {
   return {
     address: `${host}/charts`,
     caFile,
-    /** Pushes the chart in a folder, which is called `name`, under each of these versions. */
+    /** Pushes the chart in a folder, which is called `name`, under each of these versions. Gives their digests. */
     async publish(chart: string, name: string, ...versions: string[]) {
+      const digests: string[] = [];
       for (const version of versions) {
         await helm(['package', chart, `--version=${version}`, `--destination=${folder}`]);
         const archive = join(folder, `${name}-${version}.tgz`);
-        const { exitCode, stderr } = await helm([
+        const { exitCode, stdout, stderr } = await helm([
           'push',
           archive,
           `oci://${host}/charts`,
           ...access,
         ]);
         if (exitCode !== 0) throw new Error(stderr);
+        digests.push(/sha256:\w+/.exec(stdout + stderr)![0]);
       }
+      return digests;
     },
   };
-}
-
-/** Helm's own template functions make the certificate and the hashed password. */
-async function credentialsFor({ username, password }: Login): Promise<Record<string, string>> {
-  const chart = writeFiles({
-    'Chart.yaml': 'apiVersion: v2\nname: credentials\nversion: 1.0.0\n',
-    'values.yaml': stringify({ username, password }),
-    'templates/files.yaml': `
-{{- $pair := genSelfSignedCertWithKey "registry" (list "127.0.0.1") nil 2 (genPrivateKey "ecdsa") }}
-cert.pem: {{ toJson $pair.Cert }}
-key.pem: {{ toJson $pair.Key }}
-htpasswd: {{ htpasswd .Values.username .Values.password | toJson }}`,
-  });
-  return parse((await helm(['template', chart])).stdout) as Record<string, string>;
 }

@@ -6,6 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { builtServer } from '../../rig/build';
 import { startChartRepository, startSilentRepository } from '../../rig/chart-repository';
+import { credentialsFor } from '../../rig/credentials';
 import { tempFolder, writeFiles } from '../../rig/files';
 import { helm, helmfile, helmfileLs, isolatedEnv } from '../../rig/helmfile';
 import { waitFor } from '../../rig/processes';
@@ -144,6 +145,42 @@ releases:
 
     writeFiles(state(login.password), cwd);
     if (isPinnedHelmfile) expect(await madeByHelmfile()).toEqual(['web of Pulled 1.2.0']);
+  });
+
+  test('a repository under TLS takes its own authority and a client certificate', async () => {
+    const pems = await credentialsFor(login);
+    const pair = { cert: pems['cert.pem'], key: pems['key.pem'] };
+    const { url, publish } = await startChartRepository(undefined, pair);
+    await publish(chartSaying('Secured'), '1.0.0');
+    const state = (access: object) => ({
+      'helmfile.yaml': stringify({
+        repositories: [{ name: 'own', url, ...access }],
+        releases: [{ name: 'web', chart: 'own/app' }],
+      }),
+    });
+    const { cwd, ours, made, madeByHelmfile } = await workspace({ ...pems, ...state({}) }, version);
+    expect((await ours('fetch')).stderr).toMatch(/own\/app: failed: .*unknown authority/);
+
+    writeFiles(state({ caFile: 'cert.pem', certFile: 'cert.pem', keyFile: 'key.pem' }), cwd);
+    expect(await ours('fetch')).toMatchObject({ exitCode: 0, stdout: '1 chart fetched.\n' });
+    expect(await made()).toEqual(['web of Secured 1.0.0']);
+    expect(await madeByHelmfile()).toEqual(['web of Secured 1.0.0']);
+  });
+
+  test('a digest picks its chart from a registry, whichever is the newest', async () => {
+    const { address, publish } = await startRegistry();
+    const [digest] = await publish(chartSaying('Pinned'), 'app', '1.0.0', '2.0.0');
+    const releases = [
+      { name: 'bare', chart: `oci://${address}/app@${digest}`, plainHttp: true },
+      { name: 'tagged', chart: `oci://${address}/app:1.0.0@${digest}`, plainHttp: true },
+    ];
+    const files = { 'helmfile.yaml': stringify({ releases }) };
+    const { ours, made, madeByHelmfile } = await workspace(files, version);
+    const { exitCode, stderr } = await ours('fetch');
+    expect(exitCode, stderr).toBe(0);
+    const expected = ['bare of Pinned 1.0.0', 'tagged of Pinned 1.0.0'];
+    expect(await made()).toEqual(expected);
+    if (isPinnedHelmfile) expect(await madeByHelmfile()).toEqual(expected);
   });
 });
 
