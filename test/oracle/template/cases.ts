@@ -139,6 +139,8 @@ printf "%.2f|%.0f|%.0f|%8.3f|%e|%G|%g|%08.2f|%#g|%.3g|%v" 2.675 0.5 1.5 -1.0005 
 printf "%5s|%-5s|%.1s|%q|%+q|%#q|%x|% X|%05s" "é" "a" "éa" "é\n\x00" "é" "a" "hi" "hi" "a"
 printf "%d|%s|%s|%t|%f|%d|%s|%!|%z" "a" 1 nil 1 1 (list 1 "a" nil) (dict "a" 1) 1
 printf "%[2]s %[1]s %s %[9]s %*d %" "a" "b"
+printf "%[not a number at all]s %s %[]d %.[x]d %[9%*d %[" "a" "b"
+printf "%[s|%s|%[1" "a"
 printf "%s" 1 2.5 nil
 printf "%#v %#v %#v %+v %T %T" "a" (list 1 nil) (dict "a" (splitList "," "b")) (dict "a" 1) nil .Values.huge
 printf 1
@@ -218,6 +220,10 @@ list (semverCompare ">=1.20" "1.21.0-gke.1") (semverCompare ">=1.20-0" "1.21.0-g
 semverCompare "latest" "1"
 list .Values.day .Values.day.Year (.Values.day.Format "Mon Jan _2") (dateInZone "15:04 MST" .Values.day "Europe/Paris") (dateModify "-1.5h" .Values.day) (unixEpoch .Values.day) (htmlDate 0) (toDate "x" "y")
 list (urlParse "https://u:p@example.com:80/a%20b?q=1#f") (urlJoin (dict "scheme" "oci" "host" "h" "path" "a b"))
+urlParse "mongodb://u:p@a:27017,b:27017/shop?replicaSet=rs0"
+urlParse "postgres://a:5432,b/shop"
+urlParse "https://a:443,b:443/"
+list (urlParse "//a:b:8080") (urlParse "redis://[::1]:6379") (urlParse "tcp://a:")
 decryptAES "secretkey" "30tEfhuJSVRhpG97XCuWgz2okj7L8vQ1s6V9zVUPeDQ="
 buildCustomCert "aGk=" "aGk="
 list (env "COLOUR") (env "UNSET_VARIABLE") (requiredEnv "COLOUR") (expandenv "$COLOUR §{COLOUR}x $UNSET_VARIABLE $ a$")

@@ -13,8 +13,12 @@ interface Verb {
   precision?: number;
 }
 
-const directive =
-  /%([-+# 0]*)(?:\[([^\]]{0,9})\])?(\*|\d+)?(?:(\.)(?:\[([^\]]{0,9})\])?(\*|\d+)?)?(?:\[([^\]]{0,9})\])?([^]?)/gu;
+/** Picks an operand, as `[2]` does. Go takes all up to the next `]` for one, or else the `[` alone. */
+const operandIndex = /(\[(?:[^\]]{0,200}\])?)?/.source;
+const directive = new RegExp(
+  `%([-+# 0]*)${operandIndex}(\\*|\\d+)?(?:(\\.)${operandIndex}(\\*|\\d+)?)?${operandIndex}([^]?)`,
+  'gu',
+);
 
 /** As `fmt.Sprintf`, with its notes on bad verbs and on missing and extra operands. */
 export function printf(format: string, values: readonly Value[]): string {
@@ -29,8 +33,8 @@ export function printf(format: string, values: readonly Value[]): string {
     const seek = (position: string | undefined) => {
       if (position === undefined) return;
       reordered = true;
-      if (/^\d+$/.test(position) && values[Number(position) - 1] !== undefined)
-        next = Number(position) - 1;
+      const wanted = Number(/^\[(\d+)\]$/.exec(position)?.[1]) - 1;
+      if (values[wanted] !== undefined) next = wanted;
       else badIndex = true;
     };
     const amount = (written: string, note: string) => {

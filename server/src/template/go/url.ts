@@ -34,7 +34,7 @@ function unescapeUrl(text: string): string {
 
 const urlPattern = /^(?:([A-Za-z][A-Za-z\d+.-]*):)?([^?#]*)(?:\?([^#]*))?(?:#([^]*))?$/;
 const hostPattern =
-  /^(?:\[[\da-fA-F:.]+(?:%25[\w.~-]*)?\]|(?:[\w.~!$&'()*+,;=<>"\]-]|[^\0-\x7f]|%25|%[89a-fA-F][\da-fA-F])*)(?::\d*)?$/;
+  /^(?:\[[\da-fA-F:.]+(?:%25[\w.~-]*)?\](?::\d*)?|(?:[\w.~!$&'()*+,:;=<>"\]-]|[^\0-\x7f]|%25|%[89a-fA-F][\da-fA-F])*)$/;
 
 export function parseUrl(text: string): Url | undefined {
   const [, scheme = '', rest = '', query = '', fragment = ''] = urlPattern.exec(text) ?? [];
@@ -60,8 +60,16 @@ export function parseUrl(text: string): Url | undefined {
   const at = authority?.lastIndexOf('@') ?? -1;
   const host = authority?.slice(at + 1) ?? '';
   const userinfo = normalizeUserinfo(authority?.slice(0, Math.max(at, 0)) ?? '');
-  if (!hostPattern.test(host) || userinfo === undefined) return undefined;
+  if (!isValidHost(host, url.scheme) || userinfo === undefined) return undefined;
   return { ...url, userinfo, host: unescapeUrl(host), path: unescapeUrl(path) };
+}
+
+function isValidHost(host: string, scheme: string): boolean {
+  if (!hostPattern.test(host)) return false;
+  if (host.startsWith('[') || !host.includes(':')) return true;
+  // The address of a database may list several hosts with their ports, and that of a web server may not.
+  const colon = /^https?$/.test(scheme) ? host.indexOf(':') : host.lastIndexOf(':');
+  return /^\d*$/.test(host.slice(colon + 1));
 }
 
 export function normalizeUserinfo(text: string): string | undefined {
