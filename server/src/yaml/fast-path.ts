@@ -10,12 +10,8 @@ import type { Pair, ParsedPiece, ScalarSyntax, YamlSyntax } from './syntax';
 
 const deepest = 50;
 
-/** Blanks other than spaces and line breaks, and document markers. Apart, they are found faster than by one pattern. */
-const exotic = [
-  /[\t\v\f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff]/,
-  /^---/m,
-  /^\.\.\./m,
-];
+/** Blanks other than spaces and line breaks, and document markers. */
+const exotic = /[^\S \r\n]|\x85|^(?:---|\.\.\.)/m;
 
 /**
  * Parses a piece, or gives undefined where the text needs the library. The value of the top-level key
@@ -26,7 +22,7 @@ export function parseFastPath(
   longest = 100_000,
   unread?: string,
 ): ParsedPiece | undefined {
-  if (text.length > longest || exotic.some((pattern) => pattern.test(text))) return undefined;
+  if (text.length > longest || exotic.test(text)) return undefined;
   const reader = new FastPathReader(text, unread);
   reader.skipGap();
   const root = reader.readBlock(0, undefined);

@@ -130,6 +130,7 @@ export class Renderer {
     return output;
   };
 
+  /** Its results are written out field by field, since a spread that is followed by more fields is slow. */
   private runOne(
     placed: PlacedTemplate,
     dot: ValueMap,
@@ -140,16 +141,10 @@ export class Renderer {
     const { definitions } = this;
     const renderWith = (options: RenderOptions, reuse?: Dialect['reuse']) => {
       const dialect = { functions, definitions, methodOf, missingKeysAreNil: true, reuse };
-      const {
-        text: printed,
-        map,
-        faults,
-        mutated,
-      } = render(placed.template, dot, closedHost, options, dialect);
-      const { text, pieces, unknownRegions } = withoutWord(
-        { text: printed, pieces: map.pieces, unknownRegions: map.unknownRegions },
-        noValue,
-      );
+      const printed = render(placed.template, dot, closedHost, options, dialect);
+      const { map, faults, mutated } = printed;
+      const whole = { text: printed.text, pieces: map.pieces, unknownRegions: map.unknownRegions };
+      const { text, pieces, unknownRegions } = withoutWord(whole, noValue);
       return { text, pieces, unknownRegions, faults, mutated };
     };
     const [rendering, sight] = watching(dot, () =>
