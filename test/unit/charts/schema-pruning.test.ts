@@ -35,12 +35,13 @@ const { schema, value } = fc.letrec((tie) => {
   };
 });
 
+const ajv = new Ajv2020({ allErrors: true, strict: false, ownProperties: true });
+const errorsOf = (one, data) =>
+  ajv.validate(one, data)
+    ? []
+    : ajv.errors.map(({ instancePath, message }) => `${instancePath} ${message}`).sort();
+
 test('what is left of a schema gives the same errors', () => {
-  const ajv = new Ajv2020({ allErrors: true, strict: false, ownProperties: true });
-  const errorsOf = (one, data) =>
-    ajv.validate(one, data)
-      ? []
-      : ajv.errors.map(({ instancePath, message }) => `${instancePath} ${message}`).sort();
   let gone = 0;
   const property = fc.property(schema, value, (rest, data) => {
     const whole = { ...rest, $defs: { small: { type: ['number', 'object'], maximum: 1 } } };
@@ -50,6 +51,33 @@ test('what is left of a schema gives the same errors', () => {
   });
   fc.assert(property, { seed: 5, numRuns: 250 });
   expect(gone).toBeGreaterThan(10);
+});
+
+test('alternatives and constants are cut only where they pass', () => {
+  const small = fc.record({ type, const: fc.constantFrom(1, 'a', null) }, { requiredKeys: [] });
+  const keyword = fc.constantFrom('oneOf', 'allOf');
+  let gone = 0;
+  const property = fc.property(
+    keyword,
+    fc.array(small, { minLength: 1, maxLength: 3 }),
+    value,
+    (name, parts, data) => {
+      const whole = { [name]: parts, sliderUnit: 'Gi' };
+      const left = pruned(whole, data);
+      gone += Number(left === true);
+      expect(errorsOf(left, data)).toEqual(errorsOf(whole, data));
+    },
+  );
+  fc.assert(property, { seed: 5, numRuns: 400 });
+  expect(gone).toBeGreaterThan(10);
+});
+
+test('no keyword that can refuse a value is taken for a remark', () => {
+  const remarks = ['$comment', 'format', 'id', 'nullable', '$dynamicAnchor', '$recursiveAnchor'];
+  const keywords = Object.keys(ajv.RULES.all).filter((name) => !remarks.includes(name));
+  expect(keywords).toContain('unevaluatedItems');
+  const kept = (name) => name in pruned({ [name]: {}, multipleOf: 2 }, 1);
+  expect(keywords.filter((name) => !kept(name))).toEqual([]);
 });
 
 test('a schema that refers to its own properties is left whole', () => {

@@ -3,8 +3,9 @@
 
 type Schema = Readonly<Record<string, unknown>>;
 
-const annotation =
-  /^(description|title|default|examples?|deprecated|nullable|format|\$comment|\$defs|definitions|\$id|\$schema|x-.*|form|render|hidden)$/;
+/** The keywords that can refuse a value. A validator passes over all others, such as `description`. */
+const constraint =
+  /^(type|enum|const|required|pattern|multipleOf|uniqueItems|contains|propertyNames|not|if|then|else|(all|any|one)Of|(min|max|exclusive|dependen)\w+|\w*([iI]tems|[pP]roperties)|\$(ref|\w+Ref))$/;
 
 /** A reference to anywhere but the definitions may lead into a part that is cut. */
 export function mayBePruned(json: string): boolean {
@@ -30,7 +31,7 @@ const mostReferences = 500;
 
 function prune(schema: unknown, value: unknown, scope: Scope): unknown {
   if (!isObject(schema)) return schema;
-  const kept = Object.entries(schema).filter(([keyword]) => !annotation.test(keyword));
+  const kept = Object.entries(schema).filter(([keyword]) => constraint.test(keyword));
   const rest = Object.fromEntries(kept);
   if (isObject(schema.properties)) {
     const isClosed = 'additionalProperties' in schema || 'unevaluatedProperties' in schema;
@@ -51,11 +52,11 @@ function isSatisfied(keyword: string, schema: Schema, value: unknown, scope: Sco
   const fits = (inner: unknown, item = value) => prune(inner, item, scope) === true;
   switch (keyword) {
     case 'type':
-      return [given]
-        .flat()
-        .some((type) => type === typeOf(value) || (type === 'integer' && Number.isInteger(value)));
+      return hasType(value, given);
     case 'enum':
       return Array.isArray(given) && given.includes(value);
+    case 'const':
+      return given === value;
     case 'required':
       return Array.isArray(given) && given.every((key: unknown) => keys.includes(String(key)));
     case 'properties':
@@ -69,6 +70,14 @@ function isSatisfied(keyword: string, schema: Schema, value: unknown, scope: Sco
       return !Array.isArray(value) || value.every((item) => fits(given, item));
     case 'anyOf':
       return Array.isArray(given) && given.some((one) => fits(one));
+    case 'allOf':
+      return Array.isArray(given) && given.every((one) => fits(one));
+    case 'oneOf': {
+      const possible = Array.isArray(given)
+        ? given.filter((one) => !wantsOtherType(one, value))
+        : [];
+      return possible.length === 1 && fits(possible[0]);
+    }
     case 'minimum':
       return typeof value !== 'number' || (typeof given === 'number' && value >= given);
     case 'maximum':
@@ -84,6 +93,18 @@ function isSatisfied(keyword: string, schema: Schema, value: unknown, scope: Sco
     default:
       return false;
   }
+}
+
+/** In the oldest drafts, a `type` beside a `$ref` does not count. ajv lets `nullable` widen it. */
+function wantsOtherType(schema: unknown, value: unknown): boolean {
+  if (!isObject(schema) || '$ref' in schema || 'nullable' in schema) return false;
+  return 'type' in schema && !hasType(value, schema.type);
+}
+
+function hasType(value: unknown, types: unknown): boolean {
+  return [types]
+    .flat()
+    .some((type) => type === typeOf(value) || (type === 'integer' && Number.isInteger(value)));
 }
 
 function typeOf(value: unknown): string {
