@@ -104,7 +104,7 @@ async function templating(folder: string): Promise<Row> {
   await Promise.all([helmfile(['--version']), helmfileLs(['--version'])]);
   // They take turns, so that a slow spell of the machine meets both.
   const [ours, theirs]: [number[], number[]] = [[], []];
-  for (let round = 0; round < 7; round++) {
+  for (let round = 0; round < 15; round++) {
     ours.push(await timeOf(helmfileLs));
     theirs.push(await timeOf(helmfile));
   }

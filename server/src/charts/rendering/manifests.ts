@@ -64,7 +64,10 @@ const webhookKinds = ['MutatingWebhookConfiguration', 'ValidatingWebhookConfigur
 /** Helm drops a hook that names any other event. */
 const hookEvent = /^\s*((pre|post)-(install|delete|upgrade|rollback)|test|test-success)\s*$/i;
 
-export function manifestsIn(file: RenderedFile, keepsBlanks: boolean): Manifests {
+export function manifestsIn(
+  file: RenderedFile,
+  { keepsBlanks, seeksMisprints }: Record<'keepsBlanks' | 'seeksMisprints', boolean>,
+): Manifests {
   const manifests: Manifest[] = [];
   const misprints: Misprint[] = [];
   let problem: Manifests['problem'];
@@ -74,7 +77,7 @@ export function manifestsIn(file: RenderedFile, keepsBlanks: boolean): Manifests
   for (const { start, text } of source.endsWith('NOTES.txt')
     ? []
     : documentsIn(file.text, keepsBlanks)) {
-    const { root, fault, kind, events } = readManifest(text);
+    const { root, fault, kind, events } = readManifest(text, seeksMisprints);
     const isThere = (offset: number) =>
       !file.unknownCondition && !map.unknownConditionAt(start + offset);
     const isCertain = fault !== undefined && !unknownCondition && !unknownInText(text);
@@ -92,7 +95,8 @@ export function manifestsIn(file: RenderedFile, keepsBlanks: boolean): Manifests
       isHook: events !== undefined,
       unknownCondition,
     });
-    if (!fault) misprints.push(...misprintsIn(root).filter((one) => isThere(one.start)));
+    if (seeksMisprints && !fault)
+      misprints.push(...misprintsIn(root).filter((one) => isThere(one.start)));
   }
   return { manifests, problem, misprints };
 }
@@ -129,12 +133,9 @@ export function printManifests(manifests: readonly Manifest[]): string {
     .join('');
 }
 
-function readManifest(text: string) {
-  // Most of what charts print is the `spec` of custom resources and of their definitions.
-  const [apiVersion, kind] = [/^apiVersion: +([\w./-]+)$/m, /^kind: +(\w+)$/m].map(
-    (line) => line.exec(text)?.[1],
-  );
-  const unread = apiVersion && kind && !hasKnownSpec(apiVersion, kind) ? 'spec' : undefined;
+function readManifest(text: string, seeksMisprints: boolean) {
+  // Most of what charts print is under `spec`, which only the search for misprints reads.
+  const unread = seeksMisprints && !isCustomOrDefinition(text) ? undefined : 'spec';
   const {
     documents: [root],
     fault,
@@ -149,6 +150,12 @@ function readManifest(text: string) {
     kind: textOf(field('kind')) ?? '',
     events: textOf(field('metadata', 'annotations', 'helm.sh/hook'))?.split(','),
   };
+}
+
+function isCustomOrDefinition(manifest: string): boolean {
+  const apiVersion = /^apiVersion: +([\w./-]+)$/m.exec(manifest)?.[1];
+  const kind = /^kind: +(\w+)$/m.exec(manifest)?.[1];
+  return apiVersion !== undefined && kind !== undefined && !hasKnownSpec(apiVersion, kind);
 }
 
 /** Helm reads only these few fields, and fails if one is of another type. */

@@ -49,13 +49,20 @@ const renderers = new WeakMap<Chart, TextCache<Renderer>>();
 
 /** `root` must have been made of its chart by `resolveDependencies`. */
 export function* rendererOf(root: ChartNode, installation: Installation): Work<Renderer> {
-  const { helmVersion, kubeVersion, apiVersions, findsNothing } = installation;
+  const { helmVersion, kubeVersion, apiVersions, findsNothing, seeksMisprints } = installation;
   const parts = everyNode(root).map(({ node, prefix }) => [
     prefix,
     node.dependencies?.map(({ name }) => name),
     node.unknownCondition?.reason,
   ]);
-  const key = JSON.stringify([parts, helmVersion, kubeVersion, apiVersions, findsNothing]);
+  const key = JSON.stringify([
+    parts,
+    helmVersion,
+    kubeVersion,
+    apiVersions,
+    findsNothing,
+    seeksMisprints,
+  ]);
   const known = cached(renderers, root.chart, () => new TextCache<Renderer>(mostOutputs));
   const placed = known.peek(key)?.placed ?? (yield* placeTemplates(root, helmVersion));
   return known.get(key, () => new Renderer(root, placed, installation));
@@ -136,7 +143,7 @@ export class Renderer {
     dot: ValueMap,
     unknownCondition: Unknown | undefined,
   ): TemplateOutput {
-    const { helmVersion, findsNothing } = this.cluster;
+    const { helmVersion, findsNothing, seeksMisprints = false } = this.cluster;
     const functions = helmFunctions(helmVersion, findsNothing);
     const { definitions } = this;
     const renderWith = (options: RenderOptions, reuse?: Dialect['reuse']) => {
@@ -166,7 +173,7 @@ export class Renderer {
     const keepsBlanks = helmHas(helmVersion, 'keepsTrailingBlanks');
     const { manifests, problem, misprints } = manifestsIn(
       { name: placed.name, text, map, sourceAt, unknownCondition },
-      keepsBlanks,
+      { keepsBlanks, seeksMisprints },
     );
     const changesData = rendering.mutated;
     return { manifests, problem, misprints, placed, text, faults, sight, changesData };
