@@ -183,8 +183,7 @@ test('an upgrade shows what it changes before anything is edited, and then edits
 
 test("the chart's refusal stands at the value, and links to its line in the archive", async () => {
   await press('Escape');
-  await line('greeting: Hi').click();
-  await press('End');
+  await goToEndOf('greeting: Hi');
   await press('Control+Backspace');
   await editor.page.keyboard.type('""');
   await find('.editor-instance .squiggly-error').waitFor();

@@ -41,35 +41,32 @@ const errorsOf = (one, data) =>
     ? []
     : ajv.errors.map(({ instancePath, message }) => `${instancePath} ${message}`).sort();
 
-test('what is left of a schema gives the same errors', () => {
+/** Some of the schemas must be cut away whole, or the comparison would prove nothing. */
+function expectSameErrors(schemas, numRuns) {
   let gone = 0;
-  const property = fc.property(schema, value, (rest, data) => {
-    const whole = { ...rest, $defs: { small: { type: ['number', 'object'], maximum: 1 } } };
+  const property = fc.property(schemas, value, (whole, data) => {
     const left = pruned(whole, data);
     gone += Number(left === true);
     expect(errorsOf(left, data)).toEqual(errorsOf(whole, data));
   });
-  fc.assert(property, { seed: 5, numRuns: 250 });
+  fc.assert(property, { seed: 5, numRuns });
   expect(gone).toBeGreaterThan(10);
+}
+
+test('what is left of a schema gives the same errors', () => {
+  const $defs = { small: { type: ['number', 'object'], maximum: 1 } };
+  expectSameErrors(
+    schema.map((rest) => ({ ...rest, $defs })),
+    250,
+  );
 });
 
 test('alternatives and constants are cut only where they pass', () => {
   const small = fc.record({ type, const: fc.constantFrom(1, 'a', null) }, { requiredKeys: [] });
-  const keyword = fc.constantFrom('oneOf', 'allOf');
-  let gone = 0;
-  const property = fc.property(
-    keyword,
-    fc.array(small, { minLength: 1, maxLength: 3 }),
-    value,
-    (name, parts, data) => {
-      const whole = { [name]: parts, sliderUnit: 'Gi' };
-      const left = pruned(whole, data);
-      gone += Number(left === true);
-      expect(errorsOf(left, data)).toEqual(errorsOf(whole, data));
-    },
-  );
-  fc.assert(property, { seed: 5, numRuns: 400 });
-  expect(gone).toBeGreaterThan(10);
+  const schemas = fc
+    .tuple(fc.constantFrom('oneOf', 'allOf'), fc.array(small, { minLength: 1, maxLength: 3 }))
+    .map(([keyword, parts]) => ({ [keyword]: parts, sliderUnit: 'Gi' }));
+  expectSameErrors(schemas, 400);
 });
 
 test('no keyword that can refuse a value is taken for a remark', () => {

@@ -22,8 +22,6 @@ export interface Installation {
   readonly apiVersions: readonly string[] | undefined;
   /** Set where `lookup` finds nothing. Otherwise what it finds is unknown. */
   readonly findsNothing: boolean;
-  /** Set for diagnostics. Finding misprints takes a full read of each manifest. */
-  readonly seeksMisprints?: boolean;
 }
 
 export interface InstallationOptions {
@@ -71,6 +69,5 @@ export function installationOf(
     kubeVersion: unknown ? undefined : version?.replace(/^v?/, 'v'),
     apiVersions: served && !unknown ? [...served, ...listed] : undefined,
     findsNothing: !assumesNothing,
-    seeksMisprints: assumesNothing,
   };
 }

@@ -49,20 +49,13 @@ const renderers = new WeakMap<Chart, TextCache<Renderer>>();
 
 /** `root` must have been made of its chart by `resolveDependencies`. */
 export function* rendererOf(root: ChartNode, installation: Installation): Work<Renderer> {
-  const { helmVersion, kubeVersion, apiVersions, findsNothing, seeksMisprints } = installation;
+  const { helmVersion, kubeVersion, apiVersions, findsNothing } = installation;
   const parts = everyNode(root).map(({ node, prefix }) => [
     prefix,
     node.dependencies?.map(({ name }) => name),
     node.unknownCondition?.reason,
   ]);
-  const key = JSON.stringify([
-    parts,
-    helmVersion,
-    kubeVersion,
-    apiVersions,
-    findsNothing,
-    seeksMisprints,
-  ]);
+  const key = JSON.stringify([parts, helmVersion, kubeVersion, apiVersions, findsNothing]);
   const known = cached(renderers, root.chart, () => new TextCache<Renderer>(mostOutputs));
   const placed = known.peek(key)?.placed ?? (yield* placeTemplates(root, helmVersion));
   return known.get(key, () => new Renderer(root, placed, installation));
@@ -143,7 +136,7 @@ export class Renderer {
     dot: ValueMap,
     unknownCondition: Unknown | undefined,
   ): TemplateOutput {
-    const { helmVersion, findsNothing, seeksMisprints = false } = this.cluster;
+    const { helmVersion, findsNothing } = this.cluster;
     const functions = helmFunctions(helmVersion, findsNothing);
     const { definitions } = this;
     const renderWith = (options: RenderOptions, reuse?: Dialect['reuse']) => {
@@ -171,6 +164,8 @@ export class Renderer {
       unknownCondition && fault.kind !== 'limit' ? { ...fault, certain: false } : fault,
     );
     const keepsBlanks = helmHas(helmVersion, 'keepsTrailingBlanks');
+    // Diagnostics take `lookup` for unknown, so a run in which it finds nothing only shows objects.
+    const seeksMisprints = !findsNothing;
     const { manifests, problem, misprints } = manifestsIn(
       { name: placed.name, text, map, sourceAt, unknownCondition },
       { keepsBlanks, seeksMisprints },
